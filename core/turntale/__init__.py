@@ -1,0 +1,65 @@
+"""All that a game is written with.
+
+To play sessions from Python, see `turntale.sessions`; to test a game, `turntale.testing`.
+"""
+
+from turntale._rules.actions import Action, Ruling
+from turntale._rules.asking import Reply
+from turntale._rules.errors import Refused
+from turntale._rules.game import WAIT, Game, Setup
+from turntale._rules.hooks import HouseRule, Notice, hookimpl, resolution
+from turntale._rules.models import Event, Model, Seat, State
+from turntale._rules.phases import Phase, Rounds
+from turntale._rules.prompts.base import Option, Prompt, Step
+from turntale._rules.prompts.choices import Choice, Confirm, Several, YesNo
+from turntale._rules.prompts.form import Form
+from turntale._rules.prompts.grid import GridMove
+from turntale._rules.prompts.numbers import Number
+from turntale._rules.prompts.text import Narration, Text
+from turntale._rules.table import Table
+from turntale._rules.views import Block, Fields, Grid, Item, Items, Sheet, Token, Track, Web
+from turntale._rules.words import Words, player
+
+__all__ = [
+    "WAIT",
+    "Action",
+    "Block",
+    "Choice",
+    "Confirm",
+    "Event",
+    "Fields",
+    "Form",
+    "Game",
+    "Grid",
+    "GridMove",
+    "HouseRule",
+    "Item",
+    "Items",
+    "Model",
+    "Narration",
+    "Notice",
+    "Number",
+    "Option",
+    "Phase",
+    "Prompt",
+    "Refused",
+    "Reply",
+    "Rounds",
+    "Ruling",
+    "Seat",
+    "Setup",
+    "Several",
+    "Sheet",
+    "State",
+    "Step",
+    "Table",
+    "Text",
+    "Token",
+    "Track",
+    "Web",
+    "Words",
+    "YesNo",
+    "hookimpl",
+    "player",
+    "resolution",
+]

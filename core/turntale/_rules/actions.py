@@ -1,0 +1,57 @@
+"""What a seat may do at any time, outside the script."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from turntale._rules.models import S, Seat
+from turntale._rules.prompts.base import Prompt
+from turntale._rules.prompts.form import Form
+from turntale._rules.prompts.text import Text
+from turntale._rules.table import Table
+
+T = TypeVar("T")
+
+REASON = Text("reason", "Why?", help="A ruling and its reason are marked in the log.")
+
+
+class Action(Struct, Generic[S, T]):
+    """One prompt, and a function that records events from its answer.
+
+    `prompt` may be a function of state and seat, which returns None while the action is not on
+    offer. `perform` may raise `Refused` or call `table.restart()`, but cannot ask anything.
+    `seats` limits who may act. A `private` action hides its answer from the other seats.
+    """
+
+    id: str
+    title: str
+    prompt: Prompt[T] | Callable[[S, Seat], Prompt[T] | None]
+    perform: Callable[[Table[S], Seat, T], Awaitable[None] | None]
+    seats: Sequence[Seat] | None = None
+    private: bool = False
+
+    def _allows(self, seat: Seat) -> bool:
+        return self.seats is None or seat in self.seats
+
+    def _offer(self, state: S, seat: Seat) -> Prompt[T] | None:
+        """Return the prompt that `seat` would answer now, if there is one."""
+        if not self._allows(seat):
+            return None
+        prompt = self.prompt if isinstance(self.prompt, Prompt) else self.prompt(state, seat)
+        return prompt if prompt is not None and prompt._answerable() else None
+
+
+class Ruling(Action[S, T]):
+    """An action by which the table overrules the software. Its prompt gains a `reason` field."""
+
+    def _offer(self, state: S, seat: Seat) -> Prompt[T] | None:
+        prompt = super()._offer(state, seat)
+        if prompt is None:
+            return None
+
+        def without_reason(reason: str, **values: Any) -> Any:
+            return prompt.into(**values) if isinstance(prompt, Form) else values[prompt.key]
+
+        fields = [*prompt.fields, REASON] if isinstance(prompt, Form) else [prompt, REASON]
+        return Form(prompt.key, prompt.title, without_reason, fields, help=prompt.help)

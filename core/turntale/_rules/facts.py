@@ -1,0 +1,75 @@
+"""The core's own events. They change no game's state."""
+
+from typing import Any
+
+from turntale._rules.models import Event, Seat
+from turntale._rules.words import player
+
+
+class Fact(Event[Any]):
+    """An event that the core records, in every game."""
+
+
+class TurnStarted(Fact, name="turn_started"):
+    """All that the scheduler needs to find the turn after this one."""
+
+    phase: str
+    turn: int
+    """Counted from 1 within the phase, or within its `Rounds`."""
+    seat: Seat | None
+    of: int | None
+    """The number of such turns, where that is known in advance."""
+    serial: int
+    """Counted from 1 over the whole game. Chance derives from it."""
+    at: tuple[int, int, int]
+    """The round of the group, the round of the phase, and the seat's place in it, all from 0."""
+
+
+class GameEnded(Fact, name="game_ended", mechanic=True):
+    def tell(self, state: object) -> str:
+        return "The game is over."
+
+
+class Rolled(Fact, name="rolled", mechanic=True):
+    seat: Seat
+    faces: list[int]
+    sides: int
+    manual: bool
+    chance: str
+    """Which use of chance this was: the turn's serial, the stream, and the count within it."""
+
+    def tell(self, state: object) -> str:
+        faces = " ".join(map(str, self.faces)) or "no dice"
+        return f"{player(self.seat)} rolls {faces}{' by hand' if self.manual else ''}."
+
+
+class Drew(Fact, name="drew", mechanic=True):
+    """A draw or a shuffle: `picks` are places in a sequence of `size` things."""
+
+    picks: list[int]
+    size: int
+    chance: str
+
+    def tell(self, state: object) -> str:
+        return f"Drew {len(self.picks)} of {self.size} at random."
+
+
+class AnswersRevealed(Fact, name="answers_revealed", mechanic=True):
+    answers: dict[Seat, Any]
+    moves: list[int]
+
+    def tell(self, state: object) -> str:
+        return "The sealed answers are revealed."
+
+
+class WordsRevealed(Fact, name="words_revealed", mechanic=True):
+    words: list[str]
+    to: tuple[Seat, ...] | None
+
+    def tell(self, state: object) -> str:
+        whom = "everyone" if self.to is None else " and ".join(map(player, self.to))
+        return f"A secret is shown to {whom}."
+
+
+class Told(Fact, name="told"):
+    """A sentence and nothing else, so that its wording is free to change."""

@@ -1,0 +1,63 @@
+"""The declaration that ties a game together."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import Enum
+from random import Random
+from typing import Any, Final, Generic
+
+from msgspec import Struct
+
+from turntale._rules.actions import Action
+from turntale._rules.models import S, Seat
+from turntale._rules.phases import Phase, Rounds
+from turntale._rules.prompts.base import Prompt
+from turntale._rules.views import Block
+
+
+class _Wait(Enum):
+    WAIT = "wait"
+
+
+WAIT: Final = _Wait.WAIT
+"""What a stand-in returns to leave a prompt or an action alone for now."""
+
+
+class Setup(Struct, Generic[S]):
+    """A ready-made opening: answers that are played as the session's first moves.
+
+    `answers` is given the opening state, and yields `(seat, prompt key, value)`, with each value
+    as a player would give it. The key may also be the id of an action.
+    """
+
+    id: str
+    title: str
+    answers: Callable[[S], Iterable[tuple[Seat, str, object]]]
+
+
+class Game(Struct, Generic[S], kw_only=True):
+    """A set of rules. Its events are all the subclasses of `Event[state]`."""
+
+    id: str
+    title: str
+    summary: str = ""
+    """What the game is and how it plays, in a few sentences, for those who have not read it."""
+    credit: str = ""
+    state: type[S]
+    seats: Mapping[Seat, str]
+    """Each seat's id and title, in the order that players fill them."""
+    min_players: int | None = None
+    """The fewest players, if not every seat has to be filled."""
+    phases: Sequence[Phase[S] | Rounds[S]]
+    view: Callable[[S, Seat | None], Sequence[Block]] | None = None
+    """What a seat sees, or with None, what everyone sees."""
+    options: Sequence[Prompt[Any]] = ()
+    """Each sets the state's field of the same key. That field's default is the option's."""
+    actions: Sequence[Action[S, Any]] = ()
+    hooks: Sequence[Callable[..., object]] = ()
+    """The game's `@resolution` functions."""
+    setups: Sequence[Setup[S]] = ()
+    stand_in: Callable[[S, Seat, Prompt[Any], Random], object] | None = None
+    """Answers for an absent player: a value as typed, None for a random one, or `WAIT`.
+
+    For a form, the fields that it leaves out are filled at random.
+    """

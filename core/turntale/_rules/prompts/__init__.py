@@ -1,0 +1,1 @@
+"""Typed questions. One definition validates, describes and samples its answer."""

@@ -1,0 +1,139 @@
+"""What every prompt has in common.
+
+An answer takes three shapes: *raw*, as a person or a program gave it; *stored*, the canonical JSON
+in the log; and the typed value that the script receives. `_read` makes the second from the first,
+and `_load` the third from the second, so that replay never parses.
+"""
+
+import copy
+from collections.abc import Sequence
+from random import Random
+from typing import Any, ClassVar, Generic, Protocol, TypeVar, cast
+
+from msgspec import Struct
+
+from turntale._rules.errors import Refused, brief
+from turntale._rules.words import Words
+
+T_co = TypeVar("T_co", covariant=True)
+Id_co = TypeVar("Id_co", bound=str, covariant=True)
+
+
+class Option(Struct, Generic[Id_co], frozen=True):
+    """One thing to choose. The script gets `id`; `help` says what choosing it earns."""
+
+    id: Id_co
+    label: str
+    help: str = ""
+
+
+class Step(Struct, frozen=True):
+    """A move from one square to another. `note` says what it does, before it is chosen."""
+
+    start: str
+    end: str
+    note: str = ""
+
+
+class PromptInfo(Struct, kw_only=True, omit_defaults=True):
+    """A prompt as front ends see it. Of a private prompt, others get `id`, `key` and `seat`."""
+
+    id: str = ""
+    key: str
+    seat: str = ""
+    kind: str = ""
+    title: str = ""
+    help: str = ""
+    schema: dict[str, Any] = {}
+    aside: bool = False
+    """The seat may answer, but the table is not waiting for it."""
+    secret: str = ""
+    """`sealed` or `private` when others do not see the answer."""
+    optional: bool = False
+    min: int | None = None
+    max: int | None = None
+    max_words: int | None = None
+    suggestions: list[str] = []
+    options: list[Option[str]] = []
+    moves: list[Step] = []
+    fields: list["PromptInfo"] = []
+
+
+class Scribe(Protocol):
+    """Keeps the texts of one answer, and reads labels as the answering seat sees them."""
+
+    def keep(self, text: str, max_length: int, max_words: int | None, narration: bool) -> Words: ...
+
+    def fill(self, labels: Sequence[str]) -> list[str]: ...
+
+
+class _Named(Struct):
+    key: str
+    title: str
+
+
+class Prompt(_Named, Generic[T_co], kw_only=True):
+    """A typed question. `key` names it for scripts, and `help` gives its rule in a line."""
+
+    help: str = ""
+    _optional: bool = False
+
+    _kind: ClassVar[str]
+
+    def optional(self) -> "Prompt[T_co | None]":
+        """Return the same prompt, but one that may be skipped, which gives None."""
+        twin = copy.copy(self)
+        twin._optional = True
+        return twin
+
+    def _read(self, raw: object, scribe: Scribe) -> Any:
+        """Turn a raw answer into a stored one, or refuse it."""
+        if raw is None and self._optional:
+            return None
+        return self._parse(raw, scribe)
+
+    def _load(self, stored: Any) -> T_co:
+        """Turn a stored answer into the script's value, or refuse one that no longer fits."""
+        if stored is None and self._optional:
+            return cast("T_co", None)
+        return self._value(stored)
+
+    def _sample(self, random: Random) -> object:
+        """Make up a raw answer."""
+        if self._optional and (random.random() < 0.25 or not self._possible()):
+            return None
+        return self._invent(random)
+
+    def _answerable(self) -> bool:
+        return self._optional or self._possible()
+
+    def _info(self) -> PromptInfo:
+        info = PromptInfo(key=self.key, kind=self._kind, title=self.title, help=self.help)
+        self._describe(info)
+        if self._optional:
+            info.optional = True
+            info.schema["type"] = [info.schema["type"], "null"]
+            if "enum" in info.schema:
+                info.schema["enum"].append(None)
+        return info
+
+    def _misfit(self, raw: object, wanted: str) -> Refused:
+        given = "It needs an answer" if raw is None or raw == "" else f"{brief(raw)} will not do"
+        return Refused(f"“{self.title}” takes {wanted}. {given}.", "invalid_value")
+
+    # Each kind of prompt supplies the rest.
+
+    def _parse(self, raw: object, scribe: Scribe) -> Any:
+        raise NotImplementedError
+
+    def _value(self, stored: Any) -> T_co:
+        raise NotImplementedError
+
+    def _invent(self, random: Random) -> object:
+        raise NotImplementedError
+
+    def _describe(self, info: PromptInfo) -> None:
+        raise NotImplementedError
+
+    def _possible(self) -> bool:
+        return True

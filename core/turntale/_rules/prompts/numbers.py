@@ -1,0 +1,78 @@
+"""Prompts answered in numbers."""
+
+import re
+from random import Random
+from typing import Any, ClassVar
+
+from turntale._rules.prompts.base import Prompt, PromptInfo, Scribe
+
+_WHOLE = re.compile(r"\s*[+-]?\d{1,18}\s*")
+
+
+def _whole(raw: object) -> object:
+    """Read digits, or a float with no fraction, as an int. Anything else stays as it is."""
+    if isinstance(raw, str) and _WHOLE.fullmatch(raw):
+        return int(raw)
+    return int(raw) if isinstance(raw, float) and raw.is_integer() else raw
+
+
+class Number(Prompt[int]):
+    """A whole number from `min` to `max`."""
+
+    min: int
+    max: int
+
+    _kind: ClassVar[str] = "number"
+
+    def _parse(self, raw: object, scribe: Scribe) -> int:
+        return self._value(_whole(raw))
+
+    def _value(self, stored: Any) -> int:
+        if type(stored) is not int or not self.min <= stored <= self.max:
+            raise self._misfit(stored, f"a whole number from {self.min} to {self.max}")
+        return stored
+
+    def _invent(self, random: Random) -> int:
+        return random.randint(self.min, self.max)
+
+    def _possible(self) -> bool:
+        return self.min <= self.max
+
+    def _describe(self, info: PromptInfo) -> None:
+        info.min, info.max = self.min, self.max
+        info.schema = {"type": "integer", "minimum": self.min, "maximum": self.max}
+
+
+class Dice(Prompt[list[int]]):
+    """The faces of real dice. The table asks this in place of a roll when dice are manual."""
+
+    count: int
+    sides: int
+
+    _kind: ClassVar[str] = "dice"
+
+    def _parse(self, raw: object, scribe: Scribe) -> list[int]:
+        faces = re.findall(r"[^\s,;\[\]]+", str(raw)) if isinstance(raw, str | int) else raw
+        return self._value([_whole(face) for face in faces] if isinstance(faces, list) else raw)
+
+    def _value(self, stored: Any) -> list[int]:
+        if not (
+            isinstance(stored, list)
+            and len(stored) == self.count
+            and all(type(face) is int and 1 <= face <= self.sides for face in stored)
+        ):
+            faces = "one face" if self.count == 1 else f"{self.count} faces, spaced apart, each"
+            raise self._misfit(stored, f"{faces} from 1 to {self.sides}")
+        return list(stored)
+
+    def _invent(self, random: Random) -> list[int]:
+        return [random.randint(1, self.sides) for _ in range(self.count)]
+
+    def _describe(self, info: PromptInfo) -> None:
+        info.min, info.max = 1, self.sides
+        info.schema = {
+            "type": "array",
+            "items": {"type": "integer", "minimum": 1, "maximum": self.sides},
+            "minItems": self.count,
+            "maxItems": self.count,
+        }

@@ -1,0 +1,72 @@
+"""Prompts answered in prose."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any, ClassVar
+
+from turntale._rules import limits
+from turntale._rules.prompts.base import Prompt, PromptInfo, Scribe
+from turntale._rules.words import SAID_ALOUD, Words, checked
+
+ALOUD = {"aloud": True}
+"""The raw answer that stands for narration that was spoken."""
+
+_QUALITIES = ["amber", "borrowed", "crooked", "distant", "hollow", "patient", "salted", "stubborn"]
+_THINGS = ["bell", "bridge", "debt", "harbour", "lantern", "letter", "orchard", "promise", "storm"]
+_DEEDS = ["answers", "follows", "forgets", "guards", "outlasts", "wakes"]
+
+
+class Text(Prompt[Words], kw_only=True):
+    """A name, a trait, a line of text. `suggestions` are offered, but any text is accepted.
+
+    With `literal`, the rules get the text itself and can read it; it can then never be amended,
+    struck or hidden.
+    """
+
+    max_length: int = limits.TEXT
+    max_words: int | None = None
+    suggestions: Sequence[str] = ()
+    literal: bool = False
+
+    _kind: ClassVar[str] = "text"
+
+    def _parse(self, raw: object, scribe: Scribe) -> str:
+        if not isinstance(raw, str) and type(raw) is not int:
+            raise self._misfit(raw, "some text")
+        max_length = min(self.max_length, limits.TEXT)
+        text = checked(str(raw), max_length, self.max_words)
+        if self.literal:
+            return text
+        return scribe.keep(text, max_length, self.max_words, isinstance(self, Narration))
+
+    def _value(self, stored: Any) -> Words:
+        if not isinstance(stored, str):
+            raise self._misfit(stored, "some text")
+        return Words(stored)
+
+    def _invent(self, random: Random) -> str:
+        return self._cut(f"{random.choice(_QUALITIES)} {random.choice(_THINGS)}")
+
+    def _cut(self, text: str) -> str:
+        return " ".join(text.split()[: self.max_words])[: self.max_length]
+
+    def _describe(self, info: PromptInfo) -> None:
+        info.max, info.max_words = min(self.max_length, limits.TEXT), self.max_words
+        info.suggestions = list(self.suggestions)
+        info.schema = {"type": "string", "minLength": 1, "maxLength": info.max}
+
+
+class Narration(Text):
+    """A passage of the story, which may also be said aloud.
+
+    It enters the story by itself, unless an event of the same move quotes it in its sentence.
+    """
+
+    _kind: ClassVar[str] = "narration"
+
+    def _parse(self, raw: object, scribe: Scribe) -> str:
+        return SAID_ALOUD if raw == ALOUD else super()._parse(raw, scribe)
+
+    def _invent(self, random: Random) -> str:
+        subject, target = super()._invent(random), random.choice(_THINGS)
+        return self._cut(f"The {subject} {random.choice(_DEEDS)} the {target}.")

@@ -1,0 +1,77 @@
+"""The blocks that a game's view is made of. Front ends draw them."""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+
+class _Block(Struct, tag_field="kind"):
+    title: str
+
+
+class Fields(_Block, tag="fields"):
+    """Labelled values, in order."""
+
+    values: list[tuple[str, str]]
+
+
+class Item(Struct):
+    """An entry in `Items`, with a quieter `note`. `children` make the list a tree."""
+
+    text: str
+    note: str = ""
+    crossed_out: bool = False
+    children: list["Item"] = []
+
+
+class Items(_Block, tag="items"):
+    """A list, or a tree."""
+
+    items: list[Item]
+
+
+class Track(_Block, tag="track"):
+    """A count out of `size` boxes, which `value` may pass; or, as a `ring`, a place on a cycle.
+
+    On a ring `value` is the step that the marker is on, from 0. `marks` name some steps.
+    """
+
+    value: int
+    size: int
+    note: str = ""
+    ring: bool = False
+    marks: list[tuple[int, str]] = []
+
+
+class Token(Struct):
+    """A piece on a `Grid`. `symbol` is one character, and `side` indexes the grid's `sides`."""
+
+    square: str
+    symbol: str
+    name: str
+    side: int = 0
+
+
+class Grid(_Block, tag="grid"):
+    """A board, with `a1` at the bottom left. Several tokens may share a square."""
+
+    columns: int
+    rows: int
+    tokens: list[Token]
+    sides: list[str] = []
+
+
+class Web(_Block, tag="web"):
+    """Linked words. Each link is a pair of indexes into `words`."""
+
+    words: list[str]
+    links: list[tuple[int, int]]
+
+
+class Sheet(_Block, tag="sheet"):
+    """Blocks that belong together, such as one character's."""
+
+    blocks: list["Block"]
+
+
+Block: TypeAlias = Fields | Items | Track | Grid | Web | Sheet

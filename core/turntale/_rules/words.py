@@ -1,0 +1,55 @@
+"""Handles: how rules refer to text that they cannot read.
+
+A handle is an id between two Unicode noncharacters. No input may hold those, so a handle in a
+string was always put there by the rules.
+"""
+
+import re
+from typing import NewType
+
+from turntale._rules import limits
+from turntale._rules.errors import Refused
+from turntale._rules.models import Seat
+
+Words = NewType("Words", str)
+"""A player's text, as rules see it: store it, or put it in an f-string, but do not inspect it."""
+
+OPEN, CLOSE = "\ufdd0", "\ufdd1"
+HANDLE = re.compile(f"{OPEN}([^{OPEN}{CLOSE}]*){CLOSE}")
+SAID_ALOUD = Words("(said aloud)")
+
+_FORBIDDEN = re.compile(f"[\0\ud800-\udfff{OPEN}{CLOSE}]")
+
+
+def handle(words_id: str) -> Words:
+    """Return the handle of the text with this id, such as `w14.1`."""
+    return Words(f"{OPEN}{words_id[1:]}{CLOSE}")
+
+
+def player(seat: Seat) -> str:
+    """Stand for the name of whoever holds `seat`, in a sentence, a prompt or a view."""
+    return f"{OPEN}@{seat}{CLOSE}"
+
+
+def words_in(text: str) -> list[str]:
+    """List the ids of the texts that `text` holds handles to."""
+    return ["w" + inner for inner in HANDLE.findall(text) if not inner.startswith("@")]
+
+
+def checked(text: str, max_length: int = limits.TEXT, max_words: int | None = None) -> str:
+    """Return a player's text as it is stored, or refuse it."""
+    text = text.strip().replace("\r\n", "\n")
+    if not text:
+        raise Refused("The text is empty. Write a word or more.", "invalid_value")
+    if len(text) > max_length:
+        message = f"The text has {len(text):,} characters, and the limit is {max_length:,}."
+        raise Refused(message, "too_long")
+    if found := _FORBIDDEN.search(text):
+        message = (
+            f"The text holds U+{ord(found.group()):04X} at character {found.start() + 1}, "
+            "which cannot be stored. Remove it, and check that the text is valid Unicode."
+        )
+        raise Refused(message, "invalid_value")
+    if max_words is not None and (count := len(text.split())) > max_words:
+        raise Refused(f"The text has {count} words, and the limit is {max_words}.", "too_long")
+    return text
