@@ -1,0 +1,44 @@
+"""Asking the others at the table. Every request for consent has the key `agree`."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from shooting_moon.sheet import Romance
+from turntale import Prompt, Seat, Table, Words, YesNo, player
+
+T = TypeVar("T")
+
+
+def consent(question: str, terms: str) -> YesNo:
+    """Ask for a yes or a no. `terms` says what follows from each."""
+    return YesNo("agree", question, help=terms)
+
+
+async def settle(
+    table: Table[Romance], prompt: Prompt[T], deciders: Sequence[Seat], describe: Callable[[T], str]
+) -> T:
+    """Take proposals from anyone, until one has the consent of all the `deciders`."""
+    while True:
+        proposal = await table.first((table.state.seats, prompt))
+        question = f"{player(proposal.seat)} proposes {describe(proposal.value)}. Do you agree?"
+        others = [seat for seat in deciders if seat != proposal.seat]
+        if await table.agree(others, consent(question, "After a no, anyone may propose another.")):
+            return proposal.value
+
+
+async def accepted(
+    table: Table[Romance],
+    proposer: Seat,
+    narration: Words,
+    deciders: Sequence[Seat],
+    terms: str,
+    *,
+    anyone: bool = False,
+) -> bool:
+    """Put some narration to the `deciders`. It enters the story only if they accept it."""
+    suggestion = f"{player(proposer)} suggests: “{narration}”"
+    table.tell(suggestion, mechanic=True)
+    prompt = consent(f"{suggestion} Do you accept?", terms)
+    agreed = await table.agree(deciders, prompt, anyone=anyone)
+    table.tell(narration if agreed else "The suggestion is turned down.", mechanic=not agreed)
+    return agreed

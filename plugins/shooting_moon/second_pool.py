@@ -1,0 +1,68 @@
+"""The Second Pool: another try after a loss or a tie, paid for with a new trait."""
+
+from shooting_moon.consent import accepted
+from shooting_moon.contest import Rolls, roll
+from shooting_moon.elements import Twist, twist
+from shooting_moon.events import Stage, TraitAdded
+from shooting_moon.sheet import BELOVED, Agreement, Romance, SecondPool, TraitKind, rival
+from shooting_moon.wording import dice
+from turntale import Choice, Form, Option, Seat, Table, player
+
+SUGGESTION_DICE = 4
+ALTERNATIVE_DICE = 3
+_LET_IT_STAND = "pass"
+
+
+async def earn_second_pool(table: Table[Romance], suitor: Seat) -> int:
+    """Offer a Second Pool, and return the dice earned for it: none if the Suitor declines."""
+    state, opponent = table.state, rival(suitor)
+    invoked = await table.ask(suitor, lambda state: _invocation(state, suitor))
+    if invoked == _LET_IT_STAND:
+        return 0
+    character = suitor if invoked == TraitKind.CONFLICT else BELOVED
+    name, source = state.name(character), state.label(f"{character}.{invoked}")
+    table.tell(f"But it is not over yet, for there is still this: {source}")
+
+    title = f"Suggest what comes of {name}'s {invoked.title()}, “{source}”"
+    rule = f"They get {dice(SUGGESTION_DICE)} for taking it, or {ALTERNATIVE_DICE} for their own."
+    suggestion = await table.ask(opponent, Form("twist", title, Twist, twist(name), help=rule))
+    terms = (
+        f"Taken, it earns {dice(SUGGESTION_DICE)} and {name} gains “{suggestion.trait}”. "
+        f"If not, {player(suitor)} writes an alternative for {ALTERNATIVE_DICE}."
+    )
+    side, hardcore = state.side(suitor), state.agreement is Agreement.HARDCORE
+    if await accepted(table, opponent, suggestion.narration, side, terms, anyone=hardcore):
+        table.record(TraitAdded(character=character, text=suggestion.trait, author=opponent))
+        return SUGGESTION_DICE
+
+    title = f"What comes of “{source}” instead?"
+    rule = f"Your alternative earns {dice(ALTERNATIVE_DICE)}. Its trait stays, win or lose."
+    own = await table.ask(suitor, Form("alternative", title, Twist, twist(name), help=rule))
+    table.record(TraitAdded(character=character, text=own.trait, author=suitor))
+    return ALTERNATIVE_DICE
+
+
+async def roll_second_pool(table: Table[Romance], suitor: Seat, count: int, first: Rolls) -> Rolls:
+    """Return the pools to compare. The Opponent's is still the one that they first rolled."""
+    kept = first[suitor] if table.state.second_pool is SecondPool.ADDED else []
+    rolled = await roll(table, Stage.SECOND, {suitor: count})
+    return first | {suitor: kept + rolled[suitor]}
+
+
+def _invocation(state: Romance, suitor: Seat) -> Choice[str]:
+    earns = f"{ALTERNATIVE_DICE} or {dice(SUGGESTION_DICE)}, and a new trait for"
+    sources = state.standing(suitor, TraitKind.CONFLICT) + state.standing(
+        BELOVED, TraitKind.OBSTACLE
+    )
+    options = [
+        Option(t.kind.value, t.label, f"the {t.kind.title()}: {earns} {state.name(t.character)}")
+        for t in sources
+    ]
+    joins = "join your first" if state.second_pool is SecondPool.ADDED else "stand alone"
+    return Choice(
+        "second_pool",
+        "Try a Second Pool?",
+        [*options, Option(_LET_IT_STAND, "Let it stand", "the turn ends, with no points")],
+        help=f"Call on your Conflict or the Beloved's Obstacle for new dice. They {joins} "
+        f"against the roll that {player(rival(suitor))} has already made.",
+    )
