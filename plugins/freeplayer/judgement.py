@@ -1,0 +1,182 @@
+"""Between a Challenge and its Scope: who is in it, and whether the Host will hear it."""
+
+from enum import StrEnum
+
+from freeplayer import powers
+from freeplayer.status_quo import AIM_FIELDS, Aim
+from freeplayer.story import HIGHEST_SCOPE, HOST, LOWEST_SCOPE, Outcome, Story
+from turntale import (
+    Choice,
+    Confirm,
+    Event,
+    Form,
+    Number,
+    Option,
+    Seat,
+    Table,
+    Text,
+    Words,
+    YesNo,
+)
+
+
+class Verdict(StrEnum):
+    REWORK = "rework"
+    REJECT = "reject"
+    CONCEDE = "concede"
+
+
+class ScopeSet(Event[Story], name="scope_set", mechanic=True):
+    scope: int
+
+    def apply(self, story: Story) -> None:
+        story.at_stake.scope = self.scope
+
+    def tell(self, story: Story) -> str:
+        return f"The Host accepts the Challenge, at Scope {self.scope}."
+
+
+class ChallengeJoined(Event[Story], name="challenge_joined"):
+    seat: Seat
+
+    def apply(self, story: Story) -> None:
+        story.at_stake.challengers.append(self.seat)
+
+    def tell(self, story: Story) -> str:
+        return f"{story.name(self.seat)} will be part of it too."
+
+
+class ChallengerLeft(Event[Story], name="challenger_left"):
+    """Withdrawing before the Scope is set has a cost. Giving up afterwards has none."""
+
+    seat: Seat
+    cost: Words | None
+
+    def apply(self, story: Story) -> None:
+        story.at_stake.challengers.remove(self.seat)
+
+    def tell(self, story: Story) -> str:
+        leaving = f"{story.name(self.seat)} will go no further"
+        return f"{leaving}, and there is a price: {self.cost}" if self.cost else f"{leaving}."
+
+
+class VerdictGiven(Event[Story], name="verdict_given", mechanic=True):
+    verdict: Verdict
+    why: Words | None
+
+    def tell(self, story: Story) -> str:
+        sentence = {
+            Verdict.REWORK: "The Host sends the Challenge back for rework",
+            Verdict.REJECT: "The Host rejects the Challenge",
+            Verdict.CONCEDE: "The Host concedes the Challenge",
+        }[self.verdict]
+        return f"{sentence}: {self.why}" if self.why else f"{sentence}."
+
+
+class ChallengeReworked(Event[Story], name="challenge_reworked"):
+    goal: Words
+    plan: Words
+
+    def apply(self, story: Story) -> None:
+        story.at_stake.goal, story.at_stake.plan = self.goal, self.plan
+
+    def tell(self, story: Story) -> str:
+        return f"On second thoughts the goal is “{self.goal}”, and the plan is this: {self.plan}"
+
+
+SCOPE = Number(
+    "scope",
+    "Accept the Challenge by setting its Scope",
+    LOWEST_SCOPE,
+    HIGHEST_SCOPE,
+    help="How big is the change? 6 is minor, 12 significant, 18 major. More means more Contests.",
+)
+VERDICT = Form(
+    "verdict",
+    "Send the Challenge back, reject it or concede it",
+    VerdictGiven,
+    [
+        Choice(
+            "verdict",
+            "Your verdict",
+            [
+                Option(Verdict.REWORK, "Rework", "The Challengers restate their Goal and Plan."),
+                Option(Verdict.REJECT, "Reject", "It ends here, and nothing changes."),
+                Option(Verdict.CONCEDE, "Concede", "It succeeds, with no Contest."),
+            ],
+        ),
+        Text("why", "Why?").optional(),
+    ],
+    help="Ask whether it has substance and suits the genre, not whether it is likely.",
+)
+JOIN = Confirm(
+    "join",
+    "Join the Challenge",
+    help="Challengers share one Total, and any of them may lead a Contest.",
+)
+WITHDRAW = Text(
+    "withdraw",
+    "Withdraw from the Challenge: what will that cost you?",
+    help="Name the cost or consequence. You are out if the Host agrees to it.",
+)
+REWORK = Form(
+    "rework",
+    "Rework the Challenge",
+    Aim,
+    AIM_FIELDS,
+    help="The Host wants a clearer Goal, or a Plan that better suits the story.",
+)
+
+
+async def judge(table: Table[Story]) -> Outcome | None:
+    """Return how the Challenge ended without a Contest, or None once it has a Scope."""
+    story = table.state
+    while challengers := story.at_stake.challengers:
+        reply = await table.first(
+            (HOST, SCOPE),
+            (HOST, VERDICT),
+            ([seat for seat in story.players if seat not in challengers], JOIN),
+            (challengers, WITHDRAW),
+            *powers.offers(story),
+        )
+        match reply.key:
+            case "scope":
+                table.record(ScopeSet(scope=reply.value))
+                return None
+            case "verdict":
+                if outcome := await _follow(table, reply.value):
+                    return outcome
+            case "join":
+                table.record(ChallengeJoined(seat=reply.seat))
+            case "withdraw":
+                await _negotiate(table, reply.seat, reply.value)
+            case "power":
+                if await powers.spend(table, reply.value):
+                    return Outcome.POWER
+    return Outcome.WITHDRAWN
+
+
+async def _follow(table: Table[Story], given: VerdictGiven) -> Outcome | None:
+    table.record(given)
+    if given.verdict is not Verdict.REWORK:
+        return Outcome.REJECTED if given.verdict is Verdict.REJECT else Outcome.CONCEDED
+    while challengers := table.state.at_stake.challengers:
+        reply = await table.first((challengers, REWORK), (challengers, WITHDRAW))
+        if isinstance(reply.value, Aim):
+            table.record(ChallengeReworked(goal=reply.value.goal, plan=reply.value.plan))
+            break
+        await _negotiate(table, reply.seat, reply.value)
+    return None
+
+
+async def _negotiate(table: Table[Story], seat: Seat, cost: Words) -> None:
+    name = table.state.name(seat)
+    proposal = YesNo(
+        "accept_cost",
+        f"May {name} withdraw at this cost: “{cost}”?",
+        help="No keeps them in the Challenge, and they may offer something else.",
+    )
+    if await table.ask(HOST, proposal):
+        table.record(ChallengerLeft(seat=seat, cost=cost))
+    else:
+        table.tell(f"The Host turns down that cost for {name}.", mechanic=True)

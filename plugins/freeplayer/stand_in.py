@@ -1,0 +1,51 @@
+"""Plays for an absent player: well enough to reach every outcome, and to finish."""
+
+from random import Random
+
+from freeplayer.story import HIGHEST_BID, JOURNEY, LOWEST_BID, Story, Tactic
+from turntale import WAIT, Prompt, Seat
+
+CHALLENGES = 8
+"""How long a story the stand-in tells."""
+
+_NAMES = ["Ansel", "Brisa", "Corvin", "Dagny", "Emeric", "Fen"]
+_POWERS = ["Second sight", "A voice that stills water", "The last word", "Stone skin"]
+
+
+def stand_in(story: Story, seat: Seat, prompt: Prompt[object], random: Random) -> object:
+    match prompt.key:
+        case "lists":
+            return {
+                "origins": "Deserter, Foundling, Last of the guild",
+                "purposes": "Go home, Clear a name, Break the siege",
+            }
+        case "character":
+            return {"name": _NAMES[story.players.index(seat)]} | _power(story, random, 0.7)
+        case "challenge" if story.challenges >= CHALLENGES:
+            return WAIT
+        case "close":
+            return WAIT if story.challenges < CHALLENGES else "And there the telling stops."
+        case "scope":
+            return random.choice([6, 6, 12, 12, 18])
+        case "pattern":
+            tactic = random.choice(list(Tactic)).value
+            return {"tactic": tactic, "start": random.randint(LOWEST_BID, HIGHEST_BID)}
+        case "advance":
+            return {"character": _furthest(story)} | _power(story, random, 0.2)
+        case "new_chapter":
+            return {}
+    return None
+
+
+def _power(story: Story, random: Random, chance: float) -> dict[str, str | None]:
+    if not story.powers:
+        return {}
+    if random.random() < chance:
+        return {"power": random.choice(_POWERS)}
+    return {"power": None, "power_descriptors": None}
+
+
+def _furthest(story: Story) -> Seat:
+    """Favour one Journey, so that a short story can still reach a new Chapter."""
+    steps = {seat: each.step for seat, each in story.characters.items() if each.step < JOURNEY}
+    return max(steps, key=steps.__getitem__)

@@ -1,0 +1,104 @@
+"""The Status Quo: the Host describes it, and it holds until a player challenges it."""
+
+from freeplayer import season
+from freeplayer.story import HOST, Challenge, Story
+from turntale import Action, Event, Form, Model, Narration, Seat, Table, Text, Words
+
+
+class Aim(Model):
+    goal: Words
+    plan: Words
+
+
+AIM_FIELDS = [
+    Text("goal", "Goal", help="What you want to change. Think big."),
+    Narration("plan", "Plan", help="How you go about it. It must suit the genre, not be likely."),
+]
+CHALLENGE = Form(
+    "challenge",
+    "Challenge the Status Quo",
+    Aim,
+    AIM_FIELDS,
+    help="Talk freely and say what your character does. When you want things otherwise, challenge.",
+)
+CLOSE = Narration(
+    "close",
+    "End the game: tell how the story closes",
+    help="There is no set length. Close the story between Challenges, when it feels complete.",
+).optional()
+
+
+class StatusQuoDescribed(Event[Story], name="status_quo_described", mechanic=True):
+    text: Words
+
+    def apply(self, story: Story) -> None:
+        story.status_quo = self.text
+
+    def tell(self, story: Story) -> str:
+        return "The Host describes the Status Quo."
+
+
+class ChallengeDeclared(Event[Story], name="challenge_declared"):
+    seat: Seat
+    goal: Words
+    plan: Words
+
+    def apply(self, story: Story) -> None:
+        story.challenge = Challenge(challengers=[self.seat], goal=self.goal, plan=self.plan)
+        story.challenges += 1
+        story.unused_momentum = {}
+
+    def tell(self, story: Story) -> str:
+        return (
+            f"{story.name(self.seat)} will not let this stand. "
+            f"The goal is “{self.goal}”, and the plan is this: {self.plan}"
+        )
+
+
+class StoryClosed(Event[Story], name="story_closed", mechanic=True):
+    def apply(self, story: Story) -> None:
+        story.closed = True
+
+    def tell(self, story: Story) -> str:
+        return "The Host closes the story."
+
+
+async def opening(table: Table[Story]) -> None:
+    prompt = Narration(
+        "status_quo",
+        "Describe the Status Quo",
+        help="Say how things stand, with something in it that the players will want to change."
+        + season.reminder(table.state),
+    )
+    table.record(StatusQuoDescribed(text=await table.ask(HOST, prompt)))
+
+
+async def challenged(table: Table[Story]) -> bool:
+    """Leave the table to talk. Return whether a Challenge ended that, or else the story's close."""
+    reply = await table.first((table.state.players, CHALLENGE), (HOST, CLOSE))
+    if isinstance(reply.value, Aim):
+        aim = reply.value
+        table.record(ChallengeDeclared(seat=reply.seat, goal=aim.goal, plan=aim.plan))
+        return True
+    table.record(StoryClosed())
+    return False
+
+
+def heading(story: Story, seat: Seat) -> str:
+    scene = f"Scene {story.challenges + 1}"
+    return f"{scene}: {season.mood(story)}" if story.season else scene
+
+
+_DESCRIBE = Narration(
+    "describe",
+    "Describe the Status Quo afresh",
+    help="When talk has moved the story on, this replaces the description on the table.",
+)
+
+DESCRIBE: Action[Story, Words] = Action(
+    "describe",
+    "Describe the Status Quo afresh",
+    lambda story, seat: None if story.challenge else _DESCRIBE,
+    lambda table, seat, text: table.record(StatusQuoDescribed(text=text)),
+    seats=[HOST],
+)
