@@ -6,7 +6,7 @@ from shooting_moon.finale import climax, ending
 from shooting_moon.pools import Pools
 from shooting_moon.ready_made import SETUPS
 from shooting_moon.resolution import award_points, compare_pools, price_response
-from shooting_moon.setup import SETUP, three_players
+from shooting_moon.setup import SETUP
 from shooting_moon.sheet import (
     BELOVED,
     SUITOR1,
@@ -18,6 +18,7 @@ from shooting_moon.sheet import (
     Romance,
     SecondPool,
 )
+from shooting_moon.stand_in import stand_in
 from shooting_moon.suitor_turn import suitor_turn
 from shooting_moon.view import shared_sheet
 from turntale import Choice, Game, Option, Phase, Rounds, Seat, hookimpl
@@ -69,7 +70,7 @@ def _turn_title(state: Romance, seat: Seat) -> str:
 def turntale_game() -> Game[Romance]:
     turns = [
         Phase(suitor_turn, each=SUITORS, title=_turn_title),
-        Phase(beloved_turn, each=[BELOVED], when=three_players, title=_turn_title),
+        Phase(beloved_turn, each=[BELOVED], title=_turn_title),
     ]
     return Game(
         id="shooting_moon",
@@ -90,4 +91,5 @@ def turntale_game() -> Game[Romance]:
         actions=ACTIONS,
         hooks=[compare_pools, price_response, award_points],
         setups=SETUPS,
+        stand_in=stand_in,
     )

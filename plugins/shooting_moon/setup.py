@@ -16,6 +16,7 @@ from shooting_moon.events import (
 from shooting_moon.sheet import (
     BELONGINGS,
     BELOVED,
+    CHARACTERS,
     HALVES,
     ROLES,
     SUITOR1,
@@ -291,15 +292,7 @@ async def choose_prize(table: Table[Romance]) -> None:
         table.tell(f"And trouble is already on its way: {obstacle.text}")
 
 
-# The order of it all
-
-
-def everyone(state: Romance) -> list[Seat]:
-    return state.seats
-
-
-def three_players(state: Romance) -> bool:
-    return state.three_players
+# The order of it all. With two players, the turns of the Beloved's seat drop out.
 
 
 def two_players(state: Romance) -> bool:
@@ -318,28 +311,28 @@ _ASSIGN, _MODIFY = "Assigning the pairs", "The “but”s"
 
 SETUP: list[Phase[Romance] | Rounds[Romance]] = [
     Phase(choose_setting, title="The Setting"),
-    Phase(choose_attribute, everyone, rounds=attributes_each, title="The Beloved's Attributes"),
-    Phase(write_pair, everyone, rounds=pairs_each, title="Synonyms and antonyms"),
+    Phase(choose_attribute, CHARACTERS, rounds=attributes_each, title="The Beloved's Attributes"),
+    Phase(write_pair, CHARACTERS, rounds=pairs_each, title="Synonyms and antonyms"),
     Rounds(
         [
             Phase(assign_own, SUITORS, title=_ASSIGN),
             Phase(assign_rival, SUITORS, when=two_players, title=_ASSIGN),
-            Phase(assign_last, [BELOVED], when=three_players, title=_ASSIGN),
+            Phase(assign_last, [BELOVED], title=_ASSIGN),
         ]
     ),
     Rounds(
         [
             Phase(modify_own, SUITORS, title=_MODIFY),
             Phase(modify_rival, SUITORS, title=_MODIFY),
-            Phase(modify_both, [BELOVED], when=three_players, title=_MODIFY),
+            Phase(modify_both, [BELOVED], title=_MODIFY),
         ],
         rounds=pairs_each,
     ),
-    Phase(describe_beloved, everyone, title="The Beloved's circumstances"),
+    Phase(describe_beloved, CHARACTERS, title="The Beloved's circumstances"),
     Phase(choose_belongings, SUITORS, title="Person, Place and Thing"),
     Phase(choose_conflict, SUITORS, title="Conflicts"),
     Phase(name_characters, title="The characters"),
     Phase(begin_world, title="The World"),
-    Phase(grow_world, everyone, title="The World"),
+    Phase(grow_world, CHARACTERS, title="The World"),
     Phase(choose_prize, title="The Prize"),
 ]
