@@ -1,0 +1,123 @@
+"""What happens on the board."""
+
+from typing import Literal
+
+from mymf.names import in_prose, name, piece_label
+from mymf.pieces import KINGS, PIECES, Kind
+from mymf.state import Fight, War
+from turntale import Event, Seat, player
+
+
+class PiecePlaced(Event[War], name="piece_placed", mechanic=True):
+    """A piece is set down, in the setup or by a ruling, wherever it was before."""
+
+    piece: str
+    kind: Kind
+    side: Seat
+    square: str
+
+    def apply(self, war: War) -> None:
+        war.squares[self.piece] = self.square
+        if self.piece in war.removed:
+            war.removed.remove(self.piece)
+
+    def tell(self, war: War) -> str:
+        return f"Placed on {self.square}: {piece_label(war, self.piece)}."
+
+
+class TurnBegan(Event[War], name="turn_began", mechanic=True):
+    turn: int
+
+    def apply(self, war: War) -> None:
+        war.turn, war.moved, war.troops_done, war.initiative = self.turn, [], False, []
+
+    def tell(self, war: War) -> str:
+        return "Every piece may move again."
+
+
+class PieceMoved(Event[War], name="piece_moved", mechanic=True):
+    piece: str
+    square: str
+    how: Literal["move", "leap", "part"]
+
+    def apply(self, war: War) -> None:
+        war.squares[self.piece] = self.square
+        if self.how != "part":
+            war.moved.append(self.piece)
+
+    def tell(self, war: War) -> str:
+        verb = {"move": "moves", "leap": "leaps", "part": "steps back"}[self.how]
+        return f"{piece_label(war, self.piece)} {verb} to {self.square}."
+
+
+class TroopsHalted(Event[War], name="troops_halted", mechanic=True):
+    def apply(self, war: War) -> None:
+        war.troops_done = True
+
+    def tell(self, war: War) -> str:
+        return "The Troops move no more this turn."
+
+
+class InitiativeWon(Event[War], name="initiative_won", mechanic=True):
+    order: list[Seat]
+
+    def apply(self, war: War) -> None:
+        war.initiative = self.order
+
+    def tell(self, war: War) -> str:
+        return f"{player(self.order[0])} moves first."
+
+
+class KingStayed(Event[War], name="king_stayed", mechanic=True):
+    piece: str
+
+    def apply(self, war: War) -> None:
+        war.moved.append(self.piece)
+
+    def tell(self, war: War) -> str:
+        return f"{piece_label(war, self.piece)} stays on {war.squares[self.piece]}."
+
+
+class FightBegan(Event[War], name="fight_began"):
+    mover: str
+    occupant: str
+    square: str
+
+    def apply(self, war: War) -> None:
+        war.fight = Fight(mover=self.mover, occupant=self.occupant, square=self.square)
+
+    def tell(self, war: War) -> str:
+        mover, occupant = in_prose(war, self.mover), in_prose(war, self.occupant)
+        side = PIECES[self.mover].side
+        if side == PIECES[self.occupant].side:
+            return f"Treachery in the ranks of {name(war, KINGS[side])} sets {mover} on {occupant}."
+        return f"The battle brings {mover} face to face with {occupant}."
+
+
+class PieceRemoved(Event[War], name="piece_removed"):
+    piece: str
+
+    def apply(self, war: War) -> None:
+        del war.squares[self.piece]
+        war.removed.append(self.piece)
+
+    def tell(self, war: War) -> str:
+        return f"The battle is over for {in_prose(war, self.piece)}."
+
+
+class FightResolved(Event[War], name="fight_resolved", mechanic=True):
+    """The Resolver has done their duties. Two kings have still to part."""
+
+    def apply(self, war: War) -> None:
+        war.this_fight.resolved = True
+
+    def tell(self, war: War) -> str:
+        return "The Battle is resolved."
+
+
+class FightEnded(Event[War], name="fight_ended", mechanic=True):
+    def apply(self, war: War) -> None:
+        war.fight = None
+
+    def tell(self, war: War) -> str:
+        return "The Fight is over."

@@ -1,0 +1,225 @@
+"""Scenes: the Framer, the Stipulator and the Resolver set one up, and then everyone plays it."""
+
+from typing import Any
+
+from mymf.conflicts import conflict_prompt, raise_conflict, settle_conflict
+from mymf.cues import FRAMINGS, STANDING_STIPULATIONS, STIPULATIONS
+from mymf.events.scenes import (
+    PartTaken,
+    SceneEnded,
+    SceneFramed,
+    SceneOpened,
+    SceneStipulated,
+    ToneSet,
+)
+from mymf.names import character_options, in_prose, name
+from mymf.pieces import CHARACTERS, EVERYONE, GUESTS, KINGS, LEADERS, PIECES, is_king
+from mymf.setup import NAME_LENGTH, describe
+from mymf.state import Character, SceneKind, War
+from turntale import (
+    Action,
+    Choice,
+    Form,
+    Model,
+    Narration,
+    Option,
+    Prompt,
+    Refused,
+    Seat,
+    Several,
+    Table,
+    Text,
+)
+
+OWN = Option("own", "Write your own")
+TONE = Text(
+    "tone",
+    "On what note will the scene end?",
+    help="One to three words. Everyone steers the scene towards it.",
+    max_words=3,
+    suggestions=["Bitterly", "An uneasy truce", "With laughter", "Too late"],
+)
+
+
+class Frame(Model):
+    about: str
+    framing: str = ""
+    absent: str | None = None
+    present: list[str] | None = None
+    setting: str | None = None
+
+
+class Part(Model):
+    character: str | None
+    someone: str | None
+
+
+async def play_scene(table: Table[War]) -> None:
+    """Play the scene that has been cast, from wherever it stands."""
+    war, scene = table.state, table.state.this_scene
+    if not scene.framing:
+        await (frame_flashback if scene.kind is SceneKind.FLASHBACK else frame_battle)(table)
+    if not scene.stipulation:
+        await stipulate(table)
+    if not scene.tone:
+        table.record(ToneSet(tone=await table.ask(scene.resolver, TONE)))
+    if not scene.opened:
+        await open_scene(table)
+
+    while not scene.ended:
+        if war.this_scene.conflict:
+            await settle_conflict(table)
+        reply = await table.first((scene.resolver, _closing), (EVERYONE, conflict_prompt))
+        if reply.value is None or isinstance(reply.value, str):
+            table.record(SceneEnded())
+        else:
+            await raise_conflict(table, reply.seat, reply.value)
+
+
+async def frame_flashback(table: Table[War]) -> None:
+    """The framing comes from the piece that was on the square. One Leader at most is absent."""
+    framer = table.state.this_scene.framer
+    frame = await table.ask(framer, _flashback_frame)
+    present = [frame.about, *(frame.present or [])]
+    if frame.absent in present:
+        raise Refused(f"{frame.absent} cannot be both in the scene and absent from it.")
+    framing = await _cue(table, framer, _framings(table.state), frame.framing, "framing")
+    kings = [king for king in KINGS.values() if king != frame.absent]
+    _record_frame(table, framing, frame, kings)
+
+
+async def frame_battle(table: Table[War]) -> None:
+    """The framing is the Fight itself, and the Framer says who else is there."""
+    war, fight = table.state, table.state.this_fight
+    frame = await table.ask(war.this_scene.framer, _battle_frame)
+    framing = f"The Fight of {in_prose(war, fight.mover)} with {in_prose(war, fight.occupant)}."
+    _record_frame(table, framing, frame, fight.characters)
+
+
+async def stipulate(table: Table[War]) -> None:
+    """The stipulation comes from the piece that moved."""
+    stipulator, kind = table.state.this_scene.stipulator, PIECES[table.state.this_fight.mover].kind
+    prompt = Choice(
+        "stipulation",
+        "Put a restriction on the scene",
+        _cue_options(STIPULATIONS[kind]),
+        help=f"These come with the {kind} that moved. Two always hold. {STANDING_STIPULATIONS}",
+    )
+    picked = await table.ask(stipulator, prompt)
+    stipulation = await _cue(table, stipulator, STIPULATIONS[kind], picked, "stipulation")
+    table.record(SceneStipulated(stipulation=stipulation))
+
+
+async def open_scene(table: Table[War]) -> None:
+    """Whoever controls the character that the scene is about runs it."""
+    scene = table.state.this_scene
+    for leader in LEADERS:
+        absent = KINGS[leader] not in scene.characters and leader not in scene.parts
+        if absent and scene.kind is SceneKind.FLASHBACK:
+            take_part(table, leader, await table.ask(leader, _part(table.state, leader)))
+    await table.ask(scene.controller(scene.about), _opening)
+    table.record(SceneOpened())
+
+
+def take_part(table: Table[War], leader: Seat, part: Part) -> None:
+    if part.someone and not part.character:
+        describe(table, GUESTS[leader], Character(name=part.someone))
+    elif part.someone or not part.character:
+        raise Refused("Give one of the two: a character on the sheets, or someone new.")
+    elif table.state.this_scene.controller(part.character) in LEADERS:
+        raise Refused(f"A Leader already plays {part.character} in this scene.")
+    table.record(PartTaken(seat=leader, character=part.character or GUESTS[leader]))
+
+
+def _part(war: War, leader: Seat) -> Form[Part]:
+    characters = [each for each in (*war.this_scene.characters, *_cast(war)) if each in CHARACTERS]
+    options = character_options(war, (each for each in characters if not is_king(each)))
+    fields = [
+        Text("someone", "Someone new, by name", max_length=NAME_LENGTH).optional(),
+        Choice("character", "Or a character on the sheets", options).optional(),
+    ]
+    title = f"{name(war, KINGS[leader])} is not in this scene. Whom do you play?"
+    rule = "In a Flashback, make it someone tied to your Leader: a parent, a forebear, an envoy."
+    return Form("take_part", title, Part, fields, help=rule)
+
+
+def _part_on_offer(war: War, leader: Seat) -> Form[Part] | None:
+    """A Flashback asks for an absent Leader's part. In a Battle, where most are, it is an offer."""
+    scene = war.scene
+    if not scene or scene.kind is SceneKind.FLASHBACK or not scene.framing or scene.ended:
+        return None
+    playing = KINGS[leader] in scene.characters or leader in scene.parts
+    return None if playing or scene.conflict else _part(war, leader)
+
+
+TAKE_PART = Action("take_part", "Play someone in this Battle", _part_on_offer, take_part, LEADERS)
+
+
+def _record_frame(table: Table[War], framing: str, frame: Frame, certain: list[str]) -> None:
+    characters = list(dict.fromkeys([*certain, frame.about, *(frame.present or [])]))
+    table.record(SceneFramed(framing=framing, about=frame.about, characters=characters))
+    if frame.setting:
+        table.tell(frame.setting)
+
+
+async def _cue(table: Table[War], seat: Seat, cues: dict[str, str], picked: str, what: str) -> str:
+    return cues.get(picked) or await table.ask(seat, Text("own", f"Write your own {what}"))
+
+
+def _cue_options(cues: dict[str, str]) -> list[Option[str]]:
+    return [*(Option(id_, text) for id_, text in cues.items()), OWN]
+
+
+def _framings(war: War) -> dict[str, str]:
+    return FRAMINGS[PIECES[war.this_fight.occupant].kind]
+
+
+def _cast(war: War) -> list[str]:
+    """List who can appear, likeliest first. Only a Flashback can hold those who were removed."""
+    if war.this_scene.kind is SceneKind.FLASHBACK:
+        return [*KINGS.values(), *war.this_fight.characters, *CHARACTERS]
+    return [*war.this_fight.characters, *(PIECES[piece].character for piece in war.squares)]
+
+
+def _who_and_where(war: War) -> list[Prompt[Any]]:
+    cast = character_options(war, _cast(war))
+    return [
+        Choice("about", "Whom is it about?", cast, help="Their player runs the scene."),
+        Several("present", "Who else is there?", cast, min=0).optional(),
+        Narration("setting", "Where, when and why?").optional(),
+    ]
+
+
+def _flashback_frame(war: War) -> Form[Frame]:
+    fields = [
+        Choice("framing", "What does it show?", _cue_options(_framings(war))),
+        *_who_and_where(war),
+        Choice("absent", "Is a Leader absent?", character_options(war, KINGS.values())).optional(),
+    ]
+    rule = (
+        "A scene from the Leaders' past, best with both of them in it. The framings come with the "
+        f"{PIECES[war.this_fight.occupant].kind} that was on the square."
+    )
+    return Form("frame", "Frame the Flashback", Frame, fields, help=rule)
+
+
+def _battle_frame(war: War) -> Form[Frame]:
+    rule = "The scene is the Fight itself, here and now. You say who else is caught up in it."
+    return Form("frame", "Frame the Battle", Frame, _who_and_where(war), help=rule)
+
+
+def _opening(war: War) -> Narration:
+    scene = war.this_scene
+    title = f"Run the {scene.kind.title()}, which is about {name(war, scene.about)}. What happens?"
+    rule = f"{scene.framing} {scene.stipulation} Everyone joins in, until the Resolver ends it."
+    return Narration("scene", title, help=rule)
+
+
+def _closing(war: War) -> Prompt[str | None]:
+    scene = war.this_scene
+    return Narration(
+        "end_scene",
+        f"End the {scene.kind.title()} when it is time. How does it close?",
+        help=f"Its tone is “{scene.tone}”. Until then all may narrate, or raise a conflict. "
+        "Skip to end it with no more words.",
+    ).optional()
