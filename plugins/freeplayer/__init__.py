@@ -3,14 +3,7 @@
 from freeplayer import advancement, characters, opposition, powers, rulings, season, status_quo
 from freeplayer.challenge import challenge
 from freeplayer.contest import EDIT_MOMENTUM
-from freeplayer.outcomes import (
-    ContestResult,
-    Standing,
-    pattern_bid,
-    resolve_challenge,
-    resolve_contest,
-    season_move,
-)
+from freeplayer.outcomes import HOOKS, ContestResult, Standing
 from freeplayer.setups import SALT_ROAD
 from freeplayer.stand_in import stand_in
 from freeplayer.story import HOST, Bids, Pattern, Side, Story, Tactic
@@ -69,7 +62,7 @@ def turntale_game() -> Game[Story]:
             characters.CREATE_LATE,
             *rulings.RULINGS,
         ],
-        hooks=[resolve_contest, resolve_challenge, season_move, pattern_bid],
+        hooks=HOOKS,
         view=view,
         setups=[SALT_ROAD],
         stand_in=stand_in,

@@ -1,5 +1,6 @@
 """The arithmetic of the game. A house rule can override or wrap each of these hooks."""
 
+from collections.abc import Callable
 from enum import StrEnum
 
 from freeplayer.story import HIGHEST_BID, Bids, Pattern, Side, Tactic
@@ -50,3 +51,6 @@ def pattern_bid(pattern: Pattern, previous: Bids | None) -> int:
     if pattern.tactic is Tactic.MATCH:
         return previous.challenger
     return min(previous.host + 1, HIGHEST_BID)
+
+
+HOOKS: list[Callable[..., object]] = [resolve_contest, resolve_challenge, season_move, pattern_bid]

@@ -8,7 +8,7 @@ _NOTHING_CHANGED = (Outcome.REJECTED, Outcome.WITHDRAWN)
 _SENTENCES = {
     Outcome.SUCCESS: "And so it is done.",
     Outcome.FAILURE: "It comes within a hair, and fails.",
-    Outcome.ABANDONED: "The attempt is given up, though it has left its mark.",
+    Outcome.ABANDONED: "The attempt is given up.",
     Outcome.POWER: "Nothing can stand against that, and it is done.",
     Outcome.CONCEDED: "Nothing stands in the way, and it is done.",
     Outcome.REJECTED: "But nothing comes of it.",
