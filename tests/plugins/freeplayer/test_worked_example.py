@@ -1,0 +1,59 @@
+"""The figures of the rulebook's example of play, and the odds that follow from its rules."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from itertools import product
+
+import pytest
+
+from freeplayer import Bids, Standing
+from freeplayer.outcomes import resolve_challenge, resolve_contest
+from tests.plugins.freeplayer.table import at_status_quo, challenge, contest, outcomes, sum_up
+
+CONTESTS = [("add", 2, 1), ("add", 1, 4), ("remove", 3, 4)]
+RESOLVED = [
+    {"challenger_bid": 2, "host_bid": 1, "total": 3, "momentum": "challenger"},
+    {"challenger_bid": 1, "host_bid": 4, "total": 8, "momentum": "host"},
+    {"challenger_bid": 3, "host_bid": 4, "total": 15, "momentum": "challenger"},
+]
+
+
+def test_the_example_of_play_gives_the_books_figures():
+    play = challenge(at_status_quo(players=2, season=True), scope=10)
+    holders = [contest(play, bid, host_bid, tone=tone) for tone, bid, host_bid in CONTESTS]
+    sum_up(play)
+
+    assert play.events("scope_set") == [{"scope": 10}]
+    assert play.events("contest_resolved") == RESOLVED
+    assert holders == ["player1", "host", "player1"]
+    assert outcomes(play) == ["success"]
+    assert play.events("season_advanced") == [{"steps": 5}]
+    [ring] = [block for block in play.view(None) if block.title == "Season"]
+    assert (ring.value, ring.size, ring.note) == (5, 28, "Summer")
+
+
+@cache
+def odds(scope, total=0):
+    """Weigh each way that a Challenge can end, with uniform bids and no quitting."""
+    standing = resolve_challenge(total, scope)
+    if standing is not Standing.UNDECIDED:
+        return Counter({standing: Fraction(1)})
+    chances = Counter()
+    for challenger, host in product(range(1, 6), repeat=2):
+        result = resolve_contest(total, Bids(challenger=challenger, host=host))
+        for ending, chance in odds(scope, result.total).items():
+            chances[ending] += chance / 25
+    return chances
+
+
+@pytest.mark.parametrize(
+    ("scope", "failure"),
+    [
+        (6, Fraction(3376, 15625)),
+        (10, Fraction(1532776, 9765625)),
+        (12, Fraction(40067001, 244140625)),
+    ],
+)
+def test_uniform_bids_fail_with_these_exact_odds(scope, failure):
+    assert odds(scope) == {Standing.FAILURE: failure, Standing.SUCCESS: 1 - failure}
