@@ -5,7 +5,7 @@ from shooting_moon.beloved_turn import beloved_turn
 from shooting_moon.finale import climax, ending
 from shooting_moon.pools import Pools
 from shooting_moon.ready_made import SETUPS
-from shooting_moon.resolution import award_points, compare_pools, price_response
+from shooting_moon.resolution import HOOKS
 from shooting_moon.setup import SETUP
 from shooting_moon.sheet import (
     BELOVED,
@@ -62,8 +62,10 @@ _OPTIONS: list[Choice[str]] = [
 
 
 def _turn_title(state: Romance, seat: Seat) -> str:
+    # Seats alternate, so the seat of the last scene can only be starting that turn afresh.
+    turn = state.turn if state.scene.seat == seat else state.turn + 1
     deed = "sets a test" if seat == BELOVED else "goes courting"
-    return f"Act {state.round_of(state.turn_of(seat))}: {state.name(seat)} {deed}"
+    return f"Act {state.round_of(turn)}: {state.name(seat)} {deed}"
 
 
 @hookimpl
@@ -89,7 +91,7 @@ def turntale_game() -> Game[Romance]:
         view=shared_sheet,
         options=_OPTIONS,
         actions=ACTIONS,
-        hooks=[compare_pools, price_response, award_points],
+        hooks=HOOKS,
         setups=SETUPS,
         stand_in=stand_in,
     )

@@ -56,7 +56,7 @@ class Sacrifice(Passage):
 
 async def beloved_turn(table: Table[Romance], beloved: Seat) -> None:
     state = table.state
-    table.record(SceneBegan(seat=beloved, turn=state.turn_of(beloved)))
+    table.record(SceneBegan(seat=beloved, turn=table.turn))
     level = await describe_situation(table)
     for number in range(1, HURDLES + 1):
         for suitor in SUITORS:

@@ -1,5 +1,7 @@
 """The three decisions that a house rule can take over."""
 
+from collections.abc import Callable
+
 from shooting_moon.pools import Pools, leaders
 from shooting_moon.sheet import ResponseKind, Romance
 from turntale import Seat, resolution
@@ -38,3 +40,6 @@ def award_points(state: Romance, seat: Seat, level: int | None) -> int:
     if level is not None:
         return level
     return 1 if state.three_players else state.round_of(state.turn)
+
+
+HOOKS: list[Callable[..., object]] = [compare_pools, price_response, award_points]

@@ -184,10 +184,6 @@ class Romance(State):
             return self.traits[element].label
         return self.world[element].text if element in self.world else element
 
-    def turn_of(self, seat: Seat) -> int:
-        """Number the turn that `seat` begins now. Seats alternate, so a repeat is a restart."""
-        return self.turn if self.scene.seat == seat else self.turn + 1
-
     def round_of(self, turn: int) -> int:
         return (turn - 1) // len(self.seats) + 1
 

@@ -42,7 +42,7 @@ class Answer(Passage):
 
 async def suitor_turn(table: Table[Romance], suitor: Seat) -> None:
     opponent = rival(suitor)
-    table.record(SceneBegan(seat=suitor, turn=table.state.turn_of(suitor)))
+    table.record(SceneBegan(seat=suitor, turn=table.turn))
     await choose_location(table, suitor)
     stake = await play_until_hurdle(table, suitor)
     while len(table.state.scene.responses) < RESPONSES:
