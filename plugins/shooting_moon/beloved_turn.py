@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
-from shooting_moon.consent import accepted
+from shooting_moon.consent import accepted, consent
 from shooting_moon.contest import break_tie, compare, earn_dice, give_traits, price, roll, score
 from shooting_moon.elements import (
     FLIRTATION,
@@ -167,8 +167,8 @@ async def complicate(table: Table[Romance], suitor: Seat) -> None:
     title = f"How do you make trouble for {table.state.name(rival(suitor))}?"
     rule = f"It counts if {player(BELOVED)} approves. If not, you choose again."
     narration = await table.ask(suitor, Narration("complicate", title, help=rule))
-    terms = _terms(table, suitor, ResponseKind.COMPLICATION, "")
-    if await accepted(table, suitor, narration, [BELOVED], terms):
+    asked = consent("Do you approve?", _terms(table, suitor, ResponseKind.COMPLICATION))
+    if await accepted(table, suitor, narration, [BELOVED], asked):
         earn_dice(table, suitor, suitor, ResponseKind.COMPLICATION, None)
 
 
@@ -184,9 +184,9 @@ async def take_suggestion(table: Table[Romance], suitor: Seat) -> None:
     rule = f"If they take it they earn {earns}, and the trait. Skip if you have none to offer."
     form = Form("suggest", f"Suggest a Response for {name}", Twist, twist(name), help=rule)
     if suggestion := await table.ask(adviser, form.optional()):
-        cost = f" and the trait “{suggestion.trait}”"
-        terms = _terms(table, suitor, ResponseKind.SUGGESTION, cost)
-        if await accepted(table, adviser, suggestion.narration, [suitor], terms):
+        question = f"Do you take it, with the trait “{suggestion.trait}”?"
+        asked = consent(question, _terms(table, suitor, ResponseKind.SUGGESTION))
+        if await accepted(table, adviser, suggestion.narration, [suitor], asked):
             table.record(TraitAdded(character=suitor, text=suggestion.trait, author=adviser))
             earn_dice(table, suitor, suitor, ResponseKind.SUGGESTION, None)
 
@@ -194,23 +194,26 @@ async def take_suggestion(table: Table[Romance], suitor: Seat) -> None:
 async def sacrifice(table: Table[Romance], suitor: Seat) -> None:
     def form(state: Romance) -> Form[Sacrifice]:
         earns = f"crossed out for {price(table, suitor, ResponseKind.SACRIFICE)}"
-        fields = passage(trait_options(state, state.traits_of(suitor), earns), "How is it lost?")
-        fields.append(Text("replacement", "The related, much worse trait that replaces it"))
+        fields = [
+            Choice("element", "Which?", trait_options(state, state.traits_of(suitor), earns)),
+            Narration("narration", "How is it lost?"),
+            Text("replacement", "The related, much worse trait that replaces it"),
+        ]
         rule = "Both the others must agree that it is a good one. If not, you choose again."
         return Form("sacrifice", "Give up a good trait", Sacrifice, fields, help=rule)
 
     answer = await table.ask(suitor, form)
     lost = table.state.label(answer.element)
-    cost = f", and trades “{lost}” for “{answer.replacement}”: it must be a real loss"
-    terms = _terms(table, suitor, ResponseKind.SACRIFICE, cost)
-    if await accepted(table, suitor, answer.narration, [rival(suitor), BELOVED], terms):
+    question = f"Is “{lost}” a good trait, and “{answer.replacement}” a much worse one?"
+    asked = consent(question, _terms(table, suitor, ResponseKind.SACRIFICE))
+    if await accepted(table, suitor, answer.narration, [rival(suitor), BELOVED], asked):
         table.record(TraitCrossedOut(trait=answer.element))
         table.record(TraitAdded(character=suitor, text=answer.replacement, author=suitor))
         earn_dice(table, suitor, suitor, ResponseKind.SACRIFICE, answer.element)
 
 
-def _terms(table: Table[Romance], suitor: Seat, kind: ResponseKind, cost: str) -> str:
-    gains = f"{table.state.name(suitor)} gains {price(table, suitor, kind)}{cost}"
+def _terms(table: Table[Romance], suitor: Seat, kind: ResponseKind) -> str:
+    gains = f"{table.state.name(suitor)} gains {price(table, suitor, kind)}"
     return f"With a yes, {gains}. After a no, {player(suitor)} chooses again."
 
 

@@ -31,14 +31,14 @@ async def accepted(
     proposer: Seat,
     narration: Words,
     deciders: Sequence[Seat],
-    terms: str,
+    asked: YesNo,
     *,
     anyone: bool = False,
 ) -> bool:
     """Put some narration to the `deciders`. It enters the story only if they accept it."""
     suggestion = f"{player(proposer)} suggests: “{narration}”"
     table.tell(suggestion, mechanic=True)
-    prompt = consent(f"{suggestion} Do you accept?", terms)
+    prompt = consent(f"{suggestion} {asked.title}", asked.help)
     agreed = await table.agree(deciders, prompt, anyone=anyone)
     table.tell(narration if agreed else "The suggestion is turned down.", mechanic=not agreed)
     return agreed

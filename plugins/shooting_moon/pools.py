@@ -60,8 +60,9 @@ def _down_the_pools(best: Sequence[int], second: Sequence[int]) -> str:
 
 
 def _dice(face: int, count: int) -> str:
-    plural = "" if count == 1 else "es" if face == 6 else "s"
-    return f"{_spell(count)} {_spell(face)}{plural}"
+    if count == 1:
+        return f"a single {_spell(face)}"
+    return f"{_spell(count)} {_spell(face)}{'es' if face == 6 else 's'}"
 
 
 def _spell(number: int) -> str:

@@ -1,6 +1,6 @@
 """The Second Pool: another try after a loss or a tie, paid for with a new trait."""
 
-from shooting_moon.consent import accepted
+from shooting_moon.consent import accepted, consent
 from shooting_moon.contest import Rolls, roll
 from shooting_moon.elements import Twist, twist
 from shooting_moon.events import Stage, TraitAdded
@@ -26,12 +26,13 @@ async def earn_second_pool(table: Table[Romance], suitor: Seat) -> int:
     title = f"Suggest what comes of {name}'s {invoked.title()}, “{source}”"
     rule = f"They get {dice(SUGGESTION_DICE)} for taking it, or {ALTERNATIVE_DICE} for their own."
     suggestion = await table.ask(opponent, Form("twist", title, Twist, twist(name), help=rule))
-    terms = (
-        f"Taken, it earns {dice(SUGGESTION_DICE)} and {name} gains “{suggestion.trait}”. "
-        f"If not, {player(suitor)} writes an alternative for {ALTERNATIVE_DICE}."
+    asked = consent(
+        f"Do you take it, with “{suggestion.trait}” as a trait for {name}?",
+        f"Taken, it earns {dice(SUGGESTION_DICE)}. "
+        f"If not, {player(suitor)} writes an alternative for {ALTERNATIVE_DICE}.",
     )
     side, hardcore = state.side(suitor), state.agreement is Agreement.HARDCORE
-    if await accepted(table, opponent, suggestion.narration, side, terms, anyone=hardcore):
+    if await accepted(table, opponent, suggestion.narration, side, asked, anyone=hardcore):
         table.record(TraitAdded(character=character, text=suggestion.trait, author=opponent))
         return SUGGESTION_DICE
 

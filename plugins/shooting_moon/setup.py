@@ -83,7 +83,7 @@ def _pair_form(state: Romance, seat: Seat) -> Form[PairWritten]:
             Text("synonym", "Something like it"),
             Text("antonym", "Its opposite"),
         ],
-        help="One Suitor will get each as a trait, and you may not be the one to choose which.",
+        help="Each Suitor will get one of the two as a trait. Who gets which is settled next.",
     )
 
 

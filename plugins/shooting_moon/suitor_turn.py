@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from shooting_moon.consent import accepted
+from shooting_moon.consent import accepted, consent
 from shooting_moon.contest import compare, earn_dice, give_traits, price, roll, score
 from shooting_moon.elements import (
     Passage,
@@ -56,7 +56,7 @@ async def suitor_turn(table: Table[Romance], suitor: Seat) -> None:
         return
 
     second = compare(table, Stage.SECOND, await roll_second_pool(table, suitor, count, pools))
-    if second != first:
+    if set(second) != set(first):
         await resolve(table, suitor, second, stake)
     else:
         table.tell("It makes no difference.")
@@ -135,7 +135,8 @@ async def respond(table: Table[Romance], suitor: Seat) -> None:
     if partner and (answer.for_partner or (trait and trait.character == partner)):
         kind = ResponseKind.FOR_PARTNER
         earns = f"A yes earns your side {price(table, seat, kind)}; a no costs nothing."
-        if not await accepted(table, seat, answer.narration, [partner], earns):
+        asked = consent(f"Is that what {table.state.name(partner)} does?", earns)
+        if not await accepted(table, seat, answer.narration, [partner], asked):
             return
     earn_dice(table, seat, suitor, kind, answer.element)
 

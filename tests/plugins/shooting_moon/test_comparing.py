@@ -59,7 +59,7 @@ def test_the_odds_against_five_dice_are_exact(count, win, tie):
         ("count", [[4, 4, 4], [4, 4], [3]], "three fours beat two"),
         ("count", [[6] * 12, [6] * 2], "12 sixes beat two"),
         ("count", [[6], [5, 5]], "a six beats a five"),
-        ("count", [[6, 2], [6, 5]], "one six each"),
+        ("count", [[6, 2], [6, 5]], "a single six each"),
         ("count", [[1], []], "any die beats none"),
         ("count", [[], []], "nobody has a die to roll"),
         ("highest", [[6, 6], [6]], "each has a six on top"),

@@ -196,7 +196,7 @@ def test_a_loss_lands_the_declared_trait_and_may_be_left_to_stand():
 def test_on_a_tie_the_beloveds_player_gives_both_suitors_a_trait():
     play = begin()
     first_pool(play, "tie")
-    assert sentence(play, "pools_compared").endswith("tie: one five each.")
+    assert sentence(play, "pools_compared").endswith("tie: a single five each.")
     settle_tie(play)
     assert (gained(play), points(play)) == ([(S1, "sulky", B), (S2, "smug", B)], [0, 0, 0])
     assert waiting(play) == [(S1, "second_pool")]
