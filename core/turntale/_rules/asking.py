@@ -5,7 +5,7 @@ answered. A question that is yielded again is the same open prompt, and keeps it
 """
 
 import types
-from collections.abc import Callable, Coroutine, Generator, Sequence
+from collections.abc import Callable, Coroutine, Generator, Mapping, Sequence
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
@@ -15,6 +15,7 @@ from turntale._rules.prompts.base import Prompt
 
 T_co = TypeVar("T_co", covariant=True)
 
+_Asked: TypeAlias = Prompt[Any] | Callable[[Any], Prompt[Any]]
 Secrecy: TypeAlias = Literal["", "sealed", "private"]
 
 
@@ -47,15 +48,17 @@ class Question(Struct, eq=False):
 
 
 def put(
-    asked: Prompt[Any] | Callable[[Any], Prompt[Any]],
+    asked: _Asked | Mapping[Seat, _Asked],
     seat: Seat,
     state: State,
     secrecy: Secrecy = "",
     aside: bool = False,
 ) -> Question:
-    """Put a prompt, or a function of state that makes one, to a seat."""
+    """Put to a seat a prompt, a function of state that makes one, or its own of either."""
     if isinstance(asked, Prompt):
         return Question(seat, asked, None, secrecy, aside)
+    if isinstance(asked, Mapping):
+        return put(asked[seat], seat, state, secrecy, aside)
     return Question(seat, asked(state), asked, secrecy, aside)
 
 

@@ -21,8 +21,8 @@ class TurnStarted(Fact, name="turn_started"):
     """The number of such turns, where that is known in advance."""
     serial: int
     """Counted from 1 over the whole game. Chance derives from it."""
-    at: tuple[int, int, int]
-    """The round of the group, the round of the phase, and the seat's place in it, all from 0."""
+    at: tuple[int, int, int, int]
+    """From 0: which phase, which round of its group, which of its own, and which seat."""
 
 
 class GameEnded(Fact, name="game_ended", mechanic=True):

@@ -31,12 +31,17 @@ def find(typed: str, names: Mapping[str, Sequence[str]], *, partly: bool = False
     if partly and not found:
         found = [id_ for place, id_ in enumerate(names, 1) if str(place) == wanted]
         found = found or [
-            id_ for id_, forms in spelt.items() if any(form.startswith(wanted) for form in forms)
+            id_ for id_, forms in spelt.items() if any(_begins(form, wanted) for form in forms)
         ]
     if len(found) > 1:
         candidates = some(labelled(id_, *names[id_][:1]) for id_ in found)
         raise Refused(f"{brief(typed)} could mean any of: {candidates}.", "ambiguous")
     return found[0] if found else None
+
+
+def _begins(name: str, prefix: str) -> bool:
+    """A prefix may stop within a word but not within a number: `a1` does not mean `a10`."""
+    return name.startswith(prefix) and not (prefix[-1] + (name + " ")[len(prefix)]).isdigit()
 
 
 def labelled(id_: str, label: str = "") -> str:

@@ -1,5 +1,7 @@
 """The typed data of a game: its state, and the events that change it."""
 
+from copy import deepcopy
+from functools import partial
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar, dataclass_transform
 
 import msgspec
@@ -10,7 +12,7 @@ Audience: TypeAlias = tuple[Seat, ...] | None
 
 
 class _ModelType(msgspec.StructMeta):
-    """Makes fields keyword-only, and accepts the class keywords of `Event`."""
+    """Makes fields keyword-only and their defaults unshared, and takes `Event`'s keywords."""
 
     def __new__(
         cls, title: str, bases: tuple[type, ...], namespace: dict[str, Any], /, **keywords: Any
@@ -18,6 +20,11 @@ class _ModelType(msgspec.StructMeta):
         declared = {
             key: keywords.pop(key) for key in ("name", "version", "mechanic") & keywords.keys()
         }
+        for name, default in namespace.items():
+            annotation = namespace.get("__annotations__", {}).get(name, "")
+            is_field = not name.startswith("_") and "ClassVar" not in str(annotation)
+            if is_field and isinstance(default, list | dict | msgspec.Struct) and default:
+                namespace[name] = msgspec.field(default_factory=partial(deepcopy, default))
         namespace["_declared"] = declared
         return super().__new__(cls, title, bases, namespace, kw_only=True, **keywords)
 
@@ -26,7 +33,7 @@ class _ModelType(msgspec.StructMeta):
 class Model(msgspec.Struct, metaclass=_ModelType):
     """A record with typed fields, built by keyword and stored as JSON.
 
-    A default of `[]` or `{}` is copied for each instance.
+    A default that is a list, a dict or a model is copied for each instance.
     """
 
     _declared: ClassVar[dict[str, Any]]

@@ -5,7 +5,7 @@ from typing import Any, Generic, ParamSpec, Protocol, TypeAlias, TypeVar, overlo
 
 from turntale._rules.asking import Questions, Reply, Secrecy, all_of, cut_short, one_of, put
 from turntale._rules.errors import Misuse
-from turntale._rules.facts import AnswersRevealed, Drew, Rolled, Told, WordsRevealed
+from turntale._rules.facts import AnswersRevealed, Drew, Rolled, Told, TurnStarted, WordsRevealed
 from turntale._rules.models import Audience, Event, S, Seat
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.prompts.numbers import Dice
@@ -19,11 +19,13 @@ P = ParamSpec("P")
 Seats: TypeAlias = Seat | Iterable[Seat]
 Asked: TypeAlias = Prompt[T] | Callable[[S], Prompt[T]]
 """A prompt, or a function of state that is evaluated again after each action."""
-Offer: TypeAlias = tuple[Seats, Asked[T, S]]
+Offer: TypeAlias = tuple[Seats, Asked[T, S] | Mapping[Seat, Asked[T, S]]]
 
 
 class Referee(Protocol):
     """What the table needs of the engine."""
+
+    turn: TurnStarted | None
 
     def record(self, event: Event[Any], to: Audience) -> None: ...
 
@@ -33,9 +35,9 @@ class Referee(Protocol):
 
     def next_chance(self) -> str: ...
 
-    def roll(self, chance: str, count: int, sides: int) -> list[int]: ...
+    def roll(self, chance: str, /, count: int, sides: int) -> list[int]: ...
 
-    def pick(self, chance: str, count: int, size: int) -> list[int]: ...
+    def pick(self, chance: str, /, count: int, size: int) -> list[int]: ...
 
     def resolve(self, hook: Callable[..., object], args: Any, kwargs: Any) -> Any: ...
 
@@ -52,6 +54,11 @@ class Table(Generic[S]):
     def __init__(self, state: S, referee: Referee) -> None:
         self.state = state
         self._referee = referee
+
+    @property
+    def turn(self) -> int:
+        """The turn's number within its phase or `Rounds`, from 1. A restarted turn keeps it."""
+        return self._referee.turn.turn if self._referee.turn else 0
 
     # Asking
 
@@ -127,10 +134,7 @@ class Table(Generic[S]):
         return answered.reply() if answered else None
 
     def _put_to_each(self, seats: Seats, asked: Any, secrecy: Secrecy) -> Questions:
-        own = asked if isinstance(asked, Mapping) else None
-        return tuple(
-            [put(own[seat] if own else asked, seat, self.state, secrecy) for seat in _each(seats)]
-        )
+        return tuple([put(asked, seat, self.state, secrecy) for seat in _each(seats)])
 
     def _put_aside(self, offers: Iterable[Offer[Any, S]]) -> Questions:
         return tuple(

@@ -1,0 +1,5 @@
+"""For a game's own tests."""
+
+from turntale.testing._playtest import Playtest
+
+__all__ = ["Playtest"]

@@ -1,0 +1,40 @@
+"""Turning a plugin's exception into a fault that is safe to show."""
+
+from collections.abc import Callable
+from pathlib import Path
+from traceback import extract_tb
+from typing import ParamSpec, TypeVar
+
+from turntale._rules.errors import Fault, Misuse, TurntaleError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_CORE = str(Path(__file__).parents[1])
+
+
+class Runaway(BaseException):
+    """A move passed a limit. Not an `Exception`, so that a script cannot swallow it."""
+
+
+def guarded(game: str, call: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    """Call into a game's code. Refusals pass; anything else that it raises becomes a `Fault`."""
+    try:
+        return call(*args, **kwargs)
+    except TurntaleError:
+        raise
+    except Runaway as limit:
+        message = f"The rules of {game} ran past the limit of {limit} in one move without asking."
+        raise Fault(message, "runaway") from limit
+    except (Exception, SystemExit) as error:
+        raise Fault(f"The rules of {game} failed: {describe(error)}.", "rules_failed") from error
+
+
+def describe(error: BaseException) -> str:
+    """Say what was raised and where. Its own message may quote a secret, so that is left out."""
+    what = str(error) if isinstance(error, Misuse) else type(error).__name__
+    frames = [f for f in extract_tb(error.__traceback__) if not f.filename.startswith(_CORE)]
+    frames = [frame for frame in frames if Path(frame.filename).parent.name != "pluggy"]
+    if not frames:
+        return what
+    return f"{what}, in {frames[-1].name} ({Path(frames[-1].filename).name}:{frames[-1].lineno})"

@@ -1,0 +1,79 @@
+"""The hash chain.
+
+A move's hash covers the hash before it, its nonce and its bytes. The nonce keeps a published hash
+from confirming a guess at a sealed answer. The bytes hold a salted digest of each text, so that a
+text and its salt can be destroyed without breaking the chain.
+"""
+
+from collections.abc import Iterable
+from hashlib import sha256
+
+from turntale._engine.records import Kept, Record, encode
+
+
+def link_hash(before: str, nonce: str, body: bytes) -> str:
+    return sha256((before + nonce).encode() + body).hexdigest()
+
+
+def digest(salt: str, text: str) -> str:
+    return sha256((salt + text).encode()).hexdigest()
+
+
+def fingerprint(content: object, nonce: str, texts: Iterable[Kept]) -> str:
+    """Digest a request. It shares its texts' salts, so after a strike it confirms no guess."""
+    salts = nonce + "".join(text.salt or "" for text in texts)
+    return sha256(salts.encode() + encode(content)).hexdigest()[:32]
+
+
+class Broken(Exception):
+    """The chain does not hold at `move`."""
+
+    def __init__(self, move: int, why: str) -> None:
+        super().__init__(why)
+        self.move = move
+
+
+class ChainCheck:
+    """Checks records one after another, from the first."""
+
+    def __init__(self) -> None:
+        self.move = 0
+        self.hash = ""
+        self._gone: dict[str, int] = {}
+
+    def add(self, record: Record) -> None:
+        link, move = record.link, record.move
+        number = self.move + 1
+        if link.move != number or move.move != number:
+            found = move.move if link.move == number else link.move
+            raise Broken(number, f"move {number} should come next, but this is move {found}")
+        if link_hash(self.hash, link.nonce, link.body) != link.hash:
+            raise Broken(number, f"move {number} does not match its hash")
+        if (number == 1) != (move.opening is not None and move.seed is not None):
+            raise Broken(number, "a session's first move, and no other, must create it")
+        if move.jump and not 0 < move.jump.to < number:
+            raise Broken(number, f"move {number} goes back to a move that is not before it")
+        self._check_texts(record)
+        for id_ in move.struck:
+            self._gone.pop(id_, None)
+        self.move, self.hash = number, link.hash
+
+    def _check_texts(self, record: Record) -> None:
+        move = record.move
+        if [text.id for text in record.texts] != [written.id for written in move.words]:
+            raise Broken(move.move, f"move {move.move} has gained or lost a text")
+        amends = move.key if move.kind == "amend" else None
+        for written, kept in zip(move.words, record.texts, strict=True):
+            if (kept.to, kept.amends) != (written.to, amends):
+                raise Broken(move.move, f"the text {written.id} is not filed as its move says")
+            if kept.text is None or kept.salt is None:
+                if kept.text is not None:
+                    raise Broken(move.move, f"the text {written.id} has lost its salt")
+                self._gone.setdefault(kept.amends or kept.id, move.move)
+            elif digest(kept.salt, kept.text) != written.digest:
+                raise Broken(move.move, f"the text {written.id} does not match its digest")
+
+    def finish(self) -> None:
+        """Check that each missing text was struck by a move that says so."""
+        for id_, move in self._gone.items():
+            raise Broken(move, f"the text {id_} is gone, and no move struck it")

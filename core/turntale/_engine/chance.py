@@ -1,0 +1,28 @@
+"""Where dice and draws come from.
+
+Each value derives from the seed, from which use of chance it is, and from its place in that use.
+Nothing is consumed, so taking a roll back and making it again gives the same faces, and adding a
+die to a pool leaves the others as they were.
+"""
+
+import hmac
+
+
+def faces(seed: bytes, chance: str, count: int, sides: int) -> list[int]:
+    return [1 + _below(sides, seed, chance, place) for place in range(count)]
+
+
+def picks(seed: bytes, chance: str, count: int, size: int) -> list[int]:
+    """Return `count` different places out of `size`, by a Fisher-Yates shuffle cut short."""
+    moved: dict[int, int] = {}
+    picked = []
+    for place in range(count):
+        other = place + _below(size - place, seed, chance, place)
+        picked.append(moved.get(other, other))
+        moved[other] = moved.get(place, place)
+    return picked
+
+
+def _below(bound: int, seed: bytes, chance: str, place: int) -> int:
+    # With 256 bits to divide, the bias of taking a remainder is far too small to matter.
+    return int.from_bytes(hmac.digest(seed, f"{chance}/{place}".encode(), "sha256")) % bound

@@ -1,0 +1,93 @@
+"""The checks that a game's declaration passes before anyone can play it."""
+
+import inspect
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+
+from turntale._rules import limits
+from turntale._rules.errors import Misuse
+from turntale._rules.game import Game
+from turntale._rules.hooks import PROJECT
+from turntale._rules.models import State
+from turntale._rules.phases import Phase, Rounds
+
+_ID = re.compile(r"[a-z][a-z0-9_]*")
+
+
+def check_declaration(game: Game[Any]) -> None:
+    """Raise `Misuse`, listing all that is wrong with the game."""
+    if problems := [*_state(game), *_seats(game), *_phases(game), *_hooks(game), *_ids(game)]:
+        raise Misuse("; ".join(problems))
+
+
+def _state(game: Game[Any]) -> Iterator[str]:
+    if not (isinstance(game.state, type) and issubclass(game.state, State)):
+        yield "state must be a subclass of turntale.State"
+        return
+    fields = {field.name: field for field in msgspec.structs.fields(game.state)}
+    for name, field in fields.items():
+        if field.required and name != "seats":
+            yield f"the state's field {name!r} needs a default"
+    for option in game.options:
+        if option.key not in fields:
+            yield f"the option {option.key!r} needs a field of that name in the state"
+
+
+def _seats(game: Game[Any]) -> Iterator[str]:
+    if not hasattr(game.seats, "items"):
+        yield "seats must map each seat's id to its title"
+    elif not 1 <= len(game.seats) <= limits.SEATS:
+        yield f"a game has 1 to {limits.SEATS} seats, not {len(game.seats)}"
+    elif game.min_players is not None and not 1 <= game.min_players <= len(game.seats):
+        yield f"min_players must be from 1 to the number of seats, {len(game.seats)}"
+
+
+def _phases(game: Game[Any]) -> Iterator[str]:
+    phases = [p for e in game.phases for p in (e.phases if isinstance(e, Rounds) else [e])]
+    if not phases or not all(isinstance(phase, Phase) for phase in phases):
+        yield "phases must list at least one Phase, or Rounds of them"
+        return
+    yield from _repeated("phase", (phase.name for phase in phases))
+    for phase in phases:
+        if not inspect.iscoroutinefunction(phase.script):
+            yield f"the script of phase {phase.name!r} must be an async def"
+            continue
+        wanted = ("table",) if phase.each is None else ("table", "seat")
+        try:
+            inspect.signature(phase.script).bind(*wanted)
+        except TypeError:
+            how = "without" if phase.each is None else "with"
+            yield f"phase {phase.name!r} is {how} `each`, so its script takes ({', '.join(wanted)})"
+
+
+def _hooks(game: Game[Any]) -> Iterator[str]:
+    for hook in game.hooks:
+        if not hasattr(hook, f"{PROJECT}_spec"):
+            yield f"the hook {hook.__name__} needs the @resolution decorator"
+        elif getattr(hook, "__defaults__", None) or hook.__code__.co_kwonlyargcount:
+            yield f"the hook {hook.__name__} may have no default or keyword-only parameter"
+
+
+def _ids(game: Game[Any]) -> Iterator[str]:
+    named = {
+        "game": [game.id],
+        "seat": list(game.seats),
+        "action": [action.id for action in game.actions],
+        "option": [option.key for option in game.options],
+        "setup": [setup.id for setup in game.setups],
+    }
+    for what, ids in named.items():
+        yield from _repeated(what, ids)
+        for id_ in ids:
+            if not _ID.fullmatch(id_):
+                yield f"the {what} id {id_!r} must be lower-case letters, digits and underscores"
+
+
+def _repeated(what: str, names: Iterable[str]) -> Iterator[str]:
+    for name, count in Counter(names).items():
+        if count > 1:
+            yield f"more than one {what} is called {name!r}"

@@ -1,0 +1,133 @@
+"""The one gate for secrets. Whatever leaves a session passes through it, for one viewer."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from turntale._engine.records import Kept, Move, encode, move_of
+from turntale._rules.facts import AnswersRevealed, WordsRevealed
+from turntale._rules.models import Audience, Seat
+from turntale._rules.words import CLOSE, OPEN
+
+T = TypeVar("T")
+
+HIDDEN = "[hidden]"
+STRUCK = "[struck]"
+
+# Half a handle, left by rules that cut a string, matches too and is dropped.
+_HANDLE = re.compile(b"%b([@.\\w]*)%b|%b|%b" % ((OPEN.encode(), CLOSE.encode()) * 2))
+
+
+class Reveal(Struct, gc=False):
+    """Move `move` opened `subject`, a text (`w14.1`) or a sealed answer (`14`), to more seats."""
+
+    subject: str
+    move: int
+    to: Audience
+
+
+def reveals_in(move: Move) -> Iterator[Reveal]:
+    for event in move.events:
+        if event.name == "answers_revealed":
+            for sealed in msgspec.json.decode(event.data, type=AnswersRevealed).moves:
+                yield Reveal(str(sealed), move.move, None)
+        elif event.name == "words_revealed":
+            shown = msgspec.json.decode(event.data, type=WordsRevealed)
+            yield from (Reveal(id_, move.move, shown.to) for id_ in shown.words)
+
+
+class Reading(Struct):
+    """A text that the viewer may read, with its versions, oldest first. Struck, it has none."""
+
+    versions: list[str]
+
+    @property
+    def text(self) -> str:
+        return self.versions[-1] if self.versions else STRUCK
+
+
+class Gate:
+    """Lets out what `seat` may see; with no seat, what everyone may; to the `owner`, everything.
+
+    `texts(ids)` fetches those texts and their amendments. `reveals(subjects)`
+    fetches the reveals that stand on the line being looked at.
+    """
+
+    def __init__(
+        self,
+        seat: Seat | None,
+        owner: bool,
+        players: Mapping[Seat, str],
+        texts: Callable[[Collection[str]], Iterable[Kept]],
+        reveals: Callable[[Collection[str]], Iterable[Reveal]],
+    ) -> None:
+        self.seat = seat
+        self.owner = owner
+        self.players = players
+        self._texts = texts
+        self._reveals = reveals
+        self._readings: dict[str, Reading] = {}
+        self._opened: set[str] = set()
+
+    def admits(self, audience: Audience) -> bool:
+        return audience is None or self.owner or self.seat in audience
+
+    def shows_answer(self, move: Move) -> bool:
+        """Say whether the viewer may see the value of a move that `prepare` was given."""
+        return not move.secret or self.admits((move.seat or "",)) or str(move.move) in self._opened
+
+    def reading(self, words: str) -> Reading | None:
+        """Return a text that `prepare` met, or None if the viewer may not read it."""
+        return self._readings.get(words)
+
+    def prepare(self, data: bytes, moves: Sequence[Move] = ()) -> None:
+        """Fetch in one go all that is needed to let out `data`, which is JSON, and `moves`."""
+        ids = {"w" + found.decode() for found in _HANDLE.findall(data) if found[:1].isdigit()}
+        ids.update(written.id for move in moves for written in move.words)
+        ids.update(move.key for move in moves if move.kind == "amend")
+        texts = sorted(self._texts(ids), key=lambda text: move_of(text.id)) if ids else []
+        # A text is opened by its own reveal, or by that of the sealed answer it is part of.
+        closed = [text.id for text in texts if not self.admits(text.to)]
+        subjects = {*closed, *map(_answer_of, closed)}
+        subjects.update(str(move.move) for move in moves if move.secret == "sealed")
+        reveals = self._reveals(subjects) if subjects and not self.owner else ()
+        self._opened = {reveal.subject for reveal in reveals if self.admits(reveal.to)}
+        self._readings = {}
+        for text in texts:
+            versions = [] if text.text is None else [text.text]
+            if text.amends in self._readings:
+                self._readings[text.amends].versions += versions
+                self._readings[text.id] = Reading(versions)
+            elif text.amends is None and self._may_read(text):
+                self._readings[text.id] = Reading(versions)
+
+    def _may_read(self, text: Kept) -> bool:
+        return self.admits(text.to) or not self._opened.isdisjoint((text.id, _answer_of(text.id)))
+
+    def fill(self, data: bytes) -> bytes:
+        """Replace each handle in prepared JSON. It is one pass, so no text is read as a handle."""
+        return _HANDLE.sub(self._filling, data)
+
+    def let_out(self, value: T, shape: type[T]) -> T:
+        """Return a copy of `value` with every handle filled in."""
+        data = encode(value)
+        self.prepare(data)
+        return msgspec.json.decode(self.fill(data), type=shape)
+
+    def _filling(self, found: re.Match[bytes]) -> bytes:
+        inner = (found[1] or b"").decode()
+        if inner.startswith("@"):
+            text = self.players.get(inner[1:].lower(), inner[1:])
+        elif inner:
+            reading = self._readings.get("w" + inner)
+            text = reading.text if reading else HIDDEN
+        else:
+            text = ""
+        return encode(text)[1:-1]
+
+
+def _answer_of(words: str) -> str:
+    return words[1:].partition(".")[0]

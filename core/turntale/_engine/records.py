@@ -1,0 +1,163 @@
+"""The stored form of a move. These names are the format: add fields, never change them."""
+
+from typing import Any, Literal, TypeAlias
+
+import msgspec
+from msgspec import UNSET, Raw, Struct
+
+from turntale._rules import limits
+from turntale._rules.asking import Secrecy
+from turntale._rules.models import Audience, Seat
+
+Kind: TypeAlias = Literal[
+    "new", "answer", "act", "restart", "say",
+    "undo", "redo",
+    "talk", "amend",
+    "strike", "pause", "resume", "handover", "line", "veil", "fork",
+]  # fmt: skip
+
+SCRIPTED = frozenset({"new", "answer", "act", "restart"})
+"""The moves that the rules take part in."""
+PLAY = SCRIPTED | {"say"}
+"""The moves that make up a line of play. All others stand outside undo."""
+CARE = frozenset({"strike", "pause", "resume", "handover", "line", "veil", "fork"})
+"""The rare moves that change the table itself."""
+
+encode = msgspec.json.Encoder().encode
+
+
+class StoredEvent(Struct, omit_defaults=True, gc=False):
+    name: str
+    data: Raw
+    text: str = ""
+    version: int = 1
+    to: Audience = None
+    mechanic: bool = False
+
+
+class Open(Struct, array_like=True, omit_defaults=True, gc=False):
+    """A prompt that a move left open."""
+
+    id: str
+    seat: Seat
+    key: str
+    aside: bool = False
+    origin: str = ""
+    """Its first id, if an undo has since given it another."""
+
+
+class Written(Struct, omit_defaults=True, gc=False):
+    """What the log holds of a text: all but the text."""
+
+    id: str
+    digest: str
+    to: Audience = None
+    narration: bool = False
+    max_length: int = limits.TEXT
+    max_words: int | None = None
+
+
+class Opening(Struct, omit_defaults=True):
+    """How a session was created."""
+
+    game: str
+    title: str
+    players: dict[Seat, str]
+    seats: dict[Seat, str]
+    options: dict[str, Any] = {}
+    house_rules: list[str] = []
+    manual_dice: bool = False
+    setup: str = ""
+
+
+class Seed(Struct, omit_defaults=True):
+    """The source of chance from this move on."""
+
+    bits: str
+    predictable: bool = False
+
+
+class Jump(Struct, omit_defaults=True):
+    """An undo or a redo: play now stands as it did after move `to`."""
+
+    to: int
+    moves: list[int]
+    """The moves taken back, or brought back."""
+    ahead: int | None = None
+    """The undo that a redo would reverse: after this redo, or before this undo."""
+    crossed: list[str] = []
+    """The rolls and reveals that had to be forced, in words."""
+    foreseen: list[str] = []
+    """The uses of chance that were taken back, and will fall the same way again."""
+
+
+class Move(Struct, omit_defaults=True):
+    move: int
+    kind: Kind
+    at: int
+    """Seconds since 1970, UTC."""
+    seat: Seat | None = None
+    key: str = ""
+    """The prompt, the action, or the id of the text or the seat that the move is about."""
+    value: Any = UNSET
+    secret: Secrecy = ""
+    ruling: bool = False
+    via: Literal["", "stand_in", "setup"] = ""
+    words: list[Written] = []
+    events: list[StoredEvent] = []
+    jump: Jump | None = None
+    opening: Opening | None = None
+    seed: Seed | None = None
+    struck: list[str] = []
+    """The texts that a strike destroyed, or that a fork never got."""
+    rules: str = ""
+    request: str = ""
+    fingerprint: str = ""
+
+    # Where play stands afterwards, so that it is known without the game. No phase means over.
+    phase: str = ""
+    turn: int = 0
+    open: list[Open] = []
+
+
+decode_move = msgspec.json.Decoder(Move).decode
+
+
+class Link(Struct, gc=False):
+    """A move's exact bytes, and its place in the hash chain."""
+
+    move: int
+    hash: str
+    nonce: str
+    body: bytes
+
+
+class Kept(Struct, gc=False):
+    """A text, beside the log. A strike leaves `text` and `salt` None."""
+
+    id: str
+    text: str | None
+    salt: str | None
+    to: Audience = None
+    amends: str | None = None
+
+
+class Record(Struct):
+    """All that is stored for one move."""
+
+    link: Link
+    move: Move
+    texts: list[Kept]
+
+
+class Snapshot(Struct, frozen=True):
+    """The state as it was at one `turn_started` event."""
+
+    move: int
+    event: int
+    state: bytes
+
+
+def move_of(id_: str) -> int:
+    """Return the move that a prompt or a text dates from: 14 for `14.1` and `w14.1`."""
+    return int(id_.lstrip("w").partition(".")[0])

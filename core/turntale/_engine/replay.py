@@ -1,0 +1,184 @@
+"""From stored moves back to a match.
+
+State is the fold of stored events, and no script runs for that. Only the current turn is run
+again, to put its script back where it was, and what it records must equal what was stored.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import zip_longest
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+
+from turntale._engine.blame import guarded
+from turntale._engine.codec import FACTS, Codec
+from turntale._engine.match import Match
+from turntale._engine.records import SCRIPTED, Move, Opening, Snapshot, StoredEvent, decode_move
+from turntale._engine.rulebook import Rules
+from turntale._rules.errors import Fault, Refused
+from turntale._rules.facts import TurnStarted
+from turntale._rules.models import State
+
+
+class Parted(Exception):
+    """The rules no longer do what a stored move says that they did."""
+
+    def __init__(self, move: int, why: str) -> None:
+        super().__init__(f"at move {move}, {why}")
+        self.move = move
+
+
+class _BareEvent(Struct, gc=False):
+    name: str
+    data: Raw
+    version: int = 1
+
+
+class _BareMove(Struct, gc=False):
+    """The least of a move that a fold needs, which is quicker to decode."""
+
+    events: list[_BareEvent] = []
+
+
+_decode_bare = msgspec.json.Decoder(_BareMove).decode
+
+
+def rebuild(
+    rules: Rules,
+    opening: Opening,
+    seed_at: Callable[[int], bytes],
+    bodies_from: Callable[[int], Iterable[bytes]],
+    snapshot: Snapshot | None,
+) -> Match:
+    """Return the match at the end of a line of play, whose moves `bodies_from(n)` streams.
+
+    Raises `Fault` if the events cannot be folded. If only the last turn fails to replay, the
+    match has the right state, and says in `parted` what went wrong.
+    """
+    codec, game = rules.book.codec, rules.book.game.id
+
+    def at_turn_start() -> tuple[Match, list[Move], int]:
+        if snapshot:
+            state, first, skip = codec.load_state(snapshot.state), snapshot.move, snapshot.event
+        else:
+            state = rules.book.opening_state(list(opening.seats), opening.options)
+            first, skip = 1, 0
+        turn, start = _fold_to_last_turn(codec, state, bodies_from(first), skip)
+        match = Match(rules, state, seed_at, opening.manual_dice)
+        return match, [decode_move(body) for body in turn], start
+
+    match, moves, start = guarded(game, at_turn_start)
+    marker = moves[0].events[start]
+    if marker.name == "game_ended":
+        return match
+    turn = msgspec.json.decode(marker.data, type=TurnStarted)
+    here = Snapshot(moves[0].move, start, guarded(game, codec.dump_state, match.state))
+    try:
+        _replay_turn(match, turn, moves, start)
+    except Parted as parted:
+        match, moves, start = guarded(game, at_turn_start)
+        events = [event for move in moves for event in move.events][start:]
+        guarded(game, _apply, codec, match.state, events)
+        match.turn, match.parted = turn, str(parted)
+    match.title, match.snapshot = marker.text, here
+    return match
+
+
+def _fold_to_last_turn(
+    codec: Codec, state: State, bodies: Iterable[bytes], skip: int
+) -> tuple[list[bytes], int]:
+    """Apply all events before the last turn. Return that turn's moves, and where it starts."""
+    turn: list[bytes] = []
+    held: list[_BareEvent] = []
+    start = skip
+    for body in bodies:
+        events = _decode_bare(body).events
+        for index in range(skip, len(events)):
+            event = events[index]
+            if event.name not in FACTS:
+                held.append(event)
+            elif event.name == "turn_started" or event.name == "game_ended":
+                _apply(codec, state, held)
+                turn, held, start = [], [], index
+        turn.append(body)
+        skip = 0
+    return turn, start
+
+
+def _apply(codec: Codec, state: State, events: Iterable[_BareEvent | StoredEvent]) -> None:
+    for event in events:
+        codec.load(event.name, event.version, event.data).apply(state)
+
+
+def _replay_turn(match: Match, turn: TurnStarted, moves: Sequence[Move], start: int) -> None:
+    first = moves[0]
+    _expect(match, first.move, first.events[start + 1 :], match.resume, turn)
+    for move in moves[1:]:
+        if move.kind in SCRIPTED:
+            replay(match, move)
+
+
+def replay(match: Match, move: Move) -> None:
+    """Make a stored move again. Raises `Parted` unless the same events follow."""
+    number, stored = move.move, move.events
+    if move.kind == "new":
+        _expect(match, number, stored, match.begin)
+    elif move.kind == "restart":
+        _expect(match, number, stored, match.restart, bool(move.value))
+    elif move.kind == "act":
+        _expect(match, number, stored, _act, match, move)
+    else:
+        for question in match.questions:
+            if question.seat == move.seat and question.prompt.key == move.key:
+                return _expect(match, number, stored, match.answer, question, move.value)
+        raise Parted(number, f"{move.seat} answered {move.key!r}, which the rules do not ask there")
+    return None
+
+
+def _act(number: int, match: Match, move: Move) -> list[StoredEvent]:
+    book, seat = match.rules.book, move.seat or ""
+    action = book.actions.get(move.key)
+    prompt = action and guarded(book.game.id, action._offer, match.state, seat)
+    if not action or not prompt:
+        raise Parted(number, f"{seat} took the action {move.key!r}, which the rules do not offer")
+    return match.act(number, action, seat, prompt, move.value)
+
+
+def _expect(
+    match: Match,
+    number: int,
+    stored: Sequence[StoredEvent],
+    make: Callable[..., list[StoredEvent]],
+    *args: Any,
+) -> None:
+    # Everyone may read why a turn parted, so the reasons quote no answer and no private event.
+    try:
+        made = make(number, *args)
+    except Refused:
+        raise Parted(number, "the rules refuse what was accepted then") from None
+    except Fault as fault:
+        raise Parted(number, fault.message[0].lower() + fault.message[1:].rstrip(".")) from fault
+    for then, now in zip_longest(stored, made):
+        if not (then and now and _same(match.rules.book.codec, then, now)):
+            recorded = "a different one" if then and now and then.name == now.name else _named(now)
+            raise Parted(number, f"the log has {_named(then)} where the rules record {recorded}")
+
+
+def _same(codec: Codec, then: StoredEvent, now: StoredEvent) -> bool:
+    """Compare by meaning. Sentences may be reworded, and events upgraded."""
+    if then.to != now.to:
+        return False
+    if (then.name, then.version, then.data) == (now.name, now.version, now.data):
+        return True
+    try:
+        old = codec.load(then.name, then.version, then.data)
+    except Exception:
+        return False
+    return old == codec.load(now.name, now.version, now.data)
+
+
+def _named(event: StoredEvent | None) -> str:
+    if event is None:
+        return "nothing more"
+    return f"the event {event.name!r}" if event.to is None else "a private event"

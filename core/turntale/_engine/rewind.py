@@ -1,0 +1,95 @@
+"""Planning an undo or a redo. It needs only what is stored, so games contain no undo code."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import msgspec
+
+from turntale._engine.records import Jump, Move, Open
+from turntale._rules.errors import Refused, some
+from turntale._rules.facts import AnswersRevealed, Drew, Rolled
+
+_CROSSINGS = {
+    "rolled": "a roll",
+    "drew": "a draw",
+    "answers_revealed": "the reveal of sealed answers",
+    "words_revealed": "the reveal of a secret",
+}
+
+
+def plan_undo(play: Iterator[Move], to: int | None, force: bool, ahead: int | None) -> Jump:
+    """Take back the newest of `play`, which runs newest first, or all that came after `to`."""
+    jump = Jump(to=0, moves=[], ahead=ahead)
+    for move in play:
+        if move.move == 1 or (to is not None and move.move <= to):
+            jump.to = move.move
+            break
+        to = move.move - 1 if to is None else to
+        jump.moves.append(move.move)
+        for event in move.events:
+            if event.name in _CROSSINGS:
+                jump.crossed.append(f"{_CROSSINGS[event.name]} in move {move.move}")
+            if event.name == "answers_revealed":
+                # Whoever answered last has now seen the rest, so they all go back.
+                sealed = msgspec.json.decode(event.data, type=AnswersRevealed).moves
+                to = min(to, min(sealed, default=move.move) - 1)
+            elif event.name == "drew":
+                jump.foreseen.append(msgspec.json.decode(event.data, type=Drew).chance)
+            elif event.name == "rolled":
+                jump.foreseen.append(msgspec.json.decode(event.data, type=Rolled).chance)
+    if not jump.moves:
+        after = "" if to is None else f" after move {to}"
+        raise Refused(f"There is no move{after} to take back.", "nothing_to_undo")
+    jump.moves.reverse()
+    jump.crossed = list(dict.fromkeys(reversed(jump.crossed)))
+    if jump.crossed and not force:
+        message = (
+            f"Taking back {spoken(jump.moves)} would cross {some(jump.crossed, 5)}. "
+            "What was seen stays seen, so this undo has to be forced, and the log will say so."
+        )
+        raise Refused(message, "needs_force")
+    return jump
+
+
+def redoable(last_jump: Move | None, tip: int) -> int | None:
+    """Return the undo that a redo would reverse. `tip` is the newest move of play."""
+    if last_jump is None or last_jump.jump is None or tip > last_jump.move:
+        return None
+    return last_jump.move if last_jump.kind == "undo" else last_jump.jump.ahead
+
+
+def plan_redo(undos: Iterable[Move], tip: int, to: int | None) -> Jump:
+    """Reverse the first of `undos`, which run newest first, or as many as bring back move `to`."""
+    moves: list[int] = []
+    for undo in undos:
+        assert undo.jump is not None
+        moves += [move for move in undo.jump.moves if move > tip]
+        if to is None or to == moves[-1]:
+            return Jump(to=moves[-1], moves=moves, ahead=undo.jump.ahead)
+        if to in moves:
+            return Jump(to=to, moves=moves[: moves.index(to) + 1], ahead=undo.move)
+    if moves:
+        message = f"Move {to} cannot be brought back. A redo can reach {spoken(moves)}."
+        raise Refused(message, "nothing_to_redo")
+    message = "There is nothing to redo. An undo can be reversed only until someone plays on."
+    raise Refused(message, "nothing_to_redo")
+
+
+def reopened(move: int, now: Sequence[Open], then: Sequence[Open]) -> list[Open]:
+    """Give ids to the prompts of `then` as a jump opens them again.
+
+    One that was open all along keeps the id that it has `now`.
+    """
+    kept = {each.origin or each.id: each for each in now}
+    return [
+        kept[origin]
+        if (origin := each.origin or each.id) in kept
+        else Open(f"{move}.{place}", each.seat, each.key, each.aside, origin)
+        for place, each in enumerate(then, 1)
+    ]
+
+
+def spoken(moves: Sequence[int]) -> str:
+    """Name some moves: "move 4", "moves 4, 5", "9 moves, from 4 to 15"."""
+    if len(moves) > 4:
+        return f"{len(moves)} moves, from {moves[0]} to {moves[-1]}"
+    return f"move{'s' * (len(moves) > 1)} {', '.join(map(str, moves))}"

@@ -1,0 +1,73 @@
+"""A game made ready to run, and its pairing with one session's house rules."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from types import SimpleNamespace
+from typing import Any
+
+import msgspec
+import pluggy
+
+from turntale._engine.codec import Codec
+from turntale._engine.declaration import check_declaration
+from turntale._engine.scheduler import Scheduler
+from turntale._rules.errors import Misuse, unknown
+from turntale._rules.game import Game
+from turntale._rules.hooks import PROJECT, HouseRule
+from turntale._rules.models import Seat, State
+
+
+class Rulebook:
+    """A game whose declaration has been checked. Sessions of the game share it."""
+
+    def __init__(self, game: Game[Any]) -> None:
+        check_declaration(game)
+        self.game = game
+        self.codec = Codec(game.state)
+        self.scheduler = Scheduler(game.phases)
+        self.actions = {action.id: action for action in game.actions}
+
+    def opening_state(self, seats: Sequence[Seat], options: Mapping[str, Any]) -> State:
+        try:
+            state: State = msgspec.convert({**options, "seats": list(seats)}, self.game.state)
+        except (msgspec.ValidationError, TypeError) as error:
+            raise Misuse(f"the options do not fit the state ({error})") from error
+        return state
+
+    def hooks_with(self, house_rules: Sequence[HouseRule]) -> pluggy.PluginManager:
+        """Make a manager of the game's resolution hooks. A later house rule is asked first."""
+        own: Any = SimpleNamespace(**{hook.__name__: hook for hook in self.game.hooks})
+        manager = pluggy.PluginManager(PROJECT)
+        if self.game.hooks:
+            manager.add_hookspecs(own)
+        manager.register(own, self.game.id)
+        for rule in house_rules:
+            manager.register(rule.hooks, f"house rule {rule.id}")
+            callers = manager.get_hookcallers(rule.hooks)
+            if not callers or isinstance(rule.hooks, type):
+                raise Misuse("its `hooks` must be an instance with a method marked @hookimpl")
+            for caller in callers:
+                if not caller.has_spec():
+                    raise Misuse(unknown("hook", caller.name, vars(own)).message)
+        return manager
+
+
+class Rules:
+    """What one session is played by. `version` changes whenever their code does."""
+
+    def __init__(self, book: Rulebook, house_rules: Sequence[HouseRule], version: str) -> None:
+        self.book = book
+        self.version = version
+        self._house_rules = house_rules
+
+    @cached_property
+    def _callers(self) -> dict[Callable[..., object], tuple[pluggy.HookCaller, Sequence[str]]]:
+        relay = self.book.hooks_with(self._house_rules).hook
+        callers = {hook: getattr(relay, hook.__name__) for hook in self.book.game.hooks}
+        return {hook: (caller, caller.spec.argnames) for hook, caller in callers.items()}
+
+    def resolve(self, hook: Callable[..., object], args: Any, kwargs: Any) -> Any:
+        if hook not in self._callers:
+            raise Misuse(f"{hook.__name__} is not among the game's hooks")
+        caller, names = self._callers[hook]
+        return caller(**dict(zip(names, args, strict=False)), **kwargs)

@@ -1,0 +1,131 @@
+"""Which turn comes next.
+
+The scheduler remembers nothing. The next turn follows from the state and the last `turn_started`
+event, so a session can be picked up at any turn.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from turntale._rules.errors import Misuse
+from turntale._rules.facts import TurnStarted
+from turntale._rules.models import Seat, State
+from turntale._rules.phases import Phase, Repeating, Rounds
+
+_NO_SEAT: Sequence[Seat | None] = (None,)
+
+
+class Scheduler:
+    def __init__(self, entries: Sequence[Phase[Any] | Rounds[Any]]) -> None:
+        self._groups = [e if isinstance(e, Rounds) else Rounds([e]) for e in entries]
+        self.phases = [phase for group in self._groups for phase in group.phases]
+        self._group_of = [n for n, group in enumerate(self._groups) for _ in group.phases]
+        self._index = {phase.name: index for index, phase in enumerate(self.phases)}
+
+    def phase_of(self, turn: TurnStarted) -> Phase[Any]:
+        """Find a turn's phase by name, or if the rules have dropped that name, by its place."""
+        return self.phases[self._index.get(turn.phase, min(turn.at[0], len(self.phases) - 1))]
+
+    def again(self, turn: TurnStarted, state: State) -> TurnStarted | None:
+        """Return the same turn as today's rules see it, or the next if they have no such turn."""
+        phase = self.phase_of(turn)
+        if (turn.seat is None) != (phase.each is None):
+            return self.after(turn, state)
+        return replace(turn, phase=phase.name)
+
+    def after(self, last: TurnStarted | None, state: State) -> TurnStarted | None:
+        """Return the turn that follows `last`, or None when the game is over."""
+        serial = last.serial + 1 if last else 1
+        start = self._group_of[self._index[self.phase_of(last).name]] if last else 0
+        for group in self._groups[start:]:
+            if found := self._next_in_group(group, last, state):
+                phase, seat, at = found
+                return TurnStarted(
+                    phase=phase.name,
+                    turn=last.turn + 1 if last else 1,
+                    seat=seat,
+                    of=_turns_in(group, state),
+                    serial=serial,
+                    at=(self._index[phase.name], *at),
+                )
+            last = None
+        return None
+
+    def _next_in_group(
+        self, group: Rounds[Any], last: TurnStarted | None, state: State
+    ) -> tuple[Phase[Any], Seat | None, tuple[int, int, int]] | None:
+        if group.until and group.until(state):
+            return None
+        round_ = 0
+        if last:
+            current, round_ = self.phase_of(last), last.at[1]
+            for phase in group.phases[group.phases.index(current) :]:
+                if slot := _next_in_phase(phase, last if phase is current else None, state):
+                    return phase, slot[0], (round_, *slot[1:])
+            round_ += 1
+        # Only turns change state, so if this round has none, no later round could have any.
+        if _has_round(group, round_, state):
+            for phase in group.phases:
+                if slot := _next_in_phase(phase, None, state):
+                    return phase, slot[0], (round_, *slot[1:])
+        return None
+
+
+def _next_in_phase(
+    phase: Phase[Any], last: TurnStarted | None, state: State
+) -> tuple[Seat | None, int, int] | None:
+    if phase.until and phase.until(state):
+        return None
+    round_ = 0
+    if last:
+        round_, place = last.at[2:]
+        seats = _seats(phase, state)
+        # The list of seats can change between turns, so go by the last seat where it is still in.
+        if place < len(seats) and seats[place] == last.seat:
+            place += 1
+        elif last.seat in seats:
+            place = seats.index(last.seat) + 1
+        if place < len(seats):
+            return seats[place], round_, place
+        round_ += 1
+    if _has_round(phase, round_, state) and (seats := _seats(phase, state)):
+        return seats[0], round_, 0
+    return None
+
+
+def _seats(phase: Phase[Any], state: State) -> Sequence[Seat | None]:
+    """List the seats of one round. A fixed list may name seats that nobody has filled."""
+    if phase.each is None:
+        return _NO_SEAT
+    if not callable(phase.each):
+        return [seat for seat in phase.each if seat in state.seats]
+    seats = list(phase.each(state))
+    if not set(seats) <= set(state.seats):
+        raise Misuse(f"`each` of phase {phase.name!r} gave a seat that is not at the table")
+    return seats
+
+
+def _rounds(repeating: Repeating[Any], state: State) -> int | None:
+    rounds = repeating.rounds
+    if rounds is None:
+        return None if repeating.until else 1
+    return rounds(state) if callable(rounds) else rounds
+
+
+def _has_round(repeating: Repeating[Any], round_: int, state: State) -> bool:
+    rounds = _rounds(repeating, state)
+    return (rounds is None or round_ < rounds) and (not repeating.when or repeating.when(state))
+
+
+def _turns_in(group: Rounds[Any], state: State) -> int | None:
+    turns = 0
+    for phase in group.phases:
+        rounds = _rounds(phase, state)
+        if rounds is None:
+            return None
+        if not phase.when or phase.when(state):
+            turns += rounds * len(_seats(phase, state))
+    rounds = _rounds(group, state)
+    return None if rounds is None else rounds * turns

@@ -1,0 +1,116 @@
+"""A whole session as JSON Lines: a header, then a move to a line."""
+
+from collections.abc import Iterable, Iterator
+
+import msgspec
+from msgspec import Raw, Struct
+
+from turntale._engine.chain import Broken, ChainCheck, link_hash
+from turntale._engine.records import Kept, Link, Record, decode_move, encode
+from turntale._rules.errors import Refused
+
+FORMAT = 1
+
+
+class Header(Struct, kw_only=True):
+    turntale_archive: int
+    """The format version."""
+    session: str
+    game: str
+    moves: int
+    head: str
+    """The hash of the last move."""
+
+
+class _Version(Struct):
+    turntale_archive: int
+
+
+class _Text(Struct, forbid_unknown_fields=True):
+    id: str
+    text: str | None
+    salt: str | None
+
+
+class _Line(Struct, forbid_unknown_fields=True):
+    move: int
+    hash: str
+    nonce: str
+    body: Raw
+    words: list[_Text]
+
+
+def write(header: Header, records: Iterable[Record]) -> Iterator[str]:
+    yield encode(header).decode() + "\n"
+    for record in records:
+        link = record.link
+        words = [_Text(text.id, text.text, text.salt) for text in record.texts]
+        yield encode(_Line(link.move, link.hash, link.nonce, Raw(link.body), words)).decode() + "\n"
+
+
+def read(lines: Iterable[str]) -> tuple[Header, Iterator[Record]]:
+    """Return the header, and records that are checked as they are read.
+
+    Some faults show only at the end, so nothing may be kept until the records run out.
+    """
+    numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    number, first = next(numbered, (1, ""))
+    first = first.lstrip("\ufeff")
+    try:
+        version = msgspec.json.decode(first, type=_Version).turntale_archive
+        if version > FORMAT:
+            message = (
+                f"The archive has format {version}, from a newer Turntale; this one reads up to "
+                f"format {FORMAT}. Upgrade Turntale to import it."
+            )
+            raise Refused(message, "newer_format")
+        header = msgspec.json.decode(first, type=Header)
+    except (ValueError, RecursionError):
+        raise _bad(number, "this is not the header of a Turntale archive") from None
+    return header, _records(header, number, numbered)
+
+
+def _records(header: Header, top: int, lines: Iterator[tuple[int, str]]) -> Iterator[Record]:
+    chain = ChainCheck()
+    number = top
+    emptied: dict[int, int] = {}
+    for number, line in lines:
+        try:
+            record = _record(line, chain.hash)
+            chain.add(record)
+        except (ValueError, RecursionError) as error:
+            raise _bad(number, f"this is not a whole move ({error})") from None
+        except Broken as broken:
+            raise _bad(number, str(broken)) from None
+        if chain.move > header.moves:
+            raise _bad(number, f"the header promises only {header.moves} moves")
+        if record.move.opening and record.move.opening.game != header.game:
+            raise _bad(top, "the header names another game than the first move does")
+        if any(text.text is None for text in record.texts):
+            emptied[chain.move] = number
+        yield record
+    if chain.move < max(header.moves, 1):
+        raise _bad(number + 1, f"the archive ends after move {chain.move} of {header.moves}")
+    if chain.hash != header.head:
+        raise _bad(top, "the header's hash is not that of the last move")
+    try:
+        chain.finish()
+    except Broken as broken:
+        raise _bad(emptied[broken.move], str(broken)) from None
+
+
+def _record(text: str, before: str) -> Record:
+    line = msgspec.json.decode(text, type=_Line)
+    body = bytes(line.body)
+    if link_hash(before, line.nonce, body) != line.hash:
+        # A JSON tool may have respaced the line or changed its escapes. That is no edit.
+        body = encode(msgspec.json.decode(body))
+    move = decode_move(body)
+    audiences = {written.id: written.to for written in move.words}
+    amends = move.key if move.kind == "amend" else None
+    texts = [Kept(w.id, w.text, w.salt, audiences.get(w.id), amends) for w in line.words]
+    return Record(Link(line.move, line.hash, line.nonce, body), move, texts)
+
+
+def _bad(line: int, why: str) -> Refused:
+    return Refused(f"Line {line}: {why}. Nothing was imported.", "bad_archive")

@@ -1,0 +1,140 @@
+"""A back end that lasts as long as the process."""
+
+import secrets
+import threading
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from itertools import count
+
+from turntale._engine.gate import Reveal, reveals_in
+from turntale._engine.records import Kept, Link, Record, Snapshot
+from turntale._store.storage import SNAPSHOTS_KEPT, Conflict, Listed, Mark, mark_of, poll
+
+
+class _Log:
+    def __init__(self) -> None:
+        self.links: list[Link] = []
+        self.marks: dict[Mark, list[int]] = {"jump": [], "care": []}
+        self.requests: dict[str, int] = {}
+        self.texts: dict[str, Kept] = {}
+        self.amendments: dict[str, list[str]] = defaultdict(list)
+        self.reveals: dict[str, list[Reveal]] = defaultdict(list)
+        self.snapshots: list[tuple[str, Snapshot]] = []
+
+    def add(self, record: Record) -> None:
+        move = record.move
+        for text in record.texts:
+            self.texts[text.id] = text
+            if text.amends:
+                self.amendments[text.amends].append(text.id)
+        if move.events:
+            for reveal in reveals_in(move):
+                self.reveals[reveal.subject].append(reveal)
+        if move.request:
+            self.requests[move.request] = move.move
+        if mark := mark_of(move):
+            self.marks[mark].append(move.move)
+            for text in self.with_amendments(move.struck):
+                self.texts[text.id] = Kept(text.id, None, None, text.to, text.amends)
+        self.links.append(record.link)
+
+    def with_amendments(self, ids: Collection[str]) -> list[Kept]:
+        wanted = {*ids, *(each for id_ in ids for each in self.amendments.get(id_, ()))}
+        return [self.texts[id_] for id_ in wanted if id_ in self.texts]
+
+
+class MemoryStorage:
+    def __init__(self) -> None:
+        self._secret = secrets.token_bytes(32)
+        self._ids = count(1)
+        self._names: dict[str, Listed] = {}
+        self._logs: dict[int, _Log] = {}
+        self._writing = threading.Lock()
+        self._changed = False
+
+    def close(self) -> None:
+        self._names, self._logs = {}, {}
+
+    def secret(self) -> bytes:
+        return self._secret
+
+    def create(self, name: str, records: Iterable[Record]) -> Listed:
+        log = _Log()
+        for record in records:
+            log.add(record)
+        with self._writing:
+            if name.casefold() in self._names:
+                raise Conflict
+            listed = self._names[name.casefold()] = Listed(next(self._ids), name, log.links[0].hash)
+            self._logs[listed.id] = log
+        return listed
+
+    def find(self, name: str) -> Listed | None:
+        return self._names.get(name.casefold())
+
+    def listing(self, limit: int, offset: int) -> list[Listed]:
+        return list(reversed(self._names.values()))[offset : offset + limit]
+
+    def family(self, family: str) -> list[Listed]:
+        return [listed for listed in self._names.values() if listed.family == family]
+
+    def delete(self, session: int) -> None:
+        with self._writing:
+            self._names = {name: each for name, each in self._names.items() if each.id != session}
+            self._logs.pop(session, None)
+            self._changed = True
+
+    def append(self, session: int, record: Record, snapshot: tuple[str, Snapshot] | None) -> None:
+        with self._writing:
+            log = self._logs.get(session)
+            if log is None or len(log.links) + 1 != record.link.move:
+                raise Conflict
+            log.add(record)
+            if snapshot:
+                log.snapshots = [snapshot, *log.snapshots][:SNAPSHOTS_KEPT]
+            self._changed = True
+
+    def scrub(self) -> None:
+        """There are no files."""
+
+    def _log(self, session: int) -> _Log:
+        return self._logs.get(session) or _Log()
+
+    def heads(self, sessions: Collection[int]) -> dict[int, int]:
+        return {id_: len(log.links) for id_ in sessions if (log := self._logs.get(id_))}
+
+    def links(self, session: int, first: int, last: int) -> list[Link]:
+        return self._log(session).links[first - 1 : last]
+
+    def bodies(self, session: int, first: int, last: int) -> list[bytes]:
+        return [link.body for link in self.links(session, first, last)]
+
+    def marked(self, session: int, mark: Mark, upto: int, limit: int | None) -> list[bytes]:
+        log = self._log(session)
+        end = bisect_right(log.marks[mark], upto)
+        moves = log.marks[mark][max(end - limit, 0) if limit else 0 : end]
+        return [log.links[move - 1].body for move in reversed(moves)]
+
+    def requested(self, session: int, request: str) -> int | None:
+        return self._log(session).requests.get(request)
+
+    def texts(self, session: int, ids: Collection[str]) -> list[Kept]:
+        return self._log(session).with_amendments(ids)
+
+    def reveals(self, session: int, subjects: Collection[str]) -> list[Reveal]:
+        reveals = self._log(session).reveals
+        return [reveal for subject in subjects for reveal in reveals.get(subject, ())]
+
+    def snapshots(self, session: int, rules: str, upto: int) -> list[Snapshot]:
+        kept = self._log(session).snapshots
+        return [
+            snapshot for made_by, snapshot in kept if made_by == rules and snapshot.move <= upto
+        ]
+
+    def pause(self, seconds: float) -> None:
+        poll(self._take_change, seconds)
+
+    def _take_change(self) -> bool:
+        changed, self._changed = self._changed, False
+        return changed

@@ -1,0 +1,14 @@
+"""Alembic's entry point. It runs inside the transaction that `migrate` was given."""
+
+from alembic import context
+
+from turntale._store.tables import FORMAT_TABLE, Row
+
+context.configure(
+    connection=context.config.attributes["connection"],
+    target_metadata=Row.metadata,
+    version_table=FORMAT_TABLE,
+    render_as_batch=True,
+)
+with context.begin_transaction():
+    context.run_migrations()

@@ -1,0 +1,203 @@
+"""The back end for SQL databases.
+
+Statements are built once from the SQLModel tables and run on a held connection: going through an
+ORM session would cost more than the sync to disk does.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from sqlalchemy import BindParameter, Connection, bindparam
+from sqlmodel import col, delete, func, insert, select, update
+
+from turntale._engine.gate import Reveal, reveals_in
+from turntale._engine.records import Kept, Link, Record, Snapshot, move_of
+from turntale._rules.models import Audience
+from turntale._store.database import Database
+from turntale._store.storage import SNAPSHOTS_KEPT, Listed, Mark, mark_of
+from turntale._store.tables import MoveRow, RevealRow, SecretRow, SessionRow, SnapshotRow, TextRow
+
+T = TypeVar("T")
+
+_BATCH = 500
+_SESSION: BindParameter[int] = bindparam("of", required=True)
+_AMONG: BindParameter[Any] = bindparam("among", expanding=True, required=True)
+
+_LISTED = select(SessionRow.id, SessionRow.name, SessionRow.family)
+_NAMED = _LISTED.where(col(SessionRow.folded_name) == bindparam("name"))
+_HEAD = select(func.max(MoveRow.move)).where(MoveRow.session == SessionRow.id).scalar_subquery()
+_HEADS = select(SessionRow.id, _HEAD).where(col(SessionRow.id).in_(_AMONG))
+
+_IN_SESSION = col(MoveRow.session) == _SESSION
+_IN_RANGE = col(MoveRow.move).between(bindparam("first"), bindparam("last"))
+_LINKS = select(MoveRow.move, MoveRow.hash, MoveRow.nonce, MoveRow.body)
+_LINKS = _LINKS.where(_IN_SESSION, _IN_RANGE).order_by(col(MoveRow.move))
+_BODIES = select(MoveRow.body).where(_IN_SESSION, _IN_RANGE).order_by(col(MoveRow.move))
+_MARKED = (
+    select(MoveRow.body)
+    .where(_IN_SESSION, _IN_RANGE, col(MoveRow.mark) == bindparam("mark"))
+    .order_by(col(MoveRow.move).desc())
+    .limit(bindparam("most"))
+)
+_REQUESTED = select(MoveRow.move).where(_IN_SESSION, col(MoveRow.request) == bindparam("request"))
+
+_TEXTS = select(TextRow).where(col(TextRow.session) == _SESSION)
+_TEXTS_OF_MOVES = _TEXTS.where(col(TextRow.move).in_(_AMONG))
+_AMENDMENTS = _TEXTS.where(col(TextRow.amends).in_(_AMONG))
+_REVEALS = select(RevealRow.subject, RevealRow.move, RevealRow.audience).where(
+    col(RevealRow.session) == _SESSION, col(RevealRow.subject).in_(_AMONG)
+)
+_SNAPSHOTS = (
+    select(SnapshotRow.move, SnapshotRow.event, SnapshotRow.state)
+    .where(col(SnapshotRow.session) == _SESSION, col(SnapshotRow.rules) == bindparam("rules"))
+    .where(col(SnapshotRow.move) <= bindparam("upto"))
+    .order_by(col(SnapshotRow.move).desc())
+)
+
+_ADD_MOVE, _ADD_TEXT, _ADD_REVEAL = insert(MoveRow), insert(TextRow), insert(RevealRow)
+
+
+class SqlStorage:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def close(self) -> None:
+        self._db.close()
+
+    def secret(self) -> bytes:
+        return bytes.fromhex(self._db.rows(select(SecretRow.key))[0][0])
+
+    def create(self, name: str, records: Iterable[Record]) -> Listed:
+        stream = iter(records)
+        first = next(stream)
+        row = {"name": name, "folded_name": name.casefold(), "family": first.link.hash}
+        with self._db.transaction() as connection:
+            add = insert(SessionRow).returning(col(SessionRow.id))
+            session = int(connection.execute(add, row).scalar_one() or 0)
+            for batch in _batches(chain([first], stream)):
+                _insert(connection, session, batch)
+        return Listed(session, name, first.link.hash)
+
+    def find(self, name: str) -> Listed | None:
+        return next((Listed(*row) for row in self._db.rows(_NAMED, name=name.casefold())), None)
+
+    def listing(self, limit: int, offset: int) -> list[Listed]:
+        page = _LISTED.order_by(col(SessionRow.id).desc()).limit(limit).offset(offset)
+        return [Listed(*row) for row in self._db.rows(page)]
+
+    def family(self, family: str) -> list[Listed]:
+        return [Listed(*row) for row in self._db.rows(_LISTED.where(SessionRow.family == family))]
+
+    def delete(self, session: int) -> None:
+        with self._db.transaction() as connection:
+            connection.execute(delete(SessionRow).where(col(SessionRow.id) == session))
+            self._db.announce(connection)
+
+    def append(self, session: int, record: Record, snapshot: tuple[str, Snapshot] | None) -> None:
+        with self._db.transaction() as connection:
+            _insert(connection, session, [record])
+            for words in record.move.struck:
+                _destroy(connection, session, words)
+            if snapshot:
+                _keep_snapshot(connection, session, *snapshot)
+            self._db.announce(connection)
+
+    def scrub(self) -> None:
+        self._db.scrub()
+
+    def heads(self, sessions: Collection[int]) -> dict[int, int]:
+        return {id_: head for id_, head in self._among(_HEADS, sessions) if head}
+
+    def links(self, session: int, first: int, last: int) -> list[Link]:
+        rows = self._db.rows(_LINKS, of=session, first=first, last=last)
+        return [Link(move, hash_, nonce, body.encode()) for move, hash_, nonce, body in rows]
+
+    def bodies(self, session: int, first: int, last: int) -> list[bytes]:
+        rows = self._db.rows(_BODIES, of=session, first=first, last=last)
+        return [body.encode() for (body,) in rows]
+
+    def marked(self, session: int, mark: Mark, upto: int, limit: int | None) -> list[bytes]:
+        rows = self._db.rows(_MARKED, of=session, mark=mark, first=1, last=upto, most=limit or upto)
+        return [body.encode() for (body,) in rows]
+
+    def requested(self, session: int, request: str) -> int | None:
+        rows = self._db.rows(_REQUESTED, of=session, request=request)
+        return int(rows[0][0]) if rows else None
+
+    def texts(self, session: int, ids: Collection[str]) -> list[Kept]:
+        rows = chain(
+            self._among(_TEXTS_OF_MOVES, {move_of(id_) for id_ in ids}, of=session),
+            self._among(_AMENDMENTS, ids, of=session),
+        )
+        texts = {
+            (id_ := f"w{move}.{place}"): Kept(id_, text, salt, _audience(audience), amends)
+            for _, move, place, text, salt, audience, amends in rows
+        }
+        return [text for text in texts.values() if text.id in ids or text.amends in ids]
+
+    def reveals(self, session: int, subjects: Collection[str]) -> list[Reveal]:
+        rows = self._among(_REVEALS, subjects, of=session)
+        return [Reveal(subject, move, _audience(audience)) for subject, move, audience in rows]
+
+    def snapshots(self, session: int, rules: str, upto: int) -> list[Snapshot]:
+        rows = self._db.rows(_SNAPSHOTS, of=session, rules=rules, upto=upto)
+        return [Snapshot(move, event, state.encode()) for move, event, state in rows]
+
+    def pause(self, seconds: float) -> None:
+        self._db.pause(seconds)
+
+    def _among(self, statement: Any, keys: Iterable[object], **parameters: Any) -> Iterator[Any]:
+        for batch in _batches(keys):
+            yield from self._db.rows(statement, among=batch, **parameters)
+
+
+def _insert(connection: Connection, session: int, records: Sequence[Record]) -> None:
+    moves: list[dict[str, Any]] = []
+    texts: list[dict[str, Any]] = []
+    reveals: list[dict[str, Any]] = []
+    for record in records:
+        link, move = record.link, record.move
+        key = {"session": session, "move": link.move}
+        body = {"hash": link.hash, "nonce": link.nonce, "body": link.body.decode()}
+        moves.append({**key, **body, "mark": mark_of(move), "request": move.request or None})
+        for place, text in enumerate(record.texts, 1):
+            kept = {"text": text.text, "salt": text.salt, "amends": text.amends}
+            texts.append({**key, **kept, "place": place, "audience": _seats(text.to)})
+        for place, reveal in enumerate(reveals_in(move), 1):
+            shown = {"subject": reveal.subject, "audience": _seats(reveal.to)}
+            reveals.append({**key, **shown, "place": place})
+    for statement, rows in (_ADD_MOVE, moves), (_ADD_TEXT, texts), (_ADD_REVEAL, reveals):
+        if rows:
+            connection.execute(statement, rows)
+
+
+def _destroy(connection: Connection, session: int, words: str) -> None:
+    erase = update(TextRow).where(col(TextRow.session) == session).values(text=None, salt=None)
+    move, place = move_of(words), int(words.partition(".")[2])
+    connection.execute(erase.where(col(TextRow.move) == move, col(TextRow.place) == place))
+    connection.execute(erase.where(col(TextRow.amends) == words))
+
+
+def _keep_snapshot(connection: Connection, session: int, rules: str, snapshot: Snapshot) -> None:
+    ours, move = col(SnapshotRow.session) == session, col(SnapshotRow.move)
+    newest = select(move).where(ours).order_by(move.desc()).limit(SNAPSHOTS_KEPT - 1)
+    connection.execute(
+        delete(SnapshotRow).where(ours, move.not_in(newest) | (move == snapshot.move))
+    )
+    row = {"session": session, "move": snapshot.move, "rules": rules, "event": snapshot.event}
+    connection.execute(insert(SnapshotRow), {**row, "state": snapshot.state.decode()})
+
+
+def _seats(audience: Audience) -> str | None:
+    return None if audience is None else " ".join(audience)
+
+
+def _audience(seats: str | None) -> Audience:
+    return None if seats is None else tuple(seats.split())
+
+
+def _batches(items: Iterable[T]) -> Iterator[list[T]]:
+    stream = iter(items)
+    while batch := list(islice(stream, _BATCH)):
+        yield batch

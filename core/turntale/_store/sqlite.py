@@ -1,0 +1,129 @@
+"""SQLite: one file, in WAL mode, with every commit synced."""
+
+import os
+import sqlite3
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from sqlalchemy import Connection, NullPool, create_engine
+from sqlalchemy.exc import DBAPIError, OperationalError
+
+from turntale._rules.errors import Fault
+from turntale._store.database import BUSY_SECONDS, Database
+from turntale._store.storage import poll
+
+_CAUSES = {
+    "SQLITE_NOTADB": ("not_a_store", "it is not a database. Check the path"),
+    "SQLITE_CORRUPT": ("store_damaged", "the file is damaged. Restore it from a backup"),
+    "SQLITE_FULL": ("store_failed", "the disk is full. Nothing was stored; free some space"),
+    "SQLITE_READONLY": ("store_failed", "the file or its folder is read-only. Nothing was stored"),
+    "SQLITE_CANTOPEN": ("store_failed", "it cannot be opened. Check the path and its permissions"),
+    "SQLITE_IOERR": ("store_failed", "the disk failed or is full. Nothing was stored"),
+    "SQLITE_BUSY": ("store_failed", "another program has kept it locked. Try again"),
+}
+
+
+class Sqlite(Database):
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._watcher: sqlite3.Connection | None = None
+        self._watching = threading.Lock()
+        self._version = 0
+        _create_private(path)
+        engine = create_engine(
+            "sqlite://",
+            creator=self._connect,
+            poolclass=NullPool,
+            isolation_level="AUTOCOMMIT",
+            hide_parameters=True,
+        )
+        super().__init__(engine, str(path))
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            self._path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA fullfsync = ON")  # On macOS a plain sync is not durable.
+        connection.execute("PRAGMA foreign_keys = ON")
+        return connection
+
+    def close(self) -> None:
+        with self._watching:
+            if self._watcher:
+                self._watcher.close()
+                self._watcher = None
+        super().close()
+
+    def _begin(self, connection: Connection) -> Connection:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        return connection
+
+    def _prepare(self, connection: Connection) -> None:
+        # Behind a writer the switch to WAL fails at once, whatever the busy timeout.
+        deadline = time.monotonic() + BUSY_SECONDS
+        while True:
+            try:
+                connection.exec_driver_sql("PRAGMA journal_mode = WAL").close()
+                return
+            except OperationalError as error:
+                if _cause(error) != "SQLITE_BUSY" or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
+
+    def _check_vacant(self, tables: list[str]) -> None:
+        if tables:
+            message = f"Cannot use {self.label}: it is another program's database. Check the path."
+            raise Fault(message, "not_a_store")
+
+    def _fault(self, error: DBAPIError) -> Fault:
+        if known := _CAUSES.get(_cause(error)):
+            return Fault(f"Cannot use {self.label}: {known[1]}.", known[0])
+        return super()._fault(error)
+
+    def pause(self, seconds: float) -> None:
+        poll(self._has_changed, seconds)
+
+    def _has_changed(self) -> bool:
+        # `data_version` counts only other connections' commits, so watch from one of its own.
+        with self._watching:
+            try:
+                self._watcher = self._watcher or self._connect()
+                (version,) = self._watcher.execute("PRAGMA data_version").fetchone()
+            except sqlite3.Error:
+                return True  # The read that follows will report the cause.
+            changed, self._version = version != self._version, version
+            return bool(changed)
+
+    def scrub(self) -> None:
+        """Rewrite the file and empty the WAL. `secure_delete` alone leaves copies in both."""
+        self.use(lambda connection: connection.exec_driver_sql("VACUUM"))
+        deadline = time.monotonic() + BUSY_SECONDS
+        while self.use(_checkpoint_was_blocked):
+            if time.monotonic() > deadline:
+                raise Fault(f"Another program is still reading {self.label}.", "store_failed")
+            time.sleep(0.05)
+
+
+def _checkpoint_was_blocked(connection: Connection) -> bool:
+    return bool(connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar())
+
+
+def _cause(error: DBAPIError) -> str:
+    """Return SQLite's primary result code: `SQLITE_IOERR` for `SQLITE_IOERR_WRITE`."""
+    return "_".join(getattr(error.orig, "sqlite_errorname", "").split("_")[:2])
+
+
+def _create_private(path: Path) -> None:
+    """The file holds every secret, so a new one is readable by its owner alone."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.exists():
+            with suppress(FileExistsError):
+                os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+    except OSError as error:
+        raise Fault(f"Cannot create {path}: {error.strerror}.", "store_failed") from error
+    if path.is_dir():
+        raise Fault(f"Cannot use {path}: it is a folder. Name a file in it.", "not_a_store")

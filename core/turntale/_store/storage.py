@@ -1,0 +1,100 @@
+"""What every back end provides.
+
+Moves are only ever appended, under consecutive numbers. That number is the lock: of two writers
+who both saw move 14, one stores move 15 and the other gets a `Conflict` and thinks again. It also
+means that a reader who fixes on a move needs no transaction to see a consistent past.
+"""
+
+import time
+from collections.abc import Callable, Collection, Iterable
+from typing import Literal, Protocol, TypeAlias
+
+from msgspec import Struct
+
+from turntale._engine.gate import Reveal
+from turntale._engine.records import CARE, Kept, Link, Move, Record, Snapshot
+
+Mark: TypeAlias = Literal["jump", "care"]
+
+SNAPSHOTS_KEPT = 8
+
+
+class Conflict(Exception):
+    """Someone else stored that move number or that name first, or deleted the session."""
+
+
+class Listed(Struct, frozen=True):
+    id: int
+    name: str
+    family: str
+    """The hash of move 1, which a session shares with its forks and imported copies."""
+
+
+def mark_of(move: Move) -> Mark | None:
+    """Marked moves are indexed, so that they are found at once in a log of any length."""
+    return "jump" if move.jump else "care" if move.kind in CARE else None
+
+
+def poll(changed: Callable[[], bool], seconds: float) -> None:
+    """Wait for a change, for a back end that cannot announce one."""
+    deadline = time.monotonic() + seconds
+    while (left := deadline - time.monotonic()) > 0:
+        time.sleep(min(left, 0.02))
+        if changed():
+            return
+
+
+class Storage(Protocol):
+    def close(self) -> None: ...
+
+    def secret(self) -> bytes:
+        """Return the store's own random key."""
+
+    # Sessions
+
+    def create(self, name: str, records: Iterable[Record]) -> Listed:
+        """Store a whole session, or none of it if `records` raises."""
+
+    def find(self, name: str) -> Listed | None:
+        """Look a session up, in any letter case."""
+
+    def listing(self, limit: int, offset: int) -> list[Listed]:
+        """List sessions, newest first."""
+
+    def family(self, family: str) -> list[Listed]: ...
+
+    def delete(self, session: int) -> None: ...
+
+    # Writing
+
+    def append(self, session: int, record: Record, snapshot: tuple[str, Snapshot] | None) -> None:
+        """Store a move durably, destroying the texts that it strikes and their amendments."""
+
+    def scrub(self) -> None:
+        """Remove what is left of destroyed texts from the store's files."""
+
+    # Reading
+
+    def heads(self, sessions: Collection[int]) -> dict[int, int]:
+        """Return each session's newest move, leaving out those that are gone."""
+
+    def links(self, session: int, first: int, last: int) -> list[Link]: ...
+
+    def bodies(self, session: int, first: int, last: int) -> list[bytes]: ...
+
+    def marked(self, session: int, mark: Mark, upto: int, limit: int | None) -> list[bytes]:
+        """Return the bodies of marked moves, newest first."""
+
+    def requested(self, session: int, request: str) -> int | None:
+        """Return the move that was stored under a request id."""
+
+    def texts(self, session: int, ids: Collection[str]) -> list[Kept]:
+        """Return those texts and all their amendments, in any order."""
+
+    def reveals(self, session: int, subjects: Collection[str]) -> list[Reveal]: ...
+
+    def snapshots(self, session: int, rules: str, upto: int) -> list[Snapshot]:
+        """Return the snapshots made by these rules, newest first."""
+
+    def pause(self, seconds: float) -> None:
+        """Sleep, but wake early if any session may have changed since the last call."""

@@ -1,0 +1,95 @@
+"""The database schema. Every change to it needs a migration, and a higher `FORMAT`.
+
+`MoveRow.body` and the texts are the record. Every other column is an index derived from them, and
+snapshots are a cache.
+"""
+
+from sqlalchemy import Index, MetaData, Text, text
+from sqlmodel import Field, SQLModel
+
+FORMAT = 1
+FORMAT_TABLE = "turntale_format"
+"""Alembic's version table. A revision's id is the number of the format that it leads to."""
+
+_SESSION = "turntale_sessions.id"
+
+
+class Row(SQLModel):
+    # Our own metadata, apart from that of any program that embeds Turntale.
+    metadata = MetaData()
+
+
+def _sparse(name: str, *columns: str, unique: bool = False) -> Index:
+    """Index only the few rows in which the second column is set."""
+    where = text(f"{columns[1]} IS NOT NULL")
+    return Index(name, *columns, unique=unique, sqlite_where=where, postgresql_where=where)
+
+
+class SecretRow(Row, table=True):
+    __tablename__ = "turntale_secret"
+
+    key: str = Field(primary_key=True)
+
+
+class SessionRow(Row, table=True):
+    __tablename__ = "turntale_sessions"
+    # Ids are never used again, so a move for a deleted session cannot land in a new one.
+    __table_args__ = {"sqlite_autoincrement": True}
+
+    id: int | None = Field(default=None, primary_key=True)
+    name: str
+    folded_name: str = Field(unique=True)
+    family: str = Field(index=True)
+
+
+class MoveRow(Row, table=True):
+    __tablename__ = "turntale_moves"
+    __table_args__ = (
+        _sparse("turntale_moves_by_mark", "session", "mark", "move"),
+        _sparse("turntale_moves_by_request", "session", "request", unique=True),
+    )
+
+    session: int = Field(primary_key=True, foreign_key=_SESSION, ondelete="CASCADE")
+    move: int = Field(primary_key=True)
+    hash: str
+    nonce: str
+    body: str = Field(sa_type=Text)
+    mark: str | None
+    request: str | None
+
+
+class TextRow(Row, table=True):
+    __tablename__ = "turntale_texts"
+    __table_args__ = (
+        _sparse("turntale_texts_by_amends", "session", "amends"),
+        {"sqlite_with_rowid": False},
+    )
+
+    session: int = Field(primary_key=True, foreign_key=_SESSION, ondelete="CASCADE")
+    move: int = Field(primary_key=True)
+    place: int = Field(primary_key=True)
+    text: str | None = Field(sa_type=Text)
+    salt: str | None
+    audience: str | None
+    amends: str | None
+
+
+class RevealRow(Row, table=True):
+    __tablename__ = "turntale_reveals"
+    __table_args__ = {"sqlite_with_rowid": False}
+
+    session: int = Field(primary_key=True, foreign_key=_SESSION, ondelete="CASCADE")
+    subject: str = Field(primary_key=True)
+    move: int = Field(primary_key=True)
+    place: int = Field(primary_key=True)
+    audience: str | None
+
+
+class SnapshotRow(Row, table=True):
+    __tablename__ = "turntale_snapshots"
+
+    session: int = Field(primary_key=True, foreign_key=_SESSION, ondelete="CASCADE")
+    move: int = Field(primary_key=True)
+    rules: str = Field(primary_key=True)
+    event: int
+    state: str = Field(sa_type=Text)

@@ -1,0 +1,30 @@
+"""Diagnostics, through structlog. They name sessions, moves and seats, and never quote a value."""
+
+import sys
+from typing import Any
+
+
+class Diagnostics:
+    """Writes everything to `logger`, a structlog logger; with none, only warnings, to stderr."""
+
+    def __init__(self, logger: Any = None) -> None:
+        self._logger = logger
+
+    def note(self, event: str, session: str, move: int, **fields: object) -> None:
+        if self._logger is not None:
+            self._logger.bind(session=session, move=move).info(event, **fields)
+
+    def warn(self, event: str, session: str, move: int, **fields: object) -> None:
+        logger = self._logger if self._logger is not None else _to_stderr()
+        logger.bind(session=session, move=move).warning(event, **fields)
+
+
+def _to_stderr() -> Any:
+    # Importing structlog takes a fifth of a one-shot command, so it waits until it is needed.
+    import structlog
+
+    processors: list[Any] = [
+        structlog.processors.add_log_level,
+        structlog.processors.LogfmtRenderer(),
+    ]
+    return structlog.wrap_logger(structlog.PrintLogger(sys.stderr), processors=processors)

@@ -1,0 +1,156 @@
+"""Making the first moves of a session: a new one, or a fork."""
+
+import os
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from turntale._engine.blame import guarded
+from turntale._engine.match import Match
+from turntale._engine.records import Link, Move, Opening, Record, Seed
+from turntale._engine.rulebook import Rulebook
+from turntale._rules import limits
+from turntale._rules.errors import Fault, Refused, unknown
+from turntale._rules.game import Game, Setup
+from turntale._rules.matching import find
+from turntale._rules.words import Words
+from turntale._store.memory import MemoryStorage
+from turntale._store.storage import Listed
+from turntale.sessions import _play
+from turntale.sessions._catalog import Catalog
+from turntale.sessions._clerk import Clerk, Surroundings
+from turntale.sessions._door import checked_player
+from turntale.sessions._draft import Draft
+from turntale.sessions._history import History
+from turntale.sessions._moment import Company, Moment
+
+
+class Wish(Struct):
+    """A request for a new session, as it was made."""
+
+    game: str
+    players: Sequence[str]
+    options: Mapping[str, object]
+    house_rules: Sequence[str]
+    seed: int | None
+    manual_dice: bool
+    setup: str | None
+
+
+def opening_moves(around: Surroundings, wish: Wish, request: str | None) -> list[Record]:
+    """Play the first move, and any setup, in memory, to be stored whole or not at all."""
+    catalog = around.catalog
+    game = catalog._game_id(wish.game)
+    house_rules = list(dict.fromkeys(catalog._house_rule_id(game, r) for r in wish.house_rules))
+    book = catalog._rules(game, house_rules).book
+    setup = None if wish.setup is None else _setup(book.game, wish.setup)
+    players = _seated(book.game, wish.players)
+    opening = Opening(
+        game=game,
+        title=book.game.title,
+        players=players,
+        seats={seat: book.game.seats[seat] for seat in players},
+        options=_options(book, list(players), wish.options),
+        house_rules=house_rules,
+        manual_dice=wish.manual_dice,
+        setup=setup.id if setup else "",
+    )
+    storage = MemoryStorage()
+    first = _first_move(storage, catalog, opening, _seed(wish.seed)).seal(request, wish)
+    if setup is None:
+        return [first]
+    history = History(storage, storage.create(game, [first]))
+    clerk = Clerk(Surroundings(storage, catalog, around.diagnostics, None), history, quiet=True)
+    state = book.opening_state(list(players), opening.options)
+    for seat, key, value in guarded(game, lambda: list(setup.answers(state))):
+        try:
+            clerk.make("answer", None, _play.ready_made, seat, key, value)
+        except Refused as refusal:
+            message = f"The setup {setup.id} of {game} failed at {key!r}. {refusal.message}"
+            raise Fault(message, "rules_failed") from refusal
+    return list(history.records(history.head()))
+
+
+def forked_moves(moment: Moment) -> Iterator[Record]:
+    """Stream a session's past, and then the move that makes it a fork."""
+    draft = Draft(moment, "fork")
+    struck: set[str] = set()
+    for record in moment.history.records(moment.last.move):
+        struck.update(text.amends or text.id for text in record.texts if text.text is None)
+        yield record
+    draft.move.value = {"session": moment.history.name, "move": moment.last.move}
+    draft.move.seed, draft.move.struck = _seed(None), sorted(struck)
+    yield draft.seal(None, None)
+
+
+def _first_move(storage: MemoryStorage, catalog: Catalog, opening: Opening, seed: Seed) -> Draft:
+    before = Move(0, "new", int(time.time()), opening=opening, seed=seed)
+    company = Company(before)
+    moment = Moment(
+        History(storage, Listed(0, "", "")), catalog, Link(0, "", "", b""), before, company
+    )
+    draft = Draft(moment, "new")
+    draft.move.opening, draft.move.seed = opening, seed
+    book = moment.rules.book
+    state = guarded(opening.game, book.opening_state, list(opening.seats), opening.options)
+    match = Match(moment.rules, state, company.seed_at, opening.manual_dice)
+    draft.took_place(match, match.begin(1))
+    return draft
+
+
+def _seed(chosen: int | None) -> Seed:
+    if chosen is None:
+        return Seed(os.urandom(32).hex())
+    return Seed(sha256(str(chosen).encode()).hexdigest(), predictable=True)
+
+
+def _seated(game: Game[Any], names: Sequence[str]) -> dict[str, str]:
+    least, most = game.min_players or len(game.seats), len(game.seats)
+    if isinstance(names, str) or not least <= len(names) <= most:
+        wanted = str(most) if least == most else f"{least} to {most}"
+        given = 1 if isinstance(names, str) else len(names)
+        limit = f" No table has more than {limits.SEATS} seats." if given > limits.SEATS else ""
+        message = f"{game.title} takes {wanted} players, not {given}. Its seats, in order: "
+        raise Refused(f"{message}{', '.join(game.seats)}.{limit}", "player_count")
+    players = dict.fromkeys(list(game.seats)[: len(names)], "")
+    for seat, name in zip(list(players), names, strict=True):
+        players[seat] = checked_player(name, seat, {s: n or s for s, n in players.items()})
+    return players
+
+
+def _setup(game: Game[Any], name: str) -> Setup[Any]:
+    setups = {setup.id: setup for setup in game.setups}
+    found = find(name, {setup.id: [setup.title] for setup in game.setups})
+    if found is None:
+        raise unknown("setup", name, setups)
+    return setups[found]
+
+
+class _Verbatim:
+    """The scribe of options. They are settings, which the rules can read, rather than words."""
+
+    def keep(self, text: str, max_length: int, max_words: int | None, narration: bool) -> Words:
+        return Words(text)
+
+    def fill(self, labels: Sequence[str]) -> list[str]:
+        return list(labels)
+
+
+def _options(book: Rulebook, seats: list[str], given: Mapping[str, object]) -> dict[str, Any]:
+    """Return every option's value. Defaults are stored too, since a release may change them."""
+    prompts = {prompt.key: prompt for prompt in book.game.options}
+    defaults = msgspec.to_builtins(book.opening_state(seats, {}))
+    options = {key: defaults[key] for key in prompts}
+    for name, value in given.items():
+        key = find(name, dict.fromkeys(prompts, ()))
+        if key is None:
+            raise unknown("option", name, prompts)
+        try:
+            options[key] = prompts[key]._read(value, _Verbatim())
+        except Refused as refusal:
+            raise Refused(f"Option {key}: {refusal.message}", refusal.code) from None
+    return options

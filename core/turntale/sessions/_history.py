@@ -1,0 +1,115 @@
+"""Reading one session's log."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import pairwise
+from typing import TypeVar
+
+import msgspec
+
+from turntale._engine.gate import Gate, Reveal
+from turntale._engine.line import Line
+from turntale._engine.records import PLAY, Kept, Link, Move, Record, decode_move
+from turntale._rules.errors import Fault, Refused
+from turntale._rules.models import Seat
+from turntale._store.storage import Listed, Mark, Storage
+
+T = TypeVar("T")
+
+PAGE = 500
+
+
+class History:
+    """Everything here streams a page at a time, so memory does not grow with the log."""
+
+    def __init__(self, storage: Storage, listed: Listed) -> None:
+        self.storage = storage
+        self.id = listed.id
+        self.name = listed.name
+        self.family = listed.family
+
+    def head(self) -> int:
+        head = self.storage.heads([self.id]).get(self.id)
+        if head is None:
+            raise self._deleted()
+        return head
+
+    def link(self, move: int) -> Link:
+        return next(self.pages(move, move))[0]
+
+    def move(self, number: int) -> Move:
+        return self.decode(self.link(number).body)
+
+    def decode(self, body: bytes) -> Move:
+        try:
+            return decode_move(body)
+        except msgspec.DecodeError as error:
+            raise self._damaged("a move cannot be read") from error
+
+    def pages(self, first: int, last: int) -> Iterator[list[Link]]:
+        for start, stop in _steps(first, last):
+            yield self._whole(self.storage.links(self.id, start, stop - 1), start, stop)
+
+    def with_texts(self, links: list[Link], moves: list[Move]) -> list[Record]:
+        ids = {written.id for move in moves for written in move.words}
+        kept = {text.id: text for text in self.texts(ids)}
+        return [
+            Record(link, move, [kept[written.id] for written in move.words if written.id in kept])
+            for link, move in zip(links, moves, strict=True)
+        ]
+
+    def records(self, last: int) -> Iterator[Record]:
+        for links in self.pages(1, last):
+            yield from self.with_texts(links, [self.decode(link.body) for link in links])
+
+    def texts(self, ids: Collection[str]) -> list[Kept]:
+        return self.storage.texts(self.id, ids)
+
+    def marked(self, mark: Mark, upto: int, limit: int | None = None) -> list[Move]:
+        """List marked moves, newest first."""
+        return [self.decode(body) for body in self.storage.marked(self.id, mark, upto, limit)]
+
+    def last_jump(self, upto: int) -> Move | None:
+        return next(iter(self.marked("jump", upto, 1)), None)
+
+    def line(self, head: int) -> Line:
+        return Line(head, self.last_jump)
+
+    def bodies(self, line: Line, first: int) -> Iterator[bytes]:
+        """Stream the moves of a line, from move `first` on."""
+        for span in line.onwards(first):
+            for start, stop in _steps(span.start, span.stop - 1):
+                yield from self._whole(self.storage.bodies(self.id, start, stop - 1), start, stop)
+
+    def play_backwards(self, line: Line) -> Iterator[Move]:
+        """Stream the moves of play on a line, newest first. Most callers want only a few."""
+        size = 4
+        for span in line.backwards():
+            last = span.stop - 1
+            while last >= span.start:
+                first = max(span.start, last - size + 1)
+                moves = map(self.decode, reversed(self.storage.bodies(self.id, first, last)))
+                yield from (move for move in moves if move.kind in PLAY)
+                last, size = first - 1, min(size * 2, PAGE)
+
+    def gate(self, line: Line, seat: Seat | None, owner: bool, players: Mapping[Seat, str]) -> Gate:
+        def standing(subjects: Collection[str]) -> Iterable[Reveal]:
+            return [each for each in self.storage.reveals(self.id, subjects) if each.move in line]
+
+        return Gate(seat, owner, players, self.texts, standing)
+
+    def _whole(self, page: list[T], start: int, stop: int) -> list[T]:
+        if len(page) < stop - start:
+            self.head()
+            raise self._damaged(f"a move from {start} to {stop - 1} is missing")
+        return page
+
+    def _deleted(self) -> Refused:
+        return Refused(f"The session {self.name} has been deleted.", "unknown_session")
+
+    def _damaged(self, what: str) -> Fault:
+        message = f"The log of {self.name} is damaged: {what}. Verifying it will say where."
+        return Fault(message, "store_damaged")
+
+
+def _steps(first: int, last: int) -> Iterator[tuple[int, int]]:
+    return pairwise([*range(first, last + 1, PAGE), last + 1])

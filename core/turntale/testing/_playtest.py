@@ -1,0 +1,122 @@
+"""A table in memory, with short ways to play at it."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any, Literal
+
+from turntale._rules.errors import Fault
+from turntale._rules.game import Game
+from turntale._rules.hooks import HouseRule
+from turntale._rules.models import Seat
+from turntale._rules.views import Block
+from turntale.sessions import Catalog, PromptInfo, Session, Store
+
+_NAMES = ["Ana", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus"]
+_MOVES_AT_MOST = 20_000
+
+
+def player_names(count: int) -> list[str]:
+    return [*_NAMES, *(f"Guest {n}" for n in range(len(_NAMES) + 1, count + 1))][:count]
+
+
+@cache
+def _installed() -> Catalog:
+    return Catalog()
+
+
+class Playtest:
+    """A session of `game`, an id or a `Game`, whose players are Ana, Bo, Cy and so on.
+
+    With `dice="manual"` every roll waits for `roll`, so that a test can load the dice.
+    """
+
+    def __init__(
+        self,
+        game: str | Game[Any],
+        players: int | Sequence[str] | None = None,
+        *,
+        options: Mapping[str, object] | None = None,
+        setup: str | None = None,
+        dice: Literal["seeded", "manual"] = "seeded",
+        seed: int = 0,
+        house_rules: Sequence[str | HouseRule] = (),
+    ) -> None:
+        extra = [each for each in (game, *house_rules) if not isinstance(each, str)]
+        catalog = Catalog(extra) if extra else _installed()
+        info = catalog.game(game if isinstance(game, str) else game.id)
+        players = info.min_players if players is None else players
+        self.session: Session = Store(":memory:", catalog=catalog).new(
+            info.id,
+            player_names(players) if isinstance(players, int) else players,
+            options=options,
+            house_rules=[rule if isinstance(rule, str) else rule.id for rule in house_rules],
+            seed=seed,
+            manual_dice=dice == "manual",
+            setup=setup,
+        )
+
+    def answer(self, seat: Seat, key: str, value: object = None) -> None:
+        """Answer a prompt as a player would. None skips an optional one."""
+        self.session.answer(seat, value, prompt=key)
+
+    def act(
+        self, seat: Seat, action: str, value: object = None, *, reason: str | None = None
+    ) -> None:
+        self.session.act(seat, action, value, reason=reason)
+
+    def roll(self, *faces: int) -> None:
+        """Say how the dice fall in the roll that is waiting."""
+        self.answer(self.prompt("roll").seat, "roll", list(faces))
+
+    def auto(self, until: str | None = None) -> None:
+        """Let stand-ins play until a prompt with the key `until` is open, or to the end."""
+        for _ in range(_MOVES_AT_MOST):
+            keys = [each.key for each in self.session._clerk.moment().last.open]
+            if until in keys or (until is None and not keys):
+                return
+            if not keys:
+                raise AssertionError(f"The game ended without asking {until!r}.")
+            self.session.play_on()
+        raise AssertionError(f"Stand-ins made {_MOVES_AT_MOST:,} moves without getting there.")
+
+    @property
+    def state(self) -> Any:
+        """The game's own state object. Its texts are handles, which `read` fills in."""
+        match = self.session._clerk.moment().match
+        if isinstance(match, Fault):
+            raise match
+        return match.state
+
+    @property
+    def over(self) -> bool:
+        return not self.session._clerk.moment().last.phase
+
+    @property
+    def prompts(self) -> list[PromptInfo]:
+        """Every open prompt, private ones too."""
+        return self.session.status(owner=True).prompts
+
+    def prompt(self, key: str, seat: Seat | None = None) -> PromptInfo:
+        """Return an open prompt, or fail the test."""
+        prompts = self.prompts
+        for prompt in prompts:
+            if prompt.key == key and seat in (None, prompt.seat):
+                return prompt
+        found = [(prompt.seat, prompt.key) for prompt in prompts]
+        raise AssertionError(f"No prompt {key!r} is open to {seat or 'anyone'}. Open: {found}.")
+
+    def events(self, name: str) -> list[dict[str, Any]]:
+        """List the data of the events of that name that have not been undone."""
+        moves = (entry for entry in self.session.log(owner=True) if entry.live)
+        return [event.data for entry in moves for event in entry.events if event.name == name]
+
+    def view(self, seat: Seat | None = None) -> list[Block]:
+        """Return the view that a seat sees, or that everyone does."""
+        status = self.session.status(seat)
+        if status.problem:
+            raise AssertionError(status.problem.message)
+        return status.view
+
+    def read(self, words: str) -> str:
+        """Fill in the handles in a string."""
+        return self.session._clerk.moment().gate(None, owner=True).let_out(words, str)
