@@ -1,0 +1,62 @@
+"""The story as Markdown."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from turntale._rules.views import Item
+from turntale.sessions._printable import printable
+from turntale.sessions._replies import Status
+from turntale.sessions._story.outline import Section, outline
+from turntale.sessions._story.passages import Passage, ending_of, title_of
+
+# What is markup anywhere, then what is markup only at the start of a line.
+_MARKUP = re.compile(r"([\\`*_\[\]<>#|~$]|&(?=[#\w]+;)|^[-+=:])|^(\d+)([.)])", re.MULTILINE)
+
+
+def as_markdown(status: Status, passages: Iterable[Passage]) -> Iterator[str]:
+    yield f"# {_inline(title_of(status))}\n\n"
+    yield f"*A game of {_inline(status.game_title)}*\n\n## Cast\n\n"
+    yield "".join(f"- {_inline(seat.player)}, {_inline(seat.title)}\n" for seat in status.seats)
+    for passage in passages:
+        if passage.kind == "chapter":
+            yield f"\n## {_inline(passage.text)}\n"
+        elif passage.kind == "mechanic":
+            yield f"\n> {_inline(passage.text)}\n"
+        else:
+            yield f"\n{_paragraphs(passage.text)}\n"
+    yield f"\n*{ending_of(status)}.*\n"
+    if sheets := outline(status.view):
+        yield "\n## The sheets\n"
+        for section in sheets:
+            yield from _section(section, 3)
+
+
+def _section(section: Section, depth: int) -> Iterator[str]:
+    if section.title:
+        yield f"\n{'#' * min(depth, 6)} {_inline(section.title)}\n"
+    lines = [f"- **{_inline(label)}:** {_inline(value)}\n" for label, value in section.values]
+    if lines or section.items:
+        yield "\n" + "".join([*lines, *_items(section.items, "")])
+    for inner in section.sections:
+        yield from _section(inner, depth + 1)
+
+
+def _items(items: Iterable[Item], indent: str) -> Iterator[str]:
+    for item in items:
+        text = f"~~{_inline(item.text)}~~" if item.crossed_out else _inline(item.text)
+        note = f" *({_inline(item.note)})*" if item.note else ""
+        yield f"{indent}- {text}{note}\n"
+        yield from _items(item.children, indent + "  ")
+
+
+def _inline(text: str) -> str:
+    return _escaped(" ".join(printable(text).split()))
+
+
+def _paragraphs(text: str) -> str:
+    lines = _escaped("\n".join(line.strip() for line in printable(text).split("\n")))
+    return re.sub(r"(?<=[^\n])\n(?=[^\n])", "  \n", lines)
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(lambda found: f"{found[2] or ''}\\{found[1] or found[3]}", text)
