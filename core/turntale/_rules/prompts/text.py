@@ -37,7 +37,8 @@ class Text(Prompt[Words], kw_only=True):
         text = checked(str(raw), max_length, self.max_words)
         if self.literal:
             return text
-        return scribe.keep(text, max_length, self.max_words, isinstance(self, Narration))
+        in_story = isinstance(self, Narration) and not self.proposal
+        return scribe.keep(text, max_length, self.max_words, in_story)
 
     def _value(self, stored: Any) -> Words:
         if not isinstance(stored, str):
@@ -56,11 +57,14 @@ class Text(Prompt[Words], kw_only=True):
         info.schema = {"type": "string", "minLength": 1, "maxLength": info.max}
 
 
-class Narration(Text):
+class Narration(Text, kw_only=True):
     """A passage of the story, which may also be said aloud.
 
     It enters the story by itself, unless an event of the same move quotes it in its sentence.
+    A `proposal` enters only where a sentence quotes it, since the table may yet turn it down.
     """
+
+    proposal: bool = False
 
     _kind: ClassVar[str] = "narration"
 

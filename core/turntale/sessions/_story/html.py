@@ -9,7 +9,7 @@ from turntale._rules.views import Item
 from turntale.sessions._printable import printable
 from turntale.sessions._replies import Status
 from turntale.sessions._story.outline import Section, outline
-from turntale.sessions._story.passages import Passage, ending_of, title_of
+from turntale.sessions._story.passages import Passage, ending_of, subtitle_of, title_of
 
 _TOP = """\
 <!doctype html>
@@ -24,7 +24,7 @@ _TOP = """\
 </head>
 <body>
 <header>
-<p class="game">A game of {game}</p>
+<p class="game">{subtitle}</p>
 <h1 dir="auto">{title}</h1>
 <ul class="cast" aria-label="Cast">{cast}</ul>
 </header>
@@ -36,7 +36,7 @@ def as_html(status: Status, passages: Iterable[Passage]) -> Iterator[str]:
     yield _TOP.format(
         title=_text(title_of(status)),
         style=files(__package__).joinpath("story.css").read_text("utf-8"),
-        game=_text(status.game_title),
+        subtitle=_text(subtitle_of(status)),
         cast="".join(
             f"<li><bdi>{_text(seat.player)}</bdi> <span>{_text(seat.title)}</span></li>"
             for seat in status.seats

@@ -7,7 +7,7 @@ from turntale._rules.views import Item
 from turntale.sessions._printable import printable
 from turntale.sessions._replies import Status
 from turntale.sessions._story.outline import Section, outline
-from turntale.sessions._story.passages import Passage, ending_of, title_of
+from turntale.sessions._story.passages import Passage, ending_of, subtitle_of, title_of
 
 # What is markup anywhere, then what is markup only at the start of a line.
 _MARKUP = re.compile(r"([\\`*_\[\]<>#|~$]|&(?=[#\w]+;)|^[-+=:])|^(\d+)([.)])", re.MULTILINE)
@@ -15,7 +15,7 @@ _MARKUP = re.compile(r"([\\`*_\[\]<>#|~$]|&(?=[#\w]+;)|^[-+=:])|^(\d+)([.)])", r
 
 def as_markdown(status: Status, passages: Iterable[Passage]) -> Iterator[str]:
     yield f"# {_inline(title_of(status))}\n\n"
-    yield f"*A game of {_inline(status.game_title)}*\n\n## Cast\n\n"
+    yield f"*{_inline(subtitle_of(status))}*\n\n## Cast\n\n"
     yield "".join(f"- {_inline(seat.player)}, {_inline(seat.title)}\n" for seat in status.seats)
     for passage in passages:
         if passage.kind == "chapter":

@@ -63,5 +63,10 @@ def title_of(status: Status) -> str:
     return words[0].upper() + words[1:]
 
 
+def subtitle_of(status: Status) -> str:
+    named = title_of(status) != status.game_title
+    return f"A game of {status.game_title}" if named else "As its players told it"
+
+
 def ending_of(status: Status) -> str:
     return "The end" if status.over else "To be continued"
