@@ -1,0 +1,111 @@
+"""Drawing the blocks of a game's view."""
+
+from collections.abc import Iterable
+
+from rich.cells import cell_len
+
+from turntale._cli.drawing.board import draw_board
+from turntale._cli.drawing.page import ACCENT, QUIET, STRONG, Page, Part
+from turntale._rules.views import Block, Fields, Grid, Item, Items, Sheet, Track, Web
+
+_WIDEST_LABEL = 20
+_MOST_BOXES = 30
+
+
+def draw_view(page: Page, blocks: Iterable[Block]) -> None:
+    for block in blocks:
+        page.gap()
+        draw_block(page, block)
+
+
+def draw_block(page: Page, block: Block, indent: int = 0) -> None:
+    if isinstance(block, Track):
+        draw_track(page, block, indent)
+        return
+    if block.title:
+        page.line((block.title, STRONG if indent else f"{STRONG} {ACCENT}"), indent=indent)
+        indent += 2
+    match block:
+        case Fields():
+            draw_fields(page, block.values, indent)
+        case Items():
+            _draw_items(page, block.items, indent)
+        case Grid():
+            draw_board(page, block, indent)
+        case Web():
+            _draw_web(page, block, indent)
+        case Sheet():
+            for part in block.blocks:
+                draw_block(page, part, indent)
+
+
+def draw_fields(page: Page, values: list[tuple[str, str]], indent: int = 0) -> None:
+    """Draw labels and values in two columns."""
+    width = max((cell_len(label) for label, _ in values), default=0)
+    for label, value in values:
+        if page.plain or width > _WIDEST_LABEL or "\n" in label:
+            page.line((f"{label}: ", QUIET), value, indent=indent)
+        else:
+            page.line(
+                value, lead=(label + " " * (width - cell_len(label) + 2), QUIET), indent=indent
+            )
+
+
+def draw_track(page: Page, track: Track, indent: int = 0, title_width: int = 0) -> None:
+    count = f"step {track.value + 1}" if track.ring else str(track.value)
+    title = track.title + " " * (title_width - cell_len(track.title))
+    picture = [] if page.plain or track.size > _MOST_BOXES else [*_boxes(track), " "]
+    page.line(
+        (f"{track.title}: " if page.plain else f"{title}  ", STRONG),
+        *picture,
+        f"{count} of {track.size}",
+        (page.sign(" · ") + track.note if track.note else "", QUIET),
+        indent=indent,
+    )
+    if track.marks:
+        marks = (f"{name} at {step + track.ring}" for step, name in track.marks)
+        page.line((", ".join(marks), QUIET), indent=indent + 2)
+
+
+def _boxes(track: Track) -> list[Part]:
+    if not track.ring:
+        filled = max(0, min(track.value, track.size))
+        return [("■" * filled, ACCENT), ("□" * (track.size - filled), QUIET)]
+    marked = {step for step, _ in track.marks}
+    return [
+        ("●", ACCENT) if step == track.value else ("◇" if step in marked else "·", QUIET)
+        for step in range(track.size)
+    ]
+
+
+def _draw_items(page: Page, items: list[Item], indent: int) -> None:
+    for item in items:
+        # A struck-through style is lost on many terminals and on every screen reader.
+        notes = ["crossed out"] * item.crossed_out + [item.note] * bool(item.note)
+        page.line(
+            (item.text, f"{QUIET} strike" if item.crossed_out else ""),
+            (f" ({'; '.join(notes)})" if notes else "", QUIET),
+            lead=(page.sign("× " if item.crossed_out else "• "), QUIET),
+            indent=indent,
+        )
+        _draw_items(page, item.children, indent + 2)
+
+
+def _draw_web(page: Page, web: Web, indent: int) -> None:
+    """Give a line to each word that links lead from, and to each that has no link at all."""
+    onward: dict[int, list[str]] = {}
+    for start, end in web.links:
+        if 0 <= end < len(web.words):
+            onward.setdefault(start, []).append(web.words[end])
+    reached = {end for _, end in web.links}
+    for place, word in enumerate(web.words):
+        if place in onward or place not in reached:
+            link = ", linked to " if page.plain else " → "
+            ends = ", ".join(onward.get(place, ()))
+            page.line(
+                word,
+                (link if ends else "", QUIET),
+                ends,
+                lead=(page.sign("• "), QUIET),
+                indent=indent,
+            )

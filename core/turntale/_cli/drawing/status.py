@@ -1,0 +1,78 @@
+"""Drawing the table as it stands."""
+
+from rich.console import Console
+
+from turntale._cli.drawing.blocks import draw_view
+from turntale._cli.drawing.events import draw_events
+from turntale._cli.drawing.page import QUIET, STRONG, WARNING, Page, Part, seat_style
+from turntale._cli.drawing.prompts import draw_details, draw_form, wanted
+from turntale.sessions import PromptInfo, Status
+
+
+def draw_status(
+    console: Console, status: Status, *, view: bool = True, plain: bool = False
+) -> None:
+    """Draw the events, the heading and the open prompts; with `view`, sheets and actions too."""
+    page = Page(console, plain=plain)
+    draw_events(page, status.events)
+    page.heading(standing(status), f"{status.session}, move {status.move}")
+    if view:
+        draw_company(page, status)
+        draw_view(page, status.view)
+    for prompt in sorted(status.prompts, key=lambda each: each.aside):
+        page.gap()
+        _draw_prompt(page, status, prompt)
+    if view and status.actions:
+        page.gap()
+        _draw_actions(page, status)
+    if status.problem or status.paused:
+        page.gap()
+    if status.problem:
+        page.line(status.problem.message, lead=("Problem: ", WARNING))
+    if status.paused:
+        page.line(("The table is paused.", WARNING))
+
+
+def standing(status: Status) -> str:
+    """Say where the game stands: "The battle, turn 4 of 9"."""
+    if status.over:
+        return "The game is over"
+    title = status.title or (status.phase or "").replace("_", " ").capitalize()
+    if status.turns == 1 or not status.turn:
+        return title
+    return f"{title}, turn {status.turn}" + (f" of {status.turns}" if status.turns else "")
+
+
+def named(status: Status, seat: str) -> tuple[str, str]:
+    """Return the name of a seat's player, in the seat's colour."""
+    for place, each in enumerate(status.seats):
+        if each.id == seat:
+            return each.player, seat_style(place)
+    return seat, STRONG
+
+
+def draw_company(page: Page, status: Status) -> None:
+    """Say who is playing what, and what the table has agreed to leave out."""
+    players: list[Part] = []
+    for seat in status.seats:
+        players += [", ", named(status, seat.id), (f" ({seat.title})", QUIET)]
+    page.line(f"{status.game_title}: ", *players[1:])
+    for label, topics in ("Line, left out", status.lines), ("Veil, off screen", status.veils):
+        for topic in topics:
+            page.line(topic.text, lead=(f"{label}: ", WARNING))
+
+
+def _draw_prompt(page: Page, status: Status, prompt: PromptInfo) -> None:
+    who = named(status, prompt.seat), (f" ({prompt.seat}){' may' * prompt.aside}: ", QUIET)
+    page.line(*who, (prompt.title or "a private question", STRONG), lead=page.sign("› "))
+    facts = [f"{prompt.key} ({prompt.id})", wanted(prompt) if prompt.kind else "", prompt.secret]
+    facts.append("optional" * prompt.optional)
+    page.line((page.sign(" · ").join(filter(None, facts)), QUIET), indent=2)
+    draw_details(page, prompt, 2, ids=True)
+    draw_form(page, prompt, 2)
+
+
+def _draw_actions(page: Page, status: Status) -> None:
+    for label, ruling in ("Actions: ", False), ("Rulings: ", True):
+        if ids := [action.id for action in status.actions if action.ruling == ruling]:
+            page.line(", ".join(ids), lead=(label, QUIET))
