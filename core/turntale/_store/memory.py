@@ -21,6 +21,7 @@ class _Log:
         self.amendments: dict[str, list[str]] = defaultdict(list)
         self.reveals: dict[str, list[Reveal]] = defaultdict(list)
         self.snapshots: list[tuple[str, Snapshot]] = []
+        self.petition: str | None = None
 
     def add(self, record: Record) -> None:
         move = record.move
@@ -72,6 +73,9 @@ class MemoryStorage:
 
     def find(self, name: str) -> Listed | None:
         return self._names.get(name.casefold())
+
+    def listed(self, session: int) -> Listed | None:
+        return next((each for each in list(self._names.values()) if each.id == session), None)
 
     def listing(self, limit: int, offset: int) -> list[Listed]:
         return list(reversed(self._names.values()))[offset : offset + limit]
@@ -131,6 +135,16 @@ class MemoryStorage:
         return [
             snapshot for made_by, snapshot in kept if made_by == rules and snapshot.move <= upto
         ]
+
+    def petitions(self, sessions: Collection[int]) -> dict[int, str]:
+        return {id_: body for id_ in sessions if (body := self._log(id_).petition)}
+
+    def swap_petition(self, session: int, old: str | None, new: str | None) -> None:
+        with self._writing:
+            log = self._logs.get(session)
+            if log is None or log.petition != old:
+                raise Conflict
+            log.petition, self._changed = new, True
 
     def pause(self, seconds: float) -> None:
         poll(self._take_change, seconds)

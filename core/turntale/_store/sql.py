@@ -15,8 +15,16 @@ from turntale._engine.gate import Reveal, reveals_in
 from turntale._engine.records import Kept, Link, Record, Snapshot, move_of
 from turntale._rules.models import Audience
 from turntale._store.database import Database
-from turntale._store.storage import SNAPSHOTS_KEPT, Listed, Mark, mark_of
-from turntale._store.tables import MoveRow, RevealRow, SecretRow, SessionRow, SnapshotRow, TextRow
+from turntale._store.storage import SNAPSHOTS_KEPT, Conflict, Listed, Mark, mark_of
+from turntale._store.tables import (
+    MoveRow,
+    PetitionRow,
+    RevealRow,
+    SecretRow,
+    SessionRow,
+    SnapshotRow,
+    TextRow,
+)
 
 T = TypeVar("T")
 
@@ -26,6 +34,8 @@ _AMONG: BindParameter[Any] = bindparam("among", expanding=True, required=True)
 
 _LISTED = select(SessionRow.id, SessionRow.name, SessionRow.family)
 _NAMED = _LISTED.where(col(SessionRow.folded_name) == bindparam("name"))
+_NUMBERED = _LISTED.where(col(SessionRow.id) == _SESSION)
+_PETITIONS = select(PetitionRow).where(col(PetitionRow.session).in_(_AMONG))
 _HEAD = select(func.max(MoveRow.move)).where(MoveRow.session == SessionRow.id).scalar_subquery()
 _HEADS = select(SessionRow.id, _HEAD).where(col(SessionRow.id).in_(_AMONG))
 
@@ -81,6 +91,9 @@ class SqlStorage:
 
     def find(self, name: str) -> Listed | None:
         return next((Listed(*row) for row in self._db.rows(_NAMED, name=name.casefold())), None)
+
+    def listed(self, session: int) -> Listed | None:
+        return next((Listed(*row) for row in self._db.rows(_NUMBERED, of=session)), None)
 
     def listing(self, limit: int, offset: int) -> list[Listed]:
         page = _LISTED.order_by(col(SessionRow.id).desc()).limit(limit).offset(offset)
@@ -143,6 +156,18 @@ class SqlStorage:
     def snapshots(self, session: int, rules: str, upto: int) -> list[Snapshot]:
         rows = self._db.rows(_SNAPSHOTS, of=session, rules=rules, upto=upto)
         return [Snapshot(move, event, state.encode()) for move, event, state in rows]
+
+    def petitions(self, sessions: Collection[int]) -> dict[int, str]:
+        return dict(self._among(_PETITIONS, sessions))
+
+    def swap_petition(self, session: int, old: str | None, new: str | None) -> None:
+        held = col(PetitionRow.session) == session, col(PetitionRow.body) == old
+        with self._db.transaction() as connection:
+            if old and not connection.execute(delete(PetitionRow).where(*held)).rowcount:
+                raise Conflict
+            if new:
+                connection.execute(insert(PetitionRow), {"session": session, "body": new})
+            self._db.announce(connection)
 
     def pause(self, seconds: float) -> None:
         self._db.pause(seconds)

@@ -58,6 +58,9 @@ class Storage(Protocol):
     def find(self, name: str) -> Listed | None:
         """Look a session up, in any letter case."""
 
+    def listed(self, session: int) -> Listed | None:
+        """Look a session up by its id."""
+
     def listing(self, limit: int, offset: int) -> list[Listed]:
         """List sessions, newest first."""
 
@@ -95,6 +98,14 @@ class Storage(Protocol):
 
     def snapshots(self, session: int, rules: str, upto: int) -> list[Snapshot]:
         """Return the snapshots made by these rules, newest first."""
+
+    # Waiting
+
+    def petitions(self, sessions: Collection[int]) -> dict[int, str]:
+        """Return each session's request for consent, leaving out those that have none."""
+
+    def swap_petition(self, session: int, old: str | None, new: str | None) -> None:
+        """Replace a session's request for consent, or raise `Conflict` if it is not `old`."""
 
     def pause(self, seconds: float) -> None:
         """Sleep, but wake early if any session may have changed since the last call."""

@@ -85,6 +85,15 @@ class RevealRow(Row, table=True):
     audience: str | None
 
 
+class PetitionRow(Row, table=True):
+    """A request that waits for another player's consent. It is no part of the record."""
+
+    __tablename__ = "turntale_petitions"
+
+    session: int = Field(primary_key=True, foreign_key=_SESSION, ondelete="CASCADE")
+    body: str = Field(sa_type=Text)
+
+
 class SnapshotRow(Row, table=True):
     __tablename__ = "turntale_snapshots"
 

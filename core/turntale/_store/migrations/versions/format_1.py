@@ -54,6 +54,7 @@ def upgrade() -> None:
         sa.Column("audience", sa.String),
         sqlite_with_rowid=False,
     )
+    op.create_table("turntale_petitions", _session(), sa.Column("body", sa.Text, nullable=False))
     op.create_table(
         "turntale_snapshots",
         _session(),
