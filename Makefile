@@ -1,0 +1,43 @@
+# Needs only Python 3.11 or later. Each target builds the virtual environment that it uses.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: play demo serve test lint bench
+
+play: $(VENV)/.has-turntale
+	@$(BIN)/turntale play
+
+demo: $(VENV)/.has-turntale
+	@store=$$(mktemp -d) && trap 'rm -rf "$$store"' EXIT && export TURNTALE_DB="$$store/demo.db" && \
+	$(BIN)/turntale new freeplayer --name demo --player Ana --player Bo --player Cy --seed 1 >/dev/null && \
+	$(BIN)/turntale run demo docs/examples/freeplayer.txt && \
+	echo && echo "A new process rebuilds the session from its events, and checks it:" && \
+	$(BIN)/turntale verify demo
+
+serve: $(VENV)/.has-web
+	@$(BIN)/turntale serve
+
+test: $(VENV)/.has-dev
+	$(BIN)/python -m pytest -n auto --dist loadfile
+
+lint: $(VENV)/.has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.has-bench
+	$(BIN)/python -m tests.benchmarks
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.has-turntale: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) -e .
+	@touch $@
+
+$(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) -e '.[$*]'
+	@touch $@
