@@ -83,8 +83,11 @@ class Match:
     def _answer(self, question: Question, stored: Any) -> None:
         question.value = question.prompt._load(stored)
         question.stored, question.move = stored, self._move
+        others = [each for each in self.questions if each is not question and each.id]
         if not self._run(question):
             self._go_on(skip=True)
+        elif others:
+            _carry_ids(others, self.questions)
 
     def _act(self, action: Action[Any, Any], seat: Seat, prompt: Prompt[Any], stored: Any) -> None:
         self._stream, self._restart = "action", None
@@ -173,7 +176,7 @@ class Match:
             prompt = question.source(self.state)
             if not question.aside and not prompt._answerable():
                 raise Refused(f"That would leave {question.seat} with no legal answer to give.")
-            if prompt._info() != question.prompt._info():
+            if not _alike(prompt, question.prompt):
                 question.id = question.origin = ""
             question.prompt = prompt
 
@@ -229,6 +232,19 @@ class Match:
         if self._stream != "action":
             raise Misuse("only an action can restart the turn; a script can simply return")
         self._restart = skip
+
+
+def _carry_ids(before: list[Question], now: Questions) -> None:
+    """A script that loops asks again what went unanswered. To its seat, it never closed."""
+    for new in now:
+        for old in () if new.id else before:
+            same = old.seat == new.seat and old.prompt.key == new.prompt.key
+            if same and old.secrecy == new.secrecy and _alike(old.prompt, new.prompt):
+                new.id, new.origin = old.id, old.origin
+
+
+def _alike(one: Prompt[Any], other: Prompt[Any]) -> bool:
+    return one is other or one._info() == other._info()
 
 
 def _step(script: Coroutine[Questions, Any, Any], answered: Question | None) -> Questions | None:

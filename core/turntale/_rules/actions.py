@@ -21,7 +21,7 @@ class Action(Struct, Generic[S, T]):
 
     `prompt` may be a function of state and seat, which returns None while the action is not on
     offer. `perform` may raise `Refused` or call `table.restart()`, but cannot ask anything.
-    `seats` limits who may act. A `private` action hides its answer from the other seats.
+    `seats` limits who may act. Of a `private` action, other seats learn only that one was taken.
     """
 
     id: str

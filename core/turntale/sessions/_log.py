@@ -65,6 +65,8 @@ def _entry(session: str, link: Link, move: Move, before: Move, gate: Gate, line:
         entry.value = msgspec.structs.asdict(move.opening)
     elif gate.shows_answer(move) and (move.kind != "amend" or gate.reading(move.key)):
         entry.value = move.value
+    elif move.kind == "act":  # Which private action was taken is itself a secret.
+        entry.key = None
     if move.jump and move.kind == "undo":
         entry.undoes, entry.crossed = move.jump.moves, move.jump.crossed
         entry.forced = bool(move.jump.crossed)

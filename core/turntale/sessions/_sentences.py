@@ -19,6 +19,8 @@ def sentence(entry: LogEntry) -> str:
         case "answer":
             who = f"{who}'s stand-in" if entry.via == "stand_in" else who
             return f"{who} skips {key}." if value is None else f"{who} answers {key}{shown}"
+        case "act" if not key:
+            return f"{who} takes a private action."
         case "act":
             return (
                 f"{who} {'makes the ruling' if entry.ruling else 'takes the action'} {key}{shown}"
