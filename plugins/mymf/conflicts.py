@@ -132,7 +132,7 @@ async def decide(table: Table[War]) -> int:
 
 
 def conflict_prompt(war: War) -> Form[Dispute]:
-    cast = character_options(war, [*war.this_scene.characters, EXTRA, *CHARACTERS])
+    cast = character_options(war, [*war.this_scene.characters, EXTRA, *war.who_can_appear()])
     return Form(
         "conflict",
         "Raise a conflict",

@@ -13,7 +13,7 @@ from mymf.events.scenes import (
     ToneSet,
 )
 from mymf.names import character_options, in_prose, name
-from mymf.pieces import CHARACTERS, EVERYONE, GUESTS, KINGS, LEADERS, PIECES, is_king
+from mymf.pieces import EVERYONE, GUESTS, KINGS, LEADERS, PIECES, is_king
 from mymf.setup import NAME_LENGTH, describe
 from mymf.state import Character, SceneKind, War
 from turntale import (
@@ -132,8 +132,7 @@ def take_part(table: Table[War], leader: Seat, part: Part) -> None:
 
 
 def _part(war: War, leader: Seat) -> Form[Part]:
-    characters = [each for each in (*war.this_scene.characters, *_cast(war)) if each in CHARACTERS]
-    options = character_options(war, (each for each in characters if not is_king(each)))
+    options = character_options(war, (each for each in war.who_can_appear() if not is_king(each)))
     fields = [
         Text("someone", "Someone new, by name", max_length=NAME_LENGTH).optional(),
         Choice("character", "Or a character on the sheets", options).optional(),
@@ -174,15 +173,8 @@ def _framings(war: War) -> dict[str, str]:
     return FRAMINGS[PIECES[war.this_fight.occupant].kind]
 
 
-def _cast(war: War) -> list[str]:
-    """List who can appear, likeliest first. Only a Flashback can hold those who were removed."""
-    if war.this_scene.kind is SceneKind.FLASHBACK:
-        return [*KINGS.values(), *war.this_fight.characters, *CHARACTERS]
-    return [*war.this_fight.characters, *(PIECES[piece].character for piece in war.squares)]
-
-
 def _who_and_where(war: War) -> list[Prompt[Any]]:
-    cast = character_options(war, _cast(war))
+    cast = character_options(war, war.who_can_appear())
     return [
         Choice("about", "Whom is it about?", cast, help="Their player runs the scene."),
         Several("present", "Who else is there?", cast, min=0).optional(),

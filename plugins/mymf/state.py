@@ -6,7 +6,7 @@ begins by looking at it. So a turn that is restarted carries on from where it st
 
 from enum import StrEnum
 
-from mymf.pieces import KINGS, PIECES, TROOPS, is_king
+from mymf.pieces import CHARACTERS, KINGS, PIECES, TROOPS, is_king
 from turntale import Model, Seat, State
 
 
@@ -135,6 +135,13 @@ class War(State):
 
     def truths_of(self, character: str) -> dict[str, Truth]:
         return {id_: truth for id_, truth in self.truths.items() if truth.holder == character}
+
+    def who_can_appear(self) -> list[str]:
+        """List characters for this scene, likeliest first. Only a Flashback holds the removed."""
+        fighting = self.this_fight.characters
+        if self.this_scene.kind is SceneKind.FLASHBACK:
+            return [*KINGS.values(), *fighting, *CHARACTERS]
+        return [*fighting, *(PIECES[piece].character for piece in self.squares)]
 
     def board(self) -> dict[str, str]:
         """Map each occupied square to a piece on it."""

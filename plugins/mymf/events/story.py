@@ -1,7 +1,7 @@
 """What is established before the battle, the Truths, and how it all ends."""
 
 from mymf.names import name
-from mymf.pieces import KINGS, rival
+from mymf.pieces import CHARACTERS, KINGS, PIECES, rival
 from mymf.state import Character, Truth, War
 from turntale import Event, Seat, player
 
@@ -25,8 +25,10 @@ class CharacterDescribed(Event[War], name="character_described", mechanic=True):
         war.characters[self.character] = Character(name=self.name, description=self.description)
 
     def tell(self, war: War) -> str:
-        described = f": {self.description}" if self.description else "."
-        return f"The sheet for {self.character} now reads “{self.name}”{described}"
+        described = f". {self.description}" if self.description else "."
+        piece = PIECES.get(self.character) or CHARACTERS.get(self.character)
+        whose = f" ({player(piece.side)}'s {piece.kind})" if piece else ""
+        return f"Described: {self.name}{whose}{described}"
 
 
 class StakesAgreed(Event[War], name="stakes_agreed"):
