@@ -1,0 +1,1 @@
+"""The commands, by topic. `turntale._cli.app` registers them."""

@@ -1,0 +1,68 @@
+"""What one run of the program was told, and the store that it opens."""
+
+import sys
+from contextlib import ExitStack
+from functools import cached_property
+from typing import Any
+
+import typer
+
+from turntale.sessions import Catalog, Session, Store
+
+
+class Invocation(ExitStack):
+    """Holds the global options. The catalog, the logger and the store are made on first use."""
+
+    db: str | None = None
+    json = False
+    verbose = False
+    log_json = False
+    traceback = False
+
+    def __init__(self, catalog: Catalog | None = None) -> None:
+        super().__init__()
+        self._catalog = catalog
+        self.context: dict[str, object] = {}
+        """What a failure's diagnostics say of where it happened."""
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return self._catalog or Catalog()
+
+    @cached_property
+    def store(self) -> Store:
+        return self.enter_context(Store(self.db, catalog=self.catalog, logger=self.logger))
+
+    @cached_property
+    def logger(self) -> Any:
+        """A structlog logger on stderr, or None if nobody asked for diagnostics."""
+        if not (self.verbose or self.log_json):
+            return None
+        import structlog
+        from structlog import processors
+
+        first = ["timestamp", "level", "event"]
+        steps: list[Any] = [
+            processors.add_log_level,
+            processors.TimeStamper(fmt="iso"),
+            processors.JSONRenderer()
+            if self.log_json
+            else processors.LogfmtRenderer(key_order=first),
+        ]
+        return structlog.wrap_logger(structlog.PrintLogger(sys.stderr), processors=steps)
+
+
+def invocation(ctx: typer.Context) -> Invocation:
+    return ctx.ensure_object(Invocation)
+
+
+def session_of(ctx: typer.Context, name: str) -> Session:
+    """Open a session of the store, and name it in the diagnostics of any failure."""
+    session = store_of(ctx).open(name)
+    invocation(ctx).context["session"] = session.name
+    return session
+
+
+def store_of(ctx: typer.Context) -> Store:
+    """Return the store that `--db` or the environment names. It is closed when the run ends."""
+    return invocation(ctx).store

@@ -1,0 +1,64 @@
+"""The arguments and options that several commands share."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from turntale._cli import completion
+from turntale._cli.failure import WrongUsage
+from turntale._cli.invocation import invocation
+from turntale._rules.errors import brief
+
+
+def _note_json(ctx: typer.Context, json: bool) -> bool:
+    invocation(ctx).json = json
+    return json
+
+
+SessionName = Annotated[
+    str, Argument(metavar="SESSION", help="The session's name.", autocompletion=completion.sessions)
+]
+GameName = Annotated[
+    str, Argument(metavar="GAME", help="A game's id or title.", autocompletion=completion.games)
+]
+_AS = Option(
+    "--as", metavar="SEAT", help="A seat's id or a player's name.", autocompletion=completion.seats
+)
+As = Annotated[str, _AS]
+MaybeAs = Annotated[str | None, _AS]
+All = Annotated[bool, Option("--all", help="Show everything, secrets included.")]
+Json = Annotated[
+    bool, Option("--json", help="Print JSON, failures too.", callback=_note_json, is_eager=True)
+]
+RequestId = Annotated[
+    str | None,
+    Option("--request", metavar="ID", help="Make this safe to retry: an id makes one move only."),
+]
+GameOptions = Annotated[
+    list[str] | None, Option("--option", metavar="K=V", help="Set one of the game's options.")
+]
+HouseRules = Annotated[
+    list[str] | None,
+    Option(
+        "--house-rule",
+        metavar="ID",
+        help="Play with a house rule.",
+        autocompletion=completion.house_rules,
+    ),
+]
+Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
+
+
+def pairs(flag: str, given: Iterable[str] | None) -> dict[str, str]:
+    """Read the values of a repeated `K=V` option."""
+    found: dict[str, str] = {}
+    for each in given or ():
+        key, equals, value = (part.strip() for part in each.partition("="))
+        if not (key and equals):
+            raise WrongUsage(f"{flag} takes KEY=VALUE, not {brief(each)}.")
+        if key in found:
+            raise WrongUsage(f"{flag} gives {brief(key)} twice. Give it once.")
+        found[key] = value
+    return found

@@ -1,0 +1,50 @@
+"""Writing to stdout and stderr, so that nothing written can act on a terminal."""
+
+import codecs
+import json
+import re
+import sys
+from typing import Any
+
+import msgspec
+
+from turntale.sessions._printable import printable
+
+# JSON must escape only the codes below U+0020. These others can steer a terminal or split a line.
+_ACTIVE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
+_NOT_ASCII = re.compile("[^\0-~]+")
+
+
+def print_ok(result: Any, *, ok: bool = True) -> None:
+    """Print a struct or a dict as one JSON object that starts with `ok`."""
+    fields = result if isinstance(result, dict) else msgspec.structs.asdict(result)
+    print_json({"ok": ok} | {k: v for k, v in fields.items() if v is not msgspec.UNSET})
+    sys.stdout.flush()
+
+
+def print_json(value: object) -> None:
+    """Print one line of JSON. Where stdout is not UTF-8, the line is ASCII."""
+    sys.stdout.write(
+        harmless_json(msgspec.json.encode(value).decode(), not stdout_is_utf8()) + "\n"
+    )
+
+
+def harmless_json(text: str, ascii_only: bool = False) -> str:
+    """Spell the same JSON with escapes for whatever a terminal would act on."""
+    pattern = _NOT_ASCII if ascii_only else _ACTIVE
+    return pattern.sub(lambda found: json.dumps(found[0])[1:-1], text)
+
+
+def stdout_is_utf8() -> bool:
+    return codecs.lookup(sys.stdout.encoding).name == "utf-8"
+
+
+def print_text(text: str = "") -> None:
+    """Print part of a command's result."""
+    print(printable(text))
+
+
+def print_note(text: str) -> None:
+    """Print to stderr, after all that has gone to stdout."""
+    sys.stdout.flush()
+    print(printable(text), file=sys.stderr, flush=True)
