@@ -39,7 +39,7 @@ def _two_words(state: Romance, seat: Seat) -> Several[str]:
 
 
 def _link(table: Table[Romance], seat: Seat, ids: list[str]) -> None:
-    (word, link), world = ids, table.state.world
+    (link, word), world = ids, table.state.world
     if link in world[word].links or word in world[link].links:
         raise Refused("Those two words are linked already.")
     table.record(WordsLinked(word=word, link=link))

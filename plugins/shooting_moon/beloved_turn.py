@@ -146,7 +146,7 @@ def _approaches(table: Table[Romance], suitor: Seat) -> Choice[ResponseKind]:
 async def use_trait(table: Table[Romance], suitor: Seat) -> None:
     def form(state: Romance) -> Form[Passage]:
         earns = price(table, suitor, ResponseKind.TRAIT)
-        fields = passage(sheet_options(state, state.traits_of(suitor), earns), "What happens?")
+        fields = passage(sheet_options(state, state.traits_of(suitor), earns))
         rule = f"Show how it meets the Hurdle, for {earns}."
         return Form("use_trait", "Respond with a trait or the World", Passage, fields, help=rule)
 
@@ -166,7 +166,7 @@ async def use_conflict(table: Table[Romance], suitor: Seat) -> None:
 async def complicate(table: Table[Romance], suitor: Seat) -> None:
     title = f"How do you make trouble for {table.state.name(rival(suitor))}?"
     rule = f"It counts if {player(BELOVED)} approves. If not, you choose again."
-    narration = await table.ask(suitor, Narration("complicate", title, help=rule))
+    narration = await table.ask(suitor, Narration("complicate", title, proposal=True, help=rule))
     asked = consent("Do you approve?", _terms(table, suitor, ResponseKind.COMPLICATION))
     if await accepted(table, suitor, narration, [BELOVED], asked):
         earn_dice(table, suitor, suitor, ResponseKind.COMPLICATION, None)
@@ -182,7 +182,8 @@ async def take_suggestion(table: Table[Romance], suitor: Seat) -> None:
     name, adviser = table.state.name(suitor), rival(suitor)
     earns = price(table, suitor, ResponseKind.SUGGESTION)
     rule = f"If they take it they earn {earns}, and the trait. Skip if you have none to offer."
-    form = Form("suggest", f"Suggest a Response for {name}", Twist, twist(name), help=rule)
+    fields = twist(name, proposal=True)
+    form = Form("suggest", f"Suggest a Response for {name}", Twist, fields, help=rule)
     if suggestion := await table.ask(adviser, form.optional()):
         question = f"Do you take it, with the trait “{suggestion.trait}”?"
         asked = consent(question, _terms(table, suitor, ResponseKind.SUGGESTION))
@@ -196,7 +197,7 @@ async def sacrifice(table: Table[Romance], suitor: Seat) -> None:
         earns = f"crossed out for {price(table, suitor, ResponseKind.SACRIFICE)}"
         fields = [
             Choice("element", "Which?", trait_options(state, state.traits_of(suitor), earns)),
-            Narration("narration", "How is it lost?"),
+            Narration("narration", "How is it lost?", proposal=True),
             Text("replacement", "The related, much worse trait that replaces it"),
         ]
         rule = "Both the others must agree that it is a good one. If not, you choose again."

@@ -35,7 +35,7 @@ async def accepted(
     *,
     anyone: bool = False,
 ) -> bool:
-    """Put some narration to the `deciders`. It enters the story only if they accept it."""
+    """Put a `proposal` narration to the `deciders`. It enters the story only if they accept it."""
     suggestion = f"{player(proposer)} suggests: “{narration}”"
     table.tell(suggestion, mechanic=True)
     prompt = consent(f"{suggestion} {asked.title}", asked.help)

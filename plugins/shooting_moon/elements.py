@@ -41,14 +41,22 @@ class NewWord(Model):
     links: list[str] | None = None
 
 
-def passage(options: Iterable[Option[str]], question: str) -> list[Prompt[object]]:
+def passage(
+    options: Iterable[Option[str]], question: str = "What happens?", *, proposal: bool = False
+) -> list[Prompt[object]]:
     """Return the fields of a `Passage`."""
-    return [Choice("element", "What does it draw on?", options), Narration("narration", question)]
+    return [
+        Choice("element", "What does it draw on?", options),
+        Narration("narration", question, proposal=proposal),
+    ]
 
 
-def twist(name: str) -> list[Prompt[object]]:
+def twist(name: str, *, proposal: bool = False) -> list[Prompt[object]]:
     """Return the fields of a `Twist` for the character of this name."""
-    return [Narration("narration", "What happens?"), Text("trait", f"The trait that {name} gains")]
+    return [
+        Narration("narration", "What happens?", proposal=proposal),
+        Text("trait", f"The trait that {name} gains"),
+    ]
 
 
 def every_trait(state: Romance) -> list[Trait]:

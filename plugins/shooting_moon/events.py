@@ -181,7 +181,7 @@ class WordsLinked(Event[Romance], name="words_linked", mechanic=True):
 
     def tell(self, state: Romance) -> str:
         word, link = state.world[self.word], state.world[self.link]
-        return f"“{word.text}” and “{link.text}” are now linked in the World."
+        return f"“{link.text}” and “{word.text}” are now linked in the World."
 
 
 # The turns

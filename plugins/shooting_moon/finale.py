@@ -42,7 +42,7 @@ def _element_form(state: Romance, seat: Seat) -> Form[Passage]:
         "climax",
         f"Add to the climax, for die {sheet.described + 1} of {sheet.points}",
         Passage,
-        passage(options, "What happens?"),
+        passage(options),
         help="Each of your points is a die in the last roll. Describe a deed or a detail for each.",
     )
 

@@ -25,7 +25,8 @@ async def earn_second_pool(table: Table[Romance], suitor: Seat) -> int:
 
     title = f"Suggest what comes of {name}'s {invoked.title()}, “{source}”"
     rule = f"They get {dice(SUGGESTION_DICE)} for taking it, or {ALTERNATIVE_DICE} for their own."
-    suggestion = await table.ask(opponent, Form("twist", title, Twist, twist(name), help=rule))
+    form = Form("twist", title, Twist, twist(name, proposal=True), help=rule)
+    suggestion = await table.ask(opponent, form)
     asked = consent(
         f"Do you take it, with “{suggestion.trait}” as a trait for {name}?",
         f"Taken, it earns {dice(SUGGESTION_DICE)}. "

@@ -237,7 +237,10 @@ def _name_form(character: Seat, title: str) -> Form[CharacterNamed]:
         "name",
         title,
         partial(CharacterNamed, character=character),
-        [Text("name", "Their name"), Narration("description", "Describe them in a line or two")],
+        [
+            Text("name", "Their name"),
+            Narration("description", "Describe them in a line or two", proposal=True),
+        ],
         help="Read the sheet, and say how its traits add up to a person: "
         "how they look, and what the other two mean to them.",
     )

@@ -3,8 +3,6 @@
 from enum import StrEnum
 from typing import Final
 
-from msgspec import field
-
 from turntale import Model, Seat, State, Words
 
 SUITOR1: Final = "suitor1"
@@ -142,16 +140,14 @@ class Romance(State):
 
     setting: Words | None = None
     prize: Words | None = None
-    characters: dict[Seat, Character] = field(
-        default_factory=lambda: {character: Character() for character in CHARACTERS}
-    )
+    characters: dict[Seat, Character] = {character: Character() for character in CHARACTERS}
     traits: dict[str, Trait] = {}
     pairs: list[Pair] = []
     world: dict[str, WorldWord] = {}
 
     turn: int = 0
     """The number of the turn in play, from 1."""
-    scene: Scene = field(default_factory=Scene)
+    scene: Scene = Scene()
     decided: bool = False
     winner: Seat | None = None
 

@@ -131,14 +131,17 @@ async def respond(table: Table[Romance], suitor: Seat) -> None:
     seat, answer = reply.seat, reply.value
     partner = _partner(table.state, suitor, seat)
     trait = table.state.traits.get(answer.element)
-    kind = ResponseKind.OWN
     if partner and (answer.for_partner or (trait and trait.character == partner)):
-        kind = ResponseKind.FOR_PARTNER
-        earns = f"A yes earns your side {price(table, seat, kind)}; a no costs nothing."
-        asked = consent(f"Is that what {table.state.name(partner)} does?", earns)
-        if not await accepted(table, seat, answer.narration, [partner], asked):
-            return
-    earn_dice(table, seat, suitor, kind, answer.element)
+        earns = price(table, seat, ResponseKind.FOR_PARTNER)
+        asked = consent(
+            f"Is that what {table.state.name(partner)} does?",
+            f"A yes earns your side {earns}; a no costs nothing.",
+        )
+        if await accepted(table, seat, answer.narration, [partner], asked):
+            earn_dice(table, seat, suitor, ResponseKind.FOR_PARTNER, answer.element)
+    else:
+        table.tell(answer.narration)
+        earn_dice(table, seat, suitor, ResponseKind.OWN, answer.element)
 
 
 def _partner(state: Romance, suitor: Seat, seat: Seat) -> Seat | None:
@@ -156,7 +159,7 @@ def _response_form(table: Table[Romance], suitor: Seat, seat: Seat, state: Roman
         *world_options(state, own, beside=state.traits_of(seat)),
         flirtation_option(own),
     ]
-    fields = passage(options, "What happens?")
+    fields = passage(options, proposal=True)
     rule = "Each Response adds dice to your side's pool."
     if partner:
         question = f"Is this a suggestion for what {state.name(partner)} does?"

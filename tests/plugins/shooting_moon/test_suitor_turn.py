@@ -294,3 +294,18 @@ def test_an_added_second_pool_joins_the_first():
     roll(play, [5])
     assert last(play, "pools_compared")["pools"][S1] == [5, 1, 1, 1] * 2
     assert sentence(play, "pools_compared").endswith("Tobias wins: two fives beat one.")
+
+
+# The story
+
+
+def test_the_story_holds_each_response_once_and_no_refused_suggestion():
+    play = begin()
+    reach_responses(play)
+    respond(play, S1, "suitor1.person")
+    for element, answer in [("beloved.1", "no"), ("beloved.2", "yes")]:
+        respond(play, S1, element)
+        play.answer(B, "agree", answer)
+    story = "".join(play.session.story())
+    told = [story.count(f"With {each}.") for each in ("suitor1.person", "beloved.1", "beloved.2")]
+    assert told == [1, 0, 1]
