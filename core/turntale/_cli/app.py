@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from turntale._cli.commands import kit
 from turntale._cli.invocation import invocation
 from turntale._cli.output import print_text
 
@@ -72,3 +73,4 @@ def _register(panel: str, *commands: Callable[..., None]) -> None:
 
 
 _register("Start")
+_register("Write games", kit.simulate)

@@ -1,5 +1,6 @@
-"""For a game's own tests."""
+"""For a game's own tests: a table in memory, whole games by stand-ins, and conformance checks."""
 
 from turntale.testing._playtest import Playtest
+from turntale.testing._simulate import simulate
 
-__all__ = ["Playtest"]
+__all__ = ["Playtest", "simulate"]

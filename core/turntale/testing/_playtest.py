@@ -1,7 +1,6 @@
 """A table in memory, with short ways to play at it."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Any, Literal
 
 from turntale._rules.errors import Fault
@@ -9,19 +8,8 @@ from turntale._rules.game import Game
 from turntale._rules.hooks import HouseRule
 from turntale._rules.models import Seat
 from turntale._rules.views import Block
-from turntale.sessions import Catalog, PromptInfo, Session, Store
-
-_NAMES = ["Ana", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus"]
-_MOVES_AT_MOST = 20_000
-
-
-def player_names(count: int) -> list[str]:
-    return [*_NAMES, *(f"Guest {n}" for n in range(len(_NAMES) + 1, count + 1))][:count]
-
-
-@cache
-def _installed() -> Catalog:
-    return Catalog()
+from turntale.sessions import PromptInfo, Session
+from turntale.testing._bench import MOVES_AT_MOST, Bench, player_names
 
 
 class Playtest:
@@ -41,15 +29,13 @@ class Playtest:
         seed: int = 0,
         house_rules: Sequence[str | HouseRule] = (),
     ) -> None:
-        extra = [each for each in (game, *house_rules) if not isinstance(each, str)]
-        catalog = Catalog(extra) if extra else _installed()
-        info = catalog.game(game if isinstance(game, str) else game.id)
-        players = info.min_players if players is None else players
-        self.session: Session = Store(":memory:", catalog=catalog).new(
-            info.id,
+        bench = Bench(game, house_rules)
+        players = bench.info.min_players if players is None else players
+        self.session: Session = bench.store().new(
+            bench.info.id,
             player_names(players) if isinstance(players, int) else players,
             options=options,
-            house_rules=[rule if isinstance(rule, str) else rule.id for rule in house_rules],
+            house_rules=bench.house_rules,
             seed=seed,
             manual_dice=dice == "manual",
             setup=setup,
@@ -70,14 +56,14 @@ class Playtest:
 
     def auto(self, until: str | None = None) -> None:
         """Let stand-ins play until a prompt with the key `until` is open, or to the end."""
-        for _ in range(_MOVES_AT_MOST):
+        for _ in range(MOVES_AT_MOST):
             keys = [each.key for each in self.session._clerk.moment().last.open]
             if until in keys or (until is None and not keys):
                 return
             if not keys:
                 raise AssertionError(f"The game ended without asking {until!r}.")
             self.session.play_on()
-        raise AssertionError(f"Stand-ins made {_MOVES_AT_MOST:,} moves without getting there.")
+        raise AssertionError(f"Stand-ins made {MOVES_AT_MOST:,} moves without getting there.")
 
     @property
     def state(self) -> Any:

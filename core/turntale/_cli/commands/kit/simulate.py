@@ -1,0 +1,126 @@
+"""`turntale simulate`."""
+
+import shlex
+import textwrap
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, BinaryIO
+
+import msgspec
+import typer
+from typer import Option
+
+from turntale._cli import completion
+from turntale._cli.commands.kit.progress import progress
+from turntale._cli.failure import REFUSED
+from turntale._cli.invocation import invocation
+from turntale._cli.options import GameName, GameOptions, HouseRules, Json, pairs
+from turntale._cli.output import print_ok, print_text
+from turntale._rules import limits
+from turntale._rules.errors import some
+from turntale.sessions import LogEntry, Refused, Session
+
+if TYPE_CHECKING:
+    from turntale.testing._simulate import Simulation
+
+_LISTED_AT_MOST = 12
+
+
+def simulate(
+    ctx: typer.Context,
+    game: GameName,
+    games: Annotated[int, Option(metavar="N", min=1, help="How many games to play.")] = 100,
+    players: Annotated[
+        int | None,
+        Option(metavar="N", min=1, max=limits.SEATS, help="Else every size of table, in turn."),
+    ] = None,
+    seed: Annotated[int, Option(metavar="N", help="The first game's; the rest count on.")] = 0,
+    option: GameOptions = None,
+    house_rule: HouseRules = None,
+    setup: Annotated[
+        str | None,
+        Option(metavar="ID", help="Start from a setup.", autocompletion=completion.setups),
+    ] = None,
+    log: Annotated[
+        Path | None, Option(metavar="FILE", help="Write each game's `log --all --json` lines.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Let stand-ins play whole games in memory, and report what came up."""
+    from turntale.testing._bench import Bench
+    from turntale.testing._simulate import play_out
+
+    bench = Bench(game, house_rule or (), invocation(ctx).catalog)
+    options, done = pairs("--option", option), count(1)
+    if log:  # So that a mistyped flag is refused before an earlier file is emptied.
+        play_out(bench, range(seed, seed + 1), players, options, setup, lambda session: None)
+    try:
+        with _opened(log) as file, progress(f"Simulating {bench.info.id}") as show:
+
+            def after_each(session: Session | None) -> None:
+                if file and session:
+                    file.writelines(map(_line, session.log(owner=True)))
+                show(next(done), games)
+
+            result = play_out(bench, range(seed, seed + games), players, options, setup, after_each)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise Refused(f"{log} cannot be written: {error.strerror}.", "bad_file") from error
+    if json:
+        print_ok(result, ok=not result.failures)
+    else:
+        again = [f"--option={key}={value}" for key, value in options.items()]
+        again += [f"--house-rule={rule}" for rule in bench.house_rules]
+        again += [f"--setup={setup}"] if setup else []
+        print_text("\n".join([*_summary(result), *_failures(result, again)]))
+    if result.failures:
+        raise typer.Exit(REFUSED)
+
+
+def _line(entry: LogEntry) -> bytes:
+    return msgspec.json.encode(entry) + b"\n"
+
+
+def _opened(log: Path | None) -> AbstractContextManager[BinaryIO | None]:
+    return nullcontext() if log is None else log.open("wb")
+
+
+def _summary(result: "Simulation") -> Iterator[str]:
+    yield f"{result.game}: {result.finished:,} of {result.games:,} games reached their end."
+    for name, lengths in (("Moves", result.moves), ("Turns", result.turns)):
+        if lengths:
+            spread = f"{lengths.min:,} to {lengths.max:,}"
+            yield f"{name} in a game: {spread}; median {lengths.median:g}, mean {lengths.mean:g}."
+    for title, counts in (("Events", result.events), ("Actions", result.actions)):
+        if came_up := {name: times for name, times in counts.items() if times}:
+            width = max(map(len, [title, *came_up]))
+            yield f"\n{title:{width + 2}} {'in all':>9} {'a game':>8}"
+            for name, times in came_up.items():
+                yield f"  {name:{width}} {times:9,} {times / result.games:8.2f}"
+    if result.options:
+        yield "\nOptions chosen"
+        yield from (_wrapped(key, _most_chosen(counts)) for key, counts in result.options.items())
+    if never := {what: names for what, names in result.never.items() if names}:
+        yield "\nNever came up (stand-ins make no rulings)"
+        yield from (_wrapped(what, some(names, 40)) for what, names in never.items())
+
+
+def _most_chosen(counts: Mapping[str, int]) -> str:
+    ranked = sorted(counts, key=lambda id_: -counts[id_])
+    return some((f"{id_}={counts[id_]}" for id_ in ranked), _LISTED_AT_MOST)
+
+
+def _wrapped(label: str, text: str) -> str:
+    return textwrap.fill(f"  {label}: {text}", 100, subsequent_indent="    ")
+
+
+def _failures(result: "Simulation", flags: list[str]) -> Iterator[str]:
+    for failure in result.failures[:_LISTED_AT_MOST]:
+        again = ["turntale", "simulate", result.game, "--games=1", f"--seed={failure.seed}"]
+        yield f"\nSeed {failure.seed} failed at move {failure.move:,}. {failure.message}"
+        yield "  " + shlex.join([*again, f"--players={failure.players}", *flags])
+    if rest := result.failures[_LISTED_AT_MOST:]:
+        yield f"\nThese seeds failed too: {some(str(failure.seed) for failure in rest)}."

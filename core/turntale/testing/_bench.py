@@ -1,0 +1,60 @@
+"""What every table in memory is set with: a game, some house rules and made-up players."""
+
+from collections.abc import Sequence
+from copy import copy
+from functools import cache
+from typing import Any, TypeAlias
+
+from turntale._rules.errors import Fault
+from turntale._rules.game import Game
+from turntale._rules.hooks import HouseRule
+from turntale.sessions import Catalog, Store
+from turntale.sessions._plugins import identify
+
+GameOrId: TypeAlias = str | Game[Any]
+HouseRules: TypeAlias = Sequence[str | HouseRule]
+
+MOVES_AT_MOST = 20_000
+
+_NAMES = ["Ana", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus"]
+
+
+class Bench:
+    """A game and house rules, each given by its id or as an object that need not be installed."""
+
+    def __init__(
+        self, game: GameOrId, house_rules: HouseRules = (), catalog: Catalog | None = None
+    ) -> None:
+        extra = [each for each in (game, *house_rules) if not isinstance(each, str)]
+        self.catalog = copy(catalog or (_with(extra) if extra else _installed()))
+        self.catalog._listeners = []  # Nobody's chat should hear of the moves of a test.
+        self.info = self.catalog.game(game if isinstance(game, str) else game.id)
+        names = [rule if isinstance(rule, str) else rule.id for rule in house_rules]
+        self.house_rules = [self.catalog._house_rule_id(self.info.id, name) for name in names]
+        self.rules = self.catalog._rules(self.info.id, self.house_rules)
+
+    def store(self) -> Store:
+        return Store(":memory:", catalog=self.catalog)
+
+    def players_for(self, seed: int) -> int:
+        """Go through every size of table as the seed rises."""
+        sizes = range(self.info.min_players, self.info.max_players + 1)
+        return sizes[seed % len(sizes)]
+
+
+def player_names(count: int) -> list[str]:
+    return [*_NAMES, *(f"Guest {n}" for n in range(len(_NAMES) + 1, count + 1))][:count]
+
+
+@cache
+def _installed() -> Catalog:
+    return Catalog()
+
+
+def _with(extra: Sequence[object]) -> Catalog:
+    """An object that fails to load must not give way to an installed plugin of the same id."""
+    catalog = Catalog(extra)
+    for failure in catalog.failures:
+        if (failure.plugin, failure.source) in map(identify, extra):
+            raise Fault(f"The plugin {failure.plugin} failed: {failure.message}", "plugin_failed")
+    return catalog

@@ -1,0 +1,67 @@
+"""Saying what went wrong in a game's code, to its author, from whom nothing is secret."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from turntale._engine.blame import describe
+from turntale._rules.errors import Misuse, TurntaleError
+from turntale._rules.words import HANDLE
+
+PATIENCE = 5.0
+"""The seconds of processor time that a single move may take."""
+
+
+class Stuck(BaseException):
+    """Not an `Exception`, so that the loop that it breaks cannot swallow it."""
+
+
+def cause_of(error: BaseException) -> str:
+    """Word an error in a sentence, with the plugin's own message and line where it has them."""
+    cause = error.__cause__
+    if isinstance(error, Stuck):
+        text = (
+            f"A move ran on and on without asking anything{describe(error).removeprefix('Stuck')}"
+        )
+    elif not isinstance(error, TurntaleError):
+        text = f"{describe(error)}: {error}"
+    elif cause is None or isinstance(cause, Misuse) or error.code == "runaway":
+        text = error.message
+    elif isinstance(cause, TurntaleError):
+        told = cause.message in error.message
+        text = error.message if told else f"{error.message} The last refusal: {cause.message}"
+    else:
+        text = f"{error.message.rstrip('.')}: {cause}".removesuffix(": ")
+    text = HANDLE.sub(lambda found: f"<{found[1].lstrip('@')}>", text)
+    return text if text.endswith((".", "?", "!")) else text + "."
+
+
+@contextmanager
+def watchdog() -> Iterator[Callable[[], None]]:
+    """Raise `Stuck` in code that spins. Yields a function to call between moves.
+
+    It needs a POSIX timer and the main thread, and without them watches nothing.
+    """
+    moved = True
+
+    def pat() -> None:
+        nonlocal moved
+        moved = True
+
+    def look(signal_number: int, frame: object) -> None:
+        nonlocal moved
+        was_stuck, moved = not moved, not moved
+        if was_stuck:
+            raise Stuck
+
+    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
+        yield pat
+        return
+    before = signal.signal(signal.SIGVTALRM, look)
+    signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE, PATIENCE)
+    try:
+        yield pat
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
