@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Engine, Executable, inspect
+from sqlalchemy import Connection, Engine, Executable, insert, inspect
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from turntale._rules.errors import Fault
 from turntale._store.storage import Conflict
-from turntale._store.tables import FORMAT, FORMAT_TABLE
+from turntale._store.tables import FORMAT, FORMAT_TABLE, Row
 
 T = TypeVar("T")
 
@@ -30,6 +30,7 @@ class Database:
         self._engine = engine
         self._lock = threading.RLock()
         self._held: Connection | None = None
+        self._writing = False
         try:
             self._open()
         except BaseException:
@@ -54,6 +55,9 @@ class Database:
             self._check_vacant(tables)
             return False
         found = connection.exec_driver_sql(f"SELECT version_num FROM {FORMAT_TABLE}").scalar()
+        if found is None:
+            message = f"Cannot use {self.label}: it names no format. Restore it from a backup."
+            raise Fault(message, "store_damaged")
         if not re.fullmatch(r"[0-9]+", str(found)) or int(str(found)) > FORMAT:
             message = (
                 f"{self.label} has format {found}, from a newer Turntale; this one reads up to "
@@ -74,9 +78,9 @@ class Database:
                 try:
                     return work(self._connection())
                 except DBAPIError as error:
-                    if not error.connection_invalidated:
+                    # A transaction dies with its connection, so a read within one fails too.
+                    if self._writing or not error.connection_invalidated:
                         raise
-                    self._drop()
                     return work(self._connection())
             except DBAPIError as error:
                 raise self._fault(error) from error
@@ -90,6 +94,7 @@ class Database:
         with self._lock:
             connection = self.use(self._begin)
             try:
+                self._writing = True
                 yield connection
                 self._commit(connection)
             except BaseException as error:
@@ -99,6 +104,8 @@ class Database:
                 if isinstance(error, DBAPIError):
                     raise self._fault(error) from error
                 raise
+            finally:
+                self._writing = False
 
     def _abandon(self, connection: Connection) -> None:
         try:
@@ -108,6 +115,8 @@ class Database:
             self._drop()
 
     def _connection(self) -> Connection:
+        if self._held is not None and self._held.invalidated:
+            self._drop()  # The server went away, or Ctrl-C cut a statement short.
         if self._held is None:
             self._held = self._engine.connect()
         return self._held
@@ -122,6 +131,10 @@ class Database:
         # The driver's first line names the cause. Later ones may quote the values being stored.
         cause = str(error.orig).strip().partition("\n")[0]
         return Fault(f"Cannot use {self.label}: {cause}.", "store_failed")
+
+    def insert(self, connection: Connection, table: type[Row], rows: list[dict[str, Any]]) -> None:
+        """Add rows that give every column, within a transaction."""
+        connection.execute(insert(table), rows)
 
     def _commit(self, connection: Connection) -> None:
         connection.exec_driver_sql("COMMIT")

@@ -65,8 +65,6 @@ _SNAPSHOTS = (
     .order_by(col(SnapshotRow.move).desc())
 )
 
-_ADD_MOVE, _ADD_TEXT, _ADD_REVEAL = insert(MoveRow), insert(TextRow), insert(RevealRow)
-
 
 class SqlStorage:
     def __init__(self, database: Database) -> None:
@@ -86,7 +84,7 @@ class SqlStorage:
             add = insert(SessionRow).returning(col(SessionRow.id))
             session = int(connection.execute(add, row).scalar_one() or 0)
             for batch in _batches(chain([first], stream)):
-                _insert(connection, session, batch)
+                _insert(self._db, connection, session, batch)
         return Listed(session, name, first.link.hash)
 
     def find(self, name: str) -> Listed | None:
@@ -109,7 +107,7 @@ class SqlStorage:
 
     def append(self, session: int, record: Record, snapshot: tuple[str, Snapshot] | None) -> None:
         with self._db.transaction() as connection:
-            _insert(connection, session, [record])
+            _insert(self._db, connection, session, [record])
             for words in record.move.struck:
                 _destroy(connection, session, words)
             if snapshot:
@@ -177,7 +175,7 @@ class SqlStorage:
             yield from self._db.rows(statement, among=batch, **parameters)
 
 
-def _insert(connection: Connection, session: int, records: Sequence[Record]) -> None:
+def _insert(db: Database, connection: Connection, session: int, records: Sequence[Record]) -> None:
     moves: list[dict[str, Any]] = []
     texts: list[dict[str, Any]] = []
     reveals: list[dict[str, Any]] = []
@@ -192,9 +190,9 @@ def _insert(connection: Connection, session: int, records: Sequence[Record]) -> 
         for place, reveal in enumerate(reveals_in(move), 1):
             shown = {"subject": reveal.subject, "audience": _seats(reveal.to)}
             reveals.append({**key, **shown, "place": place})
-    for statement, rows in (_ADD_MOVE, moves), (_ADD_TEXT, texts), (_ADD_REVEAL, reveals):
+    for table, rows in (MoveRow, moves), (TextRow, texts), (RevealRow, reveals):
         if rows:
-            connection.execute(statement, rows)
+            db.insert(connection, table, rows)
 
 
 def _destroy(connection: Connection, session: int, words: str) -> None:

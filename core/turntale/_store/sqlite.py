@@ -5,14 +5,18 @@ import sqlite3
 import threading
 import time
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import Connection, NullPool, create_engine
-from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy import Connection, NullPool, create_engine, insert
+from sqlalchemy.dialects.sqlite import dialect as SQLiteDialect
+from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
 
 from turntale._rules.errors import Fault
 from turntale._store.database import BUSY_SECONDS, Database
 from turntale._store.storage import poll
+from turntale._store.tables import Row
 
 _CAUSES = {
     "SQLITE_NOTADB": ("not_a_store", "it is not a database. Check the path"),
@@ -45,9 +49,13 @@ class Sqlite(Database):
         connection = sqlite3.connect(
             self._path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
-        connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA fullfsync = ON")  # On macOS a plain sync is not durable.
-        connection.execute("PRAGMA foreign_keys = ON")
+        try:
+            connection.execute("PRAGMA synchronous = FULL")
+            connection.execute("PRAGMA fullfsync = ON")  # On macOS a plain sync is not durable.
+            connection.execute("PRAGMA foreign_keys = ON")
+        except sqlite3.Error:
+            connection.close()
+            raise
         return connection
 
     def close(self) -> None:
@@ -58,8 +66,14 @@ class Sqlite(Database):
         super().close()
 
     def _begin(self, connection: Connection) -> Connection:
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        _run_directly(connection, "BEGIN IMMEDIATE")
         return connection
+
+    def insert(self, connection: Connection, table: type[Row], rows: list[dict[str, Any]]) -> None:
+        _run_directly(connection, _insert_into(table), rows)
+
+    def _commit(self, connection: Connection) -> None:
+        _run_directly(connection, "COMMIT")
 
     def _prepare(self, connection: Connection) -> None:
         # Behind a writer the switch to WAL fails at once, whatever the busy timeout.
@@ -107,6 +121,26 @@ class Sqlite(Database):
             time.sleep(0.05)
 
 
+@cache
+def _insert_into(table: type[Row]) -> str:
+    return str(insert(table).compile(dialect=SQLiteDialect(paramstyle="named")))
+
+
+def _run_directly(
+    connection: Connection, sql: str, rows: list[dict[str, Any]] | None = None
+) -> None:
+    """Hand a statement to the driver. Through SQLAlchemy, a move's few cost as much as its sync."""
+    driver: Any = connection.connection.driver_connection
+    try:
+        if rows is None:
+            driver.execute(sql)
+        else:
+            driver.executemany(sql, rows)
+    except sqlite3.Error as error:
+        kind = IntegrityError if isinstance(error, sqlite3.IntegrityError) else OperationalError
+        raise kind(sql, None, error) from error
+
+
 def _checkpoint_was_blocked(connection: Connection) -> bool:
     return bool(connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar())
 
@@ -127,3 +161,5 @@ def _create_private(path: Path) -> None:
         raise Fault(f"Cannot create {path}: {error.strerror}.", "store_failed") from error
     if path.is_dir():
         raise Fault(f"Cannot use {path}: it is a folder. Name a file in it.", "not_a_store")
+    if path.stat().st_size == 1:  # SQLite takes such a file for an empty one, and writes over it.
+        raise Fault(f"Cannot use {path}: it is not a database. Check the path.", "not_a_store")
