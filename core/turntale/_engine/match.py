@@ -155,8 +155,6 @@ class Match:
         return True
 
     def _check(self, questions: Questions) -> None:
-        if type(questions) is not tuple:
-            raise Misuse("a script can await only the table")
         if not questions:
             raise Misuse("the script asked nobody")
         if len(questions) > 1 and len({(q.seat, q.prompt.key) for q in questions}) < len(questions):
@@ -249,6 +247,9 @@ def _alike(one: Prompt[Any], other: Prompt[Any]) -> bool:
 
 def _step(script: Coroutine[Questions, Any, Any], answered: Question | None) -> Questions | None:
     try:
-        return script.send(answered) or ()
+        questions = script.send(answered)
     except StopIteration:
         return None
+    if type(questions) is not tuple:
+        raise Misuse("a script can await only the table")
+    return questions

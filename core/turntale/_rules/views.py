@@ -1,5 +1,6 @@
 """The blocks that a game's view is made of. Front ends draw them."""
 
+from collections.abc import Sequence
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -12,7 +13,7 @@ class _Block(Struct, tag_field="kind"):
 class Fields(_Block, tag="fields"):
     """Labelled values, in order."""
 
-    values: list[tuple[str, str]]
+    values: Sequence[tuple[str, str]]
 
 
 class Item(Struct):
@@ -21,13 +22,13 @@ class Item(Struct):
     text: str
     note: str = ""
     crossed_out: bool = False
-    children: list["Item"] = []
+    children: Sequence["Item"] = []
 
 
 class Items(_Block, tag="items"):
     """A list, or a tree."""
 
-    items: list[Item]
+    items: Sequence[Item]
 
 
 class Track(_Block, tag="track"):
@@ -40,7 +41,7 @@ class Track(_Block, tag="track"):
     size: int
     note: str = ""
     ring: bool = False
-    marks: list[tuple[int, str]] = []
+    marks: Sequence[tuple[int, str]] = []
 
 
 class Token(Struct):
@@ -57,21 +58,21 @@ class Grid(_Block, tag="grid"):
 
     columns: int
     rows: int
-    tokens: list[Token]
-    sides: list[str] = []
+    tokens: Sequence[Token]
+    sides: Sequence[str] = []
 
 
 class Web(_Block, tag="web"):
     """Linked words. Each link is a pair of indexes into `words`."""
 
-    words: list[str]
-    links: list[tuple[int, int]]
+    words: Sequence[str]
+    links: Sequence[tuple[int, int]]
 
 
 class Sheet(_Block, tag="sheet"):
     """Blocks that belong together, such as one character's."""
 
-    blocks: list["Block"]
+    blocks: Sequence["Block"]
 
 
 Block: TypeAlias = Fields | Items | Track | Grid | Web | Sheet

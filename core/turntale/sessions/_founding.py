@@ -75,7 +75,7 @@ def opening_moves(around: Surroundings, wish: Wish, request: str | None) -> list
     return list(history.records(history.head()))
 
 
-def forked_moves(moment: Moment) -> Iterator[Record]:
+def forked_moves(moment: Moment, request: str | None, content: object) -> Iterator[Record]:
     """Stream a session's past, and then the move that makes it a fork."""
     draft = Draft(moment, "fork")
     struck: set[str] = set()
@@ -84,7 +84,7 @@ def forked_moves(moment: Moment) -> Iterator[Record]:
         yield record
     draft.move.value = {"session": moment.history.name, "move": moment.last.move}
     draft.move.seed, draft.move.struck = _seed(None), sorted(struck)
-    yield draft.seal(None, None)
+    yield draft.seal(request, content)
 
 
 def _first_move(storage: MemoryStorage, catalog: Catalog, opening: Opening, seed: Seed) -> Draft:

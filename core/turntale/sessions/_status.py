@@ -21,8 +21,11 @@ _decode_status = msgspec.json.Decoder(Status).decode
 _decode_view = msgspec.json.Decoder(list[Block]).decode
 
 
-def status_of(moment: Moment, gate: Gate, *, as_reply: bool) -> Status:
-    """Describe the table. A reply also says what the moment's own move did."""
+def status_of(moment: Moment, gate: Gate, *, as_reply: bool, forms: bool = True) -> Status:
+    """Describe the table. A reply also says what the moment's own move did.
+
+    Without `forms`, actions come without their prompts, which can cost as much as all the rest.
+    """
     last, company, opening = moment.last, moment.company, moment.company.opening
     status = Status(
         session=moment.history.name,
@@ -47,7 +50,7 @@ def status_of(moment: Moment, gate: Gate, *, as_reply: bool) -> Status:
         problem=moment.problem(),
     )
     if isinstance(moment.match, Match):
-        _add_game(status, moment.match, gate)
+        _add_game(status, moment.match, gate, forms)
     if as_reply:
         status.events = events_of(last, gate)
         if last.jump and last.kind == "undo":
@@ -95,7 +98,7 @@ def timestamp(move: Move) -> str:
     return datetime.fromtimestamp(move.at, UTC).isoformat().replace("+00:00", "Z")
 
 
-def _add_game(status: Status, match: Match, gate: Gate) -> None:
+def _add_game(status: Status, match: Match, gate: Gate, forms: bool) -> None:
     game = match.rules.book.game.id
     status.title, status.turns = match.title, match.turn.of if match.turn else None
     status.prompts = [] if match.parted else guarded(game, list, _prompts(match, gate))
@@ -106,7 +109,7 @@ def _add_game(status: Status, match: Match, gate: Gate) -> None:
                 guarded(game, match.rules.book.codec.dump_state, match.state)
             )
         if match.turn and not match.parted:
-            status.actions = guarded(game, list, _actions(match, gate))
+            status.actions = guarded(game, list, _actions(match, gate, forms))
         status.view = guarded(game, _view, match, gate)
     except Fault as fault:
         status.problem = status.problem or Problem("view_failed", fault.message)
@@ -125,7 +128,7 @@ def _prompts(match: Match, gate: Gate) -> Iterator[PromptInfo]:
         yield info
 
 
-def _actions(match: Match, gate: Gate) -> Iterator[ActionInfo]:
+def _actions(match: Match, gate: Gate, forms: bool) -> Iterator[ActionInfo]:
     """Whether an action is on offer can itself be a secret, so onlookers get the bare list."""
     for action in match.rules.book.actions.values():
         ruling = isinstance(action, Ruling)
@@ -133,9 +136,11 @@ def _actions(match: Match, gate: Gate) -> Iterator[ActionInfo]:
             if seats := [seat for seat in match.state.seats if action._allows(seat)]:
                 yield ActionInfo(action.id, action.title, ruling, seats)
         elif prompt := action._offer(match.state, gate.seat):
-            info = prompt._info()
-            info.seat, info.secret = gate.seat, "private" if action.private else ""
-            yield ActionInfo(action.id, action.title, ruling, [gate.seat], info)
+            offered = ActionInfo(action.id, action.title, ruling, [gate.seat])
+            if forms:
+                info = offered.prompt = prompt._info()
+                info.seat, info.secret = gate.seat, "private" if action.private else ""
+            yield offered
 
 
 def _view(match: Match, gate: Gate) -> list[Block]:

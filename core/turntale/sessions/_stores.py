@@ -26,6 +26,7 @@ from turntale.sessions._session import Session
 from turntale.sessions._status import summary_of
 
 _NAMES_TO_SUGGEST_FROM = 1000
+_MOST_SESSIONS = 2**31 - 1
 
 
 class Store:
@@ -45,7 +46,8 @@ class Store:
         snapshots_every: int | None = 50,
     ) -> None:
         self.catalog = catalog or Catalog()
-        self._storage = _connect(os.fspath(db or os.environ.get("TURNTALE_DB") or _default_file()))
+        address = os.fspath(db or os.environ.get("TURNTALE_DB") or _default_file())
+        self._storage, self._file = _connect(address)
         self._around = Surroundings(
             self._storage, self.catalog, Diagnostics(logger), snapshots_every
         )
@@ -85,14 +87,7 @@ class Store:
             return self._announced(self._create_numbered(id_, records))
         if name is None:  # A repeat has to find the same session, so the id names it.
             name = f"{id_}-{sha256(str(request).encode()).hexdigest()[:8]}"
-        try:
-            return self._announced(self._create(name, records))
-        except Refused as refusal:
-            if request and refusal.code == "name_taken":
-                session = self.open(name)
-                if session._clerk.repeat_of(request, wish):
-                    return session
-            raise
+        return self._create_once(name, records, request, wish)
 
     def open(self, name: str) -> Session:
         """Return the session of that name, in any letter case."""
@@ -104,7 +99,8 @@ class Store:
 
     def sessions(self, *, limit: int = 50, offset: int = 0) -> list[Summary]:
         """List a page of sessions, newest first. This needs no game to be installed."""
-        page = self._storage.listing(max(limit, 0), max(offset, 0))
+        limit, offset = (min(max(number, 0), _MOST_SESSIONS) for number in (limit, offset))
+        page = self._storage.listing(limit, offset)
         heads = self._storage.heads([listed.id for listed in page])
         return [
             summary_of(Moment.at(History(self._storage, listed), self.catalog, heads[listed.id]))
@@ -116,10 +112,17 @@ class Store:
         """Remove a session for good. Its forks stay."""
         self._storage.delete(self.open(name)._history.id)
 
-    def fork(self, name: str, new_name: str, *, at: int | None = None) -> Session:
+    def fork(
+        self, name: str, new_name: str, *, at: int | None = None, request: str | None = None
+    ) -> Session:
         """Make a session that shares the past up to move `at`, and has its own dice from there."""
-        moment = self.open(name)._clerk.moment(at)
-        return self._announced(self._create(new_name, forked_moves(moment)))
+        clerk = self.open(name)._clerk
+        content = ("fork", clerk.history.name, at)
+        if request is not None:
+            # The fork inherits its source's request ids, so this refuses one that is among them.
+            clerk.repeat_of(request := checked_name(request, "request id"), content)
+        records = forked_moves(clerk.moment(at), request, content)
+        return self._create_once(new_name, records, request, content)
 
     def import_archive(self, lines: Iterable[str], *, name: str | None = None) -> Session:
         """Store an exported session, whole or not at all. It never replaces another."""
@@ -155,6 +158,19 @@ class Store:
             message = f"There is already a session {brief(name)}. Choose another name."
             raise Refused(message, "name_taken") from None
 
+    def _create_once(
+        self, name: str, records: Iterable[Record], request: str | None, content: object
+    ) -> Session:
+        """Create a session, or return the one that this same request has already created."""
+        try:
+            return self._announced(self._create(name, records))
+        except Refused as refusal:
+            if request and refusal.code == "name_taken":
+                session = self.open(name)
+                if session._clerk.repeat_of(request, content):
+                    return session
+            raise
+
     def _create_numbered(self, game: str, records: list[Record]) -> Session:
         newest = self._storage.listing(1, 0)
         numbers = count(newest[0].id + 1 if newest else 1)
@@ -171,19 +187,21 @@ def _default_file() -> Path:
     return platformdirs.user_data_path("turntale", appauthor=False) / "turntale.db"
 
 
-def _connect(db: str) -> Storage:
+def _connect(db: str) -> tuple[Storage, Path | None]:
+    """Return the back end for an address, and its file if it has one."""
     if db == ":memory:":
-        return MemoryStorage()
+        return MemoryStorage(), None
     from turntale._store.sql import SqlStorage
 
     scheme, is_url, rest = db.partition("://")
     if is_url and scheme.partition("+")[0] in ("postgresql", "postgres"):
         from turntale._store.postgres import Postgres
 
-        return SqlStorage(Postgres(db))
+        return SqlStorage(Postgres(db)), None
     if is_url and scheme != "sqlite":
         message = f"Turntale cannot use a {scheme}:// address. Give a path, or postgresql://."
         raise Fault(message, "not_a_store")
     from turntale._store.sqlite import Sqlite
 
-    return SqlStorage(Sqlite(Path(rest.removeprefix("/") if is_url else db).expanduser()))
+    path = Path(rest.removeprefix("/") if is_url else db).expanduser()
+    return SqlStorage(Sqlite(path)), path

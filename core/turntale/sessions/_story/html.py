@@ -77,7 +77,7 @@ def _section(section: Section, depth: int) -> str:
     return heading + (values and f"<dl>{values}</dl>") + _items(section.items) + inner
 
 
-def _items(items: list[Item]) -> str:
+def _items(items: Iterable[Item]) -> str:
     entries = []
     for item in items:
         text = f"<s>{_text(item.text)}</s>" if item.crossed_out else _text(item.text)

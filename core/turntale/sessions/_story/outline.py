@@ -1,6 +1,6 @@
 """The final sheets, reduced to headed lists that read the same on a page and on paper."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -12,7 +12,7 @@ class Section(Struct):
 
     title: str
     values: list[tuple[str, str]] = []
-    items: list[Item] = []
+    items: Sequence[Item] = []
     sections: list["Section"] = []
 
 

@@ -1,0 +1,135 @@
+from html.parser import HTMLParser
+
+import pytest
+from markdown_it import MarkdownIt
+
+from tests.rules.tiny import note, tiny
+from turntale import Item, Items, Narration, Phase, Text
+from turntale.sessions import ALOUD
+from turntale.testing import Playtest
+
+HOSTILE = [
+    "<script>alert(1)</script> &amp; <b>bold</b>",
+    "# heading",
+    "- item",
+    "1. first",
+    "=SUM(A1) $x$ *stars* _under_ `code` ~~gone~~ [link](x) ![image](y) | cell |",
+    "line\n===",
+    "one\n\n    indented",
+    "w2.1 {text} \\",
+    "Zoë 👩‍👩‍👧 שלום مرحبا",
+]
+
+
+async def scene(table, seat):
+    await table.ask(seat, Narration("tell", "Tell"))
+    table.tell("The clock ticks.", mechanic=True)
+
+
+async def secret(table):
+    words = await table.ask("a", Narration("secret", "Your secret"), private=True)
+    if await table.ask("a", Text("confess", "Confess?", literal=True)) == "yes":
+        table.reveal(words)
+        table.tell(f"It comes out: {words}")
+
+
+async def trait(table):
+    note(table, await table.ask("a", Text("trait", "A trait")))
+
+
+def sheets(state, seat):
+    return [Items("Traits", [Item(text, crossed_out=True) for text in state.notes])]
+
+
+def scenes():
+    return Playtest(tiny(Phase(scene, each=["a", "b", "c"], title=lambda _, seat: f"Scene {seat}")))
+
+
+def story(play, *seat, **keywords):
+    return "".join(play.session.story(*seat, **keywords))
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text = set(), ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+
+    def handle_data(self, data):
+        self.text += data + " "
+
+
+def test_the_story_has_a_cast_and_a_chapter_for_each_turn_with_something_in_it():
+    play = scenes()
+    play.session.say("c", "Night falls.")
+    play.answer("a", "tell", "A knock.")
+    play.answer("b", "tell", ALOUD)
+    play.answer("c", "tell", "Nobody answers.")
+    assert story(play).split("\n\n") == [
+        "# Tiny",
+        "*As its players told it*",
+        "## Cast",
+        "- Ana, A\n- Bo, B\n- Cy, C",
+        "## Scene a",
+        "Night falls.",
+        "A knock.",
+        "## Scene c",
+        "Nobody answers.",
+        "*The end.*\n",
+    ]
+
+
+def test_mechanics_are_there_on_request():
+    play = scenes()
+    play.answer("a", "tell", "A knock.")
+    assert "A knock.\n\n> The clock ticks." in story(play, mechanics=True)
+
+
+@pytest.mark.parametrize("format", ["md", "html"])
+def test_talk_undone_moves_and_struck_texts_are_left_out_and_amendments_show(format):
+    play = scenes()
+    play.session.say("b", "Pizza is here.", ooc=True)
+    play.answer("a", "tell", "A false start.")
+    play.session.undo()
+    play.session.amend("a", f"w{play.session.answer('a', 'A nock.')}.1", "A knock.")
+    play.session.strike(f"w{play.session.answer('b', 'Too far.')}.1")
+    told = story(play, format=format, mechanics=True)
+    assert "A knock." in told
+    assert "To be continued" in told
+    for gone in "Pizza", "false start", "A nock", "Too far", "struck":
+        assert gone not in told
+
+
+@pytest.mark.parametrize(("confess", "times"), [("no", 0), ("yes", 1)])
+def test_a_secret_enters_the_story_only_if_it_is_revealed(confess, times):
+    play = Playtest(tiny(secret))
+    play.answer("a", "secret", "I rang the bell.")
+    play.answer("a", "confess", confess)
+    assert story(play).count("I rang the bell.") == times
+    assert story(play, "a").count("I rang the bell.") == 1
+
+
+@pytest.mark.parametrize("format", ["md", "html"])
+@pytest.mark.parametrize("text", HOSTILE)
+def test_a_players_text_stays_text(text, format):
+    def page(text, name):
+        play = Playtest(tiny(trait, view=sheets), [name, "Bo", "Cy"])
+        play.session.say("a", text)
+        play.answer("a", "trait", text)
+        told = story(play, format=format)
+        return Page(
+            MarkdownIt("gfm-like", {"linkify": False}).render(told) if format == "md" else told
+        )
+
+    hostile = page(text, text.split("\n")[0])
+    assert hostile.tags <= page("one\nplain text", "Ana").tags
+    assert " ".join(hostile.text.split()).count(" ".join(text.split())) >= 3
+
+
+def test_control_codes_are_shown_rather_than_obeyed():
+    play = scenes()
+    play.answer("a", "tell", "\x1b[2Jgone\x07 \u202eback")
+    assert "␛[2Jgone␇ back" in story(play, format="html")
