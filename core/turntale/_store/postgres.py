@@ -46,7 +46,8 @@ class Postgres(Database):
         super().close()
 
     def _begin(self, connection: Connection) -> Connection:
-        connection.exec_driver_sql("BEGIN")
+        # Whatever the server's default: after waiting for a lock, see what its holder stored.
+        connection.exec_driver_sql("BEGIN ISOLATION LEVEL READ COMMITTED")
         return connection
 
     def _lock_schema(self, connection: Connection) -> None:

@@ -1,0 +1,23 @@
+import pytest
+
+from tests.record.playing import open_store
+
+
+def _address(request):
+    if request.param == "postgres":
+        return request.getfixturevalue("postgres_url")
+    if request.param == "sqlite":
+        return str(request.getfixturevalue("tmp_path") / "turntale.db")
+    return ":memory:"
+
+
+@pytest.fixture(params=["memory", "sqlite", "postgres"])
+def store(request):
+    with open_store(_address(request)) as store:
+        yield store
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def db(request):
+    """The address of a database that nothing has opened yet."""
+    return _address(request)

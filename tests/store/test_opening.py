@@ -1,0 +1,153 @@
+"""Opening a database: its format, its schema, and files that are not ours."""
+
+import sqlite3
+import stat
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import NullPool, create_engine, inspect
+
+from tests.record.playing import PASSED, faulted, open_store, results, start
+from turntale._store.tables import FORMAT, FORMAT_TABLE, Row
+
+
+@contextmanager
+def connected(db):
+    url = db.replace("postgresql:", "postgresql+psycopg:") if "://" in db else f"sqlite:///{db}"
+    with create_engine(url, poolclass=NullPool).begin() as connection:
+        yield connection
+
+
+def schema(connection):
+    """Describe all that the database says of our tables, down to partial indexes and cascades."""
+    seen = inspect(connection)
+
+    def index(found):
+        where = [str(clause) for clause in found.get("dialect_options", {}).values()]
+        return found["name"], found["column_names"], found["unique"], where
+
+    return {
+        table: (
+            [(c["name"], str(c["type"]), c["nullable"]) for c in seen.get_columns(table)],
+            seen.get_pk_constraint(table)["constrained_columns"],
+            seen.get_foreign_keys(table),
+            [each["column_names"] for each in seen.get_unique_constraints(table)],
+            sorted(map(index, seen.get_indexes(table))),
+            seen.get_table_options(table),
+        )
+        for table in seen.get_table_names()
+        if table != FORMAT_TABLE
+    }
+
+
+def test_the_migrations_make_exactly_the_declared_tables(db):
+    open_store(db).close()
+    with connected(db) as connection:
+        context = MigrationContext.configure(connection, opts={"version_table": FORMAT_TABLE})
+        assert context.get_current_revision() == str(FORMAT)
+        assert compare_metadata(context, Row.metadata) == []
+        migrated = schema(connection)
+        Row.metadata.drop_all(connection)
+        Row.metadata.create_all(connection)
+        assert migrated == schema(connection)
+
+
+def test_threads_open_new_stores_together(db, tmp_path):
+    addresses = [db] * 4 + [tmp_path / f"{number}.db" for number in range(4)]
+
+    def open_and_start(address):
+        with open_store(address) as store:
+            return start(store, None).name
+
+    with ThreadPoolExecutor(8) as pool:
+        names = list(pool.map(open_and_start, addresses))
+    assert len(set(names[:4])) == 4
+    assert names[4:] == ["parlour-1"] * 4
+
+
+def test_a_newer_format_is_refused_and_left_as_it_was(db):
+    with open_store(db) as store:
+        start(store)
+    with connected(db) as connection:
+        connection.exec_driver_sql(f"UPDATE {FORMAT_TABLE} SET version_num = '{FORMAT + 1}'")
+    with faulted("newer_format", f"format {FORMAT + 1}.*Upgrade"):
+        open_store(db)
+    with connected(db) as connection:
+        back = f"UPDATE {FORMAT_TABLE} SET version_num = '{FORMAT}' WHERE version_num = "
+        assert connection.exec_driver_sql(f"{back}'{FORMAT + 1}'").rowcount == 1
+    with open_store(db) as store:
+        assert results(store.open("camp")) == PASSED
+
+
+def _database(script):
+    def write(path):
+        with closing(sqlite3.connect(path)) as connection:
+            connection.executescript(script)
+
+    return write
+
+
+def _cut_short(path):
+    with open_store(path) as store:
+        start(store)
+    path.write_bytes(path.read_bytes()[:5000])
+
+
+@pytest.mark.parametrize(
+    ("write", "code", "saying"),
+    [
+        (lambda path: path.write_text("Dear diary,\n" * 99), "not_a_store", "not a database"),
+        (lambda path: path.write_text("Dear diary,\n"), "not_a_store", "not a database"),
+        (lambda path: path.write_text("x"), "not_a_store", "not a database"),
+        (_database("CREATE TABLE bookmarks (url)"), "not_a_store", "another program's"),
+        (
+            _database(f"CREATE TABLE {FORMAT_TABLE} AS SELECT '99' AS version_num"),
+            "newer_format",
+            "untouched",
+        ),
+        (_database(f"CREATE TABLE {FORMAT_TABLE} (version_num)"), "store_damaged", "format"),
+        (_cut_short, "store_damaged", "backup"),
+    ],
+    ids=["text", "short text", "one byte", "foreign", "newer", "no format", "cut short"],
+)
+def test_a_file_that_is_not_ours_to_change_keeps_every_byte(tmp_path, write, code, saying):
+    path = tmp_path / "file"
+    write(path)
+    before = path.read_bytes()
+    with faulted(code, saying) as caught:
+        open_store(path)
+    assert str(path) in caught.value.message
+    assert path.read_bytes() == before
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_path_that_can_hold_no_store_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    with faulted("not_a_store", "is a folder"):
+        open_store(tmp_path)
+    with faulted("store_failed", "Cannot create"):
+        open_store(tmp_path / "file" / "turntale.db")
+    with faulted("store_failed", "Cannot create"):
+        open_store(tmp_path / ("long" * 100))
+    with faulted("not_a_store", "mysql://"):
+        open_store("mysql:///turntale")
+
+
+def test_a_new_file_is_in_wal_mode_and_for_its_owner_alone(tmp_path):
+    path = tmp_path / "new folder" / "100% odd?.db"
+    with open_store(f"sqlite:///{path}") as store:
+        start(store)
+        modes = {file.name: stat.S_IMODE(file.stat().st_mode) for file in path.parent.iterdir()}
+    assert modes == {path.name + suffix: 0o600 for suffix in ("", "-wal", "-shm")}
+
+
+def test_a_backup_of_a_live_store_holds_every_acknowledged_move(tmp_path):
+    with open_store(tmp_path / "live.db") as store:
+        lines = list(start(store).export())
+        with closing(sqlite3.connect(tmp_path / "live.db")) as connection:
+            connection.execute("VACUUM INTO ?", [str(tmp_path / "backup.db")])
+    with open_store(tmp_path / "backup.db") as backup:
+        assert list(backup.open("camp").export()) == lines
