@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from turntale._cli.commands import kit
+from turntale._cli.commands import kit, play
 from turntale._cli.invocation import invocation
 from turntale._cli.output import print_text
 
@@ -72,5 +72,5 @@ def _register(panel: str, *commands: Callable[..., None]) -> None:
         app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)
 
 
-_register("Start")
+_register("Start", play.play)
 _register("Write games", kit.simulate)

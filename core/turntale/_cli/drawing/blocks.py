@@ -1,6 +1,6 @@
 """Drawing the blocks of a game's view."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
 
@@ -39,7 +39,7 @@ def draw_block(page: Page, block: Block, indent: int = 0) -> None:
                 draw_block(page, part, indent)
 
 
-def draw_fields(page: Page, values: list[tuple[str, str]], indent: int = 0) -> None:
+def draw_fields(page: Page, values: Sequence[tuple[str, str]], indent: int = 0) -> None:
     """Draw labels and values in two columns."""
     width = max((cell_len(label) for label, _ in values), default=0)
     for label, value in values:
@@ -78,7 +78,7 @@ def _boxes(track: Track) -> list[Part]:
     ]
 
 
-def _draw_items(page: Page, items: list[Item], indent: int) -> None:
+def _draw_items(page: Page, items: Iterable[Item], indent: int) -> None:
     for item in items:
         # A struck-through style is lost on many terminals and on every screen reader.
         notes = ["crossed out"] * item.crossed_out + [item.note] * bool(item.note)

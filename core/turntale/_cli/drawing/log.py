@@ -4,7 +4,7 @@ from rich.console import Console
 
 from turntale._cli.drawing.events import draw_events
 from turntale._cli.drawing.page import ACCENT, QUIET, WARNING, Page
-from turntale.sessions import LogEntry, WordsInfo
+from turntale.sessions import LogEntry
 
 _MARGIN = 6
 _GLIMPSE = 40
@@ -27,14 +27,14 @@ def write_entry(page: Page, entry: LogEntry) -> None:
     page.line((entry.text, "" if entry.live else QUIET), indent=_MARGIN)
     draw_events(page, entry.events, _MARGIN)
     for words in entry.words:
-        page.line((glimpse(words), QUIET), lead=(f"{words.id} ", ACCENT), indent=_MARGIN)
+        page.line((glimpse(words.text), QUIET), lead=(f"{words.id} ", ACCENT), indent=_MARGIN)
         for earlier in words.earlier:
             page.line((earlier, QUIET), lead=("was: ", QUIET), indent=_MARGIN + 2)
 
 
-def glimpse(words: WordsInfo, length: int = _GLIMPSE) -> str:
+def glimpse(text: str, length: int = _GLIMPSE) -> str:
     """Quote enough of a text to know it by."""
-    text = " ".join(words.text.split())
+    text = " ".join(text.split())
     return text if len(text) <= length else text[: length - 3].rstrip() + "..."
 
 

@@ -48,6 +48,8 @@ class Page:
     def __init__(self, console: Console, *, plain: bool = False) -> None:
         self.console = console
         self.plain = plain or not console.encoding.startswith("utf")
+        self.written = 0
+        """How many lines have been written."""
         self._at_gap = True
 
     @property
@@ -65,6 +67,9 @@ class Page:
         for each in later:
             self._wrap(gutter, each, gutter)
 
+    def warn(self, message: str) -> None:
+        self.line((message, WARNING), lead=("! ", WARNING))
+
     def gap(self) -> None:
         """Leave one blank line, however often this is asked."""
         if not self._at_gap:
@@ -79,6 +84,11 @@ class Page:
         else:
             rest = self.width - cell_len(self._text(parts).plain) - 4
             self.line(*parts, (" " + "─" * rest if rest > 0 else "", ACCENT), lead=("── ", ACCENT))
+
+    def begin_line(self, text: str) -> None:
+        """Write the start of a line that someone will type the rest of."""
+        self._at_gap = False
+        self.console.file.write(self._encodable(self._text([text])).plain)
 
     def sign(self, symbols: str) -> str:
         """Return punctuation as it is, or on a plain page, as ASCII."""
@@ -101,7 +111,7 @@ class Page:
             self._write((hang if number else margin) + row)
 
     def _write(self, row: Text) -> None:
-        self._at_gap = False
+        self.written, self._at_gap = self.written + 1, False
         if self.console.is_terminal and self.console.color_system:
             self.console.print(self._encodable(row), soft_wrap=True)
         else:  # Many times faster, which a long log needs.

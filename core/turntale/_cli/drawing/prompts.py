@@ -36,7 +36,7 @@ def wanted(prompt: PromptInfo) -> str:
 
 
 def draw_details(page: Page, prompt: PromptInfo, indent: int, *, ids: bool = False) -> None:
-    """Draw what goes under a prompt's title. With `ids`, name options as a script would."""
+    """Draw what goes under a prompt's title. With `ids`, show it as a script would answer it."""
     if prompt.help:
         page.line((prompt.help, QUIET), indent=indent)
     width = len(str(len(prompt.options)))
@@ -49,8 +49,10 @@ def draw_details(page: Page, prompt: PromptInfo, indent: int, *, ids: bool = Fal
             lead=(f"{place:>{width}}. ", ACCENT),
             indent=indent,
         )
-    if prompt.suggestions:
+    if prompt.suggestions and ids:
         page.line("; ".join(prompt.suggestions), lead=("Ideas: ", QUIET), indent=indent)
+    for place, idea in enumerate(() if ids else prompt.suggestions, 1):
+        page.line(idea, lead=(f"{place}. ", ACCENT), indent=indent)
     _draw_moves(page, prompt, indent)
 
 

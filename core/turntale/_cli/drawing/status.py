@@ -38,9 +38,14 @@ def standing(status: Status) -> str:
     if status.over:
         return "The game is over"
     title = status.title or (status.phase or "").replace("_", " ").capitalize()
-    if status.turns == 1 or not status.turn:
-        return title
-    return f"{title}, turn {status.turn}" + (f" of {status.turns}" if status.turns else "")
+    return ", ".join(filter(None, (title, turn_count(title, status.turn, status.turns))))
+
+
+def turn_count(title: str, turn: int | None, turns: int | None) -> str:
+    """Say "turn 4 of 9", unless that adds nothing to the turn's title."""
+    if turns == 1 or not turn or (not turns and title.endswith(f" {turn}")):
+        return ""
+    return f"turn {turn} of {turns}" if turns else f"turn {turn}"
 
 
 def named(status: Status, seat: str) -> tuple[str, str]:

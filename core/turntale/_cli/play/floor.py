@@ -1,0 +1,90 @@
+"""Who at this keyboard may speak, and which of them has the floor."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+
+from turntale._cli.drawing.status import named
+from turntale._cli.play.question import Question
+from turntale.sessions import PromptInfo, Session, Status
+
+
+class Floor:
+    """Holds a `Question` for each prompt that is open to the people here.
+
+    `made` is told the number of each move that they make.
+    """
+
+    def __init__(self, session: Session, made: Callable[[int], None]) -> None:
+        self.offers: list[PromptInfo] = []
+        """What can be taken up here, as everyone may see it, with the awaited prompts first."""
+        self.chosen: Question | None = None
+        self._session, self._made = session, made
+        self._questions: dict[tuple[str, str], Question] = {}
+
+    @property
+    def questions(self) -> list[Question]:
+        return list(self._questions.values())
+
+    @property
+    def awaited(self) -> list[Question]:
+        return [question for question in self.questions if not question.prompt.aside]
+
+    def question(self, offer: PromptInfo) -> Question | None:
+        """Return the question for an offer. A bot's offer has none."""
+        return self._questions.get((offer.seat, offer.key))
+
+    def update(
+        self, status: Status, here: Collection[str], bots: Collection[str]
+    ) -> list[Question]:
+        """Follow the table to `status`, and return the half-answered questions that it closed."""
+        offers = (each for each in status.prompts if each.seat in here or each.seat in bots)
+        self.offers = sorted(offers, key=lambda each: (each.seat in bots, each.aside))
+        own = {
+            prompt.id: prompt
+            for seat in {offer.seat for offer in self.offers if offer.seat in here}
+            for prompt in self._session.status(seat, at=status.move).prompts
+            if prompt.seat == seat
+        }
+        before, self._questions = self._questions, {}
+        for offer in self.offers:
+            if prompt := own.get(offer.id):
+                question = self._carried(before, prompt) or self._new(prompt)
+                question.private = len(here) > 1 and prompt != offer
+                self._questions[offer.seat, offer.key] = question
+        if self.chosen not in self.questions:
+            self.chosen = None
+        return [question for question in before.values() if question.begun]
+
+    def current(self) -> Question | None:
+        """Return the question to put now, or None if the table must first say who goes next."""
+        awaited = self.awaited
+        # Sealed answers and votes are wanted from everyone, so their order is no one's concern.
+        in_any_order = all(each.secret or each.prompt.kind == "yes_no" for each in awaited)
+        if self.chosen is None and awaited and (len(awaited) == 1 or in_any_order):
+            return awaited[0]
+        return self.chosen
+
+    def _carried(
+        self, before: dict[tuple[str, str], Question], prompt: PromptInfo
+    ) -> Question | None:
+        """Keep what was typed for a prompt that is still open, though an action has changed it."""
+        question = before.get((prompt.seat, prompt.key))
+        if question is None or question.sent or question.prompt.title != prompt.title:
+            return None
+        del before[prompt.seat, prompt.key]
+        if [each.key for each in question.prompt.fields] != [each.key for each in prompt.fields]:
+            question.place = 0
+        question.prompt, question.send = prompt, partial(self._answer, prompt)
+        return question
+
+    def _new(self, prompt: PromptInfo) -> Question:
+        return Question(prompt, partial(self._answer, prompt), prompt.seat)
+
+    def _answer(self, prompt: PromptInfo, value: object) -> None:
+        self._made(self._session.answer(prompt.seat, value, prompt=prompt.id))
+
+
+def described(status: Status, offer: PromptInfo, bots: Collection[str] = ()) -> str:
+    """Say who may do what, in a line."""
+    who = named(status, offer.seat)[0] + "'s stand-in" * (offer.seat in bots)
+    return f"{who}{' may' * offer.aside}: {offer.title or 'a private question'}"

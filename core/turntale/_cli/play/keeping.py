@@ -1,0 +1,61 @@
+"""Keeping the story."""
+
+from itertools import count
+from pathlib import Path
+from typing import Literal
+
+from turntale._cli.drawing.page import STRONG
+from turntale._cli.play.question import Question, menu, yes_or_no
+from turntale._cli.play.sitting import Leaving, Sitting
+from turntale._rules.prompts.base import Option
+from turntale.sessions import Refused
+
+
+def offer(sitting: Sitting) -> Question:
+    """Return the last question of a game."""
+    paths = {format: _free_path(sitting, format) for format in ("html", "md")}
+    ways = [
+        Option("html", "Yes, as a page for the browser", str(paths["html"])),
+        Option("md", "Markdown", str(paths["md"])),
+        Option("no", "No, not now"),
+    ]
+
+    def answered(way: object) -> None:
+        if path := paths.get(str(way)):
+            _write(sitting, path)
+        raise Leaving
+
+    help = "/story tells it here first, and /undo takes back the last move."
+    return Question(menu("Would you like to keep the story?", ways, help), answered)
+
+
+def save(sitting: Sitting, name: str) -> None:
+    """Write the story so far to a file, asking before it replaces one."""
+    try:
+        path = Path(name).expanduser() if name else _free_path(sitting, "md")
+        taken = path.exists()
+    except (OSError, RuntimeError) as error:
+        raise Refused(f"{name} cannot be a file's name: {error}.", "invalid_value") from error
+    if taken:
+        prompt = yes_or_no(f"{path} already exists. Replace it?")
+        sitting.ask(prompt, lambda sure: _write(sitting, path) if sure else None)
+    else:
+        _write(sitting, path)
+
+
+def _write(sitting: Sitting, path: Path) -> None:
+    format: Literal["md", "html"] = "html" if path.suffix.lower() in (".html", ".htm") else "md"
+    story = "".join(sitting.session.story(sitting.alone, format=format))
+    try:
+        path.write_text(story, encoding="utf-8")
+    except (OSError, ValueError) as error:
+        why = getattr(error, "strerror", None) or error
+        message = f"{path} could not be written: {why}. /save FILE writes it somewhere else."
+        raise Refused(message, "invalid_value") from error
+    sitting.page.line("The story is in ", (str(path.resolve()), STRONG))
+
+
+def _free_path(sitting: Sitting, format: str) -> Path:
+    stem = "".join(c if c.isalnum() or c in "-_" else "-" for c in sitting.session.name[:50])
+    paths = (Path(f"{stem}{f'-{n}' * (n > 1)}.{format}") for n in count(1))
+    return next(path for path in paths if not path.exists())

@@ -1,0 +1,82 @@
+"""Telling moves as they are made."""
+
+from collections.abc import Iterable, Iterator
+
+from turntale._cli.drawing.blocks import draw_track
+from turntale._cli.drawing.events import draw_events
+from turntale._cli.drawing.page import QUIET, WARNING, Page
+from turntale._cli.drawing.status import named, turn_count
+from turntale._rules.views import Block, Grid, Sheet, Track
+from turntale.sessions import LogEntry, Status
+
+
+def tell(page: Page, status: Status, entry: LogEntry, *, typed_here: bool = False) -> None:
+    """Tell one move. What was `typed_here` is on the screen already, and is not said again."""
+    # Each line opens with a mark of play's own, so that no name or text can pass for another's.
+    bullet = (page.sign("• "), QUIET)
+    who = named(status, entry.seat or "")
+    if entry.ruling is True:
+        page.line((entry.text, WARNING), lead=bullet)
+    elif entry.secret == "sealed":
+        page.line(f"{who[0]}'s answer is sealed.", lead=bullet)
+    elif entry.kind == "talk":
+        page.line(who, (" (out of character): ", QUIET), str(entry.value), lead=page.sign("› "))
+    elif entry.kind not in ("answer", "act", "say", "new"):
+        page.line((entry.text, WARNING), lead=bullet)
+    elif passages := _passages(entry):
+        for passage in passages if entry.kind == "say" or not typed_here else ():
+            page.line(who, ": ", passage, lead=page.sign("› "))
+    elif not typed_here and not any(e.text and e.name != "turn_started" for e in entry.events):
+        page.line((entry.text, QUIET), lead=bullet)
+    for event in entry.events:
+        if event.name == "turn_started":
+            page.heading(event.text, turn_count(event.text, event.data["turn"], event.data["of"]))
+        else:
+            draw_events(page, [event])
+
+
+def _passages(entry: LogEntry) -> list[str]:
+    """List the move's narration, but for any that its events quote."""
+    told = (words.text for words in entry.words if words.narration)
+    return [text for text in told if not any(text in event.text for event in entry.events)]
+
+
+class Glance:
+    """Draws the scores and the board when they have changed, and leaves the rest to /sheet."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._counts: dict[str, int] = {}
+        self._boards: list[Grid] = []
+
+    def note(self, view: list[Block]) -> None:
+        """Take it that the whole view has just been seen."""
+        self._counts = {track.title: track.value for track in _tracks(view)}
+
+    def draw_tracks(self, view: list[Block]) -> None:
+        changed = [t for t in _tracks(view) if t.value != self._counts.get(t.title, 0)]
+        self.note(view)
+        width = max((len(track.title) for track in changed), default=0)
+        for track in changed:
+            draw_track(self._page, track, 2, width)
+
+    def new_boards(self, view: list[Block], *, always: bool) -> list[Grid]:
+        before, self._boards = self._boards, [b for _, b in _leaves(view) if isinstance(b, Grid)]
+        return [board for board in self._boards if always or board not in before]
+
+
+def _tracks(view: list[Block]) -> Iterator[Track]:
+    """Yield the view's tracks. Those that share a title are known by their sheets."""
+    found = [(sheet, block) for sheet, block in _leaves(view) if isinstance(block, Track)]
+    titles = [track.title for _, track in found]
+    for sheet, track in found:
+        title = f"{sheet}: {track.title}" if titles.count(track.title) > 1 else track.title
+        yield Track(title, track.value, track.size, track.note, track.ring, track.marks)
+
+
+def _leaves(view: Iterable[Block], sheet: str = "") -> Iterator[tuple[str, Block]]:
+    for block in view:
+        if isinstance(block, Sheet):
+            yield from _leaves(block.blocks, block.title)
+        else:
+            yield sheet, block

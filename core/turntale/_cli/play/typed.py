@@ -1,0 +1,61 @@
+"""Reading one field as it is typed, so that a slip is caught at once and not at a form's end."""
+
+from collections.abc import Sequence
+
+from turntale._cli.drawing.prompts import wanted
+from turntale._rules import limits
+from turntale._rules.errors import brief
+from turntale._rules.prompts.base import Prompt
+from turntale._rules.prompts.choices import Choice, Confirm, Several, YesNo
+from turntale._rules.prompts.numbers import Number
+from turntale._rules.words import Words, checked
+from turntale.sessions import ALOUD, PromptInfo, Refused
+
+
+def value_of(field: PromptInfo, typed: str) -> object:
+    """Return the answer that `typed` means, or refuse it. The rules still have the last word."""
+    if field.kind in ("text", "narration"):
+        numbered = {str(place): idea for place, idea in enumerate(field.suggestions, 1)}
+        return checked(numbered.get(typed, typed), field.max or limits.TEXT, field.max_words)
+    if (twin := _twin(field)) is None:
+        return typed
+    try:
+        return twin._read(typed, _Labels())
+    except Refused as refusal:
+        if refusal.code != "invalid_value":
+            raise
+        raise Refused(f"{brief(typed)} will not do. Type {wanted(field)}.", refusal.code) from None
+
+
+def spelt(field: PromptInfo, value: object) -> str:
+    """Say a value as a person would."""
+    if isinstance(value, list):
+        return ", ".join(spelt(field, each) for each in value) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if value == ALOUD:
+        return "said aloud"
+    return next((option.label for option in field.options if option.id == value), str(value))
+
+
+def _twin(field: PromptInfo) -> Prompt[object] | None:
+    """Rebuild a prompt from its description, so that play reads answers just as the rules do."""
+    key, title, least, most = field.key, field.title, field.min or 0, field.max or 0
+    twins: dict[str, Prompt[object]] = {
+        "number": Number(key, title, least, most),
+        "yes_no": YesNo(key, title),
+        "confirm": Confirm(key, title),
+        "choice": Choice(key, title, field.options),
+        "several": Several(key, title, field.options, least, most),
+    }
+    return twins.get(field.kind)
+
+
+class _Labels:
+    """A scribe for labels that have already passed the gate."""
+
+    def keep(self, text: str, max_length: int, max_words: int | None, narration: bool) -> Words:
+        return Words(text)
+
+    def fill(self, labels: Sequence[str]) -> list[str]:
+        return list(labels)
