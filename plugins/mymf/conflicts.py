@@ -141,7 +141,7 @@ def conflict_prompt(war: War) -> Form[Dispute]:
             Text("over", "What is at issue?"),
             Choice("one", "Between whom?", cast),
             Choice("other", "And whom?", cast),
-            Text("proposal", "An outcome that you all might agree on").optional(),
+            Narration("proposal", "An outcome that all might agree on", proposal=True).optional(),
         ],
         help="For when two characters want different things. Unless you all agree, a betrayed "
         "Truth decides it, then a Truth, then being a Leader, then the dice.",

@@ -115,7 +115,7 @@ async def final_conflict(table: Table[War]) -> None:
 def _vision(war: War) -> Narration:
     stakes = f" of “{war.stakes}”" if war.stakes else ""
     rule = f"Say what comes{stakes} if you have your way. Reach far: the bigger, the better."
-    return Narration("vision", "What future does your Leader see?", help=rule)
+    return Narration("vision", "What future does your Leader see?", help=rule, proposal=True)
 
 
 def _future(war: War) -> Choice[Seat]:

@@ -38,6 +38,11 @@ def in_prose(war: War, piece: str) -> str:
     return piece_name(war, piece) if whole else f"a band of {piece_name(war, piece)}"
 
 
+def one_way(war: War, *wordings: str) -> str:
+    """Pick among wordings of a sentence that comes up in every Fight, so that the story varies."""
+    return wordings[len(war.truths) % len(wordings)]  # Each Fight adds a Truth.
+
+
 def listed(names: Iterable[str]) -> str:
     *most, last = names
     return f"{', '.join(most)} and {last}" if most else last

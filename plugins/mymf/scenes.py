@@ -178,7 +178,7 @@ def _who_and_where(war: War) -> list[Prompt[Any]]:
     return [
         Choice("about", "Whom is it about?", cast, help="Their player runs the scene."),
         Several("present", "Who else is there?", cast, min=0).optional(),
-        Narration("setting", "Where, when and why?").optional(),
+        Narration("setting", "Where, when and why?", proposal=True).optional(),
     ]
 
 

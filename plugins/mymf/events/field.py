@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from mymf.names import in_prose, name, piece_label
+from mymf.names import in_prose, name, one_way, piece_label
 from mymf.pieces import KINGS, PIECES, Kind
 from mymf.state import Fight, War
 from turntale import Event, Seat, player
@@ -91,7 +91,12 @@ class FightBegan(Event[War], name="fight_began"):
         side = PIECES[self.mover].side
         if side == PIECES[self.occupant].side:
             return f"Treachery in the ranks of {name(war, KINGS[side])} sets {mover} on {occupant}."
-        return f"The battle brings {mover} face to face with {occupant}."
+        return one_way(
+            war,
+            f"Out of the confusion comes a clash of {mover} with {occupant}.",
+            f"The battle brings {mover} face to face with {occupant}.",
+            f"The next blow is struck by {mover}, and it falls on {occupant}.",
+        )
 
 
 class PieceRemoved(Event[War], name="piece_removed"):

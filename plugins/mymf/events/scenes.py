@@ -1,6 +1,6 @@
 """What happens in a scene, and in a conflict within one."""
 
-from mymf.names import name
+from mymf.names import name, one_way
 from mymf.state import Conflict, Contender, Scene, SceneKind, War
 from turntale import Event, Seat, player
 
@@ -42,8 +42,18 @@ class SceneFramed(Event[War], name="scene_framed"):
     def tell(self, war: War) -> str:
         about = name(war, self.about)
         if war.this_scene.kind is SceneKind.FLASHBACK:
-            return f"The past stirs, with {about} at the heart of it. {self.framing}"
-        return f"Back in the present, all eyes are on {about}."
+            return one_way(
+                war,
+                f"There was another day, and it belonged to {about}. {self.framing}",
+                f"The past stirs, with {about} at the heart of it. {self.framing}",
+                f"To understand it, go back to an older story of {about}. {self.framing}",
+            )
+        return one_way(
+            war,
+            f"That was then. The field, and this hour, belong to {about}.",
+            f"Back in the present, all eyes are on {about}.",
+            f"The memory fades, and the battle closes in around {about}.",
+        )
 
 
 class SceneStipulated(Event[War], name="scene_stipulated", mechanic=True):
