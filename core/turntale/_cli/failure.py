@@ -22,7 +22,9 @@ class WrongUsage(TurntaleError):
         super().__init__(message, "wrong_usage")
 
 
-def report(run: Invocation, error: TurntaleError, line: int | None = None) -> int:
+def report(
+    run: Invocation, error: TurntaleError, *, line: int | None = None, json: bool = False
+) -> int:
     """Tell the user about `error`, met at a `line` of input, and return its exit status."""
     is_fault = isinstance(error, Fault)
     # A file's name may hold bytes that are no text.
@@ -30,12 +32,11 @@ def report(run: Invocation, error: TurntaleError, line: int | None = None) -> in
     if error.code in _BLAMES_CODE and not run.traceback:
         message += " Run it again with --traceback to see where."
     place = {} if line is None else {"line": line}
-    if run.logger is not None:
-        log = run.logger.error if is_fault else run.logger.warning
-        log("fault" if is_fault else "refused", code=error.code, **run.context, **place)
+    level, event = ("error", "fault") if is_fault else ("warning", "refused")
+    run.log(level, event, code=error.code, **place)
     if is_fault and run.traceback:
         print_note("".join(traceback.format_exception(error.__cause__ or error)).rstrip())
-    if run.json:
+    if json or run.json:
         print_ok({"error": {"code": error.code, "message": message, **place}}, ok=False)
     else:
         print_note(f"Error: {message}")

@@ -1,13 +1,14 @@
 """What one run of the program was told, and the store that it opens."""
 
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import typer
 
-from turntale.sessions import Catalog, Session, Store
+from turntale.sessions import Catalog, Session, Store, TurntaleError
 
 
 class Invocation(ExitStack):
@@ -22,8 +23,8 @@ class Invocation(ExitStack):
     def __init__(self, catalog: Catalog | None = None) -> None:
         super().__init__()
         self._catalog = catalog
-        self.context: dict[str, object] = {}
-        """What a failure's diagnostics say of where it happened."""
+        self.session: Session | None = None
+        """The session that the command is about, once it is open."""
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -32,6 +33,21 @@ class Invocation(ExitStack):
     @cached_property
     def store(self) -> Store:
         return self.enter_context(Store(self.db, catalog=self.catalog, logger=self.logger))
+
+    @property
+    def store_file(self) -> Path | None:
+        """The SQLite file that this run has open, if it has one."""
+        return self.store._file if "store" in vars(self) else None
+
+    def log(self, level: str, event: str, **fields: object) -> None:
+        """Write a diagnostic, if they were asked for. No field may hold what a player typed."""
+        if self.logger is None:
+            return
+        if self.session is not None:
+            fields["session"] = self.session.name
+            with suppress(TurntaleError):
+                fields["move"] = self.session.status().move
+        getattr(self.logger, level)(event, **fields)
 
     @cached_property
     def logger(self) -> Any:
@@ -58,8 +74,7 @@ def invocation(ctx: typer.Context) -> Invocation:
 
 def session_of(ctx: typer.Context, name: str) -> Session:
     """Open a session of the store, and name it in the diagnostics of any failure."""
-    session = store_of(ctx).open(name)
-    invocation(ctx).context["session"] = session.name
+    session = invocation(ctx).session = store_of(ctx).open(name)
     return session
 
 

@@ -12,9 +12,9 @@ from typing import Any
 import typer
 
 from turntale._cli.app import app
-from turntale._cli.failure import INTERRUPTED, PIPE_CLOSED, WrongUsage, report
+from turntale._cli.failure import INTERRUPTED, PIPE_CLOSED, REFUSED, WrongUsage, report
 from turntale._cli.invocation import Invocation
-from turntale.sessions import Catalog, Fault, TurntaleError
+from turntale.sessions import Catalog, Fault, Refused, TurntaleError
 
 _ALSO_AFTER_THE_COMMAND = ("db", "verbose", "log_json", "traceback")
 _DASHED_VALUE = re.compile(r"-(?:\d|-*\s|[^-o].*\s)")
@@ -23,51 +23,59 @@ _DASHED_VALUE = re.compile(r"-(?:\d|-*\s|[^-o].*\s)")
 def main(args: Sequence[str] | None = None, *, catalog: Catalog | None = None) -> int:
     """Run one command and return its exit status. `catalog` replaces the installed plugins."""
     words = list(sys.argv[1:] if args is None else args)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    _ready_streams()
     try:
         with Invocation(catalog) as run:
             # Known before parsing, so that a line that cannot be parsed is answered in JSON too.
             run.json = "--json" in takewhile("--".__ne__, words)
             status = _reporting(run, words)
             sys.stdout.flush()
+            run.log("info", "finished", status=status)
             return status
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
-    except BrokenPipeError:
-        _abandon_stdout()
-        return PIPE_CLOSED
+    except OSError as error:
+        # Python flushes stdout as it exits, and would complain of the same failure again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return PIPE_CLOSED
+        print(f"Error: Cannot write the output: {error.strerror}.", file=sys.stderr)
+        return REFUSED
+
+
+def _ready_streams() -> None:
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:  # The caller closed it.
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def _reporting(run: Invocation, words: list[str]) -> int:
     try:
-        return _dispatch(run, words)
+        _dispatch(run, words)
+    except typer.Exit as exit_:
+        return exit_.exit_code
     except TurntaleError as error:
         return report(run, error)
     except typer.TyperException as error:
-        ctx = getattr(error, "ctx", None)
-        hint = f"See '{ctx.command_path if ctx else 'turntale'} --help'."
-        return report(
-            run, WrongUsage(f"{error.format_message().rstrip('.')}. {hint}".replace("?.", "?"))
-        )
-    except typer.Abort:
-        return INTERRUPTED
-    except BrokenPipeError:
+        return report(run, _wrong_usage(error))
+    except (typer.Abort, BrokenPipeError):
         raise
     except Exception as error:
-        # Its own message could quote a secret.
-        fault = Fault(f"Turntale itself failed, with {type(error).__name__}.", "internal_error")
-        fault.__cause__ = error
-        return report(run, fault)
+        return report(run, _unforeseen(error))
+    return 0
 
 
-def _dispatch(run: Invocation, words: list[str]) -> int:
+def _dispatch(run: Invocation, words: list[str]) -> None:
     root: Any = typer.main.get_command(app)
     _share_options(root, [each for each in root.params if each.name in _ALSO_AFTER_THE_COMMAND])
+    if os.environ.get("_TURNTALE_COMPLETE"):
+        root.main([], "turntale", obj=run)
     # A negative number, or dialogue that opens with a dash, is no option. Values are stripped.
     words = [" " + word if _DASHED_VALUE.match(word) else word for word in words]
-    status = root.main(words or ["--help"], "turntale", standalone_mode=False, obj=run)
-    return status if isinstance(status, int) else 0
+    with root.make_context("turntale", words or ["--help"], obj=run) as ctx:
+        root.invoke(ctx)
 
 
 def _share_options(group: Any, options: list[Any]) -> None:
@@ -78,6 +86,16 @@ def _share_options(group: Any, options: list[Any]) -> None:
             command.params.append(option)
 
 
-def _abandon_stdout() -> None:
-    """Python flushes stdout as it exits, and would complain of the same failure again."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def _wrong_usage(error: typer.TyperException) -> WrongUsage:
+    ctx, message = getattr(error, "ctx", None), error.format_message()
+    stop = "" if message.endswith((".", "?")) else "."
+    return WrongUsage(f"{message}{stop} See '{ctx.command_path if ctx else 'turntale'} --help'.")
+
+
+def _unforeseen(error: Exception) -> TurntaleError:
+    if isinstance(error, OSError):
+        return Refused(f"Reading or writing failed: {error.strerror or error}.", "bad_file")
+    # Its own message could quote a secret.
+    fault = Fault(f"Turntale itself failed, with {type(error).__name__}.", "internal_error")
+    fault.__cause__ = error
+    return fault

@@ -48,6 +48,11 @@ HouseRules = Annotated[
         autocompletion=completion.house_rules,
     ),
 ]
+At = Annotated[
+    int | None, Option("--at", metavar="MOVE", help="As it stood after this move, undone or not.")
+]
+NewName = Annotated[str | None, Option("--name", metavar="SESSION", help="Name the session.")]
+Text = Annotated[str, Argument(metavar="TEXT", help="The text. `-` reads stdin.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
 
 

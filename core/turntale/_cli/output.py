@@ -23,14 +23,18 @@ def print_ok(result: Any, *, ok: bool = True) -> None:
 
 
 def print_json(value: object) -> None:
-    """Print one line of JSON. Where stdout is not UTF-8, the line is ASCII."""
-    sys.stdout.write(
-        harmless_json(msgspec.json.encode(value).decode(), not stdout_is_utf8()) + "\n"
-    )
+    sys.stdout.write(json_text(value) + "\n")
+
+
+def json_text(value: object) -> str:
+    """Return JSON on one line, fit for stdout. Where that is not UTF-8, the line is ASCII."""
+    return harmless_json(msgspec.json.encode(value).decode(), not stdout_is_utf8())
 
 
 def harmless_json(text: str, ascii_only: bool = False) -> str:
     """Spell the same JSON with escapes for whatever a terminal would act on."""
+    if text.isascii() and "\x7f" not in text:
+        return text
     pattern = _NOT_ASCII if ascii_only else _ACTIVE
     return pattern.sub(lambda found: json.dumps(found[0])[1:-1], text)
 

@@ -1,0 +1,117 @@
+"""`story`, `export` and `import`: a session as a file."""
+
+import io
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from turntale._cli.files import written
+from turntale._cli.invocation import invocation, session_of, store_of
+from turntale._cli.options import All, Json, MaybeAs, NewName, SessionName
+from turntale._cli.output import harmless_json, json_text, print_ok, print_text, stdout_is_utf8
+from turntale._cli.performing import present
+from turntale._cli.progress import Advance, counted, progress
+from turntale._cli.reading import opened, texts_of
+
+Output = Annotated[
+    Path | None,
+    Option("--output", "-o", metavar="FILE", readable=False, help="Write here, not to stdout."),
+]
+
+_STDOUT = (None, Path("-"))
+
+
+def story(
+    ctx: typer.Context,
+    session: SessionName,
+    format_: Annotated[
+        Literal["md", "html"] | None,
+        Option("--format", case_sensitive=False, help="By default what FILE's name says, or md."),
+    ] = None,
+    mechanics: Annotated[bool, Option("--mechanics", help="Include rolls and scores.")] = False,
+    as_: MaybeAs = None,
+    all_: All = False,
+    output: Output = None,
+    json: Json = False,
+) -> None:
+    """Write the story, to read and keep."""
+    table = session_of(ctx, session)
+    named_html = output is not None and output.suffix.lower() in (".html", ".htm")
+    chosen = format_ or ("html" if named_html else "md")
+    about = {"session": table.name, "format": chosen}
+    with progress("Writing the story", printing=output in _STDOUT) as advance:
+        pieces = table.story(as_, owner=all_, format=chosen, mechanics=mechanics)
+        pieces = counted(pieces, advance, None)
+        if output is not None and output not in _STDOUT:
+            with written(ctx, output, private=all_) as file:
+                file.writelines(pieces)
+        elif json:
+            _print_with_story({"ok": True, **about}, pieces)
+        else:  # A document is UTF-8, whatever the locale.
+            sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
+    _announce(ctx, about, output, f"the story of {table.name}")
+
+
+def export(
+    ctx: typer.Context, session: SessionName, output: Output = None, json: Json = False
+) -> None:
+    """Write a whole session, secrets included, as JSON Lines."""
+    table = session_of(ctx, session)
+    with progress("Exporting", printing=output in _STDOUT) as advance:
+        lines = counted(table.export(), advance, table.status().move)
+        if output is not None and output not in _STDOUT:
+            with written(ctx, output, private=True) as file:
+                file.writelines(map(harmless_json, lines))
+        else:
+            ascii_only = not stdout_is_utf8()
+            sys.stdout.writelines(harmless_json(line, ascii_only) for line in lines)
+    _announce(ctx, {"session": table.name}, output, f"the session {table.name}, with its secrets,")
+
+
+def import_(
+    ctx: typer.Context,
+    file: Annotated[str, Argument(metavar="FILE", help="What `export` wrote. `-` is stdin.")],
+    name: NewName = None,
+    json: Json = False,
+) -> None:
+    """Add an exported session to the store, whole or not at all."""
+    with opened(file) as stream, progress("Importing") as advance:
+        session = store_of(ctx).import_archive(_metered(stream, advance), name=name)
+    status = session.status()
+    news = f"Imported the session {session.name}, up to move {status.move}."
+    present(ctx, session, status, news=news)
+
+
+def _metered(stream: io.BufferedReader, advance: Advance) -> Iterator[str]:
+    size = None
+    if stream.seekable():
+        start, size = stream.tell(), stream.seek(0, os.SEEK_END)
+        stream.seek(start)
+    for line in texts_of(stream):
+        advance(stream.tell() if size else 0, size)
+        yield line
+
+
+def _print_with_story(reply: dict[str, object], pieces: Iterable[str]) -> None:
+    """Print `reply` with one more key, `story`, without ever holding all of it."""
+    sys.stdout.write(json_text(reply | {"story": ""}).removesuffix('"}'))
+    try:
+        sys.stdout.writelines(json_text(piece)[1:-1] for piece in pieces)
+        sys.stdout.write('"}')
+    finally:
+        sys.stdout.write("\n")
+
+
+def _announce(ctx: typer.Context, about: dict[str, str], output: Path | None, what: str) -> None:
+    if output in _STDOUT:
+        return
+    name = str(output).encode(errors="backslashreplace").decode()
+    if invocation(ctx).json:
+        print_ok(about | {"file": name})
+    else:
+        print_text(f"Wrote {what} to {name}.")

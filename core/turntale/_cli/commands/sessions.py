@@ -1,0 +1,151 @@
+"""`new`, `sessions`, `fork` and `delete`: the sessions of a store."""
+
+from itertools import takewhile
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from turntale._cli import completion
+from turntale._cli.invocation import session_of, store_of
+from turntale._cli.options import (
+    All,
+    At,
+    GameName,
+    GameOptions,
+    HouseRules,
+    Json,
+    NewName,
+    RequestId,
+    SessionName,
+    Yes,
+    pairs,
+)
+from turntale._cli.output import print_ok, print_text
+from turntale._cli.performing import confirm, present
+from turntale.sessions import Session, Summary
+
+_MOST_ROWS = 10**9
+
+
+def new(
+    ctx: typer.Context,
+    game: GameName,
+    player: Annotated[
+        list[str], Option(metavar="NAME", help="A player. They fill the seats in order.")
+    ],
+    name: NewName = None,
+    option: GameOptions = None,
+    house_rule: HouseRules = None,
+    seed: Annotated[
+        int | None, Option(metavar="N", help="Make the dice repeatable, and so predictable.")
+    ] = None,
+    dice: Annotated[
+        Literal["seeded", "manual"],
+        Option(
+            case_sensitive=False, help="With manual, players roll real dice and type the faces."
+        ),
+    ] = "seeded",
+    setup: Annotated[
+        str | None,
+        Option(metavar="ID", help="A ready-made opening.", autocompletion=completion.setups),
+    ] = None,
+    all_: All = False,
+    request: RequestId = None,
+    json: Json = False,
+) -> None:
+    """Start a session."""
+    options = pairs("--option", option)
+    session = store_of(ctx).new(
+        game,
+        player,
+        name=name,
+        options=options,
+        house_rules=house_rule or (),
+        seed=seed,
+        manual_dice=dice == "manual",
+        setup=setup,
+        request=request,
+    )
+    # A repeated request may find that play has gone on, and still gets the first reply.
+    opening = list(
+        takewhile(lambda entry: entry.move == 1 or entry.via == "setup", session.log(owner=all_))
+    )
+    status = session.reply(opening[-1].move, owner=all_)
+    status.events = [event for entry in opening for event in entry.events]
+    present(ctx, session, status, news=f"Started the session {session.name}.")
+
+
+def sessions(
+    ctx: typer.Context,
+    limit: Annotated[
+        int, Option(metavar="N", min=1, max=_MOST_ROWS, help="List this many at most.")
+    ] = 50,
+    offset: Annotated[
+        int, Option(metavar="N", min=0, max=_MOST_ROWS, help="Pass over this many first.")
+    ] = 0,
+    json: Json = False,
+) -> None:
+    """List the sessions, newest first, with whose move it is."""
+    found = store_of(ctx).sessions(limit=limit + 1, offset=offset)
+    listed, more = found[:limit], len(found) > limit
+    if json:
+        print_ok({"sessions": listed, "more": more})
+    elif listed:
+        _print_table([("SESSION", "GAME", "MOVE", "LAST PLAYED", "NOW"), *map(_row, listed)])
+        if more:
+            print_text(f"\nThere are more. For the next page, add: --offset {offset + limit}")
+    else:
+        start = "There are no sessions yet. Start one with 'turntale play' or 'turntale new'."
+        print_text(f"There are no sessions past the first {offset}." if offset else start)
+
+
+def fork(
+    ctx: typer.Context,
+    session: SessionName,
+    name: Annotated[str, Argument(metavar="NAME", help="The new session's name.")],
+    at: At = None,
+    all_: All = False,
+    request: RequestId = None,
+    json: Json = False,
+) -> None:
+    """Make a new session that shares the past, and has its own dice from there on."""
+    source = session_of(ctx, session).name
+    forked = store_of(ctx).fork(source, name, at=at, request=request)
+    status = forked.reply(_fork_move(forked), owner=all_)
+    news = f"Forked {forked.name} from {source} at move {status.move - 1}."
+    present(ctx, forked, status, news=news)
+
+
+def delete(ctx: typer.Context, session: SessionName, yes: Yes = False, json: Json = False) -> None:
+    """Remove a session for good. Its forks stay."""
+    name = session_of(ctx, session).name
+    if not yes:
+        confirm(f"Delete the session {name}, with its log and its story?")
+    store_of(ctx).delete(name)
+    if json:
+        print_ok({"session": name})
+    else:
+        print_text(f"Deleted the session {name}.")
+
+
+def _fork_move(forked: Session) -> int:
+    """Return the move that made a fork: its newest, unless a repeated request finds it played."""
+    (newest, *_) = forked.log(since=forked.status().move - 1)
+    entries = [newest] if newest.kind == "fork" else forked.log()
+    return max(entry.move for entry in entries if entry.kind == "fork")
+
+
+def _row(summary: Summary) -> tuple[str, ...]:
+    awaited = ", ".join(seat.player for seat in summary.seats if seat.id in summary.awaited)
+    now = "over" if summary.over else "paused" if summary.paused else f"waiting for {awaited}"
+    when = summary.at[:16].replace("T", " ") + " UTC"
+    return summary.session, summary.game, str(summary.move), when, now
+
+
+def _print_table(rows: list[tuple[str, ...]]) -> None:
+    from rich.cells import cell_len, set_cell_size
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print_text("  ".join(map(set_cell_size, row, widths)).rstrip())

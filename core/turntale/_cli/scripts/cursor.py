@@ -1,0 +1,62 @@
+"""Walking the lines of a script, never further ahead than it takes to see a block end."""
+
+from collections.abc import Iterable
+
+from turntale._cli.reading import Line, too_long
+from turntale._rules import limits
+from turntale.sessions import Refused
+
+
+class BadLine(Refused):
+    """A refusal of a line below the first of its step."""
+
+    def __init__(self, line: Line, refusal: Refused) -> None:
+        super().__init__(refusal.message, refusal.code)
+        self.line = line.number
+
+
+def depth(line: Line) -> int:
+    return len(line.text[: -len(line.text.lstrip()) or None].expandtabs(4))
+
+
+def is_comment(line: Line) -> bool:
+    return line.text.lstrip().startswith("#")
+
+
+class Cursor:
+    def __init__(self, lines: Iterable[Line], *, blank_ends_block: bool) -> None:
+        self._lines = iter(lines)
+        self._blank_ends_block = blank_ends_block
+        self._ahead: Line | None = None
+
+    def next_step(self) -> Line | None:
+        """Return the next line that is neither blank nor a comment."""
+        ahead, self._ahead = self._ahead, None
+        return ahead or next(
+            (line for line in self._lines if not (_is_blank(line) or is_comment(line))), None
+        )
+
+    def block_below(self, head: Line) -> list[Line]:
+        """Take the lines that are indented further than `head`: all of them, even to refuse one."""
+        block: list[Line] = []
+        size = 0
+        for line in self._lines:
+            if _is_blank(line):
+                if self._blank_ends_block:
+                    break
+            elif depth(line) > depth(head):
+                if (size := size + len(line.text)) <= limits.REQUEST_BYTES:
+                    block.append(line)
+            elif not is_comment(line):
+                self._ahead = line
+                break
+        if size > limits.REQUEST_BYTES:
+            raise too_long()
+        for line in block:
+            if line.problem:
+                raise BadLine(line, line.problem)
+        return block
+
+
+def _is_blank(line: Line) -> bool:
+    return not line.text.strip() and not line.problem

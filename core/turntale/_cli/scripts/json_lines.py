@@ -1,0 +1,58 @@
+"""Requests as programs send them: one JSON object to a line."""
+
+import re
+from functools import cache
+from itertools import accumulate
+
+import msgspec
+
+from turntale._cli.requests import KINDS, Move, Show, keys_of
+from turntale._rules import limits
+from turntale._rules.errors import brief
+from turntale.sessions import Refused
+
+_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?')
+_EXAMPLE = '{"do": "answer", "as": "host", "value": 4}'
+
+_keys_of = cache(keys_of)
+
+
+def parse(text: str) -> Show | Move:
+    check_nesting(text)
+    try:
+        given = msgspec.json.decode(text)
+    except msgspec.DecodeError as error:
+        cause = str(error).removeprefix("JSON is malformed: ")
+        raise _malformed(f"This is not valid JSON: {cause}.", example=True) from None
+    if not isinstance(given, dict) or "do" not in given:
+        raise _malformed('This is not an object with the key "do".', example=True)
+    do = given.pop("do")
+    if not isinstance(do, str) or do not in KINDS:
+        raise _malformed(f'"do" cannot be {brief(do)}. It is one of: {", ".join(KINDS)}.')
+    keys = _keys_of(KINDS[do])
+    for key in given:
+        if key not in keys:
+            raise _malformed(f"{do} has no key {brief(key)}. It takes: {', '.join(keys)}.")
+    if missing := [f'"{key}"' for key, needed in keys.items() if needed and key not in given]:
+        raise _malformed(f"{do} also needs {' and '.join(missing)}.")
+    try:
+        request: Show | Move = msgspec.convert(given, KINDS[do])
+    except msgspec.ValidationError as error:
+        raise _malformed(f"A key of {do} has the wrong type. {error}.") from None
+    return request
+
+
+def check_nesting(json: str) -> None:
+    """Refuse JSON that is nested past the limit, without parsing it."""
+    if json.count("[") + json.count("{") <= limits.NESTING:
+        return
+    brackets = re.findall(r"[][{}]", _STRING.sub("", json))
+    levels = accumulate(1 if bracket in "[{" else -1 for bracket in brackets)
+    if any(level > limits.NESTING for level in levels):
+        message = f"The JSON is nested deeper than the limit of {limits.NESTING} levels."
+        raise Refused(message, "too_deep")
+
+
+def _malformed(why: str, *, example: bool = False) -> Refused:
+    like = f" A request is one JSON object on one line, such as {_EXAMPLE}." if example else ""
+    return Refused(why + like, "malformed")
