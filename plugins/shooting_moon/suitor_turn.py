@@ -31,6 +31,13 @@ from turntale import Choice, Form, Narration, Seat, Table, Text, Words, YesNo, p
 HURDLE_DICE = 5
 RESPONSES = 3
 
+# How the story tells a win in each of the three rounds.
+_WINS = (
+    "get through it, and something has begun",
+    "come out on the far side of it a little closer",
+    "face it together, as if they always had",
+)
+
 
 class Hurdle(Passage):
     stake: Words
@@ -176,7 +183,8 @@ def _response_form(table: Table[Romance], suitor: Seat, seat: Seat, state: Roman
 async def resolve(table: Table[Romance], suitor: Seat, best: list[Seat], stake: Words) -> None:
     state, name = table.state, table.state.name(suitor)
     if best == [suitor]:
-        table.tell(f"{name} and {state.name(BELOVED)} come through it, and are closer for it.")
+        outcome = _WINS[state.round_of(state.turn) - 1]
+        table.tell(f"{name} and {state.name(BELOVED)} {outcome}.")
         for seat in state.side(suitor):
             score(table, seat)
         for seat in state.side(suitor):

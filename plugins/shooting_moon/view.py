@@ -71,13 +71,13 @@ def _character(state: Romance, id_: Seat) -> Sheet:
     played_by = player(id_) if id_ in state.seats else "both players"
     about = _fields("About", {"Played by": played_by, "Description": character.description})
     blocks: list[Block] = [about] if about else []
-    for title, kinds in _PARTS.items():
-        if traits := state.written(id_, *kinds):
-            blocks.append(Items(title, [_item(trait) for trait in traits]))
     if id_ in state.seats:
         goal = "the Dream" if id_ == BELOVED else "the Prize"
         note = f"won {goal}" if state.winner == id_ else f"towards {goal}"
         blocks.append(Track("Points", character.points, BOXES, note))
+    for part, kinds in _PARTS.items():
+        if traits := state.written(id_, *kinds):
+            blocks.append(Items(part, [_item(trait) for trait in traits]))
     title = f"{character.name}, {role}" if character.name else role[0].upper() + role[1:]
     return Sheet(title, blocks)
 
