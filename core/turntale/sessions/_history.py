@@ -1,19 +1,24 @@
 """Reading one session's log."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import partial
 from itertools import pairwise
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 import msgspec
 
 from turntale._engine.gate import Gate, Reveal
 from turntale._engine.line import Line
-from turntale._engine.records import PLAY, Kept, Link, Move, Record, decode_move
+from turntale._engine.records import PLAY, Kept, Link, Move, Record, decode_move, move_of
 from turntale._rules.errors import Fault, Refused
 from turntale._rules.models import Seat
+from turntale._rules.words import handle
 from turntale._store.storage import Listed, Mark, Storage
 
 T = TypeVar("T")
+
+Progress: TypeAlias = Callable[[int, int], None]
+"""Called with the moves done, and the moves in all."""
 
 PAGE = 500
 
@@ -26,6 +31,13 @@ class History:
         self.id = listed.id
         self.name = listed.name
         self.family = listed.family
+
+    def relatives(self) -> Iterator["History"]:
+        """Yield each session that began as this one did, even one that is forked meanwhile."""
+        seen: set[Listed] = set()
+        while fresh := set(self.storage.family(self.family)) - seen:
+            seen |= fresh
+            yield from (History(self.storage, listed) for listed in fresh)
 
     def head(self) -> int:
         head = self.storage.heads([self.id]).get(self.id)
@@ -71,6 +83,10 @@ class History:
     def last_jump(self, upto: int) -> Move | None:
         return next(iter(self.marked("jump", upto, 1)), None)
 
+    def struck_after(self, move: int) -> list[str]:
+        care = self.marked("care", self.head())
+        return [id_ for each in care if each.move > move for id_ in each.struck]
+
     def line(self, head: int) -> Line:
         return Line(head, self.last_jump)
 
@@ -92,10 +108,22 @@ class History:
                 last, size = first - 1, min(size * 2, PAGE)
 
     def gate(self, line: Line, seat: Seat | None, owner: bool, players: Mapping[Seat, str]) -> Gate:
-        def standing(subjects: Collection[str]) -> Iterable[Reveal]:
-            return [each for each in self.storage.reveals(self.id, subjects) if each.move in line]
+        def texts(ids: Collection[str]) -> Iterable[Kept]:
+            # A past table shows later amendments too. But if a secret was open then and is
+            # closed now, they are no business of those who once saw it.
+            kept = self.texts(ids)
+            later = {t.id: t.amends for t in kept if t.amends and move_of(t.id) > line.head}
+            if not later:
+                return kept
+            standing = partial(self._standing, self.line(self.head()))
+            now = Gate(seat, owner, players, self.texts, standing)
+            now.prepare("".join(map(handle, later.values())).encode())
+            return [text for text in kept if text.id not in later or now.reading(text.id)]
 
-        return Gate(seat, owner, players, self.texts, standing)
+        return Gate(seat, owner, players, texts, partial(self._standing, line))
+
+    def _standing(self, line: Line, subjects: Collection[str]) -> list[Reveal]:
+        return [each for each in self.storage.reveals(self.id, subjects) if each.move in line]
 
     def _whole(self, page: list[T], start: int, stop: int) -> list[T]:
         if len(page) < stop - start:
@@ -109,6 +137,14 @@ class History:
     def _damaged(self, what: str) -> Fault:
         message = f"The log of {self.name} is damaged: {what}. Verifying it will say where."
         return Fault(message, "store_damaged")
+
+
+def reported(moves: Iterable[T], total: int, progress: Progress | None) -> Iterator[T]:
+    """Pass `moves` on, telling `progress` now and then how far they have got."""
+    for done, move in enumerate(moves, 1):
+        yield move
+        if progress and done % PAGE == 0:
+            progress(done, total)
 
 
 def _steps(first: int, last: int) -> Iterator[tuple[int, int]]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any, Literal
 
 from turntale._engine.records import move_of
@@ -11,7 +12,6 @@ from turntale._rules.models import Seat
 from turntale._store import archive
 from turntale.sessions import _play, _repair
 from turntale.sessions._clerk import Clerk
-from turntale.sessions._history import History
 from turntale.sessions._log import log_of
 from turntale.sessions._replies import LogEntry, Status, Verdict
 from turntale.sessions._status import status_of
@@ -27,6 +27,7 @@ class Session:
     with the same `request` id returns the first call's move.
 
     What is read is what `seat` may see; with no seat, what everyone may; for the `owner`, all.
+    A `progress` function is called now and then with the moves done and the moves in all.
     """
 
     def __init__(self, clerk: Clerk) -> None:
@@ -36,6 +37,11 @@ class Session:
     @property
     def name(self) -> str:
         return self._history.name
+
+    @property
+    def move(self) -> int:
+        """The number of the newest move."""
+        return self._history.head()
 
     # Playing
 
@@ -138,8 +144,7 @@ class Session:
         move = self._clerk.make("strike", request, _repair.strike, words)
         around, id_ = self._clerk.around, self._history.move(move).key
         origin = self._history.link(move_of(id_)).hash
-        for listed in around.storage.family(self._history.family):
-            history = History(around.storage, listed)
+        for history in self._history.relatives():
             with suppress(Refused):  # It was deleted meanwhile, or never had this text.
                 if (
                     _repair.original_of(history, id_).text
@@ -209,21 +214,17 @@ class Session:
         owner: bool = False,
         format: Literal["md", "html"] = "md",
         mechanics: bool = False,
+        progress: Progress | None = None,
     ) -> Iterator[str]:
         """Stream the story, as pieces of one Markdown or HTML document."""
         from turntale.sessions._story import story_of
 
         status = self.status(seat, owner=owner)
-        log = (entry for entry in self.log(seat, owner=owner) if entry.move <= status.move)
-        return story_of(status, log, format, mechanics)
+        log = islice(self.log(seat, owner=owner), status.move)
+        return story_of(status, reported(log, status.move, progress), format, mechanics)
 
-    def verify(
-        self, *, head: str | None = None, progress: Callable[[int, int], None] | None = None
-    ) -> Verdict:
-        """Check chain, dice and rules. `head` is a hash that you kept, which some move must have.
-
-        `progress` is called now and then with the moves done and the moves in all.
-        """
+    def verify(self, *, head: str | None = None, progress: Progress | None = None) -> Verdict:
+        """Check chain, dice and rules. `head` is a hash that you kept, which a move must have."""
         from turntale.sessions._verify import verdict_on
 
         kept = None if head is None else head.strip().lower()
@@ -244,6 +245,5 @@ class Session:
             head=moment.hash,
         )
         yield from archive.write(header, self._history.records(head))
-        since = self._history.marked("care", self._history.head())
-        if any(move.struck and move.move > head for move in since):
+        if self._history.struck_after(head):
             raise Refused("A text was struck during the export. Export again.", "log_moved")

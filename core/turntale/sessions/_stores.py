@@ -3,13 +3,14 @@
 import os
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
-from turntale._engine.records import Record
+from turntale._engine.records import Record, move_of
 from turntale._rules.errors import Fault, Refused, brief, unknown
 from turntale._store import archive
 from turntale._store.memory import MemoryStorage
@@ -19,7 +20,7 @@ from turntale.sessions._clerk import Clerk, Surroundings
 from turntale.sessions._diagnostics import Diagnostics
 from turntale.sessions._door import checked_name, checked_request
 from turntale.sessions._founding import Wish, forked_moves, opening_moves
-from turntale.sessions._history import History
+from turntale.sessions._history import History, Progress, reported
 from turntale.sessions._moment import Moment
 from turntale.sessions._replies import Summary
 from turntale.sessions._session import Session
@@ -113,7 +114,13 @@ class Store:
         self._storage.delete(self.open(name)._history.id)
 
     def fork(
-        self, name: str, new_name: str, *, at: int | None = None, request: str | None = None
+        self,
+        name: str,
+        new_name: str,
+        *,
+        at: int | None = None,
+        request: str | None = None,
+        progress: Progress | None = None,
     ) -> Session:
         """Make a session that shares the past up to move `at`, and has its own dice from there."""
         clerk = self.open(name)._clerk
@@ -121,13 +128,27 @@ class Store:
         if request is not None:
             # The fork inherits its source's request ids, so this refuses one that is among them.
             clerk.repeat_of(request := checked_name(request, "request id"), content)
-        records = forked_moves(clerk.moment(at), request, content)
-        return self._create_once(new_name, records, request, content)
+        head, moment = clerk.history.head(), clerk.moment(at)
+        fork = self._create_once(new_name, forked_moves(moment, request, content), request, content)
+        # A strike that landed while the past was being copied could not find the fork.
+        with suppress(Refused):  # The source has been deleted.
+            for words in clerk.history.struck_after(head):
+                if move_of(words) <= moment.last.move:
+                    fork.strike(words)
+        return fork
 
     def import_archive(self, lines: Iterable[str], *, name: str | None = None) -> Session:
         """Store an exported session, whole or not at all. It never replaces another."""
         header, records = archive.read(lines)
-        return self._create(header.session if name is None else name, records)
+        name = header.session if name is None else name
+        try:
+            return self._create(name, records)
+        except Refused as refusal:
+            # The only other key on which a sound chain can conflict.
+            if refusal.code == "name_taken" and not self._storage.find(name.strip()):
+                message = "Two of the archive's moves have one request id. Nothing was imported."
+                raise Refused(message, "bad_archive") from None
+            raise
 
     def wait(self, seen: Mapping[Session, int], timeout: float) -> dict[Session, int]:
         """Wait until some sessions have passed the moves in `seen`, whichever process made them.

@@ -5,7 +5,8 @@ but still has to have rolled what the seed gives and played what the rules allow
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 import msgspec
@@ -14,13 +15,15 @@ from turntale._engine import chance
 from turntale._engine.blame import guarded
 from turntale._engine.chain import Broken, ChainCheck
 from turntale._engine.match import Match
-from turntale._engine.records import SCRIPTED, Move, Record, Snapshot, decode_move
+from turntale._engine.records import SCRIPTED, Move, Record, Snapshot
 from turntale._engine.replay import Parted, rebuild, replay
 from turntale._engine.rulebook import Rules
+from turntale._engine.shape import sound_move
 from turntale._rules.errors import Fault
 from turntale._rules.facts import Drew, Rolled
 from turntale.sessions._catalog import Catalog
-from turntale.sessions._history import PAGE, History
+from turntale.sessions._history import PAGE, History, Progress, reported
+from turntale.sessions._indexes import IndexCheck
 from turntale.sessions._moment import Company
 from turntale.sessions._replies import Check, Verdict
 
@@ -29,23 +32,22 @@ def verdict_on(
     history: History,
     catalog: Catalog,
     kept: str | None,
-    progress: Callable[[int, int], None] | None,
+    progress: Progress | None,
 ) -> Verdict:
-    head = history.head()
-    chain = _Chain(kept)
+    indexes = IndexCheck(history)
+    head = indexes.head
+    chain = _Chain(indexes, kept)
     checks: list[_Dice | _Replay] = []
     unread: list[Check] = []
     try:
-        for record in _records(history, head):
+        for record in reported(_records(history, head), head, progress):
             chain.add(record)
             if not checks:
                 company = Company(record.move)
-                checks = [_Dice(company), _Replay(history, catalog, company, head)]
+                checks = [_Dice(company), _Replay(history, catalog, company, indexes)]
             company.note(record.move)
             for check in checks:
                 check.add(record.move)
-            if progress and record.link.move % PAGE == 0:
-                progress(record.link.move, head)
     except Broken as broken:
         chain.failure = chain.failure or broken
         unread = [Check("not checked", "The log cannot be read to its end.", broken.move)]
@@ -71,7 +73,7 @@ def _records(history: History, head: int) -> Iterator[Record]:
             if link.move != expected + len(moves) or not (move := _readable(link.body)):
                 break
             moves.append(move)
-        if expected == 1 and moves and not (moves[0].opening and moves[0].seed):
+        if expected == 1 and moves and not moves[0].opening:
             moves = []
         if not moves:
             raise Broken(expected, f"move {expected} is missing or cannot be read")
@@ -81,18 +83,15 @@ def _records(history: History, head: int) -> Iterator[Record]:
 
 def _readable(body: bytes) -> Move | None:
     try:
-        move = decode_move(body)
-        if move.seed:
-            bytes.fromhex(move.seed.bits)
-    except ValueError:
+        return sound_move(body)
+    except (ValueError, RecursionError):
         return None
-    return move
 
 
 class _Chain:
-    def __init__(self, kept: str | None) -> None:
+    def __init__(self, indexes: IndexCheck, kept: str | None) -> None:
         self.failure: Broken | None = None
-        self._check = ChainCheck()
+        self._check, self._indexes = ChainCheck(), indexes
         self._kept = kept
         self._found: int | None = None
 
@@ -100,6 +99,7 @@ class _Chain:
         if self.failure is None:
             try:
                 self._check.add(record)
+                self._indexes.add(record.move)
             except Broken as broken:
                 self.failure = broken
             if self._kept and record.link.hash.startswith(self._kept):
@@ -109,7 +109,9 @@ class _Chain:
         try:
             if self.failure:
                 raise self.failure
+            self._check.excuse(self._indexes.struck_since())
             self._check.finish()
+            self._indexes.finish()
         except Broken as broken:
             return Check("failed", f"The chain breaks: {broken}.", broken.move)
         if self._kept and self._found is None:
@@ -130,7 +132,7 @@ class _Dice:
             if event.name in ("rolled", "drew") and self.failure is None:
                 try:
                     honest = self._is_honest(move, event.name, event.data)
-                except (msgspec.DecodeError, ZeroDivisionError):
+                except ZeroDivisionError:
                     honest = False
                 if not honest:
                     message = f"Chance in move {move.move} did not fall as the seed says."
@@ -163,7 +165,9 @@ class _Replay:
     undos is still checked in one pass.
     """
 
-    def __init__(self, history: History, catalog: Catalog, company: Company, head: int) -> None:
+    def __init__(
+        self, history: History, catalog: Catalog, company: Company, indexes: IndexCheck
+    ) -> None:
         self.failure: Check | None = None
         self._history, self._company = history, company
         self._unchecked: list[int] = []
@@ -172,13 +176,17 @@ class _Replay:
         self._match: Match | None = None
         self._start = _Start(None, set())
         self._starts: dict[int, _Start] = {}
-        jumps = (_readable(body) for body in history.storage.marked(history.id, "jump", head, None))
-        self._wanted = Counter(move.jump.to for move in jumps if move and move.jump)
+        jumps = indexes.marked("jump", indexes.head)
+        self._wanted = Counter(move.jump.to for move in jumps if move.jump)
+        self._cached: dict[int, Snapshot] = {}
         self._rules: Rules | None = None
         try:
             self._rules = catalog._rules(company.opening.game, company.opening.house_rules)
         except Fault as fault:
             self._missing = fault.message
+        else:
+            cached = history.storage.snapshots(history.id, self._rules.version, indexes.head)
+            self._cached = {snapshot.move: snapshot for snapshot in cached}
 
     def add(self, move: Move) -> None:
         if self._rules is None or self.failure:
@@ -189,6 +197,15 @@ class _Replay:
             self._remake(self._rules, move)
         if self._wanted[move.move]:
             self._starts[move.move] = _Start(self._start.snapshot, set(self._start.versions))
+        if move.move in self._cached and self._match and not self.failure:
+            self._compare(self._cached[move.move], self._start.snapshot)
+
+    def _compare(self, cached: Snapshot, own: Snapshot | None) -> None:
+        """The table is drawn from the stored snapshot, so it must be what the log gives."""
+        with suppress(msgspec.DecodeError):  # One that cannot be read is never used.
+            if own and _contents(own) != _contents(cached):
+                message = f"The snapshot at move {cached.move} is not the state that the log gives."
+                self.failure = Check("failed", message, cached.move)
 
     def _jump(self, rules: Rules, move: Move, to: int) -> None:
         start = self._starts.get(to)
@@ -258,6 +275,10 @@ class _Replay:
             )
             return Check("not checked", message, self._unchecked[0])
         return Check("passed", f"Moves that replay exactly: {self._replayed:,}.")
+
+
+def _contents(snapshot: Snapshot) -> object:
+    return snapshot.move, snapshot.event, msgspec.json.decode(snapshot.state)
 
 
 class _Start(msgspec.Struct):
