@@ -2,7 +2,7 @@
 
 from freeplayer import powers
 from freeplayer.characters import Journey, cast, journey_fields
-from freeplayer.story import HOST, JOURNEY, Character, Condition, Story, Trait
+from freeplayer.story import HOST, JOURNEY, Character, Condition, Story, Trait, record_answer
 from turntale import (
     Action,
     Choice,
@@ -83,8 +83,8 @@ class ChapterBegun(Event[Story], name="chapter_begun"):
 
     def tell(self, story: Story) -> str:
         return (
-            f"A new chapter opens for {story.name(self.seat)}, whose road now runs "
-            f"from “{self.origin.name}” towards “{self.purpose.name}”."
+            f"A new chapter opens for {story.name(self.seat)}, now “{self.origin.name}”, "
+            f"whose purpose is “{self.purpose.name}”."
         )
 
 
@@ -192,10 +192,6 @@ def _condition_form(story: Story, seat: Seat) -> Form[ConditionSet]:
 
 
 ADVANCE = Action("advance", "Advance a character", _advance_form, _advance, seats=[HOST])
-SET_CONDITION: Action[Story, ConditionSet] = Action(
-    "condition",
-    "Set a condition on a step",
-    _condition_form,
-    lambda table, seat, condition: table.record(condition),
-    seats=[HOST],
+SET_CONDITION = Action(
+    "condition", "Set a condition on a step", _condition_form, record_answer, seats=[HOST]
 )

@@ -46,10 +46,7 @@ class CharacterCreated(Event[Story], name="character_created"):
         )
 
     def tell(self, story: Story) -> str:
-        return (
-            f"This is {self.name}, whose road begins at “{self.origin.name}” "
-            f"and leads towards “{self.purpose.name}”."
-        )
+        return f"Meet {self.name}, “{self.origin.name}”, whose purpose is “{self.purpose.name}”."
 
 
 class Journey(Model):
@@ -92,13 +89,12 @@ async def offer_lists(table: Table[Story]) -> None:
         help="Lists set the genre. Players may still write their own.",
     )
     given = await table.ask(HOST, form.optional()) or {}
-    if lists := {kind: season.entries(text) for kind, text in given.items() if text}:
+    if lists := {kind: cut for kind, text in given.items() if (cut := season.entries(text or ""))}:
         table.record(ListsOffered(lists=lists))
 
 
 async def create_character(table: Table[Story], seat: Seat) -> None:
-    if seat not in table.state.characters:
-        _create(table, seat, await table.ask(seat, _character_form(table.state)))
+    _create(table, seat, await table.ask(seat, _character_form(table.state)))
 
 
 def heading(story: Story, seat: Seat) -> str:
@@ -155,7 +151,7 @@ def _create(table: Table[Story], seat: Seat, draft: Draft) -> None:
 
 
 def _if_passed_over(story: Story, seat: Seat) -> Form[Draft] | None:
-    passed_over = story.status_quo and seat != HOST and seat not in story.characters
+    passed_over = story.begun and seat != HOST and seat not in story.characters
     return _character_form(story) if passed_over else None
 
 

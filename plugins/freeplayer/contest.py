@@ -12,6 +12,7 @@ from freeplayer.story import (
     Side,
     Story,
     Tone,
+    record_answer,
 )
 from turntale import (
     Action,
@@ -190,10 +191,6 @@ def _edit_form(story: Story, seat: Seat) -> Form[MomentumEdited] | None:
     )
 
 
-EDIT_MOMENTUM: Action[Story, MomentumEdited] = Action(
-    "edit_momentum",
-    "Edit a player's Momentum",
-    _edit_form,
-    lambda table, seat, edited: table.record(edited),
-    seats=[HOST],
+EDIT_MOMENTUM = Action(
+    "edit_momentum", "Edit a player's Momentum", _edit_form, record_answer, seats=[HOST]
 )

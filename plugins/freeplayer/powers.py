@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from freeplayer.story import HOST, Power, Story, Trait
+from freeplayer.story import HOST, Power, Story, Trait, record_answer
 from turntale import (
     Action,
     Choice,
@@ -139,10 +139,4 @@ def _recharge_form(story: Story, seat: Seat) -> Form[PowerRecharged] | None:
     )
 
 
-RECHARGE: Action[Story, PowerRecharged] = Action(
-    "recharge",
-    "Recharge a Power",
-    _recharge_form,
-    lambda table, seat, recharged: table.record(recharged),
-    seats=[HOST],
-)
+RECHARGE = Action("recharge", "Recharge a Power", _recharge_form, record_answer, seats=[HOST])

@@ -97,8 +97,8 @@ _DESCRIBE = Narration(
 
 DESCRIBE: Action[Story, Words] = Action(
     "describe",
-    "Describe the Status Quo afresh",
-    lambda story, seat: None if story.challenge else _DESCRIBE,
+    _DESCRIBE.title,
+    lambda story, seat: _DESCRIBE if story.begun and not story.challenge else None,
     lambda table, seat, text: table.record(StatusQuoDescribed(text=text)),
     seats=[HOST],
 )

@@ -5,7 +5,7 @@ Only the present is kept. Earlier Status Quos, Challenges and Chapters live on i
 
 from enum import StrEnum
 
-from turntale import Model, Seat, State, Words, player
+from turntale import Event, Model, Seat, State, Table, Words, player
 
 HOST: Seat = "host"
 LOWEST_BID, HIGHEST_BID = 1, 5
@@ -155,6 +155,11 @@ class Story(State):
         return self.seats[1:]
 
     @property
+    def begun(self) -> bool:
+        """Whether the turns before play are over. Any of them may have been skipped."""
+        return self.status_quo is not None or self.challenges > 0
+
+    @property
     def at_stake(self) -> Challenge:
         """The Challenge, for rules that only run during one."""
         assert self.challenge is not None
@@ -163,3 +168,8 @@ class Story(State):
     def name(self, seat: Seat) -> str:
         """Name a seat's character, or its player if there is none."""
         return self.characters[seat].name if seat in self.characters else player(seat)
+
+
+def record_answer(table: Table[Story], seat: Seat, event: Event[Story]) -> None:
+    """Perform an action whose form is answered straight into an event."""
+    table.record(event)

@@ -14,7 +14,7 @@ _SENTENCES = {
     Outcome.REJECTED: "But nothing comes of it.",
     Outcome.WITHDRAWN: "The attempt is never made.",
 }
-_WON = "If it was a significant goal, use the action “advance” as well."
+_WON = "If it was a significant goal, take the action “advance” first."
 _SUMMARIES = {
     Outcome.SUCCESS: ("The Challenge succeeds", f"Weave in the Momentum. {_WON}"),
     Outcome.FAILURE: ("The Challenge fails", "The Goal is lost, but the Momentum stays."),

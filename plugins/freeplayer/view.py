@@ -45,7 +45,7 @@ def _challenge(story: Story, challenge: Challenge, viewer: Seat | None) -> Sheet
         values.append(("Your secret pattern", opposition.describe(challenge.pattern)))
     blocks: list[Block] = [Fields("", values)]
     if (scope := challenge.scope) is not None:
-        note = f"Scope {scope}: above it succeeds, exactly on it fails"
+        note = f"above the Scope of {scope} succeeds; exactly {scope} fails"
         blocks.append(Track("Total", challenge.total, scope, note))
     return Sheet("Challenge", blocks)
 

@@ -54,6 +54,14 @@ def test_a_player_whose_turn_was_skipped_makes_a_character_later():
     assert "Wren" in shown(play)
 
 
+def test_play_cannot_begin_behind_the_back_of_a_player_who_is_making_a_character():
+    play = at_first_character()
+    with pytest.raises(Refused):
+        play.act("host", "describe", "Fog, for a month now")
+    with pytest.raises(Refused):
+        play.act("player1", "create_character", SHEET)
+
+
 def test_without_powers_none_is_asked_for_or_offered():
     fields = at_first_character(powers=False).prompt("character").fields
     assert not [field.key for field in fields if "power" in field.key]

@@ -1,14 +1,33 @@
 """Games played from end to end."""
 
+from pathlib import Path
 from random import Random
 
 import msgspec
 import pytest
 
+from tests.cli.runner import Cli
 from tests.plugins.freeplayer.table import at_status_quo, challenge, contest, outcomes, sum_up
 from turntale.testing import Playtest
 
 EVERYTHING = {"season": True, "host_edits": True}
+EXAMPLE = Path(__file__).parents[3] / "docs/examples/freeplayer.txt"
+
+
+def test_the_example_script_plays_a_whole_story_with_an_undo_in_it(tmp_path):
+    cli = Cli(tmp_path / "store.db")
+    arguments = "--name skerry --player Ana --player Bo --player Cy --seed 1"
+    cli.ok("new", "freeplayer", *arguments.split())
+
+    assert cli("run", "skerry", EXAMPLE, "--json").lines[-1]["over"]
+
+    log = cli("log", "skerry", "--json").lines
+    assert [move["key"] for move in log if not move["live"]] == ["tone"]
+    ended = [e["data"] for move in log for e in move["events"] if e["name"] == "challenge_ended"]
+    assert [each["outcome"] for each in ended] == ["success", "failure", "power"]
+    story = cli("story", "skerry").out
+    assert "a cask of oil" in story
+    assert "Total" not in story
 
 
 def test_stand_ins_reach_every_outcome_and_close_the_story():

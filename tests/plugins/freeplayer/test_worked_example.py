@@ -1,5 +1,6 @@
 """The figures of the rulebook's example of play, and the odds that follow from its rules."""
 
+import json
 from collections import Counter
 from fractions import Fraction
 from functools import cache
@@ -9,9 +10,11 @@ import pytest
 
 from freeplayer import Bids, Standing
 from freeplayer.outcomes import resolve_challenge, resolve_contest
-from tests.plugins.freeplayer.table import at_status_quo, challenge, contest, outcomes, sum_up
+from tests.cli.runner import Cli
+from tests.plugins.freeplayer.table import AIM, at_status_quo, challenge, contest, outcomes, sum_up
 
 CONTESTS = [("add", 2, 1), ("add", 1, 4), ("remove", 3, 4)]
+HOLDERS = ["player1", "host", "player1"]
 RESOLVED = [
     {"challenger_bid": 2, "host_bid": 1, "total": 3, "momentum": "challenger"},
     {"challenger_bid": 1, "host_bid": 4, "total": 8, "momentum": "host"},
@@ -26,11 +29,38 @@ def test_the_example_of_play_gives_the_books_figures():
 
     assert play.events("scope_set") == [{"scope": 10}]
     assert play.events("contest_resolved") == RESOLVED
-    assert holders == ["player1", "host", "player1"]
+    assert holders == HOLDERS
     assert outcomes(play) == ["success"]
     assert play.events("season_advanced") == [{"steps": 5}]
     [ring] = [block for block in play.view(None) if block.title == "Season"]
     assert (ring.value, ring.size, ring.note) == (5, 28, "Summer")
+
+
+def test_the_example_of_play_gives_the_same_figures_through_run(tmp_path):
+    answers = [("player1", "challenge", AIM), ("host", "scope", 10)]
+    for (tone, bid, host_bid), holder in zip(CONTESTS, HOLDERS, strict=True):
+        answers += [
+            ("player1", "tone", tone),
+            ("player1", "bid", bid),
+            ("host", "bid", host_bid),
+            (holder, "momentum", "A twist"),
+            ("host", "recap", "The dust settles"),
+        ]
+    requests = [{"do": "answer", "as": s, "prompt": key, "value": v} for s, key, v in answers]
+    cli = Cli(tmp_path / "store.db")
+    arguments = "--name camp --player Ana --player Bo --setup salt_road --option season=true"
+    cli.ok("new", "freeplayer", *arguments.split())
+    script = tmp_path / "example.jsonl"
+    script.write_text("\n".join(map(json.dumps, requests)))
+
+    result = cli("run", "camp", script, "--json")
+
+    def events(name):
+        return [e["data"] for reply in result.lines for e in reply["events"] if e["name"] == name]
+
+    assert events("contest_resolved") == RESOLVED
+    assert events("challenge_ended") == [{"outcome": "success"}]
+    assert events("season_advanced") == [{"steps": 5}]
 
 
 @cache
