@@ -5,6 +5,7 @@ Last, everyone seals a guess.
 """
 
 from turntale import (
+    WAIT,
     Action,
     Choice,
     Confirm,
@@ -151,9 +152,10 @@ def turntale_game():
             Action("cut", "Cut the deck", sure, cut),
             Action("note", "Make a note", Text("note", "Note"), note, private=True),
             Action("pry", "Pry", _whom, pry),
-            Action("stumble", "Stumble", sure, stumble),
+            Action("stumble", "Stumble", Confirm("stumble", "Sure?"), stumble),
             Ruling("award", "Award coins", Number("coins", "Coins", 1, 9), award),
         ],
         hooks=[prize],
         view=view,
+        stand_in=lambda state, seat, prompt, random: WAIT if prompt.key == "stumble" else None,
     )

@@ -8,7 +8,14 @@ text and its salt can be destroyed without breaking the chain.
 from collections.abc import Iterable
 from hashlib import sha256
 
-from turntale._engine.records import Kept, Record, encode
+import msgspec
+
+from turntale._engine.records import Kept, Record
+
+SALT_BYTES = 16
+"""The size of a salt or a nonce. It is fixed, so that no character can pass into one unnoticed."""
+
+encode_request = msgspec.json.Encoder(order="sorted").encode
 
 
 def link_hash(before: str, nonce: str, body: bytes) -> str:
@@ -22,7 +29,7 @@ def digest(salt: str, text: str) -> str:
 def fingerprint(content: object, nonce: str, texts: Iterable[Kept]) -> str:
     """Digest a request. It shares its texts' salts, so after a strike it confirms no guess."""
     salts = nonce + "".join(text.salt or "" for text in texts)
-    return sha256(salts.encode() + encode(content)).hexdigest()[:32]
+    return sha256(salts.encode() + encode_request(content)).hexdigest()[:32]
 
 
 class Broken(Exception):
@@ -34,7 +41,7 @@ class Broken(Exception):
 
 
 class ChainCheck:
-    """Checks records one after another, from the first."""
+    """Checks records one after another, from the first. Their moves must be sound."""
 
     def __init__(self) -> None:
         self.move = 0
@@ -47,16 +54,17 @@ class ChainCheck:
         if link.move != number or move.move != number:
             found = move.move if link.move == number else link.move
             raise Broken(number, f"move {number} should come next, but this is move {found}")
-        if link_hash(self.hash, link.nonce, link.body) != link.hash:
+        hashed = link_hash(self.hash, link.nonce, link.body)
+        if hashed != link.hash or len(link.nonce) != 2 * SALT_BYTES:
             raise Broken(number, f"move {number} does not match its hash")
-        if (number == 1) != (move.opening is not None and move.seed is not None):
-            raise Broken(number, "a session's first move, and no other, must create it")
-        if move.jump and not 0 < move.jump.to < number:
-            raise Broken(number, f"move {number} goes back to a move that is not before it")
         self._check_texts(record)
-        for id_ in move.struck:
-            self._gone.pop(id_, None)
+        self.excuse(move.struck)
         self.move, self.hash = number, link.hash
+
+    def excuse(self, struck: Iterable[str]) -> None:
+        """Accept that these texts are gone."""
+        for id_ in struck:
+            self._gone.pop(id_, None)
 
     def _check_texts(self, record: Record) -> None:
         move = record.move
@@ -66,11 +74,10 @@ class ChainCheck:
         for written, kept in zip(move.words, record.texts, strict=True):
             if (kept.to, kept.amends) != (written.to, amends):
                 raise Broken(move.move, f"the text {written.id} is not filed as its move says")
-            if kept.text is None or kept.salt is None:
-                if kept.text is not None:
-                    raise Broken(move.move, f"the text {written.id} has lost its salt")
+            salt, text = kept.salt or "", kept.text or ""
+            if kept.text is None and kept.salt is None:
                 self._gone.setdefault(kept.amends or kept.id, move.move)
-            elif digest(kept.salt, kept.text) != written.digest:
+            elif len(salt) != 2 * SALT_BYTES or digest(salt, text) != written.digest:
                 raise Broken(move.move, f"the text {written.id} does not match its digest")
 
     def finish(self) -> None:

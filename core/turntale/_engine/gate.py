@@ -7,7 +7,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from turntale._engine.records import Kept, Move, encode, move_of
+from turntale._engine.records import WORDS_ID, Kept, Move, encode, move_of
 from turntale._rules.facts import AnswersRevealed, WordsRevealed
 from turntale._rules.models import Audience, Seat
 from turntale._rules.words import CLOSE, OPEN
@@ -85,7 +85,8 @@ class Gate:
 
     def prepare(self, data: bytes, moves: Sequence[Move] = ()) -> None:
         """Fetch in one go all that is needed to let out `data`, which is JSON, and `moves`."""
-        ids = {"w" + found.decode() for found in _HANDLE.findall(data) if found[:1].isdigit()}
+        named = ("w" + found.decode() for found in set(_HANDLE.findall(data)))
+        ids = set(filter(WORDS_ID.fullmatch, named))
         ids.update(written.id for move in moves for written in move.words)
         ids.update(move.key for move in moves if move.kind == "amend")
         texts = sorted(self._texts(ids), key=lambda text: move_of(text.id)) if ids else []

@@ -1,5 +1,6 @@
 """The stored form of a move. These names are the format: add fields, never change them."""
 
+import re
 from typing import Any, Literal, TypeAlias
 
 import msgspec
@@ -22,6 +23,8 @@ PLAY = SCRIPTED | {"say"}
 """The moves that make up a line of play. All others stand outside undo."""
 CARE = frozenset({"strike", "pause", "resume", "handover", "line", "veil", "fork"})
 """The rare moves that change the table itself."""
+
+WORDS_ID = re.compile(r"w[1-9][0-9]{0,8}\.[1-9][0-9]{0,3}")
 
 encode = msgspec.json.Encoder().encode
 

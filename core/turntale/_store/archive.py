@@ -1,21 +1,23 @@
 """A whole session as JSON Lines: a header, then a move to a line."""
 
 from collections.abc import Iterable, Iterator
+from typing import Annotated
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Meta, Raw, Struct
 
 from turntale._engine.chain import Broken, ChainCheck, link_hash
-from turntale._engine.records import Kept, Link, Record, decode_move, encode
+from turntale._engine.records import Kept, Link, Record, encode
+from turntale._engine.shape import sound_move
 from turntale._rules.errors import Refused
 
 FORMAT = 1
 
 
 class Header(Struct, kw_only=True):
-    turntale_archive: int
+    turntale_archive: Annotated[int, Meta(ge=1)]
     """The format version."""
-    session: str
+    session: Annotated[str, Meta(min_length=1)]
     game: str
     moves: int
     head: str
@@ -53,7 +55,7 @@ def read(lines: Iterable[str]) -> tuple[Header, Iterator[Record]]:
 
     Some faults show only at the end, so nothing may be kept until the records run out.
     """
-    numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    numbered = _numbered(lines)
     number, first = next(numbered, (1, ""))
     first = first.lstrip("\ufeff")
     try:
@@ -68,6 +70,18 @@ def read(lines: Iterable[str]) -> tuple[Header, Iterator[Record]]:
     except (ValueError, RecursionError):
         raise _bad(number, "this is not the header of a Turntale archive") from None
     return header, _records(header, number, numbered)
+
+
+def _numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    number = 0
+    try:
+        for number, line in enumerate(lines, 1):
+            if line.strip():
+                yield number, line
+    except UnicodeDecodeError as error:
+        # A file is decoded a block at a time, and the block may span several lines.
+        number += 1 + error.object.count(b"\n", 0, error.start)
+        raise _bad(number, "this is not UTF-8 text") from None
 
 
 def _records(header: Header, top: int, lines: Iterator[tuple[int, str]]) -> Iterator[Record]:
@@ -105,7 +119,7 @@ def _record(text: str, before: str) -> Record:
     if link_hash(before, line.nonce, body) != line.hash:
         # A JSON tool may have respaced the line or changed its escapes. That is no edit.
         body = encode(msgspec.json.decode(body))
-    move = decode_move(body)
+    move = sound_move(body)
     audiences = {written.id: written.to for written in move.words}
     amends = move.key if move.kind == "amend" else None
     texts = [Kept(w.id, w.text, w.salt, audiences.get(w.id), amends) for w in line.words]

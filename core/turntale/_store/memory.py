@@ -81,7 +81,7 @@ class MemoryStorage:
         return list(reversed(self._names.values()))[offset : offset + limit]
 
     def family(self, family: str) -> list[Listed]:
-        return [listed for listed in self._names.values() if listed.family == family]
+        return [listed for listed in list(self._names.values()) if listed.family == family]
 
     def delete(self, session: int) -> None:
         with self._writing:
@@ -125,6 +125,9 @@ class MemoryStorage:
 
     def texts(self, session: int, ids: Collection[str]) -> list[Kept]:
         return self._log(session).with_amendments(ids)
+
+    def amendments(self, session: int) -> list[str]:
+        return [id_ for ids in list(self._log(session).amendments.values()) for id_ in ids]
 
     def reveals(self, session: int, subjects: Collection[str]) -> list[Reveal]:
         reveals = self._log(session).reveals

@@ -147,6 +147,12 @@ class SqlStorage:
         }
         return [text for text in texts.values() if text.id in ids or text.amends in ids]
 
+    def amendments(self, session: int) -> list[str]:
+        filed = select(TextRow.move, TextRow.place).where(
+            col(TextRow.session) == session, col(TextRow.amends).is_not(None)
+        )
+        return [f"w{move}.{place}" for move, place in self._db.rows(filed)]
+
     def reveals(self, session: int, subjects: Collection[str]) -> list[Reveal]:
         rows = self._among(_REVEALS, subjects, of=session)
         return [Reveal(subject, move, _audience(audience)) for subject, move, audience in rows]

@@ -94,6 +94,9 @@ class Storage(Protocol):
     def texts(self, session: int, ids: Collection[str]) -> list[Kept]:
         """Return those texts and all their amendments, in any order."""
 
+    def amendments(self, session: int) -> list[str]:
+        """Return the id of every text that is filed as an amendment."""
+
     def reveals(self, session: int, subjects: Collection[str]) -> list[Reveal]: ...
 
     def snapshots(self, session: int, rules: str, upto: int) -> list[Snapshot]:

@@ -67,7 +67,7 @@ class Clerk:
         """Store the move that `fill_in(draft, *args)` makes, and return its number."""
         content = (kind, *args)
         if request is not None:
-            checked_name(request, "request id")
+            request = checked_name(request, "request id")
             checked_request(content)
         while True:
             moment = self._held or self.moment()

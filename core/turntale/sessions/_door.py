@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Mapping
 
-from turntale._engine.records import encode
+from turntale._engine.chain import encode_request
 from turntale._rules import limits
 from turntale._rules.errors import Refused, brief
 from turntale._rules.matching import loose
@@ -42,6 +42,6 @@ def checked_player(name: object, seat: Seat, players: Mapping[Seat, str]) -> str
 def checked_request(content: object) -> None:
     """Refuse a request that could not be written down as JSON."""
     try:
-        encode(content)
+        encode_request(content)
     except (TypeError, ValueError, RecursionError) as error:
         raise Refused("The request is not valid JSON text.", "invalid_value") from error

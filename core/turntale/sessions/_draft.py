@@ -36,7 +36,7 @@ class Draft:
         narration: bool = False,
     ) -> Words:
         move, to = self.move, self.audience
-        id_, salt = f"w{move.move}.{len(self.texts) + 1}", os.urandom(16).hex()
+        id_, salt = f"w{move.move}.{len(self.texts) + 1}", os.urandom(chain.SALT_BYTES).hex()
         self.texts.append(Kept(id_, text, salt, to, move.key if move.kind == "amend" else None))
         digest = chain.digest(salt, text)
         move.words.append(Written(id_, digest, to, narration, max_length, max_words))
@@ -64,7 +64,7 @@ class Draft:
         move.open = open_prompts(match, move.move)
 
     def seal(self, request: str | None, content: object) -> Record:
-        move, nonce = self.move, os.urandom(16).hex()
+        move, nonce = self.move, os.urandom(chain.SALT_BYTES).hex()
         if request:
             move.request = request
             move.fingerprint = chain.fingerprint(content, nonce, self.texts)

@@ -12,6 +12,7 @@ from turntale._rules.models import Seat
 from turntale._store import archive
 from turntale.sessions import _play, _repair
 from turntale.sessions._clerk import Clerk
+from turntale.sessions._history import Progress, reported
 from turntale.sessions._log import log_of
 from turntale.sessions._replies import LogEntry, Status, Verdict
 from turntale.sessions._status import status_of

@@ -1,0 +1,63 @@
+"""What a stored move must be like, beyond the types of its fields.
+
+Anyone can work out good hashes for nonsense. A move that comes from outside passes these checks
+first, so that whatever reads the log can rely on them.
+"""
+
+import re
+from collections.abc import Iterator
+
+import msgspec
+
+from turntale._engine.codec import FACTS
+from turntale._engine.records import SCRIPTED, WORDS_ID, Move, decode_move, move_of
+
+_YEAR_10000 = 253_402_300_800
+_SEED = re.compile(r"[0-9a-f]{64}")
+_FACTS = {name: msgspec.json.Decoder(fact).decode for name, fact in FACTS.items()}
+_any_event = msgspec.json.Decoder(dict).decode
+
+
+def sound_move(body: bytes) -> Move:
+    """Decode a move, or raise `ValueError` with the first thing that is wrong with it."""
+    move = decode_move(body)
+    for flaw in _flaws(move):
+        raise ValueError(flaw)
+    for event in move.events:
+        _FACTS.get(event.name, _any_event)(event.data)
+    return move
+
+
+def _flaws(move: Move) -> Iterator[str]:
+    kind, opening, jump = move.kind, move.opening, move.jump
+    if not 0 <= move.at < _YEAR_10000:
+        yield "its time is no date"
+    if not (move.move == 1) == (kind == "new") == (opening is not None):
+        yield "a session's first move, and no other, must create it"
+    if opening and not (opening.seats and opening.seats.keys() == opening.players.keys()):
+        yield "its seats and its players do not match"
+    if opening and {"turn_started", "game_ended"}.isdisjoint(e.name for e in move.events):
+        yield "it starts no turn"
+    if (kind in ("new", "fork")) != bool(move.seed and _SEED.fullmatch(move.seed.bits)):
+        yield "a new session or a fork, and no other move, must have a seed"
+    if move.events and kind not in SCRIPTED:
+        yield "it has events, but the rules take no part in it"
+    if (kind in ("undo", "redo")) != (jump is not None):
+        yield "an undo or a redo, and no other move, must jump"
+    if jump and not (
+        jump.moves and all(0 < to < move.move for to in (jump.to, jump.ahead or 1, *jump.moves))
+    ):
+        yield "it goes back to a move that is not before it"
+    if kind == "handover" and not isinstance(move.value, str):
+        yield "it names no player"
+    if kind == "fork" and not (
+        isinstance(move.value, dict) and {"session", "move"} <= move.value.keys()
+    ):
+        yield "it does not say where it was forked from"
+    if any(each.id != f"w{move.move}.{place}" for place, each in enumerate(move.words, 1)):
+        yield "its texts are not numbered in order"
+    if move.struck and kind not in ("strike", "fork"):
+        yield "only a strike or a fork can strike a text"
+    for id_ in [move.key, *move.struck] if kind in ("amend", "strike") else move.struck:
+        if not WORDS_ID.fullmatch(id_) or move_of(id_) >= move.move:
+            yield "it names a text that is not before it"
