@@ -16,6 +16,7 @@ class Line:
     """The line as it stood after move `head`. `last_jump(n)` is the newest jump up to move n."""
 
     def __init__(self, head: int, last_jump: Callable[[int], Move | None]) -> None:
+        self.head = head
         self._last_jump = last_jump
         self._spans: list[range] = []
         self._rest = head

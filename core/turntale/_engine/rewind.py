@@ -1,6 +1,6 @@
 """Planning an undo or a redo. It needs only what is stored, so games contain no undo code."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import msgspec
 
@@ -16,8 +16,13 @@ _CROSSINGS = {
 }
 
 
-def plan_undo(play: Iterator[Move], to: int | None, force: bool, ahead: int | None) -> Jump:
-    """Take back the newest of `play`, which runs newest first, or all that came after `to`."""
+def plan_undo(
+    play: Iterator[Move], to: int | None, force: bool, ahead: int | None, seeded: int
+) -> Jump:
+    """Take back the newest of `play`, which runs newest first, or all that came after `to`.
+
+    `seeded` is the move that drew the present seed. Rolls from before it foretell nothing.
+    """
     jump = Jump(to=0, moves=[], ahead=ahead)
     for move in play:
         if move.move == 1 or (to is not None and move.move <= to):
@@ -32,9 +37,9 @@ def plan_undo(play: Iterator[Move], to: int | None, force: bool, ahead: int | No
                 # Whoever answered last has now seen the rest, so they all go back.
                 sealed = msgspec.json.decode(event.data, type=AnswersRevealed).moves
                 to = min(to, min(sealed, default=move.move) - 1)
-            elif event.name == "drew":
+            elif event.name == "drew" and move.move >= seeded:
                 jump.foreseen.append(msgspec.json.decode(event.data, type=Drew).chance)
-            elif event.name == "rolled":
+            elif event.name == "rolled" and move.move >= seeded:
                 jump.foreseen.append(msgspec.json.decode(event.data, type=Rolled).chance)
     if not jump.moves:
         after = "" if to is None else f" after move {to}"
@@ -57,12 +62,16 @@ def redoable(last_jump: Move | None, tip: int) -> int | None:
     return last_jump.move if last_jump.kind == "undo" else last_jump.jump.ahead
 
 
-def plan_redo(undos: Iterable[Move], tip: int, to: int | None) -> Jump:
+def plan_redo(undos: Iterable[Move], tip: int, to: int | None, read: Callable[[int], Move]) -> Jump:
     """Reverse the first of `undos`, which run newest first, or as many as bring back move `to`."""
     moves: list[int] = []
     for undo in undos:
-        assert undo.jump is not None
-        moves += [move for move in undo.jump.moves if move > tip]
+        newest = moves[-1] if moves else tip
+        if not undo.jump or undo.jump.moves[-1] <= newest:
+            break
+        moves += [move for move in undo.jump.moves if move > newest]
+        if to is not None and to in moves:
+            to = _through_reveal(to, map(read, moves[moves.index(to) + 1 :]))
         if to is None or to == moves[-1]:
             return Jump(to=moves[-1], moves=moves, ahead=undo.jump.ahead)
         if to in moves:
@@ -72,6 +81,18 @@ def plan_redo(undos: Iterable[Move], tip: int, to: int | None) -> Jump:
         raise Refused(message, "nothing_to_redo")
     message = "There is nothing to redo. An undo can be reversed only until someone plays on."
     raise Refused(message, "nothing_to_redo")
+
+
+def _through_reveal(to: int, later: Iterable[Move]) -> int:
+    """Sealed answers that have been seen come back with their reveal, or not at all."""
+    for move in later:
+        for event in move.events:
+            if event.name == "answers_revealed":
+                sealed = msgspec.json.decode(event.data, type=AnswersRevealed).moves
+                to = move.move if min(sealed, default=move.move) <= to else to
+            elif event.name == "turn_started":
+                return to
+    return to
 
 
 def reopened(move: int, now: Sequence[Open], then: Sequence[Open]) -> list[Open]:

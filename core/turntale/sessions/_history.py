@@ -81,7 +81,10 @@ class History:
         return [self.decode(body) for body in self.storage.marked(self.id, mark, upto, limit)]
 
     def last_jump(self, upto: int) -> Move | None:
-        return next(iter(self.marked("jump", upto, 1)), None)
+        move = next(iter(self.marked("jump", upto, 1)), None)
+        if move and not move.jump:
+            raise self._damaged(f"move {move.move} is filed as an undo or a redo")
+        return move
 
     def struck_after(self, move: int) -> list[str]:
         care = self.marked("care", self.head())

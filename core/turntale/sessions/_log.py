@@ -1,6 +1,8 @@
 """The log, as one viewer may see it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 import msgspec
 from msgspec import UNSET
@@ -15,6 +17,7 @@ from turntale.sessions._replies import LogEntry, WordsInfo
 from turntale.sessions._sentences import sentence
 from turntale.sessions._status import events_of, timestamp
 
+_CHANCE = ("rolled", "drew")
 _decode_entry = msgspec.json.Decoder(LogEntry).decode
 
 
@@ -26,14 +29,14 @@ def log_of(
     before = history.move(max(since, 1))
     company = Company.of(history, since)
     gate = history.gate(line, seat, owner, company.players)
-    foreseen = _Foreseen(history, head)
+    foreseen = _Foreseen(history, head, since)
     for links in history.pages(since + 1, head):
         moves = [history.decode(link.body) for link in links]
         gate.prepare(b"".join(link.body for link in links), moves)
         for link, move in zip(links, moves, strict=True):
             company.note(move)
             entry = _entry(history.name, link, move, before, gate, line)
-            if foreseen.repeats(entry):
+            if foreseen.repeats(entry, company.seeded):
                 entry.foreseen = True
             entry = _decode_entry(gate.fill(encode(entry)))
             entry.words = _words(move, gate)
@@ -86,23 +89,41 @@ def _words(move: Move, gate: Gate) -> list[WordsInfo]:
 class _Foreseen:
     """Spots a use of chance that has been seen before: in an undone move, or before a restart."""
 
-    def __init__(self, history: History, head: int) -> None:
-        self._history, self._head = history, head
-        self._undone: dict[str, int] | None = None
-        self._this_turn: set[str] = set()
+    def __init__(self, history: History, head: int, since: int) -> None:
+        self._history, self._head, self._since = history, head, since
 
-    def repeats(self, entry: LogEntry) -> bool:
+    def repeats(self, entry: LogEntry, seeded: int) -> bool:
+        """`seeded` is the move that drew the entry's seed. What was seen before it is no guide."""
         uses = [
             event.data["chance"]
             for event in entry.events
-            if event.name in ("rolled", "drew") and not event.data.get("manual")
+            if event.name in _CHANCE and not event.data.get("manual")
         ]
-        if uses and self._undone is None:
-            jumps = self._history.marked("jump", self._head)
-            self._undone = {use: m.move for m in jumps if m.jump for use in m.jump.foreseen}
-        undone = any((self._undone or {}).get(use, entry.move) < entry.move for use in uses)
-        restarted = not self._this_turn.isdisjoint(uses)
-        if uses:
-            turn = uses[-1].partition("/")[0] + "/"
-            self._this_turn = {use for use in (*self._this_turn, *uses) if use.startswith(turn)}
+        if not uses:
+            return False
+        undone = any(seeded < undo < entry.move for use in uses for undo in self._undos[use])
+        restarted = any(self._this_turn.get(use, 0) >= seeded for use in uses)
+        turn = uses[-1].partition("/")[0] + "/"
+        seen = self._this_turn | dict.fromkeys(uses, entry.move)
+        self._this_turn = {use: move for use, move in seen.items() if use.startswith(turn)}
         return undone or restarted
+
+    @cached_property
+    def _undos(self) -> dict[str, list[int]]:
+        undos = defaultdict(list)
+        for move in self._history.marked("jump", self._head):
+            for use in move.jump.foreseen if move.jump else ():
+                undos[use].append(move.move)
+        return undos
+
+    @cached_property
+    def _this_turn(self) -> dict[str, int]:
+        """The move that last made each use. The turn may have begun before the first entry."""
+        seen: dict[str, int] = {}
+        for move in self._history.play_backwards(self._history.line(self._since)):
+            for event in move.events:
+                if event.name in _CHANCE:
+                    seen.setdefault(msgspec.json.decode(event.data)["chance"], move.move)
+            if move.kind == "answer" and any(e.name == "turn_started" for e in move.events):
+                break
+        return seen

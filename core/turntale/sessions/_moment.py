@@ -49,6 +49,11 @@ class Company:
             self.seed = move.seed
             self._seeds.append((move.move, bytes.fromhex(move.seed.bits)))
 
+    @property
+    def seeded(self) -> int:
+        """The move that drew the present seed."""
+        return self._seeds[-1][0]
+
     def seed_at(self, move: int) -> bytes:
         return next(seed for first, seed in reversed(self._seeds) if first <= move)
 

@@ -1,9 +1,8 @@
 """The moves that stand outside the rules. Each function fills in a draft, or refuses."""
 
-import re
 from collections.abc import Iterator
 
-from turntale._engine.records import Kept, Move, move_of
+from turntale._engine.records import WORDS_ID, Kept, Move, move_of
 from turntale._engine.rewind import plan_redo, plan_undo, redoable, reopened
 from turntale._rules.errors import Refused, brief
 from turntale._rules.words import checked, handle
@@ -11,14 +10,13 @@ from turntale.sessions._door import checked_player
 from turntale.sessions._draft import Draft
 from turntale.sessions._history import History
 
-_WORDS_ID = re.compile(r"w?([1-9][0-9]{0,8}\.[1-9][0-9]{0,3})")
-
 
 def undo(draft: Draft, who: str | None, to: int | None, force: bool, expect: int | None) -> None:
     history, line = draft.moment.history, draft.moment.line()
     _check_rewind(draft, who, to, expect)
     _, ahead = _tip_and_ahead(draft)
-    draft.move.jump = plan_undo(history.play_backwards(line), to, force, ahead)
+    seeded = draft.moment.company.seeded
+    draft.move.jump = plan_undo(history.play_backwards(line), to, force, ahead, seeded)
     _stand_as_after(draft, history.move(draft.move.jump.to))
 
 
@@ -26,7 +24,7 @@ def redo(draft: Draft, who: str | None, to: int | None, expect: int | None) -> N
     history = draft.moment.history
     _check_rewind(draft, who, to, expect)
     tip, ahead = _tip_and_ahead(draft)
-    draft.move.jump = plan_redo(_undos(history, ahead), tip, to)
+    draft.move.jump = plan_redo(_undos(history, ahead), tip, to, history.move)
     _stand_as_after(draft, history.move(draft.move.jump.to))
 
 
@@ -84,9 +82,8 @@ def strike(draft: Draft, words: str) -> None:
 
 def original_of(history: History, words: str) -> Kept:
     """Return the text with this id, or if that is an amendment, the text that it amends."""
-    typed = _WORDS_ID.fullmatch(words.strip().lower())
-    id_ = f"w{typed[1]}" if typed else ""
-    for text in history.texts([id_]) if id_ else ():
+    id_ = "w" + words.strip().lower().removeprefix("w")
+    for text in history.texts([id_]) if WORDS_ID.fullmatch(id_) else ():
         if text.id == id_:
             return original_of(history, text.amends) if text.amends else text
     raise _no_such_text(words)
