@@ -58,18 +58,24 @@ class Postgres(Database):
 
     def pause(self, seconds: float) -> None:
         # A notification can be lost, so it only cuts the sleep short. The log is what is read.
-        with self._listening:
-            try:
-                if self._listener is None:
-                    self._listener = self._engine.connect()
-                    self._listener.exec_driver_sql(f"LISTEN {_CHANNEL}")
-                    return
-                driver: Any = self._listener.connection.driver_connection
-                for _ in driver.notifies(timeout=seconds, stop_after=1):
-                    pass
-            except (DBAPIError, self._driver_error):
-                self._stop_listening()
-                time.sleep(seconds)
+        if not self._listening.acquire(blocking=False):
+            # Another thread is listening, and lets go when it hears something.
+            if self._listening.acquire(timeout=seconds):
+                self._listening.release()
+            return
+        try:
+            if self._listener is None:
+                self._listener = self._engine.connect()
+                self._listener.exec_driver_sql(f"LISTEN {_CHANNEL}")
+                return
+            driver: Any = self._listener.connection.driver_connection
+            for _ in driver.notifies(timeout=seconds, stop_after=1):
+                pass
+        except (DBAPIError, self._driver_error):
+            self._stop_listening()
+            time.sleep(seconds)
+        finally:
+            self._listening.release()
 
     def _stop_listening(self) -> None:
         if self._listener is not None:
