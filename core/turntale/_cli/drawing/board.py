@@ -1,37 +1,55 @@
 """Drawing a board, as a picture or in words."""
 
+from collections.abc import Iterator
+from itertools import zip_longest
 from string import ascii_lowercase
 
 from rich.cells import set_cell_size
 
-from turntale._cli.drawing.page import QUIET, STRONG, Page, Part
+from turntale._cli.drawing.page import QUIET, Page, Part, glimpse
 from turntale._rules.views import Grid, Token
 
 _CELL = 3
+_BETWEEN = "   "
+_NARROWEST_KEY = 28
 _SIDE_STYLES = ("bold cyan", "bold red", "bold green", "bold yellow")
 
 
 def draw_board(page: Page, grid: Grid, indent: int = 0) -> None:
-    """Draw the squares if they fit, and then say what stands on them."""
-    pictured = not page.plain and indent + _CELL * (grid.columns + 1) <= page.width
-    if pictured:
-        _draw_squares(page, grid, indent)
-    else:
-        last = f"{ascii_lowercase[: grid.columns][-1:]}{grid.rows}"
-        page.line(f"{grid.columns} by {grid.rows} squares, from a1 to {last}.", indent=indent)
-    for side in sorted({token.side for token in grid.tokens}):
-        _draw_side(page, grid, side, indent, pictured)
+    """Draw the squares with their key beside them; or if that cannot be done, use words."""
+    breadth = _CELL * (grid.columns + 1)
+    if page.plain or indent + breadth > page.width:
+        _describe(page, grid, indent)
+        return
+    room = page.width - indent - breadth - len(_BETWEEN)
+    rows = list(_rows(grid))
+    if room < _NARROWEST_KEY:
+        for row in (*rows, *_key(grid, page.width - indent)):
+            page.line(*row, indent=indent)
+        return
+    for squares, key in zip_longest(rows, _key(grid, room)):
+        page.line(*squares or [" " * breadth], _BETWEEN, *key or [], indent=indent)
 
 
-def _draw_squares(page: Page, grid: Grid, indent: int) -> None:
+def _describe(page: Page, grid: Grid, indent: int) -> None:
+    last = f"{ascii_lowercase[: grid.columns][-1:]}{grid.rows}"
+    page.line(f"{grid.columns} by {grid.rows} squares, from a1 to {last}.", indent=indent)
+    for title, _, pieces in _sides(grid):
+        if title:
+            page.line(f"{title}:", indent=indent)
+        for (_, name), squares in pieces.items():
+            page.line(f"{name} on {', '.join(squares)}", indent=indent + 2)
+
+
+def _rows(grid: Grid) -> Iterator[list[Part]]:
     standing: dict[str, list[Token]] = {}
     for token in grid.tokens:
         standing.setdefault(token.square, []).append(token)
     files = ascii_lowercase[: grid.columns]
     for rank in range(grid.rows, 0, -1):
-        cells = [part for file in files for part in _cell(standing.get(f"{file}{rank}", []))]
-        page.line(*cells, lead=(f"{rank:>2} ", QUIET), indent=indent)
-    page.line(("".join(f" {file} " for file in files), QUIET), indent=indent + _CELL)
+        cells = (part for file in files for part in _cell(standing.get(f"{file}{rank}", [])))
+        yield [(f"{rank:>2} ", QUIET), *cells]
+    yield [(" " * _CELL + "".join(f" {file} " for file in files), QUIET)]
 
 
 def _cell(tokens: list[Token]) -> list[Part]:
@@ -44,20 +62,26 @@ def _cell(tokens: list[Token]) -> list[Part]:
     return [*symbols, "+" if rest else " "]
 
 
-def _draw_side(page: Page, grid: Grid, side: int, indent: int, pictured: bool) -> None:
-    squares: dict[tuple[str, str], list[str]] = {}
-    for token in grid.tokens:
-        if token.side == side:
-            squares.setdefault((token.symbol, token.name), []).append(token.square)
-    if 0 <= side < len(grid.sides):
-        page.line((grid.sides[side], _style(side)), indent=indent)
-        indent += 2
-    for (symbol, name), places in squares.items():
-        if pictured:
-            lead = (set_cell_size(symbol, 2), _style(side))
-            page.line((" ".join(places), STRONG), f"  {name}", lead=lead, indent=indent)
-        else:
-            page.line(f"{name} on {', '.join(places)}", indent=indent)
+def _key(grid: Grid, room: int) -> Iterator[list[Part]]:
+    """Name the pieces. Squares are given where a symbol alone would not tell them apart."""
+    for title, style, pieces in _sides(grid):
+        if title:
+            yield [(glimpse(title, room), style)]
+        symbols = [symbol for symbol, _ in pieces]
+        for (symbol, name), squares in pieces.items():
+            where = " " + " ".join(squares) if symbols.count(symbol) > 1 else ""
+            label = glimpse(name, room - 2 - len(where))
+            yield [(set_cell_size(symbol, 2), style), label, (where, QUIET)]
+
+
+def _sides(grid: Grid) -> Iterator[tuple[str, str, dict[tuple[str, str], list[str]]]]:
+    """Yield each side's title and style, and the squares of each of its symbols and names."""
+    for side in sorted({token.side for token in grid.tokens}):
+        pieces: dict[tuple[str, str], list[str]] = {}
+        for token in grid.tokens:
+            if token.side == side:
+                pieces.setdefault((token.symbol, token.name), []).append(token.square)
+        yield grid.sides[side] if 0 <= side < len(grid.sides) else "", _style(side), pieces
 
 
 def _style(side: int) -> str:

@@ -3,11 +3,10 @@
 from rich.console import Console
 
 from turntale._cli.drawing.events import draw_events
-from turntale._cli.drawing.page import ACCENT, QUIET, WARNING, Page
+from turntale._cli.drawing.page import ACCENT, QUIET, WARNING, Page, glimpse
 from turntale.sessions import LogEntry
 
 _MARGIN = 6
-_GLIMPSE = 40
 
 
 def draw_entry(console: Console, entry: LogEntry) -> None:
@@ -30,12 +29,6 @@ def write_entry(page: Page, entry: LogEntry) -> None:
         page.line((glimpse(words.text), QUIET), lead=(f"{words.id} ", ACCENT), indent=_MARGIN)
         for earlier in words.earlier:
             page.line((earlier, QUIET), lead=("was: ", QUIET), indent=_MARGIN + 2)
-
-
-def glimpse(text: str, length: int = _GLIMPSE) -> str:
-    """Quote enough of a text to know it by."""
-    text = " ".join(text.split())
-    return text if len(text) <= length else text[: length - 3].rstrip() + "..."
 
 
 def _marks(entry: LogEntry) -> list[str]:

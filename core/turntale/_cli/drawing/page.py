@@ -8,7 +8,7 @@ line's start, so no text can pass for a line of its own.
 import os
 from typing import TypeAlias
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
@@ -40,6 +40,12 @@ def console(*, plain: bool = False, stderr: bool = False) -> Console:
 def seat_style(place: int) -> str:
     """Return the colour of the seat at this place in the table's order."""
     return f"bold {_SEAT_COLOURS[place % len(_SEAT_COLOURS)]}"
+
+
+def glimpse(text: str, width: int = 40) -> str:
+    """Return as much of a text as fits on one line of this width."""
+    text = " ".join(text.split())
+    return text if cell_len(text) <= width else set_cell_size(text, max(width - 3, 1)) + "..."
 
 
 class Page:

@@ -1,8 +1,13 @@
 """Drawing a question: what is asked, its rule, and what each answer earns."""
 
-from turntale._cli.drawing.page import ACCENT, QUIET, STRONG, Page
+from collections.abc import Iterable, Sequence
+
+from turntale._cli.drawing.page import ACCENT, QUIET, STRONG, Page, Part
 from turntale._rules.matching import loose
+from turntale._rules.prompts.base import Step
 from turntale.sessions import PromptInfo
+
+_MOVES_TO_LIST = 12
 
 
 def wanted(prompt: PromptInfo) -> str:
@@ -53,7 +58,10 @@ def draw_details(page: Page, prompt: PromptInfo, indent: int, *, ids: bool = Fal
         page.line("; ".join(prompt.suggestions), lead=("Ideas: ", QUIET), indent=indent)
     for place, idea in enumerate(() if ids else prompt.suggestions, 1):
         page.line(idea, lead=(f"{place}. ", ACCENT), indent=indent)
-    _draw_moves(page, prompt, indent)
+    if len(prompt.moves) > _MOVES_TO_LIST:
+        _sum_up_moves(page, prompt.moves, indent, in_full=ids)
+    else:
+        draw_moves(page, prompt.moves, indent)
 
 
 def draw_form(page: Page, prompt: PromptInfo, indent: int) -> None:
@@ -65,16 +73,32 @@ def draw_form(page: Page, prompt: PromptInfo, indent: int) -> None:
         draw_details(page, field, indent + 2, ids=True)
 
 
-def _draw_moves(page: Page, prompt: PromptInfo, indent: int) -> None:
-    """List the legal moves by starting square. A move with a note gets a line of its own."""
-    arrow = " to " if page.plain else " → "
-    quiet: dict[str, list[str]] = {}
-    for step in prompt.moves:
-        if not step.note:
-            quiet.setdefault(step.start, []).append(step.end)
-    for start, ends in quiet.items():
-        page.line(" ".join(ends), lead=(f"{start:>3}{arrow}", ACCENT), indent=indent)
-    for step in prompt.moves:
+def draw_moves(page: Page, moves: Sequence[Step], indent: int) -> None:
+    """List moves by their starting squares. A move with a note gets a line of its own."""
+    for start, ends in _ends(step for step in moves if not step.note).items():
+        page.line(" ".join(ends), lead=_from(page, start), indent=indent)
+    for step in moves:
         if step.note:
-            lead = (f"{step.start:>3}{arrow}", ACCENT)
-            page.line((step.end, STRONG), page.sign(" · "), step.note, lead=lead, indent=indent)
+            note = page.sign(" · ") + step.note
+            page.line(step.end, (note, QUIET), lead=_from(page, step.start), indent=indent)
+
+
+def _sum_up_moves(page: Page, moves: Sequence[Step], indent: int, in_full: bool) -> None:
+    """Keep a long list of moves from pushing the board off the screen."""
+    if in_full:
+        for start, ends in _ends(moves).items():
+            page.line(" ".join(ends), lead=_from(page, start), indent=indent)
+    else:
+        starts = sorted(_ends(moves), key=lambda square: (square[0], len(square), square))
+        page.line(" ".join(starts), lead=("Can move: ", QUIET), indent=indent)
+
+
+def _ends(moves: Iterable[Step]) -> dict[str, list[str]]:
+    ends: dict[str, list[str]] = {}
+    for step in moves:
+        ends.setdefault(step.start, []).append(step.end)
+    return ends
+
+
+def _from(page: Page, start: str) -> Part:
+    return f"{start:>3} {'to' if page.plain else '→'} ", ACCENT

@@ -42,8 +42,8 @@ def next_question(sitting: Sitting) -> Question:
         hint = "You can still read it with /story and /log, and keep it with /save."
         return _notice(status.problem.message, hint)
     if status.paused:
-        hint = "Take what time you need; no one has to say why. /resume goes on."
-        return _notice("The table is paused.", f"{hint} /line and /veil set a topic aside.")
+        hint = "/resume goes on when all are ready. /line and /veil set a topic aside."
+        return _notice("Play is paused, and no one has to say why.", hint)
     if status.problem and status.problem.code == "rules_changed":
         return restarting(sitting, status.problem.message)
     if status.over:
@@ -78,6 +78,7 @@ def _crossroads(sitting: Sitting) -> Question:
     options = [
         Option(str(place), described(status, offer, bots.seats))
         for place, offer in enumerate(floor.offers, 1)
+        if floor.awaited or offer.aside
     ]
     awaited = dict.fromkeys(sitting.name(each.seat) for each in status.prompts if not each.aside)
     title, hint = f"Waiting for {', '.join(awaited)}.", "Their moves will show here."
@@ -88,11 +89,9 @@ def _crossroads(sitting: Sitting) -> Question:
             hint = f"Type a number, or answer at once, like this:  {example}: your answer"
     elif bots.awaited(status):
         hint = "Enter lets the stand-in go on."
-    elif not options:
-        return _notice(title, hint, CROSSROADS)
     prompt = PromptInfo(key=CROSSROADS, kind="choice", title=title, options=options)
     prompt.optional = not floor.awaited and bool(bots.awaited(status))
-    hint += " Or type a number." * (not floor.awaited and len(options) > prompt.optional)
+    hint += " Or type a number." * bool(options and not floor.awaited)
     return Question(prompt, partial(_go_on, sitting), hint=hint)
 
 
@@ -114,7 +113,7 @@ def _pause(title: str, then: Callable[[object], object], seat: str, hint: str = 
     return Question(prompt, then, seat, hint=hint)
 
 
-def _notice(title: str, hint: str, key: str = "notice") -> Question:
+def _notice(title: str, hint: str) -> Question:
     """Something to read, which only commands can follow."""
 
     def refuse(_: object) -> None:
@@ -122,4 +121,4 @@ def _notice(title: str, hint: str, key: str = "notice") -> Question:
             f"{title} Nothing is asked here now; /help lists what you can do.", "wrong_seat"
         )
 
-    return Question(PromptInfo(key=key, title=title), refuse, hint=hint)
+    return Question(PromptInfo(key="notice", title=title), refuse, hint=hint)

@@ -1,7 +1,6 @@
 """Putting a question on the page."""
 
-from turntale._cli.drawing.log import glimpse
-from turntale._cli.drawing.page import ACCENT, QUIET, STRONG, Page
+from turntale._cli.drawing.page import ACCENT, QUIET, STRONG, Page, glimpse
 from turntale._cli.drawing.prompts import draw_details, wanted
 from turntale._cli.play.question import Question
 from turntale._cli.play.typed import spelt
@@ -38,6 +37,8 @@ def _hint(question: Question) -> str:
         ways = ["Type yes to do this."]
     elif question.sealed:
         ways = [f"Type {wanted(field)}. It is sealed, so nothing shows as you type."]
+    elif field.kind == "grid_move":
+        ways = [f"Type {wanted(field)}, or one to see what its piece can do."]
     elif field.kind == "narration":
         ways = ["Write it, or tell it and type /aloud."]
     else:

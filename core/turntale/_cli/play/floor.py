@@ -16,7 +16,7 @@ class Floor:
 
     def __init__(self, session: Session, made: Callable[[int], None]) -> None:
         self.offers: list[PromptInfo] = []
-        """What can be taken up here, as everyone may see it, with the awaited prompts first."""
+        """What can be taken up here, as everyone may see it. What bots are awaited for is last."""
         self.chosen: Question | None = None
         self._session, self._made = session, made
         self._questions: dict[tuple[str, str], Question] = {}
@@ -38,7 +38,7 @@ class Floor:
     ) -> list[Question]:
         """Follow the table to `status`, and return the half-answered questions that it closed."""
         offers = (each for each in status.prompts if each.seat in here or each.seat in bots)
-        self.offers = sorted(offers, key=lambda each: (each.seat in bots, each.aside))
+        self.offers = sorted(offers, key=lambda e: (e.seat in bots, e.aside != (e.seat in bots)))
         own = {
             prompt.id: prompt
             for seat in {offer.seat for offer in self.offers if offer.seat in here}

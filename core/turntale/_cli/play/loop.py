@@ -1,7 +1,7 @@
 """The round of play: tell what has happened, put one question, read one line."""
 
 from turntale._cli.drawing.page import WARNING
-from turntale._cli.drawing.prompts import wanted
+from turntale._cli.drawing.prompts import draw_moves, wanted
 from turntale._cli.drawing.status import named
 from turntale._cli.play import commands
 from turntale._cli.play.agenda import CROSSROADS, PAUSE, curtain_step, next_question
@@ -30,7 +30,7 @@ def play(sitting: Sitting) -> None:
     for question in filter(None, (sitting.errand, *sitting.floor.questions)):
         if question.begun and not question.secret:
             sitting.page.gap()
-            sitting.page.line((f"“{question.prompt.title}” was not sent. It had:", WARNING))
+            sitting.page.line((f"Not sent: {question.prompt.title}", WARNING))
             sitting.draw_unsent(question)
 
 
@@ -86,6 +86,8 @@ def _take(sitting: Sitting, question: Question, line: str) -> None:
         question.send(None)
     elif seat and sitting.errand is None:
         _speak(sitting, question, sitting.check_here(seat), words)
+    elif moves := [step for step in question.asked.moves if step.start == line.lower()]:
+        draw_moves(sitting.page, moves, 2)
     elif line or question.takes_empty_line:
         _answer(sitting, question, line.removeprefix("/"))
     else:
@@ -101,9 +103,21 @@ def _speak(sitting: Sitting, current: Question, seat: str, words: str) -> None:
     elif current.secret:
         raise Refused("That might be a secret, so it was not told. /say tells it.", "wrong_seat")
     elif words:
-        sitting.session.say(seat, words)
+        sitting.note_made(sitting.session.say(seat, words))
     else:
         commands.run(sitting, f"as {seat}")
+
+
+def _ask_whose(sitting: Sitting, crossroads: Question, words: str) -> None:
+    """Keep a sentence that was typed while nobody had the floor."""
+    if " " not in words or not sitting.here:
+        raise Refused(f"Nobody here has the floor. {crossroads.hint}", "wrong_seat")
+
+    def speak(seat: str) -> None:
+        sitting.errand = None
+        _speak(sitting, crossroads, seat, words)
+
+    sitting.ask(sitting.who("Whose words are those?", "/back drops them."), speak)
 
 
 def _answer(sitting: Sitting, question: Question, typed: str) -> None:
@@ -111,7 +125,8 @@ def _answer(sitting: Sitting, question: Question, typed: str) -> None:
         question.enter(typed)
     except Refused as refusal:
         if question.prompt.key == CROSSROADS and refusal.code == "invalid_value":
-            raise Refused(f"Nobody has the floor yet. {question.hint}", refusal.code) from None
+            _ask_whose(sitting, question, typed)
+            return
         if not question.sealed or refusal.code in _QUOTING_NOTHING:
             raise
         # A refusal may quote the answer, and a near miss gives much away.

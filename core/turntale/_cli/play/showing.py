@@ -1,8 +1,7 @@
 """Showing the table's next question, and the openings and closings of a sitting."""
 
 from turntale._cli.drawing.blocks import draw_view
-from turntale._cli.drawing.log import glimpse
-from turntale._cli.drawing.page import ACCENT, QUIET, STRONG, WARNING
+from turntale._cli.drawing.page import ACCENT, QUIET, STRONG, WARNING, glimpse
 from turntale._cli.drawing.status import draw_company, named, standing
 from turntale._cli.play.agenda import CROSSROADS
 from turntale._cli.play.asking import draw_field, draw_title
@@ -25,7 +24,7 @@ def welcome(sitting: Sitting) -> None:
         if status.view:
             page.line("What has been set up so far is on the sheets above.")
         sitting.glance.note(status.view)
-        sitting.told = status.move
+        sitting.told = status.move - 1
     else:
         page.heading(f"Resuming {status.session}", standing(status))
         draw_company(page, status)
@@ -42,7 +41,7 @@ def show(sitting: Sitting, question: Question, *, scrolled: bool) -> None:
     whole = question.seat, question.prompt, sitting.curtain.holder, _other_offers(sitting, question)
     before, sitting.shown = sitting.shown, (whole, question.place)
     same_question = isinstance(before, tuple) and before[0] == whole
-    if before != sitting.shown:
+    if before != sitting.shown or (scrolled and question.hint is not None):
         page.gap()
         if not same_question:
             _introduce(sitting, question)
@@ -51,8 +50,8 @@ def show(sitting: Sitting, question: Question, *, scrolled: bool) -> None:
             _draw_other_ways(sitting, question)
     elif scrolled:
         page.gap()
-        more = question.asked.options or question.asked.moves
-        page.line((question.asked.title, STRONG), ("  /look shows the options" * bool(more), QUIET))
+        more = question.asked.options or question.asked.moves or question.asked.help
+        page.line((question.asked.title, STRONG), ("  /look shows more" * bool(more), QUIET))
 
 
 def _introduce(sitting: Sitting, question: Question) -> None:

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from turntale._cli.drawing.log import glimpse
-from turntale._cli.drawing.page import QUIET, WARNING, Page
+from turntale._cli.drawing.page import QUIET, WARNING, Page, glimpse
 from turntale._cli.drawing.status import named
 from turntale._cli.play.bots import Bots, is_bot_name
 from turntale._cli.play.curtain import Curtain
@@ -15,7 +14,7 @@ from turntale._cli.play.telling import Glance, tell
 from turntale._cli.play.typed import spelt
 from turntale._rules.matching import find
 from turntale._rules.prompts.base import Option
-from turntale.sessions import LogEntry, PromptInfo, Refused, Session, Store, TurntaleError
+from turntale.sessions import LogEntry, PromptInfo, Refused, Session, Status, Store, TurntaleError
 
 RECAP_MOVES = 6
 _UNDONE_TO_NAME = 3
@@ -121,7 +120,11 @@ class Sitting:
         elif not self.here:
             raise Refused("Bots have every seat here. /bot NAME takes one back.", "wrong_seat")
         else:
-            self.ask(menu(title, (Option(each, self.name(each)) for each in self.here)), then)
+            self.ask(self.who(title), then)
+
+    def who(self, title: str, help: str = "") -> PromptInfo:
+        """Return a choice among the people here."""
+        return menu(title, (Option(seat, self.name(seat)) for seat in self.here), help)
 
     # Keeping up
 
@@ -137,11 +140,12 @@ class Sitting:
     def catch_up(self) -> None:
         """Tell every move that this screen has not seen, and follow the table."""
         holder = self.curtain.holder
-        self.status = status = self.session.status(self.viewer)
+        before, status = self.status, self.session.status(self.viewer)
+        self.status = status
         since = self.curtain.heard(holder) if holder else self.told
         for entry in self.session.log(self.viewer, since=since):
             if entry.move <= status.move:
-                self._tell(entry)
+                self._tell(entry, before if entry.move == before.move + 1 else status)
         if holder:
             self.curtain.note_heard(holder, status.move)
         else:
@@ -149,7 +153,7 @@ class Sitting:
             self.glance.draw_tracks(status.view)
         public = self.session.status(at=status.move) if holder else status
         for question in self.floor.update(public, self.here, self.bots.seats):
-            self.page.line((f"“{question.prompt.title}” is no longer asked.", WARNING))
+            self.page.line((f"No longer asked: {question.prompt.title}", WARNING))
             self.draw_unsent(question)
 
     def draw_unsent(self, question: Question) -> None:
@@ -158,13 +162,13 @@ class Sitting:
             if (value := question.values.get(field.key)) is not None:
                 self.page.line((f"{field.title} ", QUIET), spelt(field, value), indent=2)
 
-    def _tell(self, entry: LogEntry) -> None:
+    def _tell(self, entry: LogEntry, status: Status) -> None:
         if entry.kind in ("undo", "redo", "answer", "act", "restart"):
             self.bots.held = entry.kind in ("undo", "redo")
         if entry.kind == "strike":
             self.keyboard.forget()
         if entry.live:
-            tell(self.page, self.status, entry, typed_here=entry.move in self._made_here)
+            tell(self.page, status, entry, typed_here=entry.move in self._made_here)
         if moves := entry.undoes or entry.redoes:
             self._name_moves(moves[-_UNDONE_TO_NAME:])
 

@@ -2,16 +2,22 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec import UNSET
+
 from turntale._cli.drawing.blocks import draw_track
 from turntale._cli.drawing.events import draw_events
 from turntale._cli.drawing.page import QUIET, WARNING, Page
 from turntale._cli.drawing.status import named, turn_count
+from turntale._cli.play.typed import spelt
 from turntale._rules.views import Block, Grid, Sheet, Track
 from turntale.sessions import LogEntry, Status
 
 
 def tell(page: Page, status: Status, entry: LogEntry, *, typed_here: bool = False) -> None:
-    """Tell one move. What was `typed_here` is on the screen already, and is not said again."""
+    """Tell one move. What was `typed_here` is on the screen already, and is not said again.
+
+    A `status` from just before the move lets an answer be told in its question's own words.
+    """
     # Each line opens with a mark of play's own, so that no name or text can pass for another's.
     bullet = (page.sign("• "), QUIET)
     who = named(status, entry.seat or "")
@@ -19,20 +25,42 @@ def tell(page: Page, status: Status, entry: LogEntry, *, typed_here: bool = Fals
         page.line((entry.text, WARNING), lead=bullet)
     elif entry.secret == "sealed":
         page.line(f"{who[0]}'s answer is sealed.", lead=bullet)
+    elif entry.kind in ("say", "talk") and typed_here:
+        where = "in the story" if entry.kind == "say" else "outside the story"
+        page.line((f"{who[0]}'s words are {where}.", QUIET), lead=bullet)
     elif entry.kind == "talk":
         page.line(who, (" (out of character): ", QUIET), str(entry.value), lead=page.sign("› "))
     elif entry.kind not in ("answer", "act", "say", "new"):
         page.line((entry.text, WARNING), lead=bullet)
     elif passages := _passages(entry):
-        for passage in passages if entry.kind == "say" or not typed_here else ():
+        for passage in () if typed_here else passages:
             page.line(who, ": ", passage, lead=page.sign("› "))
-    elif not typed_here and not any(e.text and e.name != "turn_started" for e in entry.events):
-        page.line((entry.text, QUIET), lead=bullet)
+    elif not (typed_here or entry.kind == "new" or entry.via == "setup" or _is_told(entry)):
+        page.line((_answer(status, entry), QUIET), lead=bullet)
     for event in entry.events:
         if event.name == "turn_started":
             page.heading(event.text, turn_count(event.text, event.data["turn"], event.data["of"]))
         else:
             draw_events(page, [event])
+
+
+def _is_told(entry: LogEntry) -> bool:
+    return any(event.text and event.name != "turn_started" for event in entry.events)
+
+
+def _answer(status: Status, entry: LogEntry) -> str:
+    """Word a move that no event tells."""
+    for prompt in status.prompts if status.move == entry.move - 1 else ():
+        answered = (entry.kind, entry.seat, entry.key) == ("answer", prompt.seat, prompt.key)
+        if (
+            answered
+            and prompt.title
+            and entry.value is not UNSET
+            and not (prompt.fields and entry.value)
+        ):
+            answer = "skips it" if entry.value is None else spelt(prompt, entry.value)
+            return f"{prompt.title.removesuffix('.')} ({entry.player}: {answer})"
+    return entry.text
 
 
 def _passages(entry: LogEntry) -> list[str]:

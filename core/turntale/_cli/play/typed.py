@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from turntale._cli.drawing.prompts import wanted
 from turntale._rules import limits
-from turntale._rules.errors import brief
+from turntale._rules.errors import brief, some
+from turntale._rules.matching import loose
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.prompts.choices import Choice, Confirm, Several, YesNo
 from turntale._rules.prompts.numbers import Number
@@ -22,9 +23,23 @@ def value_of(field: PromptInfo, typed: str) -> object:
     try:
         return twin._read(typed, _Labels())
     except Refused as refusal:
+        if field.kind == "choice" and (found := _by_any_word(field, typed)):
+            return found
         if refusal.code != "invalid_value":
             raise
         raise Refused(f"{brief(typed)} will not do. Type {wanted(field)}.", refusal.code) from None
+
+
+def _by_any_word(field: PromptInfo, typed: str) -> str | None:
+    """Find "a dented accordion" by "accord", since that is the word that a person remembers."""
+    fits = {
+        f"{place} ({option.label})": option.id
+        for place, option in enumerate(field.options, 1)
+        if not typed.isdecimal() and f" {loose(typed)}" in f" {loose(option.label)}"
+    }
+    if len(fits) > 1:
+        raise Refused(f"{brief(typed)} could mean any of: {some(fits)}.", "ambiguous")
+    return next(iter(fits.values()), None)
 
 
 def spelt(field: PromptInfo, value: object) -> str:

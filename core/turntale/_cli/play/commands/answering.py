@@ -1,6 +1,6 @@
 """Commands that steer the question in hand."""
 
-from turntale._cli.play.agenda import next_question
+from turntale._cli.play.agenda import CROSSROADS, next_question
 from turntale._cli.play.floor import described
 from turntale._cli.play.question import menu
 from turntale._cli.play.sitting import Leaving, Sitting
@@ -45,6 +45,11 @@ def cancel(sitting: Sitting, _: str) -> None:
 
 def auto(sitting: Sitting, _: str) -> None:
     question = next_question(sitting)
+    if question.prompt.key == CROSSROADS and sitting.floor.awaited:
+        question = sitting.floor.awaited[0]
+    elif question.prompt.key == CROSSROADS and sitting.bots.awaited(sitting.status):
+        sitting.bots.move(sitting.status)
+        return
     if question not in sitting.floor.questions:
         raise Refused("The stand-in answers only the game's own questions.", "invalid_value")
     sitting.session.auto(question.prompt.seat, prompt=question.prompt.id)

@@ -4,8 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
-from turntale._cli.drawing.log import glimpse
-from turntale._cli.drawing.page import QUIET
+from turntale._cli.drawing.page import QUIET, glimpse
 from turntale._cli.play.agenda import restarting
 from turntale._cli.play.commands.reading import number
 from turntale._cli.play.question import menu, words, yes_or_no

@@ -21,12 +21,15 @@ def addressed(sitting: Sitting, line: str) -> tuple[str | None, str]:
 def say(sitting: Sitting, line: str, *, ooc: bool = False) -> None:
     seat, text = addressed(sitting, line)
 
+    def send(seat: str, text: str) -> None:
+        sitting.note_made(sitting.session.say(seat, text, ooc=ooc))
+
     def speak(seat: str) -> None:
-        send = partial(sitting.session.say, seat, ooc=ooc)
         if text:
-            send(text)
+            send(seat, text)
         else:
-            sitting.ask(words("What do you say?" if ooc else "What happens?"), send, seat)
+            prompt = words("What do you say?" if ooc else "What happens?")
+            sitting.ask(prompt, partial(send, seat), seat)
 
     sitting.with_seat(seat or next_question(sitting).seat, "Who is speaking?", speak)
 
