@@ -129,7 +129,8 @@ class Store:
             # The fork inherits its source's request ids, so this refuses one that is among them.
             clerk.repeat_of(request := checked_name(request, "request id"), content)
         head, moment = clerk.history.head(), clerk.moment(at)
-        fork = self._create_once(new_name, forked_moves(moment, request, content), request, content)
+        records = reported(forked_moves(moment, request, content), moment.last.move, progress)
+        fork = self._create_once(new_name, records, request, content)
         # A strike that landed while the past was being copied could not find the fork.
         with suppress(Refused):  # The source has been deleted.
             for words in clerk.history.struck_after(head):
