@@ -6,7 +6,7 @@ In a diagram rank 10 is at the top, capitals are the first Leader's pieces, and 
 from typing import NamedTuple
 
 from mymf.board import FILES
-from mymf.pieces import LEADERS, PIECES, Kind
+from mymf.pieces import LEADERS, Kind, army
 
 LETTERS = dict(zip(Kind, "KQBRNP", strict=True))
 
@@ -22,12 +22,11 @@ class Layout(NamedTuple):
         for rank, row in enumerate(reversed(self.diagram.strip().splitlines()), 1):
             for file, mark in zip(FILES, row.split(), strict=True):
                 marked.setdefault(mark, []).append(f"{file}{rank}")
-        squares = {}
-        for piece in PIECES.values():
-            letter = LETTERS[piece.kind]
-            squares[piece.id] = marked[letter if piece.side == LEADERS[0] else letter.lower()].pop(
-                0
-            )
+        squares: dict[str, str] = {}
+        for kind, letter in LETTERS.items():
+            for leader, mark in zip(LEADERS, (letter, letter.lower()), strict=True):
+                pieces = [piece.id for piece in army(leader) if piece.kind is kind]
+                squares.update(zip(pieces, marked[mark], strict=True))
         return squares
 
 
@@ -41,7 +40,7 @@ LAYOUTS = {
         . r . . n . b . . .
         p . p . . p . n p r
         . p . p p . p . . .
-        . . . P . P P . P .
+        . . . P . P P . . .
         R P N . P . . P . P
         . . . B P N . . R .
         . . Q . . . . B . .
@@ -71,7 +70,7 @@ LAYOUTS = {
         . . . . . . . . . .
         . . . r . . k . . .
         . b . . p . . . n .
-        . . p . . p . p . p
+        . . p . . p . p . .
         P . P B . P R . P N
         N P R . K Q . B P .
         . P . p . P . . . .

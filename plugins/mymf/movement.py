@@ -25,6 +25,7 @@ _IN_WORDS = {
     Kind.KNIGHT: "two squares one way and one to the side",
     Kind.PAWN: "one square along a rank or a file",
 }
+_TREACHERY = "Fight within one side: someone turns traitor"
 
 
 @resolution
@@ -46,7 +47,8 @@ def legal_moves(war: War, pieces: Sequence[str]) -> list[Step]:
         ]
         if is_king(piece):
             moves += _leaps(war, piece, board)
-    return moves
+    # Most Fights on offer are treachery, so the others go last, where they stand out.
+    return sorted(moves, key=lambda step: step.note not in ("", _TREACHERY))
 
 
 @cache
@@ -57,8 +59,9 @@ def _lines(kind: Kind, start: str) -> tuple[tuple[Step, ...], ...]:
 
 
 def _fight_note(war: War, mover: str, occupant: str) -> str:
-    what = "Fight as a traitor" if PIECES[mover].side == PIECES[occupant].side else "Fight"
-    return f"{what}: {piece_label(war, mover)} against {piece_label(war, occupant)}"
+    if PIECES[mover].side == PIECES[occupant].side:
+        return _TREACHERY
+    return f"Fight: {piece_label(war, mover)} against {piece_label(war, occupant)}"
 
 
 def _leaps(war: War, king: str, board: dict[str, str]) -> Iterator[Step]:

@@ -44,10 +44,10 @@ def _entry(war: War, id_: str) -> Item:
     """One line of a side's sheet: a character, or a knight that is described singly."""
     pieces = [piece for piece in PIECES.values() if id_ in (piece.character, piece.id)]
     left = sum(piece.id not in war.removed for piece in pieces)
-    kind = f"{pieces[0].kind}s, {left} of {len(pieces)}" if len(pieces) > 1 else pieces[0].kind
+    kind = f"{pieces[0].kind}s, {left} of {len(pieces)} left" if len(pieces) > 1 else pieces[0].kind
     description = war.characters[id_].description if id_ in war.characters else None
     truths = [_truth(truth) for truth in war.truths_of(id_).values()]
-    return Item(f"{name(war, id_)} ({kind})", description or "", not left, truths)
+    return Item(f"{name(war, id_)}: {kind}", description or "", not left, truths)
 
 
 def _truth(truth: Truth) -> Item:

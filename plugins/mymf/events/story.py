@@ -6,14 +6,14 @@ from mymf.state import Character, Truth, War
 from turntale import Event, Seat, player
 
 
-class GenreAgreed(Event[War], name="genre_agreed"):
+class GenreAgreed(Event[War], name="genre_agreed", mechanic=True):
     genre: str
 
     def apply(self, war: War) -> None:
         war.genre = self.genre
 
     def tell(self, war: War) -> str:
-        return f"The genre of this tale: {self.genre}"
+        return f"The genre is agreed: {self.genre}"
 
 
 class CharacterDescribed(Event[War], name="character_described", mechanic=True):

@@ -128,7 +128,7 @@ def test_notes_say_in_words_which_moves_fight_betray_or_leap():
     play = battlefield(rook1a="c2", bishop2a="c4", pawn1a="e2", king1="j1")
     notes = {step.end: step.note for step in play.prompt("move").moves if step.start == "c2"}
     assert notes["c4"] == "Fight: Big Hanne (rook) against Old Wick (bishop)"
-    assert notes["e2"].startswith("Fight as a traitor")
+    assert "traitor" in notes["e2"]
     leaders_turn(play)
     notes = {step.end: step.note for step in play.prompt("move").moves}
     assert notes["d4"] == "Leap beside Old Wick (bishop)"

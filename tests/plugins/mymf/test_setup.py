@@ -83,14 +83,6 @@ def test_placing_by_hand_refuses_a_taken_square_and_can_leave_the_rest_to_chance
     assert len(set(play.state.squares.values())) == 32
 
 
-def test_a_taken_square_is_never_read_as_the_start_of_another():
-    play = before_layout()
-    reply(play, "layout", "by_hand")
-    reply(play, "square", "a1")
-    with pytest.raises(Refused):
-        reply(play, "square", "a1")
-
-
 def test_a_layout_can_be_adjusted_and_adjacent_kings_draw_only_a_warning():
     play = before_layout()
     reply(play, "layout", "lines")
