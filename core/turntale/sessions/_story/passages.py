@@ -50,9 +50,18 @@ def _everything(log: Iterable[LogEntry], mechanics: bool) -> Iterator[Passage]:
         for event in told:
             if event.name == "turn_started":
                 yield Passage("chapter", event.text)
+            elif event.mechanic:
+                yield Passage("mechanic", event.text)
+            elif any(event.text == words.text for words in entry.words):
+                yield Passage("prose", event.text, entry.player or "")
             else:
-                yield Passage("mechanic" if event.mechanic else "prose", event.text)
+                yield Passage("prose", _finished(event.text))
     yield from held
+
+
+def _finished(sentence: str) -> str:
+    """Rules cannot tell whether the words that end their sentence have a full stop of their own."""
+    return sentence + "." if sentence[-1:].isalnum() else sentence
 
 
 def title_of(status: Status) -> str:
