@@ -1,6 +1,7 @@
 """SQLite: one file, in WAL mode, with every commit synced."""
 
 import os
+import shutil
 import sqlite3
 import threading
 import time
@@ -36,6 +37,7 @@ class Sqlite(Database):
         self._watching = threading.Lock()
         self._version = 0
         _create_private(path)
+        _unprotect_side_files(path)
         engine = create_engine(
             "sqlite://",
             creator=self._connect,
@@ -148,6 +150,14 @@ def _checkpoint_was_blocked(connection: Connection) -> bool:
 def _cause(error: DBAPIError) -> str:
     """Return SQLite's primary result code: `SQLITE_IOERR` for `SQLITE_IOERR_WRITE`."""
     return "_".join(getattr(error.orig, "sqlite_errorname", "").split("_")[:2])
+
+
+def _unprotect_side_files(path: Path) -> None:
+    """Reading a read-only store leaves read-only files beside it, which would keep it so."""
+    for side in (Path(f"{path}-wal"), Path(f"{path}-shm")):
+        if os.access(path, os.W_OK) and not os.access(side, os.W_OK):
+            with suppress(OSError):  # Most often there is no such file.
+                shutil.copymode(path, side)
 
 
 def _create_private(path: Path) -> None:
