@@ -1,0 +1,34 @@
+"""Random requests of every kind, in every game, agree with a simple model.
+
+Set `TURNTALE_SEEDS` to try more seeds than the one that the suite has time for.
+"""
+
+import os
+from random import Random
+
+import pytest
+
+from tests.record import parlour
+from tests.record.model import Run
+from turntale.sessions import Catalog, Store
+
+CATALOG = Catalog([parlour])
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("TURNTALE_SEEDS", "1"))))
+@pytest.mark.parametrize("snapshots_every", [None, 3], ids=["no snapshots", "snapshots"])
+@pytest.mark.parametrize("game", ["freeplayer", "mymf", "shooting_moon", "parlour"])
+def test_a_session_follows_the_model(game, snapshots_every, seed, monkeypatch):
+    random = Random(f"{game} {snapshots_every} {seed}")
+    # A fork draws its seed from the system, and its stand-in draws from a generator of its own.
+    monkeypatch.setattr("os.urandom", random.randbytes)
+    monkeypatch.setattr("turntale.sessions._play.Random", lambda _=None: random)
+    store = Store(":memory:", catalog=CATALOG, snapshots_every=snapshots_every)
+    setup = random.choice([None, *CATALOG.game(game).setups])
+    manual_dice = random.random() < 0.25
+    session = store.new(game, ["Ana", "Bo", "Cy"], setup=setup, manual_dice=manual_dice)
+    run = Run(store, session, random)
+    for _ in range(150):
+        run.step()
+    run.finish()
+    assert run.made.keys() >= {"answer", "undo", "redo"}
