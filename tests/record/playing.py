@@ -27,9 +27,9 @@ def start(store, name="camp", **settings):
 
 def auction(session, boast="I had the deeper purse."):
     """Play three moves, of which the second reveals and rolls. Return that one."""
-    session.answer("Ana", 4)
-    rolled = session.answer("Bo", 2)
-    session.answer("Ana", boast)
+    session.answer("seat1", 4)
+    rolled = session.answer("seat2", 2)
+    session.answer("seat1", boast)
     return rolled
 
 
