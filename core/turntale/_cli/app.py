@@ -6,7 +6,18 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from turntale._cli.commands import audit, games, keeping, kit, moves, play, repair, run, sessions
+from turntale._cli.commands import (
+    audit,
+    games,
+    hosting,
+    keeping,
+    kit,
+    moves,
+    play,
+    repair,
+    run,
+    sessions,
+)
 from turntale._cli.invocation import invocation
 from turntale._cli.output import print_text
 
@@ -74,9 +85,11 @@ def _register(panel: str, *commands: Callable[..., None]) -> None:
 
 _register("Start", play.play, games.games, games.rules, sessions.new, sessions.sessions)
 _register("Play", moves.show, moves.answer, moves.act, moves.say, run.run)
+_register("Host", hosting.serve, hosting.invite)
 _register("Go back", repair.undo, repair.redo, repair.restart, sessions.fork)
 _register("Repair", repair.amend, repair.strike, repair.handover)
 _register("Take care", repair.pause, repair.resume, repair.line, repair.veil)
 _register("Audit", audit.log, audit.verify)
 _register("Keep", keeping.story, keeping.export, keeping.import_, sessions.delete)
 _register("Write games", kit.simulate)
+app.add_typer(kit.plugin, name="plugin", rich_help_panel="Write games")

@@ -1,0 +1,79 @@
+"""Playing in browsers."""
+
+import sys
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from turntale._cli.invocation import invocation, session_of, store_of
+from turntale._cli.options import Json, SessionName
+from turntale._cli.output import print_note, print_ok, print_text
+from turntale._web import links
+from turntale.sessions import Fault
+from turntale.sessions._access import Keys
+
+_WEB_EXTRA = ("fastapi", "jinja2", "markupsafe", "starlette", "uvicorn")
+_LOOPBACK = ("127.", "::1", "localhost")
+
+
+def serve(
+    ctx: typer.Context,
+    host: Annotated[
+        str,
+        Option(metavar="H", help="The address to listen on. `0.0.0.0` lets other machines in."),
+    ] = links.HOST,
+    port: Annotated[
+        int, Option(metavar="P", min=0, max=65535, help="The port. With 0, any that is free.")
+    ] = links.PORT,
+    url: Annotated[
+        str | None,
+        Option(metavar="BASE", help="The address that players use, if a proxy stands in front."),
+    ] = None,
+) -> None:
+    """Host the sessions for browsers, and print the owner's link."""
+    try:
+        from turntale._web.server import Server
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] not in _WEB_EXTRA:
+            raise
+        message = "The browser table needs the web extra. In the checkout: pip install '.[web]'"
+        raise Fault(message, "missing_extra") from None
+    base = None if url is None else links.checked_base(url)
+    server = Server(store_of(ctx), host, port, url=base, logger=invocation(ctx).logger)
+    print_note("Open the owner's link to start a session. Keep it to yourself: it opens them all.")
+    print_text(server.owner_link)
+    if not server.base.startswith("https:"):
+        is_local = host.startswith(_LOOPBACK)
+        print_note(
+            "Only this machine can reach it. To let phones on your network in, add --host 0.0.0.0."
+            if is_local
+            else "Links travel unencrypted. Beyond a network that you trust, put it behind TLS."
+        )
+    print_note("Ctrl-C stops the server. Every move is already saved.")
+    sys.stdout.flush()
+    server.serve_until_stopped()
+
+
+def invite(
+    ctx: typer.Context,
+    session: SessionName,
+    url: Annotated[
+        str, Option(metavar="BASE", help="The address at which players reach the server.")
+    ] = links.base_of(links.HOST, links.PORT),
+    json: Json = False,
+) -> None:
+    """Print a link for each seat, and one for spectators."""
+    base, table = links.checked_base(url), session_of(ctx, session)
+    *seats, spectators = Keys(store_of(ctx)).invitations(table)
+    if json:
+        listed = [
+            {"id": each.seat, "player": each.player, "link": links.table_link(base, each.token)}
+            for each in seats
+        ]
+        watching = links.table_link(base, spectators.token)
+        print_ok({"session": table.name, "seats": listed, "spectators": watching})
+        return
+    names = [*(f"{each.player} ({each.seat})" for each in seats), spectators.title]
+    for name, each in zip(names, [*seats, spectators], strict=True):
+        print_text(f"{name:<{max(map(len, names))}}  {links.table_link(base, each.token)}")

@@ -1,0 +1,52 @@
+"""The application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI, Request
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse, Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+from turntale._web import owner, table
+from turntale._web.guard import Guard
+from turntale._web.host import Host
+from turntale.sessions import Refused
+
+
+class _Assets(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers["cache-control"] = "no-cache"  # Kept, but checked after an upgrade.
+        return response
+
+
+def create_app(host: Host) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        with host.rooms.watching():
+            yield
+
+    app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
+    app.state.host = host
+    app.add_middleware(Guard, explain=host.explain)
+    app.include_router(table.routes)
+    app.include_router(owner.routes)
+    app.mount("/static", _Assets(packages=[("turntale._web", "static")]))
+
+    @app.get("/")
+    def front_door() -> Response:
+        return host.page("front.html")
+
+    @app.get("/health")
+    def health() -> Response:
+        host.store.sessions(limit=0)
+        return JSONResponse({"ok": True})
+
+    @app.exception_handler(HTTPException)
+    def no_such_page(request: Request, error: HTTPException) -> Response:
+        message = "There is no such page. Check that the link is whole."
+        return host.explain(request, Refused(message, "unknown_page"))
+
+    return app

@@ -1,0 +1,1 @@
+"""The geometry of what is drawn. The markup is in `templates/blocks.html`."""

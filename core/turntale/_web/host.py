@@ -1,0 +1,110 @@
+"""What the routes of one server share, and how a failure is answered."""
+
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+
+from turntale._web.limits import Limits, Rates, Streams
+from turntale._web.parts import page
+from turntale._web.rooms import Rooms
+from turntale.sessions import Fault, Refused, Store, TurntaleError
+from turntale.sessions._access import Keys
+
+T = TypeVar("T")
+
+_STATUSES = {
+    "malformed": 400,
+    "cross_site": 403,
+    "not_allowed": 403,
+    "unknown_link": 404,
+    "unknown_page": 404,
+    "unknown_session": 404,
+    "link_revoked": 410,
+    "too_large": 413,
+    "invalid_value": 422,
+    "too_long": 422,
+    "too_fast": 429,
+    "too_many_streams": 429,
+    "store_failed": 503,
+}
+
+
+class Host:
+    """`url` is where players reach the server, if that is not where it listens."""
+
+    def __init__(self, store: Store, limits: Limits, url: str | None, logger: Any) -> None:
+        self.store = store
+        self.limits = limits
+        self.url = url
+        self.root = urlsplit(url or "").path
+        self.keys = Keys(store)
+        self.rooms = Rooms(store, self.keys, self.report)
+        self.streams = Streams(limits)
+        self._rates = Rates(limits)
+        self._logger = logger
+
+    async def attend(self, request: Request, work: Callable[[], T], cost: int = 1) -> T:
+        """Do the work of a request in a thread, if its link is not being used too fast."""
+        address = request.client.host if request.client else ""
+        self._rates.spend((address, hash(request.path_params["token"])), cost)
+        try:
+            return await run_in_threadpool(work)
+        except Refused as refusal:
+            # Counted apart, so that behind a proxy a stranger's guesses never lock a player out.
+            if refusal.code == "unknown_link":
+                self._rates.spend(address)
+            raise
+
+    def page(self, template: str, status_code: int = 200, **values: Any) -> Response:
+        return HTMLResponse(page(template, root=self.root, **values), status_code)
+
+    def explain(self, request: Request, error: Exception) -> Response:
+        """Answer a request that failed: in JSON to a script, and with a page to a person."""
+        shown = self.fit_to_show(error)
+        response: Response
+        if wants_page(request):
+            response = self.page("failure.html", status_of(shown), error=shown)
+        else:
+            body = {"ok": False, "error": {"code": shown.code, "message": shown.message}}
+            response = JSONResponse(body, status_of(shown))
+        if response.status_code in (429, 503):
+            response.headers["retry-after"] = "1"
+        return response
+
+    def fit_to_show(self, error: Exception) -> TurntaleError:
+        if isinstance(error, Refused):
+            return error
+        self.report(error)
+        if not isinstance(error, Fault):
+            return Fault("The server failed. Its owner's log says where.", "internal_error")
+        if error.code == "store_failed":  # Its message has the store's path or address.
+            return Fault("The server cannot use its store just now. Try again.", error.code)
+        return error
+
+    def report(self, error: Exception) -> None:
+        """Log a fault. Neither its link nor its cause's message is named: both may be secret."""
+        if isinstance(error, TurntaleError):
+            self._logger.error("fault", code=error.code, message=error.message)
+        else:
+            frames = traceback.extract_tb(error.__traceback__)[-3:]
+            where = " ".join(f"{Path(each.filename).name}:{each.lineno}" for each in frames)
+            self._logger.error("fault", code="internal_error", error=type(error).__name__, at=where)
+
+
+def host_of(request: Request) -> Host:
+    host: Host = request.app.state.host
+    return host
+
+
+def wants_page(request: Request) -> bool:
+    return "text/html" in request.headers.get("accept", "")
+
+
+def status_of(error: TurntaleError) -> int:
+    return _STATUSES.get(error.code, 409 if isinstance(error, Refused) else 500)

@@ -1,0 +1,70 @@
+"""How much one server takes on."""
+
+import time
+from collections import Counter, OrderedDict
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+
+from msgspec import Struct
+
+from turntale._rules import limits
+from turntale._rules.errors import Refused
+
+_CALLERS_REMEMBERED = 20_000
+
+
+class Limits(Struct, frozen=True):
+    request_bytes: int = limits.REQUEST_BYTES
+    request_seconds: float = 30
+    """How long a request's body may take to arrive."""
+    burst: int = 60
+    per_second: float = 10
+    streams: int = 2000
+    streams_per_seat: int = 8
+    spectators: int = 100
+
+
+class Rates:
+    """A token bucket for each caller. For use on the event loop only."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._buckets: OrderedDict[Hashable, tuple[float, float]] = OrderedDict()
+
+    def spend(self, caller: Hashable, cost: int = 1) -> None:
+        burst, rate, now = self._limits.burst, self._limits.per_second, time.monotonic()
+        left, then = self._buckets.pop(caller, (burst, now))
+        left = min(burst, left + (now - then) * rate)
+        self._buckets[caller] = (left - cost if left >= cost else left), now
+        if len(self._buckets) > _CALLERS_REMEMBERED:
+            self._buckets.popitem(last=False)
+        if left < cost:
+            message = f"That is more than {rate:g} requests a second. Wait a moment, and try again."
+            raise Refused(message, "too_fast")
+
+
+class Streams:
+    """Counts the open streams. For use on the event loop only."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._open: Counter[Hashable] = Counter()
+
+    @contextmanager
+    def one_more(self, link: Hashable, shared: bool) -> Iterator[None]:
+        most = self._limits.spectators if shared else self._limits.streams_per_seat
+        if self._open[link] >= most:
+            message = f"This link is live on {most} screens, which is the limit. Close one."
+            raise Refused(message, "too_many_streams")
+        if self._open.total() >= self._limits.streams:
+            message = (
+                f"This server is live on {self._limits.streams:,} screens, which is its limit."
+            )
+            raise Refused(message, "too_many_streams")
+        self._open[link] += 1
+        try:
+            yield
+        finally:
+            self._open[link] -= 1
+            if not self._open[link]:
+                del self._open[link]

@@ -1,0 +1,32 @@
+"""The addresses that are handed out. These stay as they are; all others are the pages' own."""
+
+from urllib.parse import urlsplit
+
+from turntale._rules.errors import Refused, brief
+
+HOST, PORT = "127.0.0.1", 8417
+
+
+def table_link(base: str, token: str) -> str:
+    return f"{base}/table/{token}"
+
+
+def owner_link(base: str, token: str) -> str:
+    return f"{base}/owner/{token}"
+
+
+def base_of(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def checked_base(url: str) -> str:
+    """Return the address at which players reach the server, without a final slash."""
+    try:
+        parts = urlsplit(url.strip())
+        fits = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        fits = False
+    if not fits or parts.query or parts.fragment or len(url.split()) != 1:
+        message = f"{brief(url)} is not a server's address. Give one like https://tales.example."
+        raise Refused(message, "invalid_value")
+    return parts.geturl().rstrip("/")

@@ -1,0 +1,75 @@
+"""The stream of server-sent events that keeps one screen up to date."""
+
+import asyncio
+
+import msgspec
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+
+from turntale._web.limits import Streams
+from turntale._web.rooms import Room
+from turntale._web.scene import Scene
+from turntale.sessions import TurntaleError
+from turntale.sessions._access import SPECTATOR, Ticket
+
+_HEARTBEAT_SECONDS = 15
+_HEADERS = [(b"content-type", b"text/event-stream"), (b"x-accel-buffering", b"no")]
+
+
+class Stream(Response):
+    """Holds only the newest scene, so a slow screen skips ahead and costs no memory.
+
+    When anything goes wrong it simply ends. The page then asks again, and is told why.
+    """
+
+    def __init__(self, room: Room, ticket: Ticket, edition: str, streams: Streams) -> None:
+        super().__init__()
+        self.ticket = ticket
+        self._room, self._edition, self._streams = room, edition, streams
+        self._loop = asyncio.get_running_loop()
+        self._news = asyncio.Event()
+        self._newest: Scene | None = None
+        self._ended = False
+
+    def show(self, scene: Scene | TurntaleError) -> None:
+        if isinstance(scene, TurntaleError):
+            self._ended = True
+        elif scene is self._newest:
+            return
+        else:
+            self._newest = scene
+        self._loop.call_soon_threadsafe(self._news.set)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with self._streams.one_more(self.ticket, shared=self.ticket.place == SPECTATOR):
+            hang_up = asyncio.create_task(self._await_hang_up(receive))
+            try:
+                await run_in_threadpool(self._room.join, self)
+                await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
+                await self._follow(send)
+                await send({"type": "http.response.body"})
+            finally:
+                hang_up.cancel()
+                self._room.screens.discard(self)
+
+    async def _follow(self, send: Send) -> None:
+        sent: Scene | None = None
+        while not self._ended:
+            self._news.clear()
+            scene = self._newest
+            if scene is None or scene is sent:
+                event = b"event: heartbeat\ndata: {}\n\n"
+            else:
+                had = scene if sent is None and scene.edition == self._edition else sent
+                event, sent = b"data: %b\n\n" % msgspec.json.encode(scene.update(had)), scene
+            await send({"type": "http.response.body", "body": event, "more_body": True})
+            timer = self._loop.call_later(_HEARTBEAT_SECONDS, self._news.set)
+            await self._news.wait()
+            timer.cancel()
+
+    async def _await_hang_up(self, receive: Receive) -> None:
+        while (await receive())["type"] != "http.disconnect":
+            pass
+        self._ended = True
+        self._news.set()

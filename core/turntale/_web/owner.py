@@ -1,0 +1,132 @@
+"""The routes behind the owner's link: starting sessions, and handing out their links."""
+
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Request
+from starlette.responses import RedirectResponse, Response
+
+from turntale._web.forms import Posted, read_form
+from turntale._web.host import host_of, status_of
+from turntale._web.links import owner_link, table_link
+from turntale.sessions import GameInfo, Refused
+from turntale.sessions._access import OWNER
+
+routes = APIRouter(prefix="/owner/{token}")
+
+_PAGE = 30
+
+
+class Desk:
+    """One request through the owner's link. Nothing here shows a secret of any game."""
+
+    def __init__(self, request: Request) -> None:
+        token = request.path_params["token"]
+        self.host = host_of(request)
+        self.host.keys.check_owner(token)
+        self.store = self.host.store
+        self.here = owner_link(self.host.root, token)
+        self.base = self.host.url or str(request.base_url).rstrip("/")
+        self.query = Posted(request.query_params.multi_items())
+
+    def index(self) -> Response:
+        offset = self.query.number("from") or 0
+        sessions = self.store.sessions(limit=_PAGE + 1, offset=offset)
+        return self._page(
+            "owner.html",
+            games={game.id: game for game in self.store.catalog.games()},
+            failures=self.store.catalog.failures,
+            sessions=sessions[:_PAGE],
+            older=offset + _PAGE if len(sessions) > _PAGE else None,
+        )
+
+    def new(self, given: Posted | None = None, error: Refused | None = None) -> Response:
+        game = self.store.catalog.game(self.query.text("game"))
+        return self._page("new.html", error, game=game, given=given or _defaults(game))
+
+    def start(self, form: Posted) -> Response:
+        try:
+            session = self.store.new(
+                self.query.text("game"),
+                [name for name in form.all("player") if name.strip()],
+                name=form.text("name").strip() or None,
+                options={key: value for key, value in form.fields().items() if value != ""},
+                house_rules=form.all("house_rule"),
+                manual_dice="manual_dice" in form,
+                setup=form.text("setup") or None,
+                request=form.request_id(),
+            )
+        except Refused as refusal:
+            return self.new(form, refusal)
+        return self._to_links(session.name)
+
+    def links(self, error: Refused | None = None) -> Response:
+        session, keys = self.store.open(self.query.text("session")), self.host.keys
+        return self._page(
+            "links.html",
+            error,
+            status=session.status(),
+            links=[(each, table_link(self.base, each.token)) for each in keys.invitations(session)],
+            watch=table_link(self.host.root, keys.token(session, OWNER)),
+        )
+
+    def hand_over(self, form: Posted) -> Response:
+        session = self.store.open(self.query.text("session"))
+        try:
+            session.handover(form.text("seat"), form.text("player"), request=form.request_id())
+        except Refused as refusal:
+            return self.links(refusal)
+        return self._to_links(session.name)
+
+    def _to_links(self, session: str) -> Response:
+        return RedirectResponse(f"{self.here}/links?{urlencode({'session': session})}", 303)
+
+    def _page(self, template: str, error: Refused | None = None, **values: Any) -> Response:
+        code = status_of(error) if error else 200
+        return self.host.page(template, code, here=self.here, error=error, **values)
+
+
+def _defaults(game: GameInfo) -> Posted:
+    """Return the options' defaults as the form would post them."""
+    pairs = []
+    for option in game.options:
+        name, default = f"field.{option.prompt.key}", option.default
+        if isinstance(default, list):
+            pairs += [(f"{name}[]", str(each)) for each in default]
+        elif isinstance(default, bool):
+            pairs.append((name, "yes" if default else "no"))
+        elif default is not None:
+            pairs.append((name, str(default)))
+    return Posted(pairs)
+
+
+async def _shown(request: Request, page: Callable[[Desk], Response]) -> Response:
+    return await host_of(request).attend(request, lambda: page(Desk(request)))
+
+
+@routes.get("")
+async def index(request: Request) -> Response:
+    return await _shown(request, Desk.index)
+
+
+@routes.get("/new")
+async def new(request: Request) -> Response:
+    return await _shown(request, Desk.new)
+
+
+@routes.post("/new")
+async def start(request: Request) -> Response:
+    form = await read_form(request, host_of(request).limits)
+    return await _shown(request, lambda desk: desk.start(form))
+
+
+@routes.get("/links")
+async def links(request: Request) -> Response:
+    return await _shown(request, Desk.links)
+
+
+@routes.post("/links")
+async def hand_over(request: Request) -> Response:
+    form = await read_form(request, host_of(request).limits)
+    return await _shown(request, lambda desk: desk.hand_over(form))

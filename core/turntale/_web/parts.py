@@ -1,0 +1,72 @@
+"""Rendering the templates. All that they are given is escaped."""
+
+import secrets
+from functools import cache
+from hashlib import blake2b
+from typing import Any
+from weakref import WeakValueDictionary
+
+import msgspec
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from turntale._web.drawing import board, dice, ring, strands
+from turntale._web.forms import Posted, spoken_in
+from turntale.sessions._printable import printable
+
+_templates = Environment(
+    loader=PackageLoader("turntale._web"),
+    autoescape=True,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    undefined=StrictUndefined,
+)
+_templates.globals.update(
+    squares_of=board.squares_of,
+    squares_in=board.squares_in,
+    moves_by_piece=board.moves_by_piece,
+    spoken_in=spoken_in,
+    pips_of=dice.pips_of,
+    dial_of=ring.dial_of,
+    weave=strands.weave,
+    kind_of=lambda block: block.__struct_config__.tag,
+    once=lambda: secrets.token_urlsafe(12),
+    NOTHING=Posted(),
+)
+
+
+class Part:
+    """A piece of a page. Its `key` is a digest of what it shows, so equal parts are one object."""
+
+    __slots__ = ("__weakref__", "html", "key")
+
+    def __init__(self, key: str, html: str) -> None:
+        self.key = key
+        self.html = Markup('<div data-key="{}">{}</div>').format(key, Markup(html))
+
+
+# A part lasts only while some scene shows it, so a struck text does not linger here.
+_in_use: WeakValueDictionary[str, Part] = WeakValueDictionary()
+
+
+def part(macro: str, *shown: object) -> Part:
+    """Render a macro of `parts.html`, unless the same is already on some screen."""
+    key = blake2b(msgspec.json.encode((macro, shown)), digest_size=9).hexdigest()
+    if (found := _in_use.get(key)) is None:
+        found = _in_use[key] = Part(key, _harmless(getattr(_macros(), macro)(*shown)))
+    return found
+
+
+def page(template: str, **values: Any) -> str:
+    return _harmless(_templates.get_template(template).render(values))
+
+
+@cache
+def _macros() -> Any:
+    return _templates.get_template("parts.html").module
+
+
+def _harmless(html: str) -> str:
+    html = str(html)
+    return html if html.replace("\n", "").isprintable() else printable(html)

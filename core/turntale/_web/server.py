@@ -1,0 +1,98 @@
+"""Running the application under uvicorn."""
+
+import socket
+import sys
+from contextlib import suppress
+from typing import Any
+
+import structlog
+import uvicorn
+
+from turntale._web.app import create_app
+from turntale._web.host import Host
+from turntale._web.limits import Limits
+from turntale._web.links import base_of, owner_link
+from turntale.sessions import Refused, Store
+
+_OTHER_CONNECTIONS = 2000
+
+
+class Server(uvicorn.Server):
+    """It listens from the moment it is made, so its links work as soon as they are printed."""
+
+    def __init__(
+        self,
+        store: Store,
+        address: str,
+        port: int,
+        *,
+        url: str | None = None,
+        logger: Any = None,
+        limits: Limits | None = None,
+    ) -> None:
+        self.host = Host(store, limits or Limits(), url, logger or _to_stderr())
+        self._socket = _listen(address, port)
+        self.port: int = self._socket.getsockname()[1]
+        everywhere = address in ("0.0.0.0", "::")
+        self.base = url or base_of(socket.gethostname() if everywhere else address, self.port)
+        self.owner_link = owner_link(self.base, self.host.keys.owner_token())
+        connections = self.host.limits.streams + _OTHER_CONNECTIONS
+        _allow_open_files(connections + 100)
+        config = uvicorn.Config(
+            create_app(self.host),
+            access_log=False,  # Every path holds a token, and would say who paused.
+            log_config=None,
+            log_level="error",
+            server_header=False,
+            ws="none",
+            limit_concurrency=connections,
+            timeout_keep_alive=30,
+            timeout_graceful_shutdown=5,
+        )
+        super().__init__(config)
+
+    def serve_until_stopped(self) -> None:
+        with self._socket:
+            self.run([self._socket])
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """End the streams first, or uvicorn would wait for them."""
+        for room in self.host.rooms.watched().values():
+            for screen in list(room.screens):
+                screen.show(Refused("The server is stopping.", "not_available"))
+        await super().shutdown(sockets)
+
+
+def _listen(address: str, port: int) -> socket.socket:
+    try:
+        family, kind, protocol, _, where = socket.getaddrinfo(
+            address, port, type=socket.SOCK_STREAM, proto=socket.IPPROTO_TCP
+        )[0]
+        listener = socket.create_server(where[:2], family=family, backlog=2048)
+    except (OSError, UnicodeError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (")[0]
+        message = f"Cannot listen on {address}, port {port}: {cause}. Try another --port or --host."
+        raise Refused(message, "cannot_listen") from None
+    # asyncio turns Nagle's algorithm off only on sockets that say they are TCP.
+    return socket.socket(family, kind, protocol, listener.detach())
+
+
+def _allow_open_files(wanted: int) -> None:
+    """Each stream is an open file, and many systems allow a process only 256 unless it asks."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < soft < wanted:
+            resource.setrlimit(
+                resource.RLIMIT_NOFILE, (min(wanted, hard) if hard > 0 else wanted, hard)
+            )
+
+
+def _to_stderr() -> Any:
+    steps: list[Any] = [
+        structlog.processors.add_log_level,
+        structlog.processors.TimeStamper(fmt="iso"),
+        structlog.processors.LogfmtRenderer(),
+    ]
+    return structlog.wrap_logger(structlog.PrintLogger(sys.stderr), processors=steps)

@@ -1,0 +1,74 @@
+// Keeping up with the table. A visible tab holds a stream. A hidden one asks now and then instead,
+// since a browser allows only six connections to a server across all its tabs.
+
+const HIDDEN_POLL_MS = 20_000;
+const SILENCE_MS = 40_000; // The server sends a heartbeat every 15 seconds.
+const LONGEST_RETRY_MS = 5_000;
+const FOR_GOOD = [404, 410];
+
+const page = document.body.dataset;
+const report = (text) => (document.getElementById("connection").textContent = text);
+
+/** Pass each update to `apply`. Returns a function that makes sure of having the newest. */
+export function follow(apply) {
+  let stream, timer;
+  let failures = 0;
+  let attempt = 0;
+
+  function later(delay, action = connect) {
+    clearTimeout(timer);
+    timer = setTimeout(action, delay);
+  }
+
+  function hangUp() {
+    clearTimeout(timer);
+    stream?.close();
+    stream = null;
+    return ++attempt;
+  }
+
+  function connect() {
+    if (document.hidden) return poll();
+    hangUp();
+    stream = new EventSource(`${page.here}/live?have=${page.edition}`);
+    stream.onerror = () => (failures++, poll());
+    stream.addEventListener("heartbeat", () => later(SILENCE_MS));
+    stream.onmessage = ({ data }) => {
+      failures = 0;
+      report("");
+      later(SILENCE_MS);
+      apply(JSON.parse(data));
+    };
+    later(SILENCE_MS);
+  }
+
+  // A stream cannot say why it failed. This can, and it keeps the page current meanwhile.
+  async function poll() {
+    const mine = hangUp();
+    const reply = await ask();
+    if (mine !== attempt) return;
+    if (reply.update) apply(reply.update);
+    report(reply.trouble ?? (failures > 2 ? "Too many screens are live, so this one lags a little." : ""));
+    if (reply.final) return document.body.classList.add("closed");
+    later(document.hidden ? HIDDEN_POLL_MS : Math.min(250 * 2 ** failures, LONGEST_RETRY_MS));
+  }
+
+  async function ask() {
+    try {
+      const signal = AbortSignal.timeout(SILENCE_MS);
+      const response = await fetch(`${page.here}/scene?have=${page.edition}`, { signal });
+      const body = await response.json();
+      if (response.ok) return { update: body };
+      return { trouble: body.error.message, final: FOR_GOOD.includes(response.status) };
+    } catch {
+      return { trouble: "The table cannot be reached. Trying again…" };
+    }
+  }
+
+  document.addEventListener("visibilitychange", connect);
+  addEventListener("online", connect);
+  addEventListener("pagehide", hangUp);
+  addEventListener("pageshow", ({ persisted }) => persisted && connect());
+  connect();
+  return () => stream?.readyState === EventSource.OPEN || poll();
+}
