@@ -6,7 +6,7 @@ To play sessions from Python, see `turntale.sessions`; to test a game, `turntale
 from turntale._rules.actions import Action, Ruling
 from turntale._rules.asking import Reply
 from turntale._rules.errors import Refused
-from turntale._rules.game import WAIT, Game, Setup
+from turntale._rules.game import SKIP, WAIT, Game, Setup
 from turntale._rules.hooks import HouseRule, Notice, hookimpl, resolution
 from turntale._rules.models import Event, Model, Seat, State
 from turntale._rules.phases import Phase, Rounds
@@ -21,6 +21,7 @@ from turntale._rules.views import Block, Fields, Grid, Item, Items, Sheet, Token
 from turntale._rules.words import Words, player
 
 __all__ = [
+    "SKIP",
     "WAIT",
     "Action",
     "Block",

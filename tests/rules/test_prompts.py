@@ -4,6 +4,7 @@ import pytest
 
 from tests.rules.tiny import note, table_for
 from turntale import (
+    SKIP,
     Choice,
     Confirm,
     Form,
@@ -35,11 +36,11 @@ PLAN = Form(
 )
 
 
-def asking(prompt):
+def asking(prompt, **declared):
     async def script(table):
         note(table, repr(await table.ask("a", prompt)))
 
-    return table_for(script)
+    return table_for(script, **declared)
 
 
 @pytest.mark.parametrize(
@@ -124,6 +125,13 @@ def test_a_stand_in_can_answer_every_kind_of_prompt(prompt):
     play = asking(prompt)
     play.auto()
     assert len(play.state.notes) == 1
+
+
+@pytest.mark.parametrize(("given", "received"), [("4", 4), (SKIP, None)])
+def test_a_games_stand_in_answers_as_a_player_would_or_skips(given, received):
+    play = asking(BID.optional(), stand_in=lambda state, seat, prompt, random: given)
+    play.auto()
+    assert play.state.notes == [repr(received)]
 
 
 def test_a_prompt_gives_its_json_schema():

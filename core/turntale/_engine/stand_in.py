@@ -7,7 +7,7 @@ from typing import Any
 from turntale._engine.match import Match
 from turntale._rules.actions import Action, Ruling
 from turntale._rules.asking import Question
-from turntale._rules.game import WAIT
+from turntale._rules.game import SKIP, WAIT
 from turntale._rules.models import Seat
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.prompts.form import Form
@@ -62,4 +62,4 @@ def _consult(match: Match, seat: Seat, prompt: Prompt[Any], random: Random) -> o
         return prompt._sample(random)
     if isinstance(prompt, Form) and isinstance(value, dict):
         return prompt._invent(random) | value
-    return value
+    return None if value is SKIP else value

@@ -14,12 +14,15 @@ from turntale._rules.prompts.base import Prompt
 from turntale._rules.views import Block
 
 
-class _Wait(Enum):
+class _Decline(Enum):
     WAIT = "wait"
+    SKIP = "skip"
 
 
-WAIT: Final = _Wait.WAIT
+WAIT: Final = _Decline.WAIT
 """What a stand-in returns to leave a prompt or an action alone for now."""
+SKIP: Final = _Decline.SKIP
+"""What a stand-in returns to skip an optional prompt."""
 
 
 class Setup(Struct, Generic[S]):
@@ -57,7 +60,7 @@ class Game(Struct, Generic[S], kw_only=True):
     """The game's `@resolution` functions."""
     setups: Sequence[Setup[S]] = ()
     stand_in: Callable[[S, Seat, Prompt[Any], Random], object] | None = None
-    """Answers for an absent player: a value as typed, None for a random one, or `WAIT`.
+    """Answers for an absent player: a value as typed, None for a random one, `SKIP` or `WAIT`.
 
     For a form, the fields that it leaves out are filled at random.
     """
