@@ -1,13 +1,11 @@
 """`play`."""
 
-import shlex
 from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
 from turntale._cli import completion
-from turntale._cli.invocation import invocation, store_of
 from turntale._cli.options import GameOptions, HouseRules, pairs
 
 _NEW = "For a new session"
@@ -56,9 +54,11 @@ def play(
         int | None, Option(metavar="N", help="Make the dice predictable.", rich_help_panel=_NEW)
     ] = None,
     dice: Annotated[
-        Literal["auto", "manual"],
-        Option(help="With `manual`, you roll real dice.", rich_help_panel=_NEW),
-    ] = "auto",
+        Literal["seeded", "manual"],
+        Option(
+            case_sensitive=False, help="With `manual`, you roll real dice.", rich_help_panel=_NEW
+        ),
+    ] = "seeded",
     options: GameOptions = None,
     house_rules: HouseRules = None,
 ) -> None:
@@ -71,19 +71,4 @@ def play(
 
     settings = dict[str, object](pairs("--option", options))
     wishes = Wishes(players or [], name, setup, settings, house_rules or [], seed, dice == "manual")
-    start(
-        store_of(ctx),
-        target,
-        wishes,
-        people=people or [],
-        bots=bots or [],
-        plain=plain,
-        program=_program(invocation(ctx).db),
-    )
-
-
-def _program(db: str | None) -> str:
-    """Say how to reach the same store again. An address is left out, as it may hold a password."""
-    if db is None:
-        return "turntale"
-    return f"turntale --db {'URL' if '://' in db else shlex.quote(db)}"
+    start(ctx, target, wishes, people=people or [], bots=bots or [], plain=plain)

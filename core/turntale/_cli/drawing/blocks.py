@@ -35,8 +35,12 @@ def draw_block(page: Page, block: Block, indent: int = 0) -> None:
         case Web():
             _draw_web(page, block, indent)
         case Sheet():
+            width = titles_width(part for part in block.blocks if isinstance(part, Track))
             for part in block.blocks:
-                draw_block(page, part, indent)
+                if isinstance(part, Track):
+                    draw_track(page, part, indent, width)
+                else:
+                    draw_block(page, part, indent)
 
 
 def draw_fields(page: Page, values: Sequence[tuple[str, str]], indent: int = 0) -> None:
@@ -65,6 +69,11 @@ def draw_track(page: Page, track: Track, indent: int = 0, title_width: int = 0) 
     if track.marks:
         marks = (f"{name} at {step + track.ring}" for step, name in track.marks)
         page.line((", ".join(marks), QUIET), indent=indent + 2)
+
+
+def titles_width(tracks: Iterable[Track]) -> int:
+    """Return the `title_width` that lines these tracks up."""
+    return max((cell_len(track.title) for track in tracks), default=0)
 
 
 def _boxes(track: Track) -> list[Part]:

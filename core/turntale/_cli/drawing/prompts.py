@@ -1,13 +1,13 @@
 """Drawing a question: what is asked, its rule, and what each answer earns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from turntale._cli.drawing.page import ACCENT, QUIET, STRONG, Page, Part
 from turntale._rules.matching import loose
 from turntale._rules.prompts.base import Step
 from turntale.sessions import PromptInfo
 
-_MOVES_TO_LIST = 12
+_LINES_OF_MOVES = 8
 
 
 def wanted(prompt: PromptInfo) -> str:
@@ -27,6 +27,7 @@ def wanted(prompt: PromptInfo) -> str:
             return "a number or a name from the list"
         case "several":
             count = prompt.min if prompt.min == prompt.max else f"{prompt.min} to {prompt.max}"
+            count = "any" if not prompt.min and prompt.max == len(prompt.options) else count
             return f"{count} from the list, separated by commas"
         case "grid_move" if prompt.moves:
             return f"two squares, such as {prompt.moves[0].start} {prompt.moves[0].end}"
@@ -58,10 +59,13 @@ def draw_details(page: Page, prompt: PromptInfo, indent: int, *, ids: bool = Fal
         page.line("; ".join(prompt.suggestions), lead=("Ideas: ", QUIET), indent=indent)
     for place, idea in enumerate(() if ids else prompt.suggestions, 1):
         page.line(idea, lead=(f"{place}. ", ACCENT), indent=indent)
-    if len(prompt.moves) > _MOVES_TO_LIST:
-        _sum_up_moves(page, prompt.moves, indent, in_full=ids)
-    else:
+    if len(_grouped(prompt.moves)) <= _LINES_OF_MOVES:
         draw_moves(page, prompt.moves, indent)
+    elif ids:
+        _draw_many_moves(page, prompt.moves, indent)
+    else:  # They would push the board off the screen, and play lists any one piece's on request.
+        starts = sorted({step.start for step in prompt.moves}, key=lambda s: (s[0], len(s), s))
+        page.line(" ".join(starts), lead=("Can move: ", QUIET), indent=indent)
 
 
 def draw_form(page: Page, prompt: PromptInfo, indent: int) -> None:
@@ -74,29 +78,24 @@ def draw_form(page: Page, prompt: PromptInfo, indent: int) -> None:
 
 
 def draw_moves(page: Page, moves: Sequence[Step], indent: int) -> None:
-    """List moves by their starting squares. A move with a note gets a line of its own."""
-    for start, ends in _ends(step for step in moves if not step.note).items():
-        page.line(" ".join(ends), lead=_from(page, start), indent=indent)
-    for step in moves:
-        if step.note:
-            note = page.sign(" · ") + step.note
-            page.line(step.end, (note, QUIET), lead=_from(page, step.start), indent=indent)
+    """Give a line to each starting square's moves, and another to those that share a note."""
+    for (start, note), ends in _grouped(moves).items():
+        noted = (page.sign(" · ") + note if note else "", QUIET)
+        page.line(" ".join(ends), noted, lead=_from(page, start), indent=indent)
 
 
-def _sum_up_moves(page: Page, moves: Sequence[Step], indent: int, in_full: bool) -> None:
-    """Keep a long list of moves from pushing the board off the screen."""
-    if in_full:
-        for start, ends in _ends(moves).items():
-            page.line(" ".join(ends), lead=_from(page, start), indent=indent)
-    else:
-        starts = sorted(_ends(moves), key=lambda square: (square[0], len(square), square))
-        page.line(" ".join(starts), lead=("Can move: ", QUIET), indent=indent)
+def _draw_many_moves(page: Page, moves: Sequence[Step], indent: int) -> None:
+    """Give a line to each starting square's quiet moves, and then one to each note."""
+    draw_moves(page, [step for step in moves if not step.note], indent)
+    for note in dict.fromkeys(step.note for step in moves if step.note):
+        alike = ", ".join(f"{step.start}-{step.end}" for step in moves if step.note == note)
+        page.line((f"{note}: ", QUIET), alike, lead=(page.sign("• "), QUIET), indent=indent)
 
 
-def _ends(moves: Iterable[Step]) -> dict[str, list[str]]:
-    ends: dict[str, list[str]] = {}
-    for step in moves:
-        ends.setdefault(step.start, []).append(step.end)
+def _grouped(moves: Sequence[Step]) -> dict[tuple[str, str], list[str]]:
+    ends: dict[tuple[str, str], list[str]] = {}
+    for step in sorted(moves, key=lambda step: bool(step.note)):
+        ends.setdefault((step.start, step.note), []).append(step.end)
     return ends
 
 

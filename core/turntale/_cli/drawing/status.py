@@ -1,5 +1,6 @@
 """Drawing the table as it stands."""
 
+import msgspec
 from rich.console import Console
 
 from turntale._cli.drawing.blocks import draw_view
@@ -19,9 +20,9 @@ def draw_status(
     if view:
         draw_company(page, status)
         draw_view(page, status.view)
-    for prompt in sorted(status.prompts, key=lambda each: each.aside):
+    for alike in _alike(status.prompts):
         page.gap()
-        _draw_prompt(page, status, prompt)
+        _draw_prompt(page, status, alike)
     if view and status.actions:
         page.gap()
         _draw_actions(page, status)
@@ -67,10 +68,24 @@ def draw_company(page: Page, status: Status) -> None:
             page.line(topic.text, lead=(f"{label}: ", WARNING))
 
 
-def _draw_prompt(page: Page, status: Status, prompt: PromptInfo) -> None:
-    who = named(status, prompt.seat), (f" ({prompt.seat}){' may' * prompt.aside}: ", QUIET)
-    page.line(*who, (prompt.title or "a private question", STRONG), lead=page.sign("› "))
-    facts = [f"{prompt.key} ({prompt.id})", wanted(prompt) if prompt.kind else "", prompt.secret]
+def _alike(prompts: list[PromptInfo]) -> list[list[PromptInfo]]:
+    """Group the prompts that differ only in whose they are, with the awaited ones first."""
+    groups: dict[bytes, list[PromptInfo]] = {}
+    for prompt in sorted(prompts, key=lambda each: each.aside):
+        question = msgspec.json.encode(msgspec.structs.replace(prompt, id="", seat=""))
+        groups.setdefault(question, []).append(prompt)
+    return list(groups.values())
+
+
+def _draw_prompt(page: Page, status: Status, alike: list[PromptInfo]) -> None:
+    prompt = alike[0]
+    who: list[Part] = []
+    for each in alike:
+        who += [", ", named(status, each.seat), (f" ({each.seat})", QUIET)]
+    title = (prompt.title or "a private question", STRONG)
+    page.line(*who[1:], (" may: " if prompt.aside else ": ", QUIET), title, lead=page.sign("› "))
+    ids = ", ".join(each.id for each in alike)
+    facts = [f"{prompt.key} ({ids})", wanted(prompt) if prompt.kind else "", prompt.secret]
     facts.append("optional" * prompt.optional)
     page.line((page.sign(" · ").join(filter(None, facts)), QUIET), indent=2)
     draw_details(page, prompt, 2, ids=True)

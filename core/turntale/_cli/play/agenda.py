@@ -24,7 +24,9 @@ def curtain_step(sitting: Sitting, question: Question) -> Question | None:
         return _pause("Press Enter to hide this again.", lambda _: curtain.close(), curtain.holder)
     if not sitting.shared:
         return None
-    seat = sitting.peeking or curtain.owed(sitting.here, sitting.status.move) or wanted_by
+    # Whoever has to answer looks last, so that the keyboard need not go round twice.
+    in_order = sorted(sitting.here, key=lambda seat: seat == question.seat)
+    seat = sitting.peeking or curtain.owed(in_order, sitting.status.move) or wanted_by
     if seat is None:
         return None
     name = sitting.name(seat)

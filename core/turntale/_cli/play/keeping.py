@@ -7,6 +7,7 @@ from typing import Literal
 from turntale._cli.drawing.page import STRONG
 from turntale._cli.play.question import Question, menu, yes_or_no
 from turntale._cli.play.sitting import Leaving, Sitting
+from turntale._rules.errors import brief
 from turntale._rules.prompts.base import Option
 from turntale.sessions import Refused
 
@@ -35,7 +36,7 @@ def save(sitting: Sitting, name: str) -> None:
         path = Path(name).expanduser() if name else _free_path(sitting, "md")
         taken = path.exists()
     except (OSError, RuntimeError) as error:
-        raise Refused(f"{name} cannot be a file's name: {error}.", "invalid_value") from error
+        raise Refused(f"{brief(name)} cannot be a file's name.", "bad_file") from error
     if taken:
         prompt = yes_or_no(f"{path} already exists. Replace it?")
         sitting.ask(prompt, lambda sure: _write(sitting, path) if sure else None)
@@ -45,13 +46,11 @@ def save(sitting: Sitting, name: str) -> None:
 
 def _write(sitting: Sitting, path: Path) -> None:
     format: Literal["md", "html"] = "html" if path.suffix.lower() in (".html", ".htm") else "md"
-    story = "".join(sitting.session.story(sitting.alone, format=format))
     try:
-        path.write_text(story, encoding="utf-8")
-    except (OSError, ValueError) as error:
-        why = getattr(error, "strerror", None) or error
-        message = f"{path} could not be written: {why}. /save FILE writes it somewhere else."
-        raise Refused(message, "invalid_value") from error
+        with sitting.written(path) as file:
+            file.writelines(sitting.session.story(sitting.alone, format=format))
+    except Refused as refusal:
+        raise Refused(f"{refusal.message} /save FILE writes it elsewhere.", refusal.code) from None
     sitting.page.line("The story is in ", (str(path.resolve()), STRONG))
 
 

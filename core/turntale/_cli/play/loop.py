@@ -27,6 +27,10 @@ def play(sitting: Sitting) -> None:
         pass
     finally:
         sitting.curtain.close()
+        _show_unsent(sitting)
+
+
+def _show_unsent(sitting: Sitting) -> None:
     for question in filter(None, (sitting.errand, *sitting.floor.questions)):
         if question.begun and not question.secret:
             sitting.page.gap()

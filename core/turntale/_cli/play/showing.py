@@ -31,6 +31,7 @@ def welcome(sitting: Sitting) -> None:
     page.gap()
     hint = "Every move is saved. Try /sheet, /undo and /quit, or /help for more."
     page.line((hint, f"{QUIET} {ACCENT}"))
+    page.gap()
     if not unplayed:
         page.heading("The last moves")
 
@@ -49,7 +50,7 @@ def show(sitting: Sitting, question: Question, *, scrolled: bool) -> None:
         if question.place == 0:
             _draw_other_ways(sitting, question)
     elif scrolled:
-        page.gap()
+        _draw_whose(sitting, question)
         more = question.asked.options or question.asked.moves or question.asked.help
         page.line((question.asked.title, STRONG), ("  /look shows more" * bool(more), QUIET))
 
@@ -58,18 +59,23 @@ def _introduce(sitting: Sitting, question: Question) -> None:
     page, status = sitting.page, sitting.status
     if status.problem and status.problem.code == "view_failed":
         page.line((f"The sheets cannot be drawn. {status.problem.message}", WARNING))
-    if question in sitting.floor.questions:
+    if question in sitting.floor.questions or question.prompt.key == CROSSROADS:
         moving = any(field.moves for field in question.fields)
         draw_view(page, sitting.glance.new_boards(status.view, always=moving))
-        page.gap()
+    _draw_whose(sitting, question)
+    draw_title(page, question)
+
+
+def _draw_whose(sitting: Sitting, question: Question) -> None:
+    """Say whose move it is, and where the game stands."""
+    page, status = sitting.page, sitting.status
+    page.gap()
+    if question in sitting.floor.questions:
         title = next(seat.title for seat in status.seats if seat.id == question.seat)
         where = page.sign(f" ({title}) · ") + standing(status)
         page.line(named(status, question.prompt.seat), (where, QUIET))
     elif question.prompt.key == CROSSROADS:
-        draw_view(page, sitting.glance.new_boards(status.view, always=False))
-        page.gap()
         page.line((standing(status), QUIET))
-    draw_title(page, question)
 
 
 def _other_offers(sitting: Sitting, question: Question) -> list[tuple[int, str]]:

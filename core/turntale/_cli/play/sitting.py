@@ -1,7 +1,9 @@
 """One sitting at a session: who is here, and what they have been told."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, TextIO
 
 from turntale._cli.drawing.page import QUIET, WARNING, Page, glimpse
 from turntale._cli.drawing.status import named
@@ -34,10 +36,13 @@ class Sitting:
         page: Page,
         keyboard: Keyboard,
         *,
+        written: Callable[[Path], AbstractContextManager[TextIO]],
         people: Sequence[str] = (),
         bots: Sequence[str] = (),
     ) -> None:
         self.store, self.session, self.page, self.keyboard = store, session, page, keyboard
+        self.written = written
+        """Opens a file to be written whole or not at all."""
         self.status = session.status()
         """The table as it was last drawn, for the `viewer`."""
         self._people = [session.seat(who) for who in people]

@@ -4,8 +4,14 @@ import os
 import shlex
 import sys
 from contextlib import ExitStack
+from functools import partial
 
-from turntale._cli.drawing.page import STRONG, Page, console
+import typer
+
+from turntale._cli.drawing.page import Page, console
+from turntale._cli.files import written
+from turntale._cli.invocation import invocation, store_of
+from turntale._cli.output import print_text
 from turntale._cli.play.bots import is_bot_name
 from turntale._cli.play.keyboard import Keyboard, unechoed
 from turntale._cli.play.lobby import Lobby, Wishes
@@ -17,16 +23,16 @@ from turntale.sessions import GameInfo, Refused, Session, Store
 
 
 def start(
-    store: Store,
+    ctx: typer.Context,
     target: str | None,
     wishes: Wishes,
     *,
     people: list[str],
     bots: list[str],
     plain: bool,
-    program: str,
 ) -> None:
-    """Play the session or the game that `target` names. `program` is how to reach this store."""
+    """Play the session or the game that `target` names, or with none, ask which."""
+    store = store_of(ctx)
     found = _find(store, target, new=wishes != Wishes()) if target else None
     plain = plain or os.environ.get("TERM") == "dumb"
     page = Page(console(plain=plain), plain=plain)
@@ -38,9 +44,11 @@ def start(
         except (Leaving, EOFError, KeyboardInterrupt):
             page.line("No game was started.")
             return
-        sitting = Sitting(store, session, page, keyboard, people=people, bots=bots)
+        sitting = Sitting(
+            store, session, page, keyboard, written=partial(written, ctx), people=people, bots=bots
+        )
         play(sitting)
-    _farewell(sitting, people, program)
+    _farewell(sitting, people, _program(invocation(ctx).db))
 
 
 def _keyboard(page: Page, stack: ExitStack) -> Keyboard:
@@ -77,9 +85,16 @@ def _farewell(sitting: Sitting, people: list[str], program: str) -> None:
     page.gap()
     if status.over:
         page.line("Thank you for playing. To read the story again:")
-        page.line((f"{program} story {name}", STRONG), indent=2)
+        print_text(f"  {program} story {name}")
         return
     bots = [s.id for s in status.seats if s.id in sitting.bots.seats and not is_bot_name(s.player)]
     flags = [*(f"--as {seat}" for seat in sitting.here if people), *(f"--bot {s}" for s in bots)]
     page.line("Every move is saved. To go on:")
-    page.line((" ".join([program, "play", name, *flags]), STRONG), indent=2)
+    print_text("  " + " ".join([program, "play", name, *flags]))  # Unwrapped, to be copied.
+
+
+def _program(db: str | None) -> str:
+    """Say how to reach the same store again. An address is left out, as it may hold a password."""
+    if db is None:
+        return "turntale"
+    return f"turntale --db {'URL' if '://' in db else shlex.quote(db)}"

@@ -1,19 +1,16 @@
 """Lines from a pipe, or from a terminal that is sent no control codes."""
 
-import codecs
 import io
-import select
 import sys
-from collections import deque
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
+from queue import Empty, Queue
+from threading import Thread
 from typing import cast
 
 from turntale._cli.drawing.page import Page
 from turntale._cli.play.keyboard import POLL_SECONDS, Cue, discard_unsent, unechoed
-from turntale.sessions import Refused
-
-_CHUNK = 1 << 16
+from turntale._cli.reading import Line, lines_of
 
 
 class Stream:
@@ -22,21 +19,16 @@ class Stream:
     def __init__(self, page: Page) -> None:
         self.attended = sys.stdin.isatty()
         self._page = page
-        self._source = cast("io.BufferedReader", sys.stdin.buffer)
-        self._decoder: codecs.IncrementalDecoder | None = None
-        self._lines: deque[str] = deque()
-        self._unfinished = ""
-        self._continued = ""
+        self._continued: list[str] = []
+        # A read cannot be cut short, so another thread waits in it while this one watches for news.
+        self._lines: Queue[Line | None] = Queue(maxsize=1)
+        Thread(target=self._fetch, args=[_standard_input()], daemon=True).start()
 
     def read(self, cue: Cue, news: Callable[[], bool]) -> str | None:
         label = f"{cue.name} > ".lstrip()
-        with unechoed() if cue.unseen else nullcontext():
-            line = self._typed(label, cue, news) if self.attended else self._passage(news)
-        if line is None:
-            return None
-        if any("\ud800" <= character <= "\udfff" for character in line):
-            raise Refused("That line is not UTF-8. Save the input as UTF-8.", "malformed")
-        if not self.attended:  # So that the output reads as a dialogue.
+        if self.attended:
+            return self._typed(label, cue, news)
+        if (line := self._passage(news)) is not None:  # Shown, so that the output is a dialogue.
             self._page.line("" if cue.secret else line, lead=label)
         return line
 
@@ -45,48 +37,50 @@ class Stream:
 
     def _typed(self, label: str, cue: Cue, news: Callable[[], bool]) -> str | None:
         line = None
-        try:
-            self._page.begin_line(label)
-            line = self._passage(news)
-        finally:
-            if line is None or cue.unseen:
-                self._page.begin_line("\n")
-        if line is None and cue.secret:  # The next question may not be a secret one.
-            self._continued = ""
-            discard_unsent()
+        with unechoed() if cue.unseen else nullcontext():
+            try:
+                self._page.begin_line(label)
+                line = self._passage(news)
+            finally:
+                if line is None or cue.unseen:
+                    self._page.begin_line("\n")
+            if line is None and cue.secret:  # The next question may not be a secret one.
+                self._continued.clear()
+                discard_unsent()
         return line
 
     def _passage(self, news: Callable[[], bool]) -> str | None:
-        while True:
-            while not self._lines:
-                if self._has_input():
-                    self._take_input()
-                elif news():
-                    return None
-            line = self._lines.popleft().removesuffix("\r")
-            if not line.endswith("\\"):
-                passage, self._continued = self._continued + line, ""
-                return passage
-            self._continued += line[:-1] + "\n"
-
-    def _has_input(self) -> bool:
         self._page.console.file.flush()
-        try:
-            return bool(select.select([self._source], [], [], POLL_SECONDS)[0])
-        except (OSError, ValueError):  # It cannot be watched, so the read will have to block.
-            return True
+        while True:
+            try:
+                line = self._lines.get(timeout=POLL_SECONDS)
+            except Empty:
+                if news():
+                    return None
+                continue
+            if line is None:
+                self._lines.put(None)
+                if not self._continued:
+                    raise EOFError
+            elif line.problem:
+                self._continued.clear()
+                raise line.problem
+            text = line.text if line else ""
+            self._continued.append(text.removesuffix("\\"))
+            if not text.endswith("\\"):
+                passage, self._continued = "\n".join(self._continued), []
+                return passage
 
-    def _take_input(self) -> None:
-        data = self._source.read1(_CHUNK)
-        self._decoder = self._decoder or _decoder_for(data)
-        text = self._unfinished + self._decoder.decode(data, final=not data)
-        if not data and not (text or self._continued):
-            raise EOFError
-        *lines, self._unfinished = (text if data else text + "\n").split("\n")
-        self._lines.extend(lines)
+    def _fetch(self, source: io.BufferedReader) -> None:
+        with suppress(OSError):  # The terminal has gone, which ends the input like anything else.
+            for line in lines_of(source):
+                self._lines.put(line)
+        self._lines.put(None)
 
 
-def _decoder_for(start: bytes) -> codecs.IncrementalDecoder:
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return codecs.getincrementaldecoder("utf-16")("replace")
-    return codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
+def _standard_input() -> io.BufferedReader:
+    """Give the thread a reader of its own, since Python cannot exit while `sys.stdin` is busy."""
+    try:
+        return io.BufferedReader(io.FileIO(sys.stdin.fileno(), closefd=False))
+    except io.UnsupportedOperation:
+        return cast("io.BufferedReader", sys.stdin.buffer)

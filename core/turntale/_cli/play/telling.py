@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import UNSET
 
-from turntale._cli.drawing.blocks import draw_track
+from turntale._cli.drawing.blocks import draw_track, titles_width
 from turntale._cli.drawing.events import draw_events
 from turntale._cli.drawing.page import QUIET, WARNING, Page
 from turntale._cli.drawing.status import named, turn_count
@@ -84,9 +84,8 @@ class Glance:
     def draw_tracks(self, view: list[Block]) -> None:
         changed = [t for t in _tracks(view) if t.value != self._counts.get(t.title, 0)]
         self.note(view)
-        width = max((len(track.title) for track in changed), default=0)
         for track in changed:
-            draw_track(self._page, track, 2, width)
+            draw_track(self._page, track, 2, titles_width(changed))
 
     def new_boards(self, view: list[Block], *, always: bool) -> list[Grid]:
         before, self._boards = self._boards, [b for _, b in _leaves(view) if isinstance(b, Grid)]

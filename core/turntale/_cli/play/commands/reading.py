@@ -59,7 +59,8 @@ def rules(sitting: Sitting, _: str) -> None:
     game = sitting.store.catalog.game(sitting.status.game)
     sitting.page.heading(game.title)
     sitting.page.line(game.summary)
-    sitting.page.line((game.credit, QUIET))
+    if game.credit:
+        sitting.page.line((game.credit, QUIET))
 
 
 def log(sitting: Sitting, count: str) -> None:

@@ -1,0 +1,140 @@
+"""The lines that begin with a slash."""
+
+import re
+
+import msgspec
+import pytest
+
+import turntale as tt
+from tests.cli.runner import Cli
+from tests.play.heist import HEIST
+from tests.play.table import ROOT
+from turntale.sessions import Catalog
+
+
+def listed_commands(table):
+    return re.findall(
+        r"^  (/[a-z]+)", table.pipe("/help").partition("How to play")[2], re.MULTILINE
+    )
+
+
+def test_the_manual_has_every_command_that_help_lists(table):
+    table.new()
+    manual = (ROOT / "docs" / "playing.md").read_text()
+    assert set(listed_commands(table)) == set(re.findall(r"^\| `(/[a-z]+)", manual, re.MULTILINE))
+
+
+@pytest.mark.parametrize("setup", [None, "planned"])
+def test_no_command_fails_on_nothing_or_on_nonsense(table, setup):
+    table.new(setup)
+    commands = [each for each in listed_commands(table) if each not in ("/quit", "/auto")]
+    tails = ["", " ?? 99999999999999999999", " 0", " ²", " Bo:", " " + "x" * 300]
+    lines = [line for each in commands for tail in tails for line in (each + tail, "/cancel")]
+    assert "Every move is saved. To go on:" in table.pipe(*lines)
+
+
+def test_a_misspelt_command_is_named_and_a_prefix_will_do(table):
+    table.new()
+    out = table.pipe("/shete", "/s", "/SHE job")
+    assert "There is no command '/shete'. Did you mean /sheet?" in out
+    assert "'s' could mean any of:" in out
+    assert "Loot" in out.partition("/SHE job")[2]
+
+
+def test_anyone_can_add_to_the_story_or_talk_outside_it(table):
+    table.new("marked")
+    out = table.pipe("Bo: Rain.", "/say Thunder.", "/ooc Bo: Tea?", "/say Bo:", "Hail.", "/story")
+    said = [(move.kind, move.player, move.value) for move in table.moves()]
+    assert said == [
+        ("say", "Bo", "Rain."),
+        ("say", "Ana", "Thunder."),
+        ("talk", "Bo", "Tea?"),
+        ("say", "Bo", "Hail."),
+    ]
+    story = out.partition("the story so far")[2]
+    assert "› Bo: Rain.\n› Ana: Thunder.\n› Bo: Hail." in story
+
+
+def test_a_ruling_asks_for_its_reason(table):
+    table.new("marked")
+    out = table.pipe("/rulings", "Bo", "set", "7", "We miscounted.")
+    (move,) = table.moves()
+    assert (move.player, move.ruling, move.value["reason"]) == ("Bo", True, "We miscounted.")
+    assert "7 of 12" in out
+
+
+def test_undo_says_what_it_took_back_and_redo_brings_it_back(table):
+    table.new()
+    out = table.pipe("Bo: The Zoo", "/undo", "/redo")
+    assert "takes back move 2.\n  2: Bo answers mark: The Zoo\n\nMark\nWho goes next?" in out
+    assert [move.kind for move in table.moves()] == ["answer", "undo", "redo"]
+
+
+@pytest.mark.parametrize(("reply", "phase"), [("no", "getaway"), ("yes", "shares")])
+def test_an_undo_past_a_roll_has_to_be_asked_for(table, reply, phase):
+    session = table.new("shared")
+    out = table.pipe("/undo", "", reply)
+    assert "Take it back all the same?" in out
+    assert "a roll in move 5" in out
+    assert session.status().phase == phase
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [("/amend", "2", "The Mine"), ("/amend mint", "1", "The Mine"), ("/amend w2.1 The Mine",)],
+)
+def test_a_text_is_amended_from_a_list_by_its_words_or_by_its_id(table, lines):
+    session = table.new("planned")
+    table.pipe(*lines)
+    assert "picks the mark: The Mine" in "".join(session.story())
+
+
+@pytest.mark.parametrize(("reply", "stays"), [("n", True), ("y", False)])
+def test_a_strike_is_confirmed_first(table, reply, stays):
+    session = table.new("planned")
+    table.pipe("/strike roof", "1", reply)
+    assert ("In by the roof" in "".join(session.export())) == stays
+
+
+def test_a_paused_table_takes_no_answer_until_it_resumes(table):
+    session = table.new()
+    out = table.pipe("/pause", "1", "/line spiders", "/veil", "surgery", "/resume", "/sheet")
+    assert "! Play is paused" in out
+    assert "Line, left out: spiders\nVeil, off screen: surgery" in out
+    assert not session.status().paused
+    assert {move.seat for move in table.moves()} == {None}
+
+
+@pytest.mark.parametrize(
+    "lines", [("/handover Ana Di",), ("/handover", "1", "Di"), ("/handover ana", "Di")]
+)
+def test_a_seat_is_handed_over(table, lines):
+    table.new("marked")
+    assert table.pipe(*lines).rpartition("takes over")[2].count("Di (Boss) · Plan") == 1
+
+
+def test_a_turn_that_no_longer_replays_offers_a_restart(table):
+    async def shares(table):
+        await table.ask("boss", tt.YesNo("split", "Split it evenly?"))
+
+    table.new("planned").answer("Ana", 20_000)
+    changed = msgspec.structs.replace(HEIST, phases=[*HEIST.phases[:2], tt.Phase(shares)])
+    out = Cli(table.cli.db, Catalog([changed]))("play", "job", stdin="restart\n").out
+    assert "no longer replays" in out
+    assert "Split it evenly?" in out.partition("restarts the turn")[2]
+
+
+def test_a_session_whose_game_is_gone_can_still_be_read_and_kept(table):
+    table.new("planned")
+    out = Cli(table.cli.db, Catalog(installed=False))("play", "job", stdin="4\n/save\n").out
+    assert "The session is read-only." in out
+    assert "In by the roof." in (table.folder / "job.md").read_text()
+
+
+def test_saving_asks_before_it_replaces_a_file_and_never_replaces_the_store(table):
+    table.new("planned")
+    (table.folder / "ours.md").write_text("mine")
+    out = table.pipe("/save ours.md", "no", "/save store.db", "yes", "/back", "/save no/where.md")
+    assert (table.folder / "ours.md").read_text() == "mine"
+    assert "it holds a store of sessions" in out
+    assert "Cannot write no/where.md" in out
