@@ -9,7 +9,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from unittest import mock
 
-from turntale._cli import main
+from turntale._cli.launch import launch
 
 PROGRAM = [sys.executable, "-c", "import sys; from turntale._cli import main; sys.exit(main())"]
 
@@ -39,12 +39,16 @@ class Cli:
 
     def __call__(self, *args, stdin=b""):
         out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8") for _ in range(2))
+        given = io.TextIOWrapper(io.BufferedReader(io.BytesIO(_bytes(stdin))), "utf-8")
         with (
-            mock.patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(_bytes(stdin)), "utf-8")),
+            mock.patch.object(sys, "stdin", given),
             redirect_stdout(out),
             redirect_stderr(err),
         ):
-            status = main(["--db", self.db, *map(str, args)], catalog=self.catalog)
+            try:
+                status = launch(["--db", self.db, *map(str, args)], catalog=self.catalog)
+            except SystemExit as exit_:
+                status = exit_.code
         return Result(status, _written(out), _written(err))
 
     def ok(self, *args, stdin=b""):

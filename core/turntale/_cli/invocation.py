@@ -46,7 +46,7 @@ class Invocation(ExitStack):
         if self.session is not None:
             fields["session"] = self.session.name
             with suppress(TurntaleError):
-                fields["move"] = self.session.status().move
+                fields["move"] = self.session.move
         getattr(self.logger, level)(event, **fields)
 
     @cached_property

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from functools import cache
 from itertools import takewhile
 from typing import Any
 
@@ -20,7 +21,7 @@ _ALSO_AFTER_THE_COMMAND = ("db", "verbose", "log_json", "traceback")
 _DASHED_VALUE = re.compile(r"-(?:\d|-*\s|[^-o].*\s)")
 
 
-def main(args: Sequence[str] | None = None, *, catalog: Catalog | None = None) -> int:
+def launch(args: Sequence[str] | None = None, *, catalog: Catalog | None = None) -> int:
     """Run one command and return its exit status. `catalog` replaces the installed plugins."""
     words = list(sys.argv[1:] if args is None else args)
     _ready_streams()
@@ -68,14 +69,20 @@ def _reporting(run: Invocation, words: list[str]) -> int:
 
 
 def _dispatch(run: Invocation, words: list[str]) -> None:
-    root: Any = typer.main.get_command(app)
-    _share_options(root, [each for each in root.params if each.name in _ALSO_AFTER_THE_COMMAND])
+    root = _root()
     if os.environ.get("_TURNTALE_COMPLETE"):
         root.main([], "turntale", obj=run)
     # A negative number, or dialogue that opens with a dash, is no option. Values are stripped.
     words = [" " + word if _DASHED_VALUE.match(word) else word for word in words]
     with root.make_context("turntale", words or ["--help"], obj=run) as ctx:
         root.invoke(ctx)
+
+
+@cache
+def _root() -> Any:
+    root = typer.main.get_command(app)
+    _share_options(root, [each for each in root.params if each.name in _ALSO_AFTER_THE_COMMAND])
+    return root
 
 
 def _share_options(group: Any, options: list[Any]) -> None:
@@ -89,6 +96,8 @@ def _share_options(group: Any, options: list[Any]) -> None:
 def _wrong_usage(error: typer.TyperException) -> WrongUsage:
     ctx, message = getattr(error, "ctx", None), error.format_message()
     stop = "" if message.endswith((".", "?")) else "."
+    if "extra argument" in message:
+        stop += " Put quotes around a value that has spaces."
     return WrongUsage(f"{message}{stop} See '{ctx.command_path if ctx else 'turntale'} --help'.")
 
 

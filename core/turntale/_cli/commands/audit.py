@@ -50,7 +50,7 @@ def log(
         write = partial(draw_entry, console())
     with progress("Reading the log", printing=True) as advance:
         entries = table.log(as_, owner=all_, since=since)
-        for entry in sieve.sift(counted(entries, advance, table.status().move - since)):
+        for entry in sieve.sift(counted(entries, advance, table.move - since)):
             write(entry)
     if not (sieve.passed or json):
         print_note(sieve.why_none())

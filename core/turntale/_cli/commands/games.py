@@ -92,7 +92,9 @@ def _options(game: GameInfo) -> dict[str, str]:
         takes = ", ".join(each.id for each in prompt.options) or wanted(prompt)
         if isinstance(default, bool):
             default = "yes" if default else "no"
-        rows[prompt.key] = f"{prompt.title} ({takes}; by default {default}) {prompt.help}"
+        if default not in ("", None, []):
+            takes += f"; by default {default}"
+        rows[prompt.key] = f"{prompt.title} ({takes}) {prompt.help}"
     return rows
 
 

@@ -45,8 +45,7 @@ def story(
     chosen = format_ or ("html" if named_html else "md")
     about = {"session": table.name, "format": chosen}
     with progress("Writing the story", printing=output in _STDOUT) as advance:
-        pieces = table.story(as_, owner=all_, format=chosen, mechanics=mechanics)
-        pieces = counted(pieces, advance, None)
+        pieces = table.story(as_, owner=all_, format=chosen, mechanics=mechanics, progress=advance)
         if output is not None and output not in _STDOUT:
             with written(ctx, output, private=all_) as file:
                 file.writelines(pieces)
@@ -63,7 +62,7 @@ def export(
     """Write a whole session, secrets included, as JSON Lines."""
     table = session_of(ctx, session)
     with progress("Exporting", printing=output in _STDOUT) as advance:
-        lines = counted(table.export(), advance, table.status().move)
+        lines = counted(table.export(), advance, table.move)
         if output is not None and output not in _STDOUT:
             with written(ctx, output, private=True) as file:
                 file.writelines(map(harmless_json, lines))

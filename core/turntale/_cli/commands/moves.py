@@ -39,7 +39,7 @@ def show(
         present(ctx, table, status, seat=as_)
     else:
         narrator(ctx, table).table(status, view=True)
-        print_text(f"That was the table after move {at} of {table.status().move}.")
+        print_text(f"That was the table after move {at} of {table.move}.")
 
 
 def answer(

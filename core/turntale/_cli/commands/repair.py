@@ -1,14 +1,18 @@
 """Going back, correcting and taking care: the moves that no game has to provide for."""
 
+from itertools import islice
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from turntale._cli import completion, requests
+from turntale._cli.invocation import session_of
 from turntale._cli.options import All, As, Json, MaybeAs, RequestId, SessionName, Text, Yes
 from turntale._cli.performing import confirm, perform
 from turntale._cli.reading import typed
+from turntale._rules.errors import brief
+from turntale.sessions import Session
 
 Words = Annotated[
     str, Argument(metavar="WORDS", help="A text's id, such as `w14.1`. The log gives them.")
@@ -90,7 +94,8 @@ def strike(
 ) -> None:
     """Destroy a text, here and in every fork. Nobody is named."""
     if not yes:
-        confirm(f"Destroy the text {words} in {session} and its forks?")
+        text = _described(session_of(ctx, session), words)
+        confirm(f"Destroy the text {text} in this session and its forks?")
     perform(ctx, session, requests.Strike(words=words, yes=True, all=all_, request=request))
 
 
@@ -154,3 +159,14 @@ def veil(
 ) -> None:
     """Name a topic to keep off screen. Nobody is named."""
     perform(ctx, session, requests.Veil(text=typed(text), all=all_, request=request))
+
+
+def _described(session: Session, words: str) -> str:
+    """Name a text, and quote it if everyone may read it, so that a mistyped id is noticed."""
+    move, _, place = words.strip().lower().removeprefix("w").partition(".")
+    if move.isdecimal():
+        for entry in islice(session.log(since=int(move) - 1), 1):
+            for text in entry.words:
+                if text.id == f"w{move}.{place}":
+                    return f"{text.id}, {brief(text.text)},"
+    return words

@@ -12,7 +12,7 @@ from typer import Argument
 from turntale._cli.failure import FAULT, REFUSED, WrongUsage, report
 from turntale._cli.invocation import invocation, session_of
 from turntale._cli.options import Json, SessionName
-from turntale._cli.output import print_ok
+from turntale._cli.output import print_note, print_ok
 from turntale._cli.performing import narrator
 from turntale._cli.reading import STDIN, lines_of, opened
 from turntale._cli.requests import Move, Show
@@ -45,8 +45,11 @@ def run(
         runner = _Runner(ctx, table, from_file=from_file, typing=typing)
         if from_file and (misread := _first_misread(stream, expect_json)):
             runner.play(misread)
+        step = None
         for step in steps_of(lines_of(stream), expect_json=expect_json, typing=typing):
             runner.play(step)
+    if from_file and step is None:
+        print_note(f"{file} holds no requests, so nothing was played.")
     runner.finish()
 
 
@@ -54,10 +57,11 @@ def _first_misread(stream: io.BufferedReader, json: bool) -> Step | None:
     """Look ahead for a wrong encoding. Found halfway, it would leave a file half played."""
     if not stream.seekable():
         return None
-    problems = ((line.number, line.problem) for line in lines_of(stream) if line.problem)
-    found = [Step(n, problem, json) for n, problem in problems if problem.code == "bad_encoding"]
+    for line in lines_of(stream):
+        if line.problem and line.problem.code == "bad_encoding":
+            return Step(line.number, line.problem, json)
     stream.seek(0)
-    return found[0] if found else None
+    return None
 
 
 class _Runner:

@@ -23,6 +23,7 @@ from turntale._cli.options import (
 )
 from turntale._cli.output import print_ok, print_text
 from turntale._cli.performing import confirm, present
+from turntale._cli.progress import progress
 from turntale.sessions import Session, Summary
 
 _MOST_ROWS = 10**9
@@ -111,7 +112,8 @@ def fork(
 ) -> None:
     """Make a new session that shares the past, and has its own dice from there on."""
     source = session_of(ctx, session).name
-    forked = store_of(ctx).fork(source, name, at=at, request=request)
+    with progress("Forking") as advance:
+        forked = store_of(ctx).fork(source, name, at=at, request=request, progress=advance)
     status = forked.reply(_fork_move(forked), owner=all_)
     news = f"Forked {forked.name} from {source} at move {status.move - 1}."
     present(ctx, forked, status, news=news)
@@ -131,7 +133,7 @@ def delete(ctx: typer.Context, session: SessionName, yes: Yes = False, json: Jso
 
 def _fork_move(forked: Session) -> int:
     """Return the move that made a fork: its newest, unless a repeated request finds it played."""
-    (newest, *_) = forked.log(since=forked.status().move - 1)
+    (newest, *_) = forked.log(since=forked.move - 1)
     entries = [newest] if newest.kind == "fork" else forked.log()
     return max(entry.move for entry in entries if entry.kind == "fork")
 

@@ -9,6 +9,7 @@ import msgspec
 from turntale._cli.requests import KINDS, Move, Show, keys_of
 from turntale._rules import limits
 from turntale._rules.errors import brief
+from turntale._rules.matching import loose
 from turntale.sessions import Refused
 
 _STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?')
@@ -26,9 +27,10 @@ def parse(text: str) -> Show | Move:
         raise _malformed(f"This is not valid JSON: {cause}.", example=True) from None
     if not isinstance(given, dict) or "do" not in given:
         raise _malformed('This is not an object with the key "do".', example=True)
-    do = given.pop("do")
-    if not isinstance(do, str) or do not in KINDS:
-        raise _malformed(f'"do" cannot be {brief(do)}. It is one of: {", ".join(KINDS)}.')
+    spelt = given.pop("do")
+    do = loose(spelt) if isinstance(spelt, str) else ""
+    if do not in KINDS:
+        raise _malformed(f'"do" cannot be {brief(spelt)}. It is one of: {", ".join(KINDS)}.')
     keys = _keys_of(KINDS[do])
     for key in given:
         if key not in keys:

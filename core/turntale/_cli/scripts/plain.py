@@ -42,14 +42,14 @@ _NUMBERED = ("to", "at", "expect")
 
 
 def looks_like_step(text: str) -> bool:
-    return text.lstrip().startswith("/") or bool(_COLON.search(text))
+    return _is_command(text.lstrip()) or bool(_COLON.search(text))
 
 
 def parse(line: Line, cursor: Cursor) -> Show | Move:
     """Read the step that begins at `line`, taking from `cursor` any more lines that it has."""
     who, prompt, said = _split(line)
     step = _Step(line, cursor)
-    if said.startswith("/") and not said.startswith("//"):
+    if _is_command(said):
         name, rest = _first_word(said[1:])
         return _Command(step, name.lower(), who, prompt).request(rest)
     return requests.Answer(as_=who, prompt=prompt, value=step.value(said))
@@ -58,7 +58,7 @@ def parse(line: Line, cursor: Cursor) -> Show | Move:
 def _split(line: Line) -> tuple[str, str | None, str]:
     """Return who speaks, the prompt that they name, and what they say."""
     text = line.text.strip()
-    if text.startswith("/") and not text.startswith("//"):
+    if _is_command(text):
         return "", None, text
     who, *said = (part.strip() for part in _COLON.split(text, maxsplit=1))
     if not (who and said):
@@ -70,6 +70,10 @@ def _split(line: Line) -> tuple[str, str | None, str]:
     if bracket and name and prompt.endswith(")"):
         return name.strip(), prompt[:-1].strip(), said[0]
     return who, None, said[0]
+
+
+def _is_command(text: str) -> bool:
+    return text.startswith("/") and not text.startswith("//")
 
 
 def _first_word(text: str) -> tuple[str, str]:
