@@ -152,6 +152,13 @@ def test_a_lost_move_is_named_and_the_rest_is_not_vouched_for(
         list(session.log())
 
 
+def test_bytes_that_are_no_text_are_reported_without_quoting_the_row(on_disk, path, session):
+    run_sql(path, "UPDATE turntale_moves SET body = body || CAST(x'ff' AS TEXT) WHERE move = 1")
+    with faulted("store_damaged", "backup") as caught:
+        on_disk.open("camp").status("Bo")
+    assert '"move"' not in caught.value.message
+
+
 @pytest.fixture
 def long(on_disk):
     """A session with one snapshot, which is at move 51."""

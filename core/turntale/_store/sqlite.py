@@ -149,6 +149,8 @@ def _checkpoint_was_blocked(connection: Connection) -> bool:
 
 def _cause(error: DBAPIError) -> str:
     """Return SQLite's primary result code: `SQLITE_IOERR` for `SQLITE_IOERR_WRITE`."""
+    if str(error.orig).startswith("Could not decode"):
+        return "SQLITE_CORRUPT"  # The driver has no code for this, and its message quotes the row.
     return "_".join(getattr(error.orig, "sqlite_errorname", "").split("_")[:2])
 
 
