@@ -16,7 +16,10 @@ from tests.record.playing import PASSED, open_store, results
 from tests.record.processes import CONTEXT, PATIENCE
 from turntale.sessions import Refused
 
-KILLS_PER_STORE = 5
+KILLS_PER_STORE = 4
+WEIGHTS = {"play": 30, "say": 5, "undo": 4, "redo": 2, "amend": 2} | dict.fromkeys(
+    ["strike", "new", "fork", "import"], 1
+)
 
 
 def _keep_busy(path, seed, pipe):
@@ -42,7 +45,7 @@ def _keep_busy(path, seed, pipe):
         "import": lambda: store.import_archive(session.export(), name=f"copy {random.random()}"),
     }
     while True:
-        (name,) = random.choices(list(requests), [1, 100, 20, 10, 5, 3, 1, 1, 1])
+        (name,) = random.choices(list(WEIGHTS), list(WEIGHTS.values()))
         name = name if session else "new"
         pipe.send(name)
         with suppress(Refused):
@@ -58,12 +61,16 @@ def _kill_once(path, random):
     child = CONTEXT.Process(target=_keep_busy, args=(path, random.random(), theirs), daemon=True)
     child.start()
     theirs.close()
-    assert ours.poll(PATIENCE)
-    time.sleep(random.uniform(0, random.choice([0.08, 0.4])))
+    # Aim just after some kind of request has begun, or the rare ones would seldom be hit.
+    aim = "open" if not path.exists() and random.random() < 0.5 else random.choice(list(WEIGHTS))
+    sent = []
+    while aim not in sent[-1:]:
+        assert ours.poll(PATIENCE)
+        sent.append(ours.recv())
+    time.sleep(random.uniform(0, 0.15 if aim == "open" else random.choice([0.001, 0.005, 0.02])))
     child.kill()
     child.join()
     assert child.exitcode == -9, "the child failed by itself"
-    sent = []
     with ours, suppress(EOFError):
         while True:
             sent.append(ours.recv())
@@ -85,17 +92,17 @@ def _check(path, acknowledged):
 
 def crash(folder, kills, seed):
     """Return how many moves were acknowledged, and how often each request was the last begun."""
-    random, moves, struck_during = Random(seed), 0, Counter()
+    random, moves, during = Random(seed), 0, Counter()
     for kill in range(kills):
         if kill % KILLS_PER_STORE == 0:  # So that some kills land while a store is being created.
             path, acknowledged = Path(folder, f"{kill}.db"), set()
         sent = _kill_once(path, random)
         made = [each for each in sent if isinstance(each, tuple)]
-        struck_during[[each for each in sent if isinstance(each, str)][-1]] += 1
+        during[[each for each in sent if isinstance(each, str)][-1]] += 1
         acknowledged.update(made)
         moves += len(made)
         _check(path, acknowledged)
-    return moves, struck_during
+    return moves, during
 
 
 def main():

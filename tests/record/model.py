@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from copy import deepcopy
+from random import Random
 
 import msgspec
 
@@ -10,6 +11,14 @@ from tests.record.playing import PASSED, refused, results
 
 _CROSSINGS = {"rolled", "drew", "answers_revealed", "words_revealed"}
 _SUFFIX = re.compile(r"~\d+")
+
+
+def seed_everything(monkeypatch, seed):
+    """Return a generator that also supplies forks' seeds and stand-ins' choices, so runs repeat."""
+    random = Random(seed)
+    monkeypatch.setattr("os.urandom", random.randbytes)
+    monkeypatch.setattr("turntale.sessions._play.Random", lambda _=None: random)
+    return random
 
 
 class Model:

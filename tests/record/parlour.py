@@ -107,7 +107,7 @@ def note(table, seat, words):
 
 
 def pry(table, seat, whom):
-    raise Refused(f"Nobody may pry into {table.state.secrets[whom]}.")
+    raise Refused(f"Nobody may pry into {table.state.secrets.get(whom, whom)}.")
 
 
 def stumble(table, seat, _):

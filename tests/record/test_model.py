@@ -4,12 +4,11 @@ Set `TURNTALE_SEEDS` to try more seeds than the one that the suite has time for.
 """
 
 import os
-from random import Random
 
 import pytest
 
 from tests.record import parlour
-from tests.record.model import Run
+from tests.record.model import Run, seed_everything
 from turntale.sessions import Catalog, Store
 
 CATALOG = Catalog([parlour])
@@ -19,10 +18,7 @@ CATALOG = Catalog([parlour])
 @pytest.mark.parametrize("snapshots_every", [None, 3], ids=["no snapshots", "snapshots"])
 @pytest.mark.parametrize("game", ["freeplayer", "mymf", "shooting_moon", "parlour"])
 def test_a_session_follows_the_model(game, snapshots_every, seed, monkeypatch):
-    random = Random(f"{game} {snapshots_every} {seed}")
-    # A fork draws its seed from the system, and its stand-in draws from a generator of its own.
-    monkeypatch.setattr("os.urandom", random.randbytes)
-    monkeypatch.setattr("turntale.sessions._play.Random", lambda _=None: random)
+    random = seed_everything(monkeypatch, f"{game} {snapshots_every} {seed}")
     store = Store(":memory:", catalog=CATALOG, snapshots_every=snapshots_every)
     setup = random.choice([None, *CATALOG.game(game).setups])
     manual_dice = random.random() < 0.25

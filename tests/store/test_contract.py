@@ -5,6 +5,7 @@ from threading import Timer
 
 import pytest
 
+from tests.record.model import Run, seed_everything
 from tests.record.playing import (
     PASSED,
     SECRETS,
@@ -154,6 +155,15 @@ def test_undo_goes_back_past_every_snapshot_that_is_kept(store):
     assert state(store.open("camp")) == before
     session.redo(to=last)
     assert state(store.open("camp")) == after
+
+
+def test_random_requests_follow_the_model(store, monkeypatch):
+    random = seed_everything(monkeypatch, 1)
+    run = Run(store, store.new("parlour", ["Ana", "Bo"], options={"auctions": 20}), random)
+    for _ in range(80):
+        run.step()
+    run.finish()
+    assert run.made.keys() >= {"act", "undo", "redo", "amend", "strike", "fork"}
 
 
 def test_threads_share_a_store(store):
