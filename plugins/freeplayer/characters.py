@@ -24,13 +24,17 @@ FACTION = YesNo("faction", "Is this a faction, rather than one person?").optiona
 
 
 class ListsOffered(Event[Story], name="lists_offered", mechanic=True):
-    lists: dict[str, list[str]]
+    """One more entry for some of the Host's lists."""
+
+    entries: dict[str, Words]
 
     def apply(self, story: Story) -> None:
-        story.lists = self.lists
+        for kind, entry in self.entries.items():
+            story.lists.setdefault(kind, []).append(entry)
 
     def tell(self, story: Story) -> str:
-        return f"The Host offers lists to pick from: {', '.join(self.lists)}."
+        offered = (f"the {kind.title()} “{entry}”" for kind, entry in self.entries.items())
+        return f"The Host offers {' and '.join(offered)}."
 
 
 class CharacterCreated(Event[Story], name="character_created"):
@@ -72,25 +76,14 @@ class Draft(Journey):
 
 
 async def offer_lists(table: Table[Story]) -> None:
-    season.check_options(
-        table.state
-    )  # The first turn: a refusal here stops the session's creation.
-    kinds = ["origins", "purposes", "powers"] if table.state.powers else ["origins", "purposes"]
-    # Literal, because the rules have to cut each list into its entries.
-    fields = [
-        Text(kind, f"{kind.title()}, separated by commas", literal=True).optional()
-        for kind in kinds
-    ]
-    form: Form[dict[str, str | None]] = Form(
-        "lists",
-        "Give the players some lists to pick from, or skip this",
-        dict,
-        fields,
-        help="Lists set the genre. Players may still write their own.",
-    )
-    given = await table.ask(HOST, form.optional()) or {}
-    if lists := {kind: cut for kind, text in given.items() if (cut := season.entries(text or ""))}:
-        table.record(ListsOffered(lists=lists))
+    # This is the first turn, so a refusal here stops the session's creation.
+    season.check_options(table.state)
+    while True:
+        given = await table.ask(HOST, _list_form(table.state).optional()) or {}
+        entries = {kind: entry for kind, entry in given.items() if entry}
+        if not entries:
+            return
+        table.record(ListsOffered(entries=entries))
 
 
 async def create_character(table: Table[Story], seat: Seat) -> None:
@@ -110,19 +103,37 @@ def journey_fields(story: Story, origin_help: str) -> list[Prompt[object]]:
             Text(
                 f"{key}_descriptors",
                 f"Descriptors of the {key.title()}",
-                help="Words or phrases that say what it covers.",
+                help="A few words that colour it, and say how far it reaches.",
             ).optional(),
         ]
 
     return [
-        *end("origin", origin_help, story.lists.get("origins", ())),
-        *end("purpose", "The ambition, six steps away.", story.lists.get("purposes", ())),
+        *end("origin", origin_help, story.lists.get("origin", ())),
+        *end("purpose", "Their great ambition.", story.lists.get("purpose", ())),
     ]
 
 
 def cast(story: Story) -> list[Option[Seat]]:
     """Offer the characters to choose among."""
     return [Option(seat, character.name) for seat, character in story.characters.items()]
+
+
+def _list_form(story: Story) -> Form[dict[str, Words | None]]:
+    fields = [
+        Text("origin", "An Origin", help="Where someone comes from: “a disgraced pilot”."),
+        Text("purpose", "A Purpose", help="What someone strives for: “clear my name”."),
+    ]
+    if story.powers:
+        fields.append(Text("power", "A Power", help="An extraordinary gift: “walk through walls”."))
+    return Form(
+        "lists",
+        "Offer more ideas, or skip to go on"
+        if story.lists
+        else "Offer ideas for the players' characters, or skip this",
+        dict,
+        [field.optional() for field in fields],
+        help="One of each at a time, to set the genre. Players may still write their own.",
+    )
 
 
 def _character_form(story: Story) -> Form[Draft]:

@@ -32,10 +32,11 @@ TONE = Choice(
     "tone",
     "Lead a Contest: what is its Tone?",
     [
-        Option(Tone.ADD, "Add", "Whoever wins Momentum brings something new into the story."),
-        Option(Tone.REMOVE, "Remove", "Whoever wins Momentum takes something out of the story."),
+        Option(Tone.ADD, "Add", "Its winner brings something new into the story."),
+        Option(Tone.REMOVE, "Remove", "Its winner takes something out of the story."),
     ],
-    help="The Challenger who sets the Tone bids against the Host.",
+    help="A Contest is one round of secret bids, between the Host and whoever sets its Tone. "
+    "Its winner has Momentum: the right to change one thing in the story.",
 )
 GIVE_UP = Confirm(
     "give_up",
@@ -47,8 +48,8 @@ BID = Number(
     "Your bid",
     LOWEST_BID,
     HIGHEST_BID,
-    help="Both bids join the Total. Odd gives the Challenger Momentum, even the Host. "
-    "Above the Scope is success; exactly on it is failure.",
+    help="Both bids join the Total. An odd Total gives the Challenger Momentum, an even one the "
+    "Host. A Total above the Scope is success; exactly on it is failure.",
 )
 MOMENTUM = {
     Tone.ADD: Narration(
@@ -129,12 +130,14 @@ class MomentumEdited(Event[Story], name="momentum_edited"):
 async def contests(table: Table[Story]) -> Outcome:
     """Play Contests until the Challenge is decided, or every Challenger has given up."""
     story = table.state
+    contested = False  # Until then, the only way out is to withdraw at a cost.
     while challengers := story.at_stake.challengers:
-        reply = await table.first((challengers, TONE), (challengers, GIVE_UP))
+        reply = await table.first((challengers, TONE), (challengers if contested else [], GIVE_UP))
         if not isinstance(reply.value, Tone):
             table.record(ChallengerLeft(seat=reply.seat, cost=None))
             continue
         await _contest(table, reply.seat, reply.value)
+        contested = True
         total, scope = story.at_stake.score
         standing = table.resolve(resolve_challenge, total=total, scope=scope)
         if standing != Standing.UNDECIDED:

@@ -89,7 +89,8 @@ SCOPE = Number(
     "Accept the Challenge by setting its Scope",
     LOWEST_SCOPE,
     HIGHEST_SCOPE,
-    help="How big is the change? 6 is minor, 12 significant, 18 major. More means more Contests.",
+    help="How big is the change? 6 is minor, 12 significant, 18 major. More means more Contests. "
+    "Once it is set, nobody can join, withdraw or spend a Power.",
 )
 VERDICT = Form(
     "verdict",
@@ -112,7 +113,7 @@ VERDICT = Form(
 JOIN = Confirm(
     "join",
     "Join the Challenge",
-    help="Challengers share one Total, and any of them may lead a Contest.",
+    help="You take up its Goal, and any Challenger may bid against the Host for it.",
 )
 WITHDRAW = Text(
     "withdraw",

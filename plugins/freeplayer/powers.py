@@ -64,7 +64,7 @@ def fields(story: Story, *, required: bool = False) -> list[Prompt[object]]:
         "power",
         "Power",
         help="Something extraordinary, tied to the Origin. Spending it wins a Challenge.",
-        suggestions=story.lists.get("powers", ()),
+        suggestions=story.lists.get("power", ()),
     )
     descriptors = Text(
         "power_descriptors",

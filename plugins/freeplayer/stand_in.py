@@ -3,25 +3,27 @@
 from random import Random
 
 from freeplayer.story import HIGHEST_BID, JOURNEY, LOWEST_BID, Story, Tactic
-from turntale import WAIT, Prompt, Seat
+from turntale import SKIP, WAIT, Prompt, Seat
 
 CHALLENGES = 8
 """How long a story the stand-in tells."""
 
 _NAMES = ["Ansel", "Brisa", "Corvin", "Dagny", "Emeric", "Fen"]
+_ORIGINS = ["Deserter", "Foundling", "Last of the guild", "Heir to a ruin"]
+_PURPOSES = ["Go home", "Clear a name", "Break the siege", "Pay an old debt"]
 _POWERS = ["Second sight", "A voice that stills water", "The last word", "Stone skin"]
 
 
 def stand_in(story: Story, seat: Seat, prompt: Prompt[object], random: Random) -> object:
     match prompt.key:
         case "lists":
-            return {
-                "origins": "Deserter, Foundling, Last of the guild",
-                "purposes": "Go home, Clear a name, Break the siege",
-            }
+            return _ideas(story)
         case "character":
-            return {"name": _NAMES[story.players.index(seat)]} | _power(story, random, 0.7)
-        case "challenge" if story.challenges >= CHALLENGES:
+            who = {"name": _NAMES[story.players.index(seat)], "faction": random.random() < 0.15}
+            return who | _journey(random) | _power(story, random, 0.7)
+        case "challenge":
+            return {} if story.challenges < CHALLENGES else SKIP
+        case "give_up" | "withdraw" | "condition" if random.random() < 0.7:
             return WAIT
         case "close":
             return WAIT if story.challenges < CHALLENGES else "And there the telling stops."
@@ -33,8 +35,20 @@ def stand_in(story: Story, seat: Seat, prompt: Prompt[object], random: Random) -
         case "advance":
             return {"character": _furthest(story)} | _power(story, random, 0.2)
         case "new_chapter":
-            return {}
+            return _journey(random)
     return None
+
+
+def _ideas(story: Story) -> object:
+    given = len(story.lists.get("origin", ()))
+    if given >= 2:
+        return SKIP
+    ideas = {"origin": _ORIGINS[given], "purpose": _PURPOSES[given]}
+    return ideas | {"power": _POWERS[given]} if story.powers else ideas
+
+
+def _journey(random: Random) -> dict[str, str]:
+    return {"origin": random.choice(_ORIGINS), "purpose": random.choice(_PURPOSES)}
 
 
 def _power(story: Story, random: Random, chance: float) -> dict[str, str | None]:

@@ -2,7 +2,7 @@
 
 from freeplayer import season
 from freeplayer.story import HOST, Challenge, Story
-from turntale import Action, Event, Form, Model, Narration, Seat, Table, Text, Words
+from turntale import Action, Event, Form, Model, Narration, Seat, Table, Text, Words, player
 
 
 class Aim(Model):
@@ -19,13 +19,14 @@ CHALLENGE = Form(
     "Challenge the Status Quo",
     Aim,
     AIM_FIELDS,
-    help="Talk freely and say what your character does. When you want things otherwise, challenge.",
-)
+    help="The Status Quo is how things stand. Talk freely, and say what your character does. When "
+    "you want things otherwise, challenge. Skip if you are content: you can still challenge later.",
+).optional()
 CLOSE = Narration(
     "close",
     "End the game: tell how the story closes",
     help="There is no set length. Close the story between Challenges, when it feels complete.",
-).optional()
+)
 
 
 class StatusQuoDescribed(Event[Story], name="status_quo_described", mechanic=True):
@@ -66,8 +67,8 @@ class StoryClosed(Event[Story], name="story_closed", mechanic=True):
 async def opening(table: Table[Story]) -> None:
     prompt = Narration(
         "status_quo",
-        "Describe the Status Quo",
-        help="Say how things stand, with something in it that the players will want to change."
+        "Describe the Status Quo: how do things stand?",
+        help="Set the scene, with something in it that the players will want to change."
         + season.reminder(table.state),
     )
     table.record(StatusQuoDescribed(text=await table.ask(HOST, prompt)))
@@ -75,13 +76,23 @@ async def opening(table: Table[Story]) -> None:
 
 async def challenged(table: Table[Story]) -> bool:
     """Leave the table to talk. Return whether a Challenge ended that, or else the story's close."""
-    reply = await table.first((table.state.players, CHALLENGE), (HOST, CLOSE))
-    if isinstance(reply.value, Aim):
-        aim = reply.value
-        table.record(ChallengeDeclared(seat=reply.seat, goal=aim.goal, plan=aim.plan))
-        return True
-    table.record(StoryClosed())
-    return False
+    players = table.state.players
+    content: list[Seat] = []
+    while True:
+        restless = [seat for seat in players if seat not in content]
+        if restless:
+            reply = await table.first((restless, CHALLENGE), (content, CHALLENGE), (HOST, CLOSE))
+        else:
+            reply = await table.first((HOST, CLOSE), (content, CHALLENGE))
+        if reply.seat == HOST:
+            table.record(StoryClosed())
+            return False
+        if isinstance(aim := reply.value, Aim):
+            table.record(ChallengeDeclared(seat=reply.seat, goal=aim.goal, plan=aim.plan))
+            return True
+        if reply.seat in restless:
+            content.append(reply.seat)
+            table.tell(f"{player(reply.seat)} is content with the Status Quo.", mechanic=True)
 
 
 def heading(story: Story, seat: Seat) -> str:

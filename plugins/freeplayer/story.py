@@ -132,7 +132,8 @@ class Story(State):
     season_start: str = ""
     season_steps: int = 7
 
-    lists: dict[str, list[str]] = {}
+    lists: dict[str, list[Words]] = {}
+    """The Host's ideas for an origin, a purpose and a power."""
     characters: dict[Seat, Character] = {}
     held_powers: dict[str, Power] = {}
     powers_granted: int = 0

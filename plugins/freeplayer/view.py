@@ -12,7 +12,7 @@ def view(story: Story, viewer: Seat | None) -> list[Block]:
     if story.status_quo or story.momentum:
         blocks.append(_status_quo(story))
     elif story.lists:
-        lists = [(kind.title(), ", ".join(entries)) for kind, entries in story.lists.items()]
+        lists = [(f"{kind.title()}s", "; ".join(entries)) for kind, entries in story.lists.items()]
         blocks.append(Fields("The Host's lists", lists))
     if story.challenge:
         blocks.append(_challenge(story, story.challenge, viewer))

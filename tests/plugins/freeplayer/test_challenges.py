@@ -20,7 +20,7 @@ def test_any_player_may_challenge_and_the_host_may_close():
     assert open_prompts(at_status_quo()) == STATUS_QUO
 
 
-@pytest.mark.parametrize("last_words", ["And the well ran free.", None])
+@pytest.mark.parametrize("last_words", ["And the well ran free.", {"aloud": True}])
 def test_closing_the_story_ends_the_game(last_words):
     play = at_status_quo()
     play.answer("host", "close", last_words)
@@ -119,6 +119,24 @@ def test_any_challenger_may_lead_a_contest_onto_the_shared_total():
     contest(play, 2, 2)
     assert contest(play, 2, 1, leader="player3") == "player3"
     assert [event["total"] for event in play.events("contest_resolved")] == [4, 7]
+
+
+def test_once_every_player_is_content_the_host_is_awaited_but_anyone_may_still_challenge():
+    play = at_status_quo()
+    play.answer("player1", "challenge", None)
+    assert [prompt.seat for prompt in play.prompts if not prompt.aside] == ["player2"]
+    play.answer("player2", "challenge", None)
+    assert [prompt.key for prompt in play.prompts if not prompt.aside] == ["close"]
+    assert ("host", "scope") in open_prompts(challenge(play))
+
+
+def test_a_skip_does_not_end_the_game():
+    with pytest.raises(Refused):
+        at_status_quo().answer("host", "close", None)
+
+
+def test_nobody_gives_up_before_the_first_contest():
+    assert open_prompts(challenge(at_status_quo(), 12)) == {("player1", "tone")}
 
 
 def test_a_challenge_is_abandoned_only_when_all_have_given_up():

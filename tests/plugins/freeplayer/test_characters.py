@@ -19,18 +19,31 @@ STEP = {"character": "player1", "achievement": "The well is open"}
 CHAPTER = {"origin": "Warden of the road", "purpose": "Find the road's end"}
 
 
-def at_first_character(lists=None, **options):
+def at_first_character(*entries, **options):
     play = Playtest("freeplayer", players=2, options=options)
-    play.answer("host", "lists", lists)
+    for entry in (*entries, None):
+        play.answer("host", "lists", entry)
     return play
 
 
+def suggested(play):
+    return {f.key: f.suggestions for f in play.prompt("character").fields if f.suggestions}
+
+
 def test_the_hosts_lists_are_suggested_and_free_text_is_allowed_too():
-    play = at_first_character({"origins": "Smuggler, Ferry pilot,", "powers": "Fog"})
-    suggested = {f.key: f.suggestions for f in play.prompt("character").fields if f.suggestions}
-    assert suggested == {"origin": ["Smuggler", "Ferry pilot"], "power": ["Fog"]}
+    play = at_first_character({"origin": "Smuggler", "power": "Fog"}, {"origin": "Pilot, retired"})
+    assert suggested(play) == {"origin": ["Smuggler", "Pilot, retired"], "power": ["Fog"]}
     play.answer("player1", "character", SHEET)
     assert "A lighthouse" in shown(play)
+
+
+def test_an_entry_of_a_list_can_be_amended_or_struck():
+    play = at_first_character({"origin": "Smugler"}, {"origin": "Something cruel"})
+    misspelt, cruel = [words.id for entry in play.session.log() for words in entry.words]
+    play.session.amend("host", misspelt, "Smuggler")
+    play.session.strike(cruel)
+    assert suggested(play)["origin"][0] == "Smuggler"
+    assert "cruel" not in "".join([*play.session.export(), shown(play), *suggested(play)["origin"]])
 
 
 def test_a_sheet_shows_a_faction_and_the_descriptors_of_all_three_traits():
