@@ -56,6 +56,8 @@ class Sacrifice(Passage):
 
 async def beloved_turn(table: Table[Romance], beloved: Seat) -> None:
     state = table.state
+    if state.has_scored(table.turn):
+        return
     table.record(SceneBegan(seat=beloved, turn=table.turn))
     level = await describe_situation(table)
     for number in range(1, HURDLES + 1):

@@ -36,9 +36,7 @@ async def accepted(
     anyone: bool = False,
 ) -> bool:
     """Put a `proposal` narration to the `deciders`. It enters the story only if they accept it."""
-    suggestion = f"{player(proposer)} suggests: “{narration}”"
-    table.tell(suggestion, mechanic=True)
-    prompt = consent(f"{suggestion} {asked.title}", asked.help)
+    prompt = consent(f"{player(proposer)} suggests: “{narration}” {asked.title}", asked.help)
     agreed = await table.agree(deciders, prompt, anyone=anyone)
     table.tell(narration if agreed else "The suggestion is turned down.", mechanic=not agreed)
     return agreed

@@ -137,6 +137,7 @@ class PointsGained(Event[Romance], name="points_gained", mechanic=True):
 
     def apply(self, state: Romance) -> None:
         state.characters[self.seat].points += self.points
+        state.scene.scored = True
 
     def tell(self, state: Romance) -> str:
         total = state.characters[self.seat].points

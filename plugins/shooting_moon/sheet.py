@@ -131,6 +131,7 @@ class Scene(Model):
     level: int | None = None
     dice: dict[Seat, int] = {}
     responses: list[Response] = []
+    scored: bool = False
 
 
 class Romance(State):
@@ -179,6 +180,10 @@ class Romance(State):
         if element in self.traits:
             return self.traits[element].label
         return self.world[element].text if element in self.world else element
+
+    def has_scored(self, turn: int) -> bool:
+        """Whether this turn's points are given. Playing it afresh would then give them twice."""
+        return turn == self.turn and self.scene.scored
 
     def round_of(self, turn: int) -> int:
         return (turn - 1) // len(self.seats) + 1

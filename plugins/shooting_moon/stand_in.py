@@ -15,11 +15,15 @@ _CHANCE_OF_YES = 0.85
 
 
 def stand_in(state: Romance, seat: Seat, prompt: Prompt[object], random: Random) -> object:
-    """Give characters real names, and go along with most of what the others propose."""
+    """Give characters real names, mostly speak for one's own, and go along with the others."""
     match prompt.key:
         case "name":
             character = BELOVED if state.characters[seat].name else seat
             return {"name": random.choice(_NAMES[character])}
         case "agree":
             return random.random() < _CHANCE_OF_YES
+        case "response" if state.three_players:
+            return {"for_partner": random.random() < 0.25}
+        case "new_word" | "world" if state.world:
+            return {"links": [random.choice(list(state.world))]}
     return None

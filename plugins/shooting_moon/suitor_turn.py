@@ -48,6 +48,8 @@ class Answer(Passage):
 
 
 async def suitor_turn(table: Table[Romance], suitor: Seat) -> None:
+    if table.state.has_scored(table.turn):
+        return
     opponent = rival(suitor)
     table.record(SceneBegan(seat=suitor, turn=table.turn))
     await choose_location(table, suitor)

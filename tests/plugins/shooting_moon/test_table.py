@@ -19,6 +19,7 @@ from tests.plugins.shooting_moon.playing import (
     reach_climax,
     reach_first_pool,
     reach_responses,
+    reach_three_way_roll,
     respond,
     roll,
     sentence,
@@ -175,6 +176,20 @@ def test_a_restarted_turn_has_empty_pools_and_keeps_its_worth():
     first_pool(play, "win", S2)
     assert len(play.events("pools_compared")[0]["pools"][S2]) == 6
     assert points(play) == [0, 1]
+
+
+def test_a_turn_that_has_given_its_points_cannot_be_restarted_for_more():
+    play = begin(2)
+    first_pool(play, "win")
+    play.session.restart()
+    assert (waiting(play), points(play)) == ([(S2, "location")], [1, 0])
+
+
+def test_nor_can_the_beloveds_turn():
+    play = reach_three_way_roll(level=3)
+    roll(play, [6], [5], [4])
+    play.session.restart()
+    assert (waiting(play), points(play)) == ([(S1, "location")], [3, 0, 0])
 
 
 def test_restarting_the_ending_does_not_roll_again():
