@@ -71,7 +71,8 @@ def decide_conflict(war: War, conflict: Conflict) -> Verdict:
 async def raise_conflict(table: Table[War], seat: Seat, dispute: Dispute) -> None:
     """Open a conflict. If all three agree on an outcome, that is the end of it."""
     if dispute.one == dispute.other and dispute.one not in _CROWDS:
-        raise Refused(f"A conflict needs two characters, and both of these are {dispute.one}.")
+        twice = name(table.state, dispute.one)
+        raise Refused(f"other: A conflict needs two characters. Choose someone besides {twice}.")
     table.record(ConflictRaised(over=dispute.over, characters=[dispute.one, dispute.other]))
     if_not = "If not, Truths, rank and dice decide who says how it ends."
     if dispute.proposal and await others_agree(table, seat, dispute.proposal, if_not):
@@ -131,7 +132,7 @@ async def decide(table: Table[War]) -> int:
     return winner
 
 
-def conflict_prompt(war: War) -> Form[Dispute]:
+def conflict_prompt(war: War) -> Prompt[Dispute | None]:
     cast = character_options(war, [*war.this_scene.characters, EXTRA, *war.who_can_appear()])
     return Form(
         "conflict",
@@ -144,8 +145,9 @@ def conflict_prompt(war: War) -> Form[Dispute]:
             Narration("proposal", "An outcome that all might agree on", proposal=True).optional(),
         ],
         help="For when two characters want different things. Unless you all agree, a betrayed "
-        "Truth decides it, then a Truth, then being a Leader, then the dice.",
-    )
+        "Truth decides it, then a Truth, then being a Leader, then the dice. Skip to say that you "
+        "are ready for the scene to end.",
+    ).optional()
 
 
 def _unreversed(war: War, character: str) -> list[Option[str]]:

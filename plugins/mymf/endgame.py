@@ -88,7 +88,7 @@ def end_if_due(table: Table[War]) -> bool:
 
 
 def triggered(war: War) -> bool:
-    return war.trigger != ""
+    return war.trigger != "" and not war.carried_over
 
 
 def battle_is_on(war: War) -> bool:
@@ -152,7 +152,8 @@ def _call(war: War, seat: Seat) -> Confirm | None:
 def _withdrawal(war: War, seat: Seat) -> Confirm | None:
     if war.trigger or seat not in war.calling_for_the_end:
         return None
-    return Confirm("fight_on", "Take back your call for the Final Conflict?")
+    rule = "The battle goes on until all three of you call for it, or another trigger is met."
+    return Confirm("fight_on", "Take back your call for the Final Conflict?", help=rule)
 
 
 def _call_end(table: Table[War], seat: Seat, _: bool) -> None:

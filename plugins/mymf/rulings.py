@@ -80,7 +80,8 @@ def _new_truth(war: War, seat: Seat) -> Form[NewTruth] | None:
         Choice("holder", "For whom?", character_options(war, CHARACTERS)),
         Text("truth", "The Truth", help=WHAT_A_TRUTH_IS),
     ]
-    return Form("add_truth", "Add a Truth", NewTruth, fields)
+    rule = "It counts at once, in a conflict that is under way too."
+    return Form("add_truth", "Add a Truth", NewTruth, fields, help=rule)
 
 
 def _add_truth(table: Table[War], seat: Seat, new: NewTruth) -> None:

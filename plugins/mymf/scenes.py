@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mymf.conflicts import conflict_prompt, raise_conflict, settle_conflict
+from mymf.conflicts import Dispute, conflict_prompt, raise_conflict, settle_conflict
 from mymf.cues import FRAMINGS, STANDING_STIPULATIONS, STIPULATIONS
 from mymf.events.scenes import (
     PartTaken,
@@ -29,6 +29,7 @@ from turntale import (
     Several,
     Table,
     Text,
+    player,
 )
 
 OWN = Option("own", "Write your own")
@@ -56,7 +57,7 @@ class Part(Model):
 
 async def play_scene(table: Table[War]) -> None:
     """Play the scene that has been cast, from wherever it stands."""
-    war, scene = table.state, table.state.this_scene
+    scene = table.state.this_scene
     if not scene.framing:
         await (frame_flashback if scene.kind is SceneKind.FLASHBACK else frame_battle)(table)
     if not scene.stipulation:
@@ -67,13 +68,24 @@ async def play_scene(table: Table[War]) -> None:
         await open_scene(table)
 
     while not scene.ended:
-        if war.this_scene.conflict:
+        if scene.conflict:
             await settle_conflict(table)
-        reply = await table.first((scene.resolver, _closing), (EVERYONE, conflict_prompt))
-        if reply.value is None or isinstance(reply.value, str):
+        await play_freely(table)
+
+
+async def play_freely(table: Table[War]) -> None:
+    """Leave the table to narrate, until someone raises a conflict or the Resolver ends it."""
+    resolver, restless = table.state.this_scene.resolver, list(EVERYONE)
+    while True:
+        reply = await table.first((resolver, _closing), (restless, conflict_prompt))
+        if reply.key == "end_scene":
             table.record(SceneEnded())
-        else:
+            return
+        if isinstance(reply.value, Dispute):
             await raise_conflict(table, reply.seat, reply.value)
+            return
+        restless.remove(reply.seat)
+        table.tell(f"{player(reply.seat)} is ready for the scene to end.", mechanic=True)
 
 
 async def frame_flashback(table: Table[War]) -> None:
@@ -81,8 +93,9 @@ async def frame_flashback(table: Table[War]) -> None:
     framer = table.state.this_scene.framer
     frame = await table.ask(framer, _flashback_frame)
     present = [frame.about, *(frame.present or [])]
-    if frame.absent in present:
-        raise Refused(f"{frame.absent} cannot be both in the scene and absent from it.")
+    if frame.absent and frame.absent in present:
+        leader = name(table.state, frame.absent)
+        raise Refused(f"absent: {leader} cannot be both in the scene and absent from it.")
     framing = await _cue(table, framer, _framings(table.state), frame.framing, "framing")
     kings = [king for king in KINGS.values() if king != frame.absent]
     _record_frame(table, framing, frame, kings)
@@ -127,7 +140,8 @@ def take_part(table: Table[War], leader: Seat, part: Part) -> None:
     elif part.someone or not part.character:
         raise Refused("Give one of the two: a character on the sheets, or someone new.")
     elif table.state.this_scene.controller(part.character) in LEADERS:
-        raise Refused(f"A Leader already plays {part.character} in this scene.")
+        taken = name(table.state, part.character)
+        raise Refused(f"character: A Leader already plays {taken} in this scene.")
     table.record(PartTaken(seat=leader, character=part.character or GUESTS[leader]))
 
 
@@ -162,7 +176,9 @@ def _record_frame(table: Table[War], framing: str, frame: Frame, certain: list[s
 
 
 async def _cue(table: Table[War], seat: Seat, cues: dict[str, str], picked: str, what: str) -> str:
-    return cues.get(picked) or await table.ask(seat, Text("own", f"Write your own {what}"))
+    example = next(iter(cues.values()))
+    own = Text("own", f"Write your own {what}", help=f"One sentence, such as “{example}”")
+    return cues.get(picked) or await table.ask(seat, own)
 
 
 def _cue_options(cues: dict[str, str]) -> list[Option[str]]:
@@ -203,7 +219,10 @@ def _battle_frame(war: War) -> Form[Frame]:
 def _opening(war: War) -> Narration:
     scene = war.this_scene
     title = f"Run the {scene.kind.title()}, which is about {name(war, scene.about)}. What happens?"
-    rule = f"{scene.framing} {scene.stipulation} Everyone joins in, until the Resolver ends it."
+    rule = (
+        f"Open it, and everyone joins in until {player(scene.resolver)} ends it. "
+        f"Framing: “{scene.framing}” Stipulation: “{scene.stipulation}”"
+    )
     return Narration("scene", title, help=rule)
 
 

@@ -88,7 +88,7 @@ def describe(table: Table[War], character: str, sheet: Character) -> None:
 
 async def others_agree(table: Table[War], proposer: Seat, proposal: str, if_not: str) -> bool:
     others = [seat for seat in EVERYONE if seat != proposer]
-    title = f"{player(proposer)} proposes “{proposal}”. Do you agree?"
+    title = f"Do you agree? {player(proposer)} proposes: {proposal}"
     return await table.agree(others, YesNo("agree", title, help=if_not))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from mymf.board import distance
 from mymf.pieces import EXTRA, KINGS, PIECES, TROOPS, Kind
 from mymf.state import SceneKind, War
-from turntale import WAIT, GridMove, Prompt, Seat, Step, Text
+from turntale import SKIP, WAIT, GridMove, Prompt, Seat, Step, Text
 
 
 def play_for_absentee(war: War, seat: Seat, prompt: Prompt[Any], random: Random) -> object:
@@ -17,6 +17,12 @@ def play_for_absentee(war: War, seat: Seat, prompt: Prompt[Any], random: Random)
     match prompt.key:
         case "frame":
             return _frame(war, random)
+        case "conflict" | "adjust" if random.random() < 0.6:
+            return SKIP
+        case "invoke" | "betray" if random.random() < 0.5:
+            return SKIP
+        case "last_meeting":
+            return {"negated": random.sample(list(war.truths), min(len(war.truths), 2))}
         case "conflict":
             one, other = random.sample(list(dict.fromkeys([*war.this_scene.characters, EXTRA])), 2)
             return {"one": one, "other": other}
@@ -30,9 +36,11 @@ def play_for_absentee(war: War, seat: Seat, prompt: Prompt[Any], random: Random)
     return None
 
 
-def _move(war: War, seat: Seat, prompt: GridMove, random: Random) -> str | None:
+def _move(war: War, seat: Seat, prompt: GridMove, random: Random) -> object:
     """Usually a Fight if there is one, else a move towards the enemy; sometimes anything."""
-    if not prompt.moves or random.random() < 0.15:
+    if not prompt.moves:
+        return SKIP
+    if random.random() < 0.15:
         return None
     board = war.board()
 
@@ -51,7 +59,7 @@ def _move(war: War, seat: Seat, prompt: GridMove, random: Random) -> str | None:
     elif advances:
         step = min(random.choices(advances, k=4), key=gap)
     else:
-        return None
+        return SKIP
     return f"{step.start} {step.end}"
 
 

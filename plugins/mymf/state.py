@@ -101,6 +101,10 @@ class War(State):
     removed: list[str] = []
 
     turn: int = 0
+    dice_used: bool = False
+    """Whether the turn of that number may have rolled any."""
+    carried_over: bool = False
+    """Whether the next turn takes this one up where it stands."""
     moved: list[str] = []
     """The pieces that have had their move this turn."""
     troops_done: bool = False

@@ -9,7 +9,7 @@ from mymf.state import War
 from turntale import Seat, Table, Text
 
 WHAT_A_TRUTH_IS = (
-    "No scene may contradict a Truth. It can be a trait, a flaw or a vow, but it cannot foretell "
+    "A Truth is a fact that no scene may contradict: a trait, a flaw or a vow. It cannot foretell "
     "an event: “has sworn to take the city”, not “will take the city”."
 )
 

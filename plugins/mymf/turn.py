@@ -11,6 +11,8 @@ from mymf.events.field import (
     PieceMoved,
     TroopsHalted,
     TurnBegan,
+    TurnCarriedOver,
+    TurnResumed,
 )
 from mymf.fight import play_out_fight
 from mymf.movement import legal_moves, why_not
@@ -20,14 +22,23 @@ from mymf.placement import scatter_the_rest
 from mymf.state import War
 from turntale import GridMove, Prompt, Seat, Step, Table, YesNo
 
-_FIGHTS = "Entering an occupied square starts a Fight, and any piece may step one square to do so."
+_FIGHTS = (
+    "Entering an occupied square starts a Fight, which you play as two scenes. "
+    "Any piece may step one square to do so."
+)
 
 
 async def turn(table: Table[War]) -> None:
     war = table.state
-    if war.turn != table.turn:
+    if war.carried_over:
+        table.record(TurnResumed(turn=table.turn))
+    elif war.turn != table.turn:
         scatter_the_rest(table)  # There are some only if the placement was skipped.
         table.record(TurnBegan(turn=table.turn))
+    elif war.dice_used:
+        # A restarted turn is dealt the same dice again, but this one has other rolls to make.
+        table.record(TurnCarriedOver())
+        return
     await play_out_fight(table)  # There is one only if a restart broke into it.
 
     if not war.trigger and not war.troops_done:
@@ -81,7 +92,7 @@ async def _treachery_stands(table: Table[War], seat: Seat, mover: str, occupant:
     squares = dict(war.squares)
     confirmation = YesNo(
         "traitor",
-        f"{piece_label(war, mover)} and {piece_label(war, occupant)} are on the same side. "
+        f"One side holds both {piece_label(war, mover)} and {piece_label(war, occupant)}. "
         "Has one of them turned traitor?",
         help="Yes starts the Fight, and no takes the move back. Treachery is best kept rare.",
     )

@@ -29,10 +29,29 @@ class TurnBegan(Event[War], name="turn_began", mechanic=True):
     turn: int
 
     def apply(self, war: War) -> None:
-        war.turn, war.moved, war.troops_done, war.initiative = self.turn, [], False, []
+        war.turn, war.dice_used = self.turn, False
+        war.moved, war.troops_done, war.initiative = [], False, []
 
     def tell(self, war: War) -> str:
         return "Every piece may move again."
+
+
+class TurnCarriedOver(Event[War], name="turn_carried_over", mechanic=True):
+    def apply(self, war: War) -> None:
+        war.carried_over = True
+
+    def tell(self, war: War) -> str:
+        return "The turn is carried over, so that its dice do not come up twice."
+
+
+class TurnResumed(Event[War], name="turn_resumed", mechanic=True):
+    turn: int
+
+    def apply(self, war: War) -> None:
+        war.turn, war.dice_used, war.carried_over = self.turn, False, False
+
+    def tell(self, war: War) -> str:
+        return "Play goes on from where it stood."
 
 
 class PieceMoved(Event[War], name="piece_moved", mechanic=True):
@@ -46,8 +65,8 @@ class PieceMoved(Event[War], name="piece_moved", mechanic=True):
             war.moved.append(self.piece)
 
     def tell(self, war: War) -> str:
-        verb = {"move": "moves", "leap": "leaps", "part": "steps back"}[self.how]
-        return f"{piece_label(war, self.piece)} {verb} to {self.square}."
+        verb = {"move": "Moving", "leap": "Leaping", "part": "Stepping back"}[self.how]
+        return f"{verb} to {self.square}: {piece_label(war, self.piece)}."
 
 
 class TroopsHalted(Event[War], name="troops_halted", mechanic=True):
@@ -62,7 +81,7 @@ class InitiativeWon(Event[War], name="initiative_won", mechanic=True):
     order: list[Seat]
 
     def apply(self, war: War) -> None:
-        war.initiative = self.order
+        war.initiative, war.dice_used = self.order, True
 
     def tell(self, war: War) -> str:
         return f"{player(self.order[0])} moves first."
@@ -75,7 +94,7 @@ class KingStayed(Event[War], name="king_stayed", mechanic=True):
         war.moved.append(self.piece)
 
     def tell(self, war: War) -> str:
-        return f"{piece_label(war, self.piece)} stays on {war.squares[self.piece]}."
+        return f"Staying on {war.squares[self.piece]}: {piece_label(war, self.piece)}."
 
 
 class FightBegan(Event[War], name="fight_began"):

@@ -157,7 +157,7 @@ class ConflictDecided(Event[War], name="conflict_decided", mechanic=True):
     by: str
 
     def apply(self, war: War) -> None:
-        war.this_conflict.winner = self.winner
+        war.this_conflict.winner, war.dice_used = self.winner, True
 
     def tell(self, war: War) -> str:
         winner = war.this_conflict.contenders[self.winner]

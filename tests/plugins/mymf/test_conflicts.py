@@ -120,3 +120,17 @@ def test_a_shared_truth_is_reversed_once_for_the_whole_group(play):
     skip(play, "invoke")
     betray(play, "pawns1_1")
     assert decided(play) == ("troops", "betrayal")
+
+
+def test_a_player_who_is_ready_for_the_scene_to_end_is_asked_again_after_a_conflict():
+    play = in_flashback(rook_attacks_bishop())
+
+    def may_raise_one():
+        return [prompt.seat for prompt in play.prompts if prompt.key == "conflict"]
+
+    play.answer("leader1", "conflict", None)
+    assert may_raise_one() == ["leader2", "troops"]
+    conflict(play, "pawns1", "pawns2", proposal="They share it.")
+    for leader in ("leader1", "leader2"):
+        play.answer(leader, "agree", True)
+    assert may_raise_one() == ["leader1", "leader2", "troops"]

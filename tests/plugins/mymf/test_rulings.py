@@ -19,6 +19,7 @@ from tests.plugins.mymf.tables import (
     reach,
     remove,
     reply,
+    resolve,
     rook_attacks_bishop,
     skip,
 )
@@ -115,6 +116,43 @@ def test_a_restart_keeps_the_scene_and_a_betrayal_within_it():
     skip(play, "invoke", "betray")
     assert play.events("conflict_decided") == [{"winner": 0, "by": "betrayal"}]
     assert len(play.events("scene_cast")) == 2
+
+
+def test_a_roll_after_a_restart_is_not_an_earlier_roll_over_again():
+    play = Playtest("mymf", players=3, setup="salt_crown")
+    play.auto(until="end_scene")
+    for _ in range(3):
+        conflict(play, "pawns1", "pawns2")
+        play.session.restart()
+        reply(play, "outcome", "They fall back.")
+        play.session.restart()
+    uses = [roll["chance"] for roll in play.events("rolled")]
+    assert len(set(uses)) == len(uses) >= 6
+    assert len(play.events("turn_began")) == 1
+
+
+def test_a_restart_after_a_roll_and_a_trigger_still_finishes_the_scene():
+    play = in_battle(rook_attacks_bishop())
+    conflict(play, "pawns1", "pawns2")
+    play.roll(6)
+    play.roll(1)
+    remove(play, "rook1b", "bishop1a", "queen1")
+    play.session.restart()
+    reply(play, "outcome", "They fall back.")
+    reply(play, "end_scene", None)
+    resolve(play)
+    assert play.events("final_conflict_began") == [{"trigger": "rook_bishop_queen"}]
+
+
+def test_a_ready_made_board_can_be_adjusted_without_a_ruling():
+    play = Playtest("mymf", players=3, setup="salt_crown")
+    play.session.undo()
+    play.session.undo()
+    reply(play, "adjust", {"piece": "king1", "square": "a1"})
+    assert play.state.squares["king1"] == "a1"
+    play.session.undo()
+    play.session.undo()
+    assert awaited(play) == [("troops", "layout")]
 
 
 def test_a_game_whose_whole_setup_is_skipped_can_be_played_to_the_end():

@@ -42,5 +42,5 @@ def test_the_example_script_plays_to_the_end_and_reads_as_a_story(tmp_path):
     story = cli("story", "salt").out.partition("## The sheets")[0]
     for once in ("in Old Wick's hut", "lets the lance fall", "The dykes stand", "into the boat"):
         assert story.count(once) == 1
-    assert "moves to" not in story
+    assert "Moving to" not in story
     assert "Stipulator" not in story
