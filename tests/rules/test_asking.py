@@ -34,6 +34,16 @@ def test_a_sealed_answer_shows_only_to_its_seat_until_the_last_is_in():
     assert seen_by("c") == ["heron", "crane"]
 
 
+def test_a_sealed_choice_does_not_show_one_seats_hand_to_another():
+    async def script(table):
+        hands = {"a": Choice("card", "Play", ["heron"]), "b": Choice("card", "Play", ["crane"])}
+        await table.sealed(["a", "b"], hands)
+
+    seen = repr(table_for(script).session.status("a"))
+    assert "heron" in seen
+    assert "crane" not in seen
+
+
 def test_the_first_answer_closes_the_other_offers():
     async def script(table):
         reply = await table.first((["a", "b"], PICK), ("c", STOP), ("c", Choice("none", "?", [])))

@@ -83,7 +83,7 @@ class Table(Generic[S]):
     async def sealed(
         self, seats: Seats, prompt: Asked[T, S] | Mapping[Seat, Asked[T, S]]
     ) -> dict[Seat, T]:
-        """Ask several seats at once, hiding each answer until the last is in."""
+        """Ask several seats at once. Only its own seat sees an answer, until the last is in."""
         questions = self._put_to_each(seats, prompt, "sealed")
         await all_of(questions)
         answers = {question.seat: question.stored for question in questions}

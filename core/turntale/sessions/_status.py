@@ -119,13 +119,21 @@ def _prompts(match: Match, gate: Gate) -> Iterator[PromptInfo]:
     for question in match.questions:
         if not question.id:
             continue
-        if question.secrecy == "private" and not gate.admits((question.seat,)):
-            info = PromptInfo(key=question.prompt.key)
-        else:
-            info = question.prompt._info()
-            info.secret = question.secrecy
+        info = question.prompt._info()
+        info.secret = question.secrecy
+        if question.secrecy and not gate.admits((question.seat,)):
+            info = _for_onlookers(info)
         info.id, info.seat, info.aside = question.id, question.seat, question.aside
         yield info
+
+
+def _for_onlookers(info: PromptInfo) -> PromptInfo:
+    """Hide a private prompt, and what a sealed one offers, which may be a private hand."""
+    if info.secret == "private":
+        return PromptInfo(key=info.key)
+    if info.options or info.moves or info.suggestions or info.fields:
+        return PromptInfo(key=info.key, title=info.title, secret=info.secret)
+    return info
 
 
 def _actions(match: Match, gate: Gate, forms: bool) -> Iterator[ActionInfo]:
