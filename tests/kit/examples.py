@@ -10,7 +10,8 @@ import sys
 import tomllib
 from pathlib import Path
 
-EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "docs" / "examples"
 GAMES = ["annals", "campfire", "lighthouse"]
 PLUGINS = [*GAMES, "chat_notice", "photo_finish"]
 
@@ -43,4 +44,8 @@ def installed(folder, *plugins):
     for source in sources:
         project = tomllib.loads((source / "pyproject.toml").read_text())["project"]
         distribute(folder, project["name"], project["entry-points"]["turntale"], project["version"])
-    return os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [folder, *sources]))}
+    return on_path(folder, *(s / "src" if (s / "src").is_dir() else s for s in sources))
+
+
+def on_path(*folders):
+    return os.environ | {"PYTHONPATH": os.pathsep.join(map(str, folders))}

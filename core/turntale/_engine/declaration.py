@@ -3,25 +3,57 @@
 import inspect
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
 
 from turntale._rules import limits
+from turntale._rules.actions import Action
 from turntale._rules.errors import Misuse
-from turntale._rules.game import Game
-from turntale._rules.hooks import PROJECT
+from turntale._rules.game import Game, Setup
+from turntale._rules.hooks import PROJECT, HouseRule
 from turntale._rules.models import State
 from turntale._rules.phases import Phase, Rounds
+from turntale._rules.prompts.base import Prompt
 
 _ID = re.compile(r"[a-z][a-z0-9_]*")
 
 
 def check_declaration(game: Game[Any]) -> None:
     """Raise `Misuse`, listing all that is wrong with the game."""
-    if problems := [*_state(game), *_seats(game), *_phases(game), *_hooks(game), *_ids(game)]:
-        raise Misuse("; ".join(problems))
+    # The later checks take it for granted that each part is the right kind of thing.
+    for checks in ([_kinds], [_state, _seats, _phases, _hooks, _ids]):
+        if problems := [problem for check in checks for problem in check(game)]:
+            raise Misuse("; ".join(problems))
+
+
+def check_house_rule(rule: HouseRule) -> None:
+    if not all(isinstance(part, str) and _ID.fullmatch(part) for part in (rule.id, rule.game)):
+        raise Misuse(
+            "a house rule's id and game must be lower-case letters, digits and underscores"
+        )
+    if not isinstance(rule.title, str):
+        raise Misuse("a house rule's title must be a string")
+
+
+def _kinds(game: Game[Any]) -> Iterator[str]:
+    for name in ("id", "title", "summary", "credit"):
+        if not isinstance(getattr(game, name), str):
+            yield f"{name} must be a string"
+    for name in ("view", "stand_in"):
+        if not (getattr(game, name) is None or callable(getattr(game, name))):
+            yield f"{name} must be a function"
+    for name, kind in (("options", Prompt), ("actions", Action), ("setups", Setup)):
+        given = getattr(game, name)
+        if not (isinstance(given, Sequence) and all(isinstance(each, kind) for each in given)):
+            yield f"{name} must be a list of {kind.__name__} objects"
+    for name in ("phases", "hooks"):
+        if not isinstance(getattr(game, name), Sequence):
+            yield f"{name} must be a list"
+    seats = game.seats.items() if isinstance(game.seats, Mapping) else [(None, None)]
+    if not all(isinstance(id_, str) and isinstance(title, str) for id_, title in seats):
+        yield "seats must map each seat's id to its title"
 
 
 def _state(game: Game[Any]) -> Iterator[str]:
@@ -38,9 +70,9 @@ def _state(game: Game[Any]) -> Iterator[str]:
 
 
 def _seats(game: Game[Any]) -> Iterator[str]:
-    if not hasattr(game.seats, "items"):
-        yield "seats must map each seat's id to its title"
-    elif not 1 <= len(game.seats) <= limits.SEATS:
+    for action in game.actions:
+        yield from _strangers(f"the action {action.id!r}", action.seats, game)
+    if not 1 <= len(game.seats) <= limits.SEATS:
         yield f"a game has 1 to {limits.SEATS} seats, not {len(game.seats)}"
     elif game.min_players is not None and not 1 <= game.min_players <= len(game.seats):
         yield f"min_players must be from 1 to the number of seats, {len(game.seats)}"
@@ -53,6 +85,7 @@ def _phases(game: Game[Any]) -> Iterator[str]:
         return
     yield from _repeated("phase", (phase.name for phase in phases))
     for phase in phases:
+        yield from _strangers(f"`each` of phase {phase.name!r}", phase.each, game)
         if not inspect.iscoroutinefunction(phase.script):
             yield f"the script of phase {phase.name!r} must be an async def"
             continue
@@ -85,6 +118,14 @@ def _ids(game: Game[Any]) -> Iterator[str]:
         for id_ in ids:
             if not _ID.fullmatch(id_):
                 yield f"the {what} id {id_!r} must be lower-case letters, digits and underscores"
+
+
+def _strangers(where: str, seats: object, game: Game[Any]) -> Iterator[str]:
+    """A misspelt seat in a fixed list would otherwise pass for one that nobody has filled."""
+    if isinstance(seats, str):
+        yield f"{where} needs a list of seats, such as [{seats!r}]"
+    elif isinstance(seats, Iterable):
+        yield from (f"{where} names {s!r}, which is no seat" for s in seats if s not in game.seats)
 
 
 def _repeated(what: str, names: Iterable[str]) -> Iterator[str]:

@@ -43,7 +43,6 @@ class Catalog:
         """Describe a game, named by its id or its title, in any letter case."""
         book, plugin = self._games[self._game_id(name)]
         game, seats = book.game, list(book.game.seats)
-        defaults = msgspec.to_builtins(book.opening_state(seats, {}))
         return GameInfo(
             id=game.id,
             title=game.title,
@@ -54,7 +53,7 @@ class Catalog:
             min_players=game.min_players or len(seats),
             max_players=len(seats),
             phases=[phase.name for phase in book.scheduler.phases],
-            options=[OptionInfo(option._info(), defaults[option.key]) for option in game.options],
+            options=_options(book),
             actions=[
                 ActionInfo(a.id, a.title, isinstance(a, Ruling), [s for s in seats if a._allows(s)])
                 for a in game.actions
@@ -110,8 +109,10 @@ class Catalog:
             if plugin.house_rule and not replacing:
                 _check_free("house rule", plugin.house_rule.id, self._house_rules)
             if plugin.game:
-                plugin.game.opening_state(list(plugin.game.game.seats), {})
-        except (Exception, SystemExit) as error:
+                _options(plugin.game)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             self.failures.append(PluginFailure(*identify(given), _explain(error)))
             return
         if plugin.game:
@@ -127,9 +128,15 @@ class Catalog:
                 if rule.game not in self._games:
                     raise Misuse(unknown("game", rule.game, self._games).message)
                 self._games[rule.game][0].hooks_with([rule])
-            except (Misuse, pluggy.PluginValidationError) as error:
+            except Exception as error:
                 del self._house_rules[rule.id]
                 self.failures.append(PluginFailure(plugin.name, plugin.source, _explain(error)))
+
+
+def _options(book: Rulebook) -> list[OptionInfo]:
+    """Making them also shows that the opening state can be made, and stored."""
+    defaults = msgspec.to_builtins(book.opening_state(list(book.game.seats), {}))
+    return [OptionInfo(option._info(), defaults[option.key]) for option in book.game.options]
 
 
 def _check_free(what: str, id_: str, taken: Mapping[str, tuple[object, Plugin]]) -> None:
@@ -144,5 +151,5 @@ def _explain(error: BaseException) -> str:
     elif isinstance(error, SystemExit):
         text = f"it exited with status {error.code} while it was loading"
     else:
-        text = f"{describe(error)}: {error}"
+        text = f"{describe(error)}: {error}".removesuffix(": ")
     return text if text.endswith((".", "?")) else text + "."

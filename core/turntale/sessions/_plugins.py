@@ -13,6 +13,7 @@ from typing import Any
 
 import pluggy
 
+from turntale._engine.declaration import check_house_rule
 from turntale._engine.rulebook import Rulebook
 from turntale._rules.errors import Misuse, unknown
 from turntale._rules.game import Game
@@ -39,7 +40,11 @@ class Plugin:
                 self.house_rule = self._code
             else:
                 self._ask_hooks()
+        if self.house_rule:
+            check_house_rule(self.house_rule)
         self.listens = bool(self._manager.hook.turntale_move_stored.get_hookimpls())
+        if not (self.game or self.house_rule or self.listens):
+            raise Misuse("its hook returned nothing")
 
     def _ask_hooks(self) -> None:
         self._manager.register(self._code, self.name)

@@ -1,6 +1,7 @@
 """For a game's own tests: a table in memory, whole games by stand-ins, and conformance checks."""
 
+from turntale.testing._check import check
 from turntale.testing._playtest import Playtest
 from turntale.testing._simulate import simulate
 
-__all__ = ["Playtest", "simulate"]
+__all__ = ["Playtest", "check", "simulate"]

@@ -32,14 +32,10 @@ class Bench:
         names = [rule if isinstance(rule, str) else rule.id for rule in house_rules]
         self.house_rules = [self.catalog._house_rule_id(self.info.id, name) for name in names]
         self.rules = self.catalog._rules(self.info.id, self.house_rules)
+        self.sizes = range(self.info.min_players, self.info.max_players + 1)
 
     def store(self) -> Store:
         return Store(":memory:", catalog=self.catalog)
-
-    def players_for(self, seed: int) -> int:
-        """Go through every size of table as the seed rises."""
-        sizes = range(self.info.min_players, self.info.max_players + 1)
-        return sizes[seed % len(sizes)]
 
 
 def player_names(count: int) -> list[str]:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from turntale._engine.blame import describe
 from turntale._rules.errors import Misuse, TurntaleError
-from turntale._rules.words import HANDLE
+from turntale._rules.words import CLOSE, HANDLE, OPEN
 
 PATIENCE = 5.0
 """The seconds of processor time that a single move may take."""
@@ -33,8 +33,19 @@ def cause_of(error: BaseException) -> str:
         text = error.message if told else f"{error.message} The last refusal: {cause.message}"
     else:
         text = f"{error.message.rstrip('.')}: {cause}".removesuffix(": ")
-    text = HANDLE.sub(lambda found: f"<{found[1].lstrip('@')}>", text)
+    text = _without_handles(text)
     return text if text.endswith((".", "?", "!")) else text + "."
+
+
+def quoted(value: object) -> str:
+    text = _without_handles(repr(value))
+    return text if len(text) <= 120 else text[:117] + "..."
+
+
+def _without_handles(text: str) -> str:
+    """Show a player's handle as `<host>`, and that of a text as `<w14.1>`. `repr` escapes them."""
+    text = text.replace(repr(OPEN)[1:-1], OPEN).replace(repr(CLOSE)[1:-1], CLOSE)
+    return HANDLE.sub(lambda found: f"<w{found[1]}>".replace("w@", ""), text)
 
 
 @contextmanager

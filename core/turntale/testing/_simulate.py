@@ -84,7 +84,7 @@ def play_out(
     with watchdog() as pat:
         for number in seeds:
             pat()
-            size = bench.players_for(number) if players is None else players
+            size = bench.sizes[number % len(bench.sizes)] if players is None else players
             session = None
             try:
                 session = bench.store().new(
@@ -125,7 +125,7 @@ class _Tally:
             pat()
             if moment.last.move >= MOVES_AT_MOST:
                 where = f"It was in turn {moment.last.turn:,} of the phase {moment.last.phase}."
-                raise Fault(f"The game did not end in {MOVES_AT_MOST:,} moves. {where}", "endless")
+                raise Fault(f"The game did not end in {MOVES_AT_MOST:,} moves. {where}", "runaway")
             questions = moment.match.questions if isinstance(moment.match, Match) else ()
             asked = {(each.seat, each.prompt.key): each.prompt for each in questions}
             moment = session._clerk.moment(session.play_on())

@@ -1,5 +1,3 @@
-"""Campfire: play a question from your hand, answer it, and pass another on."""
-
 import turntale as tt
 
 DECK = {
@@ -66,9 +64,10 @@ async def tale(table: tt.Table[Camp], seat: tt.Seat) -> None:
         hand = [tt.Option(card, DECK[card]) for card in table.state.hands[seat]]
         return await table.ask(seat, tt.Choice(key, title, hand, help=rule), private=True)
 
-    card = await pick("play", "Play a card", "Everyone will see it, and you will answer it.")
-    table.record(Played(seat=seat, card=card))
-    await table.ask(seat, tt.Narration("tale", DECK[card], help="Answer as your traveller."))
+    if table.state.hands[seat]:  # A restarted turn may find the last card already played.
+        card = await pick("play", "Play a card", "Everyone will see it, and you will answer it.")
+        table.record(Played(seat=seat, card=card))
+        await table.ask(seat, tt.Narration("tale", DECK[card], help="Answer as your traveller."))
     if table.state.hands[seat]:
         left = table.state.seats[table.state.seats.index(seat) - 1]
         card = await pick("pass", f"Pass a card to {tt.player(left)}", "Only you two will see it.")

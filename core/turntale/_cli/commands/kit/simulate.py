@@ -3,29 +3,30 @@
 import shlex
 import textwrap
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO
+from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 import typer
 from typer import Option
 
 from turntale._cli import completion
-from turntale._cli.commands.kit.progress import progress
 from turntale._cli.failure import REFUSED
+from turntale._cli.files import written
 from turntale._cli.invocation import invocation
 from turntale._cli.options import GameName, GameOptions, HouseRules, Json, pairs
-from turntale._cli.output import print_ok, print_text
+from turntale._cli.output import harmless_json, print_ok, print_text
+from turntale._cli.progress import progress
 from turntale._rules import limits
 from turntale._rules.errors import some
-from turntale.sessions import LogEntry, Refused, Session
+from turntale.sessions import LogEntry, Session
 
 if TYPE_CHECKING:
     from turntale.testing._simulate import Simulation
 
-_LISTED_AT_MOST = 12
+_LISTED_AT_MOST = 8
 
 
 def simulate(
@@ -54,21 +55,17 @@ def simulate(
 
     bench = Bench(game, house_rule or (), invocation(ctx).catalog)
     options, done = pairs("--option", option), count(1)
-    if log:  # So that a mistyped flag is refused before an earlier file is emptied.
-        play_out(bench, range(seed, seed + 1), players, options, setup, lambda session: None)
-    try:
-        with _opened(log) as file, progress(f"Simulating {bench.info.id}") as show:
+    with (
+        written(ctx, log) if log else nullcontext() as file,
+        progress(f"Simulating {bench.info.id}") as advance,
+    ):
 
-            def after_each(session: Session | None) -> None:
-                if file and session:
-                    file.writelines(map(_line, session.log(owner=True)))
-                show(next(done), games)
+        def after_each(session: Session | None) -> None:
+            if file and session:
+                file.writelines(map(_line, session.log(owner=True)))
+            advance(next(done), games)
 
-            result = play_out(bench, range(seed, seed + games), players, options, setup, after_each)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise Refused(f"{log} cannot be written: {error.strerror}.", "bad_file") from error
+        result = play_out(bench, range(seed, seed + games), players, options, setup, after_each)
     if json:
         print_ok(result, ok=not result.failures)
     else:
@@ -80,12 +77,8 @@ def simulate(
         raise typer.Exit(REFUSED)
 
 
-def _line(entry: LogEntry) -> bytes:
-    return msgspec.json.encode(entry) + b"\n"
-
-
-def _opened(log: Path | None) -> AbstractContextManager[BinaryIO | None]:
-    return nullcontext() if log is None else log.open("wb")
+def _line(entry: LogEntry) -> str:
+    return harmless_json(msgspec.json.encode(entry).decode()) + "\n"
 
 
 def _summary(result: "Simulation") -> Iterator[str]:
@@ -103,9 +96,12 @@ def _summary(result: "Simulation") -> Iterator[str]:
     if result.options:
         yield "\nOptions chosen"
         yield from (_wrapped(key, _most_chosen(counts)) for key, counts in result.options.items())
-    if never := {what: names for what, names in result.never.items() if names}:
+    never = {what: result.never[what] for what in ("events", "actions")}
+    for key, counts in result.options.items():
+        never[f"options of {key}"] = [id_ for id_, times in counts.items() if not times]
+    if any(never.values()):
         yield "\nNever came up (stand-ins make no rulings)"
-        yield from (_wrapped(what, some(names, 40)) for what, names in never.items())
+        yield from (_wrapped(what, some(names)) for what, names in never.items() if names)
 
 
 def _most_chosen(counts: Mapping[str, int]) -> str:

@@ -1,0 +1,90 @@
+"""`turntale plugin new` and `turntale plugin check`."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from turntale._cli.failure import REFUSED
+from turntale._cli.invocation import invocation
+from turntale._cli.options import GameName, HouseRules, Json
+from turntale._cli.output import print_ok, print_text
+from turntale._cli.progress import progress
+from turntale.sessions import Refused
+
+if TYPE_CHECKING:
+    from turntale.testing._check.findings import Report
+
+plugin = typer.Typer(help="Write a new game's package, or check a game.")
+
+
+@plugin.command()
+def new(
+    ctx: typer.Context,
+    name: Annotated[str, Argument(metavar="NAME", help="The game's id, and its folder.")],
+    json: Json = False,
+) -> None:
+    """Write a small working game, with its tests, into the folder NAME."""
+    from turntale.testing._scaffold import write_plugin
+
+    folder = Path(name)
+    files = write_plugin(folder, invocation(ctx).catalog)
+    if json:
+        print_ok({"game": folder.name, "folder": str(folder), "files": files})
+        return
+    print_text(f"Wrote {', '.join(files)} in {folder}. Next:\n")
+    print_text(f"  cd {shlex.quote(str(folder))}\n  pip install -e '.[dev]'")
+    print_text(f"  pytest\n  turntale play {folder.name}")
+
+
+@plugin.command()
+def check(
+    ctx: typer.Context,
+    game: GameName,
+    games: Annotated[
+        int | None,
+        Option(metavar="N", min=1, help="Else enough for every size of table, setup and option."),
+    ] = None,
+    seed: Annotated[int, Option(metavar="N", help="The first game's; the rest count on.")] = 0,
+    house_rule: HouseRules = None,
+    scripts: Annotated[
+        Path | None,
+        Option(metavar="FOLDER", help="Where findings' scripts go. Else a temporary folder."),
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Play seeded games in search of the mistakes that would break a session or leak a secret."""
+    from turntale.testing._bench import Bench
+    from turntale.testing._check import examine
+
+    try:
+        bench = Bench(game, house_rule or (), invocation(ctx).catalog)
+    except Refused as refusal:
+        if refusal.code != "unknown_game" or not Path(game[:200], "pyproject.toml").is_file():
+            raise
+        install = shlex.join(["pip", "install", "-e", f"./{game}" if game.isidentifier() else game])
+        message = f"{game} is a folder. Install it with `{install}`, then give its game's id."
+        raise Refused(message, "unknown_game") from None
+    with progress(f"Checking {bench.info.id}") as advance:
+        report = examine(bench, games, seed, advance)
+    try:
+        report.save_scripts(scripts)
+    except OSError as error:
+        raise Refused(f"Cannot write {error.filename}: {error.strerror}.", "bad_file") from None
+    if json:
+        print_ok(report, ok=not report.findings)
+    else:
+        print_text("\n".join([*report.lines(), _verdict(report)]))
+    if report.findings:
+        raise typer.Exit(REFUSED)
+
+
+def _verdict(report: "Report") -> str:
+    count = len(report.findings)
+    verdict = f"has {count} finding{'s' * (count > 1)}" if count else "passes"
+    return (
+        f"{report.game} {verdict}. Games: {report.games:,}; moves: {report.moves:,}; "
+        f"kinds of interruption: {report.interruptions:,}; secrets changed: {report.secrets:,}."
+    )

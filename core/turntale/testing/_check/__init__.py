@@ -1,0 +1,154 @@
+"""The conformance checks.
+
+Games are played under watch (`trial`, `state`), some of them by unruly players. Those that end well
+are then interrupted at each kind of prompt, played again with a secret changed (`secrets`), and
+played again in fresh processes (`fresh`).
+"""
+
+import os
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from random import Random
+
+from turntale._rules.errors import TurntaleError
+from turntale.testing._bench import Bench, GameOrId, HouseRules
+from turntale.testing._causes import Stuck, watchdog
+from turntale.testing._check.findings import Finding, Flaw, Report
+from turntale.testing._check.fresh import IN_CHILD, Run, replay_afresh
+from turntale.testing._check.script import Start, accepted, enough_starts, showing, starts
+from turntale.testing._check.secrets import Secret, leak_of, secrets_in
+from turntale.testing._check.trial import SKIP, Interruption, Trial
+
+_GAMES = 20
+_MOVES = 5_000
+_UNRULY = 0.1
+_REPEATS_IN_A_GAME = 6
+"""Interruptions that have been tried before, since their values and the state matter too."""
+_MOVES_AFTER = 30
+_TWINS_IN_A_GAME = 3
+"""For each kind of secret."""
+
+
+def check(
+    game: GameOrId, *, games: int | None = None, seed: int = 0, house_rules: HouseRules = ()
+) -> None:
+    """Run the conformance checks, and raise an `AssertionError` that lists what they find.
+
+    By default it plays enough games to cover every size of table, setup and option, and more if
+    they are short.
+    """
+    __tracebackhide__ = True
+    if IN_CHILD in os.environ:  # The fresh process is importing the script that called this.
+        return
+    report = examine(Bench(game, house_rules), games, seed, lambda done, total: None)
+    report.save_scripts()
+    if report.findings:
+        raise AssertionError("\n".join([f"{report.game} fails its checks.", "", *report.lines()]))
+    for line in report.lines():
+        warnings.warn(line, stacklevel=2)
+
+
+def examine(
+    bench: Bench, games: int | None, seed: int, progress: Callable[[int, int], None]
+) -> Report:
+    orderly = enough_starts(bench)
+    least = games or orderly + 4
+    most = games or max(least, _GAMES)
+    with watchdog() as pat:
+        exam = _Exam(bench, seed, pat)
+        for index, start in zip(range(most), starts(bench, seed), strict=False):
+            if exam.hopeless or (index >= least and exam.moves >= _MOVES):
+                break
+            exam.play(start, _UNRULY if index >= orderly and index % 2 else 0)
+            progress(index + 1, most)
+    return exam.report()
+
+
+class _Exam:
+    def __init__(self, bench: Bench, seed: int, pat: Callable[[], None]) -> None:
+        self.hopeless = False
+        """A game did not end. Each further one would take as long to say so."""
+        self._bench, self._pat, self._random = bench, pat, Random(seed)
+        self._found: dict[str, tuple[tuple[bool, int], Finding]] = {}
+        self._sound: list[Run] = []
+        self._tried: set[Interruption] = set()
+        self._seen: Counter[str] = Counter()
+        self._games = self.moves = self._secrets = 0
+
+    def play(self, start: Start, unruly: float) -> None:
+        trial = Trial(self._bench, start, self._pat)
+        with self._judging(trial):
+            self._games += 1
+            trial.start = start = accepted(self._bench, start)
+            trial.begin()
+            trial.play_out(self._seen, unruly)
+            self._sound.append((start, trial.script))
+            self._interrupt(trial)
+            self._change_secrets(trial)
+
+    def report(self) -> Report:
+        unchecked: list[str] = []
+        if not self._sound:
+            unchecked.append("No game ended well, so the checks that replay one did not run.")
+        else:
+            for finding in replay_afresh(self._bench, self._sound, unchecked):
+                self._note(finding, "replay", False)
+        return Report(
+            game=self._bench.info.id,
+            games=self._games,
+            moves=self.moves,
+            interruptions=len(self._tried),
+            secrets=self._secrets,
+            findings=[finding for _, finding in self._found.values()],
+            unchecked=unchecked,
+        )
+
+    @contextmanager
+    def _judging(self, trial: Trial) -> Iterator[None]:
+        try:
+            yield
+        except (Flaw, TurntaleError, Stuck) as error:
+            finding, origin = trial.finding(error)
+            self._note(finding, origin, trial.interrupted is not None)
+            self.hopeless = self.hopeless or origin == "endless"
+        finally:
+            self.moves += trial.made
+
+    def _note(self, finding: Finding, origin: str, interrupted: bool) -> None:
+        """Of the ways to meet one flaw, keep the plainest."""
+        rank = interrupted, len(finding.script)
+        if origin not in self._found or rank < self._found[origin][0]:
+            self._found[origin] = rank, finding
+
+    def _interrupt(self, source: Trial) -> None:
+        new = [how for how in source.openings if how not in self._tried]
+        old = [how for how in source.openings if how in self._tried]
+        for how in new + self._random.choices(old, k=_REPEATS_IN_A_GAME if old else 0):
+            if self.hopeless:
+                return
+            # What a skipped turn leaves undone may not be missed until the very end.
+            to_the_end = how.what == SKIP and not any(how[:2] == each[:2] for each in self._tried)
+            self._tried.add(how)
+            move, seat = self._random.choice(source.openings[how])
+            trial = Trial(self._bench, source.start, self._pat)
+            with self._judging(trial):
+                trial.branch(source, move, self._random.getrandbits(32))
+                trial.interrupt(how, seat)
+                trial.play_turn(_MOVES_AFTER)
+                if to_the_end:
+                    trial.play_out(self._seen)
+
+    def _change_secrets(self, trial: Trial) -> None:
+        kinds: defaultdict[str, list[Secret]] = defaultdict(list)
+        for secret in secrets_in(trial.moves):
+            kinds[secret.name].append(secret)
+        for secrets in kinds.values():
+            for secret in self._random.choices(secrets, k=_TWINS_IN_A_GAME):
+                self._pat()
+                self._secrets += 1
+                if leak := leak_of(secret, self._bench.rules, trial.moves, self._random):
+                    script = [*trial.script_to(leak.move), showing(leak.viewer)]
+                    finding = Finding("secret", leak.cause, trial.start.seed, trial.start, script)
+                    self._note(finding, leak.origin, False)

@@ -1,0 +1,76 @@
+"""What the checks report, and how to see it for yourself."""
+
+import shlex
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from secrets import token_hex
+from typing import Literal, TypeAlias
+
+import msgspec
+from msgspec import Struct
+
+from turntale.testing._check.script import Request, Start
+
+Kind: TypeAlias = Literal[
+    "mutation", "nondeterminism", "snapshot", "no_answer", "endless",
+    "action", "restart", "secret", "view", "sentence", "fault",
+]  # fmt: skip
+
+
+class Flaw(Exception):
+    """Ends a trial. Flaws with the same `origin` are one finding, however their words differ."""
+
+    def __init__(self, kind: Kind, cause: str, origin: str = "") -> None:
+        super().__init__(cause)
+        self.kind: Kind = kind
+        self.cause = cause
+        self.origin = origin or cause
+
+
+class Finding(Struct):
+    """`commands` start the session and give it `script`, whose last line shows the flaw."""
+
+    check: Kind
+    cause: str
+    seed: int
+    start: Start
+    script: list[Request]
+    commands: list[str] = []
+
+
+class Report(Struct, kw_only=True):
+    game: str
+    games: int
+    moves: int
+    interruptions: int
+    """How many pairs of an action, a restart or a skip and a kind of prompt were tried."""
+    secrets: int
+    """How many secrets were changed, to see who could tell."""
+    findings: list[Finding]
+    unchecked: list[str]
+
+    def lines(self) -> Iterator[str]:
+        """Word the findings, and what could not be checked."""
+        for finding in self.findings:
+            yield f"{finding.check}: {finding.cause}"
+            yield f"  To see it (seed {finding.seed}):"
+            yield from (f"    {command}" for command in finding.commands)
+            yield ""
+        yield from (f"Not checked: {note}" for note in self.unchecked)
+
+    def save_scripts(self, folder: Path | None = None) -> None:
+        """Write each finding's script to `folder`, or a temporary one, and give it its commands."""
+        if not self.findings:
+            return
+        folder = folder or Path(tempfile.mkdtemp(prefix="turntale-check-"))
+        folder.mkdir(parents=True, exist_ok=True)
+        for number, finding in enumerate(self.findings, 1):
+            file = folder / f"{number}-{finding.check}.jsonl"
+            file.write_bytes(msgspec.json.Encoder().encode_lines(finding.script))
+            # A store of its own, so that following the commands leaves no session in the author's.
+            program = ["turntale", "--db", str(folder / f"{token_hex(3)}.db")]
+            finding.commands = [
+                shlex.join([*program, "new", *finding.start.arguments(), "--name", "check"]),
+                shlex.join([*program, "run", "check", str(file)]),
+            ]

@@ -1,0 +1,272 @@
+"""Finding what a viewer can tell of a secret.
+
+A finished game is played again in two worlds that differ in one secret: a private answer, a draw
+or a private roll. Someone *has been told* once an event that they can see has other data in the
+two. Until then, all that they are shown must be the same in both.
+
+Asking whether the display depends on the secret, rather than searching it for the secret's value,
+catches a number or a card's label as well as its id, and lets the size of a hand pass.
+"""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from turntale._engine.blame import guarded
+from turntale._engine.codec import FACTS
+from turntale._engine.match import Match
+from turntale._engine.records import Move, StoredEvent
+from turntale._engine.rulebook import Rules
+from turntale._rules.errors import Refused, TurntaleError
+from turntale._rules.models import Seat
+from turntale._rules.prompts.base import Prompt
+from turntale._rules.words import Words, handle
+from turntale.sessions._moment import Company
+from turntale.testing._causes import quoted
+from turntale.testing._check.state import difference
+
+T = TypeVar("T")
+Viewer: TypeAlias = Seat | None
+
+
+class Secret(NamedTuple):
+    """The answer of move `move`, or with `chance`, that use of it. Like secrets share a `name`."""
+
+    name: str
+    move: int
+    chance: str = ""
+
+
+class Leak(Struct):
+    move: int
+    viewer: Viewer
+    cause: str
+    origin: str
+
+
+def secrets_in(moves: Sequence[Move]) -> Iterator[Secret]:
+    phase = ""
+    for move in moves:
+        if move.secret == "private":
+            yield Secret(f"the private answer to {move.key!r}", move.move)
+        for event in move.events:
+            data = msgspec.json.decode(event.data) if event.name in FACTS else {}
+            if event.name == "turn_started":
+                phase = data["phase"]
+            elif "chance" in data and event.to is not None and not data.get("manual"):
+                what = "a draw" if event.name == "drew" else "a private roll"
+                yield Secret(f"{what} in the phase {phase!r}", move.move, data["chance"])
+
+
+def leak_of(secret: Secret, rules: Rules, moves: Sequence[Move], random: Random) -> Leak | None:
+    real, twin = _World(rules, moves[0], None, random), _World(rules, moves[0], secret, random)
+    comparison = _Comparison(real, twin, secret)
+    leak = None
+    for move in moves:
+        # A private choice may be shown just before it is recorded, if nobody else moves between.
+        shown = moves[leak.move - 1] if leak else None
+        if shown and (shown.secret, shown.seat) != ("private", move.seat):
+            break
+        try:
+            real.make(move)
+            twin.make(move)
+            if move.move >= secret.move:
+                found = guarded(rules.book.game.id, comparison.after, move)
+                leak = leak or found
+        except TurntaleError:
+            break  # The players could not have made the same moves in the other world.
+        if leak and leak.viewer in comparison.told:
+            return None
+        if comparison.ended:
+            break
+    return leak
+
+
+class _World(Match):
+    """Makes a game's stored moves again, but with `secret` changed, if there is one."""
+
+    def __init__(self, rules: Rules, first: Move, secret: Secret | None, random: Random) -> None:
+        company = Company(first)
+        opening = company.opening
+        state = rules.book.opening_state(list(opening.seats), opening.options)
+        super().__init__(rules, state, company.seed_at, opening.manual_dice)
+        self.events: list[StoredEvent] = []
+        self.value: object = None
+        self._secret, self._random = secret, random
+
+    def make(self, move: Move) -> None:
+        number, seat = move.move, move.seat or ""
+        self.value = move.value
+        if move.kind == "new":
+            self.events = self.begin(number)
+        elif move.kind == "restart":
+            self.events = self.restart(number, move.value)
+        elif move.kind == "act":
+            action = self.rules.book.actions[move.key]
+            prompt = _still(guarded(self._game, action._offer, self.state, seat))
+            self.events = self.act(number, action, seat, prompt, self._answer_to(prompt, move))
+        else:
+            asked = {(each.seat, each.prompt.key): each for each in self.questions}
+            question = _still(asked.get((seat, move.key)))
+            self.events = self.answer(number, question, self._answer_to(question.prompt, move))
+
+    def _answer_to(self, prompt: Prompt[Any], move: Move) -> object:
+        """Give the stored answer, unless it is the secret, or is secret and no longer fits."""
+        changing = self._secret and not self._secret.chance and self._secret.move == move.move
+        if changing or (move.secret and not _fits(prompt, move.value)):
+            others = (prompt._read(prompt._sample(self._random), _Scribe(move)) for _ in range(8))
+            self.value = next((other for other in others if other != move.value), move.value)
+        return self.value
+
+    def roll(self, use: str, /, count: int, sides: int) -> list[int]:
+        faces = super().roll(use, count, sides)
+        if self._secret and use == self._secret.chance:
+            return [self._random.randint(1, sides) for _ in faces]
+        return faces
+
+    def pick(self, use: str, /, count: int, size: int) -> list[int]:
+        """Swap just two things, so that most seats are dealt the same in both worlds."""
+        if not (self._secret and use == self._secret.chance and size > 1):
+            return super().pick(use, count, size)
+        order = super().pick(use, size, size)
+        one = self._random.choice([0, count - 1, self._random.randrange(count)])
+        other = (one + self._random.randrange(1, size)) % size
+        order[one], order[other] = order[other], order[one]
+        return order[:count]
+
+    def log(self, viewer: Viewer) -> list[StoredEvent]:
+        return [event for event in self.events if event.to is None or viewer in event.to]
+
+    def addressed_to(self, viewer: Viewer) -> list[object]:
+        """List what the rules chose to say to this seat and not to all."""
+        asked = [q for q in self.questions if q.secrecy == "private" and q.seat == viewer]
+        said = [event.text for event in self.log(viewer) if event.to is not None]
+        return [*said, *(question.prompt._info() for question in asked)]
+
+    def shown_to(self, viewer: Viewer) -> dict[str, Any]:
+        game = self.rules.book.game
+        shown: dict[str, Any] = {
+            "The view": list(game.view(self.state, viewer)) if game.view else []
+        }
+        for event in self.log(None):
+            shown.setdefault(f"The sentence of the event {event.name!r}", []).append(event.text)
+        for question in self.questions:
+            if question.secrecy != "private":
+                label = f"The prompt {question.prompt.key!r}, which is not private,"
+                shown.setdefault(label, []).append(question.prompt._info())
+        for action in game.actions if viewer else ():
+            prompt = action._offer(self.state, viewer or "")
+            shown[f"The prompt of the action {action.id!r}"] = prompt and prompt._info()
+        return shown
+
+
+class _Comparison:
+    def __init__(self, real: _World, twin: _World, secret: Secret) -> None:
+        self.told: set[Viewer] = set()
+        self.ended = False
+        self._real, self._twin, self._secret = real, twin, secret
+        self._ignorant: list[Viewer] = [None, *real.state.seats]
+        # A draw is often made only to be shown. It is a secret once a private event carries it.
+        self._kept = not secret.name.startswith("a draw")
+
+    def after(self, move: Move) -> Leak | None:
+        real, twin = self._real, self._twin
+        self._kept = self._kept or _private(real) != _private(twin)
+        newly_told = [viewer for viewer in self._ignorant if self._is_told(viewer, move)]
+        # Where play itself goes another way, or is over, the rules mean everyone to know.
+        parted = _course(real) != _course(twin) or real.turn is None
+        self.ended = parted or None in newly_told
+        if None in newly_told and not parted and (leak := self._in_data_alone(move)):
+            return leak
+        self.told.update(newly_told)
+        if self.ended:
+            return None
+        self._ignorant = [viewer for viewer in self._ignorant if viewer not in newly_told]
+        seeing = [v for v in self._ignorant if real.shown_to(v) != twin.shown_to(v)]
+        # With nobody told, a seat that sees it may be the one that has just drawn it. A swap
+        # reaches two seats at most.
+        if seeing and self._kept and (self.told or None in seeing or len(seeing) > 2):
+            return self._shown(move, seeing[0])
+        self._ignorant = [viewer for viewer in self._ignorant if viewer not in seeing]
+        self.ended = None in seeing
+        return None
+
+    def _is_told(self, viewer: Viewer, move: Move) -> bool:
+        real, twin = self._real, self._twin
+        return (
+            (viewer == move.seat and real.value != twin.value)
+            or _data(real.log(viewer)) != _data(twin.log(viewer))
+            or real.addressed_to(viewer) != twin.addressed_to(viewer)
+        )
+
+    def _shown(self, move: Move, viewer: Viewer) -> Leak:
+        real, twin = self._real.shown_to(viewer), self._twin.shown_to(viewer)
+        where = next(label for label in real if real[label] != twin[label])
+        _, shown, _ = difference(real[where], twin[where], "")
+        cause = (
+            f"{where} shows {viewer or 'everyone'} {quoted(shown)}, which depends on "
+            f"{self._secret.name}. No event that they can see has carried that. Hide it, or if "
+            "they are meant to know, put it in the fields of an event that they can see."
+        )
+        return Leak(move.move, viewer, cause, where)
+
+    def _in_data_alone(self, move: Move) -> Leak | None:
+        """Spot a public event whose fields hold a secret that the table takes care not to show."""
+        real, twin = self._real, self._twin
+        if real.shown_to(None) != twin.shown_to(None):
+            return None
+        pairs = zip(real.log(None), twin.log(None), strict=True)
+        event = next(ours for ours, theirs in pairs if ours.data != theirs.data)
+        seats_differ = any(real.shown_to(seat) != twin.shown_to(seat) for seat in real.state.seats)
+        if event.name in FACTS or not (self._kept or seats_differ):
+            return None
+        cause = (
+            f"The event {event.name!r} is public, so anyone can read its fields in the log: "
+            f"{quoted(msgspec.json.decode(event.data))}. They depend on {self._secret.name}, which "
+            "nothing else shows. Record it with `to=`, or have its sentence say what it holds."
+        )
+        return Leak(move.move, None, cause, event.name)
+
+
+class _Scribe:
+    """Gives a changed answer the handles of the real one: the gate already hides private words."""
+
+    def __init__(self, move: Move) -> None:
+        self._move, self._kept = move.move, 0
+
+    def keep(self, text: str, max_length: int, max_words: int | None, narration: bool) -> Words:
+        self._kept += 1
+        return handle(f"w{self._move}.{self._kept}")
+
+    def fill(self, labels: Sequence[str]) -> list[str]:
+        return list(labels)
+
+
+def _still(offered: T | None) -> T:
+    if offered is None:
+        raise Refused("That is not on offer in this world.")
+    return offered
+
+
+def _fits(prompt: Prompt[Any], stored: object) -> bool:
+    try:
+        prompt._load(stored)
+    except Refused:
+        return False
+    return True
+
+
+def _data(events: Sequence[StoredEvent]) -> list[tuple[str, bytes]]:
+    return [(event.name, bytes(event.data)) for event in events]
+
+
+def _private(world: _World) -> object:
+    return _data([e for e in world.events if e.to is not None and e.name != "drew"])
+
+
+def _course(world: _World) -> object:
+    asked = [(question.seat, question.prompt.key) for question in world.questions]
+    return asked, [event.name for event in world.log(None)]

@@ -1,0 +1,295 @@
+"""One game played under watch, and written down as it goes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from random import Random
+from traceback import extract_tb
+from typing import Any, NamedTuple
+
+from turntale._engine.blame import guarded
+from turntale._engine.match import Match
+from turntale._engine.records import Move
+from turntale._engine.stand_in import propose_action, propose_answer
+from turntale._rules.errors import Fault, Refused, TurntaleError
+from turntale._rules.models import Seat
+from turntale.sessions import Session
+from turntale.testing._bench import MOVES_AT_MOST, Bench
+from turntale.testing._causes import Stuck, cause_of
+from turntale.testing._check.findings import Finding, Flaw, Kind
+from turntale.testing._check.script import SHOW_ALL, Request, Start, request_for, send, showing
+from turntale.testing._check.state import Shadow
+
+RESTART, SKIP = "/restart", "/skip"
+
+_WATCHED_MOVES = 2_000
+"""Past this, a game is only played on, to see whether it ends."""
+_TRIES = 100
+_LOOKS = 12
+_WHIM = 0.15
+"""How often an answer is a random one, so that play goes where the stand-in would not."""
+
+
+class Interruption(NamedTuple):
+    """Something done in place of answering: an action's id, `RESTART` or `SKIP`."""
+
+    what: str
+    phase: str
+    prompt: str
+
+    def __str__(self) -> str:
+        named = {RESTART: "a restart", SKIP: "a skip"}.get(self.what, f"the action {self.what!r}")
+        return f"{named} at the prompt {self.prompt!r} of the phase {self.phase!r}"
+
+
+class Trial:
+    """Its methods raise whatever ends it, which `finding` then puts into words."""
+
+    session: Session
+    _shadow: Shadow
+
+    def __init__(self, bench: Bench, start: Start, pat: Callable[[], None]) -> None:
+        self.start = start
+        self.script: list[Request] = []
+        self.moves: list[Move] = []
+        self.made = 0
+        self.openings: defaultdict[Interruption, list[tuple[int, Seat]]] = defaultdict(list)
+        """After which moves, and by whom, each interruption could have been made."""
+        self.interrupted: Interruption | None = None
+        """The newest one. It is blamed for a flaw while `_blamed` holds."""
+        self._blamed = False
+        self._bench, self._game, self._pat = bench, bench.rules.book.game, pat
+        self._random = Random(start.seed)
+
+    def begin(self) -> None:
+        self._pat()
+        self.session = self.start.session(self._bench)
+        self.moves = [r.move for r in self.session._history.records(self.session._history.head())]
+        self._shadow = self._shadow_of([])
+        self._shadow.follow(self.moves, self._match().state, "a script, before the first move")
+        self._look()
+
+    def branch(self, source: "Trial", move: int, salt: int) -> None:
+        """Begin as a copy of `source` as it stood after `move`."""
+        self._pat()
+        self.script = source.script_to(move)
+        self.moves = source.moves[:move]
+        self.session = self._bench.store()._create("branch", source.session._history.records(move))
+        self._shadow = self._shadow_of(self.moves)
+        self._random = Random(salt)
+
+    def script_to(self, move: int) -> list[Request]:
+        """The first move and those of a setup are made by `turntale new`, so they have no line."""
+        return self.script[: max(0, len(self.script) - len(self.moves) + move)]
+
+    @property
+    def over(self) -> bool:
+        return not self.moves[-1].phase
+
+    def play_out(self, seen: Counter[str], unruly: float = 0) -> None:
+        """Play to the end, with an interruption in place of that share of the answers.
+
+        `seen` counts, over all trials, how often each kind of prompt has been looked at.
+        """
+        while not self.over:
+            if len(self.moves) >= MOVES_AT_MOST:
+                last = self.moves[-1]
+                cause = f"The game did not end in {MOVES_AT_MOST:,} moves. It was in turn"
+                cause += f" {last.turn:,} of the phase {last.phase!r}. If players end it by choice,"
+                raise Flaw("endless", f"{cause} the stand-in has to make that choice.", "endless")
+            if self._watched and self._random.random() < unruly:
+                self.interrupt(*self._random.choice(list(self._interruptions())))
+            else:
+                self._step()
+            if self._watched and self._worth_a_look(seen):
+                self._look()
+
+    def play_turn(self, moves: int) -> None:
+        """Play until the turn that an interruption left open is over, or for so many moves."""
+        for _ in range(moves):
+            if self.over or not self._blamed:
+                break
+            self._step()
+        self._look()
+
+    def interrupt(self, how: Interruption, seat: Seat) -> None:
+        """Try an interruption. The rules are free to refuse it."""
+        for _ in range(5):
+            if how.what in (RESTART, SKIP):
+                request = {"do": "restart", "skip": how.what == SKIP}
+            elif prompt := self._offer(how.what, seat):
+                request = request_for("act", seat, how.what, prompt._sample(self._random))
+            else:
+                return
+            with suppress(Refused):
+                self._make(request, how)
+                self._look()
+                return
+
+    def finding(self, error: Flaw | TurntaleError | Stuck) -> tuple[Finding, str]:
+        """Word what ended the trial. Also return its origin, by which repeats are known."""
+        flaw = error if isinstance(error, Flaw) else _flaw_of(error)
+        kind, cause, how = flaw.kind, flaw.cause, self.interrupted
+        if how and self._blamed:
+            cause = f"After {how}: {cause}"
+            if kind in ("fault", "no_answer", "endless"):
+                kind = "restart" if how.what in (RESTART, SKIP) else "action"
+        elif how:
+            cause = f"{cause} Earlier there was {how}."
+        if kind == "mutation":
+            self._leave_turn()
+        if kind in ("mutation", "snapshot"):
+            self.script.append(SHOW_ALL)
+        return Finding(kind, cause, self.start.seed, self.start, self.script), flaw.origin
+
+    @property
+    def _watched(self) -> bool:
+        return len(self.moves) < _WATCHED_MOVES
+
+    def _match(self) -> Match:
+        moment = self.session._clerk.moment(len(self.moves))
+        if isinstance(moment.match, Fault):
+            raise moment.match
+        if moment.match.parted:
+            cause = f"Played again from its start, the turn went otherwise: {moment.match.parted}."
+            raise Flaw("nondeterminism", cause, "parted")
+        return moment.match
+
+    def _shadow_of(self, past: list[Move]) -> Shadow:
+        return Shadow(self._bench.rules.book, self.session._clerk.moment().company.opening, past)
+
+    def _step(self) -> None:
+        """Make one move as a player might, trying others for as long as the rules refuse."""
+        for _ in range(_TRIES):
+            request = guarded(self._game.id, self._propose, self._match())
+            if self._watched:
+                self._shadow.compare(self._match().state, "the stand-in")
+            how = self._here(request["action"]) if request["do"] == "act" else None
+            try:
+                return self._make(request, how)
+            except Refused as refusal:
+                refused = Fault(refusal.message, refusal.code)
+        self.script.append(request)
+        key = self._here("").prompt
+        cause = f"The rules refused {_TRIES} answers in a row at the prompt {key!r}. If it has a"
+        cause += f" legal one, the stand-in should give it. The last refusal: {cause_of(refused)}"
+        raise Flaw("no_answer", cause, key)
+
+    def _propose(self, match: Match) -> Request:
+        if proposed := propose_action(match, match.state.seats, self._random):
+            action, seat, value = proposed
+            return request_for("act", seat, action.id, value)
+        question, value = propose_answer(match, [q for q in match.questions if q.id], self._random)
+        if self._watched and self._random.random() < _WHIM:
+            value = question.prompt._sample(self._random)
+        return request_for("answer", question.seat, question.prompt.key, value)
+
+    def _make(self, request: Request, how: Interruption | None = None) -> None:
+        self._pat()
+        before = self.interrupted, self._blamed
+        culprit = f"the phase {self.moves[-1].phase!r}"
+        if how:
+            self.interrupted, self._blamed, culprit = how, True, "that"
+        self.script.append(request)
+        try:
+            number = send(self.session, request)
+        except Refused:
+            self.script.pop()
+            self.interrupted, self._blamed = before
+            raise
+        self.made += 1
+        self.moves.append(move := self.session._clerk.moment(number).last)
+        if self._watched:
+            if not how and move.phase not in ("", self.moves[-2].phase):
+                culprit += " or one that followed it"
+            self._shadow.follow([move], self._match().state, culprit)
+        if not how and _starts_turn(move):
+            self._blamed = False
+
+    def _worth_a_look(self, seen: Counter[str]) -> bool:
+        """Views cost more than moves, so each kind of prompt is looked at ever more seldom."""
+        kind = "" if self.over else str(self._here(""))
+        seen[kind] += 1
+        return self.over or self._random.random() * seen[kind] < _LOOKS
+
+    def _look(self) -> None:
+        """Draw every viewer's table, and note what could interrupt it."""
+        match = self._match()
+        viewers = [None, *match.state.seats]
+        for viewer in viewers:
+            self._draw(viewer, match, whole=viewer == viewers[len(self.moves) % len(viewers)])
+        for how, seat in self._interruptions():
+            self.openings[how].append((len(self.moves), seat))
+        self._shadow.compare(match.state, "an action's prompt")
+
+    def _draw(self, viewer: Seat | None, match: Match, whole: bool) -> None:
+        """A `whole` status checks types as well, but costs too much to make for everyone."""
+        view, game = self._game.view, self._game.id
+        try:
+            guarded(game, lambda: view and list(view(match.state, viewer)))
+            if whole and (problem := self.session.status(viewer).problem):
+                for action in self._game.actions if viewer else ():
+                    guarded(game, action._offer, match.state, viewer or "")
+                raise Fault(problem.message, problem.code)
+        except TurntaleError as error:
+            raise self._unseen(viewer, error) from error
+        self.script.append(showing(viewer))
+        self._shadow.compare(match.state, "the view or an action's prompt" if whole else "the view")
+        self.script.pop()
+
+    def _offer(self, action: str, seat: Seat) -> Any:
+        offer = self._bench.rules.book.actions[action]._offer
+        try:
+            return guarded(self._game.id, offer, self._match().state, seat)
+        except TurntaleError as error:
+            raise self._unseen(seat, error) from error
+
+    def _unseen(self, viewer: Seat | None, error: TurntaleError) -> Flaw:
+        self.script.append(showing(viewer))
+        cause = f"The table cannot be shown to {viewer or 'an onlooker'}. {cause_of(error)}"
+        return Flaw("view", cause, error.message)
+
+    def _interruptions(self) -> Iterator[tuple[Interruption, Seat]]:
+        last = self.moves[-1]
+        if self.over:
+            return
+        seats = self._match().state.seats
+        offers = [(a.id, s) for a in self._game.actions for s in seats if self._offer(a.id, s)]
+        for key in dict.fromkeys(each.key for each in last.open if not each.aside):
+            for what, seat in [*offers, (RESTART, ""), (SKIP, "")]:
+                yield Interruption(what, last.phase, key), seat
+
+    def _here(self, what: str) -> Interruption:
+        last = self.moves[-1]
+        return Interruption(what, last.phase, min(last.open, key=lambda each: each.aside).key)
+
+    def _leave_turn(self) -> None:
+        """Opening a session runs its last turn again, so a change is lost only after that."""
+        with suppress(TurntaleError, Flaw):
+            for _ in range(_TRIES):
+                if self.over or _starts_turn(self.moves[-1]):
+                    return
+                request = self._propose(self._match())
+                self.moves.append(self.session._clerk.moment(send(self.session, request)).last)
+                self.script.append(request)
+
+
+def _starts_turn(move: Move) -> bool:
+    return any(event.name == "turn_started" for event in move.events)
+
+
+def _flaw_of(error: TurntaleError | Stuck) -> Flaw:
+    cause = cause_of(error)
+    if isinstance(error, Stuck):
+        return Flaw("endless", cause, "endless")
+    frames = extract_tb(error.__cause__.__traceback__) if error.__cause__ else []
+    kind: Kind = "fault"
+    if error.code == "runaway":
+        kind = "endless"
+    elif "has no legal answer" in error.message:
+        kind = "no_answer"
+    elif "cannot be stored as JSON" in error.message:
+        kind = "snapshot"
+    elif "`tell`" in error.message or any("event.tell(" in (f.line or "") for f in frames):
+        kind = "sentence"
+    return Flaw(kind, cause, error.message)

@@ -1,0 +1,72 @@
+"""Writing the package of a new game, from the templates beside this file."""
+
+import keyword
+import re
+import shutil
+import sys
+from importlib.metadata import packages_distributions
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+from turntale._rules.errors import Refused, brief
+from turntale.sessions import Catalog
+
+_LONGEST_ID = 40
+_FILES = {
+    "README.md": "readme.tmpl",
+    "pyproject.toml": "pyproject.tmpl",
+    "src/$id/__init__.py": "game.tmpl",
+    "src/$id/py.typed": "",
+    "tests/test_$id.py": "tests.tmpl",
+}
+
+
+def write_plugin(folder: Path, catalog: Catalog) -> list[str]:
+    """Fill a new or empty folder, whose name is the game's id. Return the files' paths in it."""
+    id_ = folder.name
+    _check_id(id_, catalog)
+    names = {"id": id_, "title": id_.replace("_", " ").title(), "slug": id_.replace("_", "-")}
+    texts = {
+        Template(path).substitute(names): Template(_template(source)).substitute(names)
+        for path, source in _FILES.items()
+    }
+    try:
+        if (existed := folder.exists()) and (not folder.is_dir() or any(folder.iterdir())):
+            message = f"{folder} is already there, and is not an empty folder. Choose another name."
+            raise Refused(message, "name_taken")
+        _write(folder, texts, keep_folder=existed)
+    except OSError as error:
+        raise Refused(f"Cannot write {folder}: {error.strerror}.", "bad_file") from None
+    return list(texts)
+
+
+def _template(name: str) -> str:
+    return files(__name__).joinpath(name).read_text("utf-8") if name else ""
+
+
+def _write(folder: Path, texts: dict[str, str], keep_folder: bool) -> None:
+    try:
+        for path, text in texts.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_text(text, "utf-8")
+    except OSError:
+        if not keep_folder:
+            shutil.rmtree(folder, ignore_errors=True)
+        raise
+
+
+def _check_id(id_: str, catalog: Catalog) -> None:
+    if not re.fullmatch(r"[a-z](_?[a-z0-9])*", id_) or len(id_) > _LONGEST_ID:
+        near = "_".join(re.findall(r"[a-z][a-z0-9]*", id_.lower()))[:_LONGEST_ID].strip("_")
+        message = (
+            f"{brief(id_)} cannot be a game's id, which is up to {_LONGEST_ID} lower-case letters, "
+            f"digits and underscores, starting with a letter. Try {near or 'my_game'}."
+        )
+        raise Refused(message, "invalid_value")
+    if id_ in catalog._games:
+        raise Refused(f"There is already a game {id_}. Choose another name.", "name_taken")
+    modules = {"turntale", "tests", *sys.stdlib_module_names, *packages_distributions()}
+    if keyword.iskeyword(id_) or id_ in modules:
+        message = f"{id_} already means something to Python, so a package cannot have that name."
+        raise Refused(f"{message} Try {id_}_game.", "name_taken")
