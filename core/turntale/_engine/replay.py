@@ -38,6 +38,7 @@ class _BareEvent(Struct, gc=False):
 class _BareMove(Struct, gc=False):
     """The least of a move that a fold needs, which is quicker to decode."""
 
+    kind: str
     events: list[_BareEvent] = []
 
 
@@ -93,7 +94,10 @@ def _fold_to_last_turn(
     held: list[_BareEvent] = []
     start = skip
     for body in bodies:
-        events = _decode_bare(body).events
+        move = _decode_bare(body)
+        if move.kind not in SCRIPTED:
+            continue
+        events = move.events
         for index in range(skip, len(events)):
             event = events[index]
             if event.name not in FACTS:
@@ -115,8 +119,7 @@ def _replay_turn(match: Match, turn: TurnStarted, moves: Sequence[Move], start: 
     first = moves[0]
     _expect(match, first.move, first.events[start + 1 :], match.resume, turn)
     for move in moves[1:]:
-        if move.kind in SCRIPTED:
-            replay(match, move)
+        replay(match, move)
 
 
 def replay(match: Match, move: Move) -> None:
