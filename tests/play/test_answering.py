@@ -104,6 +104,18 @@ def test_a_required_field_cannot_be_skipped(table):
     assert table.moves() == []
 
 
+@pytest.mark.parametrize("skip", ["", "/skip", "Skip"])
+def test_an_optional_field_is_skipped(table, skip):
+    table.new("marked")
+    table.pipe("key", "2", "In.", skip)
+    assert table.moves()[0].value["signal"] is None
+
+
+def test_a_command_without_its_slash_is_pointed_out(table):
+    table.new()
+    assert "! Commands begin with a slash: /help" in table.pipe("help")
+
+
 def test_real_dice_are_asked_for(table):
     table.new("planned", manual_dice=True)
     out = table.pipe("20000", "30000", "7 1", "6,5")

@@ -113,8 +113,16 @@ def test_no_text_can_steer_the_terminal_or_forge_a_line_of_the_log(table):
     first, *rest = drawn(draw_entry, next(session.log(since=move - 1))).splitlines()
     assert first.startswith(f"{move} ")
     assert "[/x][bold]:smile:␛[2J" in rest[0]
-    assert all(line.startswith("      │ ") for line in rest[1:-1])
+    assert all(line.startswith("        │ ") for line in rest[1:-1])
     assert rest[-1].startswith(f"      w{move}.1 ")
+
+
+def test_a_wrapped_text_never_begins_where_an_event_does(table):
+    session = table.new()
+    move = session.say("Ana", "• " * 200)
+    lines = drawn(draw_entry, next(session.log(since=move - 1))).splitlines()
+    assert len(lines) > 5
+    assert not any(line.startswith("      • ") for line in lines)
 
 
 def test_no_text_can_forge_a_line_of_play(table):

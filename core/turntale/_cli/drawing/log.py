@@ -23,7 +23,7 @@ def write_entry(page: Page, entry: LogEntry) -> None:
         (marks, WARNING),
         lead=(f"{entry.move:<{_MARGIN - 1}} ", ACCENT),
     )
-    page.line((entry.text, "" if entry.live else QUIET), indent=_MARGIN)
+    page.line((entry.text, "" if entry.live else QUIET), lead=page.sign("› "), indent=_MARGIN)
     draw_events(page, entry.events, _MARGIN)
     for words in entry.words:
         page.line((glimpse(words.text), QUIET), lead=(f"{words.id} ", ACCENT), indent=_MARGIN)

@@ -1,11 +1,13 @@
 """Writing lines to a terminal or a pipe.
 
 Everything that is drawn passes `Page.line`, which keeps two promises about players' text. It is
-never read as markup or as a control code. And whatever spills over a line is indented past that
-line's start, so no text can pass for a line of its own.
+never read as markup or as a control code. And whatever spills over a line stays clear of the
+margin and of that line's lead, so no text can pass for a move or an event.
 """
 
 import os
+import textwrap
+from collections.abc import Iterable
 from typing import TypeAlias
 
 from rich.cells import cell_len, set_cell_size
@@ -21,6 +23,7 @@ QUIET, STRONG, ACCENT, WARNING, SECRET = "dim", "bold", "cyan", "yellow", "magen
 
 _WIDEST = 100
 _NARROWEST_TEXT = 10
+_LEAST_HANG = 2
 _SEAT_COLOURS = ("green", "magenta", "yellow", "blue", "red", "cyan")
 _IN_ASCII = str.maketrans("•·│›×→", "--|>x>")
 
@@ -53,7 +56,8 @@ class Page:
 
     def __init__(self, console: Console, *, plain: bool = False) -> None:
         self.console = console
-        self.plain = plain or not console.encoding.startswith("utf")
+        self._wraps, self._unicode = console.is_terminal, console.encoding.startswith("utf")
+        self.plain = plain or not self._unicode
         self.written = 0
         """How many lines have been written."""
         self._at_gap = True
@@ -64,14 +68,21 @@ class Page:
 
     def line(self, *parts: Part, lead: Part = "", indent: int = 0) -> None:
         """Write `parts`, hanging from `lead`. Only a terminal's lines are wrapped."""
-        margin = self._text((" " * indent, lead))
-        hang = " " * cell_len(margin.plain)
-        gutter = self._text((hang, (self.sign("│ "), QUIET)))
-        body = self._text(parts)
-        first, *later = body.split(allow_blank=True) if "\n" in body.plain else [body]
-        self._wrap(margin, first, Text(hang))
+        margin = (" " * indent, lead)
+        hang = " " * (cell_len(_string(margin)) or _LEAST_HANG)
+        if not self._wraps:  # No styles either, and without them a long log is many times faster.
+            self._emit(_string((*margin, *parts)).replace("\n", f"\n{hang}{self.sign('│ ')}"))
+            return
+        first, *later = _text(parts).split(allow_blank=True)
+        self._wrap(_text(margin), first, Text(hang))
+        gutter = _text((hang, (self.sign("│ "), QUIET)))
         for each in later:
             self._wrap(gutter, each, gutter)
+
+    def paragraph(self, prose: str) -> None:
+        """Write prose that no player wrote, flush with the margin."""
+        for row in textwrap.wrap(prose, self.width) if self._wraps else [prose]:
+            self.line(row)
 
     def warn(self, message: str) -> None:
         self.line((message, WARNING), lead=("! ", WARNING))
@@ -79,7 +90,7 @@ class Page:
     def gap(self) -> None:
         """Leave one blank line, however often this is asked."""
         if not self._at_gap:
-            self._write(Text())
+            self._emit("")
             self._at_gap = True
 
     def heading(self, title: str, note: str = "") -> None:
@@ -88,43 +99,50 @@ class Page:
         if self.plain:
             self.line(*parts, lead="== ")
         else:
-            rest = self.width - cell_len(self._text(parts).plain) - 4
+            rest = self.width - cell_len(_string(parts)) - 4
             self.line(*parts, (" " + "─" * rest if rest > 0 else "", ACCENT), lead=("── ", ACCENT))
 
     def begin_line(self, text: str) -> None:
         """Write the start of a line that someone will type the rest of."""
         self._at_gap = False
-        self.console.file.write(self._encodable(self._text([text])).plain)
+        self.console.file.write(self._encodable(_string([text])))
 
     def sign(self, symbols: str) -> str:
         """Return punctuation as it is, or on a plain page, as ASCII."""
         return symbols.translate(_IN_ASCII) if self.plain else symbols
 
-    def _text(self, parts: tuple[Part, ...] | list[Part]) -> Text:
-        text = Text(end="")
-        for part in parts:
-            words, style = (part, "") if isinstance(part, str) else part
-            text.append(printable(words).replace("\t", " "), style or None)
-        return text
-
     def _wrap(self, margin: Text, body: Text, hang: Text) -> None:
-        if not self.console.is_terminal:
-            self._write(margin + body)
-            return
-        room = max(self.width - cell_len(margin.plain), _NARROWEST_TEXT)
-        for number, row in enumerate(body.wrap(self.console, room, overflow="fold")):
+        room = max(self.width - hang.cell_len, _NARROWEST_TEXT)
+        fits = margin.cell_len + body.cell_len <= self.width
+        for number, row in enumerate(
+            [body] if fits else body.wrap(self.console, room, overflow="fold")
+        ):
             row.rstrip()
-            self._write((hang if number else margin) + row)
+            self._emit((hang if number else margin) + row)
 
-    def _write(self, row: Text) -> None:
+    def _emit(self, row: str | Text) -> None:
         self.written, self._at_gap = self.written + 1, False
-        if self.console.is_terminal and self.console.color_system:
-            self.console.print(self._encodable(row), soft_wrap=True)
-        else:  # Many times faster, which a long log needs.
-            self.console.file.write(self._encodable(row).plain.rstrip() + "\n")
+        if isinstance(row, str):
+            self.console.file.write(self._encodable(row.rstrip()) + "\n")
+        else:
+            row.plain = self._encodable(row.plain)
+            self.console.print(row, soft_wrap=True)
 
-    def _encodable(self, row: Text) -> Text:
-        encoding = self.console.encoding
-        if not encoding.startswith("utf"):
-            row.plain = row.plain.encode(encoding, "replace").decode(encoding)
-        return row
+    def _encodable(self, text: str) -> str:
+        return (
+            text
+            if self._unicode
+            else text.encode(self.console.encoding, "replace").decode(self.console.encoding)
+        )
+
+
+def _string(parts: Iterable[Part]) -> str:
+    joined = "".join([part if isinstance(part, str) else part[0] for part in parts])
+    return joined if joined.isprintable() else printable(joined).replace("\t", " ")
+
+
+def _text(parts: Iterable[Part]) -> Text:
+    text = Text(end="")
+    for part in parts:
+        text.append(_string([part]), None if isinstance(part, str) else part[1])
+    return text

@@ -1,6 +1,6 @@
 """Putting a question on the page."""
 
-from turntale._cli.drawing.page import ACCENT, QUIET, STRONG, Page, glimpse
+from turntale._cli.drawing.page import ACCENT, STRONG, Page, glimpse
 from turntale._cli.drawing.prompts import draw_details, wanted
 from turntale._cli.play.question import Question
 from turntale._cli.play.typed import spelt
@@ -21,7 +21,7 @@ def draw_field(page: Page, question: Question) -> None:
         page.line((question.asked.title, STRONG), lead=(lead, ACCENT))
     draw_details(page, question.asked, 2)
     if hint := _hint(question) if question.hint is None else question.hint:
-        page.line((hint, f"{QUIET} {ACCENT}"), indent=2)
+        page.line((hint, ACCENT), indent=2)
 
 
 def completions(question: Question) -> list[str]:
@@ -48,7 +48,14 @@ def _hint(question: Question) -> str:
         ways.append(f"Enter keeps {kept}.")
     elif question.skippable:
         ways.append("Enter skips.")
-    if len(later) > 1 and all(each.optional for each in (field, *later)):
+    if (
+        later
+        and field.optional
+        and question.prompt.optional
+        and not (question.place or question.begun)
+    ):
+        ways.append("/skip skips them all.")
+    elif len(later) > 1 and all(each.optional for each in (field, *later)):
         ways.append("/done skips the rest.")
     if question.place == 1:
         ways.append("/back goes back.")

@@ -128,6 +128,8 @@ def _answer(sitting: Sitting, question: Question, typed: str) -> None:
     try:
         question.enter(typed)
     except Refused as refusal:
+        if refusal.code == "invalid_value" and commands.exists(typed) and not question.secret:
+            raise Refused(f"Commands begin with a slash: /{typed}", refusal.code) from None
         if question.prompt.key == CROSSROADS and refusal.code == "invalid_value":
             _ask_whose(sitting, question, typed)
             return

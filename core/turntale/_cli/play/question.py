@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from turntale._cli.play.typed import value_of
+from turntale._rules.matching import loose
 from turntale._rules.prompts.base import Option
 from turntale.sessions import ALOUD, PromptInfo, Refused
 
@@ -65,16 +66,22 @@ class Question:
         return self.kept is not None or self.skippable or self.asked.kind == "confirm"
 
     def enter(self, typed: str) -> None:
-        if typed or (self.asked.kind == "confirm" and not self.skippable):
+        # Games say "or skip this", and nobody who then types "skip" means it as their prose.
+        labels = [loose(option.label) for option in self.asked.options]
+        if self.skippable and loose(typed) == "skip" and "skip" not in labels:
+            self.skip()
+        elif typed or (self.asked.kind == "confirm" and not self.skippable):
             self._fill(value_of(self.asked, typed))
         elif self.kept is not None:
             self._fill(self.kept)
+        elif self.asked.optional:
+            self._fill(None)
         else:
             self.skip()
 
     def skip(self) -> None:
-        """Leave out an optional field, or else the whole of an optional question."""
-        if self.asked.optional:
+        """Leave out an optional question, or once it is under way, an optional field."""
+        if self.asked.optional and (self.place or self.begun or not self.prompt.optional):
             self._fill(None)
         elif self.prompt.optional:
             self._send(None)

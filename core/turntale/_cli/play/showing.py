@@ -22,7 +22,7 @@ def welcome(sitting: Sitting) -> None:
         page.gap()
         draw_company(page, status)
         if status.view:
-            page.line("What has been set up so far is on the sheets above.")
+            page.line("The sheets are above, for when you need them.")
         sitting.glance.note(status.view)
         sitting.told = status.move - 1
     else:
@@ -30,7 +30,7 @@ def welcome(sitting: Sitting) -> None:
         draw_company(page, status)
     page.gap()
     hint = "Every move is saved. Try /sheet, /undo and /quit, or /help for more."
-    page.line((hint, f"{QUIET} {ACCENT}"))
+    page.line((hint, ACCENT))
     page.gap()
     if not unplayed:
         page.heading("The last moves")
@@ -101,7 +101,7 @@ def _draw_other_ways(sitting: Sitting, question: Question) -> None:
     if _scene_is_open(sitting, question):
         name = sitting.name(next((s for s in sitting.here if s != question.seat), sitting.here[0]))
         hint = f"Add to the story at any time, like this:  {name}: A door slams."
-        page.line((hint, f"{QUIET} {ACCENT}"), indent=2)
+        page.line((hint, ACCENT), indent=2)
 
 
 def _scene_is_open(sitting: Sitting, question: Question) -> bool:

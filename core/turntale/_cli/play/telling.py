@@ -40,7 +40,7 @@ def tell(page: Page, status: Status, entry: LogEntry, *, typed_here: bool = Fals
     for event in entry.events:
         if event.name == "turn_started":
             page.heading(event.text, turn_count(event.text, event.data["turn"], event.data["of"]))
-        else:
+        elif not (typed_here and any(event.text == words.text for words in entry.words)):
             draw_events(page, [event])
 
 

@@ -27,7 +27,7 @@ class Command:
 def _help(sitting: Sitting, _: str) -> None:
     page = sitting.page
     page.heading("How to play")
-    page.line(
+    page.paragraph(
         "Answer what is asked, in any letter case. For an option, its number or its first "
         "letters will do. To go on to a new line, end this one with a backslash. A player's name "
         "and a colon, then some words, adds those words to the story. Every move is saved."
@@ -85,6 +85,10 @@ _GROUPS = {
 }
 _COMMANDS = {each.name: each for group in _GROUPS.values() for each in group}
 _OTHER_NAMES = {"act": "actions", "exit": "quit", "q": "quit", "?": "help"}
+
+
+def exists(name: str) -> bool:
+    return name.lower() in _COMMANDS or name.lower() in _OTHER_NAMES
 
 
 def run(sitting: Sitting, line: str) -> None:

@@ -58,7 +58,7 @@ def secrets(sitting: Sitting, who: str) -> None:
 def rules(sitting: Sitting, _: str) -> None:
     game = sitting.store.catalog.game(sitting.status.game)
     sitting.page.heading(game.title)
-    sitting.page.line(game.summary)
+    sitting.page.paragraph(game.summary)
     if game.credit:
         sitting.page.line((game.credit, QUIET))
 
