@@ -61,5 +61,5 @@ _PANELS: dict[str, Callable[[Room, Viewer, Posted], Shown]] = {
     "back": _move,
     "words": _move,
     "boundaries": _plain,
-    "restart": _plain,
+    "overrule": _plain,
 }

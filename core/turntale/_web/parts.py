@@ -8,7 +8,6 @@ from weakref import WeakValueDictionary
 
 import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
 
 from turntale._web.drawing import board, dice, ring, strands
 from turntale._web.forms import Posted, spoken_in
@@ -43,7 +42,7 @@ class Part:
 
     def __init__(self, key: str, html: str) -> None:
         self.key = key
-        self.html = Markup('<div data-key="{}">{}</div>').format(key, Markup(html))
+        self.html = f'<div data-key="{key}">{html}</div>'
 
 
 # A part lasts only while some scene shows it, so a struck text does not linger here.

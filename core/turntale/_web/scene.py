@@ -122,7 +122,7 @@ class Stage:
         if self._viewer.takes_part:
             yield part("rewind", status.move, self._follower.can_redo())
             if in_play:
-                yield part("rulings", [(each.id, each.title) for each in offered if each.ruling])
+                yield part("overrule")
 
 
 def board_for(prompt: PromptInfo, view: list[Block]) -> Grid | None:

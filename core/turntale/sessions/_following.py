@@ -1,97 +1,20 @@
-"""Following a session closely, for a server that redraws it for several viewers after each move.
+"""Following sessions closely, for a server that redraws one for several viewers at each move."""
 
-Viewers need much the same rows, and the same as at the move before, so those are remembered.
-"""
-
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from turntale._engine.records import Kept, Link, Move
 from turntale._engine.rewind import redoable
 from turntale._rules.errors import TurntaleError
 from turntale._rules.models import Seat
-from turntale._store.storage import Listed, Mark, Storage, mark_of
+from turntale._store.storage import Listed
 from turntale.sessions._clerk import Clerk
-from turntale.sessions._history import History
 from turntale.sessions._log import log_of
 from turntale.sessions._moment import Company
+from turntale.sessions._outline import Outliner
+from turntale.sessions._recent import Recent
 from turntale.sessions._replies import GameInfo, LogEntry, Status
 from turntale.sessions._session import Session
-from turntale.sessions._status import status_of
 from turntale.sessions._stores import Store
-
-_LINKS_KEPT = 8
-_TEXTS_KEPT = 1000
-
-
-class _Recent(History):
-    """Answers from memory, but only while `fixed`: moves are made against the store itself."""
-
-    def __init__(self, storage: Storage, listed: Listed) -> None:
-        super().__init__(storage, listed)
-        self._fixed = False
-        self._head = 0
-        self._quiet_since = 0
-        """No move after this one is marked, or changes a text."""
-        self._links: dict[int, Link] = {}
-        self._marked: dict[tuple[Mark, int | None], list[Move]] = {}
-        self._texts: dict[str, list[Kept]] = {}
-        self._first: Move | None = None
-
-    @contextmanager
-    def fixed(self) -> Iterator[int]:
-        self._catch_up(self.head())
-        self._fixed = True
-        try:
-            yield self._head
-        finally:
-            self._fixed = False
-
-    def _catch_up(self, head: int) -> None:
-        if head == self._head:
-            return
-        first = max(self._head + 1, head - _LINKS_KEPT + 1)
-        links = [link for page in self.pages(first, head) for link in page]
-        moves = (self.decode(link.body) for link in links)
-        if first > self._head + 1 or any(mark_of(m) or m.kind == "amend" for m in moves):
-            self._quiet_since, self._marked, self._texts = head, {}, {}
-        elif len(self._texts) > _TEXTS_KEPT:
-            self._texts = {}
-        kept = [*self._links.values(), *links][-_LINKS_KEPT:]
-        self._head, self._links = head, {link.move: link for link in kept}
-
-    def head(self) -> int:
-        return self._head if self._fixed else super().head()
-
-    def move(self, number: int) -> Move:
-        if number != 1:
-            return super().move(number)
-        self._first = self._first or super().move(1)
-        return self._first
-
-    def pages(self, first: int, last: int) -> Iterator[list[Link]]:
-        wanted = range(first, last + 1)
-        if wanted and all(move in self._links for move in wanted):
-            return iter([[self._links[move] for move in wanted]])
-        return super().pages(first, last)
-
-    def marked(self, mark: Mark, upto: int, limit: int | None = None) -> list[Move]:
-        if not self._fixed or upto < self._quiet_since:
-            return super().marked(mark, upto, limit)
-        if (mark, limit) not in self._marked:
-            self._marked[mark, limit] = super().marked(mark, upto, limit)
-        return self._marked[mark, limit]
-
-    def texts(self, ids: Collection[str]) -> list[Kept]:
-        if not self._fixed:
-            return super().texts(ids)
-        if missing := {id_ for id_ in ids if id_ not in self._texts}:
-            found = super().texts(missing)
-            self._texts.update({id_: [] for id_ in missing})
-            for text in found:
-                for id_ in missing & {text.id, text.amends or ""}:
-                    self._texts[id_].append(text)
-        return list({text.id: text for id_ in ids for text in self._texts[id_]}.values())
 
 
 class Follower:
@@ -100,7 +23,8 @@ class Follower:
     def __init__(self, store: Store, listed: Listed) -> None:
         self.family = listed.family
         self._store, self._listed = store, listed
-        self._recent = _Recent(store._storage, listed)
+        self._recent = Recent(store._storage, listed)
+        self._outliner = Outliner(self._recent)
         self.session = Session(Clerk(store._around, self._recent))
 
     @contextmanager
@@ -124,9 +48,7 @@ class Follower:
             return None
 
     def outline(self, seat: Seat | None) -> Status:
-        """Describe the table, but only list the actions, whose prompts are much of the cost."""
-        moment = self.session._clerk.moment()
-        return status_of(moment, moment.gate(seat), as_reply=False, forms=False)
+        return self._outliner.outline(self.session._clerk.moment(), seat)
 
     def entries(self, seat: Seat | None, since: int) -> Iterator[LogEntry]:
         return log_of(self._recent, self._recent.head(), since, seat, False)

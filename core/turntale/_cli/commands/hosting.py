@@ -1,5 +1,6 @@
 """Playing in browsers."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -52,6 +53,9 @@ def serve(
         )
     print_note("Ctrl-C stops the server. Every move is already saved.")
     sys.stdout.flush()
+    # A full collection stalls every table, so leave the libraries out of it, and make it rarer.
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 50)
     server.serve_until_stopped()
 
 

@@ -63,6 +63,7 @@ async function openPanel(link) {
   }
   restoreDrafts(dialog);
   markBoards(dialog);
+  dialog.close(); // One panel can lead to another, and opening is what moves the focus.
   dialog.showModal();
 }
 

@@ -1,0 +1,128 @@
+"""Servers to test against, on loopback: in a thread for speed, or as a real process."""
+
+import json
+import os
+import secrets
+import subprocess
+import threading
+from contextlib import contextmanager
+
+import httpx
+
+from tests.cli.runner import PROGRAM
+from turntale._web.limits import Limits
+from turntale._web.links import table_link
+from turntale._web.server import Server
+from turntale.sessions._access import OWNER, Keys
+
+NAMES = ["Ana", "Bo", "Cy"]
+PATIENCE = 60
+"""Seconds. Nothing waits this long unless it is about to fail, or the machine is very busy."""
+
+UNHURRIED = Limits(burst=100_000)
+
+
+@contextmanager
+def running(store, port=0, limits=UNHURRIED, **options):
+    server = Server(store, "127.0.0.1", port, limits=limits, **options)
+    thread = threading.Thread(target=server.serve_until_stopped)
+    thread.start()
+    try:
+        yield server
+    finally:
+        server.should_exit = True
+        thread.join()
+
+
+@contextmanager
+def serving(db, *args, env=None):
+    """Run `turntale serve`. The process has `owner_link` and `base`."""
+    command = [*PROGRAM, "--db", str(db), "serve", "--port", "0", *args]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, env=env or os.environ, **pipes) as process:
+        try:
+            process.owner_link = process.stdout.readline().strip()
+            assert process.owner_link, process.stderr.read()
+            process.base = process.owner_link.partition("/owner/")[0]
+            yield process
+        finally:
+            process.kill()
+
+
+def links_of(store, session, base):
+    """Map each player's name, and `spectator` and `owner`, to a link to the table."""
+    keys = Keys(store)
+    tokens = {each.player or "spectator": each.token for each in keys.invitations(session)}
+    tokens["owner"] = keys.token(session, OWNER)
+    return {who: table_link(base, token) for who, token in tokens.items()}
+
+
+def as_inputs(value):
+    """Spell an answer as a prompt's form would post it."""
+    if value is None:
+        return {"skip": ""}
+    named = (
+        {f"field.{k}": v for k, v in value.items()} if isinstance(value, dict) else {"value": value}
+    )
+    inputs = {}
+    for name, each in named.items():
+        if isinstance(each, list):
+            inputs[f"{name}[]"] = ["", *map(str, each)]
+        else:
+            inputs[name] = {"None": "", "True": "yes", "False": "no"}.get(repr(each), str(each))
+    return inputs
+
+
+def rehearse(session):
+    """Let the stand-in answer, and return who did and the form that would do the same."""
+    prompts = session.status(owner=True).prompts
+    move = session.auto(next(each.seat for each in prompts if not each.aside))
+    (entry,) = session.log(owner=True, since=move - 1)
+    (prompt,) = (each for each in prompts if (each.seat, each.key) == (entry.seat, entry.key))
+    return entry.player, {"do": "answer", "prompt": prompt.id, **as_inputs(entry.value)}
+
+
+class Guest:
+    """Someone with a link, and a program in place of a browser."""
+
+    def __init__(self, client, link):
+        self.client, self.link = client, link
+
+    def get(self, path="", **query):
+        return self.client.get(self.link + path, params=query)
+
+    def post(self, do, headers=None, **inputs):
+        form = {"do": do, "once": secrets.token_hex(8), **inputs}
+        return self.client.post(self.link, data=form, headers=headers)
+
+    def do(self, do, **inputs):
+        """Post a form that must be accepted, and return the newest move."""
+        response = self.post(do, **inputs)
+        assert response.status_code == 200, response.text
+        return response.json()["move"]
+
+    def refusal(self, do, **inputs):
+        return self.post(do, **inputs).json()["error"]["code"]
+
+    def sees(self, region=None):
+        """Return the HTML of one region of the table's page, or of all."""
+        update = self.get("/scene").json()
+        keys = update["regions"][region] if region else update["parts"]
+        return "".join(update["parts"][key] for key in keys)
+
+    @contextmanager
+    def live(self, **query):
+        """Open the stream, and give an iterator of its updates."""
+        with self.client.stream("GET", self.link + "/live", params=query) as response:
+            assert response.status_code == 200, response.read()
+            lines = response.iter_lines()
+            yield (json.loads(line[6:]) for line in lines if line.startswith('data: {"move"'))
+
+
+def new_client():
+    return httpx.Client(timeout=PATIENCE, trust_env=False)
+
+
+def until(updates, text):
+    """Read updates until one brings a part that holds `text`."""
+    return next(each for each in updates if any(text in html for html in each["parts"].values()))

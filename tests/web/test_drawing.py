@@ -1,0 +1,62 @@
+import random
+from itertools import combinations
+
+import pytest
+
+from turntale import Fields, Grid, Items, Sheet, Token, Track, Web
+from turntale._web.drawing.dice import pips_of
+from turntale._web.drawing.ring import dial_of
+from turntale._web.drawing.strands import WIDTH, weave
+from turntale._web.parts import part
+
+
+def tangle(count, seed):
+    chance = random.Random(seed)
+    words = ["lantern " * chance.randint(1, 9) for _ in range(count)]
+    links = [(chance.randrange(n), n) for n in range(1, count) for _ in range(chance.randint(0, 2))]
+    return words, links
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_word_of_a_web_overlaps_another_or_leaves_the_page(seed):
+    knots = weave(Web("", *tangle(40, seed))).knots
+    assert all(abs(knot.x) + knot.width / 2 <= WIDTH / 2 for knot in knots)
+    for a, b in combinations(knots, 2):
+        assert abs(a.x - b.x) * 2 > a.width + b.width or abs(a.y - b.y) * 2 > a.height + b.height
+
+
+def test_a_web_grows_without_moving_its_words():
+    words, links = tangle(30, 0)
+    before = weave(Web("", words[:20], [link for link in links if link[1] < 20])).knots
+    after = weave(Web("", words, links)).knots
+    assert [(knot.x, knot.y) for knot in before] == [(knot.x, knot.y) for knot in after[:20]]
+
+
+@pytest.mark.parametrize("face", range(1, 7))
+def test_a_die_shows_as_many_pips_as_its_face(face):
+    assert len(set(pips_of(face))) == face
+
+
+@pytest.mark.parametrize(("step", "stretch"), [(0, "Winter"), (2, "Summer"), (7, "Winter")])
+def test_a_dial_names_the_mark_that_its_marker_last_passed(step, stretch):
+    dial = dial_of(Track("", step, 8, ring=True, marks=[(6, "Winter"), (2, "Summer")]))
+    assert dial.stretch == stretch
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        Track("Odd", 3, 0),
+        Track("Odd", -1, 10**6),
+        Track("Odd", 0, 0, ring=True),
+        Track("Odd", 5, 10**6, ring=True, marks=[(0, "a"), (0, "b")]),
+        Grid("Odd", 0, 0, []),
+        Grid("Odd", 2, 2, [Token("z9", "x", "astray", 7)]),
+        Web("Odd", [], [(0, 1)]),
+        Web("Odd", ["", "x" * 500], [(0, 0), (0, 1), (1, 0), (-1, 5)]),
+        Sheet("Odd", [Sheet("", [Items("", []), Fields("", [])])]),
+    ],
+    ids=lambda block: str(block)[:40],
+)
+def test_an_odd_block_is_drawn_all_the_same(block):
+    assert ">Odd<" in part("sheet", block).html

@@ -1,0 +1,120 @@
+import random
+from contextlib import suppress
+
+import pytest
+
+from tests.cli.runner import Cli
+from tests.web.serving import NAMES, Guest, links_of, new_client, running, serving, until
+from turntale._web.feed import WINDOW
+from turntale._web.rooms import Rooms
+from turntale.sessions import Catalog, Refused, Store
+
+
+def test_a_move_reaches_the_other_screens_as_only_what_changed(table):
+    with table.bo.live() as updates:
+        first = next(updates)
+        table.ana.do("answer", prompt=table.prompt("scene"), value="Rain on the glass.")
+        update = until(updates, "Rain on the glass.")
+    assert (first["call"], update["call"], update["move"]) == ("", "And then?", 2)
+    assert update["parts"].keys().isdisjoint(first["parts"])
+    assert update["regions"]["sheets"] == first["regions"]["sheets"]
+
+
+def test_a_screen_that_is_up_to_date_is_sent_nothing_again(table):
+    edition = table.bo.get("/scene").json()["edition"]
+    with table.bo.live(have=edition) as updates:
+        assert next(updates)["parts"] == {}
+    table.play_until("reply")
+    with table.bo.live(have=edition) as updates:
+        assert "Rain on the glass." in "".join(next(updates)["parts"].values())
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgres"])
+def test_a_move_at_the_command_line_shows_live(database, request, tmp_path, client):
+    db = tmp_path / "own.db" if database == "sqlite" else request.getfixturevalue("postgres_url")
+    with Store(db) as store, running(store) as server:
+        links = links_of(store, store.new("freeplayer", NAMES, name="camp"), server.base)
+        with Guest(client, links["Bo"]).live() as updates:
+            next(updates)
+            assert Cli(db).process("say", "camp", "Smoke rises.", "--as", "Ana").status == 0
+            assert until(updates, "Smoke rises.")["move"] == 2
+
+
+def test_a_sealed_answer_shows_in_the_story_once_it_is_revealed(table):
+    table.play_until("guess")
+    table.session.answer("Ana", "the bishop")
+    with table.cy.live() as updates:
+        until(updates, "(sealed)")
+        table.session.answer("Bo", "the parrot")
+        assert until(updates, "the bishop")["move"] == table.head
+
+
+def test_a_long_session_makes_neither_the_page_nor_an_update_longer(new_table, store, client):
+    def sizes_after(moves):
+        for _ in range(moves):
+            session.say("Ana", "The rain goes on.")
+        with bo.live() as updates:
+            next(updates)
+            session.say("Ana", "It eases.")
+            return len(bo.get().text), len(str(until(updates, "It eases.")))
+
+    with Store(":memory:", catalog=store.catalog) as quick, running(quick) as server:
+        session = quick.new("parlour", NAMES)
+        bo = Guest(client, links_of(quick, session, server.base)["Bo"])
+        short, long = sizes_after(WINDOW), sizes_after(30 * WINDOW)
+        assert long == pytest.approx(short, rel=0.02)
+        assert bo.get(open="story").text.count("The rain goes on.") == 31 * WINDOW
+        assert bo.get(open="log", upto=150).text.count("<li value=") == 100
+
+
+def stir(session, chance):
+    """Make a move of any kind, as often one that changes the past as one that adds to it."""
+    who = chance.choice(["first", "second", "third"]) if session.name == "parlour" else "Ana"
+    texts = [words.id for entry in session.log(owner=True) for words in entry.words] or ["w1.1"]
+    moves = [
+        lambda: session.undo(force=True),
+        session.redo,
+        session.restart,
+        lambda: session.amend(who, chance.choice(texts), f"mended {chance.random():.3f}"),
+        lambda: session.strike(chance.choice(texts)),
+        lambda: session.say(who, "Hm.", ooc=True),
+        lambda: session.veil("surgery"),
+        lambda: session.handover(session.status().seats[2].id, f"Guest {chance.random():.3f}"),
+    ]
+    with suppress(Refused):
+        (chance.choice(moves) if chance.random() < 0.35 else session.play_on)()
+
+
+@pytest.mark.parametrize("game", ["parlour", "campfire", "freeplayer"])
+def test_a_page_kept_live_is_the_page_that_a_new_server_would_draw(game, store, client):
+    chance = random.Random(game)
+    with Store(":memory:", catalog=store.catalog) as quick, running(quick) as server:
+        session = quick.new(game, NAMES, name=game, seed=1)
+        links = links_of(quick, session, server.base)
+        for _ in range(90):
+            stir(session, chance)
+            for link in links["Ana"], links["Bo"], links["spectator"]:
+                token = link.rpartition("/")[2]
+                room, ticket = Rooms(quick, server.host.keys, print).enter(token)
+                assert client.get(f"{link}/scene").json()["edition"] == room.scene(ticket).edition
+
+
+def test_a_table_whose_game_is_gone_still_shows_its_story(table, db, client):
+    table.play_until("diary")
+    with Store(db, catalog=Catalog(installed=False)) as bare, running(bare) as server:
+        ana = Guest(client, links_of(bare, table.session, server.base)["Ana"])
+        assert all(text in ana.get().text for text in ("Rain on the glass.", "read-only"))
+        assert ana.get(open="about").status_code == 200
+        assert ana.refusal("answer", prompt=table.prompt("diary"), value="x") == "read_only"
+
+
+def test_a_server_outlasts_its_connection_to_postgresql(postgres_cluster, postgres_url):
+    with Store(postgres_url) as store, serving(postgres_url) as server, new_client() as client:
+        session = store.new("freeplayer", NAMES)
+        bo = Guest(client, links_of(store, session, server.base)["Bo"])
+        with bo.live() as updates:
+            next(updates)
+            postgres_cluster.disconnect(postgres_url)
+            session.say("Ana", "Still here.")
+            until(updates, "Still here.")
+        assert client.get(f"{server.base}/health").json() == {"ok": True}
