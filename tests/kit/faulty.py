@@ -191,12 +191,15 @@ SWAP = does("swap", Spoilt(how="other"))
 game("fragile", keeps_a_thing, actions=[tt.Ruling("swap", "Swap", SWAP.prompt, SWAP.perform)])
 game("unskippable", scores, idle, divides)
 
-# Views and sentences
+# Views, sentences and stand-ins
 
 game("bad_view", view=lambda toy, viewer: [tt.Fields("Hand", toy.hands[viewer])] if viewer else [])
 game("mistyped_view", view=lambda toy, viewer: [tt.Fields("Score", [("Total", toy.score)])])
 game("bad_offer", actions=[tt.Action("use", "Use", lambda toy, seat: toy.spare[0], print)])
 game("bad_sentence", records(lambda: Spoilt(how="unsaid")))
+
+game("bad_stand_in", stand_in=lambda toy, seat, prompt, random: toy.spare[0])
+game("wrong_stand_in", stand_in=lambda toy, seat, prompt, random: "perhaps")
 
 # Faults that need a particular start
 
@@ -240,6 +243,12 @@ def plays(private=True, narrated=False):
     return play
 
 
+async def plays_sealed(table):
+    hands = {seat: tt.Choice("card", "Which?", hand) for seat, hand in table.state.hands.items()}
+    for seat, card in (await table.sealed(table.state.seats, hands)).items():
+        table.record(Played(seat=seat, card=card))
+
+
 async def blurts(table):
     table.tell(f"The number is {table.state.number}.")
 
@@ -275,6 +284,7 @@ game("leaky_event", deals(private=False), view=shows(own_hand))
 
 game("open_play", deals(), plays(), view=shows(own_hand))
 game("narrated_play", deals(), plays(narrated=True), view=shows(own_hand))
+game("sealed_play", deals(), plays_sealed, view=shows(own_hand))
 game("hand_sizes", deals(), view=shows(lambda toy, viewer: [len(h) for h in toy.hands.values()]))
 game("open_draw", draws_openly)
 game("private_words", writes_a_secret)

@@ -22,7 +22,7 @@ class Case:
         self.catalog = Catalog([faulty.GAMES[name]], installed=False)
         flags = ["--games", games] if games else []
         result = Cli(tmp_path / "db", self.catalog)("plugin", "check", name, *flags, "--json")
-        assert (result.status, result.json["ok"]) == (1, False), result
+        assert (result.status, result.json["error"]["code"]) == (1, "check_failed"), result
         (self.finding,) = result.json["findings"]
         self.check, self.cause = self.finding["check"], self.finding["cause"]
         self.commands = [shlex.split(command) for command in self.finding["commands"]]
@@ -40,6 +40,7 @@ class Case:
     ("game", "kind", "named"),
     [
         ("empty_choice", "no_answer", "the prompt 'thing' has no legal answer"),
+        ("bad_stand_in", "fault", "list index out of range"),
         ("runaway", "endless", "10,000 events"),
         ("bad_sentence", "sentence", "KeyError, in tell (faulty.py:"),
         ("fragile", "action", "After the action 'swap' at the prompt 'use'"),
@@ -71,11 +72,14 @@ def test_a_fault_that_needs_a_particular_start_is_found(tmp_path, game, flag):
     assert case.follow().status == 3
 
 
-def test_a_prompt_whose_every_answer_is_refused_has_no_legal_answer(tmp_path):
-    case = Case("refusing", tmp_path, games=1)
+@pytest.mark.parametrize(
+    ("game", "why"), [("refusing", "Not that one."), ("wrong_stand_in", "'perhaps' will not do.")]
+)
+def test_a_prompt_whose_every_answer_is_refused_has_no_legal_answer(tmp_path, game, why):
+    case = Case(game, tmp_path, games=1)
     assert case.check == "no_answer"
-    assert "Not that one." in case.cause
-    assert case.follow().lines[-1]["error"]["message"].endswith("Not that one.")
+    assert why in case.cause
+    assert case.follow().lines[-1]["error"]["message"].endswith(why)
 
 
 def test_a_game_that_goes_on_for_ever_is_found(tmp_path, monkeypatch):
@@ -194,7 +198,8 @@ def test_a_secret_that_reaches_another_viewer_is_there_to_see(
 
 
 @pytest.mark.parametrize(
-    "game", ["open_play", "narrated_play", "hand_sizes", "open_draw", "private_words"]
+    "game",
+    ["open_play", "narrated_play", "sealed_play", "hand_sizes", "open_draw", "private_words"],
 )
 def test_what_only_looks_like_a_leak_passes(tmp_path, game):
     cli = Cli(tmp_path / "db", Catalog([faulty.GAMES[game]], installed=False))

@@ -33,7 +33,7 @@ def own_code(page):
 
 
 def each_page(having):
-    return pytest.mark.parametrize("page", filter(having, PAGES), ids=lambda page: page.stem)
+    return pytest.mark.parametrize("page", [*filter(having, PAGES)], ids=lambda page: page.stem)
 
 
 def test_the_tutorial_is_the_example():

@@ -73,6 +73,15 @@ def test_a_secret_is_read_by_a_neighbour_and_at_the_end_by_all(annals):
     assert readers() == ["Ana", "Bo", "Cy", None]
 
 
+@pytest.mark.xfail(strict=True, reason="`table.reveal` records its audience in a public event")
+def test_others_do_not_learn_who_was_shown_a_secret(annals):
+    def shown(viewer):
+        events = [event for entry in annals.session.log(viewer) for event in entry.events]
+        return [event.data["to"] for event in events if event.name == "words_revealed"]
+
+    assert (shown("Ana"), shown(None)) == ([["chronicler1"]], [])
+
+
 def test_an_interruption_ends_a_scene(annals):
     annals.auto(until="line")
     annals.answer("Ana", "line", "The water rises.")
@@ -85,7 +94,11 @@ def test_a_house_rule_changes_only_the_sessions_that_chose_it(cli, tmp_path, fla
     env = examples.installed(tmp_path / "site", "photo_finish")
     new = ["new", "freeplayer", "--player=Ana", "--player=Bo", "--setup=salt_road", "--name=t"]
     assert cli.process(*new, *flags, env=env).status == 0
-    answers = ["Bo (challenge): I open the gate.", "Ana (scope): 6", "Bo (tone): add"]
+    answers = [
+        "Bo (challenge):\n  goal = Leave\n  plan = By the gate",
+        "Ana (scope): 6",
+        "Bo (tone): add",
+    ]
     answers += ["Ana: 3", "Bo: 3", "Ana (momentum): /aloud", "Ana (recap): /aloud"]
     script = "\n".join(answers)
     assert cli.process("run", "t", stdin=script, env=env).status == 0

@@ -25,6 +25,7 @@ from turntale._rules.models import Seat
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.words import Words, handle
 from turntale.sessions._moment import Company
+from turntale.sessions._status import _for_onlookers
 from turntale.testing._causes import quoted
 from turntale.testing._check.state import difference
 
@@ -142,7 +143,7 @@ class _World(Match):
 
     def addressed_to(self, viewer: Viewer) -> list[object]:
         """List what the rules chose to say to this seat and not to all."""
-        asked = [q for q in self.questions if q.secrecy == "private" and q.seat == viewer]
+        asked = [q for q in self.questions if q.secrecy and q.seat == viewer]
         said = [event.text for event in self.log(viewer) if event.to is not None]
         return [*said, *(question.prompt._info() for question in asked)]
 
@@ -156,7 +157,9 @@ class _World(Match):
         for question in self.questions:
             if question.secrecy != "private":
                 label = f"The prompt {question.prompt.key!r}, which is not private,"
-                shown.setdefault(label, []).append(question.prompt._info())
+                info = question.prompt._info()
+                info.secret = question.secrecy
+                shown.setdefault(label, []).append(_for_onlookers(info) if info.secret else info)
         for action in game.actions if viewer else ():
             prompt = action._offer(self.state, viewer or "")
             shown[f"The prompt of the action {action.id!r}"] = prompt and prompt._info()

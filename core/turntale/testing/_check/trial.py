@@ -160,10 +160,8 @@ class Trial:
 
     def _step(self) -> None:
         """Make one move as a player might, trying others for as long as the rules refuse."""
-        for _ in range(_TRIES):
-            request = guarded(self._game.id, self._propose, self._match())
-            if self._watched:
-                self._shadow.compare(self._match().state, "the stand-in")
+        for tries in range(_TRIES):
+            request = self._consult(whim=0 if tries or not self._watched else _WHIM)
             how = self._here(request["action"]) if request["do"] == "act" else None
             try:
                 return self._make(request, how)
@@ -175,12 +173,24 @@ class Trial:
         cause += f" legal one, the stand-in should give it. The last refusal: {cause_of(refused)}"
         raise Flaw("no_answer", cause, key)
 
-    def _propose(self, match: Match) -> Request:
+    def _consult(self, whim: float) -> Request:
+        match = self._match()
+        try:
+            request = guarded(self._game.id, self._propose, match, whim)
+            if self._watched:
+                self._shadow.compare(match.state, "the stand-in")
+        except (Fault, Flaw):
+            asked = ({"as": each.seat, "prompt": each.key} for each in self.moves[-1].open)
+            self.script += [{"do": "answer", **each, "auto": True} for each in asked]
+            raise
+        return request
+
+    def _propose(self, match: Match, whim: float = 0) -> Request:
         if proposed := propose_action(match, match.state.seats, self._random):
             action, seat, value = proposed
             return request_for("act", seat, action.id, value)
         question, value = propose_answer(match, [q for q in match.questions if q.id], self._random)
-        if self._watched and self._random.random() < _WHIM:
+        if self._random.random() < whim:
             value = question.prompt._sample(self._random)
         return request_for("answer", question.seat, question.prompt.key, value)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from turntale._cli.failure import REFUSED
+from turntale._cli.commands.kit.verdict import conclude
 from turntale._cli.invocation import invocation
 from turntale._cli.options import GameName, HouseRules, Json
 from turntale._cli.output import print_ok, print_text
@@ -73,12 +73,8 @@ def check(
         report.save_scripts(scripts)
     except OSError as error:
         raise Refused(f"Cannot write {error.filename}: {error.strerror}.", "bad_file") from None
-    if json:
-        print_ok(report, ok=not report.findings)
-    else:
-        print_text("\n".join([*report.lines(), _verdict(report)]))
-    if report.findings:
-        raise typer.Exit(REFUSED)
+    failure = " ".join(finding.cause for finding in report.findings)
+    conclude(report, [*report.lines(), _verdict(report)], failure, json)
 
 
 def _verdict(report: "Report") -> str:

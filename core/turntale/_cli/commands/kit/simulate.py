@@ -13,11 +13,11 @@ import typer
 from typer import Option
 
 from turntale._cli import completion
-from turntale._cli.failure import REFUSED
+from turntale._cli.commands.kit.verdict import conclude
 from turntale._cli.files import written
 from turntale._cli.invocation import invocation
 from turntale._cli.options import GameName, GameOptions, HouseRules, Json, pairs
-from turntale._cli.output import harmless_json, print_ok, print_text
+from turntale._cli.output import harmless_json
 from turntale._cli.progress import progress
 from turntale._rules import limits
 from turntale._rules.errors import some
@@ -66,15 +66,12 @@ def simulate(
             advance(next(done), games)
 
         result = play_out(bench, range(seed, seed + games), players, options, setup, after_each)
-    if json:
-        print_ok(result, ok=not result.failures)
-    else:
-        again = [f"--option={key}={value}" for key, value in options.items()]
-        again += [f"--house-rule={rule}" for rule in bench.house_rules]
-        again += [f"--setup={setup}"] if setup else []
-        print_text("\n".join([*_summary(result), *_failures(result, again)]))
-    if result.failures:
-        raise typer.Exit(REFUSED)
+    again = [f"--option={key}={value}" for key, value in options.items()]
+    again += [f"--house-rule={rule}" for rule in bench.house_rules]
+    again += [f"--setup={setup}"] if setup else []
+    seeds = some(str(failure.seed) for failure in result.failures)
+    failure = seeds and f"The games with these seeds failed: {seeds}."
+    conclude(result, [*_summary(result), *_failures(result, again)], failure, json)
 
 
 def _line(entry: LogEntry) -> str:
