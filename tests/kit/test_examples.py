@@ -73,7 +73,6 @@ def test_a_secret_is_read_by_a_neighbour_and_at_the_end_by_all(annals):
     assert readers() == ["Ana", "Bo", "Cy", None]
 
 
-@pytest.mark.xfail(strict=True, reason="`table.reveal` records its audience in a public event")
 def test_others_do_not_learn_who_was_shown_a_secret(annals):
     def shown(viewer):
         events = [event for entry in annals.session.log(viewer) for event in entry.events]

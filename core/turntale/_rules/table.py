@@ -156,8 +156,9 @@ class Table(Generic[S]):
         self._referee.record_as(Told(), _audience(to), sentence, mechanic)
 
     def reveal(self, words: str, *, to: Seats | None = None) -> None:
-        """Let everyone, or some seats, read the private texts in `words`."""
-        self.record(WordsRevealed(words=words_in(words), to=_audience(to)))
+        """Let everyone, or some seats, read the private texts in `words`. Only they hear of it."""
+        audience = _audience(to)
+        self.record(WordsRevealed(words=words_in(words), to=audience), to=audience)
 
     # Chance
 
