@@ -2,7 +2,7 @@
 
 from freeplayer import powers
 from freeplayer.characters import Journey, cast, journey_fields
-from freeplayer.story import HOST, JOURNEY, Character, Condition, Story, Trait, record_answer
+from freeplayer.story import HOST, JOURNEY, Character, Condition, Story, Trait
 from turntale import (
     Action,
     Choice,
@@ -192,6 +192,4 @@ def _condition_form(story: Story, seat: Seat) -> Form[ConditionSet]:
 
 
 ADVANCE = Action("advance", "Advance a character", _advance_form, _advance, seats=[HOST])
-SET_CONDITION = Action(
-    "condition", "Set a condition on a step", _condition_form, record_answer, seats=[HOST]
-)
+SET_CONDITION = Action("condition", "Set a condition on a step", _condition_form, seats=[HOST])

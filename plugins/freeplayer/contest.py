@@ -12,7 +12,6 @@ from freeplayer.story import (
     Side,
     Story,
     Tone,
-    record_answer,
 )
 from turntale import (
     Action,
@@ -194,6 +193,4 @@ def _edit_form(story: Story, seat: Seat) -> Form[MomentumEdited] | None:
     )
 
 
-EDIT_MOMENTUM = Action(
-    "edit_momentum", "Edit a player's Momentum", _edit_form, record_answer, seats=[HOST]
-)
+EDIT_MOMENTUM = Action("edit_momentum", "Edit a player's Momentum", _edit_form, seats=[HOST])

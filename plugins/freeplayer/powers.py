@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from freeplayer.story import HOST, Power, Story, Trait, record_answer
+from freeplayer.story import HOST, Power, Story, Trait
 from turntale import (
     Action,
     Choice,
@@ -139,4 +139,4 @@ def _recharge_form(story: Story, seat: Seat) -> Form[PowerRecharged] | None:
     )
 
 
-RECHARGE = Action("recharge", "Recharge a Power", _recharge_form, record_answer, seats=[HOST])
+RECHARGE = Action("recharge", "Recharge a Power", _recharge_form, seats=[HOST])

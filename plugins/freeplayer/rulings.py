@@ -4,7 +4,7 @@ from typing import Any, Literal, TypeAlias
 
 from freeplayer import advancement, powers, season
 from freeplayer.characters import NAME, cast, journey_fields
-from freeplayer.story import HIGHEST_SCOPE, HOST, JOURNEY, LOWEST_SCOPE, Story, Trait, record_answer
+from freeplayer.story import HIGHEST_SCOPE, HOST, JOURNEY, LOWEST_SCOPE, Story, Trait
 from turntale import (
     Choice,
     Event,
@@ -196,9 +196,7 @@ RULINGS: list[Ruling[Story, Any]] = [
     Ruling("set_score", "Set the Total or the Scope", _score_form, _set_score, seats=[HOST]),
     Ruling("set_step", "Move a character along their Journey", _step_form, _set_step, seats=[HOST]),
     Ruling("add_power", "Add a Power", _gift_form, _add_power, seats=[HOST]),
-    Ruling(
-        "set_power", "Mark a Power ready, spent or lost", _power_form, record_answer, seats=[HOST]
-    ),
-    Ruling("set_season", "Move the Season", _season_form, record_answer, seats=[HOST]),
-    Ruling("rewrite_sheet", "Rewrite your sheet", _sheet_form, record_answer),
+    Ruling("set_power", "Mark a Power ready, spent or lost", _power_form, seats=[HOST]),
+    Ruling("set_season", "Move the Season", _season_form, seats=[HOST]),
+    Ruling("rewrite_sheet", "Rewrite your sheet", _sheet_form),
 ]

@@ -5,7 +5,7 @@ Only the present is kept. Earlier Status Quos, Challenges and Chapters live on i
 
 from enum import StrEnum
 
-from turntale import Event, Model, Seat, State, Table, Words, player
+from turntale import Model, Seat, State, Words, player
 
 HOST: Seat = "host"
 LOWEST_BID, HIGHEST_BID = 1, 5
@@ -169,8 +169,3 @@ class Story(State):
     def name(self, seat: Seat) -> str:
         """Name a seat's character, or its player if there is none."""
         return self.characters[seat].name if seat in self.characters else player(seat)
-
-
-def record_answer(table: Table[Story], seat: Seat, event: Event[Story]) -> None:
-    """Perform an action whose form is answered straight into an event."""
-    table.record(event)

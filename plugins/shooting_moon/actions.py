@@ -10,7 +10,6 @@ from shooting_moon.wording import points
 from turntale import (
     Action,
     Choice,
-    Event,
     Form,
     Number,
     Option,
@@ -72,14 +71,10 @@ def _cross_out(table: Table[Romance], seat: Seat, trait: str) -> None:
     table.record(TraitCrossedOut(trait=trait))
 
 
-def _record(table: Table[Romance], seat: Seat, event: Event[Romance]) -> None:
-    table.record(event)
-
-
 ACTIONS: list[Action[Romance, Any]] = [
     Action("add_to_world", "Add to the World", _word_form, _add_word),
     Action("link_words", "Link two words of the World", _two_words, _link),
-    Ruling("set_points", "Set points", _points_form, _record),
-    Ruling("add_trait", "Add a trait", _trait_form, _record),
+    Ruling("set_points", "Set points", _points_form),
+    Ruling("add_trait", "Add a trait", _trait_form),
     Ruling("cross_out", "Cross out a trait", _standing_trait, _cross_out),
 ]

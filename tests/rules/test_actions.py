@@ -1,7 +1,7 @@
 import pytest
 
 from tests.rules.tiny import Noted, note, table_for
-from turntale import Action, Choice, Confirm, Number, Refused, Ruling, Text
+from turntale import Action, Choice, Confirm, Form, Number, Refused, Ruling, Text
 from turntale.sessions import Fault
 
 WORD = Text("word", "A word", literal=True)
@@ -95,3 +95,18 @@ def test_an_action_cannot_ask():
     play = table_for(pick_unused, actions=[Action("nosy", "Nosy", WORD, nosy)])
     with pytest.raises(Fault, match="only a script can"):
         play.act("a", "nosy", "oak")
+
+
+def test_an_action_with_no_perform_records_the_event_that_its_form_makes():
+    form = Form("write", "Write", Noted, [Text("note", "A word", literal=True)])
+    actions = [Action("write", "Write", form), Ruling("rule", "Rule", form)]
+    play = table_for(pick_unused, actions=actions)
+    play.act("c", "write", "oak")
+    play.act("c", "rule", "yew", reason="We forgot it.")
+    assert play.state.notes == ["oak", "yew"]
+
+
+def test_an_action_with_no_perform_and_no_event_is_the_games_fault():
+    play = table_for(pick_unused, actions=[Action("write", "Write", WORD)])
+    with pytest.raises(Fault, match="needs a `perform`"):
+        play.act("c", "write", "oak")

@@ -5,7 +5,8 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from turntale._rules.models import S, Seat
+from turntale._rules.errors import Misuse
+from turntale._rules.models import Event, S, Seat
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.prompts.form import Form
 from turntale._rules.prompts.text import Text
@@ -16,18 +17,25 @@ T = TypeVar("T")
 REASON = Text("reason", "Why?", help="A ruling and its reason are marked in the log.")
 
 
+def _record_answer(table: Table[Any], seat: Seat, answer: object) -> None:
+    if not isinstance(answer, Event):
+        raise Misuse("an action needs a `perform`, unless its prompt is a form that makes an event")
+    table.record(answer)
+
+
 class Action(Struct, Generic[S, T]):
     """One prompt, and a function that records events from its answer.
 
     `prompt` may be a function of state and seat, which returns None while the action is not on
     offer. `perform` may raise `Refused` or call `table.restart()`, but cannot ask anything.
+    Without a `perform`, the answer has to be an event, and is recorded.
     `seats` limits who may act. Of a `private` action, other seats learn only that one was taken.
     """
 
     id: str
     title: str
     prompt: Prompt[T] | Callable[[S, Seat], Prompt[T] | None]
-    perform: Callable[[Table[S], Seat, T], Awaitable[None] | None]
+    perform: Callable[[Table[S], Seat, T], Awaitable[None] | None] = _record_answer
     seats: Sequence[Seat] | None = None
     private: bool = False
 
