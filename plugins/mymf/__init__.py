@@ -12,7 +12,7 @@ from mymf.stand_in import play_for_absentee
 from mymf.state import Conflict, Contender, War
 from turntale import Game, Phase, hookimpl
 
-__all__ = ["PIECES", "Conflict", "Contender", "Kind", "Piece", "Verdict", "War", "turntale_game"]
+__all__ = ["PIECES", "Conflict", "Contender", "Kind", "Piece", "Verdict", "War"]
 
 
 @hookimpl

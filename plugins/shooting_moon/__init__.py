@@ -23,7 +23,7 @@ from shooting_moon.suitor_turn import suitor_turn
 from shooting_moon.view import shared_sheet
 from turntale import Choice, Game, Option, Phase, Rounds, Seat, hookimpl
 
-__all__ = ["Pools", "ResponseKind", "Romance", "turntale_game"]
+__all__ = ["Pools", "ResponseKind", "Romance"]
 
 _SUMMARY = (
     "Two Suitors compete for one Beloved, who has a Dream of their own to chase. You invent all "
