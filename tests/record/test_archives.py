@@ -154,6 +154,14 @@ def test_a_request_id_used_twice_is_refused_as_a_bad_archive(on_disk, lines):
     forged = forged_archive(lines, lambda moves: moves[9]["body"].update(request="bid-1"))
     with refused("bad_archive", "one request id"):
         on_disk.import_archive(forged)
+    assert_refused(on_disk, forged, 11)
+
+
+@pytest.mark.parametrize("name", [" ", "a\nb", "x" * 101])
+def test_an_unfit_name_in_the_header_is_refused_unless_another_is_given(store, lines, name):
+    renamed = with_line(lines, 0, json.dumps(json.loads(lines[0]) | {"session": name}))
+    assert_refused(store, ["", *renamed], 2)
+    assert store.import_archive(renamed, name="fit").name == "fit"
 
 
 @pytest.mark.parametrize("number", [1, 5, 9, 12, 13, 15, 18, 19, 20, 24])

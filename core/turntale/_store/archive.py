@@ -1,7 +1,7 @@
 """A whole session as JSON Lines: a header, then a move to a line."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import msgspec
 from msgspec import Meta, Raw, Struct
@@ -42,6 +42,13 @@ class _Line(Struct, forbid_unknown_fields=True):
     words: list[_Text]
 
 
+class Archive(NamedTuple):
+    header: Header
+    top: int
+    """The header's line."""
+    records: Iterator[Record]
+
+
 def write(header: Header, records: Iterable[Record]) -> Iterator[str]:
     yield encode(header).decode() + "\n"
     for record in records:
@@ -50,7 +57,7 @@ def write(header: Header, records: Iterable[Record]) -> Iterator[str]:
         yield encode(_Line(link.move, link.hash, link.nonce, Raw(link.body), words)).decode() + "\n"
 
 
-def read(lines: Iterable[str]) -> tuple[Header, Iterator[Record]]:
+def read(lines: Iterable[str]) -> Archive:
     """Return the header, and records that are checked as they are read.
 
     Some faults show only at the end, so nothing may be kept until the records run out.
@@ -68,8 +75,8 @@ def read(lines: Iterable[str]) -> tuple[Header, Iterator[Record]]:
             raise Refused(message, "newer_format")
         header = msgspec.json.decode(first, type=Header)
     except (ValueError, RecursionError):
-        raise _bad(number, "this is not the header of a Turntale archive") from None
-    return header, _records(header, number, numbered)
+        raise bad_line(number, "this is not the header of a Turntale archive") from None
+    return Archive(header, number, _records(header, number, numbered))
 
 
 def _numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -81,36 +88,41 @@ def _numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     except UnicodeDecodeError as error:
         # A file is decoded a block at a time, and the block may span several lines.
         number += 1 + error.object.count(b"\n", 0, error.start)
-        raise _bad(number, "this is not UTF-8 text") from None
+        raise bad_line(number, "this is not UTF-8 text") from None
 
 
 def _records(header: Header, top: int, lines: Iterator[tuple[int, str]]) -> Iterator[Record]:
     chain = ChainCheck()
     number = top
     emptied: dict[int, int] = {}
+    requests: set[str] = set()
     for number, line in lines:
         try:
             record = _record(line, chain.hash)
             chain.add(record)
         except (ValueError, RecursionError) as error:
-            raise _bad(number, f"this is not a whole move ({error})") from None
+            raise bad_line(number, f"this is not a whole move ({error})") from None
         except Broken as broken:
-            raise _bad(number, str(broken)) from None
+            raise bad_line(number, str(broken)) from None
         if chain.move > header.moves:
-            raise _bad(number, f"the header promises only {header.moves} moves")
+            raise bad_line(number, f"the header promises only {header.moves} moves")
         if record.move.opening and record.move.opening.game != header.game:
-            raise _bad(top, "the header names another game than the first move does")
+            raise bad_line(top, "the header names another game than the first move does")
+        if request := record.move.request:
+            if request in requests:
+                raise bad_line(number, "this move and an earlier one have one request id")
+            requests.add(request)
         if any(text.text is None for text in record.texts):
             emptied[chain.move] = number
         yield record
     if chain.move < max(header.moves, 1):
-        raise _bad(number + 1, f"the archive ends after move {chain.move} of {header.moves}")
+        raise bad_line(number + 1, f"the archive ends after move {chain.move} of {header.moves}")
     if chain.hash != header.head:
-        raise _bad(top, "the header's hash is not that of the last move")
+        raise bad_line(top, "the header's hash is not that of the last move")
     try:
         chain.finish()
     except Broken as broken:
-        raise _bad(emptied[broken.move], str(broken)) from None
+        raise bad_line(emptied[broken.move], str(broken)) from None
 
 
 def _record(text: str, before: str) -> Record:
@@ -126,5 +138,5 @@ def _record(text: str, before: str) -> Record:
     return Record(Link(line.move, line.hash, line.nonce, body), move, texts)
 
 
-def _bad(line: int, why: str) -> Refused:
+def bad_line(line: int, why: str) -> Refused:
     return Refused(f"Line {line}: {why}. Nothing was imported.", "bad_archive")

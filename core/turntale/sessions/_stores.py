@@ -140,16 +140,14 @@ class Store:
 
     def import_archive(self, lines: Iterable[str], *, name: str | None = None) -> Session:
         """Store an exported session, whole or not at all. It never replaces another."""
-        header, records = archive.read(lines)
-        name = header.session if name is None else name
-        try:
-            return self._create(name, records)
-        except Refused as refusal:
-            # The only other key on which a sound chain can conflict.
-            if refusal.code == "name_taken" and not self._storage.find(name.strip()):
-                message = "Two of the archive's moves have one request id. Nothing was imported."
-                raise Refused(message, "bad_archive") from None
-            raise
+        header, top, records = archive.read(lines)
+        if name is None:
+            try:
+                name = checked_name(header.session, "session's name")
+            except Refused as refusal:
+                why = f"{refusal.message} Or import it under another name"
+                raise archive.bad_line(top, why) from None
+        return self._create(name, records)
 
     def wait(self, seen: Mapping[Session, int], timeout: float) -> dict[Session, int]:
         """Wait until some sessions have passed the moves in `seen`, whichever process made them.
