@@ -1,5 +1,6 @@
 """The commands that start sessions, show them and make moves."""
 
+import json
 import shlex
 import types
 
@@ -124,8 +125,9 @@ def test_undo_and_redo_say_which_moves_they_moved(cli):
     assert [p["key"] for p in cli.ok("show", "bids", "--at", 5)["prompts"]] == ["dare"]
 
 
-def test_the_suggested_commands_play_a_whole_game(cli):
-    shown = cli("new", "quarrel", *PLAYERS, "--name", "Ana's game", "--dice", "manual")
+@pytest.mark.parametrize("name", ["Ana's game", "-dashed"])
+def test_the_suggested_commands_play_a_whole_game(cli, name):
+    shown = cli("new", "quarrel", *PLAYERS, "--name", name, "--dice", "manual")
     for _ in range(30):
         program, *command = shlex.split(shown.out.splitlines()[-1])
         assert (shown.status, program, command[:2]) == (0, "turntale", ["--db", cli.db])
@@ -134,7 +136,7 @@ def test_the_suggested_commands_play_a_whole_game(cli):
         assert shown.out.splitlines()[-2].startswith("Waiting for ")
         shown = cli(*command)
 
-    assert cli.ok("show", "Ana's game")["over"]
+    assert json.loads(cli("show", "--json", "--", name).out)["over"]
 
 
 def test_a_paused_table_suggests_resuming(cli):

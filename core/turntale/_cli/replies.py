@@ -1,12 +1,12 @@
 """Replies for a person to read. Importing this loads rich."""
 
-import shlex
-from collections.abc import Iterator
+from functools import partial
 
 from turntale._cli.drawing import console, draw_status
 from turntale._cli.drawing.events import draw_events
 from turntale._cli.drawing.page import ACCENT, STRONG, Page
 from turntale._cli.output import print_text
+from turntale._cli.suggesting import command_line
 from turntale.sessions import PromptInfo, Session, Status
 
 _MARGIN = 5
@@ -18,8 +18,7 @@ class Narrator:
     def __init__(self, session: Session, db: str | None) -> None:
         self._session = session
         self._page = Page(console())
-        # An address may hold a password.
-        self._program = ["turntale", *(["--db", "URL" if "://" in db else db] if db else [])]
+        self._command = partial(command_line, db)
 
     def move(self, move: int, seat: str | None = None, owner: bool = False) -> None:
         entry = next(self._session.log(seat, owner=owner, since=move - 1))
@@ -39,41 +38,41 @@ class Narrator:
         viewer = self._session.seat(seat) if seat else None
         if status.problem and status.problem.code != "view_failed":
             mend = "restart" if status.problem.code == "rules_changed" else "log"
-            self._suggest("Play cannot go on as it is. Try:", mend, status.session)
+            self._suggest("Play cannot go on as it is. Try:", self._command(mend, status.session))
         elif status.paused:
-            self._suggest("When everyone is ready:", "resume", status.session)
+            self._suggest("When everyone is ready:", self._command("resume", status.session))
         elif not awaited:
-            self._suggest("To keep the story:", "story", status.session, "-o", "story.html")
+            keeping = self._command("story", status.session, flags=["-o", "story.html"])
+            self._suggest("To keep the story:", keeping)
         else:
             prompt = next((each for each in awaited if each.seat == viewer), awaited[0])
-            self._suggest(f"{_waiting_for(status)} For example:", *_answering(status, prompt))
+            self._suggest(f"{_waiting_for(status)} For example:", self._answering(status, prompt))
 
-    def _suggest(self, why: str, *command: str) -> None:
+    def _suggest(self, why: str, command: str) -> None:
         self._page.line((why, STRONG))
-        print_text("  " + shlex.join([*self._program, *command]))  # Unwrapped, to be copied.
+        print_text("  " + command)  # Unwrapped, to be copied.
+
+    def _answering(self, status: Status, prompt: PromptInfo) -> str:
+        if not prompt.kind:  # It is private, so its seat has to look first.
+            return self._command("show", status.session, flags=["--as", prompt.seat])
+        values, flags = [], []
+        if prompt.optional and not _example(prompt):
+            flags.append("--skip")
+        elif prompt.kind != "form":
+            values.append(_example(prompt))
+        required = [field for field in prompt.fields if not field.optional]
+        for field in required or prompt.fields[:1]:
+            flags += ["--field", f"{field.key}={_example(field)}"]
+        flags += ["--as", prompt.seat]
+        if sum(each.seat == prompt.seat for each in status.prompts) > 1:
+            flags += ["--prompt", prompt.key]
+        return self._command("answer", status.session, *values, flags=flags)
 
 
 def _waiting_for(status: Status) -> str:
     seats = {prompt.seat for prompt in status.prompts if not prompt.aside}
     names = [f"{seat.player} ({seat.id})" for seat in status.seats if seat.id in seats]
     return f"Waiting for {', '.join(names) or 'nobody'}."
-
-
-def _answering(status: Status, prompt: PromptInfo) -> Iterator[str]:
-    if not prompt.kind:  # It is private, so its seat has to look first.
-        yield from ("show", status.session, "--as", prompt.seat)
-        return
-    yield from ("answer", status.session)
-    required = [field for field in prompt.fields if not field.optional]
-    if prompt.optional and not _example(prompt):
-        yield "--skip"
-    elif prompt.kind != "form":
-        yield _example(prompt)
-    for field in required or prompt.fields[:1]:
-        yield from ("--field", f"{field.key}={_example(field)}")
-    yield from ("--as", prompt.seat)
-    if sum(each.seat == prompt.seat for each in status.prompts) > 1:
-        yield from ("--prompt", prompt.key)
 
 
 def _example(prompt: PromptInfo) -> str:

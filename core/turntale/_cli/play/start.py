@@ -1,7 +1,6 @@
 """From a command line to a sitting, and back to the shell."""
 
 import os
-import shlex
 import sys
 from contextlib import ExitStack
 from functools import partial
@@ -18,6 +17,7 @@ from turntale._cli.play.lobby import Lobby, Wishes
 from turntale._cli.play.loop import play
 from turntale._cli.play.sitting import Leaving, Sitting
 from turntale._cli.play.stream import Stream
+from turntale._cli.suggesting import command_line
 from turntale._rules.errors import unknown
 from turntale.sessions import GameInfo, Refused, Session, Store
 
@@ -48,7 +48,7 @@ def start(
             store, session, page, keyboard, written=partial(written, ctx), people=people, bots=bots
         )
         play(sitting)
-    _farewell(sitting, people, _program(invocation(ctx).db))
+    _farewell(sitting, people, invocation(ctx).db)
 
 
 def _keyboard(page: Page, stack: ExitStack) -> Keyboard:
@@ -79,22 +79,19 @@ def _find(store: Store, target: str, *, new: bool) -> Session | GameInfo:
     raise Refused(unknown("session or game", target, names).message, "unknown_session")
 
 
-def _farewell(sitting: Sitting, people: list[str], program: str) -> None:
+def _farewell(sitting: Sitting, people: list[str], db: str | None) -> None:
     status, page = sitting.status, sitting.page
-    name = shlex.quote(status.session)
     page.gap()
     if status.over:
         page.line("Thank you for playing. To read the story again:")
-        print_text(f"  {program} story {name}")
-        return
-    bots = [s.id for s in status.seats if s.id in sitting.bots.seats and not is_bot_name(s.player)]
-    flags = [*(f"--as {seat}" for seat in sitting.here if people), *(f"--bot {s}" for s in bots)]
-    page.line("Every move is saved. To go on:")
-    print_text("  " + " ".join([program, "play", name, *flags]))  # Unwrapped, to be copied.
-
-
-def _program(db: str | None) -> str:
-    """Say how to reach the same store again. An address is left out, as it may hold a password."""
-    if db is None:
-        return "turntale"
-    return f"turntale --db {'URL' if '://' in db else shlex.quote(db)}"
+        command = command_line(db, "story", status.session)
+    else:
+        flags = []
+        for seat in sitting.here if people else ():
+            flags += ["--as", seat]
+        for each in status.seats:
+            if each.id in sitting.bots.seats and not is_bot_name(each.player):
+                flags += ["--bot", each.id]
+        page.line("Every move is saved. To go on:")
+        command = command_line(db, "play", status.session, flags=flags)
+    print_text("  " + command)  # Unwrapped, to be copied.
