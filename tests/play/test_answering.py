@@ -148,3 +148,15 @@ def test_a_line_in_a_legacy_encoding_is_refused_and_not_stored(table):
     result = table.cli("play", "job", stdin="1\nThe Café\n".encode("cp1252"))
     assert "Save it as UTF-8." in result.out
     assert table.moves() == []
+
+
+def test_a_passage_that_was_spoken_gets_no_line_of_its_own(table):
+    session = table.new(game="shooting_moon")
+    while not (asked := [each for each in session.status().prompts if each.key == "response"]):
+        session.play_on()
+    element = asked[0].fields[0].options[0].id
+    move = session.answer(asked[0].seat, {"element": element, "aloud": True}, prompt="response")
+    spoken, earned, *_ = session.reply(move).events
+    out = table.pipe("/story")
+    assert (spoken.text, earned.text in out) == ("(said aloud)", True)
+    assert "• (said aloud)" not in out

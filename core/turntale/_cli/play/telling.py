@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from turntale._cli.drawing.blocks import draw_track, titles_width
 from turntale._cli.drawing.events import draw_events
@@ -10,7 +11,8 @@ from turntale._cli.drawing.page import QUIET, WARNING, Page
 from turntale._cli.drawing.status import named, turn_count
 from turntale._cli.play.typed import spelt
 from turntale._rules.views import Block, Grid, Sheet, Track
-from turntale.sessions import LogEntry, Status
+from turntale._rules.words import SAID_ALOUD
+from turntale.sessions import EventInfo, LogEntry, Status
 
 
 def tell(page: Page, status: Status, entry: LogEntry, *, typed_here: bool = False) -> None:
@@ -18,6 +20,7 @@ def tell(page: Page, status: Status, entry: LogEntry, *, typed_here: bool = Fals
 
     A `status` from just before the move lets an answer be told in its question's own words.
     """
+    entry = replace(entry, events=worth_telling(entry.events))
     # Each line opens with a mark of play's own, so that no name or text can pass for another's.
     bullet = (page.sign("• "), QUIET)
     who = named(status, entry.seat or "")
@@ -42,6 +45,11 @@ def tell(page: Page, status: Status, entry: LogEntry, *, typed_here: bool = Fals
             page.heading(event.text, turn_count(event.text, event.data["turn"], event.data["of"]))
         elif not (typed_here and any(event.text == words.text for words in entry.words)):
             draw_events(page, [event])
+
+
+def worth_telling(events: Iterable[EventInfo]) -> list[EventInfo]:
+    """Leave out an event that only repeats a passage which was spoken, and so has no words."""
+    return [event for event in events if event.text != SAID_ALOUD]
 
 
 def _is_told(entry: LogEntry) -> bool:

@@ -9,7 +9,7 @@ from turntale._cli.drawing.log import write_entry
 from turntale._cli.drawing.page import QUIET
 from turntale._cli.drawing.status import draw_company, standing
 from turntale._cli.play.sitting import Sitting
-from turntale._cli.play.telling import tell
+from turntale._cli.play.telling import tell, worth_telling
 from turntale._rules.errors import brief, some
 from turntale._rules.matching import loose
 from turntale._rules.views import Block, Grid, Sheet
@@ -74,7 +74,7 @@ def log(sitting: Sitting, count: str) -> None:
 def story(sitting: Sitting, _: str) -> None:
     sitting.page.heading(sitting.status.game_title, "the story so far")
     for entry in sitting.session.log(sitting.viewer):
-        events = [event for event in entry.events if not event.mechanic]
+        events = [event for event in worth_telling(entry.events) if not event.mechanic]
         told = any(words.narration for words in entry.words) or any(e.text for e in events)
         if entry.live and told and entry.kind in _STORY_KINDS:
             tell(sitting.page, sitting.status, msgspec.structs.replace(entry, events=events))
