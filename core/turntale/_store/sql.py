@@ -52,9 +52,11 @@ _MARKED = (
 )
 _REQUESTED = select(MoveRow.move).where(_IN_SESSION, col(MoveRow.request) == bindparam("request"))
 
-_TEXTS = select(TextRow).where(col(TextRow.session) == _SESSION)
-_TEXTS_OF_MOVES = _TEXTS.where(col(TextRow.move).in_(_AMONG))
-_AMENDMENTS = _TEXTS.where(col(TextRow.amends).in_(_AMONG))
+_TEXTS = select(TextRow).where(col(TextRow.session) == _SESSION, col(TextRow.move).in_(_AMONG))
+# Only a column that the index holds: asked for more, SQLite scans all of the session's texts.
+_AMENDING = select(TextRow.move).where(
+    col(TextRow.session) == _SESSION, col(TextRow.amends).in_(_AMONG)
+)
 _REVEALS = select(RevealRow.subject, RevealRow.move, RevealRow.audience).where(
     col(RevealRow.session) == _SESSION, col(RevealRow.subject).in_(_AMONG)
 )
@@ -137,15 +139,13 @@ class SqlStorage:
         return int(rows[0][0]) if rows else None
 
     def texts(self, session: int, ids: Collection[str]) -> list[Kept]:
-        rows = chain(
-            self._among(_TEXTS_OF_MOVES, {move_of(id_) for id_ in ids}, of=session),
-            self._among(_AMENDMENTS, ids, of=session),
-        )
-        texts = {
-            (id_ := f"w{move}.{place}"): Kept(id_, text, salt, _audience(audience), amends)
+        amending = {move for (move,) in self._among(_AMENDING, ids, of=session)}
+        rows = self._among(_TEXTS, amending.union(map(move_of, ids)), of=session)
+        texts = (
+            Kept(f"w{move}.{place}", text, salt, _audience(audience), amends)
             for _, move, place, text, salt, audience, amends in rows
-        }
-        return [text for text in texts.values() if text.id in ids or text.amends in ids]
+        )
+        return [text for text in texts if text.id in ids or text.amends in ids]
 
     def amendments(self, session: int) -> list[str]:
         filed = select(TextRow.move, TextRow.place).where(
