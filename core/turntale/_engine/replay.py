@@ -45,6 +45,12 @@ class _BareMove(Struct, gc=False):
 _decode_bare = msgspec.json.Decoder(_BareMove).decode
 
 
+def opening_match(rules: Rules, opening: Opening, seed_at: Callable[[int], bytes]) -> Match:
+    """Return the match as it is before its first move."""
+    state = guarded(opening.game, rules.book.opening_state, list(opening.seats), opening.options)
+    return Match(rules, state, seed_at, opening.manual_dice)
+
+
 def rebuild(
     rules: Rules,
     opening: Opening,

@@ -10,8 +10,8 @@ import msgspec
 from msgspec import Struct
 
 from turntale._engine.blame import guarded
-from turntale._engine.match import Match
 from turntale._engine.records import Link, Move, Opening, Record, Seed
+from turntale._engine.replay import opening_match
 from turntale._engine.rulebook import Rulebook
 from turntale._rules import limits
 from turntale._rules.errors import Fault, Refused, unknown
@@ -95,9 +95,7 @@ def _first_move(storage: MemoryStorage, catalog: Catalog, opening: Opening, seed
     )
     draft = Draft(moment, "new")
     draft.move.opening, draft.move.seed = opening, seed
-    book = moment.rules.book
-    state = guarded(opening.game, book.opening_state, list(opening.seats), opening.options)
-    match = Match(moment.rules, state, company.seed_at, opening.manual_dice)
+    match = opening_match(moment.rules, opening, company.seed_at)
     draft.took_place(match, match.begin(1))
     return draft
 
