@@ -19,6 +19,10 @@ def base_of(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+def is_loopback(host: str) -> bool:
+    return host.startswith("127.") or host in ("::1", "localhost")
+
+
 def checked_base(url: str) -> str:
     """Return the address at which players reach the server, without a final slash."""
     try:

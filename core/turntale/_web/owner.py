@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
 
 from turntale._web.forms import Posted, read_form
 from turntale._web.host import host_of, status_of
-from turntale._web.links import owner_link, table_link
+from turntale._web.links import is_loopback, owner_link, table_link
 from turntale.sessions import GameInfo, Refused
 from turntale.sessions._access import OWNER
 
@@ -67,6 +67,7 @@ class Desk:
             "links.html",
             error,
             status=session.status(),
+            is_local=is_loopback(urlsplit(self.base).hostname or ""),
             links=[(each, table_link(self.base, each.token)) for each in keys.invitations(session)],
             watch=table_link(self.host.root, keys.token(session, OWNER)),
         )

@@ -60,8 +60,7 @@ class Room:
             return self._scene(viewer, self.petitions.waiting()[1])
 
     def entry(self, viewer: Viewer, move: int) -> LogEntry | None:
-        entries = self.session.log(viewer.seat, since=move - 1)
-        return next((entry for entry in entries), None) if move > 0 else None
+        return next(self.session.log(viewer.seat, since=move - 1), None) if move > 0 else None
 
     def paused(self) -> bool:
         return self.follower.company().paused

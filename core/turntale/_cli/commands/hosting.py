@@ -15,7 +15,6 @@ from turntale.sessions import Fault
 from turntale.sessions._access import Keys
 
 _WEB_EXTRA = ("fastapi", "jinja2", "markupsafe", "starlette", "uvicorn")
-_LOOPBACK = ("127.", "::1", "localhost")
 
 
 def serve(
@@ -45,10 +44,9 @@ def serve(
     print_note("Open the owner's link to start a session. Keep it to yourself: it opens them all.")
     print_text(server.owner_link)
     if not server.base.startswith("https:"):
-        is_local = host.startswith(_LOOPBACK)
         print_note(
             "Only this machine can reach it. To let phones on your network in, add --host 0.0.0.0."
-            if is_local
+            if links.is_loopback(host)
             else "Links travel unencrypted. Beyond a network that you trust, put it behind TLS."
         )
     print_note("Ctrl-C stops the server. Every move is already saved.")

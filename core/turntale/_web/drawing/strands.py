@@ -6,7 +6,7 @@ being reshuffled, and players find a word where they left it.
 """
 
 import textwrap
-from math import dist
+from math import dist, hypot
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -20,6 +20,8 @@ _COLUMN, _ROW = 118, 70
 _LETTERS, _LINES = 14, 3
 _LETTER_WIDTH, _LINE_HEIGHT = 6.7, 14
 _ROWS_IN_REACH = 3
+_BOWS = (12, -12, 40, -40, 70, -70, 110, -110)
+_SAMPLES = 12
 
 
 class Knot(Struct):
@@ -30,6 +32,9 @@ class Knot(Struct):
     height: float
     lines: list[str]
     linked: list[str]
+
+    def covers(self, x: float, y: float) -> bool:
+        return abs(x - self.x) < self.width / 2 + 3 and abs(y - self.y) < self.height / 2 + 3
 
 
 class Weave(Struct):
@@ -53,8 +58,10 @@ def weave(web: Web) -> Weave:
     ]
     top = min((knot.y - knot.height / 2 for knot in knots), default=0) - 6
     bottom = max((knot.y + knot.height / 2 for knot in knots), default=0) + 6
-    taken = set(places)
-    threads = [_thread(places[a], places[b], taken) for a, b in links]
+    rows: dict[int, list[Knot]] = {}
+    for knot in knots:
+        rows.setdefault(round(knot.y / _ROW), []).append(knot)
+    threads = [_thread(knots[a], knots[b], rows) for a, b in links]
     return Weave(f"{-WIDTH // 2} {top} {WIDTH} {bottom - top}", knots, threads)
 
 
@@ -96,13 +103,25 @@ def _is_blocked(start: Point, end: Point, taken: set[Point]) -> bool:
     return False
 
 
-def _thread(start: Point, end: Point, taken: set[Point]) -> str:
-    """A thread bows a little, and a lot where it would otherwise seem to join a word between."""
-    (x0, y0), (x1, y1), length = start, end, dist(start, end)
-    bow = (70 if _is_blocked(start, end, taken) else 12) / length
-    x, y = (x0 + x1) / 2, (y0 + y1) / 2
-    bow *= -1 if x * (y1 - y0) > 0 or (y0 == y1 and y * (x1 - x0) < 0) else 1
-    return f"M{x0} {y0}Q{x + (y1 - y0) * bow:.0f} {y - (x1 - x0) * bow:.0f} {x1} {y1}"
+def _thread(start: Knot, end: Knot, rows: dict[int, list[Knot]]) -> str:
+    """A thread bows a little, or as much as it must so as not to seem to join a word between."""
+    across, down = end.x - start.x, end.y - start.y
+    x, y, length = start.x + across / 2, start.y + down / 2, hypot(across, down)
+
+    def snags(control: Point) -> int:
+        count = 0
+        for t in (step / _SAMPLES for step in range(1, _SAMPLES)):
+            pull = 2 * t * (1 - t)
+            px = start.x + across * t + (control[0] - x) * pull
+            py = start.y + down * t + (control[1] - y) * pull
+            others = (k for k in rows.get(round(py / _ROW), ()) if k is not start and k is not end)
+            count += abs(px) > WIDTH / 2 or any(knot.covers(px, py) for knot in others)
+        return count
+
+    controls = ((x + down * bow / length, y - across * bow / length) for bow in _BOWS)
+    return "M{} {}Q{:.0f} {:.0f} {} {}".format(
+        start.x, start.y, *min(controls, key=snags), end.x, end.y
+    )
 
 
 def _knot(word: str, place: Point, linked: list[str]) -> Knot:

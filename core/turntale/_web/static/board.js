@@ -11,6 +11,8 @@ function mark(field, held = field.querySelector("select").value.split(" ")[0]) {
   const list = field.querySelector("select");
   const moves = new Map([...list.options].map((option) => [option.value, option]));
   const starts = new Set([...moves.keys()].map((move) => move.split(" ")[0]));
+  starts.delete("");
+  if (starts.size === 1) [held] = starts; // The only piece that can move needs no picking up.
   field.dataset.held = held;
   for (const button of field.querySelectorAll("[data-square]")) {
     const { square } = button.dataset;

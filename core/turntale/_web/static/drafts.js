@@ -63,7 +63,7 @@ function unsentCard(form, prose) {
   discard.addEventListener("click", () => (remember(nameOf(form), undefined), card.remove()));
   card.dataset.of = form.dataset.draft;
   card.append(
-    make("p", { textContent: "Play moved on while you were writing. Your draft is kept:" }),
+    make("p", { textContent: "The question closed while you were writing. Your draft is kept:" }),
     make("blockquote", { textContent: prose, dir: "auto" }),
     discard,
   );

@@ -4,6 +4,7 @@ import { markBoards } from "./board.js";
 import { restoreDrafts, saveDraft, sendDraft } from "./drafts.js";
 
 const dialog = document.getElementById("dialog");
+const tickedAt = new WeakMap();
 const UNREACHABLE = "The table cannot be reached. Nothing you wrote is lost: try again in a moment.";
 
 /** `sent(form)` is called when the table has accepted one. */
@@ -12,7 +13,7 @@ export function takeOverForms(sent) {
     event.preventDefault();
     const form = event.target;
     if (form.ariaBusy === "true") return;
-    const body = new URLSearchParams(new FormData(form, event.submitter));
+    const body = inputsOf(form, event.submitter);
     form.ariaBusy = "true";
     for (const old of document.querySelectorAll(".refusal")) old.remove();
     const refusal = await sendDraft(form, () => post(body));
@@ -25,6 +26,16 @@ export function takeOverForms(sent) {
     if (dialog.contains(form)) dialog.close();
     sent(form);
   });
+}
+
+/** Options are sent in the order in which they were ticked, which some games care about. */
+function inputsOf(form, submitter) {
+  const inputs = new URLSearchParams(new FormData(form, submitter));
+  const boxes = [...form.querySelectorAll("[type=checkbox]:checked")];
+  boxes.sort((a, b) => (tickedAt.get(a) ?? 0) - (tickedAt.get(b) ?? 0));
+  for (const { name } of boxes) inputs.delete(name);
+  for (const { name, value } of boxes) inputs.append(name, value);
+  return inputs;
 }
 
 async function post(body) {
@@ -83,7 +94,10 @@ document.addEventListener("click", (event) => {
   }
 });
 
-document.addEventListener("input", ({ target }) => saveDraft(target.form));
+document.addEventListener("input", ({ target, timeStamp }) => {
+  tickedAt.set(target, timeStamp);
+  saveDraft(target.form);
+});
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") document.querySelector(".menu").open = false;

@@ -14,46 +14,51 @@ const feed = document.getElementById("feed");
 const now = document.getElementById("now");
 const title = document.title;
 let lastCall;
+let wasAway = false;
 
 function apply(update) {
   const focused = document.activeElement;
-  const anchor = focused.closest("#story form") ?? now;
+  // What the player is busy with stays where it is on the screen.
+  const anchor = (focused.value && focused.closest("#story form")) || now.querySelector(".first") || now;
   const before = anchor.getBoundingClientRect().top;
   const wasAtTheEnd = isInSight(now);
-  const added = [];
-  const removed = [];
-  for (const [name, keys] of Object.entries(update.regions)) {
-    reconcile(document.querySelector(`[data-region=${name}]`), keys, update.parts, added, removed);
-  }
+  const { added, removed } = reconcile(update);
   Object.assign(body.dataset, { move: update.move, edition: update.edition });
   for (const part of added) enliven(part);
   offerUnsent(removed);
   if (!focused.isConnected) refocus(focused);
   if (wasAtTheEnd && anchor !== now && anchor.isConnected) {
     scrollBy(0, anchor.getBoundingClientRect().top - before);
-  } else if (wasAtTheEnd && added.some((part) => body.querySelector("#story").contains(part))) {
+  } else if (wasAtTheEnd && added.some((part) => part.closest("#feed, #now"))) {
     showLatest(added.find((part) => feed.contains(part) && part.querySelector("[data-move]")));
   }
   announce(update.call);
   noteReading();
 }
 
-function reconcile(region, keys, fresh, added, removed) {
-  const present = [...region.children];
-  const spare = [...present];
-  const wanted = keys.map((key) => {
-    const place = spare.findIndex((part) => part.dataset.key === key);
-    if (place >= 0) return spare.splice(place, 1)[0];
+function reconcile(update) {
+  const present = [...document.querySelectorAll("[data-key]")];
+  const removed = [...present];
+  const added = [];
+
+  function partFor(key) {
+    const hasKey = (part) => part.dataset.key === key;
+    if (removed.some(hasKey)) return removed.splice(removed.findIndex(hasKey), 1)[0];
     const template = document.createElement("template");
-    template.innerHTML = fresh[key] ?? document.querySelector(`[data-key="${key}"]`).outerHTML;
+    template.innerHTML = update.parts[key] ?? present.find(hasKey).outerHTML;
     added.push(template.content.firstElementChild);
     return added.at(-1);
-  });
-  for (const part of spare) part.remove();
-  removed.push(...spare);
-  wanted.forEach((part, place) => {
-    if (region.children[place] !== part) region.insertBefore(part, region.children[place] ?? null);
-  });
+  }
+
+  const wanted = Object.entries(update.regions).map(([name, keys]) => [name, keys.map(partFor)]);
+  for (const part of removed) part.remove();
+  for (const [name, parts] of wanted) {
+    const region = document.querySelector(`[data-region=${name}]`);
+    parts.forEach((part, place) => {
+      if (region.children[place] !== part) region.insertBefore(part, region.children[place] ?? null);
+    });
+  }
+  return { added, removed };
 }
 
 function enliven(part) {
@@ -92,8 +97,9 @@ function announce(call) {
 }
 
 function noteReading() {
-  if (!document.hidden) return remember("read", Number(body.dataset.move));
-  markWhatIsNew();
+  if (wasAway) markWhatIsNew();
+  wasAway = document.hidden;
+  if (!wasAway) remember("read", Number(body.dataset.move));
 }
 
 /** On a device that has not been here before, what is new is what followed the seat's last move. */
@@ -122,6 +128,8 @@ document.querySelector(".tabs").addEventListener("click", (event) => {
   if (name === "story") showLatest();
   else scrollTo(0, 0);
 });
+
+document.addEventListener("visibilitychange", () => (wasAway ||= document.hidden));
 
 const onward = document.getElementById("onward");
 new IntersectionObserver((seen) => (onward.hidden = seen.at(-1).isIntersecting), {
