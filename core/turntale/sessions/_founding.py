@@ -17,7 +17,7 @@ from turntale._rules import limits
 from turntale._rules.errors import Fault, Refused, unknown
 from turntale._rules.game import Game, Setup
 from turntale._rules.matching import find
-from turntale._rules.words import Words
+from turntale._rules.prompts.base import Verbatim
 from turntale._store.memory import MemoryStorage
 from turntale._store.storage import Listed
 from turntale.sessions import _play
@@ -128,16 +128,6 @@ def _setup(game: Game[Any], name: str) -> Setup[Any]:
     return setups[found]
 
 
-class _Verbatim:
-    """The scribe of options. They are settings, which the rules can read, rather than words."""
-
-    def keep(self, text: str, max_length: int, max_words: int | None, narration: bool) -> Words:
-        return Words(text)
-
-    def fill(self, labels: Sequence[str]) -> list[str]:
-        return list(labels)
-
-
 def _options(book: Rulebook, seats: list[str], given: Mapping[str, object]) -> dict[str, Any]:
     """Return every option's value. Defaults are stored too, since a release may change them."""
     prompts = {prompt.key: prompt for prompt in book.game.options}
@@ -148,7 +138,7 @@ def _options(book: Rulebook, seats: list[str], given: Mapping[str, object]) -> d
         if key is None:
             raise unknown("option", name, prompts)
         try:
-            options[key] = prompts[key]._read(value, _Verbatim())
+            options[key] = prompts[key]._read(value, Verbatim())
         except Refused as refusal:
             raise Refused(f"Option {key}: {refusal.message}", refusal.code) from None
     return options

@@ -1,15 +1,13 @@
 """Reading one field as it is typed, so that a slip is caught at once and not at a form's end."""
 
-from collections.abc import Sequence
-
 from turntale._cli.drawing.prompts import wanted
 from turntale._rules import limits
 from turntale._rules.errors import brief, some
 from turntale._rules.matching import loose
-from turntale._rules.prompts.base import Prompt
+from turntale._rules.prompts.base import Prompt, Verbatim
 from turntale._rules.prompts.choices import Choice, Confirm, Several, YesNo
 from turntale._rules.prompts.numbers import Number
-from turntale._rules.words import Words, checked
+from turntale._rules.words import checked
 from turntale.sessions import ALOUD, PromptInfo, Refused
 
 
@@ -21,7 +19,7 @@ def value_of(field: PromptInfo, typed: str) -> object:
     if (twin := _twin(field)) is None:
         return typed
     try:
-        return twin._read(typed, _Labels())
+        return twin._read(typed, Verbatim())
     except Refused as refusal:
         if field.kind == "choice" and (found := _by_any_word(field, typed)):
             return found
@@ -64,13 +62,3 @@ def _twin(field: PromptInfo) -> Prompt[object] | None:
         "several": Several(key, title, field.options, least, most),
     }
     return twins.get(field.kind)
-
-
-class _Labels:
-    """A scribe for labels that have already passed the gate."""
-
-    def keep(self, text: str, max_length: int, max_words: int | None, narration: bool) -> Words:
-        return Words(text)
-
-    def fill(self, labels: Sequence[str]) -> list[str]:
-        return list(labels)

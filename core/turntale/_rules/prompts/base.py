@@ -67,6 +67,16 @@ class Scribe(Protocol):
     def fill(self, labels: Sequence[str]) -> list[str]: ...
 
 
+class Verbatim:
+    """The scribe of an answer that is no move, such as an option. It hides and fills in nothing."""
+
+    def keep(self, text: str, max_length: int, max_words: int | None, narration: bool) -> Words:
+        return Words(text)
+
+    def fill(self, labels: Sequence[str]) -> list[str]:
+        return list(labels)
+
+
 class _Named(Struct):
     key: str
     title: str
