@@ -1,6 +1,5 @@
 """What one run of the program was told, and the store that it opens."""
 
-import sys
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 import typer
 
 from turntale.sessions import Catalog, Session, Store, TurntaleError
+from turntale.sessions._diagnostics import stderr_logger
 
 
 class Invocation(ExitStack):
@@ -52,20 +52,7 @@ class Invocation(ExitStack):
     @cached_property
     def logger(self) -> Any:
         """A structlog logger on stderr, or None if nobody asked for diagnostics."""
-        if not (self.verbose or self.log_json):
-            return None
-        import structlog
-        from structlog import processors
-
-        first = ["timestamp", "level", "event"]
-        steps: list[Any] = [
-            processors.add_log_level,
-            processors.TimeStamper(fmt="iso"),
-            processors.JSONRenderer()
-            if self.log_json
-            else processors.LogfmtRenderer(key_order=first),
-        ]
-        return structlog.wrap_logger(structlog.PrintLogger(sys.stderr), processors=steps)
+        return stderr_logger(json=self.log_json) if self.verbose or self.log_json else None
 
 
 def invocation(ctx: typer.Context) -> Invocation:

@@ -15,16 +15,20 @@ class Diagnostics:
             self._logger.bind(session=session, move=move).info(event, **fields)
 
     def warn(self, event: str, session: str, move: int, **fields: object) -> None:
-        logger = self._logger if self._logger is not None else _to_stderr()
+        logger = self._logger if self._logger is not None else stderr_logger()
         logger.bind(session=session, move=move).warning(event, **fields)
 
 
-def _to_stderr() -> Any:
+def stderr_logger(*, json: bool = False) -> Any:
+    """Return a structlog logger that writes a line to stderr for each event: logfmt, or `json`."""
     # Importing structlog takes a fifth of a one-shot command, so it waits until it is needed.
     import structlog
+    from structlog import processors
 
-    processors: list[Any] = [
-        structlog.processors.add_log_level,
-        structlog.processors.LogfmtRenderer(),
+    first = ["timestamp", "level", "event"]
+    steps: list[Any] = [
+        processors.add_log_level,
+        processors.TimeStamper(fmt="iso"),
+        processors.JSONRenderer() if json else processors.LogfmtRenderer(key_order=first),
     ]
-    return structlog.wrap_logger(structlog.PrintLogger(sys.stderr), processors=processors)
+    return structlog.wrap_logger(structlog.PrintLogger(sys.stderr), processors=steps)
