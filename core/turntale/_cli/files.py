@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Literal, TextIO
 
 import typer
 
@@ -15,6 +15,11 @@ from turntale.sessions import Refused
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 _SQLITE_COMPANIONS = ("-wal", "-shm", "-journal")
+
+
+def story_format(path: Path) -> Literal["md", "html"]:
+    """Return the format of story that a file's name asks for."""
+    return "html" if path.suffix.lower() in (".html", ".htm") else "md"
 
 
 @contextmanager

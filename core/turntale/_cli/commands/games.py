@@ -8,6 +8,7 @@ import typer
 from turntale._cli.invocation import invocation
 from turntale._cli.options import GameName, Json
 from turntale._cli.output import print_ok
+from turntale._cli.wording import player_count
 from turntale.sessions import GameInfo
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def games(ctx: typer.Context, json: Json = False) -> None:
         return
     page = _page()
     for game in found:
-        page.heading(game.id, f"{game.title}, {_players(game)}")
+        page.heading(game.id, f"{game.title}, {player_count(game)}")
         page.line(game.summary)
         for id_, title in game.house_rules.items():
             page.line(title, lead=f"House rule {id_}: ")
@@ -47,7 +48,7 @@ def rules(ctx: typer.Context, game: GameName, json: Json = False) -> None:
         print_ok(info)
         return
     page = _page()
-    page.heading(info.title, _players(info))
+    page.heading(info.title, player_count(info))
     for paragraph in filter(None, (info.summary, info.credit)):
         page.line(paragraph)
     _section(page, "Seats, in the order that players fill them", info.seats)
@@ -66,11 +67,6 @@ def _page() -> "Page":
     from turntale._cli.drawing.page import Page, console
 
     return Page(console())
-
-
-def _players(game: GameInfo) -> str:
-    counts = " to ".join(map(str, sorted({game.min_players, game.max_players})))
-    return f"{counts} player{'s' * (game.max_players > 1)}"
 
 
 def _section(page: "Page", title: str, rows: Mapping[str, str]) -> None:

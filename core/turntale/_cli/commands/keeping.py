@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from turntale._cli.files import written
+from turntale._cli.files import story_format, written
 from turntale._cli.invocation import invocation, session_of, store_of
 from turntale._cli.options import All, Json, MaybeAs, NewName, SessionName
 from turntale._cli.output import harmless_json, json_text, print_ok, print_text, stdout_is_utf8
@@ -41,8 +41,7 @@ def story(
 ) -> None:
     """Write the story, to read and keep."""
     table = session_of(ctx, session)
-    named_html = output is not None and output.suffix.lower() in (".html", ".htm")
-    chosen = format_ or ("html" if named_html else "md")
+    chosen = format_ or (story_format(output) if output else "md")
     about = {"session": table.name, "format": chosen}
     with progress("Writing the story", printing=output in _STDOUT) as advance:
         pieces = table.story(as_, owner=all_, format=chosen, mechanics=mechanics, progress=advance)

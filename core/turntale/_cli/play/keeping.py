@@ -2,9 +2,9 @@
 
 from itertools import count
 from pathlib import Path
-from typing import Literal
 
 from turntale._cli.drawing.page import STRONG
+from turntale._cli.files import story_format
 from turntale._cli.play.question import Question, menu, yes_or_no
 from turntale._cli.play.sitting import Leaving, Sitting
 from turntale._rules.errors import brief
@@ -45,10 +45,9 @@ def save(sitting: Sitting, name: str) -> None:
 
 
 def _write(sitting: Sitting, path: Path) -> None:
-    format: Literal["md", "html"] = "html" if path.suffix.lower() in (".html", ".htm") else "md"
     try:
         with sitting.written(path) as file:
-            file.writelines(sitting.session.story(sitting.alone, format=format))
+            file.writelines(sitting.session.story(sitting.alone, format=story_format(path)))
     except Refused as refusal:
         raise Refused(f"{refusal.message} /save FILE writes it elsewhere.", refusal.code) from None
     sitting.page.line("The story is in ", (str(path.resolve()), STRONG))
@@ -56,5 +55,5 @@ def _write(sitting: Sitting, path: Path) -> None:
 
 def _free_path(sitting: Sitting, format: str) -> Path:
     stem = "".join(c if c.isalnum() or c in "-_" else "-" for c in sitting.session.name[:50])
-    paths = (Path(f"{stem}{f'-{n}' * (n > 1)}.{format}") for n in count(1))
+    paths = (Path(f"{stem}-{n}.{format}" if n > 1 else f"{stem}.{format}") for n in count(1))
     return next(path for path in paths if not path.exists())

@@ -12,6 +12,7 @@ from turntale._cli.play.keyboard import Cue, Keyboard
 from turntale._cli.play.question import Question, menu, words
 from turntale._cli.play.sitting import Leaving
 from turntale._cli.play.typed import spelt
+from turntale._cli.wording import player_count
 from turntale._rules.matching import find, loose
 from turntale._rules.prompts.base import Option
 from turntale.sessions import GameInfo, PromptInfo, Refused, Session, Store, Summary
@@ -87,8 +88,7 @@ class Lobby:
             raise _StartingAgain from None
 
     def _ask_players(self, game: GameInfo) -> list[str]:
-        count = _count(game)
-        self._page.heading(game.title, f"{count} players")
+        self._page.heading(game.title, player_count(game))
         self._page.line(("Type each player's name, or bot to let the software play a seat.", QUIET))
         players: dict[str, str] = {}
         for seat, title in game.seats.items():
@@ -171,14 +171,9 @@ class Lobby:
         self._page.line(_HELP)
 
 
-def _count(game: GameInfo) -> str:
-    least, most = game.min_players, game.max_players
-    return str(most) if least == most else f"{least} to {most}"
-
-
 def _pitch(game: GameInfo) -> str:
     opening, stop, _ = game.summary.partition(". ")
-    return f"{_count(game)} players. {opening}{stop}".strip()
+    return f"{player_count(game)}. {opening}{stop}".strip()
 
 
 def _gist(session: Summary, titles: dict[str, str]) -> str:

@@ -11,6 +11,7 @@ from turntale._cli import requests
 from turntale._cli.reading import Line
 from turntale._cli.requests import Move, Show
 from turntale._cli.scripts.cursor import BadLine, Cursor, depth, is_comment
+from turntale._cli.wording import first_word
 from turntale._rules.errors import brief
 from turntale.sessions import ALOUD, Refused
 
@@ -50,7 +51,7 @@ def parse(line: Line, cursor: Cursor) -> Show | Move:
     who, prompt, said = _split(line)
     step = _Step(line, cursor)
     if _is_command(said):
-        name, rest = _first_word(said[1:])
+        name, rest = first_word(said[1:])
         return _Command(step, name.lower(), who, prompt).request(rest)
     return requests.Answer(as_=who, prompt=prompt, value=step.value(said))
 
@@ -74,11 +75,6 @@ def _split(line: Line) -> tuple[str, str | None, str]:
 
 def _is_command(text: str) -> bool:
     return text.startswith("/") and not text.startswith("//")
-
-
-def _first_word(text: str) -> tuple[str, str]:
-    first, rest, *_ = *text.split(maxsplit=1), "", ""
-    return first, rest
 
 
 class _Step:
@@ -112,7 +108,7 @@ class _Command:
 
     def request(self, rest: str) -> Show | Move:
         name, who, step = self._name, self._who, self._step
-        first, more = _first_word(rest)
+        first, more = first_word(rest)
         match name:
             case "skip" | "aloud" | "auto" if not rest:
                 way: dict[str, Any] = {name: True}

@@ -8,6 +8,7 @@ from turntale._cli.drawing.blocks import draw_fields
 from turntale._cli.play import agenda, keeping
 from turntale._cli.play.commands import answering, care, reading, speaking
 from turntale._cli.play.sitting import Sitting
+from turntale._cli.wording import first_word
 from turntale._rules.errors import brief
 from turntale._rules.matching import find
 from turntale.sessions import Refused
@@ -93,7 +94,7 @@ def exists(name: str) -> bool:
 
 def run(sitting: Sitting, line: str) -> None:
     """Carry out a command, given without its slash. A unique prefix names one too."""
-    name, rest = (*line.split(maxsplit=1), "", "")[:2]
+    name, rest = first_word(line)
     if name.isdecimal():
         agenda.take_up(sitting, name)
         return

@@ -9,6 +9,7 @@ from turntale._cli.play.agenda import restarting
 from turntale._cli.play.commands.reading import number
 from turntale._cli.play.question import menu, words, yes_or_no
 from turntale._cli.play.sitting import Sitting
+from turntale._cli.wording import first_word
 from turntale._rules.errors import brief
 from turntale._rules.matching import loose
 from turntale._rules.prompts.base import Option
@@ -77,7 +78,7 @@ def _pick_text(
     sitting: Sitting, line: str, title: str, then: Callable[[str | None, WordsInfo, str], None]
 ) -> None:
     """Go on with a text's author, the text, and whatever followed its id in `line`."""
-    first, rest = (*line.split(maxsplit=1), "", "")[:2]
+    first, rest = first_word(line)
     found: deque[tuple[str | None, WordsInfo]] = deque(maxlen=_TEXTS_TO_OFFER)
     for entry in sitting.session.log(sitting.viewer):
         for text in entry.words:
@@ -126,7 +127,7 @@ def handover(sitting: Sitting, line: str) -> None:
     def to_whom(seat: str) -> None:
         sitting.ask(words(f"Who takes over from {sitting.name(seat)}?"), partial(give, seat))
 
-    who, player = (*line.split(maxsplit=1), "", "")[:2]
+    who, player = first_word(line)
     if seat := sitting.seat_named(line):
         to_whom(seat)
     elif who:
