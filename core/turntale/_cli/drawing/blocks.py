@@ -7,6 +7,7 @@ from rich.cells import cell_len
 from turntale._cli.drawing.board import draw_board
 from turntale._cli.drawing.page import ACCENT, QUIET, STRONG, Page, Part
 from turntale._rules.views import Block, Fields, Grid, Item, Items, Sheet, Track, Web
+from turntale.sessions._blocks import strands
 
 _WIDEST_LABEL = 20
 _MOST_BOXES = 30
@@ -101,20 +102,6 @@ def _draw_items(page: Page, items: Iterable[Item], indent: int) -> None:
 
 
 def _draw_web(page: Page, web: Web, indent: int) -> None:
-    """Give a line to each word that links lead from, and to each that has no link at all."""
-    onward: dict[int, list[str]] = {}
-    for start, end in web.links:
-        if 0 <= end < len(web.words):
-            onward.setdefault(start, []).append(web.words[end])
-    reached = {end for _, end in web.links}
-    for place, word in enumerate(web.words):
-        if place in onward or place not in reached:
-            link = ", linked to " if page.plain else " → "
-            ends = ", ".join(onward.get(place, ()))
-            page.line(
-                word,
-                (link if ends else "", QUIET),
-                ends,
-                lead=(page.sign("• "), QUIET),
-                indent=indent,
-            )
+    link, bullet = ", linked to " if page.plain else " → ", (page.sign("• "), QUIET)
+    for word, ends in strands(web):
+        page.line(word, (link if ends else "", QUIET), ", ".join(ends), lead=bullet, indent=indent)

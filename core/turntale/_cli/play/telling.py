@@ -10,9 +10,10 @@ from turntale._cli.drawing.events import draw_events
 from turntale._cli.drawing.page import QUIET, WARNING, Page
 from turntale._cli.drawing.status import named, turn_count
 from turntale._cli.play.typed import spelt
-from turntale._rules.views import Block, Grid, Sheet, Track
+from turntale._rules.views import Block, Grid, Track
 from turntale._rules.words import SAID_ALOUD
 from turntale.sessions import EventInfo, LogEntry, Status
+from turntale.sessions._blocks import leaves
 
 
 def tell(page: Page, status: Status, entry: LogEntry, *, typed_here: bool = False) -> None:
@@ -96,22 +97,14 @@ class Glance:
             draw_track(self._page, track, 2, titles_width(changed))
 
     def new_boards(self, view: list[Block], *, always: bool) -> list[Grid]:
-        before, self._boards = self._boards, [b for _, b in _leaves(view) if isinstance(b, Grid)]
+        before, self._boards = self._boards, [b for _, b in leaves(view) if isinstance(b, Grid)]
         return [board for board in self._boards if always or board not in before]
 
 
 def _tracks(view: list[Block]) -> Iterator[Track]:
     """Yield the view's tracks. Those that share a title are known by their sheets."""
-    found = [(sheet, block) for sheet, block in _leaves(view) if isinstance(block, Track)]
+    found = [(sheet, block) for sheet, block in leaves(view) if isinstance(block, Track)]
     titles = [track.title for _, track in found]
     for sheet, track in found:
         title = f"{sheet}: {track.title}" if titles.count(track.title) > 1 else track.title
-        yield Track(title, track.value, track.size, track.note, track.ring, track.marks)
-
-
-def _leaves(view: Iterable[Block], sheet: str = "") -> Iterator[tuple[str, Block]]:
-    for block in view:
-        if isinstance(block, Sheet):
-            yield from _leaves(block.blocks, block.title)
-        else:
-            yield sheet, block
+        yield replace(track, title=title)

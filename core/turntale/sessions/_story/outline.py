@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec import Struct
 
 from turntale._rules.views import Block, Fields, Grid, Item, Items, Sheet, Track, Web
+from turntale.sessions._blocks import strands
 
 
 class Section(Struct):
@@ -34,7 +35,7 @@ def _section(block: Block) -> Section:
         case Grid():
             return Section(block.title, list(_sides(block)))
         case Web():
-            return Section(block.title, items=list(_strands(block)))
+            return Section(block.title, items=list(_linked(block)))
 
 
 def _reading(track: Track) -> str:
@@ -55,10 +56,6 @@ def _sides(grid: Grid) -> Iterator[tuple[str, str]]:
         yield grid.sides[side] if side < len(grid.sides) else "Pieces", pieces
 
 
-def _strands(web: Web) -> Iterator[Item]:
-    words = dict(enumerate(web.words))
-    ends = {end for _, end in web.links}
-    for index, word in words.items():
-        linked = [words[end] for start, end in web.links if start == index and end in words]
-        if linked or index not in ends:
-            yield Item(f"{word} → {', '.join(linked)}" if linked else word)
+def _linked(web: Web) -> Iterator[Item]:
+    for word, ends in strands(web):
+        yield Item(f"{word} → {', '.join(ends)}" if ends else word)
