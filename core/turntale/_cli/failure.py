@@ -40,4 +40,6 @@ def report(
         print_ok({"error": {"code": error.code, "message": message, **place}}, ok=False)
     else:
         print_note(f"Error: {message}")
-    return FAULT if is_fault else WRONG_USAGE if isinstance(error, WrongUsage) else REFUSED
+    if is_fault:
+        return FAULT
+    return WRONG_USAGE if isinstance(error, WrongUsage) else REFUSED

@@ -82,5 +82,6 @@ class ChainCheck:
 
     def finish(self) -> None:
         """Check that each missing text was struck by a move that says so."""
-        for id_, move in self._gone.items():
+        if self._gone:
+            id_, move = next(iter(self._gone.items()))
             raise Broken(move, f"the text {id_} is gone, and no move struck it")

@@ -51,7 +51,9 @@ class Match:
         self._script: Coroutine[Questions, Any, None] | None = None
         self._chances = {"turn": 0, "action": 0}
         self._stream = "turn"
-        self._restart: bool | None = None
+        """Whose use of chance comes next: the turn's script's, or an action's."""
+        self._then_skip: bool | None = None
+        """Set by an action that leaves the turn: True for the next one, False to begin afresh."""
         self._move = 0
         self._events: list[StoredEvent] = []
 
@@ -90,16 +92,16 @@ class Match:
             _carry_ids(others, self.questions)
 
     def _act(self, action: Action[Any, Any], seat: Seat, prompt: Prompt[Any], stored: Any) -> None:
-        self._stream, self._restart = "action", None
+        self._stream, self._then_skip = "action", None
         result = action.perform(self._table, seat, prompt._load(stored))
         if iscoroutine(result) and _step(result, None) is not None:
             result.close()
             raise Misuse(f"the action {action.id!r} asked a question, which only a script can do")
         self._stream = "turn"
-        if self._restart is None:
+        if self._then_skip is None:
             self._renew_questions()
         else:
-            self._go_on(skip=self._restart)
+            self._go_on(skip=self._then_skip)
 
     def _resume(self, turn: TurnStarted) -> None:
         self._set_up(turn)
@@ -229,13 +231,15 @@ class Match:
     def restart_after_action(self, skip: bool) -> None:
         if self._stream != "action":
             raise Misuse("only an action can restart the turn; a script can simply return")
-        self._restart = skip
+        self._then_skip = skip
 
 
 def _carry_ids(before: list[Question], now: Questions) -> None:
     """A script that loops asks again what went unanswered. To its seat, it never closed."""
     for new in now:
-        for old in () if new.id else before:
+        if new.id:
+            continue
+        for old in before:
             same = old.seat == new.seat and old.prompt.key == new.prompt.key
             if same and old.secrecy == new.secrecy and _alike(old.prompt, new.prompt):
                 new.id, new.origin = old.id, old.origin

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import msgspec
 
-from turntale._engine.records import Jump, Move, Open
+from turntale._engine.records import Jump, Move, Open, StoredEvent
 from turntale._rules.errors import Refused, some
 from turntale._rules.facts import AnswersRevealed, Drew, Rolled
 
@@ -35,8 +35,7 @@ def plan_undo(
                 jump.crossed.append(f"{_CROSSINGS[event.name]} in move {move.move}")
             if event.name == "answers_revealed":
                 # Whoever answered last has now seen the rest, so they all go back.
-                sealed = msgspec.json.decode(event.data, type=AnswersRevealed).moves
-                to = min(to, min(sealed, default=move.move) - 1)
+                to = min(to, _first_sealed(event, move) - 1)
             elif event.name == "drew" and move.move >= seeded:
                 jump.foreseen.append(msgspec.json.decode(event.data, type=Drew).chance)
             elif event.name == "rolled" and move.move >= seeded:
@@ -88,11 +87,15 @@ def _through_reveal(to: int, later: Iterable[Move]) -> int:
     for move in later:
         for event in move.events:
             if event.name == "answers_revealed":
-                sealed = msgspec.json.decode(event.data, type=AnswersRevealed).moves
-                to = move.move if min(sealed, default=move.move) <= to else to
+                to = move.move if _first_sealed(event, move) <= to else to
             elif event.name == "turn_started":
                 return to
     return to
+
+
+def _first_sealed(reveal: StoredEvent, move: Move) -> int:
+    """Return the move of the earliest answer that an event of `move` revealed."""
+    return min(msgspec.json.decode(reveal.data, type=AnswersRevealed).moves, default=move.move)
 
 
 def reopened(move: int, now: Sequence[Open], then: Sequence[Open]) -> list[Open]:
@@ -101,12 +104,12 @@ def reopened(move: int, now: Sequence[Open], then: Sequence[Open]) -> list[Open]
     One that was open all along keeps the id that it has `now`.
     """
     kept = {each.origin or each.id: each for each in now}
-    return [
-        kept[origin]
-        if (origin := each.origin or each.id) in kept
-        else Open(f"{move}.{place}", each.seat, each.key, each.aside, origin)
-        for place, each in enumerate(then, 1)
-    ]
+    opened = []
+    for place, each in enumerate(then, 1):
+        origin = each.origin or each.id
+        fresh = Open(f"{move}.{place}", each.seat, each.key, each.aside, origin)
+        opened.append(kept.get(origin, fresh))
+    return opened
 
 
 def spoken(moves: Sequence[int]) -> str:

@@ -21,7 +21,7 @@ _any_event = msgspec.json.Decoder(dict).decode
 def sound_move(body: bytes) -> Move:
     """Decode a move, or raise `ValueError` with the first thing that is wrong with it."""
     move = decode_move(body)
-    for flaw in _flaws(move):
+    if flaw := next(_flaws(move), None):
         raise ValueError(flaw)
     for event in move.events:
         _FACTS.get(event.name, _any_event)(event.data)

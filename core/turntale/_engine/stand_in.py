@@ -50,7 +50,9 @@ def _offers(
     match: Match, seats: Collection[Seat]
 ) -> Iterator[tuple[Action[Any, Any], Seat, Prompt[Any]]]:
     for action in match.rules.book.game.actions:
-        for seat in () if isinstance(action, Ruling) else seats:
+        if isinstance(action, Ruling):
+            continue
+        for seat in seats:
             if prompt := action._offer(match.state, seat):
                 yield action, seat, prompt
 

@@ -1,7 +1,7 @@
 """The games and house rules that are available."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 
 import msgspec
 import pluggy
@@ -29,8 +29,7 @@ class Catalog:
         self._house_rules: dict[str, tuple[HouseRule, Plugin]] = {}
         self._listeners: list[Plugin] = []
         found = entry_points(group=PROJECT) if installed else ()
-        # Of two games with one id, Turntale's own stays, or else the first by name.
-        for entry in sorted(found, key=lambda e: (identify(e)[1] != PROJECT, identify(e)[::-1])):
+        for entry in sorted(found, key=_precedence):
             self._load(entry, replacing=False)
         for plugin in extra:
             self._load(plugin, replacing=True)
@@ -131,6 +130,12 @@ class Catalog:
             except Exception as error:
                 del self._house_rules[rule.id]
                 self.failures.append(PluginFailure(plugin.name, plugin.source, _explain(error)))
+
+
+def _precedence(entry: EntryPoint) -> tuple[bool, str, str]:
+    """Of two games with one id, Turntale's own stays, or else the first by name."""
+    name, source = identify(entry)
+    return source != PROJECT, source, name
 
 
 def _options(book: Rulebook) -> list[OptionInfo]:

@@ -16,7 +16,7 @@ from turntale.sessions._catalog import Catalog
 from turntale.sessions._diagnostics import Diagnostics
 from turntale.sessions._door import checked_name, checked_request
 from turntale.sessions._draft import Draft
-from turntale.sessions._history import History
+from turntale.sessions._history import History, no_such_move
 from turntale.sessions._moment import Moment
 
 
@@ -49,9 +49,9 @@ class Clerk:
             return self._held
         head = self.history.head()
         if at is not None and not 1 <= at <= head:
-            raise Refused(f"There is no move {at}. They run from 1 to {head}.", "unknown_move")
-        if at not in (None, head):
-            return self._load(at or head)
+            raise no_such_move(at, head)
+        if at is not None and at != head:
+            return self._load(at)
         if self._held is None or self._held.last.move != head:
             self._held = self._load(head)
         return self._held

@@ -142,6 +142,10 @@ class History:
         return Fault(message, "store_damaged")
 
 
+def no_such_move(move: int, head: int) -> Refused:
+    return Refused(f"There is no move {move}. They run from 1 to {head}.", "unknown_move")
+
+
 def reported(moves: Iterable[T], total: int, progress: Progress | None) -> Iterator[T]:
     """Pass `moves` on, telling `progress` now and then how far they have got."""
     for done, move in enumerate(moves, 1):

@@ -134,6 +134,7 @@ def _act(
     if action.private:
         move.secret, draft.audience = "private", (seat,)
     if reason is not None and isinstance(prompt, Form):
+        # `value` answers the ruling's own fields, and the reason is the last of the form's.
         rest: Form[object] = Form(prompt.key, prompt.title, dict, prompt.fields[:-1])
         given: Mapping[str, object] = rest._as_mapping(value)
         value = {**given, REASON.key: reason}

@@ -26,7 +26,8 @@ class Plugin:
     """What one plugin supplies. Making it raises whatever the plugin's own code does."""
 
     def __init__(self, given: object) -> None:
-        self.name, self.source, self._entry = *identify(given), given
+        self.name, self.source = identify(given)
+        self._entry = given
         self.game: Rulebook | None = None
         self.house_rule: HouseRule | None = None
         self._manager = pluggy.PluginManager(PROJECT)

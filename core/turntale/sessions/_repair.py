@@ -8,7 +8,7 @@ from turntale._rules.errors import Refused, brief
 from turntale._rules.words import checked, handle
 from turntale.sessions._door import checked_player
 from turntale.sessions._draft import Draft
-from turntale.sessions._history import History
+from turntale.sessions._history import History, no_such_move
 
 
 def undo(draft: Draft, who: str | None, to: int | None, force: bool, expect: int | None) -> None:
@@ -37,7 +37,7 @@ def _check_rewind(draft: Draft, who: str | None, to: int | None, expect: int | N
         )
         raise Refused(message, "log_moved")
     if to is not None and not 1 <= to <= head:
-        raise Refused(f"There is no move {to}. They run from 1 to {head}.", "unknown_move")
+        raise no_such_move(to, head)
     draft.match(parted_too=True)
 
 
@@ -83,7 +83,9 @@ def strike(draft: Draft, words: str) -> None:
 def original_of(history: History, words: str) -> Kept:
     """Return the text with this id, or if that is an amendment, the text that it amends."""
     id_ = "w" + words.strip().lower().removeprefix("w")
-    for text in history.texts([id_]) if WORDS_ID.fullmatch(id_) else ():
+    if not WORDS_ID.fullmatch(id_):
+        raise _no_such_text(words)
+    for text in history.texts([id_]):
         if text.id == id_:
             return original_of(history, text.amends) if text.amends else text
     raise _no_such_text(words)

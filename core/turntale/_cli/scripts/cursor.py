@@ -16,7 +16,8 @@ class BadLine(Refused):
 
 
 def depth(line: Line) -> int:
-    return len(line.text[: -len(line.text.lstrip()) or None].expandtabs(4))
+    margin = line.text.removesuffix(line.text.lstrip())
+    return len(margin.expandtabs(4))
 
 
 def is_comment(line: Line) -> bool:

@@ -39,7 +39,8 @@ class IndexCheck:
             self._amendments.difference_update(written.id for written in move.words)
 
     def finish(self) -> None:
-        for id_ in sorted(self._amendments, key=move_of):
+        if self._amendments:
+            id_ = min(self._amendments, key=move_of)
             raise Broken(move_of(id_), f"no move made the amendment {id_}")
 
     def struck_since(self) -> list[str]:
