@@ -81,6 +81,7 @@ class Stream:
 def _standard_input() -> io.BufferedReader:
     """Give the thread a reader of its own, since Python cannot exit while `sys.stdin` is busy."""
     try:
-        return io.BufferedReader(io.FileIO(sys.stdin.fileno(), closefd=False))
+        # Only `open` knows to read a Windows console as UTF-8.
+        return open(sys.stdin.fileno(), "rb", closefd=False)
     except io.UnsupportedOperation:
         return cast("io.BufferedReader", sys.stdin.buffer)
