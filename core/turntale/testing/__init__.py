@@ -2,6 +2,6 @@
 
 from turntale.testing._check import check
 from turntale.testing._playtest import Playtest
-from turntale.testing._simulate import simulate
+from turntale.testing._simulate import Failure, Lengths, Simulation, simulate
 
-__all__ = ["Playtest", "check", "simulate"]
+__all__ = ["Failure", "Lengths", "Playtest", "Simulation", "check", "simulate"]
