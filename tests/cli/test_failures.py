@@ -26,6 +26,8 @@ BAD = [
     (("say", "bids", "caf\udce9", *ANA), 1, "invalid_value", "valid Unicode"),
     (("new", "quarrel", *CROWD), 1, "player_count", "32 seats"),
     (("run", "bids", "no-such-\udce9.txt"), 1, "bad_file", "No such file"),
+    (("import", "~nobody-here.jsonl"), 1, "bad_file", "No such file"),
+    (("story", "bids", "-o", "~nobody-here/story.md"), 1, "bad_file", "No such file"),
     (("import", "."), 1, "bad_file", "Cannot read ."),
     (("delete", "bids"), 1, "not_confirmed", "--yes"),
     (("strike", "bids", "w2.1"), 1, "not_confirmed", "--yes"),

@@ -12,6 +12,7 @@ import typer
 
 from turntale._cli.invocation import invocation
 from turntale.sessions import Refused
+from turntale.sessions._door import expanded
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 _SQLITE_COMPANIONS = ("-wal", "-shm", "-journal")
@@ -29,7 +30,7 @@ def written(ctx: typer.Context, path: Path, *, private: bool = False) -> Iterato
     It never replaces a database. A `private` file is readable by its owner alone.
     """
     try:
-        named = path.expanduser()
+        named = expanded(path)
         if named.exists() and not named.is_file():  # A device or a pipe cannot be swapped.
             with named.open("w", encoding="utf-8", newline="") as file:
                 yield file

@@ -10,11 +10,11 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import NamedTuple, cast
 
 from turntale._rules import limits
 from turntale.sessions import Refused
+from turntale.sessions._door import expanded
 
 STDIN = "-"
 
@@ -46,7 +46,7 @@ def opened(name: str) -> Iterator[io.BufferedReader]:
         yield cast(io.BufferedReader, sys.stdin.buffer)
         return
     try:
-        file = Path(name).expanduser().open("rb")
+        file = expanded(name).open("rb")
     except OSError as error:
         raise Refused(f"Cannot read {name}: {error.strerror}.", "bad_file") from None
     with file:

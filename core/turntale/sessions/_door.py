@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
+from pathlib import Path
 
 from turntale._engine.chain import encode_request
 from turntale._rules import limits
@@ -37,6 +38,14 @@ def checked_player(name: object, seat: Seat, players: Mapping[Seat, str]) -> str
             message = f"{brief(name)} already means the seat {other}. Choose another name."
             raise Refused(message, "name_taken")
     return name
+
+
+def expanded(path: str | Path) -> Path:
+    """Expand `~` as a shell does: where no user has the name, as in `~draft.md`, it stays."""
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        return Path(path)
 
 
 def checked_request(content: object) -> None:

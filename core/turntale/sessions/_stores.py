@@ -18,7 +18,7 @@ from turntale._store.storage import Conflict, Listed, Storage
 from turntale.sessions._catalog import Catalog
 from turntale.sessions._clerk import Clerk, Surroundings
 from turntale.sessions._diagnostics import Diagnostics
-from turntale.sessions._door import checked_name, checked_request
+from turntale.sessions._door import checked_name, checked_request, expanded
 from turntale.sessions._founding import Wish, forked_moves, opening_moves
 from turntale.sessions._history import History, Progress, reported
 from turntale.sessions._moment import Moment
@@ -223,5 +223,5 @@ def _connect(db: str) -> tuple[Storage, Path | None]:
         raise Fault(message, "not_a_store")
     from turntale._store.sqlite import Sqlite
 
-    path = Path(rest.removeprefix("/") if is_url else db).expanduser()
+    path = expanded(rest.removeprefix("/") if is_url else db)
     return SqlStorage(Sqlite(path)), path

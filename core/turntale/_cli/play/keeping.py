@@ -10,6 +10,7 @@ from turntale._cli.play.sitting import Leaving, Sitting
 from turntale._rules.errors import brief
 from turntale._rules.prompts.base import Option
 from turntale.sessions import Refused
+from turntale.sessions._door import expanded
 
 
 def offer(sitting: Sitting) -> Question:
@@ -33,9 +34,9 @@ def offer(sitting: Sitting) -> Question:
 def save(sitting: Sitting, name: str) -> None:
     """Write the story so far to a file, asking before it replaces one."""
     try:
-        path = Path(name).expanduser() if name else _free_path(sitting, "md")
+        path = expanded(name) if name else _free_path(sitting, "md")
         taken = path.exists()
-    except (OSError, RuntimeError) as error:
+    except OSError as error:
         raise Refused(f"{brief(name)} cannot be a file's name.", "bad_file") from error
     if taken:
         prompt = yes_or_no(f"{path} already exists. Replace it?")
