@@ -71,6 +71,17 @@ class Dealt(tt.Event[Toy], name="dealt"):
         toy.hands[self.seat] = self.cards
 
 
+class Cast(tt.Event[Toy], name="cast", mechanic=True):
+    seat: str
+    card: str
+
+    def apply(self, toy):
+        toy.hands[self.seat] = [self.card]
+
+    def tell(self, toy):
+        return f"You are {CARDS[self.card]}."
+
+
 class Played(tt.Event[Toy], name="played"):
     seat: str
     card: str
@@ -140,6 +151,36 @@ tickets = count()
 game("hash_order", records(lambda: Listed(things=list(set("abcdefghijkl")))))
 game("own_dice", records(lambda: Scored(points=random.getrandbits(60))))
 game("global_counter", records(lambda: Scored(points=next(tickets))))
+
+# Slips of the pen
+
+
+async def forgets_to_await(table):
+    table.ask("a", tt.YesNo("lost", "Well?"))
+
+
+async def adds_up_too_soon(table):
+    sum(table.roll("a", 2))
+
+
+async def asks_a_stranger(table):
+    await table.ask("z", tt.YesNo("who", "Who?"))
+
+
+async def fills_a_misfit(table):
+    await table.ask("a", tt.Form("score", "Score", Scored, [tt.Number("pints", "Pints", 1, 3)]))
+
+
+def cheats(table, seat, value):
+    table.state.score += 1
+
+
+game("unawaited", forgets_to_await)
+game("unawaited_roll", adds_up_too_soon)
+game("stranger", asks_a_stranger)
+game("misfit_form", fills_a_misfit)
+game("mutating_action", actions=[tt.Action("cheat", "Cheat", tt.Confirm("cheat", "?"), cheats)])
+game("strange_setup", setups=[tt.Setup("quick", "Quick", lambda toy: [("z", "idle", "yes")])])
 
 # Play that cannot go on
 
@@ -243,6 +284,14 @@ def plays(private=True, narrated=False):
     return play
 
 
+async def casts_openly(table):
+    table.record(Cast(seat="a", card=table.draw(list(CARDS))))
+
+
+async def scores_by_own_dice(table):
+    table.record(Scored(points=random.getrandbits(60)), to="a")
+
+
 async def plays_sealed(table):
     hands = {seat: tt.Choice("card", "Which?", hand) for seat, hand in table.state.hands.items()}
     for seat, card in (await table.sealed(table.state.seats, hands)).items():
@@ -281,7 +330,10 @@ game("leaky_prompt", deals(), plays(private=False))
 game("leaky_action", chooses, actions=[tt.Action("guess", "Guess", guess, lambda *_: None)])
 game("leaky_sentence", chooses, blurts)
 game("leaky_event", deals(private=False), view=shows(own_hand))
+game("leaky_deal", casts_openly, view=shows(own_hand))
+game("unsteady_secret", chooses, scores_by_own_dice, view=shows(lambda toy, viewer: toy.score))
 
+game("open_deal", casts_openly, view=shows(lambda toy, viewer: toy.hands))
 game("open_play", deals(), plays(), view=shows(own_hand))
 game("narrated_play", deals(), plays(narrated=True), view=shows(own_hand))
 game("sealed_play", deals(), plays_sealed, view=shows(own_hand))

@@ -4,6 +4,7 @@ import json
 import shlex
 import subprocess
 import sys
+from warnings import warn
 
 import pytest
 from msgspec.structs import replace
@@ -12,7 +13,8 @@ from tests.cli.runner import Cli
 from tests.kit import examples, faulty
 from turntale.sessions import Catalog
 from turntale.testing import _causes, check
-from turntale.testing._check import trial
+from turntale.testing._bench import Bench
+from turntale.testing._check import examine, trial
 
 
 class Case:
@@ -41,6 +43,9 @@ class Case:
     [
         ("empty_choice", "no_answer", "the prompt 'thing' has no legal answer"),
         ("bad_stand_in", "fault", "list index out of range"),
+        ("unawaited_roll", "fault", "is not iterable. Is an `await` missing?"),
+        ("stranger", "fault", "It is 'z', and the seats are a, b."),
+        ("misfit_form", "fault", "`into` of the form 'score' must take its keys: pints"),
         ("runaway", "endless", "10,000 events"),
         ("bad_sentence", "sentence", "KeyError, in tell (faulty.py:"),
         ("fragile", "action", "After the action 'swap' at the prompt 'use'"),
@@ -48,6 +53,7 @@ class Case:
         ("unskippable", "restart", "After a skip at the prompt 'ready'"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:coroutine 'Table.roll' was never awaited")
 def test_a_fault_is_named_and_its_script_ends_in_it(tmp_path, game, kind, named):
     case = Case(game, tmp_path, games=2)
     assert case.check == kind
@@ -63,6 +69,7 @@ def test_a_fault_is_named_and_its_script_ends_in_it(tmp_path, game, kind, named)
         ("bad_for_three", "--player=Cy"),
         ("bad_option", "--option=hard=yes"),
         ("bad_setup", "--setup=quick"),
+        ("strange_setup", "--setup=quick"),
         ("bad_by_hand", "--dice=manual"),
     ],
 )
@@ -80,6 +87,20 @@ def test_a_prompt_whose_every_answer_is_refused_has_no_legal_answer(tmp_path, ga
     assert case.check == "no_answer"
     assert why in case.cause
     assert case.follow().lines[-1]["error"]["message"].endswith(why)
+
+
+@pytest.mark.filterwarnings("ignore:coroutine 'Table.ask' was never awaited")
+def test_a_question_that_is_never_awaited_is_found_at_its_line(tmp_path):
+    case = Case("unawaited", tmp_path, games=2)
+    assert "Table.ask was called without `await`, in forgets_to_await (faulty.py:" in case.cause
+    with pytest.warns(RuntimeWarning, match="never awaited"):
+        case.follow()
+
+
+def test_a_games_other_warnings_still_reach_its_author():
+    noisy = replace(faulty.GAMES["open_draw"], view=lambda *_: warn("Mind.", stacklevel=1) or [])
+    with pytest.warns(UserWarning, match="Mind"):
+        examine(Bench(noisy, ()), 1, 0, lambda done, total: None)
 
 
 def test_a_game_that_goes_on_for_ever_is_found(tmp_path, monkeypatch):
@@ -103,6 +124,7 @@ def test_a_script_that_spins_is_stopped_at_its_line(tmp_path, monkeypatch):
     ("game", "named"),
     [
         ("mutating_script", "state.score was changed outside an event, by the phase 'mutates'"),
+        ("mutating_action", "state.score was changed outside an event, by the action."),
         ("mutating_view", "state.things was changed outside an event, by the view"),
     ],
 )
@@ -137,6 +159,10 @@ def test_a_script_that_is_not_deterministic_does_not_verify(tmp_path, game):
     assert "'scored'" in case.cause
     case.follow()
     assert case.cli("verify", "check", "--json").json["rules"]["result"] == "failed"
+
+
+def test_a_game_that_is_not_deterministic_is_not_taken_for_a_leaky_one(tmp_path):
+    assert Case("unsteady_secret", tmp_path, games=2).check == "nondeterminism"
 
 
 def test_an_apply_that_is_not_deterministic_is_not_taken_for_a_mutation(tmp_path):
@@ -180,6 +206,7 @@ def test_a_table_that_cannot_be_drawn_is_found(tmp_path, game, named):
         ("leaky_action", "The prompt of the action 'guess'", "actions", '"max": {number}'),
         ("leaky_sentence", "The sentence of the event 'told'", "events", "number is {number}"),
         ("leaky_event", "The event 'dealt' is public", "events", '"{card}"'),
+        ("leaky_deal", "The view treats that as a secret", "events", "You are {label}"),
     ],
 )
 def test_a_secret_that_reaches_another_viewer_is_there_to_see(
@@ -199,7 +226,15 @@ def test_a_secret_that_reaches_another_viewer_is_there_to_see(
 
 @pytest.mark.parametrize(
     "game",
-    ["open_play", "narrated_play", "sealed_play", "hand_sizes", "open_draw", "private_words"],
+    [
+        "open_deal",
+        "open_play",
+        "narrated_play",
+        "sealed_play",
+        "hand_sizes",
+        "open_draw",
+        "private_words",
+    ],
 )
 def test_what_only_looks_like_a_leak_passes(tmp_path, game):
     cli = Cli(tmp_path / "db", Catalog([faulty.GAMES[game]], installed=False))

@@ -58,7 +58,7 @@ def install(tmp_path, monkeypatch):
 
 BROKEN = {
     "import": ("import not_there", "No module named 'not_there'"),
-    "syntax": ("def (", "SyntaxError"),
+    "syntax": ("def (", "SyntaxError: invalid syntax (tall_tales.py, line 1)"),
     "raises": ("\n\nraise ValueError('no dice')", "(tall_tales.py:3): no dice"),
     "exits": ("import sys; sys.exit(4)", "exited with status 4"),
     "base exception": ("raise GeneratorExit", "GeneratorExit"),

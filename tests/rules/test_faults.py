@@ -38,6 +38,10 @@ async def asks_a_stranger(table):
     await table.ask("z", PICK)
 
 
+async def tells_a_stranger(table):
+    table.tell("Psst.", to="42")
+
+
 async def awaits_something_else(table):
     await asyncio.sleep(0)
 
@@ -51,6 +55,7 @@ async def awaits_something_else(table):
         (records_a_wrong_type, "`$.note` of the event 'noted' has the wrong type"),
         (asks_the_impossible, "'which' has no legal answer"),
         (asks_a_stranger, "not at the table"),
+        (tells_a_stranger, "`to` names something that is no seat, in tells_a_stranger"),
         (awaits_something_else, "await only the table"),
     ],
 )

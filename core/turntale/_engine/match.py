@@ -5,7 +5,7 @@ returns the same events, which is what replay relies on. If one raises, the matc
 through a move and must be thrown away.
 """
 
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterable
 from inspect import iscoroutine
 from typing import Any
 
@@ -164,7 +164,8 @@ class Match:
         for question in questions:
             key = question.prompt.key
             if question.seat not in self.state.seats:
-                raise Misuse(f"{key!r} was put to a seat that is not at the table")
+                what = f"{key!r} was put to a seat that is not at the table"
+                raise _stranger(what, question.seat, self.state.seats)
             if not question.aside and not question.prompt._answerable():
                 raise Misuse(f"the prompt {key!r} has no legal answer")
 
@@ -183,7 +184,7 @@ class Match:
     # What the table asks of its referee
 
     def record(self, event: Event[Any], to: Audience) -> None:
-        name, version, mechanic, data = self._label(event)
+        name, version, mechanic, data = self._label(event, to)
         # Applying a decoded copy checks the types, and makes live play identical to a later fold.
         try:
             event = self._codec.load(name, version, data)
@@ -197,18 +198,21 @@ class Match:
         self._events.append(StoredEvent(name, Raw(data), text, version, to, mechanic))
 
     def record_as(self, event: Event[Any], to: Audience, text: str, mechanic: bool) -> None:
-        name, version, _, data = self._label(event)
+        name, version, _, data = self._label(event, to)
         if not isinstance(text, str):
             raise Misuse("a sentence or a title must be a string")
         self._events.append(StoredEvent(name, Raw(data), text, version, to, mechanic))
 
-    def _label(self, event: Event[Any]) -> tuple[str, int, bool, bytes]:
+    def _label(self, event: Event[Any], to: Audience) -> tuple[str, int, bool, bytes]:
         if len(self._events) >= limits.EVENTS_IN_A_MOVE:
             raise Runaway(f"{limits.EVENTS_IN_A_MOVE:,} events")
         label = self._codec.labels.get(type(event))
         if label is None:
             name, state = type(event).__name__, type(self.state).__name__
             raise Misuse(f'declare the event as `class {name}(Event[{state}], name="...")`')
+        for seat in to or ():
+            if seat not in (seats := self.rules.book.game.seats):
+                raise _stranger("`to` names something that is no seat", seat, seats)
         return *label, encode(event)
 
     def wants_real_dice(self) -> bool:
@@ -232,6 +236,13 @@ class Match:
         if self._stream != "action":
             raise Misuse("only an action can restart the turn; a script can simply return")
         self._then_skip = skip
+
+
+def _stranger(what: str, given: object, seats: Iterable[Seat]) -> Misuse:
+    """What was given in place of a seat may be a secret, so only a note names it."""
+    misuse = Misuse(what)
+    misuse.add_note(f"It is {given!r}, and the seats are {', '.join(seats)}.")
+    return misuse
 
 
 def _carry_ids(before: list[Question], now: Questions) -> None:

@@ -153,6 +153,8 @@ def _explain(error: BaseException) -> str:
     """No session is open while plugins load, so here an exception's own message is no secret."""
     if isinstance(error, Misuse | pluggy.PluginValidationError):
         text = " ".join(str(error).split())
+    elif isinstance(error, SyntaxError):  # It names its own line, and its frames are Python's.
+        text = f"{type(error).__name__}: {error}"
     elif isinstance(error, SystemExit):
         text = f"it exited with status {error.code} while it was loading"
     else:

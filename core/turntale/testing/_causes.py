@@ -33,8 +33,15 @@ def cause_of(error: BaseException) -> str:
         text = error.message if told else f"{error.message} The last refusal: {cause.message}"
     else:
         text = f"{error.message.rstrip('.')}: {cause}".removesuffix(": ")
-    text = _without_handles(text)
-    return text if text.endswith((".", "?", "!")) else text + "."
+    text = text if text.endswith((".", "?", "!")) else text + "."
+    return _without_handles(" ".join([text, *_hints(cause or error)]))
+
+
+def _hints(error: BaseException) -> list[str]:
+    """A `Misuse` keeps in its notes what it may not tell the players."""
+    if isinstance(error, Misuse):
+        return getattr(error, "__notes__", [])
+    return ["Is an `await` missing?"] if "coroutine" in str(error) else []
 
 
 def quoted(value: object) -> str:

@@ -71,7 +71,14 @@ class Form(Prompt[T]):
     def _value(self, stored: Any) -> T:
         if not isinstance(stored, dict):
             raise self._misfit(stored, "a form")
-        return self.into(**{field.key: field._load(stored.get(field.key)) for field in self.fields})
+        answers = {field.key: field._load(stored.get(field.key)) for field in self.fields}
+        try:
+            return self.into(**answers)
+        except TypeError as error:
+            if error.__traceback__ and error.__traceback__.tb_next:
+                raise  # From within `into`, whose line says more.
+            keys = some(answers)
+            raise Misuse(f"`into` of the form {self.key!r} must take its keys: {keys}") from error
 
     def _invent(self, random: Random) -> dict[str, object]:
         return {field.key: field._sample(random) for field in self.fields}

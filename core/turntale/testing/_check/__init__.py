@@ -15,6 +15,7 @@ from random import Random
 from turntale._rules.errors import TurntaleError
 from turntale.testing._bench import Bench, GameOrId, HouseRules
 from turntale.testing._causes import Stuck, watchdog
+from turntale.testing._check.awaits import Unawaited
 from turntale.testing._check.findings import Finding, Flaw, Report
 from turntale.testing._check.fresh import IN_CHILD, Run, replay_afresh
 from turntale.testing._check.script import Start, accepted, enough_starts, showing, starts
@@ -56,8 +57,9 @@ def examine(
     orderly = enough_starts(bench)
     least = games or orderly + 4
     most = games or max(least, _GAMES)
-    with watchdog() as pat:
-        exam = _Exam(bench, seed, pat)
+    unawaited = Unawaited()
+    with watchdog() as pat, unawaited.watching():
+        exam = _Exam(bench, seed, pat, unawaited)
         for index, start in zip(range(most), starts(bench, seed), strict=False):
             if exam.hopeless or (index >= least and exam.moves >= _MOVES):
                 break
@@ -67,10 +69,13 @@ def examine(
 
 
 class _Exam:
-    def __init__(self, bench: Bench, seed: int, pat: Callable[[], None]) -> None:
+    def __init__(
+        self, bench: Bench, seed: int, pat: Callable[[], None], unawaited: Unawaited
+    ) -> None:
         self.hopeless = False
         """A game did not end. Each further one would take as long to say so."""
         self._bench, self._pat, self._random = bench, pat, Random(seed)
+        self._unawaited = unawaited
         self._found: dict[str, tuple[tuple[bool, int], Finding]] = {}
         self._sound: list[Run] = []
         self._tried: set[Interruption] = set()
@@ -84,6 +89,7 @@ class _Exam:
             trial.start = start = accepted(self._bench, start)
             trial.begin()
             trial.play_out(self._seen, unruly)
+            self._check_awaits(trial)
             self._sound.append((start, trial.script))
             self._interrupt(trial)
             self._change_secrets(trial)
@@ -95,18 +101,24 @@ class _Exam:
         else:
             for finding in replay_afresh(self._bench, self._sound, unchecked):
                 self._note(finding, "replay", False)
+        findings = [finding for _, finding in self._found.values()]
+        if any(finding.check == "nondeterminism" for finding in findings):
+            # Two worlds then differ in more than the secret that was changed.
+            findings = [finding for finding in findings if finding.check != "secret"]
+            unchecked.append("Leaks can be found only once the game is deterministic.")
         return Report(
             game=self._bench.info.id,
             games=self._games,
             moves=self.moves,
             interruptions=len(self._tried),
             secrets=self._secrets,
-            findings=[finding for _, finding in self._found.values()],
+            findings=findings,
             unchecked=unchecked,
         )
 
     @contextmanager
     def _judging(self, trial: Trial) -> Iterator[None]:
+        self._unawaited.take()  # What an earlier fault left behind is no flaw of this trial.
         try:
             yield
         except (Flaw, TurntaleError, Stuck) as error:
@@ -139,6 +151,12 @@ class _Exam:
                 trial.play_turn(_MOVES_AFTER)
                 if to_the_end:
                     trial.play_out(self._seen)
+                self._check_awaits(trial)
+
+    def _check_awaits(self, trial: Trial) -> None:
+        for cause in self._unawaited.take():
+            finding = Finding("fault", cause, trial.start.seed, trial.start, trial.script)
+            self._note(finding, cause, False)
 
     def _change_secrets(self, trial: Trial) -> None:
         kinds: defaultdict[str, list[Secret]] = defaultdict(list)

@@ -147,11 +147,13 @@ class _World(Match):
         said = [event.text for event in self.log(viewer) if event.to is not None]
         return [*said, *(question.prompt._info() for question in asked)]
 
+    def view(self, viewer: Viewer) -> list[object]:
+        view = self.rules.book.game.view
+        return list(view(self.state, viewer)) if view else []
+
     def shown_to(self, viewer: Viewer) -> dict[str, Any]:
         game = self.rules.book.game
-        shown: dict[str, Any] = {
-            "The view": list(game.view(self.state, viewer)) if game.view else []
-        }
+        shown: dict[str, Any] = {"The view": self.view(viewer)}
         for event in self.log(None):
             shown.setdefault(f"The sentence of the event {event.name!r}", []).append(event.text)
         for question in self.questions:
@@ -182,7 +184,8 @@ class _Comparison:
         # Where play itself goes another way, or is over, the rules mean everyone to know.
         parted = _course(real) != _course(twin) or real.turn is None
         self.ended = parted or None in newly_told
-        if None in newly_told and not parted and (leak := self._in_data_alone(move)):
+        public = None in newly_told and not parted
+        if public and (leak := self._in_data_alone(move) or self._dealt_openly(move)):
             return leak
         self.told.update(newly_told)
         if self.ended:
@@ -221,8 +224,7 @@ class _Comparison:
         real, twin = self._real, self._twin
         if real.shown_to(None) != twin.shown_to(None):
             return None
-        pairs = zip(real.log(None), twin.log(None), strict=True)
-        event = next(ours for ours, theirs in pairs if ours.data != theirs.data)
+        event = self._telling()
         seats_differ = any(real.shown_to(seat) != twin.shown_to(seat) for seat in real.state.seats)
         if event.name in FACTS or not (self._kept or seats_differ):
             return None
@@ -232,6 +234,25 @@ class _Comparison:
             "nothing else shows. Record it with `to=`, or have its sentence say what it holds."
         )
         return Leak(move.move, None, cause, event.name)
+
+    def _dealt_openly(self, move: Move) -> Leak | None:
+        """Spot a deal without its `to=`: public bookkeeping of a draw that the view conceals."""
+        real, twin, event = self._real, self._twin, self._telling()
+        if self._kept or not event.mechanic or real.view(None) != twin.view(None):
+            return None
+        if all(real.view(seat) == twin.view(seat) for seat in real.state.seats):
+            return None
+        cause = (
+            f"The event {event.name!r} is public, and tells everyone of {self._secret.name}: "
+            f"{quoted(msgspec.json.decode(event.data))}. The view treats that as a secret. Record "
+            "it with `to=`, or show it in everyone's view."
+        )
+        return Leak(move.move, None, cause, event.name)
+
+    def _telling(self) -> StoredEvent:
+        """Return the first public event of this move that differs between the worlds."""
+        pairs = zip(self._real.log(None), self._twin.log(None), strict=True)
+        return next(ours for ours, theirs in pairs if ours.data != theirs.data)
 
 
 class _Scribe:

@@ -199,7 +199,8 @@ class Trial:
         before = self.interrupted, self._blamed
         culprit = f"the phase {self.moves[-1].phase!r}"
         if how:
-            self.interrupted, self._blamed, culprit = how, True, "that"
+            self.interrupted, self._blamed = how, True
+            culprit = "a script" if how.what in (RESTART, SKIP) else "the action"
         self.script.append(request)
         try:
             number = send(self.session, request)
@@ -302,4 +303,5 @@ def _flaw_of(error: TurntaleError | Stuck) -> Flaw:
         kind = "snapshot"
     elif "`tell`" in error.message or any("event.tell(" in (f.line or "") for f in frames):
         kind = "sentence"
-    return Flaw(kind, cause, error.message)
+    # What follows the first sentence may list the table, which differs from game to game.
+    return Flaw(kind, cause, error.message.partition(". ")[0])
