@@ -61,6 +61,14 @@ function complain(place, { code, message }) {
   else place.append(alert);
   alert.textContent = message;
   alert.scrollIntoView({ block: "nearest" });
+  fieldBlamed(place, message)?.focus();
+}
+
+/** The refusal of a form may begin with the key of the field to mend. */
+function fieldBlamed(form, message) {
+  const name = `field.${message.split(": ")[0]}`;
+  const inputs = form.querySelectorAll("[name]:not([type=hidden])");
+  return [...inputs].find((input) => [name, `${name}[]`].includes(input.name));
 }
 
 async function openPanel(link) {
