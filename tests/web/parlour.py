@@ -69,6 +69,7 @@ async def evening(table):
     await table.ask(BO, tt.GridMove("step", "Cross the room", [tt.Step("a1", "b2", "to the fire")]))
     table.reveal(diary)
     await table.ask(ANA, tt.YesNo("again", "Is that all?"))
+    await table.ask(CY, tt.Choice("seat", "Where does the guest sit?", ["a2", "b1"]))
 
 
 def view(parlour, viewer):
@@ -120,4 +121,5 @@ ANSWERS = [
     (CY, "guest", {"name": "Ash", "entrance": "Wet.", "age": 9, "invited": False, "gifts": []}),
     (BO, "step", "a1 b2"),
     (ANA, "again", True),
+    (CY, "seat", "b1"),
 ]

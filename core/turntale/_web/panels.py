@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from turntale._rules.errors import Refused
+from turntale._web.drawing.board import board_for
 from turntale._web.forms import Posted
 from turntale._web.rooms import Room
-from turntale._web.scene import Viewer, board_for
+from turntale._web.scene import Viewer
 from turntale.sessions import PromptInfo
 
 Shown = dict[str, Any]

@@ -1,12 +1,13 @@
 """A table's page as one viewer sees it: a list of parts for each of its regions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from hashlib import blake2b
 
 from msgspec import Struct
 
 from turntale._rules.models import Seat
-from turntale._rules.views import Block, Grid, Sheet
+from turntale._rules.views import Grid
+from turntale._web.drawing.board import board_for
 from turntale._web.feed import WINDOW, Feed
 from turntale._web.parts import Part, part
 from turntale._web.petitions import notice_of
@@ -123,24 +124,6 @@ class Stage:
             yield part("rewind", status.move, self._follower.can_redo())
             if in_play:
                 yield part("overrule")
-
-
-def board_for(prompt: PromptInfo, view: list[Block]) -> Grid | None:
-    """Find the board on which a prompt's moves are made: the first with a piece to move."""
-    starts = {step.start for each in (prompt, *prompt.fields) for step in each.moves}
-    if not starts:
-        return None
-    grids = list(_grids(view))
-    occupied = (grid for grid in grids if any(token.square in starts for token in grid.tokens))
-    return next(occupied, grids[0] if grids else None)
-
-
-def _grids(blocks: Sequence[Block]) -> Iterator[Grid]:
-    for block in blocks:
-        if isinstance(block, Grid):
-            yield block
-        elif isinstance(block, Sheet):
-            yield from _grids(block.blocks)
 
 
 def _notices(status: Status, viewer: Viewer) -> Iterator[Part]:

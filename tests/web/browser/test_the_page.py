@@ -135,6 +135,16 @@ def test_tapping_a_piece_marks_exactly_its_legal_squares(new_table, sit):
     assert sorted(marked) == sorted(step.end for step in asked[0].moves if step.start == start)
 
 
+def test_a_choice_of_squares_is_made_on_the_board(table, sit):
+    table.play_until("seat")
+    cy = sit(table.links["Cy"], PHONE)
+    expect(cy.page.locator(".legal")).to_have_count(2)
+    cy.button("b1").tap()
+    cy.button("Send").tap()
+    cy.sees("The end", "#now")
+    assert table.last.value == "b1"
+
+
 @pytest.mark.parametrize("scripted", [True, False], ids=["live", "without-javascript"])
 def test_a_ruling_is_asked_for_on_one_screen_and_allowed_on_another(table, sit, scripted):
     ana = sit(table.links["Ana"], PHONE, java_script_enabled=scripted)

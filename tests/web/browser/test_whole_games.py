@@ -77,6 +77,7 @@ def test_a_game_is_played_to_its_end_without_javascript(new_table, sit):
     table = new_table(seed=2, manual_dice=True)
     seats = {name: sit(table.links[name], java_script_enabled=False) for name in NAMES}
     play(table, seats, scan=False, seed=2, manual_dice=True)
+    seats["Ana"].catch_up(table.head)
     seats["Ana"].sees("The end", "#now")
 
 
@@ -84,4 +85,4 @@ def test_a_game_is_played_to_its_end_by_keyboard(new_table, sit):
     table = new_table(seed=3, manual_dice=True)
     seats = {name: Typist(sit(table.links[name])) for name in NAMES}
     play(table, seats, scan=False, seed=3, manual_dice=True)
-    expect(seats["Ana"].page.locator("#now")).to_be_focused()
+    expect(seats["Cy"].page.locator("#now")).to_be_focused()

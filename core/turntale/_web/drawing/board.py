@@ -1,12 +1,15 @@
 """The squares of a grid."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from string import ascii_lowercase
 
 from msgspec import Struct
 
-from turntale._rules.prompts.base import Step
-from turntale._rules.views import Grid, Token
+from turntale._rules.prompts.base import PromptInfo, Step
+from turntale._rules.views import Block, Grid, Sheet, Token
+
+_SQUARE = re.compile("([a-z])([1-9][0-9]?)")
 
 
 class Square(Struct):
@@ -32,8 +35,31 @@ def squares_of(grid: Grid) -> list[tuple[int, list[Square]]]:
     return [(row, [square(f"{file}{row}") for file in files]) for row in range(grid.rows, 0, -1)]
 
 
-def squares_in(moves: Iterable[Step]) -> set[str]:
-    return {square for step in moves for square in (step.start, step.end)}
+def board_for(prompt: PromptInfo, view: Sequence[Block]) -> Grid | None:
+    """Find the board on which a prompt can be answered. For a move, it is where the piece is."""
+    asked = [prompt, *prompt.fields]
+    grids = [grid for grid in _grids(view) if any(squares_in(each, grid) for each in asked)]
+    starts = {step.start for each in asked for step in each.moves}
+    occupied = (grid for grid in grids if any(token.square in starts for token in grid.tokens))
+    return next(occupied, grids[0] if grids else None)
+
+
+def _grids(blocks: Sequence[Block]) -> Iterator[Grid]:
+    for block in blocks:
+        if isinstance(block, Grid):
+            yield block
+        elif isinstance(block, Sheet):
+            yield from _grids(block.blocks)
+
+
+def squares_in(prompt: PromptInfo, grid: Grid) -> set[str]:
+    """Return the squares to tap: those of its moves, or its options, if all are squares."""
+    if prompt.kind != "choice":
+        return {square for step in prompt.moves for square in (step.start, step.end)}
+    named = (_SQUARE.fullmatch(option.id) for option in prompt.options)
+    files = ascii_lowercase[: grid.columns]
+    fits = all(each and each[1] in files and int(each[2]) <= grid.rows for each in named)
+    return {option.id for option in prompt.options} if fits else set()
 
 
 def moves_by_piece(moves: Iterable[Step], grid: Grid | None) -> list[tuple[str, list[Step]]]:

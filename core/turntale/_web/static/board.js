@@ -1,7 +1,10 @@
 // Playing a board by tapping: first a piece, then one of its marked squares. That only chooses from
-// the form's list of moves, which stays the one source of truth.
+// the form's list, which stays the one source of truth. A choice of squares needs no piece.
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+const isChoice = (field) => field.dataset.kind === "choice";
+const answerFor = (field, square) => (isChoice(field) ? square : `${field.dataset.held} ${square}`);
 
 export function markBoards(root) {
   for (const field of root.querySelectorAll(".grid-move")) mark(field);
@@ -10,13 +13,13 @@ export function markBoards(root) {
 function mark(field, held = field.querySelector("select").value.split(" ")[0]) {
   const list = field.querySelector("select");
   const moves = new Map([...list.options].map((option) => [option.value, option]));
-  const starts = new Set([...moves.keys()].map((move) => move.split(" ")[0]));
+  const starts = new Set(isChoice(field) ? [] : [...moves.keys()].map((move) => move.split(" ")[0]));
   starts.delete("");
   if (starts.size === 1) [held] = starts; // The only piece that can move needs no picking up.
   field.dataset.held = held;
   for (const button of field.querySelectorAll("[data-square]")) {
     const { square } = button.dataset;
-    const move = moves.get(`${held} ${square}`);
+    const move = moves.get(answerFor(field, square));
     button.classList.toggle("movable", starts.has(square));
     button.classList.toggle("held", square === held);
     button.classList.toggle("legal", Boolean(move));
@@ -33,7 +36,7 @@ function tap(button) {
   const { square } = button.dataset;
   const { held } = field.dataset;
   const isMove = button.classList.contains("legal");
-  list.value = isMove ? `${held} ${square}` : "";
+  list.value = isMove ? answerFor(field, square) : "";
   mark(field, isMove ? held : square === held ? "" : square);
   list.dispatchEvent(new Event("input", { bubbles: true }));
   return isMove ? list.selectedOptions[0].text : button.ariaLabel;
