@@ -21,6 +21,8 @@ from tests.record.playing import (
 )
 from turntale._store import sqlite
 from turntale._store.sql import SqlStorage
+from turntale.sessions import Store
+from turntale.sessions._consent import Petition, Petitions
 
 DOOMED = "regretted"
 
@@ -189,3 +191,15 @@ def test_a_strike_during_an_export_is_reported(long):
     long.strike("w600.1")
     with refused("log_moved", "Export again"):
         list(lines)
+
+
+def test_a_strike_reaches_the_copy_in_the_petition_that_a_ruling_was_granted_on(tmp_path):
+    with Store(tmp_path / "store.db") as store:
+        session = store.new("shooting_moon", ["Ana", "Bo"], setup="lighthouse")
+        value = {"seat": "suitor1", "points": 2, "reason": DOOMED}
+        asked = {"action": "set_points", "value": value, "after": session.move}
+        petitions = Petitions(session)
+        petitions.ask(Petition(id="ruling", seat="suitor1", kind="act", **asked))
+        petitions.grant("ruling", "suitor2")
+        session.strike(f"w{session.move}.1")
+        assert not any(DOOMED.encode() in file.read_bytes() for file in tmp_path.iterdir())

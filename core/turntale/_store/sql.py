@@ -206,6 +206,8 @@ def _destroy(connection: Connection, session: int, words: str) -> None:
     move, place = move_of(words), int(words.partition(".")[2])
     connection.execute(erase.where(col(TextRow.move) == move, col(TextRow.place) == place))
     connection.execute(erase.where(col(TextRow.amends) == words))
+    # A ruling's petition holds its texts, and outlives the ruling until a server next looks.
+    connection.execute(delete(PetitionRow).where(col(PetitionRow.session) == session))
 
 
 def _keep_snapshot(connection: Connection, session: int, rules: str, snapshot: Snapshot) -> None:
