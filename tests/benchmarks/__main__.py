@@ -4,9 +4,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import peers, scale, startup
+from tests.benchmarks import peers, scale, startup, tables
 
-PARTS = {"peers": peers, "startup": startup, "scale": scale}
+PARTS = {"peers": peers, "startup": startup, "scale": scale, "tables": tables}
 
 names = sys.argv[1:] or list(PARTS)
 if not set(names) <= set(PARTS):

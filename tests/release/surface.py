@@ -1,0 +1,135 @@
+"""Lists everything that programs and plugins can depend on, a fact to a line.
+
+After adding to it on purpose: python -m tests.release.surface > tests/release/surface.txt
+"""
+
+import inspect
+import re
+import typing
+
+import msgspec
+import typer
+
+import turntale
+import turntale.sessions
+import turntale.testing
+from turntale._cli.app import app
+from turntale._engine.codec import Codec
+from turntale._rules.hooks import PluginHooks
+from turntale.sessions import Catalog
+
+BUNDLED = ["freeplayer", "mymf", "shooting_moon"]
+HANDED_OUT = (turntale.Table, turntale.sessions.Session)  # Only Turntale constructs these.
+
+
+def surface():
+    return sorted({*_python(), *_commands(typer.main.get_command(app), "turntale"), *_games()})
+
+
+def _python():
+    yield from _members("hook", PluginHooks)
+    for module in turntale, turntale.sessions, turntale.testing, *map(__import__, BUNDLED):
+        for name in module.__all__:
+            thing, path = getattr(module, name), f"{module.__name__}.{name}"
+            yield f"name {path}"
+            if inspect.isfunction(thing):
+                yield from _parameters(path, thing)
+            elif inspect.isclass(thing):
+                yield from _class(path, thing)
+                yield from _shape(thing) if module is turntale.sessions else ()
+
+
+def _class(path, class_):
+    if class_ is not turntale.State and issubclass(class_, turntale.State):
+        yield from (f"name {path}.{field}" for field in class_.__struct_fields__)
+        return
+    if class_ not in HANDED_OUT and (
+        issubclass(class_, msgspec.Struct) or "__init__" in vars(class_)
+    ):
+        yield from _parameters(path, class_)
+    if "__init__" in vars(class_):
+        attributes = re.findall(r"self\.([a-z]\w*)(?::.*)? = ", inspect.getsource(class_.__init__))
+        yield from (f"name {path}.{name}" for name in attributes)
+    yield from _members(path, class_)
+
+
+def _members(path, class_):
+    for base in class_.__mro__:
+        if base.__module__.partition(".")[0] in ("turntale", *BUNDLED):
+            for name, member in vars(base).items():
+                if not name.startswith("_"):
+                    yield f"name {path}.{name}"
+                    if inspect.isfunction(member):
+                        yield from _parameters(f"{path}.{name}", member)
+
+
+def _parameters(path, function):
+    for place, parameter in enumerate(inspect.signature(function).parameters.values()):
+        if parameter.name != "self" and not parameter.name.startswith("_"):
+            where = "by keyword" if parameter.kind is parameter.KEYWORD_ONLY else f"at {place}"
+            need = "required" if parameter.default is parameter.empty else "optional"
+            yield f"parameter {path}({parameter.name}) {where}, {need}"
+
+
+def _shape(type_, seen=()):
+    """Yield the JSON fields of a struct, and of every struct within it."""
+    if inspect.isclass(type_) and issubclass(type_, msgspec.Struct) and type_ not in seen:
+        if type_.__struct_config__.tag:
+            yield f"json {type_.__name__}.kind = {type_.__struct_config__.tag}"
+        for field in msgspec.structs.fields(type_):
+            yield f"json {type_.__name__}.{field.encode_name}: {_spelt(field.type)}"
+            yield from _shape(field.type, (*seen, type_))
+    for inner in (typing.get_origin(type_), *typing.get_args(type_)):
+        if inner is not None:
+            yield from _shape(inner, seen)
+
+
+def _spelt(type_):
+    """Spell a type in the same way on every version of Python."""
+    origin, arguments = typing.get_origin(type_), typing.get_args(type_)
+    if origin is None:
+        return getattr(type_, "__name__", repr(type_))
+    if re.search("Union", repr(origin)):
+        return " | ".join(map(_spelt, arguments))
+    return f"{_spelt(origin)}[{', '.join(map(_spelt, arguments))}]"
+
+
+def _commands(command, path):
+    yield f"command {path}"
+    arguments = [each for each in command.params if each.param_type_name == "argument"]
+    for place, argument in enumerate(arguments):
+        yield f"argument {path} #{place + 1}, {'required' if argument.required else 'optional'}"
+    for option in command.params:
+        for flag in () if option in arguments else option.opts:
+            takes = "" if option.is_flag else " VALUE"
+            yield f"flag {path} {flag}{takes}{', required' if option.required else ''}"
+    for name, inner in getattr(command, "commands", {}).items():
+        yield from _commands(inner, f"{path} {name}")
+
+
+def _games():
+    catalog = Catalog()
+    yield from _events("core", Codec(turntale.State), set())
+    for id_ in BUNDLED:
+        info, game = catalog.game(id_), __import__(id_).turntale_game()
+        parts = {
+            "seat": info.seats,
+            "phase": info.phases,
+            "option": [option.prompt.key for option in info.options],
+            "action": [action.id for action in info.actions],
+            "setup": info.setups,
+        }
+        yield from (f"{what} {id_} {name}" for what, names in parts.items() for name in names)
+        for hook in game.hooks:
+            yield from _parameters(f"{id_} hook {hook.__name__}", hook)
+        yield from _events(id_, Codec(game.state), set(Codec(turntale.State).classes))
+
+
+def _events(whose, codec, known):
+    for (name, version), event in codec.classes.items():
+        if (name, version) not in known:
+            yield f"event {whose} {name} v{version}: {', '.join(event.__struct_fields__)}".strip()
+
+
+if __name__ == "__main__":
+    print(*surface(), sep="\n")

@@ -1,0 +1,114 @@
+"""Turntale, installed outside the checkout in each of the ways that a user might."""
+
+import json
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+import venv
+import zipfile
+from pathlib import Path
+from urllib.parse import urljoin
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PLAYERS = ["--player", "Ana", "--player", "Bo", "--player", "Cy"]
+
+
+def run(*command, **keywords):
+    done = subprocess.run(
+        list(map(str, command)), capture_output=True, encoding="utf-8", **keywords
+    )
+    assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def outside(tmp_path_factory):
+    """A folder with a built wheel and sdist, and an environment that has only the dependencies."""
+    folder = tmp_path_factory.mktemp("outside")
+    run(sys.executable, "-m", "build", "--outdir", folder, ROOT)
+    venv.create(folder / "env", with_pip=True)
+    (wheel,) = folder.glob("*.whl")
+    run(program(folder, "pip"), "install", "-c", ROOT / "constraints.txt", f"{wheel}[web]")
+    return folder
+
+
+def program(outside, name):
+    return outside / "env" / ("Scripts" if os.name == "nt" else "bin") / name
+
+
+@pytest.fixture(scope="module", params=["*.whl", "*.tar.gz", "git"])
+def turntale(request, outside):
+    if request.param == "git" and not (ROOT / ".git").exists():
+        pytest.skip("this is not a git checkout")
+    source = f"git+{ROOT.as_uri()}" if request.param == "git" else next(outside.glob(request.param))
+    run(program(outside, "pip"), "uninstall", "--yes", "turntale", "tall_tales")
+    run(program(outside, "pip"), "install", "--no-deps", source)
+    return program(outside, "turntale")
+
+
+@pytest.mark.parametrize("game", ["freeplayer", "mymf", "shooting_moon"])
+def test_it_plays_each_game(turntale, game, tmp_path):
+    command = turntale, "--db", tmp_path / "store.db"
+    run(*command, "new", game, "--name", "night", *PLAYERS, "--seed", "1", cwd=tmp_path)
+    with subprocess.Popen(
+        [*command, "run", "night"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=tmp_path
+    ) as table:
+        request = {"do": "show"}
+        while request:
+            table.stdin.write(json.dumps(request).encode() + b"\n")
+            table.stdin.flush()
+            prompts = json.loads(table.stdout.readline())["prompts"]
+            request = prompts and {"do": "answer", "as": prompts[-1]["seat"], "auto": True}
+    assert "The end" in run(*command, "story", "night", "--format", "html", cwd=tmp_path)
+
+
+def test_it_serves_its_pages(turntale, tmp_path):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = [turntale, "--db", tmp_path / "store.db"]
+    run(*command, "new", "freeplayer", "--name", "night", *PLAYERS, cwd=tmp_path)
+    links = run(*command, "invite", "night", "--url", f"http://127.0.0.1:{port}", "--json")
+    link = re.search(r'http://[^"]+/[\w.~-]{20,}', links)[0]
+    with subprocess.Popen([*command, "serve", "--port", str(port)], cwd=tmp_path) as server:
+        try:
+            page = fetch(link)
+            assets = re.findall(r'(?:href|src)="([^"]+\.(?:css|js)[^"]*)"', page)
+            assert "Ana" in page
+            assert assets
+            assert all(fetch(urljoin(link, asset)) for asset in assets)
+        finally:
+            server.terminate()
+
+
+def fetch(url):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for _ in range(300):
+        try:
+            with direct.open(url, timeout=30) as response:
+                return response.read().decode()
+        except OSError as error:
+            if not isinstance(getattr(error, "reason", None), ConnectionRefusedError):
+                raise
+            time.sleep(0.1)
+    raise AssertionError("the server never started")
+
+
+def test_it_scaffolds_a_plugin_that_installs_and_passes_its_checks(turntale, outside, tmp_path):
+    run(turntale, "plugin", "new", "tall_tales", cwd=tmp_path)
+    run(program(outside, "pip"), "install", tmp_path / "tall_tales")
+    report = run(turntale, "plugin", "check", "tall_tales", "--json", cwd=tmp_path)
+    assert json.loads(report)["ok"]
+
+
+def test_it_puts_nothing_else_in_site_packages(outside):
+    (wheel,) = outside.glob("*.whl")
+    tops = {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist()}
+    packages = {top for top in tops if not top.endswith(".dist-info")}
+    assert packages == {"turntale", "freeplayer", "mymf", "shooting_moon"}

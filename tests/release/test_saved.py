@@ -1,0 +1,41 @@
+import json
+import shutil
+from importlib.metadata import version
+
+import pytest
+
+from tests.release.save import SAVED, gist, play_until
+from turntale.sessions import Store
+
+CASES = [
+    pytest.param(file.parent, name, expected, id=f"{file.parent.name}-{name}")
+    for file in sorted(SAVED.glob("*/expected.json"))
+    for name, expected in json.loads(file.read_text("utf-8")).items()
+]
+
+
+def test_this_release_has_saved_its_sessions():
+    assert (SAVED / version("turntale") / "expected.json").exists()
+
+
+@pytest.mark.parametrize("source", ["database", "archive"])
+@pytest.mark.parametrize(("folder", "name", "expected"), CASES)
+def test_a_saved_session_opens_whole_verifies_and_plays_on(
+    folder, name, expected, source, tmp_path
+):
+    if source == "database":
+        shutil.copyfile(folder / "store.db", tmp_path / "store.db")
+    with Store(tmp_path / "store.db") as store:
+        if source == "archive":
+            with (folder / f"{name}.jsonl").open(encoding="utf-8") as lines:
+                store.import_archive(lines)
+        session = store.open(name)
+        assert gist(session) == expected
+        assert session.status().problem is None
+
+        if expected["over"]:
+            session.undo(force=True)
+        goal = session.status().move + 20
+        play_until(session, lambda status: status.over or status.move >= goal)
+        verdict = session.verify(head=expected["hash"])
+        assert [verdict.chain.result, verdict.dice.result, verdict.rules.result] == ["passed"] * 3
