@@ -47,7 +47,7 @@ def turntale(request, outside):
     if request.param == "git" and not (ROOT / ".git").exists():
         pytest.skip("this is not a git checkout")
     source = f"git+{ROOT.as_uri()}" if request.param == "git" else next(outside.glob(request.param))
-    run(program(outside, "pip"), "uninstall", "--yes", "turntale", "tall_tales")
+    run(program(outside, "pip"), "uninstall", "--yes", "turntale")
     run(program(outside, "pip"), "install", "--no-deps", source)
     return program(outside, "turntale")
 
@@ -101,9 +101,10 @@ def fetch(url):
 
 
 def test_it_scaffolds_a_plugin_that_installs_and_passes_its_checks(turntale, outside, tmp_path):
-    run(turntale, "plugin", "new", "tall_tales", cwd=tmp_path)
-    run(program(outside, "pip"), "install", tmp_path / "tall_tales")
-    report = run(turntale, "plugin", "check", "tall_tales", "--json", cwd=tmp_path)
+    name = f"tales_{tmp_path.name[-1]}"  # The environment keeps the games of earlier cases.
+    run(turntale, "plugin", "new", name, cwd=tmp_path)
+    run(program(outside, "pip"), "install", tmp_path / name)
+    report = run(turntale, "plugin", "check", name, "--json", cwd=tmp_path)
     assert json.loads(report)["ok"]
 
 

@@ -42,6 +42,10 @@ async def tells_a_stranger(table):
     table.tell("Psst.", to="42")
 
 
+async def asks_with_a_string(table):
+    await table.ask("a", "What now?")
+
+
 async def awaits_something_else(table):
     await asyncio.sleep(0)
 
@@ -56,6 +60,7 @@ async def awaits_something_else(table):
         (asks_the_impossible, "'which' has no legal answer"),
         (asks_a_stranger, "not at the table"),
         (tells_a_stranger, "`to` names something that is no seat, in tells_a_stranger"),
+        (asks_with_a_string, "ask with a prompt"),
         (awaits_something_else, "await only the table"),
     ],
 )

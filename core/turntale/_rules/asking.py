@@ -10,6 +10,7 @@ from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
 
+from turntale._rules.errors import Misuse
 from turntale._rules.models import Seat, State
 from turntale._rules.prompts.base import Prompt
 
@@ -59,6 +60,8 @@ def put(
         return Question(seat, asked, None, secrecy, aside)
     if isinstance(asked, Mapping):
         return put(asked[seat], seat, state, secrecy, aside)
+    if not callable(asked):
+        raise Misuse(f"ask with a prompt, such as Text(key, title), not a {type(asked).__name__}")
     return Question(seat, asked(state), asked, secrecy, aside)
 
 
