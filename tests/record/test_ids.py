@@ -91,6 +91,17 @@ def test_a_repeat_does_not_bring_back_a_text_that_was_struck(session):
     assert "Regretted" not in "".join(session.export())
 
 
+def test_a_strike_does_not_let_another_move_pass_for_a_repeat(session):
+    first = session.say("Ana", "Regretted.", request="r")
+    session.strike("w4.1")
+    session.handover("Ana", "Cy")
+    with refused("request_reused"):
+        session.pause(request="r")
+    with refused("request_reused"):
+        session.say("Bo", "Something new.", request="r")
+    assert session.say("Ana", "Regretted.", request="r") == first
+
+
 def test_a_repeat_may_order_its_fields_in_another_way(session):
     first = session.act("Ana", "award", {"coins": 2, "reason": "Style."}, request="r")
     assert session.act("Ana", "award", {"reason": "Style.", "coins": 2}, request="r") == first

@@ -8,7 +8,7 @@ from msgspec import Struct
 from turntale._engine import chain
 from turntale._engine.blame import describe
 from turntale._engine.match import Match
-from turntale._engine.records import CARE, Kind, Record, Snapshot
+from turntale._engine.records import CARE, Kind, Move, Record, Snapshot
 from turntale._rules.errors import Refused, brief
 from turntale._rules.hooks import Notice
 from turntale._store.storage import Conflict, Storage
@@ -102,14 +102,23 @@ class Clerk:
             return None
         link = self.history.link(number)
         (record,) = self.history.with_texts([link], [self.history.decode(link.body)])
-        struck = any(text.salt is None for text in record.texts)
-        if (
-            struck
-            or chain.fingerprint(content, link.nonce, record.texts) == record.move.fingerprint
-        ):
+        move = record.move
+        if any(text.salt is None for text in record.texts):
+            same = self._could_have_made(content, move)
+        else:
+            same = chain.fingerprint(content, link.nonce, record.texts) == move.fingerprint
+        if same:
             return number
         message = f"The request id {brief(request)} made move {number}, which was something else."
         raise Refused(f"{message} Use a new id for a new request.", "request_reused")
+
+    def _could_have_made(self, content: object, move: Move) -> bool:
+        """A strike spoils a move's fingerprint, which leaves its kind and its seat to compare."""
+        match content:
+            case (move.kind, str(who), *_):
+                return move.seat is None or self.moment(move.move).company.seat(who) == move.seat
+            case _:
+                return False
 
     def _snapshot(self, draft: Draft) -> tuple[str, Snapshot] | None:
         """Return a snapshot that is due to be stored with this move, and plan the next."""
