@@ -104,6 +104,7 @@ def test_a_table_whose_game_is_gone_still_shows_its_story(table, db, client):
     with Store(db, catalog=Catalog(installed=False)) as bare, running(bare) as server:
         ana = Guest(client, links_of(bare, table.session, server.base)["Ana"])
         assert all(text in ana.get().text for text in ("Rain on the glass.", "read-only"))
+        assert all(text not in ana.get().text for text in ('value="answer"', "Waiting for"))
         assert ana.get(open="about").status_code == 200
         assert ana.refusal("answer", prompt=table.prompt("diary"), value="x") == "read_only"
 

@@ -87,7 +87,7 @@ class Stage:
     def _draw(self, head: int, petition: Petition | None) -> Scene:
         follower, viewer = self._follower, self._viewer
         status = follower.outline(viewer.seat)
-        mine = [each for each in status.prompts if each.seat == viewer.seat and not status.paused]
+        mine = [each for each in _answerable(status) if each.seat == viewer.seat]
         mine.sort(key=lambda prompt: prompt.aside)
         boards = [board_for(prompt, status.view) for prompt in mine]
         # While others move, their board is drawn where one's own would be.
@@ -126,6 +126,12 @@ class Stage:
                 yield part("overrule")
 
 
+def _answerable(status: Status) -> list[PromptInfo]:
+    """Return the open prompts, or none while a pause or a problem would refuse every answer."""
+    stuck = status.problem is not None and status.problem.code != "view_failed"
+    return [] if status.paused or stuck else status.prompts
+
+
 def _notices(status: Status, viewer: Viewer) -> Iterator[Part]:
     if status.problem:
         yield part("problem", status.problem.message)
@@ -143,10 +149,10 @@ def _prompts(mine: list[PromptInfo], boards: list[Grid | None]) -> Iterator[Part
 
 def _waiting(status: Status, me: Seat | None, busy: bool) -> Iterator[Part]:
     asked: dict[Seat, str] = {}
-    for prompt in status.prompts:
+    for prompt in _answerable(status):
         if not prompt.aside and prompt.seat != me:
             asked.setdefault(prompt.seat, prompt.title)
-    if asked and not status.paused:
+    if asked:
         seats = enumerate(status.seats)
         awaited = [
             (colour, each.player, asked[each.id]) for colour, each in seats if each.id in asked
