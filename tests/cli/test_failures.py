@@ -39,9 +39,12 @@ BAD = [
     (("answer", "bids", *ANA, "--field", "bid"), 2, "wrong_usage", "KEY=VALUE"),
     (("answer", "bids", *ANA, "--field", "a=1", "--field", "a=2"), 2, "wrong_usage", "twice"),
     (("answer", "bids", "c4", "c6", *ANA), 2, "wrong_usage", "Put quotes around"),
+    (("say", "bids", "-oh no", *ANA), 2, "wrong_usage", "goes last, after '--'"),
+    (("answer", "bids", "--well, no", *ANA), 2, "wrong_usage", "goes last, after '--'"),
+    (("answer", "bids", *ANA, "--aloud"), 1, "invalid_value", "Only narration can be said aloud"),
     (("undo", "bids", "--to", "nine"), 2, "wrong_usage", "--to"),
     (("sessions", "--offset", 10**30), 2, "wrong_usage", "--offset"),
-    (("story", "bids", "--format", "pdf"), 2, "wrong_usage", "html"),
+    (("story", "bids", "--format", "pdf"), 2, "wrong_usage", "'--format': 'pdf' is not"),
     (("act", "bids", "crash", 1, *ANA), 3, "rules_failed", "--traceback"),
     (("act", "bids", "run_on", *ANA), 3, "runaway", "10,000 events"),
 ]
@@ -76,6 +79,32 @@ def test_a_file_that_is_no_database_is_left_as_it_was(tmp_path):
 
     assert Cli(notes).error("sessions", status=3)["code"] == "not_a_store"
     assert notes.read_text() == "Buy dice.\n" * 100
+
+
+def test_a_store_inside_a_file_is_refused_for_that_reason(tmp_path):
+    (tmp_path / "notes").touch()
+    error = Cli(tmp_path / "notes" / "store.db").error("sessions", status=3)
+    assert "notes is not a folder" in error["message"]
+
+
+def test_json_before_the_command_is_told_where_to_go(cli):
+    result = cli("--json", "show", "bids")
+    assert result.status == 2
+    assert result.json["error"]["message"].startswith("Put --json after the command")
+
+
+def test_a_question_whose_game_is_gone_is_not_called_private(cli):
+    shown = Cli(cli.db)("show", "fresh").out
+    assert "a question that cannot be shown" in shown
+    assert "is not installed" in shown
+
+
+@pytest.mark.parametrize("name", ["-1.jsonl", "-a copy.jsonl"])
+def test_a_file_whose_name_begins_with_a_dash_keeps_that_name(cli, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    assert cli.ok("export", "bids", "-o", name)["file"] == name
+    assert (tmp_path / name).is_file()
+    assert cli("import", "--name", "copy", "--", name).status == 0
 
 
 def test_only_traceback_shows_what_a_fault_said(cli):

@@ -5,9 +5,9 @@ import io
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Any
 
 import typer
@@ -72,10 +72,30 @@ def _dispatch(run: Invocation, words: list[str]) -> None:
     root = _root()
     if os.environ.get("_TURNTALE_COMPLETE"):
         root.main([], "turntale", obj=run)
-    # A negative number, or dialogue that opens with a dash, is no option. Values are stripped.
-    words = [" " + word if _DASHED_VALUE.match(word) else word for word in words]
-    with root.make_context("turntale", words or ["--help"], obj=run) as ctx:
+    with root.make_context("turntale", _shielded(words) or ["--help"], obj=run) as ctx:
         root.invoke(ctx)
+
+
+def _shielded(words: list[str]) -> list[str]:
+    """Keep a negative number, or dialogue that opens with a dash, from being read as an option.
+
+    A space goes before it, which answers and texts lose again. A file's name would keep it, so a
+    word is left alone wherever it could only be a value.
+    """
+    valued = set(_valued_options(_root()))
+    end = words.index("--") if "--" in words else len(words)
+    return [
+        " " + word if _DASHED_VALUE.match(word) and before not in valued else word
+        for before, word in pairwise(["", *words[:end]])
+    ] + words[end:]
+
+
+def _valued_options(command: Any) -> Iterator[str]:
+    for param in command.params:
+        if param.param_type_name == "option" and not param.is_flag:
+            yield from param.opts
+    for each in getattr(command, "commands", {}).values():
+        yield from _valued_options(each)
 
 
 @cache
@@ -95,10 +115,23 @@ def _share_options(group: Any, options: list[Any]) -> None:
 
 def _wrong_usage(error: typer.TyperException) -> WrongUsage:
     ctx, message = getattr(error, "ctx", None), error.format_message()
+    message = message.replace(": Value error, ", ": ", 1)
+    if ctx and (option := getattr(error, "option_name", None)):
+        message = _no_such_option(ctx, option) or message
     stop = "" if message.endswith((".", "?")) else "."
     if "extra argument" in message:
         stop += " Put quotes around a value that has spaces."
     return WrongUsage(f"{message}{stop} See '{ctx.command_path if ctx else 'turntale'} --help'.")
+
+
+def _no_such_option(ctx: Any, option: str) -> str | None:
+    """Explain the slips for which the nearest option's name would be no help."""
+    if option == "--json" and hasattr(ctx.command, "commands"):
+        return "Put --json after the command"
+    takes_text = any(param.name in ("text", "value") for param in ctx.command.params)
+    if takes_text and not re.fullmatch(r"--[\w-]+", option):
+        return f"No such option: {option}. A text that begins with a dash goes last, after '--'"
+    return None
 
 
 def _unforeseen(error: Exception) -> TurntaleError:

@@ -169,6 +169,9 @@ def _create_private(path: Path) -> None:
         if not path.exists():
             with suppress(FileExistsError):
                 os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+    except FileExistsError as error:
+        message = f"Cannot create {path}: {error.filename} is not a folder."
+        raise Fault(message, "store_failed") from error
     except OSError as error:
         raise Fault(f"Cannot create {path}: {error.strerror}.", "store_failed") from error
     if path.is_dir():

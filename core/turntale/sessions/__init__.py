@@ -4,8 +4,7 @@ Importing it loads no SQL code; opening a `Store` on a database does.
 """
 
 from turntale._rules.errors import Fault, Refused, TurntaleError
-from turntale._rules.prompts.base import PromptInfo
-from turntale._rules.prompts.text import ALOUD
+from turntale._rules.prompts.base import ALOUD, PromptInfo
 from turntale.sessions._catalog import Catalog
 from turntale.sessions._replies import (
     ActionInfo,

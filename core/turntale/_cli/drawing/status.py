@@ -77,12 +77,21 @@ def _alike(prompts: list[PromptInfo]) -> list[list[PromptInfo]]:
     return list(groups.values())
 
 
+def _title_of(status: Status, prompt: PromptInfo) -> str:
+    """Return a prompt's title, or say why there is none to show."""
+    if prompt.title:
+        return prompt.title
+    if status.problem and status.problem.code != "view_failed":
+        return "a question that cannot be shown"
+    return "a private question"
+
+
 def _draw_prompt(page: Page, status: Status, alike: list[PromptInfo]) -> None:
     prompt = alike[0]
     who: list[Part] = []
     for each in alike:
         who += [", ", named(status, each.seat), (f" ({each.seat})", QUIET)]
-    title = (prompt.title or "a private question", STRONG)
+    title = (_title_of(status, prompt), STRONG)
     page.line(*who[1:], (" may: " if prompt.aside else ": ", QUIET), title, lead=page.sign("› "))
     ids = ", ".join(each.id for each in alike)
     facts = [f"{prompt.key} ({ids})", wanted(prompt) if prompt.kind else "", prompt.secret]

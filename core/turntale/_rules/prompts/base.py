@@ -15,6 +15,9 @@ from msgspec import Struct
 from turntale._rules.errors import Refused, brief
 from turntale._rules.words import Words
 
+ALOUD = {"aloud": True}
+"""The raw answer that stands for narration that was spoken."""
+
 T_co = TypeVar("T_co", covariant=True)
 Id_co = TypeVar("Id_co", bound=str, covariant=True)
 
@@ -129,6 +132,8 @@ class Prompt(_Named, Generic[T_co], kw_only=True):
 
     def _misfit(self, raw: object, wanted: str) -> Refused:
         given = "It needs an answer" if raw is None or raw == "" else f"{brief(raw)} will not do"
+        if raw == ALOUD:
+            given = "Only narration can be said aloud"
         return Refused(f"“{self.title}” takes {wanted}. {given}.", "invalid_value")
 
     # Each kind of prompt supplies the rest.

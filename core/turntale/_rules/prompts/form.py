@@ -7,8 +7,8 @@ from typing import Any, ClassVar, TypeVar
 
 from turntale._rules.errors import Misuse, Refused, brief, some
 from turntale._rules.matching import find
-from turntale._rules.prompts.base import Prompt, PromptInfo, Scribe
-from turntale._rules.prompts.text import ALOUD, Narration
+from turntale._rules.prompts.base import ALOUD, Prompt, PromptInfo, Scribe
+from turntale._rules.prompts.text import Narration
 
 T = TypeVar("T")
 

@@ -5,11 +5,8 @@ from random import Random
 from typing import Any, ClassVar
 
 from turntale._rules import limits
-from turntale._rules.prompts.base import Prompt, PromptInfo, Scribe
+from turntale._rules.prompts.base import ALOUD, Prompt, PromptInfo, Scribe
 from turntale._rules.words import SAID_ALOUD, Words, checked
-
-ALOUD = {"aloud": True}
-"""The raw answer that stands for narration that was spoken."""
 
 _QUALITIES = ["amber", "borrowed", "crooked", "distant", "hollow", "patient", "salted", "stubborn"]
 _THINGS = ["bell", "bridge", "debt", "harbour", "lantern", "letter", "orchard", "promise", "storm"]
