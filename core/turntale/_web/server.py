@@ -1,11 +1,9 @@
 """Running the application under uvicorn."""
 
 import socket
-import sys
 from contextlib import suppress
 from typing import Any
 
-import structlog
 import uvicorn
 
 from turntale._web.app import create_app
@@ -13,6 +11,7 @@ from turntale._web.host import Host
 from turntale._web.limits import Limits
 from turntale._web.links import base_of, owner_link
 from turntale.sessions import Refused, Store
+from turntale.sessions._diagnostics import stderr_logger
 
 _OTHER_CONNECTIONS = 2000
 
@@ -30,7 +29,7 @@ class Server(uvicorn.Server):
         logger: Any = None,
         limits: Limits | None = None,
     ) -> None:
-        self.host = Host(store, limits or Limits(), url, logger or _to_stderr())
+        self.host = Host(store, limits or Limits(), url, logger or stderr_logger())
         self._socket = _listen(address, port)
         self.port: int = self._socket.getsockname()[1]
         everywhere = address in ("0.0.0.0", "::")
@@ -87,12 +86,3 @@ def _allow_open_files(wanted: int) -> None:
             resource.setrlimit(
                 resource.RLIMIT_NOFILE, (min(wanted, hard) if hard > 0 else wanted, hard)
             )
-
-
-def _to_stderr() -> Any:
-    steps: list[Any] = [
-        structlog.processors.add_log_level,
-        structlog.processors.TimeStamper(fmt="iso"),
-        structlog.processors.LogfmtRenderer(),
-    ]
-    return structlog.wrap_logger(structlog.PrintLogger(sys.stderr), processors=steps)

@@ -1,13 +1,14 @@
 """The squares of a grid."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from string import ascii_lowercase
 
 from msgspec import Struct
 
 from turntale._rules.prompts.base import PromptInfo, Step
-from turntale._rules.views import Block, Grid, Sheet, Token
+from turntale._rules.views import Block, Grid, Token
+from turntale.sessions._blocks import leaves
 
 _SQUARE = re.compile("([a-z])([1-9][0-9]?)")
 
@@ -38,18 +39,11 @@ def squares_of(grid: Grid) -> list[tuple[int, list[Square]]]:
 def board_for(prompt: PromptInfo, view: Sequence[Block]) -> Grid | None:
     """Find the board on which a prompt can be answered. For a move, it is where the piece is."""
     asked = [prompt, *prompt.fields]
-    grids = [grid for grid in _grids(view) if any(squares_in(each, grid) for each in asked)]
+    shown = (block for _, block in leaves(view) if isinstance(block, Grid))
+    grids = [grid for grid in shown if any(squares_in(each, grid) for each in asked)]
     starts = {step.start for each in asked for step in each.moves}
     occupied = (grid for grid in grids if any(token.square in starts for token in grid.tokens))
     return next(occupied, grids[0] if grids else None)
-
-
-def _grids(blocks: Sequence[Block]) -> Iterator[Grid]:
-    for block in blocks:
-        if isinstance(block, Grid):
-            yield block
-        elif isinstance(block, Sheet):
-            yield from _grids(block.blocks)
 
 
 def squares_in(prompt: PromptInfo, grid: Grid) -> set[str]:
