@@ -1,9 +1,11 @@
-"""Writes tests/saved/VERSION, which every later release must open: python -m tests.release.save
+"""Saves what every later release must open and play: python -m tests.release.save
 
-Run it once for each release, and never change what an earlier one wrote.
+It writes sessions to tests/saved/VERSION, and copies the example scripts to
+tests/saved/scripts/VERSION. Run it once for each release, and never change what it wrote.
 """
 
 import json
+import shutil
 from importlib.metadata import version
 from pathlib import Path
 
@@ -81,5 +83,12 @@ def write(folder):
         )
 
 
+def copy_scripts(folder):
+    folder.mkdir(parents=True)
+    for script in (SAVED.parents[1] / "docs/examples").glob("*.txt"):
+        shutil.copy(script, folder)
+
+
 if __name__ == "__main__":
     write(SAVED / version("turntale"))
+    copy_scripts(SAVED / "scripts" / version("turntale"))

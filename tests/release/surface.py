@@ -3,9 +3,12 @@
 After adding to it on purpose: python -m tests.release.surface > tests/release/surface.txt
 """
 
+import ast
 import inspect
 import re
 import typing
+from functools import cache
+from pathlib import Path
 
 import msgspec
 import typer
@@ -17,11 +20,13 @@ from turntale._cli.app import app
 from turntale._engine.codec import Codec
 from turntale._rules.hooks import PluginHooks
 from turntale.sessions import Catalog
+from turntale.testing import Playtest
 
 BUNDLED = ["freeplayer", "mymf", "shooting_moon"]
 HANDED_OUT = (turntale.Table, turntale.sessions.Session)  # Only Turntale constructs these.
 
 
+@cache
 def surface():
     return sorted({*_python(), *_commands(typer.main.get_command(app), "turntale"), *_games()})
 
@@ -69,6 +74,16 @@ def _parameters(path, function):
             where = "by keyword" if parameter.kind is parameter.KEYWORD_ONLY else f"at {place}"
             need = "required" if parameter.default is parameter.empty else "optional"
             yield f"parameter {path}({parameter.name}) {where}, {need}"
+            if need == "optional":
+                yield f"default {path}({parameter.name}) = {_default(function, parameter)}"
+
+
+def _default(function, parameter):
+    value = parameter.default
+    if inspect.isclass(function) and issubclass(function, msgspec.Struct):
+        (field,) = (f for f in msgspec.structs.fields(function) if f.name == parameter.name)
+        value = value if field.default_factory is msgspec.NODEFAULT else field.default_factory()
+    return "a function" if inspect.isfunction(value) else repr(value)
 
 
 def _shape(type_, seen=()):
@@ -103,6 +118,8 @@ def _commands(command, path):
         for flag in () if option in arguments else option.opts:
             takes = "" if option.is_flag else " VALUE"
             yield f"flag {path} {flag}{takes}{', required' if option.required else ''}"
+            if takes and option.default is not None:
+                yield f"default {path} {flag} = {option.default!r}"
     for name, inner in getattr(command, "commands", {}).items():
         yield from _commands(inner, f"{path} {name}")
 
@@ -118,11 +135,34 @@ def _games():
             "option": [option.prompt.key for option in info.options],
             "action": [action.id for action in info.actions],
             "setup": info.setups,
+            "prompt": {*_keys_in_source(id_), *_keys_in_play(id_)},
+            "default": [f"{option.prompt.key} = {option.default!r}" for option in info.options],
         }
         yield from (f"{what} {id_} {name}" for what, names in parts.items() for name in names)
         for hook in game.hooks:
             yield from _parameters(f"{id_} hook {hook.__name__}", hook)
         yield from _events(id_, Codec(game.state), set(Codec(turntale.State).classes))
+
+
+def _keys_in_source(game):
+    """Yield the keys of prompts and fields that the source spells out, however rare in play."""
+    for path in Path(__import__(game).__file__).parent.glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            match node:
+                case ast.Call(func=ast.Name(id=name), args=[ast.Constant(value=key), *_]):
+                    made = getattr(turntale, name, None)
+                    if inspect.isclass(made) and issubclass(made, turntale.Prompt):
+                        yield key
+
+
+def _keys_in_play(game):
+    """Yield the keys that come up in seeded games, which include those that the code works out."""
+    for seed in range(4):
+        play = Playtest(game, 3, seed=seed)
+        while not play.over:
+            for prompt in play.prompts:
+                yield from (each.key for each in (prompt, *prompt.fields))
+            play.session.play_on()
 
 
 def _events(whose, codec, known):

@@ -4,6 +4,7 @@ from importlib.metadata import version
 
 import pytest
 
+from tests.cli.runner import Cli
 from tests.release.save import SAVED, gist, play_until
 from turntale.sessions import Store
 
@@ -16,6 +17,7 @@ CASES = [
 
 def test_this_release_has_saved_its_sessions():
     assert (SAVED / version("turntale") / "expected.json").exists()
+    assert len(list(SAVED.glob(f"scripts/{version('turntale')}/*.txt"))) >= 3
 
 
 @pytest.mark.parametrize("source", ["database", "archive"])
@@ -39,3 +41,17 @@ def test_a_saved_session_opens_whole_verifies_and_plays_on(
         play_until(session, lambda status: status.over or status.move >= goal)
         verdict = session.verify(head=expected["hash"])
         assert [verdict.chain.result, verdict.dice.result, verdict.rules.result] == ["passed"] * 3
+
+
+@pytest.mark.parametrize(
+    "script",
+    sorted(SAVED.glob("scripts/*/*.txt")),
+    ids=lambda path: f"{path.parent.name}-{path.stem}",
+)
+def test_a_released_example_script_still_plays_to_its_end(script, tmp_path):
+    cli = Cli(tmp_path / "store.db")
+    header = next(line for line in script.read_text("utf-8").splitlines() if "turntale new" in line)
+    session = cli.ok(*header.split()[2:])["session"]
+    played = cli("run", session, script)
+    assert (played.status, played.err) == (0, "")
+    assert cli.ok("show", session)["over"]
