@@ -137,6 +137,23 @@ def test_a_turn_that_no_longer_replays_says_where_and_keeps_its_state(edition, o
         new.answer("Bo", "Mine.")
 
 
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {'Action("note"': 'Action("jot"'},
+        {'Text("note", "Note"), note': 'Text("note", "Note"), stumble'},
+    ],
+    ids=["removed", "failing"],
+)
+def test_a_private_action_that_no_longer_replays_is_not_named(edition, old, changes):
+    old.act("Ana", "note", "The butler.")
+    new = edition(changes).open("camp")
+    assert "took a private action" in new.status("Bo").problem.message
+    for message in new.status("Bo").problem.message, new.verify().rules.message:
+        assert "note" not in message
+        assert "stumble" not in message
+
+
 @pytest.mark.parametrize(("skip", "turn"), [(False, 2), (True, 3)])
 def test_a_restart_gets_play_going_and_keeps_what_was_recorded(edition, old, skip, turn):
     before, store = state(old), edition(RICHER)

@@ -2,8 +2,10 @@ from collections import Counter
 
 import pytest
 
-from tests.rules.tiny import note, table_for
+from tests.rules.tiny import note, table_for, tiny
 from turntale import Action, Confirm, Number, Refused
+from turntale.sessions import Fault
+from turntale.testing import Playtest
 
 
 async def roll_some(table):
@@ -90,3 +92,15 @@ def test_nobody_is_asked_to_roll_no_dice():
     play = table_for(roll_some, dice="manual")
     play.answer("a", "count", 0)
     assert faces(play) == []
+
+
+@pytest.mark.parametrize("dice", ["seeded", "manual"])
+def test_a_roll_for_an_unfilled_seat_is_a_fault_that_names_it_and_stores_nothing(dice):
+    async def script(table):
+        await table.ask("a", Confirm("go", "Go"))
+        await table.roll("c")
+
+    play = Playtest(tiny(script, min_players=2), dice=dice)
+    with pytest.raises(Fault, match="the seat c, which is not at the table"):
+        play.answer("a", "go")
+    assert play.session.move == 1

@@ -163,9 +163,7 @@ class Match:
             raise Misuse("one seat was asked two prompts with the same key at once")
         for question in questions:
             key = question.prompt.key
-            if question.seat not in self.state.seats:
-                what = f"{key!r} was put to a seat that is not at the table"
-                raise _stranger(what, question.seat, self.state.seats)
+            self.check_seated(question.seat, f"{key!r} was put to")
             if not question.aside and not question.prompt._answerable():
                 raise Misuse(f"the prompt {key!r} has no legal answer")
 
@@ -214,6 +212,15 @@ class Match:
             if seat not in (seats := self.rules.book.game.seats):
                 raise _stranger("`to` names something that is no seat", seat, seats)
         return *label, encode(event)
+
+    def check_seated(self, seat: Seat, what: str) -> None:
+        if seat not in self.state.seats:
+            named = (
+                f"the seat {seat}, which"
+                if seat in [*self.rules.book.game.seats]
+                else "a seat that"
+            )
+            raise _stranger(f"{what} {named} is not at the table", seat, self.state.seats)
 
     def wants_real_dice(self) -> bool:
         return self._manual_dice and self._stream == "turn"

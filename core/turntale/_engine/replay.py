@@ -136,7 +136,13 @@ def replay(match: Match, move: Move) -> None:
     elif move.kind == "restart":
         _expect(match, number, stored, match.restart, bool(move.value))
     elif move.kind == "act":
-        _expect(match, number, stored, _act, match, move)
+        try:
+            _expect(match, number, stored, _act, match, move)
+        except Parted:
+            if not move.secret:
+                raise
+            # Any reason could give away which action it was.
+            raise Parted(number, f"{move.seat} took a private action that has changed") from None
     else:
         for question in match.questions:
             if question.seat == move.seat and question.prompt.key == move.key:

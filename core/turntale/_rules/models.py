@@ -20,13 +20,19 @@ class _ModelType(msgspec.StructMeta):
         declared = {
             key: keywords.pop(key) for key in ("name", "version", "mechanic") & keywords.keys()
         }
-        for name, default in namespace.items():
-            annotation = namespace.get("__annotations__", {}).get(name, "")
-            is_field = not name.startswith("_") and "ClassVar" not in str(annotation)
-            if is_field and isinstance(default, list | dict | msgspec.Struct) and default:
-                namespace[name] = msgspec.field(default_factory=partial(deepcopy, default))
+        shared = {
+            name: default
+            for name, default in namespace.items()
+            if isinstance(default, list | dict | msgspec.Struct) and default and name[0] != "_"
+        }
+        for name, default in shared.items():
+            namespace[name] = msgspec.field(default_factory=partial(deepcopy, default))
         namespace["_declared"] = declared
-        return super().__new__(cls, title, bases, namespace, kw_only=True, **keywords)
+        model = super().__new__(cls, title, bases, namespace, kw_only=True, **keywords)
+        # Only now is it known, on every version of Python, which names are class variables.
+        for name in shared.keys() - model.__struct_fields__:
+            setattr(model, name, shared[name])
+        return model
 
 
 @dataclass_transform(kw_only_default=True)

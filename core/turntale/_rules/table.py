@@ -31,6 +31,8 @@ class Referee(Protocol):
 
     def record_as(self, event: Event[Any], to: Audience, text: str, mechanic: bool) -> None: ...
 
+    def check_seated(self, seat: Seat, what: str) -> None: ...
+
     def wants_real_dice(self) -> bool: ...
 
     def next_chance(self) -> str: ...
@@ -171,6 +173,7 @@ class Table(Generic[S]):
         """
         if count < 0 or sides < 1:
             raise Misuse("a roll needs a count of 0 or more, and dice with a side or more")
+        self._referee.check_seated(seat, "dice were rolled for")
         chance = self._referee.next_chance()
         manual = count > 0 and self._referee.wants_real_dice()
         if manual:
