@@ -18,7 +18,7 @@ from turntale._rules.prompts.numbers import Number
 from turntale._rules.prompts.text import Narration, Text
 from turntale._rules.table import Table
 from turntale._rules.views import Block, Fields, Grid, Item, Items, Sheet, Token, Track, Web
-from turntale._rules.words import Words, player
+from turntale._rules.words import Words, author, player
 
 __all__ = [
     "SKIP",
@@ -60,6 +60,7 @@ __all__ = [
     "Web",
     "Words",
     "YesNo",
+    "author",
     "hookimpl",
     "player",
     "resolution",

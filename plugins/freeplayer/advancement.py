@@ -191,5 +191,9 @@ def _condition_form(story: Story, seat: Seat) -> Form[ConditionSet]:
     )
 
 
-ADVANCE = Action("advance", "Advance a character", _advance_form, _advance, seats=[HOST])
-SET_CONDITION = Action("condition", "Set a condition on a step", _condition_form, seats=[HOST])
+ADVANCE = Action(
+    "advance", "Advance a character", _advance_form, _advance, seats=[HOST], public_labels=True
+)
+SET_CONDITION = Action(
+    "condition", "Set a condition on a step", _condition_form, seats=[HOST], public_labels=True
+)

@@ -166,4 +166,6 @@ def _if_passed_over(story: Story, seat: Seat) -> Form[Draft] | None:
     return _character_form(story) if passed_over else None
 
 
-CREATE_LATE = Action("create_character", "Make your character", _if_passed_over, _create)
+CREATE_LATE = Action(
+    "create_character", "Make your character", _if_passed_over, _create, public_labels=True
+)

@@ -193,4 +193,6 @@ def _edit_form(story: Story, seat: Seat) -> Form[MomentumEdited] | None:
     )
 
 
-EDIT_MOMENTUM = Action("edit_momentum", "Edit a player's Momentum", _edit_form, seats=[HOST])
+EDIT_MOMENTUM = Action(
+    "edit_momentum", "Edit a player's Momentum", _edit_form, seats=[HOST], public_labels=True
+)

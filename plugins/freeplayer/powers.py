@@ -139,4 +139,4 @@ def _recharge_form(story: Story, seat: Seat) -> Form[PowerRecharged] | None:
     )
 
 
-RECHARGE = Action("recharge", "Recharge a Power", _recharge_form, seats=[HOST])
+RECHARGE = Action("recharge", "Recharge a Power", _recharge_form, seats=[HOST], public_labels=True)

@@ -193,10 +193,30 @@ def _sheet_form(story: Story, seat: Seat) -> Form[SheetRewritten] | None:
 
 
 RULINGS: list[Ruling[Story, Any]] = [
-    Ruling("set_score", "Set the Total or the Scope", _score_form, _set_score, seats=[HOST]),
-    Ruling("set_step", "Move a character along their Journey", _step_form, _set_step, seats=[HOST]),
-    Ruling("add_power", "Add a Power", _gift_form, _add_power, seats=[HOST]),
-    Ruling("set_power", "Mark a Power ready, spent or lost", _power_form, seats=[HOST]),
-    Ruling("set_season", "Move the Season", _season_form, seats=[HOST]),
-    Ruling("rewrite_sheet", "Rewrite your sheet", _sheet_form),
+    Ruling(
+        "set_score",
+        "Set the Total or the Scope",
+        _score_form,
+        _set_score,
+        seats=[HOST],
+        public_labels=True,
+    ),
+    Ruling(
+        "set_step",
+        "Move a character along their Journey",
+        _step_form,
+        _set_step,
+        seats=[HOST],
+        public_labels=True,
+    ),
+    Ruling("add_power", "Add a Power", _gift_form, _add_power, seats=[HOST], public_labels=True),
+    Ruling(
+        "set_power",
+        "Mark a Power ready, spent or lost",
+        _power_form,
+        seats=[HOST],
+        public_labels=True,
+    ),
+    Ruling("set_season", "Move the Season", _season_form, seats=[HOST], public_labels=True),
+    Ruling("rewrite_sheet", "Rewrite your sheet", _sheet_form, public_labels=True),
 ]

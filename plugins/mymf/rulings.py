@@ -111,7 +111,7 @@ def _describe(table: Table[War], seat: Seat, new: Description) -> None:
     describe(table, new.character, Character(name=new.name, description=description))
 
 
-DESCRIBE = Action("describe", "Describe a character", _description, _describe)
+DESCRIBE = Action("describe", "Describe a character", _description, _describe, public_labels=True)
 RULINGS: list[Ruling[War, Any]] = [
     Ruling("move_piece", "Move a piece", _moving, _put),
     Ruling("remove_piece", "Remove a piece", _removing, _remove),

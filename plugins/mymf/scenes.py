@@ -165,7 +165,14 @@ def _part_on_offer(war: War, leader: Seat) -> Form[Part] | None:
     return None if playing or scene.conflict else _part(war, leader)
 
 
-TAKE_PART = Action("take_part", "Play someone in this Battle", _part_on_offer, take_part, LEADERS)
+TAKE_PART = Action(
+    "take_part",
+    "Play someone in this Battle",
+    _part_on_offer,
+    take_part,
+    LEADERS,
+    public_labels=True,
+)
 
 
 def _record_frame(table: Table[War], framing: str, frame: Frame, certain: list[str]) -> None:

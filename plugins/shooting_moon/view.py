@@ -12,7 +12,7 @@ from shooting_moon.sheet import (
     TraitKind,
 )
 from shooting_moon.wording import dice
-from turntale import Block, Fields, Item, Items, Seat, Sheet, Track, Web, player
+from turntale import Block, Fields, Item, Items, Seat, Sheet, Track, Web, author, player
 
 BOXES = 12
 
@@ -84,9 +84,7 @@ def _character(state: Romance, id_: Seat) -> Sheet:
 
 def _item(trait: Trait) -> Item:
     heading = f"{trait.kind.title()}: " if trait.kind in (*BELONGINGS, *_CIRCUMSTANCES) else ""
-    note = f"by {player(trait.author)}"
-    if trait.but and trait.but.author != trait.author:
-        note += f" and {player(trait.but.author)}"
+    note = f"by {author(trait.text, trait.but.text) if trait.but else author(trait.text)}"
     return Item(heading + trait.label, note, trait.crossed_out)
 
 

@@ -52,7 +52,7 @@ def lay_tables(db, moves_each):
             session = store.new(game.id, NAMES, **wish)
             for player, _ in played[:depth]:
                 session.auto(player)
-            tables.append(Table(links_of(store, session, ""), session.status().move, script))
+            tables.append(Table(links_of(session, ""), session.status().move, script))
     return tables
 
 

@@ -140,3 +140,10 @@ def test_diagnostics_name_the_session_the_move_and_the_code_but_no_text(cli):
 def test_help_and_version_are_no_failures(cli):
     assert cli("--version").out.startswith("turntale 1.")
     assert (cli("answer", "-h").status, "--prompt" in cli("answer", "-h").out) == (0, True)
+
+
+def test_a_refusal_of_one_field_names_it(cli):
+    cli.ok("new", "freeplayer", "--name=f", "--player=Ana", "--player=Bo", "--setup=salt_road")
+    answer = "answer", "f", "--as=Bo", "--prompt=challenge", "--field=goal=Win", "--field=plan= "
+    assert json.loads(cli(*answer, "--json").out)["error"]["field"] == "plan"
+    assert "(in the field plan)" in cli(*answer).err

@@ -54,7 +54,7 @@ def annals():
 
 def test_the_annals_nest_under_the_age_that_wins_a_sealed_vote(annals):
     annals.answer("Ana", "vote", "Flood")
-    assert list(annals.session.log("Bo"))[-1].text == "Ana answers vote (sealed)"
+    assert list(annals.session.log("Bo"))[-1].text == "Ana answers “Which age next?” (sealed)."
     annals.answer("Bo", "vote", "Flood")
     annals.answer("Cy", "vote", "Ruin")
     annals.answer("Ana", "incident", "The dam fails")

@@ -27,7 +27,7 @@ def test_when_several_may_answer_the_table_says_who_does(table, lines):
     table.new()
     out = table.pipe(*lines)
     assert "Who goes next?\n  1. Ana: Name the mark\n  2. Bo: Name the mark\n" in out
-    assert "• Bo picks the mark: The Zoo" in out
+    assert "› Bo: Bo picks the mark: The Zoo" in out
 
 
 def test_a_suggestion_is_taken_by_its_number(table):

@@ -66,7 +66,10 @@ def test_a_ruling_asks_for_its_reason(table):
 def test_undo_says_what_it_took_back_and_redo_brings_it_back(table):
     table.new()
     out = table.pipe("Bo: The Zoo", "/undo", "/redo")
-    assert "takes back move 2.\n  2: Bo answers mark: The Zoo\n\nMark\nWho goes next?" in out
+    assert (
+        "takes back move 2.\n  2: Bo answers “Name the mark”: The Zoo\n\nMark\nWho goes next?"
+        in out
+    )
     assert [move.kind for move in table.moves()] == ["answer", "undo", "redo"]
 
 
@@ -138,3 +141,16 @@ def test_saving_asks_before_it_replaces_a_file_and_never_replaces_the_store(tabl
     assert (table.folder / "ours.md").read_text() == "mine"
     assert "it holds a store of sessions" in out
     assert "Cannot write no/where.md" in out
+
+
+def test_the_story_names_writers_and_marks_an_amendment_by_someone_else(table):
+    session = table.new()
+    session.amend("Ana", f"w{session.say('Bo', 'I yield.')}.1", "I never yield.")
+    session.handover("Bo", "Dee")
+    assert "› Bo: I never yield. (amended by Ana)" in table.pipe("/story").split("so far")[1]
+
+
+def test_undo_takes_the_flags_that_it_takes_in_a_script(table):
+    session = table.new()
+    table.pipe("Bo: The Zoo", "/say Ana: Hush.", "/undo to 1")
+    assert list(session.log())[-1].undoes == [2, 3]

@@ -7,13 +7,16 @@ from rich.cells import cell_len
 from rich.console import Console
 
 import turntale as tt
-from turntale._cli.drawing import draw_entry, draw_status
+from turntale._terminal.drawing.log import draw_entry
+from turntale._terminal.drawing.page import Page
+from turntale._terminal.drawing.status import draw_status
 from turntale.sessions import Store
 
 
-def drawn(draw, *args, width=80, encoding="utf-8", **kwargs):
+def drawn(draw, *args, width=80, encoding="utf-8", plain=False, **kwargs):
     file = io.TextIOWrapper(io.BytesIO(), encoding)
-    draw(Console(file=file, force_terminal=True, color_system=None, width=width), *args, **kwargs)
+    console = Console(file=file, force_terminal=True, color_system=None, width=width)
+    draw(Page(console, plain=plain), *args, **kwargs)
     file.seek(0)
     return file.read()
 

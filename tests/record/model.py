@@ -17,7 +17,7 @@ def seed_everything(monkeypatch, seed):
     """Return a generator that also supplies forks' seeds and stand-ins' choices, so runs repeat."""
     random = Random(seed)
     monkeypatch.setattr("os.urandom", random.randbytes)
-    monkeypatch.setattr("turntale.sessions._play.Random", lambda _=None: random)
+    monkeypatch.setattr("turntale._moves.play.Random", lambda _=None: random)
     return random
 
 

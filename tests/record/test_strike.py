@@ -21,8 +21,7 @@ from tests.record.playing import (
 )
 from turntale._store import sqlite
 from turntale._store.sql import SqlStorage
-from turntale.sessions import Store
-from turntale.sessions._consent import Petition, Petitions
+from turntale.sessions import Store, requests
 
 DOOMED = "regretted"
 
@@ -193,13 +192,11 @@ def test_a_strike_during_an_export_is_reported(long):
         list(lines)
 
 
-def test_a_strike_reaches_the_copy_in_the_petition_that_a_ruling_was_granted_on(tmp_path):
+def test_a_strike_reaches_the_copy_in_the_request_for_consent_to_a_ruling(tmp_path):
     with Store(tmp_path / "store.db") as store:
         session = store.new("shooting_moon", ["Ana", "Bo"], setup="lighthouse")
         value = {"seat": "suitor1", "points": 2, "reason": DOOMED}
-        asked = {"action": "set_points", "value": value, "after": session.move}
-        petitions = Petitions(session)
-        petitions.ask(Petition(id="ruling", seat="suitor1", kind="act", **asked))
-        petitions.grant("ruling", "suitor2")
+        session.submit(requests.Act(action="set_points", value=value, request="ruling"), "suitor1")
+        session.submit(requests.Consent(id="ruling"), "suitor2")
         session.strike(f"w{session.move}.1")
         assert not any(DOOMED.encode() in file.read_bytes() for file in tmp_path.iterdir())

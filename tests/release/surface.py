@@ -33,15 +33,20 @@ def surface():
 
 def _python():
     yield from _members("hook", PluginHooks)
-    for module in turntale, turntale.sessions, turntale.testing, *map(__import__, BUNDLED):
+    core = turntale, turntale.sessions, turntale.sessions.requests, turntale.testing
+    for module in *core, *map(__import__, BUNDLED):
         for name in module.__all__:
-            thing, path = getattr(module, name), f"{module.__name__}.{name}"
+            thing, path = getattr(module, name), f"{_public_name(module)}.{name}"
             yield f"name {path}"
             if inspect.isfunction(thing):
                 yield from _parameters(path, thing)
             elif inspect.isclass(thing):
                 yield from _class(path, thing)
                 yield from _shape(thing) if module is turntale.sessions else ()
+
+
+def _public_name(module):
+    return "turntale.sessions.requests" if module is turntale.sessions.requests else module.__name__
 
 
 def _class(path, class_):

@@ -55,3 +55,20 @@ def test_a_released_example_script_still_plays_to_its_end(script, tmp_path):
     played = cli("run", session, script)
     assert (played.status, played.err) == (0, "")
     assert cli.ok("show", session)["over"]
+
+
+def test_a_link_that_a_release_gave_out_is_still_the_seats_link(tmp_path):
+    shutil.copyfile(SAVED / "1.0.0" / "store.db", tmp_path / "store.db")
+    with Store(tmp_path / "store.db") as store:
+        links = store.open("mymf-repaired").links()
+        assert [(link.player, link.token) for link in links[2:]] == [
+            ("Dee", "q3uPIWE2Nim8Fl1IzsDsxw8HAAAABwIAAAA2"),
+            (None, "71eLa_mQH6aMtueeb3PuUxWtAAAAB_4AAAAA"),
+        ]
+
+
+def test_a_request_that_a_release_stored_is_known_when_it_is_sent_again(tmp_path):
+    cli, folder = Cli(tmp_path / "store.db"), SAVED / "retries"
+    newest = cli.ok("import", folder / "1.0.0.archive.jsonl")["move"]
+    replies = cli("run", "retried", folder / "1.0.0.requests.jsonl").out.splitlines()
+    assert [json.loads(reply).get("move") for reply in replies] == list(range(5, newest + 1))

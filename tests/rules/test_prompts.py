@@ -105,7 +105,7 @@ def test_an_answer_is_read_as_people_type_it(prompt, typed, received):
         (Text("q", "Any"), "x" * 10_001, "too_long", "10,000"),
         (PLAN, {"armed": True}, "invalid_value", "still needs: days"),
         (PLAN, {"days": 1, "mules": 2}, "invalid_value", "no field 'mules'"),
-        (PLAN, {"days": 0}, "invalid_value", "days: "),
+        (PLAN, {"days": 0}, "invalid_value", "“How long” takes"),
         (PLAN, '{"days": ', "malformed", "not valid JSON"),
     ],
     ids=lambda value: ascii(value)[:20],

@@ -74,10 +74,10 @@ def test_the_story_has_a_cast_and_a_chapter_for_each_turn_with_something_in_it()
         "## Cast",
         "- Ana, A\n- Bo, B\n- Cy, C",
         "## Scene a",
-        "Night falls.",
-        "A knock.",
+        "**Cy:** Night falls.",
+        "**Ana:** A knock.",
         "## Scene c",
-        "Nobody answers.",
+        "**Cy:** Nobody answers.",
         "*The end.*\n",
     ]
 

@@ -58,14 +58,14 @@ def test_a_connection_lost_within_a_fork_stores_nothing(store, disconnect, monke
     for _ in range(600):
         long.say("Ana", "And then.")
     store.import_archive(long.export())
-    links = SqlStorage.links
+    entries = SqlStorage.entries
 
     def unlucky(storage, session, first, last):
         if first < last == 603:
             disconnect()
-        return links(storage, session, first, last)
+        return entries(storage, session, first, last)
 
-    monkeypatch.setattr(SqlStorage, "links", unlucky)
+    monkeypatch.setattr(SqlStorage, "entries", unlucky)
     with faulted("store_failed"):
         store.fork("camp", "spur")
     assert [summary.session for summary in store.sessions()] == ["camp"]

@@ -16,7 +16,7 @@ class Table:
     def __init__(self, store, server, client, game="parlour", **wish):
         self.store = store
         self.session = store.new(game, NAMES, name=f"evening-{next(_numbers)}", **wish)
-        self.links = links_of(store, self.session, server.base)
+        self.links = links_of(self.session, server.base)
         guests = [Guest(client, link) for link in self.links.values()]
         self.ana, self.bo, self.cy, self.spectator, self.owner = guests
 

@@ -13,7 +13,6 @@ from tests.cli.runner import PROGRAM
 from turntale._web.limits import Limits
 from turntale._web.links import table_link
 from turntale._web.server import Server
-from turntale.sessions._access import OWNER, Keys
 
 NAMES = ["Ana", "Bo", "Cy"]
 PATIENCE = 60
@@ -49,12 +48,10 @@ def serving(db, *args, env=None):
             process.kill()
 
 
-def links_of(store, session, base):
+def links_of(session, base):
     """Map each player's name, and `spectator` and `owner`, to a link to the table."""
-    keys = Keys(store)
-    tokens = {each.player or "spectator": each.token for each in keys.invitations(session)}
-    tokens["owner"] = keys.token(session, OWNER)
-    return {who: table_link(base, token) for who, token in tokens.items()}
+    links = session.links(owner=True)
+    return {link.player or link.role: table_link(base, link.token) for link in links}
 
 
 def as_inputs(value):

@@ -6,7 +6,7 @@ import pytest
 from turntale import Fields, Grid, Items, Sheet, Token, Track, Web
 from turntale._web.drawing.dice import pips_of
 from turntale._web.drawing.ring import dial_of
-from turntale._web.drawing.strands import WIDTH, weave
+from turntale._web.drawing.word_graph import WIDTH, layout_of
 from turntale._web.parts import part
 
 
@@ -19,17 +19,17 @@ def tangle(count, seed):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_no_word_of_a_web_overlaps_another_or_leaves_the_page(seed):
-    knots = weave(Web("", *tangle(40, seed))).knots
-    assert all(abs(knot.x) + knot.width / 2 <= WIDTH / 2 for knot in knots)
-    for a, b in combinations(knots, 2):
+    nodes = layout_of(Web("", *tangle(40, seed))).nodes
+    assert all(abs(node.x) + node.width / 2 <= WIDTH / 2 for node in nodes)
+    for a, b in combinations(nodes, 2):
         assert abs(a.x - b.x) * 2 > a.width + b.width or abs(a.y - b.y) * 2 > a.height + b.height
 
 
 def test_a_web_grows_without_moving_its_words():
     words, links = tangle(30, 0)
-    before = weave(Web("", words[:20], [link for link in links if link[1] < 20])).knots
-    after = weave(Web("", words, links)).knots
-    assert [(knot.x, knot.y) for knot in before] == [(knot.x, knot.y) for knot in after[:20]]
+    before = layout_of(Web("", words[:20], [link for link in links if link[1] < 20])).nodes
+    after = layout_of(Web("", words, links)).nodes
+    assert [(node.x, node.y) for node in before] == [(node.x, node.y) for node in after[:20]]
 
 
 @pytest.mark.parametrize("face", range(1, 7))

@@ -46,13 +46,13 @@ def test_no_tables_token_opens_the_owners_page(table, server, client):
 def test_another_stores_link_opens_nothing(new_table, server, client):
     new_table()
     with Store(":memory:") as other:
-        link = links_of(other, other.new("freeplayer", NAMES), server.base)["Ana"]
+        link = links_of(other.new("freeplayer", NAMES), server.base)["Ana"]
     assert client.get(link).status_code == 404
 
 
 def test_a_fork_has_links_of_its_own(table, store, server):
     fork = store.fork(table.session.name, table.session.name + "-fork")
-    assert set(links_of(store, fork, server.base).values()).isdisjoint(table.links.values())
+    assert set(links_of(fork, server.base).values()).isdisjoint(table.links.values())
 
 
 def test_no_token_is_in_the_stores_files(table, server, db):
@@ -69,7 +69,7 @@ def test_a_hand_over_revokes_that_seats_link_and_ends_its_stream(table, store, s
         table.session.handover("Ana", "Dee")
         table.session.answer("Dee", "Only Dee knows.")
         assert list(updates) == []
-    fresh = links_of(store, table.session, server.base)
+    fresh = links_of(table.session, server.base)
 
     for response in table.ana.get(), table.ana.get("/live"), table.ana.post("pause"):
         assert (response.status_code, response.json()["error"]["code"]) == (410, "link_revoked")
@@ -94,7 +94,7 @@ def test_deleting_a_session_ends_its_streams_and_its_links(table, store):
 def test_serve_listens_on_loopback_logs_no_name_or_token_and_stops_cleanly(tmp_path, client):
     db = tmp_path / "own.db"
     with Store(db) as store, serving(db, "--verbose") as process:
-        links = links_of(store, store.new("freeplayer", NAMES), process.base)
+        links = links_of(store.new("freeplayer", NAMES), process.base)
         bo = Guest(client, links["Bo"])
         assert process.base.startswith("http://127.0.0.1:")
         assert "FreePlayer" in client.get(process.owner_link).text

@@ -1,4 +1,5 @@
 import random
+import re
 from contextlib import suppress
 
 import pytest
@@ -33,7 +34,7 @@ def test_a_screen_that_is_up_to_date_is_sent_nothing_again(table):
 def test_a_move_at_the_command_line_shows_live(database, request, tmp_path, client):
     db = tmp_path / "own.db" if database == "sqlite" else request.getfixturevalue("postgres_url")
     with Store(db) as store, running(store) as server:
-        links = links_of(store, store.new("freeplayer", NAMES, name="camp"), server.base)
+        links = links_of(store.new("freeplayer", NAMES, name="camp"), server.base)
         with Guest(client, links["Bo"]).live() as updates:
             next(updates)
             assert Cli(db).process("say", "camp", "Smoke rises.", "--as", "Ana").status == 0
@@ -60,7 +61,7 @@ def test_a_long_session_makes_neither_the_page_nor_an_update_longer(new_table, s
 
     with Store(":memory:", catalog=store.catalog) as quick, running(quick) as server:
         session = quick.new("parlour", NAMES)
-        bo = Guest(client, links_of(quick, session, server.base)["Bo"])
+        bo = Guest(client, links_of(session, server.base)["Bo"])
         short, long = sizes_after(WINDOW), sizes_after(30 * WINDOW)
         assert long == pytest.approx(short, rel=0.02)
         assert bo.get(open="story").text.count("The rain goes on.") == 31 * WINDOW
@@ -90,19 +91,20 @@ def test_a_page_kept_live_is_the_page_that_a_new_server_would_draw(game, store, 
     chance = random.Random(game)
     with Store(":memory:", catalog=store.catalog) as quick, running(quick) as server:
         session = quick.new(game, NAMES, name=game, seed=1)
-        links = links_of(quick, session, server.base)
+        links = links_of(session, server.base)
         for _ in range(90):
             stir(session, chance)
             for link in links["Ana"], links["Bo"], links["spectator"]:
                 token = link.rpartition("/")[2]
-                room, ticket = Rooms(quick, server.host.keys, print).enter(token)
-                assert client.get(f"{link}/scene").json()["edition"] == room.scene(ticket).edition
+                room, admitted = Rooms(quick, print).enter(token)
+                fresh = room.scene(admitted).edition
+                assert client.get(f"{link}/scene").json()["edition"] == fresh
 
 
 def test_a_table_whose_game_is_gone_still_shows_its_story(table, db, client):
     table.play_until("diary")
     with Store(db, catalog=Catalog(installed=False)) as bare, running(bare) as server:
-        ana = Guest(client, links_of(bare, table.session, server.base)["Ana"])
+        ana = Guest(client, links_of(table.session, server.base)["Ana"])
         assert all(text in ana.get().text for text in ("Rain on the glass.", "read-only"))
         assert all(text not in ana.get().text for text in ('value="answer"', "Waiting for"))
         assert ana.get(open="about").status_code == 200
@@ -112,10 +114,27 @@ def test_a_table_whose_game_is_gone_still_shows_its_story(table, db, client):
 def test_a_server_outlasts_its_connection_to_postgresql(postgres_cluster, postgres_url):
     with Store(postgres_url) as store, serving(postgres_url) as server, new_client() as client:
         session = store.new("freeplayer", NAMES)
-        bo = Guest(client, links_of(store, session, server.base)["Bo"])
+        bo = Guest(client, links_of(session, server.base)["Bo"])
         with bo.live() as updates:
             next(updates)
             postgres_cluster.disconnect(postgres_url)
             session.say("Ana", "Still here.")
             until(updates, "Still here.")
         assert client.get(f"{server.base}/health").json() == {"ok": True}
+
+
+def test_the_page_credits_writers_folds_a_setup_and_marks_an_amendment(new_table):
+    assert re.search(
+        "<details.*The ready-made opening.*Gannet Rock.*</details>",
+        new_table("shooting_moon", setup="lighthouse").ana.sees("feed"),
+        re.DOTALL,
+    )
+    table = new_table("shooting_moon")
+    table.session.answer("Bo", "A drowned city")
+    table.session.answer("Ana", True)
+    move = table.session.answer("Cy", True)
+    assert re.findall('"teller"><bdi>(.*?)<', table.ana.sees("feed")) == ["Bo"]
+    assert f"open=words&amp;move={move}" in table.ana.sees("feed")
+    assert "A drowned city</textarea>" in table.ana.get(open="words", move=move).text
+    table.cy.do("amend", words="w2.1", text="A dry city")
+    assert "amended by Cy" in table.ana.sees("feed")

@@ -9,7 +9,6 @@ import structlog
 from tests.web.parlour import ANA
 from tests.web.serving import running, until
 from turntale._web.limits import Limits
-from turntale.sessions import Session
 
 PAGE = {"accept": "text/html"}
 MARKUP = "<img src=x onerror=alert(1)>\"'</textarea>\x1b\u202e{{7*7}}"
@@ -201,7 +200,7 @@ def test_a_crash_is_logged_without_its_message_and_the_table_plays_on(
     with running(store, logger=logger) as server:
         table = new_table(server=server)
         with table.bo.live() as updates:
-            monkeypatch.setattr(Session, "say", crash)
+            monkeypatch.setattr("turntale._moves.play.say", crash)
             response = table.ana.post("say", text="the bishop")
             table.ana.do("pause")
             until(updates, "The table is paused")

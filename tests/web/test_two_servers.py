@@ -13,7 +13,7 @@ WISH = {"game": "shooting_moon", "players": NAMES, "setup": "lighthouse", "seed"
 
 
 def guests_of(server, store, session, client):
-    links = links_of(store, session, server.base)
+    links = links_of(session, server.base)
     return {name: Guest(client, link) for name, link in links.items()}
 
 

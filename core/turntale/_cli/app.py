@@ -1,7 +1,7 @@
 """The global options, and the list of commands in the order that `--help` gives them."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Option
@@ -11,15 +11,17 @@ from turntale._cli.commands import (
     games,
     hosting,
     keeping,
-    kit,
     moves,
     play,
     repair,
     run,
     sessions,
 )
+from turntale._cli.commands.kit import plugins, simulate
 from turntale._cli.invocation import invocation
 from turntale._cli.output import print_text
+
+_STORE_HELP = "A SQLite file or a PostgreSQL address. Else `TURNTALE_DB`, else your data folder."
 
 app = typer.Typer(
     rich_markup_mode="markdown",
@@ -28,10 +30,15 @@ app = typer.Typer(
 )
 
 
-def _remember(ctx: typer.Context, param: typer.CallbackParam, value: object) -> object:
-    if value:
-        setattr(invocation(ctx), str(param.name), value)
-    return value
+def _global(*flags: str, help: str, metavar: str | None = None) -> Any:
+    """Declare an option whose value goes to the `Invocation`, wherever on the line it is given."""
+
+    def remember(ctx: typer.Context, param: typer.CallbackParam, value: object) -> object:
+        if value:
+            setattr(invocation(ctx), str(param.name), value)
+        return value
+
+    return Option(*flags, help=help, metavar=metavar, callback=remember)
 
 
 def _print_version(wanted: bool) -> None:
@@ -44,28 +51,11 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def turntale(
-    db: Annotated[
-        str | None,
-        Option(
-            metavar="PATH|URL",
-            help="The store: a SQLite file or a PostgreSQL address. "
-            "Else `TURNTALE_DB`, else a file in your data folder.",
-            callback=_remember,
-        ),
-    ] = None,
-    verbose: Annotated[
-        bool, Option("--verbose", "-v", help="Write diagnostics to stderr.", callback=_remember)
-    ] = False,
-    log_json: Annotated[
-        bool, Option("--log-json", help="Write diagnostics to stderr as JSON.", callback=_remember)
-    ] = False,
+    db: Annotated[str | None, _global("--db", metavar="PATH|URL", help=_STORE_HELP)] = None,
+    verbose: Annotated[bool, _global("--verbose", "-v", help="Log diagnostics to stderr.")] = False,
+    log_json: Annotated[bool, _global("--log-json", help="Log them there as JSON.")] = False,
     traceback: Annotated[
-        bool,
-        Option(
-            "--traceback",
-            help="Show what caused a fault. It may quote a secret.",
-            callback=_remember,
-        ),
+        bool, _global("--traceback", help="Show what caused a fault. It may quote a secret.")
     ] = False,
     version: Annotated[
         bool, Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
@@ -91,5 +81,5 @@ _register("Repair", repair.amend, repair.strike, repair.handover)
 _register("Take care", repair.pause, repair.resume, repair.line, repair.veil)
 _register("Audit", audit.log, audit.verify)
 _register("Keep", keeping.story, keeping.export, keeping.import_, sessions.delete)
-_register("Write games", kit.simulate)
-app.add_typer(kit.plugin, name="plugin", rich_help_panel="Write games")
+_register("Write games", simulate.simulate)
+app.add_typer(plugins.plugin, name="plugin", rich_help_panel="Write games")

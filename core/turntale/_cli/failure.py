@@ -1,13 +1,15 @@
-"""How a failure is reported, and the exit status that it earns.
-
-A command fails by raising `Refused`, `Fault` or `WrongUsage`. One that has printed a failed check
-raises `typer.Exit(REFUSED)`.
-"""
+"""How a failure is reported, and the exit status that it earns."""
 
 import traceback
+from collections.abc import Iterable
+
+import typer
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from turntale._cli.invocation import Invocation
-from turntale._cli.output import print_note, print_ok
+from turntale._cli.output import print_note, print_ok, print_text
+from turntale._rules.errors import error_json
 from turntale.sessions import Fault, TurntaleError
 
 REFUSED, WRONG_USAGE, FAULT, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
@@ -15,31 +17,34 @@ REFUSED, WRONG_USAGE, FAULT, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
 _BLAMES_CODE = ("rules_failed", "internal_error")
 
 
-class WrongUsage(TurntaleError):
-    """The command line itself makes no sense."""
-
-    def __init__(self, message: str) -> None:
-        super().__init__(message, "wrong_usage")
-
-
 def report(
     run: Invocation, error: TurntaleError, *, line: int | None = None, json: bool = False
 ) -> int:
     """Tell the user about `error`, met at a `line` of input, and return its exit status."""
-    is_fault = isinstance(error, Fault)
-    # A file's name may hold bytes that are no text.
-    message = error.message.encode(errors="backslashreplace").decode()
+    is_fault, told = isinstance(error, Fault), error_json(error)
     if error.code in _BLAMES_CODE and not run.traceback:
-        message += " Run it again with --traceback to see where."
+        told["message"] += " Run it again with --traceback to see where."
     place = {} if line is None else {"line": line}
     level, event = ("error", "fault") if is_fault else ("warning", "refused")
     run.log(level, event, code=error.code, **place)
     if is_fault and run.traceback:
         print_note("".join(traceback.format_exception(error.__cause__ or error)).rstrip())
     if json or run.json:
-        print_ok({"error": {"code": error.code, "message": message, **place}}, ok=False)
+        print_ok({"error": told | place}, ok=False)
     else:
-        print_note(f"Error: {message}")
+        field = f" (in the field {told['field']})" if "field" in told else ""
+        print_note(f"Error: {told['message']}{field}")
     if is_fault:
         return FAULT
-    return WRONG_USAGE if isinstance(error, WrongUsage) else REFUSED
+    return WRONG_USAGE if error.code == "wrong_usage" else REFUSED
+
+
+def conclude(report: Struct, lines: Iterable[str], failure: str, json: bool) -> None:
+    """Print a check's report, as JSON or as `lines`. With a `failure`, the command then fails."""
+    if json:
+        error = {"error": {"code": "check_failed", "message": failure}} if failure else {}
+        print_ok(error | asdict(report), ok=not failure)
+    else:
+        print_text("\n".join(lines))
+    if failure:
+        raise typer.Exit(REFUSED)

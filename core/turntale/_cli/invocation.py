@@ -2,13 +2,12 @@
 
 from contextlib import ExitStack, suppress
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import typer
 
+from turntale._diagnostics import stderr_logger
 from turntale.sessions import Catalog, Session, Store, TurntaleError
-from turntale.sessions._diagnostics import stderr_logger
 
 
 class Invocation(ExitStack):
@@ -33,11 +32,6 @@ class Invocation(ExitStack):
     @cached_property
     def store(self) -> Store:
         return self.enter_context(Store(self.db, catalog=self.catalog, logger=self.logger))
-
-    @property
-    def store_file(self) -> Path | None:
-        """The SQLite file that this run has open, if it has one."""
-        return self.store._file if "store" in vars(self) else None
 
     def log(self, level: str, event: str, **fields: object) -> None:
         """Write a diagnostic, if they were asked for. No field may hold what a player typed."""

@@ -13,7 +13,7 @@ from typing import Any
 import typer
 
 from turntale._cli.app import app
-from turntale._cli.failure import INTERRUPTED, PIPE_CLOSED, REFUSED, WrongUsage, report
+from turntale._cli.failure import INTERRUPTED, PIPE_CLOSED, REFUSED, report
 from turntale._cli.invocation import Invocation
 from turntale.sessions import Catalog, Fault, Refused, TurntaleError
 
@@ -113,7 +113,7 @@ def _share_options(group: Any, options: list[Any]) -> None:
             command.params.append(option)
 
 
-def _wrong_usage(error: typer.TyperException) -> WrongUsage:
+def _wrong_usage(error: typer.TyperException) -> Refused:
     ctx, message = getattr(error, "ctx", None), error.format_message()
     message = message.replace(": Value error, ", ": ", 1)
     if ctx and (option := getattr(error, "option_name", None)):
@@ -121,7 +121,8 @@ def _wrong_usage(error: typer.TyperException) -> WrongUsage:
     stop = "" if message.endswith((".", "?")) else "."
     if "extra argument" in message:
         stop += " Put quotes around a value that has spaces."
-    return WrongUsage(f"{message}{stop} See '{ctx.command_path if ctx else 'turntale'} --help'.")
+    command = ctx.command_path if ctx else "turntale"
+    return Refused(f"{message}{stop} See '{command} --help'.", "wrong_usage")
 
 
 def _no_such_option(ctx: Any, option: str) -> str | None:

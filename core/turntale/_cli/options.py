@@ -1,15 +1,12 @@
 """The arguments and options that several commands share."""
 
-from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
 from turntale._cli import completion
-from turntale._cli.failure import WrongUsage
 from turntale._cli.invocation import invocation
-from turntale._rules.errors import brief
 
 
 def _note_json(ctx: typer.Context, json: bool) -> bool:
@@ -54,16 +51,13 @@ At = Annotated[
 NewName = Annotated[str | None, Option("--name", metavar="SESSION", help="Name the session.")]
 Text = Annotated[str, Argument(metavar="TEXT", help="The text. `-` reads stdin.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
-
-
-def pairs(flag: str, given: Iterable[str] | None) -> dict[str, str]:
-    """Read the values of a repeated `K=V` option."""
-    found: dict[str, str] = {}
-    for each in given or ():
-        key, equals, value = (part.strip() for part in each.partition("="))
-        if not (key and equals):
-            raise WrongUsage(f"{flag} takes KEY=VALUE, not {brief(each)}.")
-        if key in found:
-            raise WrongUsage(f"{flag} gives {brief(key)} twice. Give it once.")
-        found[key] = value
-    return found
+Seed = Annotated[
+    int | None, Option(metavar="N", help="Make the dice repeatable, and so predictable.")
+]
+Dice = Annotated[
+    Literal["seeded", "manual"],
+    Option(case_sensitive=False, help="With manual, players roll real dice and type the faces."),
+]
+Setup = Annotated[
+    str | None, Option(metavar="ID", help="A ready-made opening.", autocompletion=completion.setups)
+]

@@ -3,12 +3,14 @@
 import codecs
 import json
 import re
+import shlex
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 
-from turntale.sessions._printable import printable
+from turntale._printable import printable
 
 # JSON must escape only the codes below U+0020. These others can steer a terminal or split a line.
 _ACTIVE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
@@ -52,3 +54,14 @@ def print_note(text: str) -> None:
     """Print to stderr, after all that has gone to stdout."""
     sys.stdout.flush()
     print(printable(text), file=sys.stderr, flush=True)
+
+
+def command_line(
+    db: str | None, command: str, session: str, *values: str, flags: Sequence[str] = ()
+) -> str:
+    """Spell a command on a session of the same store, ready for a shell."""
+    # An address may hold a password.
+    store = ["--db", "URL" if "://" in db else db] if db else []
+    if session.startswith("-"):  # It would be taken for a flag.
+        return shlex.join(["turntale", *store, command, *flags, "--", session, *values])
+    return shlex.join(["turntale", *store, command, session, *values, *flags])

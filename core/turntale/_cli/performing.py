@@ -1,31 +1,56 @@
 """Carrying out one command's request, and replying to it."""
 
 import sys
+from collections.abc import Callable
+from functools import update_wrapper
+from inspect import Signature, signature
 from typing import TYPE_CHECKING
 
 import typer
 
 from turntale._cli.invocation import invocation, session_of
+from turntale._cli.options import All, Json, RequestId, SessionName
 from turntale._cli.output import print_ok, print_text
-from turntale._cli.requests import Move
-from turntale.sessions import Refused, Session, Status
-from turntale.sessions._printable import printable
+from turntale._printable import printable
+from turntale.sessions import Refused, Session, Status, requests
 
 if TYPE_CHECKING:
-    from turntale._cli.replies import Narrator
+    from turntale._cli.replies import ReplyPrinter
 
 
-def perform(ctx: typer.Context, name: str, move: Move) -> None:
+def makes_a_move(build: Callable[..., requests.Request]) -> Callable[..., None]:
+    """Turn a function that builds a request into a command, with the arguments that all take."""
+
+    def command(
+        ctx: typer.Context,
+        session: SessionName,
+        *,
+        all_: All = False,
+        request: RequestId = None,
+        json: Json = False,
+        **given: object,
+    ) -> None:
+        move = build(**given)
+        move.request = request
+        perform(ctx, session, move, all_)
+
+    ctx, session, *shared, _ = signature(command).parameters.values()
+    own = signature(build).parameters.values()
+    vars(command)["__signature__"] = Signature([ctx, session, *own, *shared])
+    return update_wrapper(command, build, ("__name__", "__doc__"))
+
+
+def perform(ctx: typer.Context, name: str, request: requests.Request, all_: bool) -> None:
     """Make a move in the session of that name, and reply with the status."""
-    session = session_of(ctx, name)
-    status = move.status(session)
+    session, seat = session_of(ctx, name), getattr(request, "as_", None)
+    status = session.reply(session.make(request), seat, owner=all_)
     if invocation(ctx).json:
         print_ok(status)
         return
-    teller = narrator(ctx, session)
-    teller.move(status.move, move.viewer, move.all)
-    teller.table(status, view=False)
-    teller.what_next(status, move.viewer)
+    printer = printer_for(ctx, session)
+    printer.move(status.move, seat, all_)
+    printer.table(status, view=False)
+    printer.what_next(status, seat)
 
 
 def present(
@@ -37,15 +62,15 @@ def present(
         return
     if news:
         print_text(news + "\n")
-    teller = narrator(ctx, session)
-    teller.table(status, view=True)
-    teller.what_next(status, seat)
+    printer = printer_for(ctx, session)
+    printer.table(status, view=True)
+    printer.what_next(status, seat)
 
 
-def narrator(ctx: typer.Context, session: Session) -> "Narrator":
-    from turntale._cli.replies import Narrator
+def printer_for(ctx: typer.Context, session: Session) -> "ReplyPrinter":
+    from turntale._cli.replies import ReplyPrinter
 
-    return Narrator(session, invocation(ctx).db)
+    return ReplyPrinter(session, invocation(ctx).db)
 
 
 def confirm(question: str) -> None:

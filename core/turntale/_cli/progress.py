@@ -52,7 +52,7 @@ def counted(items: Iterable[T], advance: Advance, total: int | None) -> Iterator
 def _started(label: str) -> "Progress":
     from rich.progress import Progress
 
-    from turntale._cli.drawing import console
+    from turntale._terminal.drawing.page import console
 
     bar = Progress(
         console=console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False

@@ -2,17 +2,16 @@
 
 from functools import partial
 
-from turntale._cli.drawing import console, draw_status
-from turntale._cli.drawing.events import draw_events
-from turntale._cli.drawing.page import ACCENT, STRONG, Page
-from turntale._cli.output import print_text
-from turntale._cli.suggesting import command_line
+from turntale._cli.output import command_line, print_text
+from turntale._terminal.drawing.log import draw_events
+from turntale._terminal.drawing.page import ACCENT, STRONG, Page, console
+from turntale._terminal.drawing.status import draw_status
 from turntale.sessions import PromptInfo, Session, Status
 
 _MARGIN = 5
 
 
-class Narrator:
+class ReplyPrinter:
     """Tells a person what their moves did, where the table stands, and how to go on."""
 
     def __init__(self, session: Session, db: str | None) -> None:
@@ -29,7 +28,7 @@ class Narrator:
         """Draw a status without its events, which belong to `move`."""
         status.events = []
         self._page.gap()
-        draw_status(self._page.console, status, view=view)
+        draw_status(self._page, status, view=view)
         print_text()
 
     def what_next(self, status: Status, seat: str | None = None) -> None:

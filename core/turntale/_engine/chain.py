@@ -10,7 +10,7 @@ from hashlib import sha256
 
 import msgspec
 
-from turntale._engine.records import Kept, Record
+from turntale._engine.records import Record, StoredText
 
 SALT_BYTES = 16
 """The size of a salt or a nonce. It is fixed, so that no character can pass into one unnoticed."""
@@ -18,7 +18,7 @@ SALT_BYTES = 16
 encode_request = msgspec.json.Encoder(order="sorted").encode
 
 
-def link_hash(before: str, nonce: str, body: bytes) -> str:
+def chain_hash(before: str, nonce: str, body: bytes) -> str:
     return sha256((before + nonce).encode() + body).hexdigest()
 
 
@@ -26,7 +26,7 @@ def digest(salt: str, text: str) -> str:
     return sha256((salt + text).encode()).hexdigest()
 
 
-def fingerprint(content: object, nonce: str, texts: Iterable[Kept]) -> str:
+def fingerprint(content: object, nonce: str, texts: Iterable[StoredText]) -> str:
     """Digest a request. It shares its texts' salts, so after a strike it confirms no guess."""
     salts = nonce + "".join(text.salt or "" for text in texts)
     return sha256(salts.encode() + encode_request(content)).hexdigest()[:32]
@@ -49,17 +49,17 @@ class ChainCheck:
         self._gone: dict[str, int] = {}
 
     def add(self, record: Record) -> None:
-        link, move = record.link, record.move
+        entry, move = record.entry, record.move
         number = self.move + 1
-        if link.move != number or move.move != number:
-            found = move.move if link.move == number else link.move
+        if entry.move != number or move.move != number:
+            found = move.move if entry.move == number else entry.move
             raise Broken(number, f"move {number} should come next, but this is move {found}")
-        hashed = link_hash(self.hash, link.nonce, link.body)
-        if hashed != link.hash or len(link.nonce) != 2 * SALT_BYTES:
+        hashed = chain_hash(self.hash, entry.nonce, entry.body)
+        if hashed != entry.hash or len(entry.nonce) != 2 * SALT_BYTES:
             raise Broken(number, f"move {number} does not match its hash")
         self._check_texts(record)
         self.excuse(move.struck)
-        self.move, self.hash = number, link.hash
+        self.move, self.hash = number, entry.hash
 
     def excuse(self, struck: Iterable[str]) -> None:
         """Accept that these texts are gone."""

@@ -57,7 +57,7 @@ class Codec:
         try:
             return encode(state)
         except (TypeError, RecursionError) as error:
-            raise Misuse(f"the state cannot be stored as JSON ({error})") from error
+            raise Misuse(f"the state cannot be stored as JSON ({error})", "snapshot") from error
 
     def load_state(self, data: bytes) -> State:
         return msgspec.json.decode(data, type=self._state)

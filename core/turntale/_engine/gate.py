@@ -7,7 +7,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from turntale._engine.records import WORDS_ID, Kept, Move, encode, move_of
+from turntale._engine.records import WORDS_ID, Move, StoredText, encode, move_of
 from turntale._rules.facts import AnswersRevealed, WordsRevealed
 from turntale._rules.models import Audience, Seat
 from turntale._rules.words import CLOSE, OPEN
@@ -43,6 +43,8 @@ class Reading(Struct):
     """A text that the viewer may read, with its versions, oldest first. Struck, it has none."""
 
     versions: list[str]
+    amendments: list[str] = []
+    """The ids of the versions after the first."""
 
     @property
     def text(self) -> str:
@@ -53,7 +55,8 @@ class Gate:
     """Lets out what `seat` may see; with no seat, what everyone may; to the `owner`, everything.
 
     `texts(ids)` fetches those texts and their amendments. `reveals(subjects)`
-    fetches the reveals that stand on the line being looked at.
+    fetches the reveals that stand on the line being looked at. `author(move)` names whoever
+    wrote a move's texts.
     """
 
     def __init__(
@@ -61,14 +64,16 @@ class Gate:
         seat: Seat | None,
         owner: bool,
         players: Mapping[Seat, str],
-        texts: Callable[[Collection[str]], Iterable[Kept]],
+        texts: Callable[[Collection[str]], Iterable[StoredText]],
         reveals: Callable[[Collection[str]], Iterable[Reveal]],
+        author: Callable[[int], str],
     ) -> None:
         self.seat = seat
         self.owner = owner
         self.players = players
         self._texts = texts
         self._reveals = reveals
+        self._author = author
         self._readings: dict[str, Reading] = {}
         self._opened: set[str] = set()
 
@@ -101,11 +106,12 @@ class Gate:
             versions = [] if text.text is None else [text.text]
             if text.amends in self._readings:
                 self._readings[text.amends].versions += versions
+                self._readings[text.amends].amendments.append(text.id)
                 self._readings[text.id] = Reading(versions)
             elif text.amends is None and self._may_read(text):
                 self._readings[text.id] = Reading(versions)
 
-    def _may_read(self, text: Kept) -> bool:
+    def _may_read(self, text: StoredText) -> bool:
         return self.admits(text.to) or not self._opened.isdisjoint((text.id, _answer_of(text.id)))
 
     def fill(self, data: bytes) -> bytes:
@@ -120,7 +126,10 @@ class Gate:
 
     def _filling(self, found: re.Match[bytes]) -> bytes:
         inner = (found[1] or b"").decode()
-        if inner.startswith("@"):
+        if inner.startswith("@."):
+            moves = map(int, re.findall("[0-9]{1,9}", inner))
+            text = " and ".join(dict.fromkeys(map(self._author, moves))) or "someone"
+        elif inner.startswith("@"):
             text = self.players.get(inner[1:].lower(), inner[1:])
         elif inner:
             reading = self._readings.get("w" + inner)

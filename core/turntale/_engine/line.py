@@ -12,7 +12,7 @@ from itertools import count
 from turntale._engine.records import Move
 
 
-class Line:
+class LineOfPlay:
     """The line as it stood after move `head`. `last_jump(n)` is the newest jump up to move n."""
 
     def __init__(self, head: int, last_jump: Callable[[int], Move | None]) -> None:

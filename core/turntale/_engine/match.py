@@ -37,7 +37,7 @@ class Match:
         """None before the first turn and after the last."""
         self.title = ""
         self.questions: Questions = ()
-        self.parted = ""
+        self.mismatch = ""
         """Why the current turn no longer replays, if it does not. Only `restart` can go on."""
         self.snapshot_due: int | None = None
         """The first turn to start from this move on leaves a `snapshot`."""
@@ -112,7 +112,7 @@ class Match:
 
     def _go_on(self, skip: bool) -> None:
         """Leave the current turn and play on until something is asked or the game ends."""
-        self.parted = ""
+        self.mismatch = ""
         for _ in range(limits.TURNS_IN_A_MOVE):
             if self._script:
                 self._script.close()
@@ -165,7 +165,7 @@ class Match:
             key = question.prompt.key
             self.check_seated(question.seat, f"{key!r} was put to")
             if not question.aside and not question.prompt._answerable():
-                raise Misuse(f"the prompt {key!r} has no legal answer")
+                raise Misuse(f"the prompt {key!r} has no legal answer", "no_answer")
 
     def _renew_questions(self) -> None:
         """Make prompts again from the state that an action has changed."""
@@ -192,7 +192,7 @@ class Match:
         event.apply(self.state)
         text = event.tell(self.state)
         if not isinstance(text, str):
-            raise Misuse(f"`tell` of the event {name!r} must return a string")
+            raise Misuse(f"`tell` of the event {name!r} must return a string", "sentence")
         self._events.append(StoredEvent(name, Raw(data), text, version, to, mechanic))
 
     def record_as(self, event: Event[Any], to: Audience, text: str, mechanic: bool) -> None:
@@ -215,11 +215,8 @@ class Match:
 
     def check_seated(self, seat: Seat, what: str) -> None:
         if seat not in self.state.seats:
-            named = (
-                f"the seat {seat}, which"
-                if seat in [*self.rules.book.game.seats]
-                else "a seat that"
-            )
+            is_seat = seat in [*self.rules.book.game.seats]
+            named = f"the seat {seat}, which" if is_seat else "a seat that"
             raise _stranger(f"{what} {named} is not at the table", seat, self.state.seats)
 
     def wants_real_dice(self) -> bool:

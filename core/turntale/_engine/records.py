@@ -9,6 +9,7 @@ from msgspec import UNSET, Raw, Struct
 from turntale._rules import limits
 from turntale._rules.asking import Secrecy
 from turntale._rules.models import Audience, Seat
+from turntale._rules.prompts.labels import Labels
 
 Kind: TypeAlias = Literal[
     "new", "answer", "act", "restart", "say",
@@ -49,8 +50,8 @@ class Open(Struct, array_like=True, omit_defaults=True, gc=False):
     """Its first id, if an undo has since given it another."""
 
 
-class Written(Struct, omit_defaults=True, gc=False):
-    """What the log holds of a text: all but the text."""
+class TextRef(Struct, omit_defaults=True, gc=False):
+    """What a move holds of a text: its id, its digest and its limits, but not its words."""
 
     id: str
     digest: str
@@ -106,7 +107,10 @@ class Move(Struct, omit_defaults=True):
     secret: Secrecy = ""
     ruling: bool = False
     via: Literal["", "stand_in", "setup"] = ""
-    words: list[Written] = []
+    title: str = ""
+    """The prompt's or the action's. With `labels`, it lets the log be worded without the game."""
+    labels: Labels = []
+    words: list[TextRef] = []
     events: list[StoredEvent] = []
     jump: Jump | None = None
     opening: Opening | None = None
@@ -122,11 +126,15 @@ class Move(Struct, omit_defaults=True):
     turn: int = 0
     open: list[Open] = []
 
+    @property
+    def starts_turn(self) -> bool:
+        return any(event.name == "turn_started" for event in self.events)
+
 
 decode_move = msgspec.json.Decoder(Move).decode
 
 
-class Link(Struct, gc=False):
+class ChainEntry(Struct, gc=False):
     """A move's exact bytes, and its place in the hash chain."""
 
     move: int
@@ -135,8 +143,8 @@ class Link(Struct, gc=False):
     body: bytes
 
 
-class Kept(Struct, gc=False):
-    """A text, beside the log. A strike leaves `text` and `salt` None."""
+class StoredText(Struct, gc=False):
+    """A player's text, stored apart from its move. A strike leaves `text` and `salt` None."""
 
     id: str
     text: str | None
@@ -148,9 +156,9 @@ class Kept(Struct, gc=False):
 class Record(Struct):
     """All that is stored for one move."""
 
-    link: Link
+    entry: ChainEntry
     move: Move
-    texts: list[Kept]
+    texts: list[StoredText]
 
 
 class Snapshot(Struct, frozen=True):

@@ -21,7 +21,7 @@ from turntale._rules.facts import TurnStarted
 from turntale._rules.models import State
 
 
-class Parted(Exception):
+class ReplayMismatch(Exception):
     """The rules no longer do what a stored move says that they did."""
 
     def __init__(self, move: int, why: str) -> None:
@@ -61,7 +61,7 @@ def rebuild(
     """Return the match at the end of a line of play, whose moves `bodies_from(n)` streams.
 
     Raises `Fault` if the events cannot be folded. If only the last turn fails to replay, the
-    match has the right state, and says in `parted` what went wrong.
+    match has the right state, and says in `mismatch` what went wrong.
     """
     codec, game = rules.book.codec, rules.book.game.id
 
@@ -83,11 +83,11 @@ def rebuild(
     here = Snapshot(moves[0].move, start, guarded(game, codec.dump_state, match.state))
     try:
         _replay_turn(match, turn, moves, start)
-    except Parted as parted:
+    except ReplayMismatch as mismatch:
         match, moves, start = guarded(game, at_turn_start)
         events = [event for move in moves for event in move.events][start:]
         guarded(game, _apply, codec, match.state, events)
-        match.turn, match.parted = turn, str(parted)
+        match.turn, match.mismatch = turn, str(mismatch)
     match.title, match.snapshot = marker.text, here
     return match
 
@@ -129,7 +129,7 @@ def _replay_turn(match: Match, turn: TurnStarted, moves: Sequence[Move], start: 
 
 
 def replay(match: Match, move: Move) -> None:
-    """Make a stored move again. Raises `Parted` unless the same events follow."""
+    """Make a stored move again. Raises `ReplayMismatch` unless the same events follow."""
     number, stored = move.move, move.events
     if move.kind == "new":
         _expect(match, number, stored, match.begin)
@@ -138,16 +138,18 @@ def replay(match: Match, move: Move) -> None:
     elif move.kind == "act":
         try:
             _expect(match, number, stored, _act, match, move)
-        except Parted:
+        except ReplayMismatch:
             if not move.secret:
                 raise
             # Any reason could give away which action it was.
-            raise Parted(number, f"{move.seat} took a private action that has changed") from None
+            why = f"{move.seat} took a private action that has changed"
+            raise ReplayMismatch(number, why) from None
     else:
         for question in match.questions:
             if question.seat == move.seat and question.prompt.key == move.key:
                 return _expect(match, number, stored, match.answer, question, move.value)
-        raise Parted(number, f"{move.seat} answered {move.key!r}, which the rules do not ask there")
+        why = f"{move.seat} answered {move.key!r}, which the rules do not ask there"
+        raise ReplayMismatch(number, why)
     return None
 
 
@@ -156,7 +158,8 @@ def _act(number: int, match: Match, move: Move) -> list[StoredEvent]:
     action = book.actions.get(move.key)
     prompt = action and guarded(book.game.id, action._offer, match.state, seat)
     if not action or not prompt:
-        raise Parted(number, f"{seat} took the action {move.key!r}, which the rules do not offer")
+        why = f"{seat} took the action {move.key!r}, which the rules do not offer"
+        raise ReplayMismatch(number, why)
     return match.act(number, action, seat, prompt, move.value)
 
 
@@ -167,17 +170,19 @@ def _expect(
     make: Callable[..., list[StoredEvent]],
     *args: Any,
 ) -> None:
-    # Everyone may read why a turn parted, so the reasons quote no answer and no private event.
+    # Everyone may read these reasons, so they quote no answer and no private event.
     try:
         made = make(number, *args)
     except Refused:
-        raise Parted(number, "the rules refuse what was accepted then") from None
+        raise ReplayMismatch(number, "the rules refuse what was accepted then") from None
     except Fault as fault:
-        raise Parted(number, fault.message[0].lower() + fault.message[1:].rstrip(".")) from fault
+        why = fault.message[0].lower() + fault.message[1:].rstrip(".")
+        raise ReplayMismatch(number, why) from fault
     for then, now in zip_longest(stored, made):
         if not (then and now and _same(match.rules.book.codec, then, now)):
             recorded = "a different one" if then and now and then.name == now.name else _named(now)
-            raise Parted(number, f"the log has {_named(then)} where the rules record {recorded}")
+            why = f"the log has {_named(then)} where the rules record {recorded}"
+            raise ReplayMismatch(number, why)
 
 
 def _same(codec: Codec, then: StoredEvent, now: StoredEvent) -> bool:

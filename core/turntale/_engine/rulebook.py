@@ -34,6 +34,10 @@ class Rulebook:
             raise Misuse(f"the options do not fit the state ({error})") from error
         return state
 
+    def option_defaults(self, seats: Sequence[Seat]) -> dict[str, Any]:
+        state = msgspec.to_builtins(self.opening_state(seats, {}))
+        return {option.key: state[option.key] for option in self.game.options}
+
     def hooks_with(self, house_rules: Sequence[HouseRule]) -> pluggy.PluginManager:
         """Make a manager of the game's resolution hooks. A later house rule is asked first."""
         own: Any = SimpleNamespace(**{hook.__name__: hook for hook in self.game.hooks})

@@ -21,9 +21,8 @@ def propose_answer(
 ) -> tuple[Question, object]:
     """Choose among open questions, and give a raw answer. Asides are seldom looked at first."""
     asides_first = random.random() < _ASIDE_CHANCE
-    ordered = sorted(
-        random.sample(questions, len(questions)), key=lambda q: q.aside != asides_first
-    )
+    ordered = random.sample(questions, len(questions))
+    ordered.sort(key=lambda question: question.aside != asides_first)
     for question in ordered:
         value = _consult(match, question.seat, question.prompt, random)
         if value is not WAIT:

@@ -30,6 +30,9 @@ class Action(Struct, Generic[S, T]):
     offer. `perform` may raise `Refused` or call `table.restart()`, but cannot ask anything.
     Without a `perform`, the answer has to be an event, and is recorded.
     `seats` limits who may act. Of a `private` action, other seats learn only that one was taken.
+
+    The log names a chosen option by its label only if that can be no secret: if every seat is
+    offered the same, or if you vouch for the prompt with `public_labels`.
     """
 
     id: str
@@ -38,6 +41,7 @@ class Action(Struct, Generic[S, T]):
     perform: Callable[[Table[S], Seat, T], Awaitable[None] | None] = _record_answer
     seats: Sequence[Seat] | None = None
     private: bool = False
+    public_labels: bool = False
 
     def _allows(self, seat: Seat) -> bool:
         return self.seats is None or seat in self.seats

@@ -1,7 +1,8 @@
 """Errors, split by whose fault they are."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from typing import Any
 
 
 class TurntaleError(Exception):
@@ -19,11 +20,21 @@ class TurntaleError(Exception):
 class Refused(TurntaleError):
     """The request is not allowed, and nothing was stored.
 
-    A script or an action raises this to turn down the answer that it was just given.
+    A script or an action raises this to turn down the answer that it was just given. `field` is
+    the key of the form's field to mend, and `candidates` are the ids that an ambiguous name fits.
     """
 
-    def __init__(self, message: str, code: str = "against_rules") -> None:
+    def __init__(
+        self,
+        message: str,
+        code: str = "against_rules",
+        *,
+        field: str | None = None,
+        candidates: Sequence[str] = (),
+    ) -> None:
         super().__init__(message, code)
+        self.field = field
+        self.candidates = list(candidates)
 
 
 class Fault(TurntaleError):
@@ -32,6 +43,19 @@ class Fault(TurntaleError):
 
 class Misuse(Exception):
     """A game used the API wrongly. The message is Turntale's own, so it holds no secret."""
+
+    def __init__(self, message: str, kind: str = "fault") -> None:
+        super().__init__(message)
+        self.kind = kind
+        """The conformance check that reports it."""
+
+
+def error_json(error: TurntaleError) -> dict[str, Any]:
+    """Return an error as every front end reports it to a program."""
+    # A file's name may hold bytes that are no text.
+    message = error.message.encode(errors="backslashreplace").decode()
+    causes = {key: getattr(error, key, None) for key in ("field", "candidates")}
+    return {"code": error.code, "message": message} | {k: v for k, v in causes.items() if v}
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> Refused:

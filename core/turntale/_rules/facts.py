@@ -72,4 +72,4 @@ class WordsRevealed(Fact, name="words_revealed", mechanic=True):
 
 
 class Told(Fact, name="told"):
-    """A sentence and nothing else, so that its wording is free to change."""
+    """The event that `Table.tell` records. It has no data, so its sentence is free to change."""

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from turntale._rules.errors import Refused, brief, some
 
@@ -35,7 +35,8 @@ def find(typed: str, names: Mapping[str, Sequence[str]], *, partly: bool = False
         ]
     if len(found) > 1:
         candidates = some(labelled(id_, *names[id_][:1]) for id_ in found)
-        raise Refused(f"{brief(typed)} could mean any of: {candidates}.", "ambiguous")
+        message = f"{brief(typed)} could mean any of: {candidates}."
+        raise Refused(message, "ambiguous", candidates=found)
     return found[0] if found else None
 
 
@@ -47,3 +48,16 @@ def _begins(name: str, prefix: str) -> bool:
 def labelled(id_: str, label: str = "") -> str:
     """Name a thing in a message, with its label when that says more than its id."""
     return id_ if loose(label) in ("", loose(id_)) else f"{id_} ({label})"
+
+
+def pairs(flag: str, given: Iterable[str] | None) -> dict[str, str]:
+    """Read the values of a repeated `K=V` option."""
+    found: dict[str, str] = {}
+    for each in given or ():
+        key, equals, value = (part.strip() for part in each.partition("="))
+        if not (key and equals):
+            raise Refused(f"{flag} takes KEY=VALUE, not {brief(each)}.", "wrong_usage")
+        if key in found:
+            raise Refused(f"{flag} gives {brief(key)} twice. Give it once.", "wrong_usage")
+        found[key] = value
+    return found

@@ -31,25 +31,34 @@ def player(seat: Seat) -> str:
     return f"{OPEN}@{seat}{CLOSE}"
 
 
+def author(*texts: str) -> str:
+    """Stand for whoever wrote `texts`, by the names that they had then: "Bo", or "Bo and Cy"."""
+    moves = (id_[1:].partition(".")[0] for id_ in words_in("".join(texts)))
+    return f"{OPEN}@.{'.'.join(moves)}{CLOSE}"
+
+
 def words_in(text: str) -> list[str]:
     """List the ids of the texts that `text` holds handles to."""
     return ["w" + inner for inner in HANDLE.findall(text) if not inner.startswith("@")]
 
 
-def checked(text: str, max_length: int = limits.TEXT, max_words: int | None = None) -> str:
-    """Return a player's text as it is stored, or refuse it."""
+def checked(
+    text: str, max_length: int = limits.TEXT, max_words: int | None = None, title: str = ""
+) -> str:
+    """Return a player's text as it is stored, or refuse it. `title` is that of its prompt."""
     text = text.strip().replace("\r\n", "\n")
+    what = f"The text for “{title}”" if title else "The text"
     if not text:
-        raise Refused("The text is empty. Write a word or more.", "invalid_value")
+        raise Refused(f"{what} is empty. Write a word or more.", "invalid_value")
     if len(text) > max_length:
-        message = f"The text has {len(text):,} characters, and the limit is {max_length:,}."
+        message = f"{what} has {len(text):,} characters, and the limit is {max_length:,}."
         raise Refused(message, "too_long")
     if found := _FORBIDDEN.search(text):
         message = (
-            f"The text holds U+{ord(found.group()):04X} at character {found.start() + 1}, "
+            f"{what} holds U+{ord(found.group()):04X} at character {found.start() + 1}, "
             "which cannot be stored. Remove it, and check that the text is valid Unicode."
         )
         raise Refused(message, "invalid_value")
     if max_words is not None and (count := len(text.split())) > max_words:
-        raise Refused(f"The text has {count} words, and the limit is {max_words}.", "too_long")
+        raise Refused(f"{what} has {count} words, and the limit is {max_words}.", "too_long")
     return text

@@ -6,8 +6,8 @@ from typing import Annotated, NamedTuple
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-from turntale._engine.chain import Broken, ChainCheck, link_hash
-from turntale._engine.records import Kept, Link, Record, encode
+from turntale._engine.chain import Broken, ChainCheck, chain_hash
+from turntale._engine.records import ChainEntry, Record, StoredText, encode
 from turntale._engine.shape import sound_move
 from turntale._rules.errors import Refused
 
@@ -34,7 +34,7 @@ class _Text(Struct, forbid_unknown_fields=True):
     salt: str | None
 
 
-class _Line(Struct, forbid_unknown_fields=True):
+class _MoveLine(Struct, forbid_unknown_fields=True):
     move: int
     hash: str
     nonce: str
@@ -52,9 +52,10 @@ class Archive(NamedTuple):
 def write(header: Header, records: Iterable[Record]) -> Iterator[str]:
     yield encode(header).decode() + "\n"
     for record in records:
-        link = record.link
+        entry = record.entry
         words = [_Text(text.id, text.text, text.salt) for text in record.texts]
-        yield encode(_Line(link.move, link.hash, link.nonce, Raw(link.body), words)).decode() + "\n"
+        line = _MoveLine(entry.move, entry.hash, entry.nonce, Raw(entry.body), words)
+        yield encode(line).decode() + "\n"
 
 
 def read(lines: Iterable[str]) -> Archive:
@@ -126,16 +127,16 @@ def _records(header: Header, top: int, lines: Iterator[tuple[int, str]]) -> Iter
 
 
 def _record(text: str, before: str) -> Record:
-    line = msgspec.json.decode(text, type=_Line)
+    line = msgspec.json.decode(text, type=_MoveLine)
     body = bytes(line.body)
-    if link_hash(before, line.nonce, body) != line.hash:
+    if chain_hash(before, line.nonce, body) != line.hash:
         # A JSON tool may have respaced the line or changed its escapes. That is no edit.
         body = encode(msgspec.json.decode(body))
     move = sound_move(body)
     audiences = {written.id: written.to for written in move.words}
     amends = move.key if move.kind == "amend" else None
-    texts = [Kept(w.id, w.text, w.salt, audiences.get(w.id), amends) for w in line.words]
-    return Record(Link(line.move, line.hash, line.nonce, body), move, texts)
+    texts = [StoredText(w.id, w.text, w.salt, audiences.get(w.id), amends) for w in line.words]
+    return Record(ChainEntry(line.move, line.hash, line.nonce, body), move, texts)
 
 
 def bad_line(line: int, why: str) -> Refused:

@@ -8,20 +8,20 @@ from collections.abc import Collection, Iterable
 from itertools import count
 
 from turntale._engine.gate import Reveal, reveals_in
-from turntale._engine.records import Kept, Link, Record, Snapshot
+from turntale._engine.records import ChainEntry, Record, Snapshot, StoredText
 from turntale._store.storage import SNAPSHOTS_KEPT, Conflict, Listed, Mark, mark_of, poll
 
 
 class _Log:
     def __init__(self) -> None:
-        self.links: list[Link] = []
+        self.entries: list[ChainEntry] = []
         self.marks: dict[Mark, list[int]] = {"jump": [], "care": []}
         self.requests: dict[str, int] = {}
-        self.texts: dict[str, Kept] = {}
+        self.texts: dict[str, StoredText] = {}
         self.amendments: dict[str, list[str]] = defaultdict(list)
         self.reveals: dict[str, list[Reveal]] = defaultdict(list)
         self.snapshots: list[tuple[str, Snapshot]] = []
-        self.petition: str | None = None
+        self.consent_request: str | None = None
 
     def add(self, record: Record) -> None:
         move = record.move
@@ -37,10 +37,10 @@ class _Log:
         if mark := mark_of(move):
             self.marks[mark].append(move.move)
             for text in self.with_amendments(move.struck):
-                self.texts[text.id] = Kept(text.id, None, None, text.to, text.amends)
-        self.links.append(record.link)
+                self.texts[text.id] = StoredText(text.id, None, None, text.to, text.amends)
+        self.entries.append(record.entry)
 
-    def with_amendments(self, ids: Collection[str]) -> list[Kept]:
+    def with_amendments(self, ids: Collection[str]) -> list[StoredText]:
         wanted = {*ids, *(each for id_ in ids for each in self.amendments.get(id_, ()))}
         return [self.texts[id_] for id_ in wanted if id_ in self.texts]
 
@@ -67,8 +67,8 @@ class MemoryStorage:
         with self._writing:
             if name.casefold() in self._names:
                 raise Conflict
-            listed = self._names[name.casefold()] = Listed(next(self._ids), name, log.links[0].hash)
-            self._logs[listed.id] = log
+            listed = Listed(next(self._ids), name, log.entries[0].hash)
+            self._names[name.casefold()], self._logs[listed.id] = listed, log
         return listed
 
     def find(self, name: str) -> Listed | None:
@@ -92,7 +92,7 @@ class MemoryStorage:
     def append(self, session: int, record: Record, snapshot: tuple[str, Snapshot] | None) -> None:
         with self._writing:
             log = self._logs.get(session)
-            if log is None or len(log.links) + 1 != record.link.move:
+            if log is None or len(log.entries) + 1 != record.entry.move:
                 raise Conflict
             log.add(record)
             if snapshot:
@@ -106,24 +106,24 @@ class MemoryStorage:
         return self._logs.get(session) or _Log()
 
     def heads(self, sessions: Collection[int]) -> dict[int, int]:
-        return {id_: len(log.links) for id_ in sessions if (log := self._logs.get(id_))}
+        return {id_: len(log.entries) for id_ in sessions if (log := self._logs.get(id_))}
 
-    def links(self, session: int, first: int, last: int) -> list[Link]:
-        return self._log(session).links[first - 1 : last]
+    def entries(self, session: int, first: int, last: int) -> list[ChainEntry]:
+        return self._log(session).entries[first - 1 : last]
 
     def bodies(self, session: int, first: int, last: int) -> list[bytes]:
-        return [link.body for link in self.links(session, first, last)]
+        return [entry.body for entry in self.entries(session, first, last)]
 
     def marked(self, session: int, mark: Mark, upto: int, limit: int | None) -> list[bytes]:
         log = self._log(session)
         end = bisect_right(log.marks[mark], upto)
         moves = log.marks[mark][max(end - limit, 0) if limit else 0 : end]
-        return [log.links[move - 1].body for move in reversed(moves)]
+        return [log.entries[move - 1].body for move in reversed(moves)]
 
     def requested(self, session: int, request: str) -> int | None:
         return self._log(session).requests.get(request)
 
-    def texts(self, session: int, ids: Collection[str]) -> list[Kept]:
+    def texts(self, session: int, ids: Collection[str]) -> list[StoredText]:
         return self._log(session).with_amendments(ids)
 
     def amendments(self, session: int) -> list[str]:
@@ -139,15 +139,15 @@ class MemoryStorage:
             snapshot for made_by, snapshot in kept if made_by == rules and snapshot.move <= upto
         ]
 
-    def petitions(self, sessions: Collection[int]) -> dict[int, str]:
-        return {id_: body for id_ in sessions if (body := self._log(id_).petition)}
+    def consent_requests(self, sessions: Collection[int]) -> dict[int, str]:
+        return {id_: body for id_ in sessions if (body := self._log(id_).consent_request)}
 
-    def swap_petition(self, session: int, old: str | None, new: str | None) -> None:
+    def swap_consent_request(self, session: int, old: str | None, new: str | None) -> None:
         with self._writing:
             log = self._logs.get(session)
-            if log is None or log.petition != old:
+            if log is None or log.consent_request != old:
                 raise Conflict
-            log.petition, self._changed = new, True
+            log.consent_request, self._changed = new, True
 
     def pause(self, seconds: float) -> None:
         poll(self._take_change, seconds)

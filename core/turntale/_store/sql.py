@@ -12,13 +12,13 @@ from sqlalchemy import BindParameter, Connection, bindparam
 from sqlmodel import col, delete, func, insert, select, update
 
 from turntale._engine.gate import Reveal, reveals_in
-from turntale._engine.records import Kept, Link, Record, Snapshot, move_of
+from turntale._engine.records import ChainEntry, Record, Snapshot, StoredText, move_of
 from turntale._rules.models import Audience
 from turntale._store.database import Database
 from turntale._store.storage import SNAPSHOTS_KEPT, Conflict, Listed, Mark, mark_of
 from turntale._store.tables import (
+    ConsentRow,
     MoveRow,
-    PetitionRow,
     RevealRow,
     SecretRow,
     SessionRow,
@@ -35,14 +35,14 @@ _AMONG: BindParameter[Any] = bindparam("among", expanding=True, required=True)
 _LISTED = select(SessionRow.id, SessionRow.name, SessionRow.family)
 _NAMED = _LISTED.where(col(SessionRow.folded_name) == bindparam("name"))
 _NUMBERED = _LISTED.where(col(SessionRow.id) == _SESSION)
-_PETITIONS = select(PetitionRow).where(col(PetitionRow.session).in_(_AMONG))
+_CONSENT_REQUESTS = select(ConsentRow).where(col(ConsentRow.session).in_(_AMONG))
 _HEAD = select(func.max(MoveRow.move)).where(MoveRow.session == SessionRow.id).scalar_subquery()
 _HEADS = select(SessionRow.id, _HEAD).where(col(SessionRow.id).in_(_AMONG))
 
 _IN_SESSION = col(MoveRow.session) == _SESSION
 _IN_RANGE = col(MoveRow.move).between(bindparam("first"), bindparam("last"))
-_LINKS = select(MoveRow.move, MoveRow.hash, MoveRow.nonce, MoveRow.body)
-_LINKS = _LINKS.where(_IN_SESSION, _IN_RANGE).order_by(col(MoveRow.move))
+_ENTRIES = select(MoveRow.move, MoveRow.hash, MoveRow.nonce, MoveRow.body)
+_ENTRIES = _ENTRIES.where(_IN_SESSION, _IN_RANGE).order_by(col(MoveRow.move))
 _BODIES = select(MoveRow.body).where(_IN_SESSION, _IN_RANGE).order_by(col(MoveRow.move))
 _MARKED = (
     select(MoveRow.body)
@@ -81,13 +81,13 @@ class SqlStorage:
     def create(self, name: str, records: Iterable[Record]) -> Listed:
         stream = iter(records)
         first = next(stream)
-        row = {"name": name, "folded_name": name.casefold(), "family": first.link.hash}
+        row = {"name": name, "folded_name": name.casefold(), "family": first.entry.hash}
         with self._db.transaction() as connection:
             add = insert(SessionRow).returning(col(SessionRow.id))
             session = int(connection.execute(add, row).scalar_one() or 0)
             for batch in _batches(chain([first], stream)):
                 _insert(self._db, connection, session, batch)
-        return Listed(session, name, first.link.hash)
+        return Listed(session, name, first.entry.hash)
 
     def find(self, name: str) -> Listed | None:
         return next((Listed(*row) for row in self._db.rows(_NAMED, name=name.casefold())), None)
@@ -122,9 +122,9 @@ class SqlStorage:
     def heads(self, sessions: Collection[int]) -> dict[int, int]:
         return {id_: head for id_, head in self._among(_HEADS, sessions) if head}
 
-    def links(self, session: int, first: int, last: int) -> list[Link]:
-        rows = self._db.rows(_LINKS, of=session, first=first, last=last)
-        return [Link(move, hash_, nonce, body.encode()) for move, hash_, nonce, body in rows]
+    def entries(self, session: int, first: int, last: int) -> list[ChainEntry]:
+        rows = self._db.rows(_ENTRIES, of=session, first=first, last=last)
+        return [ChainEntry(move, hash_, nonce, body.encode()) for move, hash_, nonce, body in rows]
 
     def bodies(self, session: int, first: int, last: int) -> list[bytes]:
         rows = self._db.rows(_BODIES, of=session, first=first, last=last)
@@ -138,11 +138,11 @@ class SqlStorage:
         rows = self._db.rows(_REQUESTED, of=session, request=request)
         return int(rows[0][0]) if rows else None
 
-    def texts(self, session: int, ids: Collection[str]) -> list[Kept]:
+    def texts(self, session: int, ids: Collection[str]) -> list[StoredText]:
         amending = {move for (move,) in self._among(_AMENDING, ids, of=session)}
         rows = self._among(_TEXTS, amending.union(map(move_of, ids)), of=session)
         texts = (
-            Kept(f"w{move}.{place}", text, salt, _audience(audience), amends)
+            StoredText(f"w{move}.{place}", text, salt, _audience(audience), amends)
             for _, move, place, text, salt, audience, amends in rows
         )
         return [text for text in texts if text.id in ids or text.amends in ids]
@@ -161,16 +161,16 @@ class SqlStorage:
         rows = self._db.rows(_SNAPSHOTS, of=session, rules=rules, upto=upto)
         return [Snapshot(move, event, state.encode()) for move, event, state in rows]
 
-    def petitions(self, sessions: Collection[int]) -> dict[int, str]:
-        return dict(self._among(_PETITIONS, sessions))
+    def consent_requests(self, sessions: Collection[int]) -> dict[int, str]:
+        return dict(self._among(_CONSENT_REQUESTS, sessions))
 
-    def swap_petition(self, session: int, old: str | None, new: str | None) -> None:
-        held = col(PetitionRow.session) == session, col(PetitionRow.body) == old
+    def swap_consent_request(self, session: int, old: str | None, new: str | None) -> None:
+        held = col(ConsentRow.session) == session, col(ConsentRow.body) == old
         with self._db.transaction() as connection:
-            if old and not connection.execute(delete(PetitionRow).where(*held)).rowcount:
+            if old and not connection.execute(delete(ConsentRow).where(*held)).rowcount:
                 raise Conflict
             if new:
-                connection.execute(insert(PetitionRow), {"session": session, "body": new})
+                connection.execute(insert(ConsentRow), {"session": session, "body": new})
             self._db.announce(connection)
 
     def pause(self, seconds: float) -> None:
@@ -186,9 +186,9 @@ def _insert(db: Database, connection: Connection, session: int, records: Sequenc
     texts: list[dict[str, Any]] = []
     reveals: list[dict[str, Any]] = []
     for record in records:
-        link, move = record.link, record.move
-        key = {"session": session, "move": link.move}
-        body = {"hash": link.hash, "nonce": link.nonce, "body": link.body.decode()}
+        entry, move = record.entry, record.move
+        key = {"session": session, "move": entry.move}
+        body = {"hash": entry.hash, "nonce": entry.nonce, "body": entry.body.decode()}
         moves.append({**key, **body, "mark": mark_of(move), "request": move.request or None})
         for place, text in enumerate(record.texts, 1):
             kept = {"text": text.text, "salt": text.salt, "amends": text.amends}
@@ -206,16 +206,15 @@ def _destroy(connection: Connection, session: int, words: str) -> None:
     move, place = move_of(words), int(words.partition(".")[2])
     connection.execute(erase.where(col(TextRow.move) == move, col(TextRow.place) == place))
     connection.execute(erase.where(col(TextRow.amends) == words))
-    # A ruling's petition holds its texts, and outlives the ruling until a server next looks.
-    connection.execute(delete(PetitionRow).where(col(PetitionRow.session) == session))
+    # A request for consent holds its ruling's texts, and may outlive the ruling.
+    connection.execute(delete(ConsentRow).where(col(ConsentRow.session) == session))
 
 
 def _keep_snapshot(connection: Connection, session: int, rules: str, snapshot: Snapshot) -> None:
     ours, move = col(SnapshotRow.session) == session, col(SnapshotRow.move)
     newest = select(move).where(ours).order_by(move.desc()).limit(SNAPSHOTS_KEPT - 1)
-    connection.execute(
-        delete(SnapshotRow).where(ours, move.not_in(newest) | (move == snapshot.move))
-    )
+    outdated = move.not_in(newest) | (move == snapshot.move)
+    connection.execute(delete(SnapshotRow).where(ours, outdated))
     row = {"session": session, "move": snapshot.move, "rules": rules, "event": snapshot.event}
     connection.execute(insert(SnapshotRow), {**row, "state": snapshot.state.decode()})
 

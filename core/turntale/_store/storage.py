@@ -12,7 +12,7 @@ from typing import Literal, Protocol, TypeAlias
 from msgspec import Struct
 
 from turntale._engine.gate import Reveal
-from turntale._engine.records import CARE, Kept, Link, Move, Record, Snapshot
+from turntale._engine.records import CARE, ChainEntry, Move, Record, Snapshot, StoredText
 
 Mark: TypeAlias = Literal["jump", "care"]
 
@@ -81,7 +81,7 @@ class Storage(Protocol):
     def heads(self, sessions: Collection[int]) -> dict[int, int]:
         """Return each session's newest move, leaving out those that are gone."""
 
-    def links(self, session: int, first: int, last: int) -> list[Link]: ...
+    def entries(self, session: int, first: int, last: int) -> list[ChainEntry]: ...
 
     def bodies(self, session: int, first: int, last: int) -> list[bytes]: ...
 
@@ -91,7 +91,7 @@ class Storage(Protocol):
     def requested(self, session: int, request: str) -> int | None:
         """Return the move that was stored under a request id."""
 
-    def texts(self, session: int, ids: Collection[str]) -> list[Kept]:
+    def texts(self, session: int, ids: Collection[str]) -> list[StoredText]:
         """Return those texts and all their amendments, in any order."""
 
     def amendments(self, session: int) -> list[str]:
@@ -104,10 +104,10 @@ class Storage(Protocol):
 
     # Waiting
 
-    def petitions(self, sessions: Collection[int]) -> dict[int, str]:
+    def consent_requests(self, sessions: Collection[int]) -> dict[int, str]:
         """Return each session's request for consent, leaving out those that have none."""
 
-    def swap_petition(self, session: int, old: str | None, new: str | None) -> None:
+    def swap_consent_request(self, session: int, old: str | None, new: str | None) -> None:
         """Replace a session's request for consent, or raise `Conflict` if it is not `old`."""
 
     def pause(self, seconds: float) -> None:

@@ -85,7 +85,7 @@ class RevealRow(Row, table=True):
     audience: str | None
 
 
-class PetitionRow(Row, table=True):
+class ConsentRow(Row, table=True):
     """A request that waits for another player's consent. It is no part of the record."""
 
     __tablename__ = "turntale_petitions"

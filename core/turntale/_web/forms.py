@@ -10,9 +10,9 @@ from urllib.parse import parse_qsl
 import msgspec
 from starlette.requests import ClientDisconnect, Request
 
-from turntale._rules.errors import Refused, brief
+from turntale._rules.errors import brief
 from turntale._web.limits import Limits
-from turntale.sessions import ALOUD, PromptInfo
+from turntale.sessions import ALOUD, PromptInfo, Refused
 
 _MOST_INPUTS = 2000
 _ANSWER = re.compile(r"(?:value|field\.(?P<field>.+?))(?P<many>\[\])?")

@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from turntale._rules.errors import Refused
+from turntale.sessions import Refused
 
 _HEADERS = {
     "content-security-policy": (

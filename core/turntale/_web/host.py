@@ -10,11 +10,11 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
+from turntale._rules.errors import error_json
 from turntale._web.limits import Limits, Rates, Streams
 from turntale._web.parts import page
 from turntale._web.rooms import Rooms
 from turntale.sessions import Fault, Refused, Store, TurntaleError
-from turntale.sessions._access import Keys
 
 T = TypeVar("T")
 
@@ -43,8 +43,7 @@ class Host:
         self.limits = limits
         self.url = url
         self.root = urlsplit(url or "").path
-        self.keys = Keys(store)
-        self.rooms = Rooms(store, self.keys, self.report)
+        self.rooms = Rooms(store, self.report)
         self.streams = Streams(limits)
         self._rates = Rates(limits)
         self._logger = logger
@@ -71,8 +70,7 @@ class Host:
         if wants_page(request):
             response = self.page("failure.html", status_of(shown), error=shown)
         else:
-            body = {"ok": False, "error": {"code": shown.code, "message": shown.message}}
-            response = JSONResponse(body, status_of(shown))
+            response = JSONResponse({"ok": False, "error": error_json(shown)}, status_of(shown))
         if response.status_code in (429, 503):
             response.headers["retry-after"] = "1"
         return response

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from msgspec import Struct
 
 from turntale._rules import limits
-from turntale._rules.errors import Refused
+from turntale.sessions import Refused
 
 _CALLERS_REMEMBERED = 20_000
 
@@ -57,9 +57,7 @@ class Streams:
             message = f"This link is live on {most} screens, which is the limit. Close one."
             raise Refused(message, "too_many_streams")
         if self._open.total() >= self._limits.streams:
-            message = (
-                f"This server is live on {self._limits.streams:,} screens, which is its limit."
-            )
+            message = f"This server is live on {self._limits.streams:,} screens, its limit."
             raise Refused(message, "too_many_streams")
         self._open[link] += 1
         try:

@@ -2,7 +2,8 @@
 
 from urllib.parse import urlsplit
 
-from turntale._rules.errors import Refused, brief
+from turntale._rules.errors import brief
+from turntale.sessions import Refused
 
 HOST, PORT = "127.0.0.1", 8417
 

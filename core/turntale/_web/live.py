@@ -10,8 +10,7 @@ from starlette.types import Receive, Scope, Send
 from turntale._web.limits import Streams
 from turntale._web.rooms import Room
 from turntale._web.scene import Scene
-from turntale.sessions import TurntaleError
-from turntale.sessions._access import SPECTATOR, Ticket
+from turntale.sessions import Link, TurntaleError
 
 _HEARTBEAT_SECONDS = 15
 _HEADERS = [(b"content-type", b"text/event-stream"), (b"x-accel-buffering", b"no")]
@@ -23,9 +22,9 @@ class Stream(Response):
     When anything goes wrong it simply ends. The page then asks again, and is told why.
     """
 
-    def __init__(self, room: Room, ticket: Ticket, edition: str, streams: Streams) -> None:
+    def __init__(self, room: Room, link: Link, edition: str, streams: Streams) -> None:
         super().__init__()
-        self.ticket = ticket
+        self.link = link
         self._room, self._edition, self._streams = room, edition, streams
         self._loop = asyncio.get_running_loop()
         self._news = asyncio.Event()
@@ -42,7 +41,7 @@ class Stream(Response):
         self._loop.call_soon_threadsafe(self._news.set)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with self._streams.one_more(self.ticket, shared=self.ticket.place == SPECTATOR):
+        with self._streams.one_more(self.link, shared=not self.link.takes_part):
             hang_up = asyncio.create_task(self._await_hang_up(receive))
             try:
                 await run_in_threadpool(self._room.join, self)

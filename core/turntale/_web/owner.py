@@ -1,6 +1,7 @@
 """The routes behind the owner's link: starting sessions, and handing out their links."""
 
 from collections.abc import Callable
+from secrets import compare_digest
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
@@ -11,21 +12,21 @@ from turntale._web.forms import Posted, read_form
 from turntale._web.host import host_of, status_of
 from turntale._web.links import is_loopback, owner_link, table_link
 from turntale.sessions import GameInfo, Refused
-from turntale.sessions._access import OWNER
 
 routes = APIRouter(prefix="/owner/{token}")
 
 _PAGE = 30
 
 
-class Desk:
+class OwnerRequest:
     """One request through the owner's link. Nothing here shows a secret of any game."""
 
     def __init__(self, request: Request) -> None:
         token = request.path_params["token"]
         self.host = host_of(request)
-        self.host.keys.check_owner(token)
         self.store = self.host.store
+        if not compare_digest(token.encode(errors="replace"), self.store.owner_token().encode()):
+            raise Refused("This is not the owner's link. The server prints it.", "unknown_link")
         self.here = owner_link(self.host.root, token)
         self.base = self.host.url or str(request.base_url).rstrip("/")
         self.query = Posted(request.query_params.multi_items())
@@ -62,14 +63,15 @@ class Desk:
         return self._to_links(session.name)
 
     def links(self, error: Refused | None = None) -> Response:
-        session, keys = self.store.open(self.query.text("session")), self.host.keys
+        session = self.store.open(self.query.text("session"))
+        *links, owners = session.links(owner=True)
         return self._page(
             "links.html",
             error,
             status=session.status(),
             is_local=is_loopback(urlsplit(self.base).hostname or ""),
-            links=[(each, table_link(self.base, each.token)) for each in keys.invitations(session)],
-            watch=table_link(self.host.root, keys.token(session, OWNER)),
+            links=[(each, table_link(self.base, each.token)) for each in links],
+            watch=table_link(self.host.root, owners.token),
         )
 
     def hand_over(self, form: Posted) -> Response:
@@ -102,32 +104,17 @@ def _defaults(game: GameInfo) -> Posted:
     return Posted(pairs)
 
 
-async def _shown(request: Request, page: Callable[[Desk], Response]) -> Response:
-    return await host_of(request).attend(request, lambda: page(Desk(request)))
+def _route(path: str, page: Callable[..., Response], method: str = "GET") -> None:
+    async def respond(request: Request) -> Response:
+        host = host_of(request)
+        form = [await read_form(request, host.limits)] if method == "POST" else []
+        return await host.attend(request, lambda: page(OwnerRequest(request), *form))
+
+    routes.add_api_route(path, respond, methods=[method])
 
 
-@routes.get("")
-async def index(request: Request) -> Response:
-    return await _shown(request, Desk.index)
-
-
-@routes.get("/new")
-async def new(request: Request) -> Response:
-    return await _shown(request, Desk.new)
-
-
-@routes.post("/new")
-async def start(request: Request) -> Response:
-    form = await read_form(request, host_of(request).limits)
-    return await _shown(request, lambda desk: desk.start(form))
-
-
-@routes.get("/links")
-async def links(request: Request) -> Response:
-    return await _shown(request, Desk.links)
-
-
-@routes.post("/links")
-async def hand_over(request: Request) -> Response:
-    form = await read_form(request, host_of(request).limits)
-    return await _shown(request, lambda desk: desk.hand_over(form))
+_route("", OwnerRequest.index)
+_route("/new", OwnerRequest.new)
+_route("/new", OwnerRequest.start, "POST")
+_route("/links", OwnerRequest.links)
+_route("/links", OwnerRequest.hand_over, "POST")

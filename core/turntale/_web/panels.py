@@ -1,66 +1,55 @@
 """The small pages that open from a table's page. The script shows them in a dialog."""
 
-from collections.abc import Callable
 from typing import Any
 
-from turntale._rules.errors import Refused
 from turntale._web.drawing.board import board_for
 from turntale._web.forms import Posted
-from turntale._web.rooms import Room
-from turntale._web.scene import Viewer
-from turntale.sessions import PromptInfo
-
-Shown = dict[str, Any]
+from turntale._web.moves import stale_prompt
+from turntale._web.scene import installed
+from turntale.sessions import Catalog, Link, PromptInfo, Refused, Session, Status, WordsInfo
 
 
-def panel(room: Room, viewer: Viewer, query: Posted) -> Shown:
+def panel(session: Session, link: Link, catalog: Catalog, query: Posted) -> dict[str, Any]:
     """Return what `panel.html` needs to draw the panel that the query names."""
-    name = query.text("open")
-    if name not in _PANELS:
+    name, status = query.text("open"), session.status(link.seat)
+    shown: dict[str, Any] = {"panel": name, "status": status}
+    if name not in ("about", "act", "answer", "back", "words", "boundaries", "overrule"):
         raise Refused("The table has no such page.", "unknown_page")
-    if name != "about" and not viewer.takes_part:
+    if name == "about":
+        return shown | {"game": installed(catalog, status.game)}
+    if not link.takes_part:
         raise Refused("This link is for watching. Ask for a seat's link to play.", "not_allowed")
-    status = room.session.status(viewer.seat)
-    return {"panel": name, "status": status, **_PANELS[name](room, viewer, query)}
+    if name == "act":
+        return shown | _action(status, query.text("action"))
+    if name == "answer":
+        return shown | _prompt(status, link.seat, query.text("prompt"))
+    if name in ("back", "words"):
+        return shown | _move(session, link.seat, query.number("move") or 0)
+    return shown
 
 
-def _about(room: Room, viewer: Viewer, query: Posted) -> Shown:
-    return {"game": room.follower.game()}
-
-
-def _act(room: Room, viewer: Viewer, query: Posted) -> Shown:
-    status = room.session.status(viewer.seat)
+def _action(status: Status, id_: str) -> dict[str, Any]:
     for action in status.actions:
-        if action.id == query.text("action") and isinstance(action.prompt, PromptInfo):
+        if action.id == id_ and isinstance(action.prompt, PromptInfo):
             return {"action": action, "board": board_for(action.prompt, status.view)}
     raise Refused("That action is not open to you just now.", "not_available")
 
 
-def _answer(room: Room, viewer: Viewer, query: Posted) -> Shown:
-    status = room.session.status(viewer.seat)
+def _prompt(status: Status, seat: str | None, id_: str) -> dict[str, Any]:
     for prompt in status.prompts:
-        if (prompt.id, prompt.seat) == (query.text("prompt"), viewer.seat):
+        if (prompt.id, prompt.seat) == (id_, seat):
             return {"prompt": prompt, "board": board_for(prompt, status.view)}
-    raise Refused("That question has been settled or has changed.", "stale_prompt")
+    raise stale_prompt()
 
 
-def _move(room: Room, viewer: Viewer, query: Posted) -> Shown:
-    entry = room.entry(viewer, query.number("move") or 0)
+def _move(session: Session, seat: str | None, move: int) -> dict[str, Any]:
+    """A move's texts are its own, and those that it brings into the story."""
+    entry = next(session.log(seat, since=move - 1), None) if move > 0 else None
     if entry is None:
         raise Refused("There is no such move.", "unknown_move")
-    return {"entry": entry}
-
-
-def _plain(room: Room, viewer: Viewer, query: Posted) -> Shown:
-    return {}
-
-
-_PANELS: dict[str, Callable[[Room, Viewer, Posted], Shown]] = {
-    "about": _about,
-    "act": _act,
-    "answer": _answer,
-    "back": _move,
-    "words": _move,
-    "boundaries": _plain,
-    "overrule": _plain,
-}
+    texts: dict[str, WordsInfo] = {}
+    for passage in session.passages(seat, since=move - 1):
+        if passage.move > move:
+            break
+        texts |= {id_: session.text(id_, seat) for id_ in passage.texts}
+    return {"entry": entry, "texts": (texts | {each.id: each for each in entry.words}).values()}

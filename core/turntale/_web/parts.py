@@ -9,9 +9,9 @@ from weakref import WeakValueDictionary
 import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from turntale._web.drawing import board, dice, ring, strands
+from turntale._printable import printable
+from turntale._web.drawing import board, dice, ring, word_graph
 from turntale._web.forms import Posted, spoken_in
-from turntale.sessions._printable import printable
 
 _templates = Environment(
     loader=PackageLoader("turntale._web"),
@@ -28,7 +28,7 @@ _templates.globals.update(
     spoken_in=spoken_in,
     pips_of=dice.pips_of,
     dial_of=ring.dial_of,
-    weave=strands.weave,
+    layout_of=word_graph.layout_of,
     kind_of=lambda block: block.__struct_config__.tag,
     once=lambda: secrets.token_urlsafe(12),
     NOTHING=Posted(),

@@ -6,12 +6,12 @@ from typing import Any
 
 import uvicorn
 
+from turntale._diagnostics import stderr_logger
 from turntale._web.app import create_app
 from turntale._web.host import Host
 from turntale._web.limits import Limits
 from turntale._web.links import base_of, owner_link
 from turntale.sessions import Refused, Store
-from turntale.sessions._diagnostics import stderr_logger
 
 _OTHER_CONNECTIONS = 2000
 
@@ -34,7 +34,7 @@ class Server(uvicorn.Server):
         self.port: int = self._socket.getsockname()[1]
         everywhere = address in ("0.0.0.0", "::")
         self.base = url or base_of(socket.gethostname() if everywhere else address, self.port)
-        self.owner_link = owner_link(self.base, self.host.keys.owner_token())
+        self.owner_link = owner_link(self.base, store.owner_token())
         connections = self.host.limits.streams + _OTHER_CONNECTIONS
         _allow_open_files(connections + 100)
         config = uvicorn.Config(
@@ -56,7 +56,7 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """End the streams first, or uvicorn would wait for them."""
-        for room in self.host.rooms.watched().values():
+        for room in self.host.rooms.watched():
             for screen in list(room.screens):
                 screen.show(Refused("The server is stopping.", "not_available"))
         await super().shutdown(sockets)
@@ -83,6 +83,5 @@ def _allow_open_files(wanted: int) -> None:
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         if 0 < soft < wanted:
-            resource.setrlimit(
-                resource.RLIMIT_NOFILE, (min(wanted, hard) if hard > 0 else wanted, hard)
-            )
+            most = min(wanted, hard) if hard > 0 else wanted
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))

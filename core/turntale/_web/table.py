@@ -10,17 +10,14 @@ import msgspec
 from fastapi import APIRouter, Request
 from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
 
+from turntale._web.feed import WINDOW
 from turntale._web.forms import Posted, read_form
-from turntale._web.host import Host, host_of, status_of, wants_page
+from turntale._web.host import host_of, status_of, wants_page
 from turntale._web.links import table_link
 from turntale._web.live import Stream
 from turntale._web.moves import make_move
 from turntale._web.panels import panel
-from turntale._web.rooms import Room
-from turntale._web.scene import Viewer
-from turntale.sessions import Refused, TurntaleError
-from turntale.sessions._access import Ticket
-from turntale.sessions._story.passages import title_of
+from turntale.sessions import Refused, Status, TurntaleError
 
 routes = APIRouter(prefix="/table/{token}")
 
@@ -29,54 +26,48 @@ _STORY_COST = 10
 _STORY_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'; sandbox"
 
 
-class Visit:
+class TableRequest:
     """One request through a table's link. Making one reads the store, so do it in a thread."""
 
     def __init__(self, request: Request) -> None:
         token = request.path_params["token"]
-        self.host: Host = host_of(request)
-        self.room: Room
-        self.ticket: Ticket
-        self.room, self.ticket = self.host.rooms.enter(token)
+        self.host = host_of(request)
+        self.room, self.link = self.host.rooms.enter(token)
+        self.session, self.seat = self.room.session, self.link.seat
         self.here = table_link(self.host.root, token)
         self.query = Posted(request.query_params.multi_items())
-
-    def page(self, template: str, viewer: Viewer, code: int = 200, **values: Any) -> Response:
-        status = values["status"]
-        memory = f"turntale.{self.room.follower.family[:12]}.{self.ticket.session}.{viewer.place}"
-        shared = {"here": self.here, "viewer": viewer, "title": title_of(status), "memory": memory}
-        return self.host.page(template, code, **shared, **values)
+        self._secrets = self.link.role == "owner" and "secrets" in self.query
+        self._wants_page = wants_page(request)
 
     def table(self) -> Response:
-        scene = self.room.scene(self.ticket)
-        return self.page("table.html", scene.viewer, status=scene.status, scene=scene)
+        with self.room.reading(self.link):
+            scene = self.room.scene(self.link)
+            recent = self.session.log(since=scene.status.move - WINDOW) if self.seat else ()
+            own = max((e.move for e in recent if e.seat == self.seat and not e.via), default=0)
+        return self._page("table.html", scene.status, scene=scene, own_move=own)
 
     def panel(self) -> Response:
-        with self.room.reading(self.ticket) as viewer:
-            shown = panel(self.room, viewer, self.query)
-        return self.page("panel.html", viewer, given=Posted(), error=None, **shown)
+        with self.room.reading(self.link):
+            shown = panel(self.session, self.link, self.host.store.catalog, self.query)
+        return self._page("panel.html", given=Posted(), error=None, **shown)
 
     def log(self) -> Response:
-        with self.room.reading(self.ticket) as viewer:
-            status, secrets = self.room.follower.outline(viewer.seat), self._shows_secrets(viewer)
+        with self.room.reading(self.link):
+            status = self.session.status(self.seat, detail="outline")
             last = min(self.query.number("upto") or status.move, status.move)
             since = max(last - _LOG_PAGE, 0)
-            log = self.room.session.log(viewer.seat, owner=secrets, since=since)
+            log = self.session.log(self.seat, owner=self._secrets, since=since)
             entries = list(islice(log, last - since))[::-1]
-        paging: dict[str, Any] = {
-            "older": since,
-            "newer": last + _LOG_PAGE if last < status.move else None,
-        }
-        return self.page(
-            "log.html", viewer, status=status, entries=entries, secrets=secrets, **paging
+        newer = last + _LOG_PAGE if last < status.move else None
+        return self._page(
+            "log.html", status, entries=entries, secrets=self._secrets, older=since, newer=newer
         )
 
     def story(self) -> Response:
-        with self.room.reading(self.ticket) as viewer:
-            # A session of its own, so that a long story does not hold up the table.
-            session = self.room.follower.twin()
+        # A session of its own, so that a long story does not hold up the table.
+        session, _ = self.host.store.admit(self.link.token)
         format_: Literal["md", "html"] = "md" if self.query.text("keep") == "md" else "html"
-        pieces = session.story(viewer.seat, owner=self._shows_secrets(viewer), format=format_)
+        pieces = session.story(self.seat, owner=self._secrets, format=format_)
         headers = {"content-security-policy": _STORY_POLICY}
         if "keep" in self.query:
             file = quote(f"{session.name}.{format_}", safe="")
@@ -84,67 +75,67 @@ class Visit:
         media_type = "text/markdown" if format_ == "md" else "text/html"
         return StreamingResponse(_in_chunks(pieces), headers=headers, media_type=media_type)
 
-    def _shows_secrets(self, viewer: Viewer) -> bool:
-        return viewer.is_owner and "secrets" in self.query
+    def scene(self) -> Response:
+        now = self.room.scene(self.link)
+        update = now.update(now if now.edition == self.query.text("have") else None)
+        return Response(msgspec.json.encode(update), media_type="application/json")
+
+    def move(self, form: Posted) -> Response:
+        with self.room.lock:
+            try:
+                make_move(self.session, self.link, form)
+            except TurntaleError as error:
+                if not self._wants_page or error.code == "link_revoked":
+                    raise
+                return self._try_again(form, self.host.fit_to_show(error))
+            finally:
+                self.room.redraw()
+            if self._wants_page:
+                return RedirectResponse(f"{self.here}#now", 303)
+            return JSONResponse({"ok": True, "move": self.session.move})
+
+    def _try_again(self, form: Posted, error: TurntaleError) -> Response:
+        """Give a refused form back as it was filled in, or if it is gone, what was typed."""
+        query = self.query
+        if form.text("do") == "answer":
+            query = Posted([("open", "answer"), ("prompt", form.text("prompt"))])
+        shown: dict[str, Any] = {"panel": "", "status": self.session.status(self.seat)}
+        with suppress(Refused):
+            shown = panel(self.session, self.link, self.host.store.catalog, query)
+        return self._page("panel.html", code=status_of(error), given=form, error=error, **shown)
+
+    def _page(self, template: str, status: Status, code: int = 200, **values: Any) -> Response:
+        place = next((n for n, seat in enumerate(status.seats) if seat.id == self.seat), None)
+        memory = f"turntale.{self.session.id}.{self.link.role if place is None else place}"
+        values |= {"here": self.here, "viewer": self.link, "place": place, "memory": memory}
+        return self.host.page(template, code, status=status, title=status.story_title, **values)
 
 
 @routes.get("")
 async def table(request: Request) -> Response:
     """Every page of a table is this address with a query, so parts can link without the token."""
     name = request.query_params.get("open", "")
-    page = {"": Visit.table, "log": Visit.log, "story": Visit.story}.get(name, Visit.panel)
-    cost = _STORY_COST if name == "story" else 1
-    return await host_of(request).attend(request, lambda: page(Visit(request)), cost)
+    pages = {"": TableRequest.table, "log": TableRequest.log, "story": TableRequest.story}
+    page, cost = pages.get(name, TableRequest.panel), _STORY_COST if name == "story" else 1
+    return await host_of(request).attend(request, lambda: page(TableRequest(request)), cost)
 
 
 @routes.post("")
 async def move(request: Request) -> Response:
     form = await read_form(request, host_of(request).limits)
-
-    def work() -> Response:
-        visit = Visit(request)
-        with visit.room.changing(visit.ticket) as viewer:
-            try:
-                make_move(visit.room, viewer, form)
-            except TurntaleError as error:
-                if not wants_page(request):
-                    raise
-                return _try_again(visit, viewer, form, visit.host.fit_to_show(error))
-        if wants_page(request):
-            return RedirectResponse(f"{visit.here}#now", 303)
-        return JSONResponse({"ok": True, "move": visit.room.head})
-
-    return await host_of(request).attend(request, work)
-
-
-def _try_again(visit: Visit, viewer: Viewer, form: Posted, error: TurntaleError) -> Response:
-    """Give a refused form back as it was filled in, or if it is gone, at least what was typed."""
-    query = visit.query
-    if form.text("do") == "answer":
-        query = Posted([("open", "answer"), ("prompt", form.text("prompt"))])
-    shown: dict[str, Any] = {"panel": "", "status": visit.room.session.status(viewer.seat)}
-    with suppress(Refused):
-        shown = panel(visit.room, viewer, query)
-    return visit.page("panel.html", viewer, status_of(error), given=form, error=error, **shown)
+    return await host_of(request).attend(request, lambda: TableRequest(request).move(form))
 
 
 @routes.get("/live")
 async def live(request: Request) -> Response:
-    visit = await host_of(request).attend(request, lambda: Visit(request))
-    return Stream(visit.room, visit.ticket, visit.query.text("have"), visit.host.streams)
+    asked = await host_of(request).attend(request, lambda: TableRequest(request))
+    return Stream(asked.room, asked.link, asked.query.text("have"), asked.host.streams)
 
 
 @routes.get("/scene")
 async def scene(request: Request) -> Response:
     """The same update, once: for a hidden tab, which gives up its stream, and after a failure."""
-
-    def work() -> Response:
-        visit = Visit(request)
-        now = visit.room.scene(visit.ticket)
-        update = now.update(now if now.edition == visit.query.text("have") else None)
-        return Response(msgspec.json.encode(update), media_type="application/json")
-
-    return await host_of(request).attend(request, work)
+    return await host_of(request).attend(request, lambda: TableRequest(request).scene())
 
 
 def _in_chunks(pieces: Iterable[str]) -> Iterator[str]:

@@ -3,41 +3,50 @@
 Importing it loads no SQL code; opening a `Store` on a database does.
 """
 
-from turntale._rules.errors import Fault, Refused, TurntaleError
-from turntale._rules.prompts.base import ALOUD, PromptInfo
-from turntale.sessions._catalog import Catalog
-from turntale.sessions._replies import (
+from turntale._moves import requests
+from turntale._plugins.registry import PluginFailure
+from turntale._present.replies import (
     ActionInfo,
     Check,
+    ConsentInfo,
     EventInfo,
     GameInfo,
     LogEntry,
     OptionInfo,
-    PluginFailure,
+    Passage,
     Problem,
+    Roll,
     SeatInfo,
     Status,
     Summary,
     Verdict,
     WordsInfo,
 )
+from turntale._rules.errors import Fault, Refused, TurntaleError
+from turntale._rules.prompts.base import ALOUD, PromptInfo
+from turntale.sessions._catalog import Catalog
+from turntale.sessions._links import Link
 from turntale.sessions._session import Session
-from turntale.sessions._stores import Store
+from turntale.sessions._store import Store
 
 __all__ = [
     "ALOUD",
     "ActionInfo",
     "Catalog",
     "Check",
+    "ConsentInfo",
     "EventInfo",
     "Fault",
     "GameInfo",
+    "Link",
     "LogEntry",
     "OptionInfo",
+    "Passage",
     "PluginFailure",
     "Problem",
     "PromptInfo",
     "Refused",
+    "Roll",
     "SeatInfo",
     "Session",
     "Status",
@@ -46,4 +55,5 @@ __all__ = [
     "TurntaleError",
     "Verdict",
     "WordsInfo",
+    "requests",
 ]

@@ -1,23 +1,26 @@
 """One playing of a game."""
 
 import re
+import secrets
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from itertools import islice
-from typing import Any, Literal
+from contextlib import AbstractContextManager
+from typing import Literal
 
-from turntale._engine.records import move_of
-from turntale._rules.errors import Fault, Refused, brief
+from turntale._history.cache import CachedLog
+from turntale._history.log import Progress
+from turntale._moves import consent, dispatch, repair, requests
+from turntale._moves.writer import MoveWriter, StoreContext
+from turntale._present.consent import consent_info
+from turntale._present.log import LogReader, text_of
+from turntale._present.narrative import passages_of
+from turntale._present.replies import ConsentInfo, LogEntry, Passage, Status, Verdict, WordsInfo
+from turntale._present.status import status_of
+from turntale._present.story import FORMATS, in_story
+from turntale._rules.errors import Refused, brief, unknown
 from turntale._rules.models import Seat
 from turntale._store import archive
-from turntale.sessions import _play, _repair
-from turntale.sessions._clerk import Clerk
-from turntale.sessions._history import Progress, reported
-from turntale.sessions._log import log_of
-from turntale.sessions._replies import LogEntry, Status, Verdict
-from turntale.sessions._status import status_of
-
-_STAND_IN_TRIES = 50
+from turntale._store.storage import Listed
+from turntale.sessions._links import Link, links_of
 
 
 class Session:
@@ -31,9 +34,10 @@ class Session:
     A `progress` function is called now and then with the moves done and the moves in all.
     """
 
-    def __init__(self, clerk: Clerk) -> None:
-        self._clerk = clerk
-        self._history = clerk.history
+    def __init__(self, context: StoreContext, listed: Listed, key: Callable[[], bytes]) -> None:
+        self._history = CachedLog(context.storage, listed)
+        self._writer = MoveWriter(context, self._history)
+        self._key = key
 
     @property
     def name(self) -> str:
@@ -43,6 +47,52 @@ class Session:
     def move(self) -> int:
         """The number of the newest move."""
         return self._history.head()
+
+    @property
+    def id(self) -> str:
+        """Unlike its name, this is never that of another session in the store."""
+        return f"{self._history.family[:12]}.{self._history.id}"
+
+    @property
+    def stamp(self) -> str:
+        """It changes with each move and each request for consent. `Store.watch` takes it."""
+        return stamp(self._history.consent_request(), self._history.head())
+
+    # Requests
+
+    def make(self, request: requests.Request) -> int:
+        """Carry out a request as the owner, who can speak for any seat and needs no consent."""
+        self._history.held = False
+        return dispatch.carry_out(self._writer, request)
+
+    def submit(self, request: requests.Request, by: str | Link) -> int | None:
+        """Carry out a request from a seat, or from whoever has a link, under the rules of consent.
+
+        Returns the move's number, or None if none was made, as when the request has to wait.
+        """
+        self._history.held = False
+        link = None if isinstance(by, str) else self.check(by.token)
+        if link and not link.takes_part:
+            message = "This link is for watching. Ask for a seat's link to play."
+            raise Refused(message, "not_allowed")
+        return consent.submit(self._writer, request, link.seat if link else self.seat(str(by)))
+
+    def consent_request(self, seat: str | None = None) -> ConsentInfo | None:
+        """Describe the move that is waiting for consent, if one is."""
+        return consent_info(self._writer.state(), self._viewer(seat))
+
+    def links(self, *, owner: bool = False) -> list[Link]:
+        """List a link for each seat in order, one for spectators, and if asked, the `owner`'s."""
+        links = links_of(self._writer.state(), self._key())
+        return links if owner else links[:-1]
+
+    def check(self, token: str) -> Link:
+        """Return the link that `Store.admit` gave for a token, or refuse if it no longer works."""
+        for link in self.links(owner=True):
+            if secrets.compare_digest(link.token.encode(), token.encode(errors="replace")):
+                return link
+        message = "This seat has been handed over, and its old link no longer works."
+        raise Refused(message, "link_revoked")
 
     # Playing
 
@@ -54,31 +104,16 @@ class Session:
         `value` is JSON, or what a person would type. None skips an optional prompt, and `ALOUD`
         stands for narration that was spoken.
         """
-        return self._clerk.make("answer", request, _play.answer, seat, prompt, value)
+        return self.make(requests.Answer(as_=seat, value=value, prompt=prompt, request=request))
 
     def auto(self, seat: str, *, prompt: str | None = None, request: str | None = None) -> int:
         """Let the game's stand-in answer one of the seat's prompts."""
-        stand_in = _play.StandIn()
-        return self._keep_trying(stand_in, request, stand_in.answer, seat, prompt)
+        return self.make(requests.Answer(as_=seat, auto=True, prompt=prompt, request=request))
 
     def play_on(self, seats: Sequence[str] | None = None) -> int:
         """Let the stand-in make one move for any of `seats`: an answer, or rarely an action."""
-        stand_in = _play.StandIn()
-        return self._keep_trying(stand_in, None, stand_in.play, seats)
-
-    def _keep_trying(
-        self, stand_in: _play.StandIn, request: str | None, fill_in: Callable[..., None], *args: Any
-    ) -> int:
-        while True:
-            tries = stand_in.tries
-            try:
-                return self._clerk.make("answer", request, fill_in, *args)
-            except Refused as refusal:
-                if stand_in.tries == tries:
-                    raise
-                if stand_in.tries >= _STAND_IN_TRIES:
-                    message = f"The stand-in found no legal answer in {_STAND_IN_TRIES} tries."
-                    raise Fault(message, "stand_in_failed") from refusal
+        self._history.held = False
+        return dispatch.play_on(self._writer, seats)
 
     def act(
         self,
@@ -90,11 +125,12 @@ class Session:
         request: str | None = None,
     ) -> int:
         """Take an action or make a ruling. A ruling's `reason` may also be a field of `value`."""
-        return self._clerk.make("act", request, _play.act, seat, action, value, reason)
+        act = requests.Act(as_=seat, action=action, value=value, reason=reason, request=request)
+        return self.make(act)
 
     def say(self, seat: str, text: str, *, ooc: bool = False, request: str | None = None) -> int:
         """Narrate; or with `ooc`, talk out of character, which is outside the story and undo."""
-        return self._clerk.make("talk" if ooc else "say", request, _play.say, seat, text)
+        return self.make(requests.Say(as_=seat, text=text, ooc=ooc, request=request))
 
     # Going back
 
@@ -112,7 +148,8 @@ class Session:
         Crossing a roll, a draw or a reveal needs `force`. With `expect`, refuse unless that is
         still the newest move.
         """
-        return self._clerk.make("undo", request, _repair.undo, seat, to, force, expect)
+        undo = requests.Undo(as_=seat, to=to, force=force, expect=expect, request=request)
+        return self.make(undo)
 
     def redo(
         self,
@@ -123,90 +160,98 @@ class Session:
         request: str | None = None,
     ) -> int:
         """Reverse the last undo, or bring back the undone moves up to move `to`."""
-        return self._clerk.make("redo", request, _repair.redo, seat, to, expect)
+        return self.make(requests.Redo(as_=seat, to=to, expect=expect, request=request))
+
+    def can_redo(self) -> bool:
+        state = self._writer.state()
+        return bool(self._history.last_jump(state.last.move) and repair.tip_and_ahead(state)[1])
 
     def restart(
         self, seat: str | None = None, *, skip: bool = False, request: str | None = None
     ) -> int:
         """Begin the current turn afresh, or `skip` to the next. What was recorded stays."""
-        return self._clerk.make("restart", request, _play.restart, seat, skip)
+        return self.make(requests.Restart(as_=seat, skip=skip, request=request))
 
     # Repair and care
 
     def amend(self, seat: str, words: str, text: str, *, request: str | None = None) -> int:
         """Replace a text that the seat can read. The old one stays in the log."""
-        return self._clerk.make("amend", request, _repair.amend, seat, words, text)
+        return self.make(requests.Amend(as_=seat, words=words, text=text, request=request))
 
     def strike(self, words: str, *, request: str | None = None) -> int:
         """Destroy a text and its amendments, here and in every fork in the store. Nobody is named.
 
         If this is cut short, striking the text again finishes the job.
         """
-        move = self._clerk.make("strike", request, _repair.strike, words)
-        around, id_ = self._clerk.around, self._history.move(move).key
-        origin = self._history.link(move_of(id_)).hash
-        for history in self._history.relatives():
-            with suppress(Refused):  # It was deleted meanwhile, or never had this text.
-                if (
-                    _repair.original_of(history, id_).text
-                    and history.link(move_of(id_)).hash == origin
-                ):
-                    Clerk(around, history).make("strike", None, _repair.strike, id_)
-        try:
-            around.storage.scrub()
-        except Fault as fault:
-            message = (
-                "The text is struck, but the store's files may still hold it. Strike it again."
-            )
-            raise Fault(f"{fault.message} {message}", fault.code) from fault
-        return move
+        return self.make(requests.Strike(words=words, yes=True, request=request))
 
     def pause(self, *, request: str | None = None) -> int:
         """Stop play, with no name and no reason. Table talk, undo and repairs stay open."""
-        return self._clerk.make("pause", request, _repair.set_paused)
+        return self.make(requests.Pause(request=request))
 
     def resume(self, *, request: str | None = None) -> int:
-        return self._clerk.make("resume", request, _repair.set_paused)
+        return self.make(requests.Resume(request=request))
 
     def handover(self, seat: str, player: str, *, request: str | None = None) -> int:
         """Give a seat to someone else."""
-        return self._clerk.make("handover", request, _repair.handover, seat, player)
+        return self.make(requests.Handover(seat=seat, player=player, request=request))
 
     def line(self, topic: str, *, request: str | None = None) -> int:
         """Name a topic to leave out of the story altogether. Nobody is named as having asked."""
-        return self._clerk.make("line", request, _repair.boundary, topic)
+        return self.make(requests.Line(text=topic, request=request))
 
     def veil(self, topic: str, *, request: str | None = None) -> int:
         """Name a topic to keep off screen. Nobody is named as having asked."""
-        return self._clerk.make("veil", request, _repair.boundary, topic)
+        return self.make(requests.Veil(text=topic, request=request))
 
     # Reading
 
     def seat(self, who: str) -> Seat:
         """Return the id of the seat that `who` names."""
-        return self._clerk.moment().company.seat(who)
+        return self._writer.state().settings.seat(who)
+
+    def hold(self) -> AbstractContextManager[None]:
+        """Within this, all reading is of one move, and viewers share the work. A move ends it."""
+        return self._history.hold()
 
     def status(
-        self, seat: str | None = None, *, owner: bool = False, at: int | None = None
+        self,
+        seat: str | None = None,
+        *,
+        owner: bool = False,
+        at: int | None = None,
+        detail: Literal["full", "outline"] = "full",
     ) -> Status:
-        """Describe the table now, or as it stood after move `at`, undone or not."""
-        viewer = None if seat is None else self.seat(seat)
-        moment = self._clerk.moment(at)
-        return status_of(moment, moment.gate(viewer, owner), as_reply=False)
+        """Describe the table now, or as it stood after move `at`, undone or not.
+
+        An outline is cheaper. It leaves out rulings, actions' prompts, and other seats' options.
+        """
+        viewer, state = self._viewer(seat), self._writer.state(at)
+        return status_of(state, state.gate(viewer, owner), outline=detail == "outline")
 
     def reply(self, move: int, seat: str | None = None, *, owner: bool = False) -> Status:
         """Describe the table just after `move`, with the events that the move caused."""
-        moment = self._clerk.moment(move)
-        viewer = None if seat is None else moment.company.seat(seat)
-        return status_of(moment, moment.gate(viewer, owner), as_reply=True)
+        state = self._writer.state(move)
+        viewer = None if seat is None else state.settings.seat(seat)
+        return status_of(state, state.gate(viewer, owner), as_reply=True)
 
     def log(
         self, seat: str | None = None, *, owner: bool = False, since: int = 0
     ) -> Iterator[LogEntry]:
         """Stream every move after move `since`, undone ones too."""
-        moment = self._clerk.moment()
-        viewer, head = None if seat is None else moment.company.seat(seat), moment.last.move
-        return log_of(self._history, head, min(max(since, 0), head), viewer, owner)
+        return (entry for _, entry in self._reader(seat, owner, since))
+
+    def passages(
+        self, seat: str | None = None, *, owner: bool = False, since: int = 0, story: bool = False
+    ) -> Iterator[Passage]:
+        """Stream the narrative of the moves after `since`, or only what the `story` keeps of it."""
+        passages = passages_of(self._reader(seat, owner, since))
+        return in_story(passages, mechanics=False) if story else passages
+
+    def text(self, words: str, seat: str | None = None) -> WordsInfo:
+        """Return the text that has the id `words`."""
+        state = self._writer.state()
+        return text_of(state, state.gate(self._viewer(seat)), words)
 
     def story(
         self,
@@ -218,33 +263,44 @@ class Session:
         progress: Progress | None = None,
     ) -> Iterator[str]:
         """Stream the story, as pieces of one Markdown or HTML document."""
-        from turntale.sessions._story import story_of
-
-        status = self.status(seat, owner=owner)
-        log = islice(self.log(seat, owner=owner), status.move)
-        return story_of(status, reported(log, status.move, progress), format, mechanics)
+        if format not in FORMATS:
+            raise unknown("format", format, FORMATS)
+        status = self.status(seat, owner=owner, detail="outline")
+        log = LogReader(self._history, status.move, 0, self._viewer(seat), owner)
+        return FORMATS[format](status, in_story(passages_of(log, progress), mechanics))
 
     def verify(self, *, head: str | None = None, progress: Progress | None = None) -> Verdict:
         """Check chain, dice and rules. `head` is a hash that you kept, which a move must have."""
-        from turntale.sessions._verify import verdict_on
+        from turntale._verify import verdict_on
 
         kept = None if head is None else head.strip().lower()
         if kept is not None and not re.fullmatch(r"[0-9a-f]{12,64}", kept):
             message = f"{brief(head)} is not a hash. Give at least its first 12 characters."
             raise Refused(message, "invalid_value")
-        return verdict_on(self._history, self._clerk.around.catalog, kept, progress)
+        return verdict_on(self._history, self._writer.context.registry, kept, progress)
 
     def export(self) -> Iterator[str]:
         """Stream the lines of an archive. It holds every secret."""
-        moment = self._clerk.moment()
-        head, game = moment.last.move, moment.company.opening.game
+        state = self._writer.state()
+        head, game = state.last.move, state.settings.opening.game
         header = archive.Header(
             turntale_archive=archive.FORMAT,
             session=self.name,
             game=game,
             moves=head,
-            head=moment.hash,
+            head=state.hash,
         )
         yield from archive.write(header, self._history.records(head))
         if self._history.struck_after(head):
             raise Refused("A text was struck during the export. Export again.", "log_moved")
+
+    def _viewer(self, who: str | None) -> Seat | None:
+        return None if who is None else self.seat(who)
+
+    def _reader(self, seat: str | None, owner: bool, since: int) -> LogReader:
+        viewer, head = self._viewer(seat), self.move
+        return LogReader(self._history, head, min(max(since, 0), head), viewer, owner)
+
+
+def stamp(consent_request: str | None, head: int) -> str:
+    return f"{head}.{hash(consent_request):x}"

@@ -5,11 +5,11 @@ from copy import copy
 from functools import cache
 from typing import Any, TypeAlias
 
+from turntale._plugins.plugin import identify
 from turntale._rules.errors import Fault
 from turntale._rules.game import Game
 from turntale._rules.hooks import HouseRule
 from turntale.sessions import Catalog, Store
-from turntale.sessions._plugins import identify
 
 GameOrId: TypeAlias = str | Game[Any]
 HouseRules: TypeAlias = Sequence[str | HouseRule]
@@ -27,11 +27,12 @@ class Bench:
     ) -> None:
         extra = [each for each in (game, *house_rules) if not isinstance(each, str)]
         self.catalog = copy(catalog or (_with(extra) if extra else _installed()))
-        self.catalog._listeners = []  # Nobody's chat should hear of the moves of a test.
+        self.registry = self.catalog._registry = copy(self.catalog._registry)
+        self.registry.listeners = []  # Nobody's chat should hear of the moves of a test.
         self.info = self.catalog.game(game if isinstance(game, str) else game.id)
         names = [rule if isinstance(rule, str) else rule.id for rule in house_rules]
-        self.house_rules = [self.catalog._house_rule_id(self.info.id, name) for name in names]
-        self.rules = self.catalog._rules(self.info.id, self.house_rules)
+        self.house_rules = [self.registry.house_rule_id(self.info.id, name) for name in names]
+        self.rules = self.registry.rules(self.info.id, self.house_rules)
         self.sizes = range(self.info.min_players, self.info.max_players + 1)
 
     def store(self) -> Store:

@@ -21,9 +21,8 @@ def cause_of(error: BaseException) -> str:
     """Word an error in a sentence, with the plugin's own message and line where it has them."""
     cause = error.__cause__
     if isinstance(error, Stuck):
-        text = (
-            f"A move ran on and on without asking anything{describe(error).removeprefix('Stuck')}"
-        )
+        where = describe(error).removeprefix("Stuck")
+        text = f"A move ran on and on without asking anything{where}"
     elif not isinstance(error, TurntaleError):
         text = f"{describe(error)}: {error}"
     elif cause is None or isinstance(cause, Misuse) or error.code == "runaway":

@@ -57,7 +57,7 @@ class Playtest:
     def auto(self, until: str | None = None) -> None:
         """Let stand-ins play until a prompt with the key `until` is open, or to the end."""
         for _ in range(MOVES_AT_MOST):
-            keys = [each.key for each in self.session._clerk.moment().last.open]
+            keys = [each.key for each in self.session._writer.state().last.open]
             if until in keys or (until is None and not keys):
                 return
             if not keys:
@@ -68,14 +68,14 @@ class Playtest:
     @property
     def state(self) -> Any:
         """The game's own state object. Its texts are handles, which `read` fills in."""
-        match = self.session._clerk.moment().match
+        match = self.session._writer.state().match
         if isinstance(match, Fault):
             raise match
         return match.state
 
     @property
     def over(self) -> bool:
-        return not self.session._clerk.moment().last.phase
+        return not self.session._writer.state().last.phase
 
     @property
     def prompts(self) -> list[PromptInfo]:
@@ -105,4 +105,4 @@ class Playtest:
 
     def read(self, words: str) -> str:
         """Fill in the handles in a string."""
-        return self.session._clerk.moment().gate(None, owner=True).let_out(words, str)
+        return self.session._writer.state().gate(None, owner=True).let_out(words, str)

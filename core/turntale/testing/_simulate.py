@@ -118,22 +118,22 @@ class _Tally:
 
     def play(self, session: Session, pat: Callable[[], None]) -> None:
         turns_before = self._events["turn_started"]
-        moment = session._clerk.moment()
-        for record in session._history.records(moment.last.move):
+        state = session._writer.state()
+        for record in session._history.records(state.last.move):
             self._count_events(record.move)
-        while moment.last.phase:
+        while state.last.phase:
             pat()
-            if moment.last.move >= MOVES_AT_MOST:
-                where = f"It was in turn {moment.last.turn:,} of the phase {moment.last.phase}."
+            if state.last.move >= MOVES_AT_MOST:
+                where = f"It was in turn {state.last.turn:,} of the phase {state.last.phase}."
                 raise Fault(f"The game did not end in {MOVES_AT_MOST:,} moves. {where}", "runaway")
-            questions = moment.match.questions if isinstance(moment.match, Match) else ()
+            questions = state.match.questions if isinstance(state.match, Match) else ()
             asked = {(each.seat, each.prompt.key): each.prompt for each in questions}
-            moment = session._clerk.moment(session.play_on())
-            move = moment.last
+            state = session._writer.state(session.play_on())
+            move = state.last
             self._count_events(move)
             if move.kind == "answer" and (prompt := asked.get((move.seat or "", move.key))):
                 self._count_options(prompt, move.value)
-        self._moves.append(moment.last.move)
+        self._moves.append(state.last.move)
         self._turns.append(self._events["turn_started"] - turns_before)
 
     def _count_events(self, move: Move) -> None:

@@ -110,8 +110,9 @@ def test_an_attribute_makes_only_one_pair():
     play.auto(until="pair")
     pair = {"attribute": "beloved.2", "synonym": "warm", "antonym": "cold"}
     play.answer(S1, "pair", pair)
-    with pytest.raises(Refused, match="attribute"):
+    with pytest.raises(Refused, match="Attribute") as refusal:
         play.answer(S2, "pair", pair)
+    assert refusal.value.field == "attribute"
 
 
 def test_assigning_half_of_a_pair_gives_the_other_suitor_the_rest():

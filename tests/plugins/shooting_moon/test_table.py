@@ -43,7 +43,11 @@ def house_rule(hooks):
 
 
 def test_the_sheet_shows_each_trait_with_its_authors():
-    sheet = block(begin().view(), "Tobias, Suitor 1").blocks
+    play = Playtest("shooting_moon", 3)
+    for entry in begin().session.log(since=1):  # The players themselves write what the setup has.
+        play.answer(entry.seat, entry.key, entry.value)
+    play.session.handover("Bo", "Dee")
+    sheet = block(play.view(), "Tobias, Suitor 1").blocks
     assert [(item.text, item.note) for item in block(sheet, "Nature").items] == [
         ("loyal but to too many people", "by Ana"),
         ("tongue-tied but eloquent on paper", "by Bo"),

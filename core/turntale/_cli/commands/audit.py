@@ -4,16 +4,15 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Annotated
 
-import msgspec
 import typer
 from msgspec import Struct
 from typer import Option
 
 from turntale._cli import completion
-from turntale._cli.failure import REFUSED
+from turntale._cli.failure import conclude
 from turntale._cli.invocation import session_of
 from turntale._cli.options import All, Json, MaybeAs, SessionName
-from turntale._cli.output import print_json, print_note, print_ok, print_text
+from turntale._cli.output import print_json, print_note
 from turntale._cli.progress import counted, progress
 from turntale._rules.errors import some
 from turntale._rules.matching import loose
@@ -42,18 +41,19 @@ def log(
 ) -> None:
     """List every move, undone ones too."""
     table = session_of(ctx, session)
-    sieve = _Sieve(None if seat is None else table.seat(seat), phase, event, undone)
+    wanted = _LogFilter(None if seat is None else table.seat(seat), phase, event, undone)
     write: Callable[[LogEntry], None] = print_json
     if not json:
-        from turntale._cli.drawing import console, draw_entry
+        from turntale._terminal.drawing.log import draw_entry
+        from turntale._terminal.drawing.page import Page, console
 
-        write = partial(draw_entry, console())
+        write = partial(draw_entry, Page(console()))
     with progress("Reading the log", printing=True) as advance:
         entries = table.log(as_, owner=all_, since=since)
-        for entry in sieve.sift(counted(entries, advance, table.move - since)):
+        for entry in wanted.among(counted(entries, advance, table.move - since)):
             write(entry)
-    if not (sieve.passed or json):
-        print_note(sieve.why_none())
+    if not (wanted.passed or json):
+        print_note(wanted.why_none())
 
 
 def verify(
@@ -72,19 +72,15 @@ def verify(
     checks = {"chain": verdict.chain, "dice": verdict.dice, "rules": verdict.rules}
     bad = ("failed", "not checked") if strict else ("failed",)
     failures = [f"{name}: {each.message}" for name, each in checks.items() if each.result in bad]
-    if json:
-        error = {"error": {"code": "check_failed", "message": " ".join(failures)}}
-        print_ok((error if failures else {}) | msgspec.structs.asdict(verdict), ok=not failures)
-    else:
-        for name, check in checks.items():
-            where = f" at move {check.move}" if check.move else ""
-            print_text(f"{name + ':':<7}{check.result}{where}. {check.message}")
-        print_text(f"\nThe hash of move {verdict.move}, to keep for --head:\n{verdict.hash}")
-    if failures:
-        raise typer.Exit(REFUSED)
+    lines = []
+    for name, check in checks.items():
+        where = f" at move {check.move}" if check.move else ""
+        lines.append(f"{name + ':':<7}{check.result}{where}. {check.message}")
+    lines.append(f"\nThe hash of move {verdict.move}, to keep for --head:\n{verdict.hash}")
+    conclude(verdict, lines, " ".join(failures), json)
 
 
-class _Sieve(Struct):
+class _LogFilter(Struct):
     """The filters of `log`. A move has to pass them all."""
 
     seat: str | None
@@ -95,7 +91,7 @@ class _Sieve(Struct):
     phases: dict[str, None] = {}
     events: dict[str, None] = {}
 
-    def sift(self, entries: Iterable[LogEntry]) -> Iterator[LogEntry]:
+    def among(self, entries: Iterable[LogEntry]) -> Iterator[LogEntry]:
         shown: set[int] = set()
         for entry in entries:
             jumped = entry.undoes or entry.redoes or []

@@ -8,11 +8,10 @@ import typer
 from turntale._cli.invocation import invocation
 from turntale._cli.options import GameName, Json
 from turntale._cli.output import print_ok
-from turntale._cli.wording import player_count
 from turntale.sessions import GameInfo
 
 if TYPE_CHECKING:
-    from turntale._cli.drawing.page import Page
+    from turntale._terminal.drawing.page import Page
 
 
 def games(ctx: typer.Context, json: Json = False) -> None:
@@ -29,7 +28,7 @@ def games(ctx: typer.Context, json: Json = False) -> None:
         return
     page = _page()
     for game in found:
-        page.heading(game.id, f"{game.title}, {player_count(game)}")
+        page.heading(game.id, f"{game.title}, {game.player_count}")
         page.line(game.summary)
         for id_, title in game.house_rules.items():
             page.line(title, lead=f"House rule {id_}: ")
@@ -48,7 +47,7 @@ def rules(ctx: typer.Context, game: GameName, json: Json = False) -> None:
         print_ok(info)
         return
     page = _page()
-    page.heading(info.title, player_count(info))
+    page.heading(info.title, info.player_count)
     for paragraph in filter(None, (info.summary, info.credit)):
         page.line(paragraph)
     _section(page, "Seats, in the order that players fill them", info.seats)
@@ -64,13 +63,13 @@ def rules(ctx: typer.Context, game: GameName, json: Json = False) -> None:
 
 
 def _page() -> "Page":
-    from turntale._cli.drawing.page import Page, console
+    from turntale._terminal.drawing.page import Page, console
 
     return Page(console())
 
 
 def _section(page: "Page", title: str, rows: Mapping[str, str]) -> None:
-    from turntale._cli.drawing.page import ACCENT
+    from turntale._terminal.drawing.page import ACCENT
 
     if rows:
         page.heading(title)
@@ -80,7 +79,7 @@ def _section(page: "Page", title: str, rows: Mapping[str, str]) -> None:
 
 
 def _options(game: GameInfo) -> dict[str, str]:
-    from turntale._cli.drawing.prompts import wanted
+    from turntale._terminal.drawing.prompts import wanted
 
     rows = {}
     for option in game.options:

@@ -12,7 +12,6 @@ from turntale._cli.options import Json, SessionName
 from turntale._cli.output import print_note, print_ok, print_text
 from turntale._web import links
 from turntale.sessions import Fault
-from turntale.sessions._access import Keys
 
 _WEB_EXTRA = ("fastapi", "jinja2", "markupsafe", "starlette", "uvicorn")
 
@@ -67,7 +66,7 @@ def invite(
 ) -> None:
     """Print a link for each seat, and one for spectators."""
     base, table = links.checked_base(url), session_of(ctx, session)
-    *seats, spectators = Keys(store_of(ctx)).invitations(table)
+    *seats, spectators = table.links()
     if json:
         listed = [
             {"id": each.seat, "player": each.player, "link": links.table_link(base, each.token)}
@@ -76,6 +75,6 @@ def invite(
         watching = links.table_link(base, spectators.token)
         print_ok({"session": table.name, "seats": listed, "spectators": watching})
         return
-    names = [*(f"{each.player} ({each.seat})" for each in seats), spectators.title]
+    names = [*(f"{each.player} ({each.seat})" for each in seats), "Spectators"]
     for name, each in zip(names, [*seats, spectators], strict=True):
         print_text(f"{name:<{max(map(len, names))}}  {links.table_link(base, each.token)}")

@@ -10,13 +10,13 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from turntale._cli.files import story_format, written
 from turntale._cli.invocation import invocation, session_of, store_of
 from turntale._cli.options import All, Json, MaybeAs, NewName, SessionName
 from turntale._cli.output import harmless_json, json_text, print_ok, print_text, stdout_is_utf8
 from turntale._cli.performing import present
 from turntale._cli.progress import Advance, counted, progress
-from turntale._cli.reading import opened, texts_of
+from turntale._terminal.files import story_format, written
+from turntale._terminal.reading import opened, texts_of
 
 Output = Annotated[
     Path | None,
@@ -46,7 +46,7 @@ def story(
     with progress("Writing the story", printing=output in _STDOUT) as advance:
         pieces = table.story(as_, owner=all_, format=chosen, mechanics=mechanics, progress=advance)
         if output is not None and output not in _STDOUT:
-            with written(ctx, output, private=all_) as file:
+            with written(output, store_of(ctx).path, private=all_) as file:
                 file.writelines(pieces)
         elif json:
             _print_with_story({"ok": True, **about}, pieces)
@@ -63,7 +63,7 @@ def export(
     with progress("Exporting", printing=output in _STDOUT) as advance:
         lines = counted(table.export(), advance, table.move)
         if output is not None and output not in _STDOUT:
-            with written(ctx, output, private=True) as file:
+            with written(output, store_of(ctx).path, private=True) as file:
                 file.writelines(map(harmless_json, lines))
         else:
             ascii_only = not stdout_is_utf8()

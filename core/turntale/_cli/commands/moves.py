@@ -7,13 +7,14 @@ import typer
 from msgspec import UNSET, UnsetType
 from typer import Argument, Option
 
-from turntale._cli import completion, requests
+from turntale._cli import completion
 from turntale._cli.invocation import session_of
-from turntale._cli.options import All, As, At, Json, MaybeAs, RequestId, SessionName, Text
+from turntale._cli.options import All, As, At, Json, MaybeAs, SessionName, Text
 from turntale._cli.output import print_text
-from turntale._cli.performing import narrator, perform, present
-from turntale._cli.reading import typed
+from turntale._cli.performing import makes_a_move, present, printer_for
 from turntale._cli.scripts.json_lines import check_nesting
+from turntale._terminal.reading import typed
+from turntale.sessions import requests
 
 Value = Annotated[
     str | None,
@@ -38,13 +39,12 @@ def show(
     if json or at is None:
         present(ctx, table, status, seat=as_)
     else:
-        narrator(ctx, table).table(status, view=True)
+        printer_for(ctx, table).table(status, view=True)
         print_text(f"That was the table after move {at} of {table.move}.")
 
 
+@makes_a_move
 def answer(
-    ctx: typer.Context,
-    session: SessionName,
     as_: As,
     value: Value = None,
     prompt: Annotated[
@@ -59,19 +59,15 @@ def answer(
     skip: Skip = False,
     aloud: Aloud = False,
     auto: Annotated[bool, Option("--auto", help="Let the game's stand-in answer.")] = False,
-    all_: All = False,
-    request: RequestId = None,
-    json: Json = False,
-) -> None:
+) -> requests.Answer:
     """Answer a prompt."""
-    move = requests.Answer(as_=as_, prompt=prompt, auto=auto, all=all_, request=request)
+    move = requests.Answer(as_=as_, prompt=prompt, auto=auto)
     move.value, move.field, move.skip, move.aloud = _value(value), field or [], skip, aloud
-    perform(ctx, session, move)
+    return move
 
 
+@makes_a_move
 def act(
-    ctx: typer.Context,
-    session: SessionName,
     action: Annotated[
         str,
         Argument(metavar="ACTION", help="Its id or its title.", autocompletion=completion.actions),
@@ -82,29 +78,21 @@ def act(
     skip: Skip = False,
     aloud: Aloud = False,
     reason: Annotated[str | None, Option(metavar="TEXT", help="Why a ruling is made.")] = None,
-    all_: All = False,
-    request: RequestId = None,
-    json: Json = False,
-) -> None:
+) -> requests.Act:
     """Take an action, or make a ruling."""
-    move = requests.Act(as_=as_, action=action, reason=reason, all=all_, request=request)
+    move = requests.Act(as_=as_, action=action, reason=reason)
     move.value, move.field, move.skip, move.aloud = _value(value), field or [], skip, aloud
-    perform(ctx, session, move)
+    return move
 
 
+@makes_a_move
 def say(
-    ctx: typer.Context,
-    session: SessionName,
     text: Text,
     as_: As,
     ooc: Annotated[bool, Option("--ooc", help="Out of character, and out of the story.")] = False,
-    all_: All = False,
-    request: RequestId = None,
-    json: Json = False,
-) -> None:
+) -> requests.Say:
     """Narrate, or talk out of character."""
-    move = requests.Say(as_=as_, text=typed(text), ooc=ooc, all=all_, request=request)
-    perform(ctx, session, move)
+    return requests.Say(as_=as_, text=typed(text), ooc=ooc)
 
 
 def _value(argument: str | None) -> str | UnsetType:

@@ -1,14 +1,13 @@
 """`play`."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from turntale._cli import completion
-from turntale._cli.options import GameOptions, HouseRules, pairs
-
-_NEW = "For a new session"
+from turntale._cli.options import Dice, GameOptions, HouseRules, NewName, Seed, Setup
+from turntale._rules.matching import pairs
 
 
 def _targets(ctx: typer.Context, incomplete: str) -> list[str]:
@@ -37,38 +36,25 @@ def play(
     ] = False,
     players: Annotated[
         list[str] | None,
-        Option(
-            "--player",
-            metavar="NAME",
-            help="Fill the next seat, and start without questions.",
-            rich_help_panel=_NEW,
-        ),
+        Option("--player", metavar="NAME", help="Fill the next seat, and start without questions."),
     ] = None,
-    name: Annotated[
-        str | None, Option(metavar="SESSION", help="Name the session.", rich_help_panel=_NEW)
-    ] = None,
-    setup: Annotated[
-        str | None, Option(metavar="ID", help="Use a ready-made opening.", rich_help_panel=_NEW)
-    ] = None,
-    seed: Annotated[
-        int | None, Option(metavar="N", help="Make the dice predictable.", rich_help_panel=_NEW)
-    ] = None,
-    dice: Annotated[
-        Literal["seeded", "manual"],
-        Option(
-            case_sensitive=False, help="With `manual`, you roll real dice.", rich_help_panel=_NEW
-        ),
-    ] = "seeded",
+    name: NewName = None,
+    setup: Setup = None,
+    seed: Seed = None,
+    dice: Dice = "seeded",
     options: GameOptions = None,
     house_rules: HouseRules = None,
 ) -> None:
     """Play at the terminal. Start here.
 
     Lines that begin with `/` are commands: `/help`, `/undo`, `/quit`. Every move is saved.
+    `--player` and the options after it are for a new session.
     """
-    from turntale._cli.play.lobby import Wishes
-    from turntale._cli.play.start import start
+    from turntale._cli.playing import start
+    from turntale._terminal.lobby import NewSessionFlags
 
     settings = dict[str, object](pairs("--option", options))
-    wishes = Wishes(players or [], name, setup, settings, house_rules or [], seed, dice == "manual")
-    start(ctx, target, wishes, people=people or [], bots=bots or [], plain=plain)
+    flags = NewSessionFlags(
+        players or [], name, setup, settings, house_rules or [], seed, dice == "manual"
+    )
+    start(ctx, target, flags, people=people or [], bots=bots or [], plain=plain)

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument
 
-from turntale._cli.failure import FAULT, REFUSED, WrongUsage, report
+from turntale._cli.failure import FAULT, REFUSED, report
 from turntale._cli.invocation import invocation, session_of
 from turntale._cli.options import Json, SessionName
 from turntale._cli.output import print_note, print_ok
-from turntale._cli.performing import narrator
-from turntale._cli.reading import STDIN, lines_of, opened
-from turntale._cli.requests import Move, Show
-from turntale._cli.scripts import Step, steps_of
+from turntale._cli.performing import printer_for
+from turntale._cli.scripts import steps_of
+from turntale._cli.scripts.step import ScriptStep, Show
+from turntale._terminal.reading import STDIN, lines_of, opened
 from turntale.sessions import Refused, Session, TurntaleError
 
 if TYPE_CHECKING:
-    from turntale._cli.replies import Narrator
+    from turntale._cli.replies import ReplyPrinter
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
@@ -53,13 +53,13 @@ def run(
     runner.finish()
 
 
-def _first_misread(stream: io.BufferedReader, json: bool) -> Step | None:
+def _first_misread(stream: io.BufferedReader, json: bool) -> ScriptStep | None:
     """Look ahead for a wrong encoding. Found halfway, it would leave a file half played."""
     if not stream.seekable():
         return None
     for line in lines_of(stream):
         if line.problem and line.problem.code == "bad_encoding":
-            return Step(line.number, line.problem, json)
+            return ScriptStep(line.number, json, line.problem)
     stream.seek(0)
     return None
 
@@ -76,41 +76,41 @@ class _Runner:
         """The transcript has moves that no table has yet been drawn after."""
 
     @cached_property
-    def _narrator(self) -> "Narrator":
-        return narrator(self._ctx, self._session)
+    def _printer(self) -> "ReplyPrinter":
+        return printer_for(self._ctx, self._session)
 
-    def play(self, step: Step) -> None:
+    def play(self, step: ScriptStep) -> None:
         try:
-            if isinstance(step.request, Refused):
-                raise step.request
-            if step.json or self._run.json:
-                self._told = False
-                print_ok(step.request.status(self._session))
-            else:
-                self._tell(step.request)
-        except WrongUsage as error:
-            self._fail(step, Refused(error.message, "malformed"))
+            self._carry_out(step)
         except TurntaleError as error:
-            self._fail(step, error)
+            misused = error.code == "wrong_usage"  # It is the line's fault, not the command's.
+            self._fail(step, Refused(error.message, "malformed") if misused else error)
 
     def finish(self) -> None:
         if self._told:
             status = self._session.status()
-            self._narrator.table(status, view=True)
-            self._narrator.what_next(status)
+            self._printer.table(status, view=True)
+            self._printer.what_next(status)
         raise typer.Exit(self._status)
 
-    def _tell(self, request: Show | Move) -> None:
+    def _carry_out(self, step: ScriptStep) -> None:
+        request, session, json = step.request, self._session, step.json or self._run.json
+        if isinstance(request, Refused):
+            raise request
         if isinstance(request, Show):
-            self._narrator.table(request.status(self._session), view=True)
+            status = session.status(request.as_, owner=step.all, at=request.at)
+            print_ok(status) if json else self._printer.table(status, view=True)
+        elif json:
+            seat = getattr(request, "as_", None)
+            print_ok(session.reply(session.make(request), seat, owner=step.all))
         else:
-            self._narrator.move(request.make(self._session))
+            self._printer.move(session.make(request))
             if self._typing:
-                self._narrator.table(self._session.status(), view=False)
-        self._told = not (self._typing or isinstance(request, Show))
+                self._printer.table(session.status(), view=False)
+        self._told = not (json or self._typing or isinstance(request, Show))
         sys.stdout.flush()
 
-    def _fail(self, step: Step, error: TurntaleError) -> None:
+    def _fail(self, step: ScriptStep, error: TurntaleError) -> None:
         if self._from_file or not step.json:
             error.message = f"Line {step.line}: {error.message}"
         status = report(self._run, error, line=step.line, json=step.json)

@@ -1,29 +1,31 @@
 """`new`, `sessions`, `fork` and `delete`: the sessions of a store."""
 
 from itertools import takewhile
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from turntale._cli import completion
 from turntale._cli.invocation import session_of, store_of
 from turntale._cli.options import (
     All,
     At,
+    Dice,
     GameName,
     GameOptions,
     HouseRules,
     Json,
     NewName,
     RequestId,
+    Seed,
     SessionName,
+    Setup,
     Yes,
-    pairs,
 )
 from turntale._cli.output import print_ok, print_text
 from turntale._cli.performing import confirm, present
 from turntale._cli.progress import progress
+from turntale._rules.matching import pairs
 from turntale.sessions import Session, Summary
 
 _MOST_ROWS = 10**9
@@ -38,19 +40,9 @@ def new(
     name: NewName = None,
     option: GameOptions = None,
     house_rule: HouseRules = None,
-    seed: Annotated[
-        int | None, Option(metavar="N", help="Make the dice repeatable, and so predictable.")
-    ] = None,
-    dice: Annotated[
-        Literal["seeded", "manual"],
-        Option(
-            case_sensitive=False, help="With manual, players roll real dice and type the faces."
-        ),
-    ] = "seeded",
-    setup: Annotated[
-        str | None,
-        Option(metavar="ID", help="A ready-made opening.", autocompletion=completion.setups),
-    ] = None,
+    seed: Seed = None,
+    dice: Dice = "seeded",
+    setup: Setup = None,
     all_: All = False,
     request: RequestId = None,
     json: Json = False,
@@ -69,9 +61,8 @@ def new(
         request=request,
     )
     # A repeated request may find that play has gone on, and still gets the first reply.
-    opening = list(
-        takewhile(lambda entry: entry.move == 1 or entry.via == "setup", session.log(owner=all_))
-    )
+    log = session.log(owner=all_)
+    opening = list(takewhile(lambda entry: entry.move == 1 or entry.via == "setup", log))
     status = session.reply(opening[-1].move, owner=all_)
     status.events = [event for entry in opening for event in entry.events]
     present(ctx, session, status, news=f"Started the session {session.name}.")

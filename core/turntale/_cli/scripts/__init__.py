@@ -2,27 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
-from turntale._cli.reading import Line
-from turntale._cli.requests import Move, Show
 from turntale._cli.scripts import json_lines, plain
 from turntale._cli.scripts.cursor import BadLine, Cursor
+from turntale._cli.scripts.step import ScriptStep
+from turntale._terminal.reading import InputLine
 from turntale.sessions import Refused
 
 _LOOKS_LIKE_JSON = re.compile(r'\s*(?:\{|\[\s*[\[{"]|")')
 
 
-class Step(NamedTuple):
-    """A request, or why there is none, with the line that it is found at."""
-
-    line: int
-    request: Show | Move | Refused
-    json: bool
-    """It is part of JSON Lines, so its reply is too."""
-
-
-def steps_of(lines: Iterable[Line], *, expect_json: bool, typing: bool) -> Iterator[Step]:
+def steps_of(
+    lines: Iterable[InputLine], *, expect_json: bool, typing: bool
+) -> Iterator[ScriptStep]:
     """Yield each step as soon as it is complete.
 
     From the first line of JSON on, the input is JSON Lines. `expect_json` settles what to make of
@@ -37,8 +29,9 @@ def steps_of(lines: Iterable[Line], *, expect_json: bool, typing: bool) -> Itera
         try:
             if line.problem:
                 raise line.problem
-            request = json_lines.parse(line.text) if json else plain.parse(line, cursor)
+            request, all_ = json_lines.parse(line.text) if json else plain.parse(line, cursor)
         except Refused as refusal:
-            yield Step(refusal.line if isinstance(refusal, BadLine) else line.number, refusal, json)
+            number = refusal.line if isinstance(refusal, BadLine) else line.number
+            yield ScriptStep(number, json, refusal)
         else:
-            yield Step(line.number, request, json)
+            yield ScriptStep(line.number, json, request, all_)

@@ -2,44 +2,43 @@
 
 from collections.abc import Iterable
 
-from turntale._cli.reading import Line, too_long
 from turntale._rules import limits
+from turntale._terminal.reading import InputLine, too_long
 from turntale.sessions import Refused
 
 
 class BadLine(Refused):
     """A refusal of a line below the first of its step."""
 
-    def __init__(self, line: Line, refusal: Refused) -> None:
+    def __init__(self, line: InputLine, refusal: Refused) -> None:
         super().__init__(refusal.message, refusal.code)
         self.line = line.number
 
 
-def depth(line: Line) -> int:
+def depth(line: InputLine) -> int:
     margin = line.text.removesuffix(line.text.lstrip())
     return len(margin.expandtabs(4))
 
 
-def is_comment(line: Line) -> bool:
+def is_comment(line: InputLine) -> bool:
     return line.text.lstrip().startswith("#")
 
 
 class Cursor:
-    def __init__(self, lines: Iterable[Line], *, blank_ends_block: bool) -> None:
+    def __init__(self, lines: Iterable[InputLine], *, blank_ends_block: bool) -> None:
         self._lines = iter(lines)
         self._blank_ends_block = blank_ends_block
-        self._ahead: Line | None = None
+        self._ahead: InputLine | None = None
 
-    def next_step(self) -> Line | None:
+    def next_step(self) -> InputLine | None:
         """Return the next line that is neither blank nor a comment."""
         ahead, self._ahead = self._ahead, None
-        return ahead or next(
-            (line for line in self._lines if not (_is_blank(line) or is_comment(line))), None
-        )
+        steps = (line for line in self._lines if not (_is_blank(line) or is_comment(line)))
+        return ahead or next(steps, None)
 
-    def block_below(self, head: Line) -> list[Line]:
+    def block_below(self, head: InputLine) -> list[InputLine]:
         """Take the lines that are indented further than `head`: all of them, even to refuse one."""
-        block: list[Line] = []
+        block: list[InputLine] = []
         size = 0
         for line in self._lines:
             if _is_blank(line):
@@ -59,5 +58,5 @@ class Cursor:
         return block
 
 
-def _is_blank(line: Line) -> bool:
+def _is_blank(line: InputLine) -> bool:
     return not line.text.strip() and not line.problem

@@ -6,19 +6,26 @@ from itertools import accumulate
 
 import msgspec
 
-from turntale._cli.requests import KINDS, Move, Show, keys_of
+from turntale._cli.scripts.step import Show
 from turntale._rules import limits
 from turntale._rules.errors import brief
 from turntale._rules.matching import loose
-from turntale.sessions import Refused
+from turntale.sessions import Refused, requests
 
 _STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?')
 _EXAMPLE = '{"do": "answer", "as": "host", "value": 4}'
+_VERBS = "answer act say undo redo restart amend strike pause resume handover line veil"
+_KINDS: dict[str, type[Show | requests.Request]] = {"show": Show} | {
+    verb: getattr(requests, verb.title()) for verb in _VERBS.split()
+}
 
-_keys_of = cache(keys_of)
+
+class _Reply(msgspec.Struct):
+    all: bool = False
 
 
-def parse(text: str) -> Show | Move:
+def parse(text: str) -> tuple[Show | requests.Request, bool]:
+    """Return a line's request, and whether its reply is to show all secrets."""
     check_nesting(text)
     try:
         given = msgspec.json.decode(text)
@@ -29,19 +36,26 @@ def parse(text: str) -> Show | Move:
         raise _malformed('This is not an object with the key "do".', example=True)
     spelt = given.pop("do")
     do = loose(spelt) if isinstance(spelt, str) else ""
-    if do not in KINDS:
-        raise _malformed(f'"do" cannot be {brief(spelt)}. It is one of: {", ".join(KINDS)}.')
-    keys = _keys_of(KINDS[do])
+    if do not in _KINDS:
+        raise _malformed(f'"do" cannot be {brief(spelt)}. It is one of: {", ".join(_KINDS)}.')
+    keys = _keys_of(_KINDS[do])
     for key in given:
         if key not in keys:
             raise _malformed(f"{do} has no key {brief(key)}. It takes: {', '.join(keys)}.")
     if missing := [f'"{key}"' for key, needed in keys.items() if needed and key not in given]:
         raise _malformed(f"{do} also needs {' and '.join(missing)}.")
     try:
-        request: Show | Move = msgspec.convert(given, KINDS[do])
+        return msgspec.convert(given, _KINDS[do]), msgspec.convert(given, _Reply).all
     except msgspec.ValidationError as error:
         raise _malformed(f"A key of {do} has the wrong type. {error}.") from None
-    return request
+
+
+@cache
+def _keys_of(kind: type[Show | requests.Request]) -> dict[str, bool]:
+    """Return the keys that a kind of request takes, and whether it needs each."""
+    keys = {field.encode_name: field.required for field in msgspec.structs.fields(kind)}
+    needs_seat = kind in (requests.Answer, requests.Act, requests.Say, requests.Amend)
+    return {"all": False} | keys | ({"as": True} if needs_seat else {})
 
 
 def check_nesting(json: str) -> None:

@@ -5,61 +5,47 @@ value is complete, and can be played without waiting to see the next.
 """
 
 import re
-from typing import Any
 
-from turntale._cli import requests
-from turntale._cli.reading import Line
-from turntale._cli.requests import Move, Show
 from turntale._cli.scripts.cursor import BadLine, Cursor, depth, is_comment
-from turntale._cli.wording import first_word
+from turntale._cli.scripts.step import Show
 from turntale._rules.errors import brief
-from turntale.sessions import ALOUD, Refused
+from turntale._terminal.reading import InputLine
+from turntale._terminal.slash import COMMANDS, first_word, flags_of, is_command, request_of
+from turntale.sessions import ALOUD, Refused, requests
 
 _COLON = re.compile("[:\N{FULLWIDTH COLON}]")
 _FIELD = re.compile(r"([\w-]+)\s*=(.*)")
 
-_USAGE = {
-    "skip": "NAME: /skip",
-    "aloud": "NAME: /aloud",
-    "auto": "NAME: /auto",
-    "say": "NAME: /say TEXT",
-    "ooc": "NAME: /ooc TEXT",
-    "act": "NAME: /act ACTION [VALUE]",
-    "amend": "NAME: /amend WORDS TEXT",
-    "strike": "/strike WORDS yes",
-    "undo": "/undo [to MOVE] [force] [expect MOVE]",
-    "redo": "/redo [to MOVE] [expect MOVE]",
-    "restart": "/restart [skip]",
-    "show": "/show [at MOVE] [all]",
-    "pause": "/pause",
-    "resume": "/resume",
-    "line": "/line TEXT",
-    "veil": "/veil TEXT",
-    "handover": "/handover SEAT PLAYER",
-}
-_ANSWERS = ("skip", "aloud", "auto")
-_SWITCHES = ("force", "skip", "all", "yes")
-_NUMBERED = ("to", "at", "expect")
-
 
 def looks_like_step(text: str) -> bool:
-    return _is_command(text.lstrip()) or bool(_COLON.search(text))
+    return is_command(text.lstrip()) or bool(_COLON.search(text))
 
 
-def parse(line: Line, cursor: Cursor) -> Show | Move:
+def parse(line: InputLine, cursor: Cursor) -> tuple[Show | requests.Request, bool]:
     """Read the step that begins at `line`, taking from `cursor` any more lines that it has."""
     who, prompt, said = _split(line)
-    step = _Step(line, cursor)
-    if _is_command(said):
-        name, rest = first_word(said[1:])
-        return _Command(step, name.lower(), who, prompt).request(rest)
-    return requests.Answer(as_=who, prompt=prompt, value=step.value(said))
+    if not is_command(said):
+        return requests.Answer(as_=who, prompt=prompt, value=_value(said, line, cursor)), False
+    name, rest = first_word(said[1:])
+    if (name := name.lower()) == "show":
+        flags = flags_of(rest, "/show [at MOVE] [all]", "at=", "all")
+        return Show(as_=who or None, at=flags.get("at")), "all" in flags
+    if name not in COMMANDS:
+        known = ", ".join(f"/{each}" for each in (*COMMANDS, "show"))
+        message = f"There is no command {brief('/' + name)}. Choose from: {known}."
+        raise Refused(f"{message} Begin an answer with // to mean /.", "malformed")
+    match request := request_of(name, rest, who or None, prompt):
+        case requests.Act():
+            request.value = _value(request.value, line, cursor)
+        case requests.Say() | requests.Amend() | requests.Line() | requests.Veil():
+            request.text = request.text or _prose([each.text for each in cursor.block_below(line)])
+    return request, False
 
 
-def _split(line: Line) -> tuple[str, str | None, str]:
+def _split(line: InputLine) -> tuple[str, str | None, str]:
     """Return who speaks, the prompt that they name, and what they say."""
     text = line.text.strip()
-    if _is_command(text):
+    if is_command(text):
         return "", None, text
     who, *said = (part.strip() for part in _COLON.split(text, maxsplit=1))
     if not (who and said):
@@ -73,87 +59,15 @@ def _split(line: Line) -> tuple[str, str | None, str]:
     return who, None, said[0]
 
 
-def _is_command(text: str) -> bool:
-    return text.startswith("/") and not text.startswith("//")
-
-
-class _Step:
-    """Reads what a step ends with: the rest of its line, or else the block below."""
-
-    def __init__(self, head: Line, cursor: Cursor) -> None:
-        self._head, self._cursor = head, cursor
-
-    def text(self, inline: str) -> str:
-        return inline or _prose([line.text for line in self._cursor.block_below(self._head)])
-
-    def value(self, inline: str) -> object:
-        if inline:
-            return _unescaped(inline)
-        block = self._cursor.block_below(self._head)
-        first = next((line for line in block if not is_comment(line)), None)
-        if first and _FIELD.match(first.text.strip()):
-            return _form(block, depth(first))
-        return _prose([line.text for line in block])
-
-
-class _Command:
-    def __init__(self, step: _Step, name: str, who: str, prompt: str | None) -> None:
-        if name not in _USAGE:
-            known = ", ".join(f"/{each}" for each in _USAGE)
-            message = f"There is no command {brief('/' + name)}. Choose from: {known}."
-            raise Refused(f"{message} Begin an answer with // to mean /.", "malformed")
-        self._step, self._name, self._who, self._prompt = step, name, who, prompt
-        if (not who and "NAME" in _USAGE[name]) or (prompt and name not in _ANSWERS):
-            raise self._misused()
-
-    def request(self, rest: str) -> Show | Move:
-        name, who, step = self._name, self._who, self._step
-        first, more = first_word(rest)
-        match name:
-            case "skip" | "aloud" | "auto" if not rest:
-                way: dict[str, Any] = {name: True}
-                return requests.Answer(as_=who, prompt=self._prompt, **way)
-            case "say" | "ooc":
-                return requests.Say(as_=who, text=step.text(rest), ooc=name == "ooc")
-            case "act" if first:
-                return requests.Act(as_=who, action=first.rstrip(":"), value=step.value(more))
-            case "amend" if first:
-                return requests.Amend(as_=who, words=first, text=step.text(more))
-            case "strike" if first:
-                return requests.Strike(words=first, **self._flags(more))
-            case "undo" | "redo" | "restart" | "show":
-                seat: dict[str, Any] = {"as_": who or None}
-                return requests.KINDS[name](**seat, **self._flags(rest))
-            case "pause" | "resume" if not rest:
-                return requests.KINDS[name]()
-            case "line":
-                return requests.Line(text=step.text(rest))
-            case "veil":
-                return requests.Veil(text=step.text(rest))
-            case "handover" if more:
-                return requests.Handover(seat=first, player=more)
-        raise self._misused()
-
-    def _flags(self, text: str) -> dict[str, Any]:
-        """Read `to 9 force`, or `--to 9 --force`."""
-        flags: dict[str, Any] = {}
-        keys = requests.keys_of(requests.KINDS[self._name])
-        words = (word.removeprefix("--") for word in text.lower().replace("=", " ").split())
-        for word in words:
-            if word in keys and word in _SWITCHES:
-                flags[word] = True
-            elif (
-                word in keys
-                and word in _NUMBERED
-                and re.fullmatch(r"\d{1,18}", n := next(words, ""))
-            ):
-                flags[word] = int(n)
-            else:
-                raise self._misused()
-        return flags
-
-    def _misused(self) -> Refused:
-        return Refused(f"Expected '{_USAGE[self._name]}'.", "malformed")
+def _value(inline: str, head: InputLine, cursor: Cursor) -> object:
+    """Read what a step ends with: the rest of its line, or else the block below."""
+    if inline:
+        return _unescaped(inline)
+    block = cursor.block_below(head)
+    first = next((line for line in block if not is_comment(line)), None)
+    if first and _FIELD.match(first.text.strip()):
+        return _form(block, depth(first))
+    return _prose([line.text for line in block])
 
 
 def _unescaped(value: str) -> object:
@@ -175,7 +89,7 @@ def _prose(lines: list[str]) -> str:
     return "".join(pieces).replace(" \n", "\n").strip()
 
 
-def _form(block: list[Line], margin: int) -> dict[str, object]:
+def _form(block: list[InputLine], margin: int) -> dict[str, object]:
     fields: dict[str, list[str]] = {}
     value: list[str] = []
     for line in block:

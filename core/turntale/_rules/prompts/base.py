@@ -62,8 +62,8 @@ class PromptInfo(Struct, kw_only=True, omit_defaults=True):
     fields: list["PromptInfo"] = []
 
 
-class Scribe(Protocol):
-    """Keeps the texts of one answer, and reads labels as the answering seat sees them."""
+class TextSink(Protocol):
+    """Stores the texts of one answer, and fills in labels as the answering seat sees them."""
 
     def keep(self, text: str, max_length: int, max_words: int | None, narration: bool) -> Words: ...
 
@@ -71,7 +71,7 @@ class Scribe(Protocol):
 
 
 class Verbatim:
-    """The scribe of an answer that is no move, such as an option. It hides and fills in nothing."""
+    """A `TextSink` for reading a game's options: it leaves each text as it is, and stores none."""
 
     def keep(self, text: str, max_length: int, max_words: int | None, narration: bool) -> Words:
         return Words(text)
@@ -99,11 +99,11 @@ class Prompt(_Named, Generic[T_co], kw_only=True):
         twin._optional = True
         return twin
 
-    def _read(self, raw: object, scribe: Scribe) -> Any:
+    def _read(self, raw: object, sink: TextSink) -> Any:
         """Turn a raw answer into a stored one, or refuse it."""
         if raw is None and self._optional:
             return None
-        return self._parse(raw, scribe)
+        return self._parse(raw, sink)
 
     def _load(self, stored: Any) -> T_co:
         """Turn a stored answer into the script's value, or refuse one that no longer fits."""
@@ -138,7 +138,7 @@ class Prompt(_Named, Generic[T_co], kw_only=True):
 
     # Each kind of prompt supplies the rest.
 
-    def _parse(self, raw: object, scribe: Scribe) -> Any:
+    def _parse(self, raw: object, sink: TextSink) -> Any:
         raise NotImplementedError
 
     def _value(self, stored: Any) -> T_co:

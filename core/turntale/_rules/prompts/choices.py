@@ -1,19 +1,18 @@
 """Prompts answered by choosing."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, TypeVar, cast
 
 from turntale._rules.errors import Misuse, Refused, some
 from turntale._rules.matching import find, labelled, loose
-from turntale._rules.prompts.base import Option, Prompt, PromptInfo, Scribe
+from turntale._rules.prompts.base import Option, Prompt, PromptInfo, TextSink
 
 Id = TypeVar("Id", bound=str)
 
-_YES_OR_NO = dict.fromkeys(("y", "yes", "true", "on", "ok", "1"), True) | dict.fromkeys(
-    ("n", "no", "false", "off", "0"), False
-)
+YES_OR_NO = dict.fromkeys(("y", "yes", "true", "on", "ok", "1"), True)
+YES_OR_NO |= dict.fromkeys(("n", "no", "false", "off", "0"), False)
 
 
 class YesNo(Prompt[bool]):
@@ -21,8 +20,8 @@ class YesNo(Prompt[bool]):
 
     _kind: ClassVar[str] = "yes_no"
 
-    def _parse(self, raw: object, scribe: Scribe) -> bool:
-        return self._value(_YES_OR_NO.get(loose(raw), raw) if isinstance(raw, str) else raw)
+    def _parse(self, raw: object, sink: TextSink) -> bool:
+        return self._value(YES_OR_NO.get(loose(raw), raw) if isinstance(raw, str) else raw)
 
     def _value(self, stored: Any) -> bool:
         if not isinstance(stored, bool):
@@ -41,8 +40,8 @@ class Confirm(YesNo):
 
     _kind: ClassVar[str] = "confirm"
 
-    def _parse(self, raw: object, scribe: Scribe) -> bool:
-        return True if raw is None or raw == "" else super()._parse(raw, scribe)
+    def _parse(self, raw: object, sink: TextSink) -> bool:
+        return True if raw is None or raw == "" else super()._parse(raw, sink)
 
     def _value(self, stored: Any) -> bool:
         if stored is not True:
@@ -66,8 +65,8 @@ class Choice(Prompt[Id]):
     def __post_init__(self) -> None:
         self.options = _as_options(self.key, self.options)
 
-    def _parse(self, raw: object, scribe: Scribe) -> str:
-        return _pick(self, raw, scribe)
+    def _parse(self, raw: object, sink: TextSink) -> str:
+        return _pick(self, raw, sink)
 
     def _value(self, stored: Any) -> Id:
         return _offered(self, stored)
@@ -95,25 +94,13 @@ class Several(Prompt[list[Id]]):
     def __post_init__(self) -> None:
         self.options = _as_options(self.key, self.options)
 
-    def _parse(self, raw: object, scribe: Scribe) -> list[str]:
-        parts = self._split(str(raw), scribe) if isinstance(raw, str | int) else raw
+    def _parse(self, raw: object, sink: TextSink) -> list[str]:
+        parts = split(str(raw), _names(self, sink)) if isinstance(raw, str | int) else raw
         if not isinstance(parts, list | tuple):
             raise self._misfit(raw, self._wanted())
-        picked = [_pick(self, part, scribe) for part in parts]
+        picked = [_pick(self, part, sink) for part in parts]
         self._value(picked)
         return picked
-
-    def _split(self, typed: str, scribe: Scribe) -> object:
-        if typed.lstrip().startswith("["):
-            try:
-                return json.loads(typed)
-            except (ValueError, RecursionError):
-                return typed
-        if find(typed, _names(self, scribe), partly=True):
-            return [typed]
-        if loose(typed) == "none":
-            return []
-        return [part for part in typed.split("," if "," in typed else None) if part.strip()]
 
     def _value(self, stored: Any) -> list[Id]:
         if not isinstance(stored, list) or not self.min <= len(stored) <= self._most():
@@ -149,6 +136,20 @@ class Several(Prompt[list[Id]]):
         }
 
 
+def split(typed: str, names: Mapping[str, Sequence[str]]) -> object:
+    """Split a typed answer to `Several` into its parts. `names` has each option's label."""
+    if typed.lstrip().startswith("["):
+        try:
+            return json.loads(typed)
+        except (ValueError, RecursionError):
+            return typed
+    if find(typed, names, partly=True):
+        return [typed]
+    if loose(typed) == "none":
+        return []
+    return [part for part in typed.split("," if "," in typed else None) if part.strip()]
+
+
 def _as_options(key: str, given: Iterable[Id | Option[Id]]) -> list[Option[Id]]:
     options = [each if isinstance(each, Option) else Option(each, _label(each)) for each in given]
     if not all(isinstance(option.id, str) for option in options):
@@ -166,19 +167,19 @@ def _menu(prompt: Choice[Id] | Several[Id]) -> list[Option[Id]]:
     return cast("list[Option[Id]]", prompt.options)
 
 
-def _names(prompt: Choice[Id] | Several[Id], scribe: Scribe) -> dict[str, list[str]]:
+def _names(prompt: Choice[Id] | Several[Id], sink: TextSink) -> dict[str, list[str]]:
     menu = _menu(prompt)
-    labels = scribe.fill([option.label for option in menu])
+    labels = sink.fill([option.label for option in menu])
     return {str(option.id): [label] for option, label in zip(menu, labels, strict=True)}
 
 
-def _pick(prompt: Choice[Id] | Several[Id], raw: object, scribe: Scribe) -> str:
+def _pick(prompt: Choice[Id] | Several[Id], raw: object, sink: TextSink) -> str:
     """Return the id of the option that `raw` names by id, label, place or prefix."""
     for option in _menu(prompt):
         if option.id == raw:
             return str(option.id)
     if isinstance(raw, str) or type(raw) is int:
-        found = find(str(raw), _names(prompt, scribe), partly=True)
+        found = find(str(raw), _names(prompt, sink), partly=True)
         if found is not None:
             return found
     raise _not_offered(prompt, raw)

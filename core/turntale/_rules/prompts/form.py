@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeVar
 
 from turntale._rules.errors import Misuse, Refused, brief, some
 from turntale._rules.matching import find
-from turntale._rules.prompts.base import ALOUD, Prompt, PromptInfo, Scribe
+from turntale._rules.prompts.base import ALOUD, Prompt, PromptInfo, TextSink
 from turntale._rules.prompts.text import Narration
 
 T = TypeVar("T")
@@ -27,13 +27,13 @@ class Form(Prompt[T]):
         if any(isinstance(field, Form) for field in self.fields):
             raise Misuse(f"the form {self.key!r} holds another form")
 
-    def _parse(self, raw: object, scribe: Scribe) -> dict[str, Any]:
+    def _parse(self, raw: object, sink: TextSink) -> dict[str, Any]:
         given = self._by_key(self._as_mapping(raw))
         missing = [f.key for f in self.fields if not f._optional and given.get(f.key) is None]
         if missing:
             message = f"“{self.title}” still needs: {some(missing)}."
-            raise Refused(message, "invalid_value")
-        return {field.key: self._read_field(field, given, scribe) for field in self.fields}
+            raise Refused(message, "invalid_value", field=missing[0])
+        return {field.key: self._read_field(field, given, sink) for field in self.fields}
 
     def _as_mapping(self, raw: object) -> Mapping[str, object]:
         if isinstance(raw, Mapping):
@@ -61,12 +61,13 @@ class Form(Prompt[T]):
                 raise Refused(message, "invalid_value")
         return given
 
-    def _read_field(self, field: Prompt[Any], given: dict[str, object], scribe: Scribe) -> Any:
+    def _read_field(self, field: Prompt[Any], given: dict[str, object], sink: TextSink) -> Any:
         raw = given.get(field.key)
         try:
-            return field._read(None if raw == "" and field._optional else raw, scribe)
+            return field._read(None if raw == "" and field._optional else raw, sink)
         except Refused as refusal:
-            raise Refused(f"{field.key}: {refusal.message}", refusal.code) from None
+            refusal.field = field.key
+            raise
 
     def _value(self, stored: Any) -> T:
         if not isinstance(stored, dict):

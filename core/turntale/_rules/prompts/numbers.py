@@ -4,12 +4,12 @@ import re
 from random import Random
 from typing import Any, ClassVar
 
-from turntale._rules.prompts.base import Prompt, PromptInfo, Scribe
+from turntale._rules.prompts.base import Prompt, PromptInfo, TextSink
 
 _WHOLE = re.compile(r"\s*[+-]?\d{1,18}\s*")
 
 
-def _whole(raw: object) -> object:
+def whole(raw: object) -> object:
     """Read digits, or a float with no fraction, as an int. Anything else stays as it is."""
     if isinstance(raw, str) and _WHOLE.fullmatch(raw):
         return int(raw)
@@ -24,8 +24,8 @@ class Number(Prompt[int]):
 
     _kind: ClassVar[str] = "number"
 
-    def _parse(self, raw: object, scribe: Scribe) -> int:
-        return self._value(_whole(raw))
+    def _parse(self, raw: object, sink: TextSink) -> int:
+        return self._value(whole(raw))
 
     def _value(self, stored: Any) -> int:
         if type(stored) is not int or not self.min <= stored <= self.max:
@@ -51,9 +51,9 @@ class Dice(Prompt[list[int]]):
 
     _kind: ClassVar[str] = "dice"
 
-    def _parse(self, raw: object, scribe: Scribe) -> list[int]:
+    def _parse(self, raw: object, sink: TextSink) -> list[int]:
         faces = re.findall(r"[^\s,;\[\]]+", str(raw)) if isinstance(raw, str | int) else raw
-        return self._value([_whole(face) for face in faces] if isinstance(faces, list) else raw)
+        return self._value([whole(face) for face in faces] if isinstance(faces, list) else raw)
 
     def _value(self, stored: Any) -> list[int]:
         if not (

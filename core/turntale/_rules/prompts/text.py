@@ -5,7 +5,7 @@ from random import Random
 from typing import Any, ClassVar
 
 from turntale._rules import limits
-from turntale._rules.prompts.base import ALOUD, Prompt, PromptInfo, Scribe
+from turntale._rules.prompts.base import ALOUD, Prompt, PromptInfo, TextSink
 from turntale._rules.words import SAID_ALOUD, Words, checked
 
 _QUALITIES = ["amber", "borrowed", "crooked", "distant", "hollow", "patient", "salted", "stubborn"]
@@ -27,15 +27,15 @@ class Text(Prompt[Words], kw_only=True):
 
     _kind: ClassVar[str] = "text"
 
-    def _parse(self, raw: object, scribe: Scribe) -> str:
+    def _parse(self, raw: object, sink: TextSink) -> str:
         if not isinstance(raw, str) and type(raw) is not int:
             raise self._misfit(raw, "some text")
         max_length = min(self.max_length, limits.TEXT)
-        text = checked(str(raw), max_length, self.max_words)
+        text = checked(str(raw), max_length, self.max_words, self.title)
         if self.literal:
             return text
         in_story = isinstance(self, Narration) and not self.proposal
-        return scribe.keep(text, max_length, self.max_words, in_story)
+        return sink.keep(text, max_length, self.max_words, in_story)
 
     def _value(self, stored: Any) -> Words:
         if not isinstance(stored, str):
@@ -65,8 +65,8 @@ class Narration(Text, kw_only=True):
 
     _kind: ClassVar[str] = "narration"
 
-    def _parse(self, raw: object, scribe: Scribe) -> str:
-        return SAID_ALOUD if raw == ALOUD else super()._parse(raw, scribe)
+    def _parse(self, raw: object, sink: TextSink) -> str:
+        return SAID_ALOUD if raw == ALOUD else super()._parse(raw, sink)
 
     def _invent(self, random: Random) -> str:
         subject, target = super()._invent(random), random.choice(_THINGS)

@@ -1,16 +1,12 @@
 """The squares of a grid."""
 
-import re
 from collections.abc import Iterable, Sequence
-from string import ascii_lowercase
 
 from msgspec import Struct
 
-from turntale._rules.prompts.base import PromptInfo, Step
-from turntale._rules.views import Block, Grid, Token
-from turntale.sessions._blocks import leaves
-
-_SQUARE = re.compile("([a-z])([1-9][0-9]?)")
+from turntale import Block, Grid, Step, Token
+from turntale._rules.blocks import leaves, rows_of
+from turntale.sessions import PromptInfo
 
 
 class Square(Struct):
@@ -22,18 +18,13 @@ class Square(Struct):
 
 def squares_of(grid: Grid) -> list[tuple[int, list[Square]]]:
     """List the rows from the top, each with its number."""
-    standing: dict[str, list[Token]] = {}
-    for token in grid.tokens:
-        standing.setdefault(token.square, []).append(token)
     sides = dict(enumerate(grid.sides))
 
-    def square(name: str) -> Square:
-        tokens = standing.get(name, [])
+    def square(name: str, tokens: list[Token]) -> Square:
         names = (f"{t.name}, for {sides[t.side]}" if t.side in sides else t.name for t in tokens)
         return Square(name, tokens, "; ".join(names))
 
-    files = ascii_lowercase[: grid.columns]
-    return [(row, [square(f"{file}{row}") for file in files]) for row in range(grid.rows, 0, -1)]
+    return [(row, [square(*each) for each in squares.items()]) for row, squares in rows_of(grid)]
 
 
 def board_for(prompt: PromptInfo, view: Sequence[Block]) -> Grid | None:
@@ -50,17 +41,14 @@ def squares_in(prompt: PromptInfo, grid: Grid) -> set[str]:
     """Return the squares to tap: those of its moves, or its options, if all are squares."""
     if prompt.kind != "choice":
         return {square for step in prompt.moves for square in (step.start, step.end)}
-    named = (_SQUARE.fullmatch(option.id) for option in prompt.options)
-    files = ascii_lowercase[: grid.columns]
-    fits = all(each and each[1] in files and int(each[2]) <= grid.rows for each in named)
-    return {option.id for option in prompt.options} if fits else set()
+    named = {option.id for option in prompt.options}
+    return named if named <= {name for _, squares in rows_of(grid) for name in squares} else set()
 
 
 def moves_by_piece(moves: Iterable[Step], grid: Grid | None) -> list[tuple[str, list[Step]]]:
     """Group moves under a heading for the square that they start from."""
-    names = (
-        {token.square: f"{token.name}, on {token.square}" for token in grid.tokens} if grid else {}
-    )
+    tokens = grid.tokens if grid else ()
+    names = {token.square: f"{token.name}, on {token.square}" for token in tokens}
     groups: dict[str, list[Step]] = {}
     for step in moves:
         groups.setdefault(names.get(step.start, step.start), []).append(step)

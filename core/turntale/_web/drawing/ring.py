@@ -5,7 +5,7 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from turntale._rules.views import Track
+from turntale import Track
 
 _OUTER, _INNER, _NAMES = 100, 76, 110
 _MOST_STEPS = 120

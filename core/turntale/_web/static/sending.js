@@ -53,7 +53,7 @@ function renew(form) {
   if (form.elements.once) form.elements.once.value = crypto.getRandomValues(new Uint32Array(4)).join("");
 }
 
-function complain(place, { code, message }) {
+function complain(place, { code, message, field }) {
   const alert = Object.assign(document.createElement("p"), { className: "refusal", role: "alert" });
   alert.dataset.code = code;
   const buttons = place.querySelector(".buttons");
@@ -61,14 +61,8 @@ function complain(place, { code, message }) {
   else place.append(alert);
   alert.textContent = message;
   alert.scrollIntoView({ block: "nearest" });
-  fieldBlamed(place, message)?.focus();
-}
-
-/** The refusal of a form may begin with the key of the field to mend. */
-function fieldBlamed(form, message) {
-  const name = `field.${message.split(": ")[0]}`;
-  const inputs = form.querySelectorAll("[name]:not([type=hidden])");
-  return [...inputs].find((input) => [name, `${name}[]`].includes(input.name));
+  const inputs = [...place.querySelectorAll("[name]:not([type=hidden])")];
+  inputs.find(({ name }) => name.replace("[]", "") === `field.${field}`)?.focus();
 }
 
 async function openPanel(link) {

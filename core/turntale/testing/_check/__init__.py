@@ -90,7 +90,7 @@ class _Exam:
             trial.begin()
             trial.play_out(self._seen, unruly)
             self._check_awaits(trial)
-            self._sound.append((start, trial.script))
+            self._sound.append((start, [r for r in trial.script if not isinstance(r, dict)]))
             self._interrupt(trial)
             self._change_secrets(trial)
 

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 import msgspec
 from msgspec import Struct
 
-from turntale.testing._check.script import Request, Start
+from turntale.testing._check.script import Script, Start
 
 Kind: TypeAlias = Literal[
     "mutation", "nondeterminism", "snapshot", "no_answer", "endless",
@@ -35,7 +35,7 @@ class Finding(Struct):
     cause: str
     seed: int
     start: Start
-    script: list[Request]
+    script: Script
     commands: list[str] = []
 
 

@@ -25,7 +25,7 @@ from turntale.sessions import Catalog
 from turntale.testing._bench import Bench
 from turntale.testing._causes import cause_of, quoted
 from turntale.testing._check.findings import Finding
-from turntale.testing._check.script import SHOW_ALL, Request, Start, send
+from turntale.testing._check.script import SHOW_ALL, Played, Start
 
 IN_CHILD = "TURNTALE_REPLAYING"
 
@@ -33,7 +33,7 @@ _HASH_SEEDS = ("1", "2")
 # The path is set before anything is imported, since Turntale itself may be found only through it.
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from {} import serve; serve()"
 
-Run = tuple[Start, list[Request]]
+Run = tuple[Start, list[Played]]
 Trace = list[dict[str, str]]
 """What could be observed after the start and after each request, by name."""
 
@@ -56,10 +56,10 @@ def trace_of(bench: Bench, run: Run) -> Trace:
     try:
         session = run[0].session(bench)
         moves = [record.move for record in session._history.records(session._history.head())]
-        trace.append(_observed(moves, session._clerk.moment().match))
+        trace.append(_observed(moves, session._writer.state().match))
         for request in run[1]:
-            moment = session._clerk.moment(send(session, request))
-            trace.append(_observed([moment.last], moment.match))
+            state = session._writer.state(session.make(request))
+            trace.append(_observed([state.last], state.match))
     except TurntaleError as error:
         trace.append({"the outcome": cause_of(error)})
     return trace
@@ -158,8 +158,8 @@ def _load(address: Address) -> object:
 
 
 def _addresses(bench: Bench) -> Iterator[Address]:
-    plugins = [bench.catalog._games[bench.info.id][1]]
-    plugins += [bench.catalog._house_rules[id_][1] for id_ in bench.house_rules]
+    plugins = [bench.registry.games[bench.info.id][1]]
+    plugins += [bench.registry.house_rules[id_][1] for id_ in bench.house_rules]
     for given in (plugin._entry for plugin in plugins):
         if isinstance(given, EntryPoint):
             continue

@@ -12,12 +12,14 @@ from msgspec.structs import asdict, replace
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.prompts.choices import Choice, Confirm, YesNo, _menu
 from turntale._rules.prompts.numbers import Number
-from turntale.sessions import Fault, Refused, Session
+from turntale.sessions import Fault, Refused, Session, requests
 from turntale.testing._bench import Bench, player_names
 
-Request: TypeAlias = dict[str, Any]
+Played: TypeAlias = requests.Answer | requests.Act | requests.Restart
+Script: TypeAlias = list[Played | dict[str, Any]]
+"""Lines for `turntale run`: the moves, and then perhaps a `show`."""
 
-SHOW_ALL: Request = {"do": "show", "all": True}
+SHOW_ALL = {"do": "show", "all": True}
 
 _WIDEST_NUMBER_OPTION = 20
 
@@ -46,23 +48,13 @@ class Start(Struct):
         ]
 
 
-def request_for(do: str, seat: str, key: str, value: object) -> Request:
-    """Write down an `answer` or an `act`."""
-    given = msgspec.json.decode(msgspec.json.encode(value))
-    what = {"prompt" if do == "answer" else "action": key}
-    return {"do": do, "as": seat, **what, **({"skip": True} if given is None else {"value": given})}
+def as_json(value: object) -> object:
+    """Return a value as it would be read back from a script."""
+    return msgspec.json.decode(msgspec.json.encode(value))
 
 
-def showing(viewer: str | None) -> Request:
+def showing(viewer: str | None) -> dict[str, Any]:
     return {"do": "show"} | ({"as": viewer} if viewer else {})
-
-
-def send(session: Session, request: Request) -> int:
-    if request["do"] == "restart":
-        return session.restart(skip=request["skip"])
-    if request["do"] == "act":
-        return session.act(request["as"], request["action"], request.get("value"))
-    return session.answer(request["as"], request.get("value"), prompt=request["prompt"])
 
 
 def starts(bench: Bench, seed: int) -> Iterator[Start]:

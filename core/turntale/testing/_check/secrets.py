@@ -20,12 +20,12 @@ from turntale._engine.codec import FACTS
 from turntale._engine.match import Match
 from turntale._engine.records import Move, StoredEvent
 from turntale._engine.rulebook import Rules
+from turntale._history.settings import TableSettings
+from turntale._present.status import for_onlookers
 from turntale._rules.errors import Refused, TurntaleError
 from turntale._rules.models import Seat
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.words import Words, handle
-from turntale.sessions._moment import Company
-from turntale.sessions._status import _for_onlookers
 from turntale.testing._causes import quoted
 from turntale.testing._check.state import difference
 
@@ -90,10 +90,10 @@ class _World(Match):
     """Makes a game's stored moves again, but with `secret` changed, if there is one."""
 
     def __init__(self, rules: Rules, first: Move, secret: Secret | None, random: Random) -> None:
-        company = Company(first)
-        opening = company.opening
+        settings = TableSettings(first)
+        opening = settings.opening
         state = rules.book.opening_state(list(opening.seats), opening.options)
-        super().__init__(rules, state, company.seed_at, opening.manual_dice)
+        super().__init__(rules, state, settings.seed_at, opening.manual_dice)
         self.events: list[StoredEvent] = []
         self.value: object = None
         self._secret, self._random = secret, random
@@ -118,7 +118,9 @@ class _World(Match):
         """Give the stored answer, unless it is the secret, or is secret and no longer fits."""
         changing = self._secret and not self._secret.chance and self._secret.move == move.move
         if changing or (move.secret and not _fits(prompt, move.value)):
-            others = (prompt._read(prompt._sample(self._random), _Scribe(move)) for _ in range(8))
+            others = (
+                prompt._read(prompt._sample(self._random), _SameHandles(move)) for _ in range(8)
+            )
             self.value = next((other for other in others if other != move.value), move.value)
         return self.value
 
@@ -161,7 +163,7 @@ class _World(Match):
                 label = f"The prompt {question.prompt.key!r}, which is not private,"
                 info = question.prompt._info()
                 info.secret = question.secrecy
-                shown.setdefault(label, []).append(_for_onlookers(info) if info.secret else info)
+                shown.setdefault(label, []).append(for_onlookers(info) if info.secret else info)
         for action in game.actions if viewer else ():
             prompt = action._offer(self.state, viewer or "")
             shown[f"The prompt of the action {action.id!r}"] = prompt and prompt._info()
@@ -255,7 +257,7 @@ class _Comparison:
         return next(ours for ours, theirs in pairs if ours.data != theirs.data)
 
 
-class _Scribe:
+class _SameHandles:
     """Gives a changed answer the handles of the real one: the gate already hides private words."""
 
     def __init__(self, move: Move) -> None:

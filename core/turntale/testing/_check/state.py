@@ -16,7 +16,7 @@ from turntale.testing._causes import cause_of, quoted
 from turntale.testing._check.findings import Flaw
 
 
-class Shadow:
+class FoldedState:
     """A second state, which nothing touches but the stored events."""
 
     def __init__(self, book: Rulebook, opening: Opening, past: Iterable[Move]) -> None:
@@ -47,9 +47,8 @@ class Shadow:
         path, is_, should_be = difference(live, self._state, "state")
         if self._fold() != self._state:
             cause = f"The same events gave {path} two values: an `apply` reads something that is"
-            raise Flaw(
-                "nondeterminism", f"{cause} in neither its event nor the state.", _bare(path)
-            )
+            cause += " in neither its event nor the state."
+            raise Flaw("nondeterminism", cause, _bare(path))
         cause = (
             f"{path} was changed outside an event, by {culprit}. It is {quoted(is_)}, where the "
             f"events make it {quoted(should_be)}, so it is lost when the session is next opened."
@@ -60,20 +59,15 @@ class Shadow:
         seen: dict[int, str] = {}
         for path, part in _containers(self._state, "state"):
             if isinstance(part, set | frozenset):
-                raise Flaw(
-                    "snapshot", f"{path} is a set, which has no order. Use a list.", _bare(path)
-                )
+                cause = f"{path} is a set, which has no order. Use a list."
+                raise Flaw("snapshot", cause, _bare(path))
             if seen.setdefault(id(part), path) != path:
-                cause = (
-                    f"{seen[id(part)]} and {path} are one object, and a snapshot makes them two."
-                )
-                raise Flaw("snapshot", f"{cause} Store a copy, or an id.", _bare(path))
+                cause = f"{seen[id(part)]} and {path} are one object, and a snapshot makes them"
+                raise Flaw("snapshot", f"{cause} two. Store a copy, or an id.", _bare(path))
         for path, part in _containers(live, "state"):
             if id(part) in seen:
-                cause = (
-                    f"{path} is an object that every session shares, such as a module's constant."
-                )
-                raise Flaw("snapshot", f"{cause} Store a copy.", _bare(path))
+                cause = f"{path} is an object that every session shares, such as a module's"
+                raise Flaw("snapshot", f"{cause} constant. Store a copy.", _bare(path))
         self._check_round_trip()
 
     def _check_round_trip(self) -> None:

@@ -4,21 +4,21 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from random import Random
-from traceback import extract_tb
-from typing import Any, NamedTuple
+from traceback import walk_tb
+from typing import Any, NamedTuple, cast
 
-from turntale._engine.blame import guarded
+from turntale._engine.blame import describe, guarded
 from turntale._engine.match import Match
 from turntale._engine.records import Move
 from turntale._engine.stand_in import propose_action, propose_answer
-from turntale._rules.errors import Fault, Refused, TurntaleError
-from turntale._rules.models import Seat
-from turntale.sessions import Session
+from turntale._rules.errors import Fault, Misuse, Refused, TurntaleError
+from turntale._rules.models import Event, Seat
+from turntale.sessions import Session, requests
 from turntale.testing._bench import MOVES_AT_MOST, Bench
 from turntale.testing._causes import Stuck, cause_of
 from turntale.testing._check.findings import Finding, Flaw, Kind
-from turntale.testing._check.script import SHOW_ALL, Request, Start, request_for, send, showing
-from turntale.testing._check.state import Shadow
+from turntale.testing._check.script import SHOW_ALL, Played, Script, Start, as_json, showing
+from turntale.testing._check.state import FoldedState
 
 RESTART, SKIP = "/restart", "/skip"
 
@@ -46,11 +46,11 @@ class Trial:
     """Its methods raise whatever ends it, which `finding` then puts into words."""
 
     session: Session
-    _shadow: Shadow
+    _folded: FoldedState
 
     def __init__(self, bench: Bench, start: Start, pat: Callable[[], None]) -> None:
         self.start = start
-        self.script: list[Request] = []
+        self.script: Script = []
         self.moves: list[Move] = []
         self.made = 0
         self.openings: defaultdict[Interruption, list[tuple[int, Seat]]] = defaultdict(list)
@@ -65,8 +65,8 @@ class Trial:
         self._pat()
         self.session = self.start.session(self._bench)
         self.moves = [r.move for r in self.session._history.records(self.session._history.head())]
-        self._shadow = self._shadow_of([])
-        self._shadow.follow(self.moves, self._match().state, "a script, before the first move")
+        self._folded = self._folded_from([])
+        self._folded.follow(self.moves, self._match().state, "a script, before the first move")
         self._look()
 
     def branch(self, source: "Trial", move: int, salt: int) -> None:
@@ -75,10 +75,10 @@ class Trial:
         self.script = source.script_to(move)
         self.moves = source.moves[:move]
         self.session = self._bench.store()._create("branch", source.session._history.records(move))
-        self._shadow = self._shadow_of(self.moves)
+        self._folded = self._folded_from(self.moves)
         self._random = Random(salt)
 
-    def script_to(self, move: int) -> list[Request]:
+    def script_to(self, move: int) -> Script:
         """The first move and those of a setup are made by `turntale new`, so they have no line."""
         return self.script[: max(0, len(self.script) - len(self.moves) + move)]
 
@@ -116,9 +116,10 @@ class Trial:
         """Try an interruption. The rules are free to refuse it."""
         for _ in range(5):
             if how.what in (RESTART, SKIP):
-                request = {"do": "restart", "skip": how.what == SKIP}
+                request: Played = requests.Restart(skip=how.what == SKIP)
             elif prompt := self._offer(how.what, seat):
-                request = request_for("act", seat, how.what, prompt._sample(self._random))
+                value = as_json(prompt._sample(self._random))
+                request = requests.Act(as_=seat, action=how.what, value=value)
             else:
                 return
             with suppress(Refused):
@@ -147,22 +148,23 @@ class Trial:
         return len(self.moves) < _WATCHED_MOVES
 
     def _match(self) -> Match:
-        moment = self.session._clerk.moment(len(self.moves))
-        if isinstance(moment.match, Fault):
-            raise moment.match
-        if moment.match.parted:
-            cause = f"Played again from its start, the turn went otherwise: {moment.match.parted}."
+        state = self.session._writer.state(len(self.moves))
+        if isinstance(state.match, Fault):
+            raise state.match
+        if state.match.mismatch:
+            cause = f"Played again from its start, the turn went otherwise: {state.match.mismatch}."
             raise Flaw("nondeterminism", cause, "parted")
-        return moment.match
+        return state.match
 
-    def _shadow_of(self, past: list[Move]) -> Shadow:
-        return Shadow(self._bench.rules.book, self.session._clerk.moment().company.opening, past)
+    def _folded_from(self, past: list[Move]) -> FoldedState:
+        opening = self.session._writer.state().settings.opening
+        return FoldedState(self._bench.rules.book, opening, past)
 
     def _step(self) -> None:
         """Make one move as a player might, trying others for as long as the rules refuse."""
         for tries in range(_TRIES):
             request = self._consult(whim=0 if tries or not self._watched else _WHIM)
-            how = self._here(request["action"]) if request["do"] == "act" else None
+            how = self._here(request.action) if isinstance(request, requests.Act) else None
             try:
                 return self._make(request, how)
             except Refused as refusal:
@@ -173,28 +175,28 @@ class Trial:
         cause += f" legal one, the stand-in should give it. The last refusal: {cause_of(refused)}"
         raise Flaw("no_answer", cause, key)
 
-    def _consult(self, whim: float) -> Request:
+    def _consult(self, whim: float) -> Played:
         match = self._match()
         try:
             request = guarded(self._game.id, self._propose, match, whim)
             if self._watched:
-                self._shadow.compare(match.state, "the stand-in")
+                self._folded.compare(match.state, "the stand-in")
         except (Fault, Flaw):
-            asked = ({"as": each.seat, "prompt": each.key} for each in self.moves[-1].open)
-            self.script += [{"do": "answer", **each, "auto": True} for each in asked]
+            for each in self.moves[-1].open:
+                self.script.append(requests.Answer(as_=each.seat, prompt=each.key, auto=True))
             raise
         return request
 
-    def _propose(self, match: Match, whim: float = 0) -> Request:
+    def _propose(self, match: Match, whim: float = 0) -> Played:
         if proposed := propose_action(match, match.state.seats, self._random):
             action, seat, value = proposed
-            return request_for("act", seat, action.id, value)
+            return requests.Act(as_=seat, action=action.id, value=as_json(value))
         question, value = propose_answer(match, [q for q in match.questions if q.id], self._random)
         if self._random.random() < whim:
             value = question.prompt._sample(self._random)
-        return request_for("answer", question.seat, question.prompt.key, value)
+        return requests.Answer(as_=question.seat, prompt=question.prompt.key, value=as_json(value))
 
-    def _make(self, request: Request, how: Interruption | None = None) -> None:
+    def _make(self, request: Played, how: Interruption | None = None) -> None:
         self._pat()
         before = self.interrupted, self._blamed
         culprit = f"the phase {self.moves[-1].phase!r}"
@@ -203,18 +205,18 @@ class Trial:
             culprit = "a script" if how.what in (RESTART, SKIP) else "the action"
         self.script.append(request)
         try:
-            number = send(self.session, request)
+            number = self.session.make(request)
         except Refused:
             self.script.pop()
             self.interrupted, self._blamed = before
             raise
         self.made += 1
-        self.moves.append(move := self.session._clerk.moment(number).last)
+        self.moves.append(move := self.session._writer.state(number).last)
         if self._watched:
             if not how and move.phase not in ("", self.moves[-2].phase):
                 culprit += " or one that followed it"
-            self._shadow.follow([move], self._match().state, culprit)
-        if not how and _starts_turn(move):
+            self._folded.follow([move], self._match().state, culprit)
+        if not how and move.starts_turn:
             self._blamed = False
 
     def _worth_a_look(self, seen: Counter[str]) -> bool:
@@ -231,7 +233,7 @@ class Trial:
             self._draw(viewer, match, whole=viewer == viewers[len(self.moves) % len(viewers)])
         for how, seat in self._interruptions():
             self.openings[how].append((len(self.moves), seat))
-        self._shadow.compare(match.state, "an action's prompt")
+        self._folded.compare(match.state, "an action's prompt")
 
     def _draw(self, viewer: Seat | None, match: Match, whole: bool) -> None:
         """A `whole` status checks types as well, but costs too much to make for everyone."""
@@ -245,7 +247,7 @@ class Trial:
         except TurntaleError as error:
             raise self._unseen(viewer, error) from error
         self.script.append(showing(viewer))
-        self._shadow.compare(match.state, "the view or an action's prompt" if whole else "the view")
+        self._folded.compare(match.state, "the view or an action's prompt" if whole else "the view")
         self.script.pop()
 
     def _offer(self, action: str, seat: Seat) -> Any:
@@ -278,30 +280,19 @@ class Trial:
         """Opening a session runs its last turn again, so a change is lost only after that."""
         with suppress(TurntaleError, Flaw):
             for _ in range(_TRIES):
-                if self.over or _starts_turn(self.moves[-1]):
+                if self.over or self.moves[-1].starts_turn:
                     return
                 request = self._propose(self._match())
-                self.moves.append(self.session._clerk.moment(send(self.session, request)).last)
+                self.moves.append(self.session._writer.state(self.session.make(request)).last)
                 self.script.append(request)
 
 
-def _starts_turn(move: Move) -> bool:
-    return any(event.name == "turn_started" for event in move.events)
-
-
 def _flaw_of(error: TurntaleError | Stuck) -> Flaw:
-    cause = cause_of(error)
     if isinstance(error, Stuck):
-        return Flaw("endless", cause, "endless")
-    frames = extract_tb(error.__cause__.__traceback__) if error.__cause__ else []
-    kind: Kind = "fault"
-    if error.code == "runaway":
-        kind = "endless"
-    elif "has no legal answer" in error.message:
-        kind = "no_answer"
-    elif "cannot be stored as JSON" in error.message:
-        kind = "snapshot"
-    elif "`tell`" in error.message or any("event.tell(" in (f.line or "") for f in frames):
-        kind = "sentence"
-    # What follows the first sentence may list the table, which differs from game to game.
-    return Flaw(kind, cause, error.message.partition(". ")[0])
+        return Flaw("endless", cause_of(error), "endless")
+    raised = error.__cause__ or error
+    kind = cast(Kind, raised.kind) if isinstance(raised, Misuse) else "fault"
+    for frame, _ in walk_tb(raised.__traceback__):
+        if frame.f_code.co_name == "tell" and isinstance(frame.f_locals.get("self"), Event):
+            kind = "sentence"
+    return Flaw("endless" if error.code == "runaway" else kind, cause_of(error), describe(raised))

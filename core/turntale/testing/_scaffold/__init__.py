@@ -64,7 +64,7 @@ def _check_id(id_: str, catalog: Catalog) -> None:
             f"digits and underscores, starting with a letter. Try {near or 'my_game'}."
         )
         raise Refused(message, "invalid_value")
-    if id_ in catalog._games:
+    if id_ in catalog._registry.games:
         raise Refused(f"There is already a game {id_}. Choose another name.", "name_taken")
     modules = {"turntale", "tests", *sys.stdlib_module_names, *packages_distributions()}
     if keyword.iskeyword(id_) or id_ in modules:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from turntale._cli.commands.kit.verdict import conclude
+from turntale._cli.failure import conclude
 from turntale._cli.invocation import invocation
 from turntale._cli.options import GameName, HouseRules, Json
 from turntale._cli.output import print_ok, print_text

@@ -12,15 +12,15 @@ import msgspec
 import typer
 from typer import Option
 
-from turntale._cli import completion
-from turntale._cli.commands.kit.verdict import conclude
-from turntale._cli.files import written
+from turntale._cli.failure import conclude
 from turntale._cli.invocation import invocation
-from turntale._cli.options import GameName, GameOptions, HouseRules, Json, pairs
+from turntale._cli.options import GameName, GameOptions, HouseRules, Json, Setup
 from turntale._cli.output import harmless_json
 from turntale._cli.progress import progress
 from turntale._rules import limits
 from turntale._rules.errors import some
+from turntale._rules.matching import pairs
+from turntale._terminal.files import written
 from turntale.sessions import LogEntry, Session
 
 if TYPE_CHECKING:
@@ -40,10 +40,7 @@ def simulate(
     seed: Annotated[int, Option(metavar="N", help="The first game's; the rest count on.")] = 0,
     option: GameOptions = None,
     house_rule: HouseRules = None,
-    setup: Annotated[
-        str | None,
-        Option(metavar="ID", help="Start from a setup.", autocompletion=completion.setups),
-    ] = None,
+    setup: Setup = None,
     log: Annotated[
         Path | None, Option(metavar="FILE", help="Write each game's `log --all --json` lines.")
     ] = None,
@@ -56,7 +53,7 @@ def simulate(
     bench = Bench(game, house_rule or (), invocation(ctx).catalog)
     options, done = pairs("--option", option), count(1)
     with (
-        written(ctx, log) if log else nullcontext() as file,
+        written(log) if log else nullcontext() as file,
         progress(f"Simulating {bench.info.id}") as advance,
     ):
 

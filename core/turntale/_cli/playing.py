@@ -1,0 +1,92 @@
+"""Starting `play` from its arguments, and saying how to resume when it ends."""
+
+import os
+import sys
+from contextlib import ExitStack
+
+import typer
+
+from turntale._cli.invocation import invocation, store_of
+from turntale._cli.output import command_line, print_text
+from turntale._rules.errors import unknown
+from turntale._terminal.bots import is_bot_name
+from turntale._terminal.drawing.page import Page, console
+from turntale._terminal.game import Leaving, TerminalGame
+from turntale._terminal.keyboard import Keyboard, unechoed
+from turntale._terminal.lobby import Lobby, NewSessionFlags
+from turntale._terminal.loop import play
+from turntale._terminal.pipe import PipeKeyboard
+from turntale.sessions import GameInfo, Refused, Session, Store
+
+
+def start(
+    ctx: typer.Context,
+    target: str | None,
+    new_flags: NewSessionFlags,
+    *,
+    people: list[str],
+    bots: list[str],
+    plain: bool,
+) -> None:
+    """Play the session or the game that `target` names, or with none, ask which."""
+    store = store_of(ctx)
+    found = _find(store, target, new=new_flags != NewSessionFlags()) if target else None
+    plain = plain or os.environ.get("TERM") == "dumb"
+    page = Page(console(plain=plain), plain=plain)
+    with ExitStack() as stack:
+        keyboard = _keyboard(page, stack)
+        try:
+            lobby = Lobby(store, page, keyboard, bots)
+            session = found if isinstance(found, Session) else lobby.enter(found, new_flags)
+        except (Leaving, EOFError, KeyboardInterrupt):
+            page.line("No game was started.")
+            return
+        terminal = TerminalGame(store, session, page, keyboard, people=people, bots=bots)
+        play(terminal)
+    _farewell(terminal, people, invocation(ctx).db)
+
+
+def _keyboard(page: Page, stack: ExitStack) -> Keyboard:
+    if page.plain or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        return PipeKeyboard(page)
+    from turntale._terminal.editor import Editor
+
+    # Between two prompts the terminal would show keys itself, and the next may be a sealed one.
+    stack.enter_context(unechoed(by_key=True))
+    return Editor(page)
+
+
+def _find(store: Store, target: str, *, new: bool) -> Session | GameInfo:
+    """A session's name comes before a game's, unless the flags are those of a `new` session."""
+    if new:
+        return store.catalog.game(target)
+    try:
+        return store.open(target)
+    except Refused as refusal:
+        if refusal.code != "unknown_session":
+            raise
+    try:
+        return store.catalog.game(target)
+    except Refused as refusal:
+        if refusal.code != "unknown_game":
+            raise
+    names = [*(game.id for game in store.catalog.games()), *(s.session for s in store.sessions())]
+    raise Refused(unknown("session or game", target, names).message, "unknown_session")
+
+
+def _farewell(terminal: TerminalGame, people: list[str], db: str | None) -> None:
+    status, page = terminal.status, terminal.page
+    page.gap()
+    if status.over:
+        page.line("Thank you for playing. To read the story again:")
+        command = command_line(db, "story", status.session)
+    else:
+        flags = []
+        for seat in terminal.here if people else ():
+            flags += ["--as", seat]
+        for each in status.seats:
+            if each.id in terminal.bots.seats and not is_bot_name(each.player):
+                flags += ["--bot", each.id]
+        page.line("Every move is saved. To go on:")
+        command = command_line(db, "play", status.session, flags=flags)
+    print_text("  " + command)  # Unwrapped, to be copied.

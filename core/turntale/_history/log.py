@@ -1,0 +1,201 @@
+"""Reading one session's log."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
+from itertools import pairwise
+from typing import Any, TypeAlias, TypeVar
+
+import msgspec
+
+from turntale._engine.gate import Gate, Reveal
+from turntale._engine.line import LineOfPlay
+from turntale._engine.records import (
+    PLAY,
+    WORDS_ID,
+    ChainEntry,
+    Move,
+    Record,
+    StoredText,
+    decode_move,
+    move_of,
+)
+from turntale._history.settings import TableSettings
+from turntale._rules.errors import Fault, Refused, brief
+from turntale._rules.models import Seat
+from turntale._rules.words import handle
+from turntale._store.storage import Listed, Mark, Storage
+
+T = TypeVar("T")
+
+Progress: TypeAlias = Callable[[int, int], None]
+"""Called with the moves done, and the moves in all."""
+
+PAGE = 500
+
+
+class History:
+    """One session's log. It is streamed a page at a time, so memory does not grow with it."""
+
+    def __init__(self, storage: Storage, listed: Listed) -> None:
+        self.storage = storage
+        self.id = listed.id
+        self.name = listed.name
+        self.family = listed.family
+
+    def relatives(self) -> Iterator["History"]:
+        """Yield each session that began as this one did, even one that is forked meanwhile."""
+        seen: set[Listed] = set()
+        while fresh := set(self.storage.family(self.family)) - seen:
+            seen |= fresh
+            yield from (History(self.storage, listed) for listed in fresh)
+
+    def head(self) -> int:
+        head = self.storage.heads([self.id]).get(self.id)
+        if head is None:
+            raise self._deleted()
+        return head
+
+    def entry(self, move: int) -> ChainEntry:
+        return next(self.pages(move, move))[0]
+
+    def move(self, number: int) -> Move:
+        return self.decode(self.entry(number).body)
+
+    def decode(self, body: bytes) -> Move:
+        try:
+            return decode_move(body)
+        except msgspec.DecodeError as error:
+            raise self._damaged("a move cannot be read") from error
+
+    def pages(self, first: int, last: int) -> Iterator[list[ChainEntry]]:
+        for start, stop in _steps(first, last):
+            yield self._whole(self.storage.entries(self.id, start, stop - 1), start, stop)
+
+    def with_texts(self, entries: list[ChainEntry], moves: list[Move]) -> list[Record]:
+        ids = {written.id for move in moves for written in move.words}
+        kept = {text.id: text for text in self.texts(ids)}
+        return [
+            Record(entry, move, [kept[written.id] for written in move.words if written.id in kept])
+            for entry, move in zip(entries, moves, strict=True)
+        ]
+
+    def records(self, last: int) -> Iterator[Record]:
+        for entries in self.pages(1, last):
+            yield from self.with_texts(entries, [self.decode(entry.body) for entry in entries])
+
+    def texts(self, ids: Collection[str]) -> list[StoredText]:
+        return self.storage.texts(self.id, ids)
+
+    def marked(self, mark: Mark, upto: int, limit: int | None = None) -> list[Move]:
+        """List marked moves, newest first."""
+        return [self.decode(body) for body in self.storage.marked(self.id, mark, upto, limit)]
+
+    def settings(self, upto: int) -> TableSettings:
+        return TableSettings(self.move(1), reversed(self.marked("care", upto)))
+
+    def consent_request(self) -> str | None:
+        """Return the stored request for consent, as JSON."""
+        return self.storage.consent_requests([self.id]).get(self.id)
+
+    def memo(self, move: int) -> dict[bytes, Any] | None:
+        """Return a cache for what everyone may see at a move, if this log keeps one."""
+        return None
+
+    def last_jump(self, upto: int) -> Move | None:
+        move = next(iter(self.marked("jump", upto, 1)), None)
+        if move and not move.jump:
+            raise self._damaged(f"move {move.move} is filed as an undo or a redo")
+        return move
+
+    def struck_after(self, move: int) -> list[str]:
+        care = self.marked("care", self.head())
+        return [id_ for each in care if each.move > move for id_ in each.struck]
+
+    def line(self, head: int) -> LineOfPlay:
+        return LineOfPlay(head, self.last_jump)
+
+    def bodies(self, line: LineOfPlay, first: int) -> Iterator[bytes]:
+        """Stream the moves of a line, from move `first` on."""
+        for span in line.onwards(first):
+            for start, stop in _steps(span.start, span.stop - 1):
+                yield from self._whole(self.storage.bodies(self.id, start, stop - 1), start, stop)
+
+    def play_backwards(self, line: LineOfPlay) -> Iterator[Move]:
+        """Stream the moves of play on a line, newest first. Most callers want only a few."""
+        size = 4
+        for span in line.backwards():
+            last = span.stop - 1
+            while last >= span.start:
+                first = max(span.start, last - size + 1)
+                moves = map(self.decode, reversed(self.storage.bodies(self.id, first, last)))
+                yield from (move for move in moves if move.kind in PLAY)
+                last, size = first - 1, min(size * 2, PAGE)
+
+    def gate(
+        self, line: LineOfPlay, seat: Seat | None, owner: bool, settings: TableSettings
+    ) -> Gate:
+        def texts(ids: Collection[str]) -> Iterable[StoredText]:
+            # A past table shows later amendments too. But if a secret was open then and is
+            # closed now, they are no business of those who once saw it.
+            kept = self.texts(ids)
+            later = {t.id: t.amends for t in kept if t.amends and move_of(t.id) > line.head}
+            if not later:
+                return kept
+            now = gate_on(self.line(self.head()), self.texts)
+            now.prepare("".join(map(handle, later.values())).encode())
+            return [text for text in kept if text.id not in later or now.reading(text.id)]
+
+        def author(move: int) -> str:
+            if not 1 < move <= line.head:  # It is still being made.
+                return "someone"
+            return settings.author(self.move(move)) or "the setup"
+
+        def gate_on(line: LineOfPlay, texts: Callable[..., Iterable[StoredText]]) -> Gate:
+            return Gate(seat, owner, settings.players, texts, partial(self._standing, line), author)
+
+        return gate_on(line, texts)
+
+    def _standing(self, line: LineOfPlay, subjects: Collection[str]) -> list[Reveal]:
+        return [each for each in self.storage.reveals(self.id, subjects) if each.move in line]
+
+    def _whole(self, page: list[T], start: int, stop: int) -> list[T]:
+        if len(page) < stop - start:
+            self.head()
+            raise self._damaged(f"a move from {start} to {stop - 1} is missing")
+        return page
+
+    def _deleted(self) -> Refused:
+        return Refused(f"The session {self.name} has been deleted.", "unknown_session")
+
+    def _damaged(self, what: str) -> Fault:
+        message = f"The log of {self.name} is damaged: {what}. Verifying it will say where."
+        return Fault(message, "store_damaged")
+
+
+def no_such_move(move: int, head: int) -> Refused:
+    return Refused(f"There is no move {move}. They run from 1 to {head}.", "unknown_move")
+
+
+def no_such_text(words: str) -> Refused:
+    message = f"There is no text {brief(words)} to be seen. The log gives each an id, like w14.1."
+    return Refused(message, "unknown_words")
+
+
+def text_id(typed: str) -> str:
+    """Read the id of a text, with or without its `w`."""
+    id_ = "w" + typed.strip().lower().removeprefix("w")
+    if not WORDS_ID.fullmatch(id_):
+        raise no_such_text(typed)
+    return id_
+
+
+def reported(moves: Iterable[T], total: int, progress: Progress | None) -> Iterator[T]:
+    """Pass `moves` on, telling `progress` now and then how far they have got."""
+    for done, move in enumerate(moves, 1):
+        yield move
+        if progress and done % PAGE == 0:
+            progress(done, total)
+
+
+def _steps(first: int, last: int) -> Iterator[tuple[int, int]]:
+    return pairwise([*range(first, last + 1, PAGE), last + 1])

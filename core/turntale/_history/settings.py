@@ -1,0 +1,64 @@
+"""What stands outside undo: who holds each seat, the pause, lines and veils, and the seed."""
+
+from collections.abc import Iterable
+
+from turntale._engine.records import Move
+from turntale._rules.errors import Fault, Refused, brief, some
+from turntale._rules.matching import find
+from turntale._rules.models import Seat
+
+
+class TableSettings:
+    """Starts from a session's first move, and is given each later one that changes the table."""
+
+    def __init__(self, first: Move, care: Iterable[Move] = ()) -> None:
+        if first.opening is None or first.seed is None:
+            raise Fault("The session's first move is damaged.", "store_damaged")
+        self.opening = first.opening
+        self.players = dict(first.opening.players)
+        self.holders = {seat: {0: name} for seat, name in self.players.items()}
+        """Each seat's players, by the move that handed it to them, or 0 for the first."""
+        self.paused = False
+        self.boundaries: list[Move] = []
+        self.seed = first.seed
+        self._seeds = [(1, bytes.fromhex(first.seed.bits))]
+        for move in care:
+            self.note(move)
+
+    def note(self, move: Move) -> None:
+        if move.kind == "handover" and move.key in self.players:
+            self.players[move.key] = self.holders[move.key][move.move] = move.value
+        elif move.kind in ("pause", "resume"):
+            self.paused = move.kind == "pause"
+        elif move.kind in ("line", "veil"):
+            self.boundaries.append(move)
+        elif move.kind == "fork" and move.seed:
+            self.seed = move.seed
+            self._seeds.append((move.move, bytes.fromhex(move.seed.bits)))
+
+    @property
+    def seeded(self) -> int:
+        """The move that drew the present seed."""
+        return self._seeds[-1][0]
+
+    def seed_at(self, move: int) -> bytes:
+        return next(seed for first, seed in reversed(self._seeds) if first <= move)
+
+    def player_before(self, seat: Seat, move: int) -> str:
+        """Return the name of whoever held a seat as a move was made."""
+        holders = reversed(self.holders.get(seat, {}).items())
+        return next((name for since, name in holders if since < move), seat)
+
+    def author(self, move: Move) -> str | None:
+        """Name whoever wrote a move's texts. Those of a setup, a line or a veil are nobody's."""
+        seat = None if move.via == "setup" else move.seat
+        return seat and self.player_before(seat, move.move)
+
+    def seat(self, who: str) -> Seat:
+        """Return the seat that has this id, or whose player has this name."""
+        if who in self.players:
+            return who
+        if found := find(who, {seat: [name] for seat, name in self.players.items()}):
+            return found
+        present = some((f"{name} ({seat})" for seat, name in self.players.items()), 32)
+        raise Refused(f"{brief(who)} is not at this table. It seats: {present}.", "unknown_seat")

@@ -1,0 +1,109 @@
+"""A session as it stood after one move."""
+
+from functools import cached_property, partial
+
+import msgspec
+
+from turntale._engine.gate import Gate
+from turntale._engine.line import LineOfPlay
+from turntale._engine.match import Match
+from turntale._engine.records import Move, Open, Snapshot
+from turntale._engine.replay import rebuild
+from turntale._engine.rulebook import Rules
+from turntale._history.log import History
+from turntale._history.settings import TableSettings
+from turntale._plugins.registry import Registry
+from turntale._rules.errors import Fault
+from turntale._rules.models import Seat
+
+
+class SessionState:
+    """A session after the move `last`. Only `match` needs the game to be installed."""
+
+    def __init__(
+        self, history: History, registry: Registry, last: Move, hash_: str, settings: TableSettings
+    ) -> None:
+        self.history = history
+        self.registry = registry
+        self.settings = settings
+        self.last = last
+        self.hash = hash_
+        self.snapshots_every: int | None = None
+        self.snapshot_move = 1
+        """The move of the newest snapshot that is stored for this line."""
+
+    @classmethod
+    def at(cls, history: History, registry: Registry, move: int) -> "SessionState":
+        entry, settings = history.entry(move), history.settings(move)
+        return cls(history, registry, history.decode(entry.body), entry.hash, settings)
+
+    def line(self) -> LineOfPlay:
+        return self.history.line(self.last.move)
+
+    def gate(self, seat: Seat | None, owner: bool = False) -> Gate:
+        return self.history.gate(self.line(), seat, owner, self.settings)
+
+    @cached_property
+    def rules(self) -> Rules:
+        opening = self.settings.opening
+        return self.registry.rules(opening.game, opening.house_rules)
+
+    @cached_property
+    def match(self) -> Match | Fault:
+        """The game in progress, or the fault that makes the session read-only."""
+        try:
+            match = self._rebuild()
+        except Fault as fault:
+            if fault.code not in ("plugin_failed", "rules_failed"):
+                raise
+            return fault
+        self._adopt_ids(match)
+        return match
+
+    def _rebuild(self) -> Match:
+        line, history = self.line(), self.history
+        build = partial(
+            rebuild,
+            self.rules,
+            self.settings.opening,
+            self.settings.seed_at,
+            partial(history.bodies, line),
+        )
+        if snapshot := self._snapshot(line):
+            try:
+                match = build(snapshot)
+            except (Fault, IndexError, msgspec.DecodeError):
+                pass  # A snapshot is only a cache, so the log gets the last word.
+            else:
+                if not match.mismatch:
+                    self.snapshot_move = snapshot.move
+                    return match
+        return build(None)
+
+    def _snapshot(self, line: LineOfPlay) -> Snapshot | None:
+        if self.snapshots_every is None:
+            return None
+        stored = self.history.storage.snapshots(self.history.id, self.rules.version, self.last.move)
+        return next((snapshot for snapshot in stored if snapshot.move in line), None)
+
+    def _adopt_ids(self, match: Match) -> None:
+        """Give the replayed questions the ids that they were stored under."""
+        stored = {(each.seat, each.key): each for each in self.last.open}
+        for place, question in enumerate(match.questions, len(stored) + 1):
+            known = stored.get((question.seat, question.prompt.key))
+            if known:
+                question.id, question.origin = known.id, known.origin
+            elif question.prompt._answerable():  # Changed rules ask something new.
+                question.id = f"{self.last.move}.{place}"
+
+
+def open_prompts(match: Match, move: int) -> list[Open]:
+    """List the prompts that are open after `move`, giving ids to the new ones."""
+    opened: list[Open] = []
+    for question in match.questions:
+        if not question.id and (not question.aside or question.prompt._answerable()):
+            question.id = f"{move}.{len(opened) + 1}"
+        if question.id:
+            key = question.prompt.key
+            opened.append(Open(question.id, question.seat, key, question.aside, question.origin))
+    return opened

@@ -1,0 +1,1 @@
+"""Carrying requests out. `dispatch` and `consent` are the two ways in."""

@@ -1,0 +1,173 @@
+"""Requests from the table, where nobody may undo, restart or overrule the rules alone.
+
+Such a request waits in the store until another player, or the owner, allows it.
+"""
+
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from turntale._engine.records import encode
+from turntale._history.consent import ConsentRequest, has_lapsed, waiting
+from turntale._history.log import History
+from turntale._moves import play, repair, requests
+from turntale._moves.dispatch import carry_out, value_of
+from turntale._moves.draft import Draft
+from turntale._moves.writer import MoveWriter, checked_request
+from turntale._present.log import text_of
+from turntale._rules.actions import Ruling
+from turntale._rules.errors import Refused
+from turntale._rules.models import Seat
+from turntale._rules.validation import checked_name
+from turntale._rules.words import HANDLE
+from turntale._store.storage import Conflict
+
+
+def submit(writer: MoveWriter, request: requests.Request, seat: Seat | None) -> int | None:
+    """Carry out a seat's request, or with no seat the owner's. Return its move, if it made one."""
+    state = writer.state()
+    if isinstance(request, requests.SeatRequest):
+        if request.as_ is not None and state.settings.seat(request.as_) != seat:
+            raise Refused("A request can be made only for one's own seat.", "not_allowed")
+        request = replace(request, as_=seat)
+    match request:
+        case requests.Consent():
+            return _settle(writer, request, seat)
+        case requests.Undo() | requests.Redo() | requests.Restart():
+            return _ask(writer, request, seat)
+        case requests.SeatRequest() if seat is None:
+            raise Refused("That is for a seat to do. Open a seat's link.", "not_allowed")
+        case requests.Act():
+            if isinstance(play.action_named(Draft(state, "act").match(), request.action), Ruling):
+                return _ask(writer, request, seat)
+        case requests.Handover() if seat is not None:
+            raise Refused("Only the owner can hand a seat over.", "not_allowed")
+        case requests.Strike():
+            text_of(state, state.gate(seat), request.words)
+        case requests.Pause() | requests.Resume():
+            if state.settings.paused == isinstance(request, requests.Pause):
+                return state.last.move  # Someone else was quicker.
+    return carry_out(writer, request)
+
+
+def _ask(
+    writer: MoveWriter,
+    request: requests.Undo | requests.Redo | requests.Restart | requests.Act,
+    seat: Seat | None,
+) -> int | None:
+    """Make the move if it needs no consent, or else leave it waiting.
+
+    It is rehearsed first, so that nobody is asked about a move that would be refused.
+    """
+    history, head = writer.history, writer.history.head()
+    id_ = checked_name(request.request or secrets.token_hex(16), "request id")
+    if earlier := history.storage.requested(history.id, id_):
+        return earlier
+    asked = ConsentRequest(id=id_, seat=seat, kind="act", after=head)
+    if isinstance(request, requests.Act):
+        asked.action, asked.value, asked.reason = request.action, value_of(request), request.reason
+    else:
+        asked.after = head if request.expect is None else request.expect
+        if isinstance(request, requests.Restart):
+            asked.kind, asked.skip = "restart", request.skip
+        else:
+            asked.kind = "undo" if isinstance(request, requests.Undo) else "redo"
+            asked.to = request.to
+    checked_request(asked)
+    rehearsal = Draft(writer.load(head), asked.kind)
+    try:
+        _draft(rehearsal, asked)
+    except Refused as refusal:
+        raise rehearsal.worded(refusal) from None
+    if _needs_nobody(rehearsal):
+        return writer.make(asked.kind, id_, _draft, asked)
+    _describe(asked, rehearsal)
+
+    def in_place_of(held: ConsentRequest | None) -> ConsentRequest:
+        if held and not held.declined and held.seat != seat:
+            message = "Another player's request is waiting. Allow it or decline it first."
+            raise Refused(message, "request_waiting")
+        return asked
+
+    _change(history, in_place_of)
+    return None
+
+
+def _settle(writer: MoveWriter, consent: requests.Consent, seat: Seat | None) -> int | None:
+    history, id_ = writer.history, checked_name(consent.id, "request id")
+
+    def answerable(held: ConsentRequest | None) -> ConsentRequest:
+        if held is None or held.id != id_ or (held.declined and consent.answer == "allow"):
+            message = "That request was settled or withdrawn, or play has moved on."
+            raise Refused(message, "stale_request")
+        if held.seat == seat:
+            raise Refused("Someone else has to answer your request.", "needs_consent")
+        return held
+
+    def changed(held: ConsentRequest | None) -> ConsentRequest | None:
+        if consent.answer == "withdraw":
+            return None if held and (held.id, held.seat) == (id_, seat) else held
+        # It stays, without its words, so that whoever asked is told.
+        return replace(answerable(held), declined=True, value=None, reason=None, labels=[])
+
+    if consent.answer != "allow":
+        _change(history, changed)
+        return None
+    _, held = waiting(history)
+    earlier = history.storage.requested(history.id, id_)
+    return earlier or writer.make((asked := answerable(held)).kind, id_, _draft, asked)
+
+
+def _draft(draft: Draft, asked: ConsentRequest) -> None:
+    """Draft the move that was asked for. Consent is what forces an undo past a roll."""
+    if has_lapsed(asked, draft.state.history, draft.state.last.move):
+        raise Refused("Play has moved on since then. Look again, and ask afresh.", "log_moved")
+    match asked.kind:
+        case "undo":
+            repair.undo(draft, asked.seat, asked.to, force=True, expect=None)
+        case "redo":
+            repair.redo(draft, asked.seat, asked.to, expect=None)
+        case "restart":
+            play.restart(draft, asked.seat, asked.skip)
+        case "act":
+            play.act(draft, asked.seat or "", asked.action, asked.value, asked.reason)
+
+
+def _needs_nobody(rehearsal: Draft) -> bool:
+    """The owner needs no consent, nor does a player who only takes back their own last move."""
+    move, state = rehearsal.move, rehearsal.state
+    if move.seat is None or len(state.settings.players) == 1:
+        return True
+    if move.jump is None or move.jump.crossed or len(move.jump.moves) > 1:
+        return False
+    only = state.history.move(move.jump.moves[0])
+    # A redo of a ruling or a restart would be making it again, unasked.
+    overrules = move.kind == "redo" and (only.ruling or only.kind == "restart")
+    return only.seat == move.seat and only.via != "setup" and not overrules
+
+
+def _describe(asked: ConsentRequest, rehearsal: Draft) -> None:
+    move = rehearsal.move
+    if move.jump:
+        asked.moves, asked.crossed = move.jump.moves, move.jump.crossed
+    asked.title, asked.private = move.title, bool(move.secret)
+    # The rehearsal's own texts are not stored, so no gate could fill them in.
+    own = {text.id[1:]: text.text or "" for text in rehearsal.texts}
+    asked.labels = [
+        (title, HANDLE.sub(lambda found: own.get(found[1], found[0]), text))
+        for title, text in move.labels
+    ]
+
+
+def _change(
+    history: History, change: Callable[[ConsentRequest | None], ConsentRequest | None]
+) -> None:
+    while True:
+        stored, held = waiting(history)
+        new = change(held)
+        with suppress(Conflict):
+            body = None if new is None else encode(new).decode()
+            return history.storage.swap_consent_request(history.id, stored, body)
+        history.head()  # It refuses if the conflict was that the session is gone.

@@ -1,0 +1,143 @@
+"""Making the first moves of a session: a new one, or a fork."""
+
+import os
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from hashlib import sha256
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from turntale._engine.blame import guarded
+from turntale._engine.records import Move, Opening, Record, Seed
+from turntale._engine.replay import opening_match
+from turntale._engine.rulebook import Rulebook
+from turntale._history.log import History
+from turntale._history.settings import TableSettings
+from turntale._history.state import SessionState
+from turntale._moves import play
+from turntale._moves.draft import Draft
+from turntale._moves.writer import MoveWriter, StoreContext
+from turntale._plugins.registry import Registry
+from turntale._rules import limits
+from turntale._rules.errors import Fault, Refused, unknown
+from turntale._rules.game import Game, Setup
+from turntale._rules.matching import find
+from turntale._rules.prompts.base import Verbatim
+from turntale._rules.validation import checked_player
+from turntale._store.memory import MemoryStorage
+from turntale._store.storage import Listed
+
+
+class NewSession(Struct):
+    """A request for a new session, as it was made."""
+
+    game: str
+    players: Sequence[str]
+    options: Mapping[str, object]
+    house_rules: Sequence[str]
+    seed: int | None
+    manual_dice: bool
+    setup: str | None
+
+
+def opening_moves(context: StoreContext, wanted: NewSession, request: str | None) -> list[Record]:
+    """Play the first move, and any setup, in memory, to be stored whole or not at all."""
+    registry = context.registry
+    game = registry.game_id(wanted.game)
+    house_rules = list(dict.fromkeys(registry.house_rule_id(game, r) for r in wanted.house_rules))
+    book = registry.rules(game, house_rules).book
+    setup = None if wanted.setup is None else _setup(book.game, wanted.setup)
+    players = _seated(book.game, wanted.players)
+    opening = Opening(
+        game=game,
+        title=book.game.title,
+        players=players,
+        seats={seat: book.game.seats[seat] for seat in players},
+        options=_options(book, list(players), wanted.options),
+        house_rules=house_rules,
+        manual_dice=wanted.manual_dice,
+        setup=setup.id if setup else "",
+    )
+    storage = MemoryStorage()
+    first = _first_move(storage, registry, opening, _seed(wanted.seed)).seal(request, wanted)
+    if setup is None:
+        return [first]
+    history = History(storage, storage.create(game, [first]))
+    in_memory = replace(context, storage=storage, snapshots_every=None)
+    writer = MoveWriter(in_memory, history, quiet=True)
+    state = book.opening_state(list(players), opening.options)
+    for seat, key, value in guarded(game, lambda: list(setup.answers(state))):
+        try:
+            writer.make("answer", None, play.ready_made, seat, key, value)
+        except Refused as refusal:
+            message = f"The setup {setup.id} of {game} failed at {key!r}. {refusal.message}"
+            raise Fault(message, "rules_failed") from refusal
+    return list(history.records(history.head()))
+
+
+def forked_moves(state: SessionState, request: str | None, content: object) -> Iterator[Record]:
+    """Stream a session's past, and then the move that makes it a fork."""
+    draft = Draft(state, "fork")
+    struck: set[str] = set()
+    for record in state.history.records(state.last.move):
+        struck.update(text.amends or text.id for text in record.texts if text.text is None)
+        yield record
+    draft.move.value = {"session": state.history.name, "move": state.last.move}
+    draft.move.seed, draft.move.struck = _seed(None), sorted(struck)
+    yield draft.seal(request, content)
+
+
+def _first_move(storage: MemoryStorage, registry: Registry, opening: Opening, seed: Seed) -> Draft:
+    before = Move(0, "new", int(time.time()), opening=opening, seed=seed)
+    settings = TableSettings(before)
+    state = SessionState(History(storage, Listed(0, "", "")), registry, before, "", settings)
+    draft = Draft(state, "new")
+    draft.move.opening, draft.move.seed = opening, seed
+    match = opening_match(state.rules, opening, settings.seed_at)
+    draft.took_place(match, match.begin(1))
+    return draft
+
+
+def _seed(chosen: int | None) -> Seed:
+    if chosen is None:
+        return Seed(os.urandom(32).hex())
+    return Seed(sha256(str(chosen).encode()).hexdigest(), predictable=True)
+
+
+def _seated(game: Game[Any], names: Sequence[str]) -> dict[str, str]:
+    least, most = game.min_players or len(game.seats), len(game.seats)
+    if isinstance(names, str) or not least <= len(names) <= most:
+        wanted = str(most) if least == most else f"{least} to {most}"
+        given = 1 if isinstance(names, str) else len(names)
+        limit = f" No table has more than {limits.SEATS} seats." if given > limits.SEATS else ""
+        message = f"{game.title} takes {wanted} players, not {given}. Its seats, in order: "
+        raise Refused(f"{message}{', '.join(game.seats)}.{limit}", "player_count")
+    players = dict.fromkeys(list(game.seats)[: len(names)], "")
+    for seat, name in zip(list(players), names, strict=True):
+        players[seat] = checked_player(name, seat, {s: n or s for s, n in players.items()})
+    return players
+
+
+def _setup(game: Game[Any], name: str) -> Setup[Any]:
+    setups = {setup.id: setup for setup in game.setups}
+    found = find(name, {setup.id: [setup.title] for setup in game.setups})
+    if found is None:
+        raise unknown("setup", name, setups)
+    return setups[found]
+
+
+def _options(book: Rulebook, seats: list[str], given: Mapping[str, object]) -> dict[str, Any]:
+    """Return every option's value. Defaults are stored too, since a release may change them."""
+    prompts = {prompt.key: prompt for prompt in book.game.options}
+    options = book.option_defaults(seats)
+    for name, value in given.items():
+        key = find(name, dict.fromkeys(prompts, ()))
+        if key is None:
+            raise unknown("option", name, prompts)
+        try:
+            options[key] = prompts[key]._read(value, Verbatim())
+        except Refused as refusal:
+            raise Refused(f"Option {key}: {refusal.message}", refusal.code, field=key) from None
+    return options

@@ -1,0 +1,118 @@
+"""The one place where a request becomes a move."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, cast
+
+from msgspec import UNSET
+
+from turntale._engine.records import Kind, move_of
+from turntale._moves import play, repair, requests
+from turntale._moves.writer import MoveWriter
+from turntale._rules.errors import Fault, Refused
+from turntale._rules.matching import pairs
+from turntale._rules.prompts.base import ALOUD
+
+_STAND_IN_TRIES = 50
+
+
+def carry_out(writer: MoveWriter, request: requests.Request) -> int:
+    """Make the move that a request asks for, with nobody's consent, and return its number."""
+    kind, fill_in, args = plan(request)
+    if isinstance(request, requests.Answer) and request.auto:
+        stand_in = play.StandIn()
+        return _keep_trying(writer, stand_in, request.request, stand_in.answer, *args[:2])
+    move = writer.make(kind, request.request, fill_in, *args)
+    if kind == "strike":
+        _strike_everywhere(writer, writer.history.move(move).key)
+    return move
+
+
+def play_on(writer: MoveWriter, seats: Sequence[str] | None) -> int:
+    stand_in = play.StandIn()
+    return _keep_trying(writer, stand_in, None, stand_in.play, seats)
+
+
+def plan(request: requests.Request) -> tuple[Kind, Callable[..., None], tuple[Any, ...]]:
+    """Return a request's kind of move, the function that drafts it, and that function's arguments.
+
+    A stored request id is checked against a digest of the kind and the arguments. So that a retry
+    is still known after an upgrade, an argument can be added only where it is not the default.
+    """
+    verb, who = cast(Kind, type(request).__name__.lower()), getattr(request, "as_", None)
+    match request:
+        case requests.Answer() | requests.Act() | requests.Say() | requests.Amend() if who is None:
+            raise Refused(f'{verb} also needs "as".', "malformed")
+        case requests.Answer():
+            return verb, play.answer, (who, request.prompt, value_of(request))
+        case requests.Act():
+            return verb, play.act, (who, request.action, value_of(request), request.reason)
+        case requests.Say():
+            return "talk" if request.ooc else verb, play.say, (who, request.text)
+        case requests.Undo():
+            return verb, repair.undo, (who, request.to, request.force, request.expect)
+        case requests.Redo():
+            return verb, repair.redo, (who, request.to, request.expect)
+        case requests.Restart():
+            expect = [] if request.expect is None else [request.expect]
+            return verb, play.restart, (who, request.skip, *expect)
+        case requests.Amend():
+            return verb, repair.amend, (who, request.words, request.text)
+        case requests.Strike(yes=False):
+            message = "A strike cannot be undone. To confirm it, add --yes, or in a request, yes."
+            raise Refused(message, "not_confirmed")
+        case requests.Strike():
+            return verb, repair.strike, (request.words,)
+        case requests.Pause() | requests.Resume():
+            return verb, repair.set_paused, ()
+        case requests.Handover():
+            return verb, repair.handover, (request.seat, request.player)
+        case requests.Line() | requests.Veil():
+            return verb, repair.boundary, (request.text,)
+    raise Refused(f"A {type(request).__name__} is not a request for a move.", "malformed")
+
+
+def value_of(request: requests.ValueRequest) -> object:
+    """Return the answer that a request gives. Giving none is not skipping, so that is `""`."""
+    ways = {
+        "a value": request.value is not UNSET,
+        "--field" if request.field else "--aloud": request.field or request.aloud,
+        "--skip": request.skip,
+        "--auto": getattr(request, "auto", False),
+    }
+    if len(used := [way for way, is_used in ways.items() if is_used]) > 1:
+        raise Refused(f"Give {used[0]} or {used[1]}, not both.", "wrong_usage")
+    if request.field or request.aloud:
+        given = request.field
+        fields = given if isinstance(given, dict) else pairs("--field", given)
+        return {**fields, **ALOUD} if request.aloud else fields
+    return None if request.skip else "" if request.value is UNSET else request.value
+
+
+def _keep_trying(
+    writer: MoveWriter, stand_in: play.StandIn, id_: str | None, fill_in: Any, *args: Any
+) -> int:
+    while True:
+        tries = stand_in.tries
+        try:
+            return writer.make("answer", id_, fill_in, *args)
+        except Refused as refusal:
+            if stand_in.tries == tries:
+                raise
+            if stand_in.tries >= _STAND_IN_TRIES:
+                message = f"The stand-in found no legal answer in {_STAND_IN_TRIES} tries."
+                raise Fault(message, "stand_in_failed") from refusal
+
+
+def _strike_everywhere(writer: MoveWriter, id_: str) -> None:
+    """Strike a text in each fork and copy that has it, and then scrub the store's files."""
+    origin = writer.history.entry(move_of(id_)).hash
+    for other in writer.history.relatives():
+        with suppress(Refused):  # It was deleted meanwhile, or never had this text.
+            if repair.original_of(other, id_).text and other.entry(move_of(id_)).hash == origin:
+                MoveWriter(writer.context, other).make("strike", None, repair.strike, id_)
+    try:
+        writer.context.storage.scrub()
+    except Fault as fault:
+        message = "The text is struck, but the store's files may still hold it. Strike it again."
+        raise Fault(f"{fault.message} {message}", fault.code) from fault

@@ -1,0 +1,96 @@
+"""A move while it is being made."""
+
+import os
+import time
+from collections.abc import Sequence
+
+from turntale._engine import chain
+from turntale._engine.match import Match
+from turntale._engine.records import (
+    ChainEntry,
+    Kind,
+    Move,
+    Record,
+    StoredEvent,
+    StoredText,
+    TextRef,
+    encode,
+)
+from turntale._history.state import SessionState, open_prompts
+from turntale._present.status import problem_of
+from turntale._rules import limits
+from turntale._rules.errors import Refused
+from turntale._rules.models import Audience
+from turntale._rules.words import OPEN, Words, handle
+
+
+class Draft:
+    """Starts as a move that changes nothing. It is also the `TextSink` for the move's texts."""
+
+    def __init__(self, state: SessionState, kind: Kind) -> None:
+        last = state.last
+        self.state = state
+        self.move = Move(last.move + 1, kind, int(time.time()))
+        self.move.phase, self.move.turn, self.move.open = last.phase, last.turn, last.open
+        self.texts: list[StoredText] = []
+        self.audience: Audience = None
+        """Who may read the texts that are kept from now on."""
+        self.played = False
+        """Whether the rules have been run, so that the match is spoilt unless this is stored."""
+
+    def made_by(self, who: str | None, expect: int | None = None) -> None:
+        """Name the move's seat, if it has one. With `expect`, that has to be the newest move."""
+        self.move.seat = None if who is None else self.state.settings.seat(who)
+        if expect not in (None, head := self.state.last.move):
+            message = f"The newest move is {head}, not {expect}. Look again before you"
+            raise Refused(f"{message} {self.move.kind}.", "log_moved")
+
+    def keep(
+        self,
+        text: str,
+        max_length: int = limits.TEXT,
+        max_words: int | None = None,
+        narration: bool = False,
+    ) -> Words:
+        move, to = self.move, self.audience
+        id_, salt = f"w{move.move}.{len(self.texts) + 1}", os.urandom(chain.SALT_BYTES).hex()
+        amends = move.key if move.kind == "amend" else None
+        self.texts.append(StoredText(id_, text, salt, to, amends))
+        digest = chain.digest(salt, text)
+        move.words.append(TextRef(id_, digest, to, narration, max_length, max_words))
+        return handle(id_)
+
+    def fill(self, labels: Sequence[str]) -> list[str]:
+        if not any(OPEN in label for label in labels):
+            return list(labels)
+        return self.state.gate(self.move.seat).let_out(list(labels), list[str])
+
+    def worded(self, refusal: Refused) -> Refused:
+        """A refusal may name things by their handles, so it passes the gate like all else."""
+        message, *candidates = self.fill([refusal.message, *refusal.candidates])
+        return Refused(message, refusal.code, field=refusal.field, candidates=candidates)
+
+    def match(self, *, mismatch_ok: bool = False) -> Match:
+        """Return the match, or refuse if it cannot be played."""
+        match = self.state.match
+        if isinstance(match, Match) and (mismatch_ok or not match.mismatch):
+            return match
+        problem = problem_of(self.state)
+        assert problem is not None
+        raise Refused(problem.message, problem.code)
+
+    def took_place(self, match: Match, events: list[StoredEvent]) -> None:
+        """Take in what the rules did, and where they now stand."""
+        move, turn = self.move, match.turn
+        move.events, move.rules = events, match.rules.version
+        move.phase, move.turn = (turn.phase, turn.turn) if turn else ("", 0)
+        move.open = open_prompts(match, move.move)
+
+    def seal(self, request: str | None, content: object) -> Record:
+        move, nonce = self.move, os.urandom(chain.SALT_BYTES).hex()
+        if request:
+            move.request = request
+            move.fingerprint = chain.fingerprint(content, nonce, self.texts)
+        body = encode(move)
+        entry = ChainEntry(move.move, chain.chain_hash(self.state.hash, nonce, body), nonce, body)
+        return Record(entry, move, self.texts)

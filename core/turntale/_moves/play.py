@@ -1,0 +1,220 @@
+"""The moves that the rules take part in. Each function fills in a draft, or refuses."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from hashlib import sha256
+from random import Random
+from typing import Any
+
+from turntale._engine.blame import guarded
+from turntale._engine.match import Match
+from turntale._engine.records import Move
+from turntale._engine.stand_in import propose_action, propose_answer
+from turntale._moves.draft import Draft
+from turntale._rules.actions import REASON, Action, Ruling
+from turntale._rules.asking import Question
+from turntale._rules.errors import Refused, TurntaleError, brief, some, unknown
+from turntale._rules.matching import find
+from turntale._rules.models import Seat
+from turntale._rules.prompts.base import Prompt
+from turntale._rules.prompts.form import Form
+from turntale._rules.prompts.labels import labels_of
+from turntale._rules.words import checked, player
+
+
+def answer(draft: Draft, who: str, prompt: str | None, value: object) -> None:
+    match, questions = _open_to(draft, who, prompt)
+    if len(questions) > 1:
+        listed = some(f"{each.prompt.key} ({each.prompt.title})" for each in questions)
+        message = f"{player(questions[0].seat)} has several prompts open. Name one: {listed}."
+        raise Refused(message, "ambiguous", candidates=[each.prompt.key for each in questions])
+    _answer(draft, match, questions[0], value)
+
+
+def act(draft: Draft, who: str, name: str, value: object, reason: str | None) -> None:
+    seat = draft.move.seat = draft.state.settings.seat(who)
+    match = _in_play(draft)
+    actions = match.rules.book.actions
+    id_ = action_named(match, name).id
+    if not actions[id_]._allows(seat):
+        allowed = some(each for each in match.state.seats if actions[id_]._allows(each))
+        raise Refused(f"{seat} cannot take the action {id_}. It is for: {allowed}.", "wrong_seat")
+    if reason is not None and not isinstance(actions[id_], Ruling):
+        raise Refused(f"The action {id_} is not a ruling, so it takes no reason.", "invalid_value")
+    _act(draft, match, actions[id_], seat, value, reason)
+
+
+def action_named(match: Match, name: str) -> Action[Any, Any]:
+    actions = match.rules.book.actions
+    if id_ := find(name, {each.id: [each.title] for each in actions.values()}):
+        return actions[id_]
+    raise unknown("action", name, actions)
+
+
+def say(draft: Draft, who: str, text: str) -> None:
+    narration = draft.move.kind == "say"
+    draft.made_by(who)
+    if narration:
+        _check_not_paused(draft)
+        draft.match(mismatch_ok=True)
+    draft.move.value = draft.keep(checked(text), narration=narration)
+
+
+def restart(draft: Draft, who: str | None, skip: bool, expect: int | None = None) -> None:
+    draft.made_by(who, expect)
+    match = _in_play(draft, mismatch_ok=True)
+    draft.move.value, draft.played = skip, True
+    draft.took_place(match, match.restart(draft.move.move, skip))
+
+
+def ready_made(draft: Draft, seat: Seat, key: str, value: object) -> None:
+    """Play one answer or action of a setup."""
+    draft.move.via = "setup"
+    match = draft.match()
+    if key in match.rules.book.actions and all(q.prompt.key != key for q in match.questions):
+        draft.move.kind = "act"
+        act(draft, seat, key, value, None)
+    else:
+        answer(draft, seat, key, value)
+
+
+class StandIn:
+    """Fills in drafts with the stand-in's moves. Each try is a different one."""
+
+    def __init__(self) -> None:
+        self.tries = 0
+        """How many moves it has proposed. A refusal before the first is not its fault."""
+
+    def answer(self, draft: Draft, who: str, prompt: str | None) -> None:
+        match, questions = _open_to(draft, who, prompt)
+        self._answer(draft, match, questions, self._random(draft))
+
+    def play(self, draft: Draft, whom: Sequence[str] | None) -> None:
+        match = _in_play(draft)
+        seats = match.state.seats if whom is None else [draft.state.settings.seat(w) for w in whom]
+        questions = [each for each in match.questions if each.id and each.seat in seats]
+        if not questions:
+            raise _not_asked(match, some(seats))
+        random = self._random(draft)
+        if proposed := guarded(match.rules.book.game.id, propose_action, match, seats, random):
+            draft.move.kind = "act"
+            _act(draft, match, *proposed, None)
+        else:
+            self._answer(draft, match, questions, random)
+
+    def _answer(
+        self, draft: Draft, match: Match, questions: list[Question], random: Random
+    ) -> None:
+        game = match.rules.book.game.id
+        _answer(draft, match, *guarded(game, propose_answer, match, questions, random))
+
+    def _random(self, draft: Draft) -> Random:
+        """Never the dice's own stream. Only a predictable session makes it repeatable."""
+        self.tries += 1
+        draft.move.via = "stand_in"
+        seed = draft.state.settings.seed
+        if not seed.predictable:
+            return Random()
+        return Random(sha256(f"{seed.bits} {draft.move.move} {self.tries}".encode()).digest())
+
+
+def _answer(draft: Draft, match: Match, question: Question, value: object) -> None:
+    move = draft.move
+    move.seat, move.key, move.secret = question.seat, question.prompt.key, question.secrecy
+    draft.audience = (question.seat,) if question.secrecy else None
+    move.value = guarded(match.rules.book.game.id, question.prompt._read, value, draft)
+    move.title, move.labels = str(question.prompt.title), labels_of(question.prompt, move.value)
+    draft.played = True
+    draft.took_place(match, match.answer(move.move, question, move.value))
+
+
+def _act(
+    draft: Draft,
+    match: Match,
+    action: Action[Any, Any],
+    seat: Seat,
+    value: object,
+    reason: str | None,
+) -> None:
+    move, game = draft.move, match.rules.book.game.id
+    move.seat, move.key, move.ruling = seat, action.id, isinstance(action, Ruling)
+    prompt = guarded(game, action._offer, match.state, seat)
+    if prompt is None:
+        raise Refused(f"The action {action.id} is not open to {seat} just now.", "not_available")
+    if action.private:
+        move.secret, draft.audience = "private", (seat,)
+    if reason is not None and isinstance(prompt, Form):
+        # `value` answers the ruling's own fields, and the reason is the last of the form's.
+        rest: Form[object] = Form(prompt.key, prompt.title, dict, prompt.fields[:-1])
+        given: Mapping[str, object] = rest._as_mapping(value)
+        value = {**given, REASON.key: reason}
+    move.value = guarded(game, prompt._read, value, draft)
+    move.title, move.labels = action.title, labels_of(prompt, move.value)
+    if not (action.private or action.public_labels or _is_offered_to_all(match, action, move)):
+        move.labels = []
+    draft.played = True
+    draft.took_place(match, match.act(move.move, action, seat, prompt, move.value))
+
+
+def _is_offered_to_all(match: Match, action: Action[Any, Any], move: Move) -> bool:
+    """Only its own seat sees an action's prompt, so labels that others lack may be secrets."""
+    if isinstance(action.prompt, Prompt):
+        return True
+    game = match.rules.book.game.id
+    with suppress(TurntaleError):
+        offers = (guarded(game, action._offer, match.state, seat) for seat in match.state.seats)
+        return all(each and labels_of(each, move.value) == move.labels for each in offers)
+    return False
+
+
+def _check_not_paused(draft: Draft) -> None:
+    if draft.state.settings.paused:
+        raise Refused("The table is paused. Anyone can resume it when all are ready.", "paused")
+
+
+def _in_play(draft: Draft, *, mismatch_ok: bool = False) -> Match:
+    _check_not_paused(draft)
+    match = draft.match(mismatch_ok=mismatch_ok)
+    if match.turn is None:
+        raise Refused("The game is over. An undo would take back its last move.", "game_over")
+    return match
+
+
+def _open_to(draft: Draft, who: str, prompt: str | None) -> tuple[Match, list[Question]]:
+    """Return the seat's open questions; or with `prompt`, an id or a key, that one alone."""
+    seat = draft.move.seat = draft.state.settings.seat(who)
+    match = _in_play(draft)
+    mine = [each for each in match.questions if each.seat == seat and each.id]
+    if prompt is None:
+        if not mine:
+            raise _not_asked(match, player(seat))
+        return match, mine
+    for question in mine:
+        if prompt in (question.prompt.key, question.id):
+            return match, [question]
+    key = find(prompt, {each.prompt.key: () for each in mine})
+    if key is None:
+        raise _not_open(match, seat, prompt.strip())
+    return match, [each for each in mine if each.prompt.key == key]
+
+
+def _not_asked(match: Match, who: str) -> Refused:
+    return Refused(f"Nothing is asked of {who} now. {_awaited(match)}", "wrong_seat")
+
+
+def _not_open(match: Match, seat: Seat, prompt: str) -> Refused:
+    theirs = [
+        each.seat for each in match.questions if each.id and prompt in (each.prompt.key, each.id)
+    ]
+    if theirs:
+        names = some(f"{player(other)} ({other})" for other in theirs)
+        return Refused(f"The prompt {prompt} is for {names}, not for {seat}.", "wrong_seat")
+    mine = some(f"{q.prompt.key} ({q.id})" for q in match.questions if q.id and q.seat == seat)
+    now = f"Open to {seat}: {mine}." if mine else _awaited(match)
+    message = f"The prompt {brief(prompt)} is not open: it has closed or changed, or never was."
+    return Refused(f"{message} {now}", "stale_prompt")
+
+
+def _awaited(match: Match) -> str:
+    awaited = (q for q in match.questions if not q.aside)
+    return f"Waiting for: {some(f'{player(q.seat)} ({q.seat}, {q.prompt.key})' for q in awaited)}."

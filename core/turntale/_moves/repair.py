@@ -1,0 +1,98 @@
+"""The moves that stand outside the rules. Each function fills in a draft, or refuses."""
+
+from collections.abc import Iterator
+
+from turntale._engine.records import Move, StoredText, move_of
+from turntale._engine.rewind import plan_redo, plan_undo, redoable, reopened
+from turntale._history.log import History, no_such_move, no_such_text, text_id
+from turntale._history.state import SessionState
+from turntale._moves.draft import Draft
+from turntale._present.log import text_of
+from turntale._rules.errors import Refused
+from turntale._rules.validation import checked_player
+from turntale._rules.words import checked
+
+
+def undo(draft: Draft, who: str | None, to: int | None, force: bool, expect: int | None) -> None:
+    history, line = draft.state.history, draft.state.line()
+    _check_rewind(draft, who, to, expect)
+    _, ahead = tip_and_ahead(draft.state)
+    seeded = draft.state.settings.seeded
+    draft.move.jump = plan_undo(history.play_backwards(line), to, force, ahead, seeded)
+    _stand_as_after(draft, history.move(draft.move.jump.to))
+
+
+def redo(draft: Draft, who: str | None, to: int | None, expect: int | None) -> None:
+    history = draft.state.history
+    _check_rewind(draft, who, to, expect)
+    tip, ahead = tip_and_ahead(draft.state)
+    draft.move.jump = plan_redo(_undos(history, ahead), tip, to, history.move)
+    _stand_as_after(draft, history.move(draft.move.jump.to))
+
+
+def _check_rewind(draft: Draft, who: str | None, to: int | None, expect: int | None) -> None:
+    head = draft.state.last.move
+    draft.made_by(who, expect)
+    if to is not None and not 1 <= to <= head:
+        raise no_such_move(to, head)
+    draft.match(mismatch_ok=True)
+
+
+def tip_and_ahead(state: SessionState) -> tuple[int, int | None]:
+    """Return the newest move of play, and the undo that a redo would reverse."""
+    tip = next(state.history.play_backwards(state.line())).move
+    return tip, redoable(state.history.last_jump(state.last.move), tip)
+
+
+def _undos(history: History, ahead: int | None) -> Iterator[Move]:
+    while ahead:
+        move = history.move(ahead)
+        yield move
+        ahead = move.jump.ahead if move.jump else None
+
+
+def _stand_as_after(draft: Draft, target: Move) -> None:
+    move = draft.move
+    move.phase, move.turn = target.phase, target.turn
+    move.open = reopened(move.move, move.open, target.open)
+
+
+def amend(draft: Draft, who: str, words: str, text: str) -> None:
+    move, history = draft.move, draft.state.history
+    move.seat = draft.state.settings.seat(who)
+    original = original_of(history, text_of(draft.state, draft.state.gate(move.seat), words).id)
+    if original.text is None:
+        raise Refused("That text was struck, and cannot be amended.", "struck")
+    (written,) = (w for w in history.move(move_of(original.id)).words if w.id == original.id)
+    move.key, draft.audience = original.id, original.to
+    move.value = draft.keep(checked(text, written.max_length, written.max_words))
+
+
+def strike(draft: Draft, words: str) -> None:
+    draft.move.key = original_of(draft.state.history, words).id
+    draft.move.struck = [draft.move.key]
+
+
+def original_of(history: History, words: str) -> StoredText:
+    """Return the text with this id, or if that is an amendment, the text that it amends."""
+    id_ = text_id(words)
+    for text in history.texts([id_]):
+        if text.id == id_:
+            return original_of(history, text.amends) if text.amends else text
+    raise no_such_text(words)
+
+
+def set_paused(draft: Draft) -> None:
+    # Two people may well pause at once, and neither should be told off for it.
+    if draft.move.kind == "resume" and not draft.state.settings.paused:
+        raise Refused("The table is not paused.", "not_paused")
+
+
+def handover(draft: Draft, who: str, player: str) -> None:
+    settings = draft.state.settings
+    seat = draft.move.key = settings.seat(who)
+    draft.move.value = checked_player(player, seat, settings.players)
+
+
+def boundary(draft: Draft, text: str) -> None:
+    draft.move.value = draft.keep(checked(text))

@@ -1,0 +1,105 @@
+"""What can be asked of a session: one class for each verb.
+
+A request's fields are the keys that `turntale run` reads, and its JSON is a line for `run`. `as_`
+is a seat's id or its player's name, and `request` is an id that makes a retry safe.
+"""
+
+from typing import Any, Literal
+
+from msgspec import UNSET, Struct
+
+__all__ = [
+    "Act", "Amend", "Answer", "Consent", "Handover", "Line", "Pause", "Redo", "Request",
+    "Restart", "Resume", "Say", "Strike", "Undo", "Veil",
+]  # fmt: skip
+
+
+class Request(
+    Struct, kw_only=True, omit_defaults=True, tag_field="do", tag=str.lower, rename={"as_": "as"}
+):
+    request: str | None = None
+
+
+class SeatRequest(Request, kw_only=True):
+    as_: str | None = None
+
+
+class ValueRequest(SeatRequest, kw_only=True):
+    """The answer is a `value`, or a form's fields, or it is skipped, or it was said `aloud`."""
+
+    value: Any = UNSET
+    field: dict[str, Any] | list[str] = []
+    skip: bool = False
+    aloud: bool = False
+
+
+class Answer(ValueRequest, kw_only=True):
+    prompt: str | None = None
+    auto: bool = False
+
+
+class Act(ValueRequest, kw_only=True):
+    action: str
+    reason: str | None = None
+
+
+class Say(SeatRequest, kw_only=True):
+    text: str
+    ooc: bool = False
+
+
+class _Rewind(SeatRequest, kw_only=True):
+    to: int | None = None
+    force: bool = False
+    expect: int | None = None
+
+
+class Undo(_Rewind):
+    """Take back the last move, or all after move `to`."""
+
+
+class Redo(_Rewind):
+    """Reverse the last undo, or bring back the undone moves up to move `to`."""
+
+
+class Restart(SeatRequest, kw_only=True):
+    skip: bool = False
+    expect: int | None = None
+
+
+class Amend(SeatRequest, kw_only=True):
+    words: str
+    text: str
+
+
+class Strike(Request, kw_only=True):
+    words: str
+    yes: bool = False
+
+
+class Pause(Request):
+    """Stop play, with no name and no reason."""
+
+
+class Resume(Request):
+    """Go on after a pause."""
+
+
+class Handover(Request, kw_only=True):
+    seat: str
+    player: str
+
+
+class Line(Request, kw_only=True):
+    text: str
+
+
+class Veil(Request, kw_only=True):
+    text: str
+
+
+class Consent(Request, kw_only=True):
+    """Settle the request for consent that has this `id`. It is for `Session.submit`."""
+
+    id: str
+    answer: Literal["allow", "decline", "withdraw"] = "allow"

@@ -1,0 +1,173 @@
+"""Storing moves: once each, durably, and whoever else is writing."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from turntale._diagnostics import Diagnostics
+from turntale._engine import chain
+from turntale._engine.blame import describe
+from turntale._engine.match import Match
+from turntale._engine.records import CARE, Kind, Move, Record, Snapshot
+from turntale._history.log import History, no_such_move
+from turntale._history.state import SessionState
+from turntale._moves.draft import Draft
+from turntale._plugins.registry import Registry
+from turntale._rules.errors import Refused, brief
+from turntale._rules.hooks import Notice
+from turntale._rules.validation import checked_name
+from turntale._store.storage import Conflict, Storage
+
+
+class StoreContext(Struct, frozen=True):
+    """What the sessions of one store share."""
+
+    storage: Storage
+    registry: Registry
+    diagnostics: Diagnostics
+    snapshots_every: int | None
+
+
+class MoveWriter:
+    """Holds a session's newest state in memory, and makes moves on it.
+
+    A move is drafted on the held state without first asking the store for news. If someone has
+    moved since, storing it conflicts, and it is drafted again on the true state. So a move is
+    only ever stored, or refused, against the newest one.
+    """
+
+    def __init__(self, context: StoreContext, history: History, *, quiet: bool = False) -> None:
+        self.context = context
+        self.history = history
+        self._quiet = quiet
+        self._held: SessionState | None = None
+
+    def state(self, at: int | None = None) -> SessionState:
+        """Return the session after move `at`, or as it is now."""
+        if self._held and at == self._held.last.move:
+            return self._held
+        head = self.history.head()
+        if at is not None and not 1 <= at <= head:
+            raise no_such_move(at, head)
+        if at is not None and at != head:
+            return self.load(at)
+        if self._held is None or self._held.last.move != head:
+            self._held = self.load(head)
+        return self._held
+
+    def load(self, move: int) -> SessionState:
+        """Return a state of the caller's own, which a draft is free to spoil."""
+        state = SessionState.at(self.history, self.context.registry, move)
+        state.snapshots_every = self.context.snapshots_every
+        return state
+
+    def make(
+        self, kind: Kind, request: str | None, fill_in: Callable[..., None], *args: Any
+    ) -> int:
+        """Store the move that `fill_in(draft, *args)` makes, and return its number."""
+        content = (kind, *args)
+        if request is not None:
+            request = checked_name(request, "request id")
+            checked_request(content)
+        while True:
+            state = self._held or self.state()
+            # Looked up after the state is fixed, so that a twin stored later causes a conflict.
+            if request and (earlier := self.repeat_of(request, content)):
+                return earlier
+            draft = Draft(state, kind)
+            try:
+                fill_in(draft, *args)
+                record = draft.seal(request, content)
+                self.context.storage.append(self.history.id, record, self._snapshot(draft))
+            except Conflict:
+                self._held = None
+            except Refused as refusal:
+                if draft.played:
+                    self._held = None
+                if self.history.head() == state.last.move:
+                    raise draft.worded(refusal) from None
+                self._held = None
+            except BaseException:
+                self._held = None
+                raise
+            else:
+                self._advance(state, record)
+                self.announce(state)
+                return record.entry.move
+
+    def repeat_of(self, request: str, content: object) -> int | None:
+        """Return the move that this request has already made, if it has."""
+        number = self.context.storage.requested(self.history.id, request)
+        if number is None:
+            return None
+        entry = self.history.entry(number)
+        (record,) = self.history.with_texts([entry], [self.history.decode(entry.body)])
+        move = record.move
+        if any(text.salt is None for text in record.texts):
+            same = self._could_have_made(content, move)
+        else:
+            same = chain.fingerprint(content, entry.nonce, record.texts) == move.fingerprint
+        if same:
+            return number
+        message = f"The request id {brief(request)} made move {number}, which was something else."
+        raise Refused(f"{message} Use a new id for a new request.", "request_reused")
+
+    def _could_have_made(self, content: object, move: Move) -> bool:
+        """A strike spoils a move's fingerprint, which leaves its kind and its seat to compare."""
+        match content:
+            case (move.kind, str(who), *_):
+                return move.seat is None or self.state(move.move).settings.seat(who) == move.seat
+            case _:
+                return False
+
+    def _snapshot(self, draft: Draft) -> tuple[str, Snapshot] | None:
+        """Return a snapshot that is due to be stored with this move, and plan the next."""
+        state, every = draft.state, self.context.snapshots_every
+        if not draft.played or every is None or not isinstance(match := state.match, Match):
+            return None
+        snapshot, match.snapshot = match.snapshot, None
+        if snapshot and snapshot.move - state.snapshot_move < every:
+            snapshot = None
+        if snapshot:
+            state.snapshot_move = snapshot.move
+        match.snapshot_due = state.snapshot_move + every
+        return (match.rules.version, snapshot) if snapshot else None
+
+    def _advance(self, state: SessionState, record: Record) -> None:
+        move = state.last = record.move
+        state.hash = record.entry.hash
+        if move.kind in CARE:
+            state.settings.note(move)
+        if move.jump:
+            self._held = None
+
+    def announce(self, state: SessionState) -> None:
+        if self._quiet:
+            return
+        move, name, diagnostics = state.last, self.history.name, self.context.diagnostics
+        diagnostics.note("move_stored", name, move.move, kind=move.kind, seat=move.seat)
+        for plugin in self.context.registry.listeners:
+            players = state.settings.players
+            notice = Notice(
+                session=name,
+                game=state.settings.opening.game,
+                move=move.move,
+                kind=move.kind,
+                seat=move.seat,
+                over=not move.phase,
+                awaited={each.seat: players[each.seat] for each in move.open if not each.aside},
+            )
+            try:
+                plugin.notify(notice)
+            except (Exception, SystemExit) as error:
+                failure = {"plugin": plugin.name, "source": plugin.source, "error": describe(error)}
+                diagnostics.warn("listener_failed", name, move.move, **failure)
+
+
+def checked_request(content: object) -> None:
+    """Refuse a request that could not be written down as JSON."""
+    try:
+        chain.encode_request(content)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise Refused("The request is not valid JSON text.", "invalid_value") from error

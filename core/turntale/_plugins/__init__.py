@@ -1,0 +1,1 @@
+"""Finding and loading games, house rules and listeners."""

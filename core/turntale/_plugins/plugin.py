@@ -1,0 +1,111 @@
+"""Loading one plugin, so that whatever is wrong with it harms no other."""
+
+import inspect
+import sys
+from collections.abc import Iterable
+from contextlib import redirect_stdout
+from functools import cached_property
+from hashlib import sha256
+from importlib.metadata import EntryPoint
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pluggy
+
+from turntale._engine.declaration import check_house_rule
+from turntale._engine.rulebook import Rulebook
+from turntale._rules.errors import Misuse, unknown
+from turntale._rules.game import Game
+from turntale._rules.hooks import PROJECT, HouseRule, Notice, PluginHooks
+
+_HOOKS = [name for name in vars(PluginHooks) if name.startswith(PROJECT)]
+
+
+class Plugin:
+    """What one plugin supplies. Making it raises whatever the plugin's own code does."""
+
+    def __init__(self, given: object) -> None:
+        self.name, self.source = identify(given)
+        self._entry = given
+        self.game: Rulebook | None = None
+        self.house_rule: HouseRule | None = None
+        self._manager = pluggy.PluginManager(PROJECT)
+        self._manager.add_hookspecs(PluginHooks)
+        # What a plugin prints as it loads must not end up in a command's JSON.
+        with redirect_stdout(sys.stderr):
+            self._code = given.load() if isinstance(given, EntryPoint) else given
+            if isinstance(self._code, Game):
+                self.game = Rulebook(self._code)
+            elif isinstance(self._code, HouseRule):
+                self.house_rule = self._code
+            else:
+                self._ask_hooks()
+        if self.house_rule:
+            check_house_rule(self.house_rule)
+        self.listens = bool(self._manager.hook.turntale_move_stored.get_hookimpls())
+        if not (self.game or self.house_rule or self.listens):
+            raise Misuse("its hook returned nothing")
+
+    def _ask_hooks(self) -> None:
+        self._manager.register(self._code, self.name)
+        # A game's own resolution functions may well share the module, and carry the same mark.
+        callers = [
+            caller
+            for caller in self._manager.get_hookcallers(self._code) or []
+            if not hasattr(caller.get_hookimpls()[0].function, f"{PROJECT}_spec")
+        ]
+        for caller in callers:
+            if not caller.has_spec():
+                raise Misuse(unknown("hook", caller.name, _HOOKS).message)
+        if not callers:
+            raise Misuse(f"it has no function marked @hookimpl. The hooks are {', '.join(_HOOKS)}")
+        for game in self._manager.hook.turntale_game():
+            self.game = Rulebook(_expect(game, Game))
+        for rule in self._manager.hook.turntale_house_rule():
+            self.house_rule = _expect(rule, HouseRule)
+
+    def notify(self, notice: Notice) -> None:
+        with redirect_stdout(sys.stderr):
+            self._manager.hook.turntale_move_stored(notice=notice)
+
+    @cached_property
+    def version(self) -> str:
+        """The distribution's version and a digest of the code, which any edit changes."""
+        parts: list[Any] = [self._code]
+        if self.game:
+            parts += [self.game.game.state, *(p.script for p in self.game.scheduler.phases)]
+        if self.house_rule:
+            parts.append(self.house_rule.hooks)
+        modules = map(inspect.getmodule, parts)
+        digest = sha256()
+        for path in _sources(module for module in modules if module):
+            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+        dist = self._entry.dist if isinstance(self._entry, EntryPoint) else None
+        return f"{dist.version if dist else 0}+{digest.hexdigest()[:10]}"
+
+
+def identify(given: object) -> tuple[str, str]:
+    """Return a plugin's name, and that of the distribution that it comes from."""
+    if isinstance(given, EntryPoint):
+        return given.name, given.dist.name if given.dist else given.value
+    name = getattr(given, "id", None) or getattr(given, "__name__", type(given).__name__)
+    return str(name), "not installed"
+
+
+def _expect(supplied: Any, kind: type) -> Any:
+    if not isinstance(supplied, kind):
+        raise Misuse(f"its hook must return a {kind.__name__}, not a {type(supplied).__name__}")
+    return supplied
+
+
+def _sources(modules: Iterable[ModuleType]) -> list[Path]:
+    """List the source files of `modules`, and of the top-level packages that they are part of."""
+    paths: set[Path] = set()
+    for module in modules:
+        top = module.__name__.partition(".")[0]
+        file = getattr(sys.modules.get(top), "__file__", None) or getattr(module, "__file__", None)
+        if file and top != PROJECT:
+            path = Path(file)
+            paths.update(path.parent.rglob("*.py") if path.stem == "__init__" else [path])
+    return sorted((path for path in paths if path.is_file()), key=Path.as_posix)

@@ -1,0 +1,52 @@
+"""A request for consent in words, with nothing that the move itself would keep from the viewer."""
+
+from itertools import islice
+
+from turntale._history.consent import ConsentRequest, waiting
+from turntale._history.state import SessionState
+from turntale._present.log import LogReader
+from turntale._present.replies import ConsentInfo
+from turntale._present.sentences import fields_of
+from turntale._rules.errors import some
+from turntale._rules.models import Seat
+
+_MOVES_LISTED = 5
+
+
+def consent_info(state: SessionState, seat: Seat | None) -> ConsentInfo | None:
+    """Of a request that was declined, only whoever made it is told."""
+    _, request = waiting(state.history)
+    if request is None or (request.declined and request.seat != seat):
+        return None
+    mine, wanted = request.seat == seat, _wanted(request, seat)
+    who = "You ask" if mine else f"{state.settings.players[request.seat or '']} asks"
+    text = f"Your request to {wanted} was declined." if request.declined else f"{who} to {wanted}."
+    info = ConsentInfo(id=request.id, seat=request.seat, declined=request.declined, text=text)
+    if request.declined:
+        return info
+    if listed := request.moves[:_MOVES_LISTED]:
+        log = LogReader(state.history, state.last.move, listed[0] - 1, seat, False)
+        info.details = list(islice((e.text for _, e in log if e.move in listed), len(listed)))
+        if more := len(request.moves) - len(listed):
+            info.details.append(f"… and {more} more")
+    elif request.kind == "act" and (mine or not request.private):
+        fields = fields_of(request.labels, request.value, state.settings)
+        info.details = state.gate(seat).let_out(fields, list[str])
+    if request.crossed:
+        info.warning = f"That crosses {some(request.crossed, 3)}. What was seen stays seen."
+    return info
+
+
+def _wanted(request: ConsentRequest, viewer: Seat | None) -> str:
+    moves = "a move" if len(request.moves) == 1 else f"{len(request.moves)} moves"
+    match request.kind:
+        case "undo":
+            return f"take back {moves}"
+        case "redo":
+            return f"bring back {moves}"
+        case "restart":
+            return "skip this turn" if request.skip else "begin this turn afresh"
+        case "act" if request.private and request.seat != viewer:
+            return "make a private ruling"
+        case "act":
+            return f"make the ruling “{request.title}”"

@@ -1,0 +1,186 @@
+"""The narrative: the log as passages. The terminal, the page and the story all draw these.
+
+Three things hold for every passage.
+- It is credited to whoever wrote the text that it brings in, never to whoever moved. A sentence of
+  the rules brings a text in if it is the first to quote it, within the text's own turn. One that
+  only mentions older texts, such as a character's name, is the referee's.
+- Quoting is decided on handles, so no text can be mistaken for another.
+- It is the same whichever move the reading starts from.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Literal
+
+from turntale._engine.records import SCRIPTED, WORDS_ID, Move, StoredEvent, move_of
+from turntale._history.log import Progress, reported
+from turntale._present.log import LogReader
+from turntale._present.replies import EventInfo, LogEntry, Passage, Roll
+from turntale._rules.words import SAID_ALOUD, handle, words_in
+
+_REACH = 200
+"""How many moves after its own a text can still be brought in. It bounds a long turn's cost."""
+
+
+def passages_of(log: LogReader, progress: Progress | None = None) -> Iterator[Passage]:
+    for move, entry in reported(log, log.line.head, progress):
+        if entry.live:
+            yield from _MovePassages(log, move, entry).all()
+
+
+class _MovePassages:
+    def __init__(self, log: LogReader, move: Move, entry: LogEntry) -> None:
+        self._log, self._gate, self._move, self._entry = log, log.gate, move, entry
+        self._passage = partial(Passage, move=move.move)
+        self._brought_in: set[str] = set()
+
+    def all(self) -> list[Passage]:
+        move = self._move
+        passages = [*self._notice(), *self._own_words(), *self._events()]
+        if move.via == "setup" or (move.opening and move.opening.setup):
+            # The turn that a setup's last move begins is the players' own.
+            last = move.move == self._log.line.head or self._stored(move.move + 1).via != "setup"
+            headings = [n for n, each in enumerate(passages) if last and each.kind == "heading"]
+            for passage in passages[: max(headings, default=None)]:
+                passage.ready_made = True
+        return passages
+
+    def _notice(self) -> Iterator[Passage]:
+        """Say what was done, where neither a player's words nor an event says it."""
+        move, entry = self._move, self._entry
+        topic: str = "ruling" if move.ruling and entry.key else move.kind
+        text, texts = entry.text, [w.id for w in entry.words if not (w.struck or w.narration)]
+        if topic in ("new", "say", "talk"):
+            return
+        if topic == "amend":
+            text, texts = f"{entry.player} corrects a text.", []
+        elif topic == "strike":
+            text = "A text is struck from the record."
+        elif topic in ("answer", "act"):
+            told = [each.text for each in move.events if each.name != "turn_started"]
+            if any(words.narration for words in entry.words):
+                return
+            if move.secret:
+                topic = move.secret
+            elif move.value == SAID_ALOUD and not any(SAID_ALOUD in each for each in told):
+                topic, text = "aloud", f"{entry.player} tells it aloud."
+            elif any(each.text and each.name != "turn_started" for each in entry.events):
+                return
+        notice = self._passage(id=f"m{move.move}", kind="notice", text=text, topic=topic)
+        notice.seat, notice.texts = move.seat, texts
+        notice.private = move.secret == "private" and self._gate.shows_answer(move)
+        if move.jump or topic in ("amend", "strike"):
+            notice.revises = 1 if move.jump else move_of(move.key)
+        yield notice
+
+    def _own_words(self) -> Iterator[Passage]:
+        """Yield talk, and the narration that no sentence of the story quotes."""
+
+        def in_story(event: StoredEvent) -> bool:
+            return not event.mechanic and self._gate.admits(event.to)
+
+        move = self._move
+        # The sentence that quotes a secret is likely to come later, when it is revealed.
+        last = self._log.line.head if move.secret else move.move
+        for words in self._entry.words:
+            is_told = words.narration and not self._first_quoted(words.id, in_story, last)
+            if is_told or move.kind == "talk":
+                kind: Literal["prose", "talk"] = "prose" if is_told else "talk"
+                passage = self._passage(id=words.id, kind=kind, text=words.text)
+                passage.private = move.secret == "private"
+                yield self._credited(passage, [words.id]) if not words.struck else _blank(passage)
+
+    def _events(self) -> Iterator[Passage]:
+        visible = (event for event in self._move.events if self._gate.admits(event.to))
+        # Counted for each audience, so that no id gives away that others were told something.
+        counts: Counter[str] = Counter()
+        for stored, event in zip(visible, self._entry.events, strict=True):
+            audience = "" if stored.to is None else "@" + "+".join(stored.to)
+            counts[audience] += 1
+            if event.text:
+                id_ = f"e{self._move.move}.{counts[audience]}{audience}"
+                passage = self._passage(id=id_, kind="referee", text=event.text)
+                passage.mechanic, passage.private = event.mechanic, bool(audience)
+                yield self._of_event(passage, stored, event)
+
+    def _of_event(self, passage: Passage, stored: StoredEvent, event: EventInfo) -> Passage:
+        data = event.data
+        if event.name == "turn_started":
+            passage.kind, passage.turn, passage.turns = "heading", data["turn"], data["of"]
+        elif event.name == "rolled" and data["faces"]:
+            player = self._log.settings.player_before(data["seat"], passage.move)
+            foreseen = self._entry.foreseen is True
+            passage.kind, passage.seat = "roll", data["seat"]
+            passage.roll = Roll(player, data["faces"], data["sides"], data["manual"], foreseen)
+        elif event.name == "answers_revealed":
+            passage.revises = min(data["moves"], default=None)
+        elif event.name == "words_revealed":
+            revealed = filter(WORDS_ID.fullmatch, data["words"])
+            passage.revises = min(map(move_of, revealed), default=None)
+        elif stored.text == SAID_ALOUD:
+            passage.kind, passage.topic, passage.text = "notice", "aloud", "It is told aloud."
+        else:
+            return self._of_sentence(passage, stored)
+        return passage
+
+    def _of_sentence(self, passage: Passage, event: StoredEvent) -> Passage:
+        quoted = list(dict.fromkeys(words_in(event.text)))
+        is_bare = len(quoted) == 1 and event.text.strip() == handle(quoted[0])
+        texts = [id_ for id_ in self._readable(quoted) if is_bare or self._brings_in(event, id_)]
+        if is_bare and not texts:
+            return _blank(passage)
+        if not event.mechanic:
+            self._brought_in.update(texts)
+            written = [self._stored(move_of(id_)) for id_ in texts]
+            if len({move.seat for move in written}) == 1:
+                passage.kind = "prose"
+            passage.revises = min((move.move for move in written if move.secret), default=None)
+            # Rules cannot tell whether the words that end their sentence have a full stop.
+            passage.text += "." if not is_bare and passage.text[-1].isalnum() else ""
+        return self._credited(passage, texts)
+
+    def _brings_in(self, event: StoredEvent, text: str) -> bool:
+        if text in self._brought_in:
+            return False
+        if any(ref.id == text and ref.narration for ref in self._stored(move_of(text)).words):
+            return True
+        here = self._move.move
+        return self._first_quoted(text, lambda each: each.to in (None, event.to), here) == here
+
+    def _first_quoted(self, text: str, counts: Callable[[StoredEvent], bool], last: int) -> int:
+        """Return the first move up to `last` that quotes a text within its own turn, or else 0."""
+        first, quote = move_of(text), handle(text)
+        for number in range(first, min(last, first + _REACH) + 1):
+            if number in self._log.line and (move := self._stored(number)).kind in SCRIPTED:
+                if any(quote in event.text and counts(event) for event in move.events):
+                    return number
+                if move.starts_turn:
+                    break
+        return 0
+
+    def _credited(self, passage: Passage, texts: list[str]) -> Passage:
+        passage.texts = texts
+        for id_ in texts:
+            written, reading = self._stored(move_of(id_)), self._gate.reading(id_)
+            author = self._log.settings.author(written)
+            if author and passage.kind != "referee":
+                passage.author, passage.seat = author, written.seat
+            for amendment in reading.amendments if reading else ():
+                later = self._stored(move_of(amendment))
+                amender = self._log.history.settings(later.move).author(later)
+                if amender and amender not in (author, *passage.amended_by):
+                    passage.amended_by.append(amender)
+        return passage
+
+    def _readable(self, texts: list[str]) -> list[str]:
+        return [id_ for id_ in texts if (read := self._gate.reading(id_)) and read.versions]
+
+    def _stored(self, number: int) -> Move:
+        return self._move if number == self._move.move else self._log.history.move(number)
+
+
+def _blank(passage: Passage) -> Passage:
+    """Turn a passage whose only text is struck or hidden into a notice of that."""
+    passage.kind, passage.topic = "notice", "blank"
+    return passage

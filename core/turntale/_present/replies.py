@@ -1,0 +1,241 @@
+"""What sessions give back. Each is a msgspec struct, whose JSON is what the CLI prints.
+
+A field that is `UNSET` is left out of the JSON.
+"""
+
+from typing import Any, Literal
+
+from msgspec import UNSET, Struct, UnsetType
+
+from turntale._rules.models import Seat
+from turntale._rules.prompts.base import PromptInfo
+from turntale._rules.views import Block
+
+
+class SeatInfo(Struct, omit_defaults=True):
+    id: Seat
+    player: str
+    title: str
+    earlier: list[str] = []
+    """Who else has held the seat, oldest first."""
+
+
+class WordsInfo(Struct, omit_defaults=True):
+    """A player's text, under the id by which it can be amended or struck."""
+
+    id: str
+    text: str
+    narration: bool = False
+    struck: bool = False
+    earlier: list[str] = []
+    """What it said before it was amended, oldest first."""
+
+
+class EventInfo(Struct, omit_defaults=True):
+    name: str
+    data: dict[str, Any]
+    text: str
+    mechanic: bool = False
+    to: list[Seat] | None = None
+    """The only seats that see it, if it is private."""
+
+
+class ActionInfo(Struct):
+    """An action. It has its `prompt` only for a viewer who could take it now."""
+
+    id: str
+    title: str
+    ruling: bool
+    seats: list[Seat]
+    prompt: PromptInfo | UnsetType = UNSET
+
+
+class Problem(Struct):
+    """What is wrong: `rules_changed`, which a restart mends, `read_only` or `view_failed`."""
+
+    code: str
+    message: str
+
+
+class Status(Struct, kw_only=True):
+    """The table after one move, as one viewer may see it."""
+
+    session: str
+    game: str
+    game_title: str
+    move: int
+    hash: str
+    over: bool
+    paused: bool
+    phase: str | None
+    turn: int | None
+    turns: int | None
+    """How many turns there will be in this part of the game, where that is known."""
+    title: str
+    """The turn's heading."""
+    manual_dice: bool
+    predictable: bool
+    """The seed was chosen, so whoever knows it can foresee every roll."""
+    options: dict[str, Any]
+    house_rules: list[str]
+    seats: list[SeatInfo]
+    lines: list[WordsInfo]
+    veils: list[WordsInfo]
+    prompts: list[PromptInfo]
+    actions: list[ActionInfo] = []
+    events: list[EventInfo] = []
+    view: list[Block] = []
+    problem: Problem | None = None
+    undoes: list[int] | UnsetType = UNSET
+    redoes: list[int] | UnsetType = UNSET
+    state: Any = UNSET
+
+    @property
+    def story_title(self) -> str:
+        """The session's name as a heading: `the-salt-road` becomes `The salt road`."""
+        if self.session.startswith(f"{self.game}-"):
+            return self.game_title
+        words = self.session if " " in self.session else self.session.replace("-", " ")
+        return words[0].upper() + words[1:]
+
+
+class LogEntry(Struct, kw_only=True):
+    """One move, as one viewer may see it. `phase` and `turn` are those that it was made in."""
+
+    session: str
+    move: int
+    hash: str
+    at: str
+    seat: Seat | None
+    player: str | None
+    kind: str
+    key: str | None
+    value: Any = UNSET
+    text: str = ""
+    """What was done, in a sentence. What came of it is in `events`."""
+    live: bool
+    phase: str | None
+    turn: int | None
+    secret: str | UnsetType = UNSET
+    """`sealed` or `private`, if the answer was given so."""
+    ruling: bool | UnsetType = UNSET
+    via: str | UnsetType = UNSET
+    """`stand_in` or `setup`, if no player chose the answer."""
+    foreseen: bool | UnsetType = UNSET
+    """It repeats a roll or a draw that was seen before an undo or a restart."""
+    undoes: list[int] | UnsetType = UNSET
+    redoes: list[int] | UnsetType = UNSET
+    forced: bool | UnsetType = UNSET
+    crossed: list[str] | UnsetType = UNSET
+    words: list[WordsInfo]
+    events: list[EventInfo]
+
+
+class Roll(Struct):
+    player: str
+    faces: list[int]
+    sides: int
+    manual: bool
+    foreseen: bool
+
+
+class Passage(Struct, kw_only=True):
+    """A piece of the narrative, as one viewer may read it. Its `id` never changes."""
+
+    id: str
+    move: int
+    kind: Literal["prose", "referee", "talk", "roll", "heading", "notice"]
+    text: str
+    topic: str = ""
+    """What a notice is about: a kind of move, `ruling`, `sealed`, `private`, `aloud` or `blank`."""
+    author: str | None = None
+    """Who wrote prose or talk, by the name that they had then."""
+    seat: Seat | None = None
+    """That of the author, of whoever rolled, or of whoever made the move in a notice."""
+    texts: list[str] = []
+    """The ids of the texts that it brings into the narrative, to amend or strike."""
+    amended_by: list[str] = []
+    """Who has changed those texts, other than their writers."""
+    roll: Roll | None = None
+    turn: int | None = None
+    turns: int | None = None
+    mechanic: bool = False
+    private: bool = False
+    ready_made: bool = False
+    """It is part of a setup, so no player wrote it."""
+    revises: int | None = None
+    """Because of it, the passages from this move on may no longer read as they did."""
+
+
+class ConsentInfo(Struct, kw_only=True):
+    """A move that waits for consent, as one viewer may see it. `seat` asked for it."""
+
+    id: str
+    seat: Seat | None
+    declined: bool
+    text: str
+    details: list[str] = []
+    warning: str = ""
+
+
+class Summary(Struct, kw_only=True):
+    """A session in a listing."""
+
+    session: str
+    game: str
+    move: int
+    at: str
+    over: bool
+    paused: bool
+    phase: str | None
+    turn: int | None
+    seats: list[SeatInfo]
+    awaited: list[Seat]
+
+
+class Check(Struct):
+    """`move` is the first that failed, or else the first that could not be checked."""
+
+    result: Literal["passed", "failed", "not checked"]
+    message: str
+    move: int | None = None
+
+
+class Verdict(Struct, kw_only=True):
+    session: str
+    move: int
+    hash: str
+    chain: Check
+    dice: Check
+    rules: Check
+
+
+class OptionInfo(Struct):
+    prompt: PromptInfo
+    default: Any
+
+
+class GameInfo(Struct, kw_only=True):
+    """A game's declaration. Each mapping goes from ids to titles."""
+
+    id: str
+    title: str
+    summary: str
+    credit: str
+    source: str
+    """The distribution that supplies it."""
+    seats: dict[Seat, str]
+    min_players: int
+    max_players: int
+    phases: list[str]
+    options: list[OptionInfo]
+    actions: list[ActionInfo]
+    setups: dict[str, str]
+    hooks: list[str]
+    house_rules: dict[str, str]
+
+    @property
+    def player_count(self) -> str:
+        """How many can play, in words: "3 players", "2 to 7 players"."""
+        least, most = self.min_players, self.max_players
+        return f"{least} to " * (least < most) + f"{most} player{'s' * (most > 1)}"

@@ -1,0 +1,73 @@
+"""Each kind of move, said in a sentence. A sentence holds handles, and has yet to pass the gate."""
+
+from typing import Any
+
+from turntale._engine.records import Move, move_of
+from turntale._engine.rewind import spoken
+from turntale._history.settings import TableSettings
+from turntale._rules.prompts.base import Option
+from turntale._rules.prompts.labels import Labels, spelt
+
+
+def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
+    who, value = settings.players.get(move.seat or "", "The table"), move.value
+    title = f"“{move.title}”" if move.title else move.key.replace("_", " ")
+    given = f" ({move.secret or 'private'})."
+    if shows_value:
+        given = ": " + ("; ".join(fields_of(move.labels, value, settings)) or "nothing")
+    match move.kind:
+        case "new":
+            return f"{settings.opening.title} begins, with {', '.join(settings.players.values())}."
+        case "answer":
+            who = f"{who}'s stand-in" if move.via == "stand_in" else who
+            if move.secret == "private" and not shows_value:
+                return f"{who} answers a private question."
+            skips = shows_value and value is None
+            return f"{who} skips {title}." if skips else f"{who} answers {title}{given}"
+        case "act" if not shows_value:
+            return f"{who} takes a private action."
+        case "act":
+            does = "makes the ruling" if move.ruling else "takes the action"
+            return f"{who} {does} {title}{given}"
+        case "say":
+            return f"{who} narrates{given}"
+        case "talk":
+            return f"{who}, out of character{given}"
+        case "restart":
+            return f"{who} {'skips' if value else 'restarts'} the turn."
+        case "undo" if move.jump:
+            forced = f", forcing past {', '.join(move.jump.crossed)}" if move.jump.crossed else ""
+            return f"{who} takes back {spoken(move.jump.moves)}{forced}."
+        case "redo" if move.jump:
+            return f"{who} brings back {spoken(move.jump.moves)}."
+        case "amend":
+            return f"{who} amends a text of move {move_of(move.key)}{given}"
+        case "strike":
+            return f"A text of move {move_of(move.key)} is struck from the record."
+        case "pause":
+            return "The table is paused."
+        case "resume":
+            return "Play resumes."
+        case "handover":
+            before = settings.player_before(move.key, move.move)
+            return f"{value} takes over from {before} ({settings.opening.seats.get(move.key)})."
+        case "line":
+            return f"A line is drawn, to be left out{given}"
+        case "veil":
+            return f"A veil is drawn, to stay off screen{given}"
+        case _:
+            return f"Forked from {value['session']} at move {value['move']}, with new dice."
+
+
+def fields_of(labels: Labels, value: Any, settings: TableSettings) -> list[str]:
+    """Word each field of an answer. Without `labels`, only its keys and ids are known."""
+    if not labels:
+        seats = [Option(seat, name) for seat, name in settings.players.items()]
+        given = value.items() if isinstance(value, dict) else [("", value)]
+        labels = [
+            (k.replace("_", " ").capitalize(), spelt(seats, v)) for k, v in given if v is not None
+        ]
+    return [
+        f"{title}{'' if title.endswith(('?', ':', '.')) else ':'} {text}" if title else text
+        for title, text in labels
+    ]

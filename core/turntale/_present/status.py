@@ -1,0 +1,221 @@
+"""The table, as one viewer may see it."""
+
+from collections.abc import Container, Iterator
+from datetime import UTC, datetime
+
+import msgspec
+
+from turntale._engine.blame import guarded
+from turntale._engine.gate import Gate
+from turntale._engine.match import Match
+from turntale._engine.records import Move, StoredEvent, encode
+from turntale._history.log import History
+from turntale._history.settings import TableSettings
+from turntale._history.state import SessionState
+from turntale._present.replies import (
+    ActionInfo,
+    EventInfo,
+    Problem,
+    SeatInfo,
+    Status,
+    Summary,
+    WordsInfo,
+)
+from turntale._rules.actions import Ruling
+from turntale._rules.errors import Fault, Misuse
+from turntale._rules.prompts.base import PromptInfo
+from turntale._rules.views import Block
+from turntale._rules.words import handle, words_in
+
+_decode_status = msgspec.json.Decoder(Status).decode
+_decode_view = msgspec.json.Decoder(list[Block]).decode
+
+
+def status_of(
+    state: SessionState, gate: Gate, *, as_reply: bool = False, outline: bool = False
+) -> Status:
+    """Describe the table. A reply also says what the state's last move did.
+
+    An `outline` is cheaper: others' prompts have no options, actions have no prompts, rulings are
+    left out, and while the log is held, blocks that are the same for everyone are made only once.
+    """
+    last, settings, opening = state.last, state.settings, state.settings.opening
+    status = Status(
+        session=state.history.name,
+        game=opening.game,
+        game_title=opening.title,
+        move=last.move,
+        hash=state.hash,
+        over=not last.phase,
+        paused=settings.paused,
+        phase=last.phase or None,
+        turn=last.turn or None,
+        turns=None,
+        title="",
+        manual_dice=opening.manual_dice,
+        predictable=settings.seed.predictable,
+        options=opening.options,
+        house_rules=opening.house_rules,
+        seats=_seats(settings),
+        lines=_boundaries(state, "line"),
+        veils=_boundaries(state, "veil"),
+        prompts=[PromptInfo(id=p.id, key=p.key, seat=p.seat, aside=p.aside) for p in last.open],
+        problem=problem_of(state),
+    )
+    shared = state.history.memo(last.move) if outline else None
+    blocks: list[bytes] = []
+    if isinstance(state.match, Match):
+        blocks = _add_game(status, state.match, gate, outline, shared or {})
+    if as_reply:
+        status.events = events_of(last, gate)
+        if last.jump and last.kind == "undo":
+            status.undoes = last.jump.moves
+        elif last.jump:
+            status.redoes = last.jump.moves
+    data = guarded(opening.game, encode, status)
+    gate.prepare(data)
+    status = guarded(opening.game, _decode_status, gate.fill(data))
+    status.lines, status.veils = _unstruck(status.lines, gate), _unstruck(status.veils, gate)
+    if shared is not None:
+        status.view = list(_with_shared(blocks, iter(status.view), shared, state.history))
+    return status
+
+
+def problem_of(state: SessionState) -> Problem | None:
+    """Say why the session cannot be played, if it cannot."""
+    if isinstance(state.match, Fault):
+        return Problem("read_only", f"The session is read-only. {state.match.message}")
+    if state.match.mismatch:
+        message = (
+            f"This turn no longer replays under the installed rules: {state.match.mismatch}. "
+            "Restart the turn, or skip it, to go on. What was recorded stays."
+        )
+        return Problem("rules_changed", message)
+    return None
+
+
+def summary_of(state: SessionState) -> Summary:
+    last = state.last
+    return Summary(
+        session=state.history.name,
+        game=state.settings.opening.game,
+        move=last.move,
+        at=timestamp(last),
+        over=not last.phase,
+        paused=state.settings.paused,
+        phase=last.phase or None,
+        turn=last.turn or None,
+        seats=_seats(state.settings),
+        awaited=list(dict.fromkeys(each.seat for each in last.open if not each.aside)),
+    )
+
+
+def events_of(move: Move, gate: Gate) -> list[EventInfo]:
+    def info(event: StoredEvent) -> EventInfo:
+        data, to = msgspec.json.decode(event.data), None if event.to is None else list(event.to)
+        return EventInfo(event.name, data, event.text, event.mechanic, to)
+
+    return [info(event) for event in move.events if gate.admits(event.to)]
+
+
+def timestamp(move: Move) -> str:
+    return datetime.fromtimestamp(move.at, UTC).isoformat().replace("+00:00", "Z")
+
+
+def _seats(settings: TableSettings) -> list[SeatInfo]:
+    seats = [SeatInfo(id_, settings.players[id_], t) for id_, t in settings.opening.seats.items()]
+    for seat in seats:
+        holders = dict.fromkeys(settings.holders[seat.id].values())
+        seat.earlier = [name for name in holders if name != seat.player]
+    return seats
+
+
+def _add_game(
+    status: Status, match: Match, gate: Gate, outline: bool, shared: Container[bytes]
+) -> list[bytes]:
+    """Return the JSON of each block of the view. The status gets those that are not `shared`."""
+    game = match.rules.book.game
+    status.title, status.turns = match.title, match.turn.of if match.turn else None
+    prompts = () if match.mismatch else _prompts(match, gate, outline)
+    status.prompts = guarded(game.id, list, prompts)
+    # A move that is already stored must get its reply, even if the game cannot draw the table.
+    try:
+        if gate.owner:
+            raw = guarded(game.id, match.rules.book.codec.dump_state, match.state)
+            status.state = msgspec.Raw(raw)
+        if match.turn and not match.mismatch:
+            status.actions = guarded(game.id, list, _actions(match, gate, outline))
+        view = game.view or (lambda state, seat: ())
+        blocks = guarded(game.id, lambda: [encode(each) for each in view(match.state, gate.seat)])
+        status.view = guarded(game.id, _decoded, [raw for raw in blocks if raw not in shared])
+    except Fault as fault:
+        status.problem = status.problem or Problem("view_failed", fault.message)
+        return []
+    return blocks
+
+
+def _prompts(match: Match, gate: Gate, outline: bool) -> Iterator[PromptInfo]:
+    for question in match.questions:
+        if not question.id:
+            continue
+        info = question.prompt._info()
+        info.secret = question.secrecy
+        if question.secrecy and not gate.admits((question.seat,)):
+            info = for_onlookers(info)
+        elif outline and question.seat != gate.seat:
+            info.help, info.schema, info.suggestions, info.options, info.fields = "", {}, [], [], []
+            info.moves = info.moves[:1]  # One is enough to tell which board it is on.
+        info.id, info.seat, info.aside = question.id, question.seat, question.aside
+        yield info
+
+
+def for_onlookers(info: PromptInfo) -> PromptInfo:
+    """Hide a private prompt, and what a sealed one offers, which may be a private hand."""
+    if info.secret == "private":
+        return PromptInfo(key=info.key)
+    if info.options or info.moves or info.suggestions or info.fields:
+        return PromptInfo(key=info.key, title=info.title, secret=info.secret)
+    return info
+
+
+def _actions(match: Match, gate: Gate, outline: bool) -> Iterator[ActionInfo]:
+    """Whether an action is on offer can itself be a secret, so onlookers get the bare list."""
+    for action in match.rules.book.actions.values():
+        if (ruling := isinstance(action, Ruling)) and outline:
+            continue
+        if gate.seat is None:
+            if seats := [seat for seat in match.state.seats if action._allows(seat)]:
+                yield ActionInfo(action.id, action.title, ruling, seats)
+        elif prompt := action._offer(match.state, gate.seat):
+            offered = ActionInfo(action.id, action.title, ruling, [gate.seat])
+            if not outline:
+                info = offered.prompt = prompt._info()
+                info.seat, info.secret = gate.seat, "private" if action.private else ""
+            yield offered
+
+
+def _decoded(blocks: list[bytes]) -> list[Block]:
+    try:
+        return _decode_view(b"[%b]" % b",".join(blocks))
+    except msgspec.ValidationError as error:
+        where = str(error).rpartition(" - at ")[2]
+        raise Misuse(f"the view holds a value of the wrong type at {where}") from error
+
+
+def _with_shared(
+    blocks: list[bytes], fresh: Iterator[Block], shared: dict[bytes, Block], history: History
+) -> Iterator[Block]:
+    """Put the shared blocks back among the `fresh` ones, and share those that hold no secret."""
+    for raw, block in [(raw, shared.get(raw) or next(fresh)) for raw in blocks]:
+        if raw not in shared and all(t.to is None for t in history.texts(words_in(raw.decode()))):
+            shared[raw] = block
+        yield block
+
+
+def _boundaries(state: SessionState, kind: str) -> list[WordsInfo]:
+    moves = (move for move in state.settings.boundaries if move.kind == kind)
+    return [WordsInfo(written.id, handle(written.id)) for move in moves for written in move.words]
+
+
+def _unstruck(boundaries: list[WordsInfo], gate: Gate) -> list[WordsInfo]:
+    return [each for each in boundaries if (read := gate.reading(each.id)) and read.versions]

@@ -1,0 +1,66 @@
+"""The story as Markdown."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from turntale._present.replies import Passage, Status
+from turntale._present.story.contents import amended, cast_of, ending_of, subtitle_of
+from turntale._present.story.outline import Section, outline
+from turntale._printable import printable
+from turntale._rules.views import Item
+
+# What is markup anywhere, then what is markup only at the start of a line.
+_MARKUP = re.compile(r"([\\`*_\[\]<>#|~$]|&(?=[#\w]+;)|^[-+=:])|^(\d+)([.)])", re.MULTILINE)
+
+
+def as_markdown(status: Status, passages: Iterable[Passage]) -> Iterator[str]:
+    yield f"# {_inline(status.story_title)}\n\n"
+    yield f"*{_inline(subtitle_of(status))}*\n\n## Cast\n\n"
+    yield from (f"- {_inline(players)}, {_inline(seat)}\n" for players, seat in cast_of(status))
+    for passage in passages:
+        mark = f" *({_inline(amended(passage))})*" if passage.amended_by else ""
+        if passage.kind == "heading":
+            yield f"\n## {_inline(passage.text)}\n"
+        elif passage.mechanic or passage.kind == "notice":
+            yield f"\n> {_inline(passage.text)}{mark}\n"
+        elif passage.kind == "referee":
+            yield f"\n*{_inline(passage.text)}*{mark}\n"
+        else:
+            name = f"**{_inline(passage.author)}:** " if passage.author else ""
+            yield f"\n{name}{_paragraphs(passage.text)}{mark}\n"
+    yield f"\n*{ending_of(status)}.*\n"
+    if sheets := outline(status.view):
+        yield "\n## The sheets\n"
+        for section in sheets:
+            yield from _section(section, 3)
+
+
+def _section(section: Section, depth: int) -> Iterator[str]:
+    if section.title:
+        yield f"\n{'#' * min(depth, 6)} {_inline(section.title)}\n"
+    lines = [f"- **{_inline(label)}:** {_inline(value)}\n" for label, value in section.values]
+    if lines or section.items:
+        yield "\n" + "".join([*lines, *_items(section.items, "")])
+    for inner in section.sections:
+        yield from _section(inner, depth + 1)
+
+
+def _items(items: Iterable[Item], indent: str) -> Iterator[str]:
+    for item in items:
+        text = f"~~{_inline(item.text)}~~" if item.crossed_out else _inline(item.text)
+        note = f" *({_inline(item.note)})*" if item.note else ""
+        yield f"{indent}- {text}{note}\n"
+        yield from _items(item.children, indent + "  ")
+
+
+def _inline(text: str) -> str:
+    return _escaped(" ".join(printable(text).split()))
+
+
+def _paragraphs(text: str) -> str:
+    lines = _escaped("\n".join(line.strip() for line in printable(text).split("\n")))
+    return re.sub(r"(?<=[^\n])\n(?=[^\n])", "  \n", lines)
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(lambda found: f"{found[2] or ''}\\{found[1] or found[3]}", text)

@@ -1,0 +1,28 @@
+"""An answer as a person would say it: by titles and labels, not by keys and ids."""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+from turntale._rules.prompts.base import ALOUD, Option, Prompt
+from turntale._rules.prompts.form import Form
+
+Labels: TypeAlias = list[tuple[str, str]]
+"""Each field's title, with what it was given. An answer that is no form has no title."""
+
+
+def labels_of(prompt: Prompt[Any], stored: Any) -> Labels:
+    if isinstance(prompt, Form) and isinstance(stored, dict):
+        given = [(field.title, field, stored.get(field.key)) for field in prompt.fields]
+    else:
+        given = [("", prompt, stored)]
+    return [(str(t), spelt(getattr(p, "options", ()), v)) for t, p, v in given if v is not None]
+
+
+def spelt(options: Iterable[Option[str]], value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(spelt(options, each) for each in value) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if value == ALOUD:
+        return "said aloud"
+    return next((str(option.label) for option in options if option.id == value), str(value))

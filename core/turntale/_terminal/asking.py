@@ -1,0 +1,58 @@
+"""Putting a question on the page."""
+
+from turntale._rules.prompts.labels import spelt
+from turntale._terminal.dialog import Dialog
+from turntale._terminal.drawing.page import ACCENT, STRONG, Page, glimpse
+from turntale._terminal.drawing.prompts import draw_details, wanted
+
+
+def draw_title(page: Page, question: Dialog) -> None:
+    """Draw what a form is for. A question of one field has no title but the field's."""
+    if question.prompt.fields:
+        page.line((question.prompt.title, STRONG))
+        draw_details(page, question.prompt, 2)
+
+
+def draw_field(page: Page, question: Dialog) -> None:
+    """Draw the field that is being asked for, with its rule, its options and how to answer."""
+    count = len(question.fields)
+    lead = f"({question.place + 1} of {count}) " if count > 1 else ""
+    if question.asked.title:
+        page.line((question.asked.title, STRONG), lead=(lead, ACCENT))
+    draw_details(page, question.asked, 2)
+    if hint := _hint(question) if question.hint is None else question.hint:
+        page.line((hint, ACCENT), indent=2)
+
+
+def completions(question: Dialog) -> list[str]:
+    field = question.asked
+    moves = [f"{step.start} {step.end}" for step in field.moves]
+    yes_or_no = ["yes", "no"] if field.kind == "yes_no" else []
+    return [*(option.label for option in field.options), *field.suggestions, *moves, *yes_or_no]
+
+
+def _hint(question: Dialog) -> str:
+    field, later = question.asked, question.fields[question.place + 1 :]
+    if field.kind == "confirm":
+        ways = ["Type yes to do this."]
+    elif question.sealed:
+        ways = [f"Type {wanted(field)}. It is sealed, so nothing shows as you type."]
+    elif field.kind == "grid_move":
+        ways = [f"Type {wanted(field)}, or one to see what its piece can do."]
+    elif field.kind == "narration":
+        ways = ["Write it, or tell it and type /aloud."]
+    else:
+        ways = [f"Type {wanted(field)}{', or the number of an idea' * bool(field.suggestions)}."]
+    if question.kept is not None:
+        kept = f"“{glimpse(spelt(field.options, question.kept))}”"
+        ways.append(f"Enter keeps {'what you typed' if question.sealed else kept}.")
+    elif question.skippable:
+        ways.append("Enter skips.")
+    is_untouched = not (question.place or question.begun)
+    if later and field.optional and question.prompt.optional and is_untouched:
+        ways.append("/skip skips them all.")
+    elif len(later) > 1 and all(each.optional for each in (field, *later)):
+        ways.append("/done skips the rest.")
+    if question.place == 1:
+        ways.append("/back goes back.")
+    return " ".join(ways)

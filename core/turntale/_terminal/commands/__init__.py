@@ -1,0 +1,118 @@
+"""The lines that begin with a slash."""
+
+from collections.abc import Callable
+from difflib import get_close_matches
+from functools import partial
+from typing import NamedTuple
+
+from turntale._rules.errors import brief
+from turntale._rules.matching import find
+from turntale._terminal import agenda, keeping
+from turntale._terminal.commands import answering, care, reading, speaking
+from turntale._terminal.drawing.blocks import draw_fields
+from turntale._terminal.game import TerminalGame
+from turntale._terminal.slash import COMMANDS, first_word
+from turntale.sessions import Refused
+
+
+class Command(NamedTuple):
+    usage: str
+    run: Callable[[TerminalGame, str], None]
+    help: str
+
+
+def _shared(usage: str, run: Callable[[TerminalGame, str], None] | None = None) -> Command:
+    """Offer a command that scripts have too. Here `usage` may leave out what can be asked for."""
+    name = usage.split()[0]
+    return Command(usage, run or partial(care.make, name), COMMANDS[name].help)
+
+
+def _help(terminal: TerminalGame, _: str) -> None:
+    page = terminal.page
+    page.heading("How to play")
+    page.paragraph(
+        "Answer what is asked, in any letter case. For an option, its number or its first "
+        "letters will do. To go on to a new line, end this one with a backslash. A player's name "
+        "and a colon, then some words, adds those words to the story. Every move is saved."
+    )
+    for title, commands in _GROUPS.items():
+        page.heading(title)
+        draw_fields(page, [(f"/{each.usage}", each.help) for each in commands], 2)
+
+
+_GROUPS = {
+    "Answering": [
+        Command("look", answering.look, "Show the question again"),
+        Command("as NAME", answering.turn_to, "Turn to another player's question"),
+        _shared("aloud", answering.aloud),
+        Command("back", answering.back, "Go back a field, or leave a question for now"),
+        _shared("skip", answering.skip),
+        Command("done", answering.done, "Send a form as it stands"),
+        Command("cancel", answering.cancel, "Drop what you have begun"),
+        _shared("auto", answering.auto),
+    ],
+    "At any time": [
+        _shared("say [NAME:] TEXT", speaking.say),
+        _shared("ooc [NAME:] TEXT", speaking.out_of_character),
+        Command("actions [NAME]", speaking.actions, COMMANDS["act"].help),
+        Command("rulings [NAME]", speaking.rulings, "Overrule the software, giving a reason"),
+    ],
+    "Reading": [
+        Command("sheet [PART]", reading.sheet, "Show the sheets and the board, or a part of them"),
+        Command("board", reading.board, "Show the board alone"),
+        Command("secrets [NAME]", reading.secrets, "Show what one player alone may see"),
+        Command("rules", reading.rules, "Say what the game is about"),
+        Command("log [COUNT]", reading.log, "List the last moves, with their numbers"),
+        Command("story", reading.story, "Tell the story so far"),
+        Command("save [FILE]", keeping.save, "Write the story to a .md or .html file"),
+    ],
+    "Mending": [
+        _shared("undo [MOVE]"),
+        _shared("redo [MOVE]"),
+        _shared("amend [WORDS]", care.amend),
+        _shared("strike [WORDS]", care.strike),
+        _shared("restart"),
+    ],
+    "The table": [
+        _shared("pause"),
+        _shared("resume"),
+        _shared("line TOPIC"),
+        _shared("veil TOPIC"),
+        _shared("handover", care.handover),
+        Command("bot NAME", care.bot, "Give a seat to the stand-in, or take it back"),
+        Command("help", _help, "Show this list"),
+        Command("quit", answering.leave, "Leave; the game can be resumed"),
+    ],
+}
+_COMMANDS = {each.usage.split()[0]: each for group in _GROUPS.values() for each in group}
+_OTHER_NAMES = {"act": "actions", "exit": "quit", "q": "quit", "?": "help"}
+
+
+def exists(name: str) -> bool:
+    return name.lower() in _COMMANDS or name.lower() in _OTHER_NAMES
+
+
+def run(terminal: TerminalGame, line: str) -> None:
+    """Carry out a command, given without its slash. A unique prefix names one too."""
+    name, rest = first_word(line)
+    if name.isdecimal():
+        agenda.take_up(terminal, name)
+        return
+    name = _OTHER_NAMES.get(name.lower(), name.lower()) or "help"
+    if name not in _COMMANDS and terminal.seat_named(line):
+        answering.turn_to(terminal, line)
+    elif found := find(name, dict.fromkeys(_COMMANDS, ()), partly=True):
+        _COMMANDS[found].run(terminal, rest)
+    else:
+        near = "".join(f" Did you mean /{each}?" for each in get_close_matches(name, _COMMANDS, 1))
+        message = f"There is no command {brief('/' + name)}.{near} /help lists them."
+        raise Refused(message, "unknown_command")
+
+
+def completions(terminal: TerminalGame) -> dict[str, list[str]]:
+    """Return each command, with the words that may follow it."""
+    names = [seat.player for seat in terminal.status.seats]
+    words = {f"/{name}": names * ("NAME" in each.usage) for name, each in _COMMANDS.items()}
+    words["/say"] = words["/ooc"] = [f"{terminal.name(seat)}:" for seat in terminal.here]
+    words["/sheet"] = [block.title for block in terminal.status.view]
+    return words

@@ -1,0 +1,142 @@
+"""Commands that mend the record and look after the table."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from turntale import Option
+from turntale._rules.errors import brief
+from turntale._rules.matching import loose
+from turntale._terminal.agenda import restarting
+from turntale._terminal.dialog import menu, words, yes_or_no
+from turntale._terminal.drawing.page import QUIET, glimpse
+from turntale._terminal.game import TerminalGame
+from turntale._terminal.slash import first_word, request_of
+from turntale.sessions import PromptInfo, Refused, WordsInfo, requests
+
+_TEXTS_TO_OFFER = 9
+
+
+def make(name: str, terminal: TerminalGame, line: str) -> None:
+    """Make the request of a command that scripts have too, asking for what `line` leaves out."""
+    make_move = terminal.session.make
+    match request := request_of(name, line, terminal.viewer):
+        case requests.Undo() | requests.Redo():
+            request.expect = request.expect or terminal.status.move
+            _rewind(terminal, request)
+        case requests.Restart(skip=False):
+            why = "What was recorded stays. /back leaves the turn as it is."
+            terminal.pending_dialog = restarting(terminal, why)
+        case requests.Line(text="") | requests.Veil(text=""):
+            fate = "be left out of the story" if name == "line" else "stay off screen"
+            prompt = words(f"What should {fate}?", "Nobody is named as having asked.")
+            terminal.ask(prompt, lambda topic: make_move(request_of(name, topic)))
+        case _:
+            make_move(request)
+
+
+def _rewind(terminal: TerminalGame, request: requests.Undo | requests.Redo) -> None:
+    def force(sure: bool) -> None:
+        terminal.pending_dialog = None  # If the log has moved on, asking again would not help.
+        if sure:
+            terminal.session.make(replace(request, force=True))
+
+    try:
+        terminal.session.make(request)
+    except Refused as refusal:
+        if refusal.code != "needs_force":
+            raise
+        terminal.ask(yes_or_no("Take it back all the same?", refusal.message), force)
+
+
+def amend(terminal: TerminalGame, line: str) -> None:
+    """`line` is some of the text, or its id, which the correction may follow."""
+
+    def correct(author: str | None, text: WordsInfo, new: str) -> None:
+        def by(seat: str) -> None:
+            send = partial(terminal.session.amend, seat, text.id)
+            if new:
+                send(new)
+            else:
+                terminal.ask(words("What should it say?", f"It says: {text.text}"), send, seat)
+
+        mine = author if author in terminal.here else None
+        terminal.with_seat(terminal.viewer or mine, "Who is correcting it?", by)
+
+    _pick_text(terminal, line, "Which text needs correcting?", correct)
+
+
+def strike(terminal: TerminalGame, line: str) -> None:
+    def destroy(id_: str, sure: bool) -> None:
+        if sure:
+            terminal.session.strike(id_)
+            terminal.page.line(("This terminal's scrollback may still show it.", QUIET))
+
+    def confirm(_: str | None, text: WordsInfo, __: str) -> None:
+        title = f"Destroy “{glimpse(text.text)}” for good?"
+        terminal.ask(yes_or_no(title, "This cannot be undone."), partial(destroy, text.id))
+
+    _pick_text(terminal, line, "Which text should go?", confirm)
+
+
+def _pick_text(
+    terminal: TerminalGame,
+    line: str,
+    title: str,
+    then: Callable[[str | None, WordsInfo, str], None],
+) -> None:
+    """Go on with a text's author, the text, and whatever followed its id in `line`."""
+    first, rest = first_word(line)
+    found: deque[tuple[str | None, WordsInfo]] = deque(maxlen=_TEXTS_TO_OFFER)
+    for entry in terminal.session.log(terminal.viewer):
+        for text in entry.words:
+            if text.id == first.lower():
+                then(entry.seat, text, rest)
+                return
+            if entry.kind != "amend" and not text.struck and loose(line) in loose(text.text):
+                found.appendleft((entry.seat, text))
+    if not found:
+        message = f"No text holds {brief(line)}." if line else "Nothing has been written yet."
+        raise Refused(message, "unknown_words")
+    by_id = {text.id: (author, text) for author, text in found}
+    options = [Option(text.id, glimpse(text.text, terminal.page.width - 8)) for _, text in found]
+    help = "For an older one, put some of its words after the command. /back leaves this list."
+    terminal.ask(menu(title, options, help), lambda id_: then(*by_id[id_], ""))
+
+
+def handover(terminal: TerminalGame, line: str) -> None:
+    def give(seat: str, player: str) -> None:
+        terminal.session.handover(seat, player)
+        terminal.bots.seats.discard(seat)
+
+    def to_whom(seat: str) -> None:
+        terminal.ask(words(f"Who takes over from {terminal.name(seat)}?"), partial(give, seat))
+
+    who, player = first_word(line)
+    if seat := terminal.seat_named(line):
+        to_whom(seat)
+    elif who:
+        give(terminal.session.seat(who), player)
+    else:
+        terminal.ask(_seat_menu(terminal, "Whose seat changes hands?"), to_whom)
+
+
+def bot(terminal: TerminalGame, who: str) -> None:
+    def switch(seat: str) -> None:
+        if seat in terminal.bots.seats:
+            terminal.take_back(seat)
+            terminal.page.line(f"The seat of {terminal.name(seat)} is played at this keyboard now.")
+        else:
+            terminal.bots.seats.add(seat)
+            terminal.page.line(f"The stand-in plays for {terminal.name(seat)} now.")
+
+    if who:
+        switch(terminal.session.seat(who))
+    else:
+        terminal.ask(_seat_menu(terminal, "Which seat goes to or from the stand-in?"), switch)
+
+
+def _seat_menu(terminal: TerminalGame, title: str) -> PromptInfo:
+    return menu(title, (Option(seat.id, seat.player, seat.title) for seat in terminal.status.seats))

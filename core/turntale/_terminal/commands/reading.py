@@ -1,0 +1,80 @@
+"""Commands that only show something."""
+
+from collections.abc import Iterable, Iterator
+
+from turntale import Block, Grid, Sheet
+from turntale._rules.errors import brief, some
+from turntale._rules.matching import loose
+from turntale._rules.prompts.numbers import whole
+from turntale._terminal.drawing.blocks import draw_view
+from turntale._terminal.drawing.log import draw_entry
+from turntale._terminal.drawing.page import QUIET
+from turntale._terminal.drawing.passages import draw_passage
+from turntale._terminal.drawing.status import draw_players, standing
+from turntale._terminal.game import TerminalGame
+from turntale.sessions import Refused
+
+_MOVES_IN_A_LOG = 10
+
+
+def sheet(terminal: TerminalGame, part: str) -> None:
+    page, status = terminal.page, terminal.status
+    blocks = list(_parts(status.view, loose(part)))
+    if part and not blocks:
+        titles = some(block.title for block in status.view if block.title) or "none yet"
+        raise Refused(f"No sheet is called {brief(part)}. There are: {titles}.", "invalid_value")
+    if not part:
+        page.heading(standing(status))
+        draw_players(page, status)
+    draw_view(page, blocks)
+    if status.problem:
+        page.line(status.problem.message)
+
+
+def board(terminal: TerminalGame, _: str) -> None:
+    sheet(terminal, next((b.title for b in terminal.status.view if isinstance(b, Grid)), ""))
+
+
+def _parts(blocks: Iterable[Block], wanted: str) -> Iterator[Block]:
+    for block in blocks:
+        if wanted in loose(block.title):
+            yield block
+        elif isinstance(block, Sheet) and (inner := list(_parts(block.blocks, wanted))):
+            yield Sheet(block.title, inner)
+
+
+def secrets(terminal: TerminalGame, who: str) -> None:
+    def peek(seat: str) -> None:
+        if seat == terminal.viewer:
+            sheet(terminal, "")
+        else:
+            terminal.peeking = seat
+
+    terminal.with_seat(terminal.session.seat(who) if who else None, "Whose secrets?", peek)
+
+
+def rules(terminal: TerminalGame, _: str) -> None:
+    game = terminal.store.catalog.game(terminal.status.game)
+    terminal.page.heading(game.title)
+    terminal.page.paragraph(game.summary)
+    if game.credit:
+        terminal.page.line((game.credit, QUIET))
+
+
+def log(terminal: TerminalGame, count: str) -> None:
+    head = terminal.status.move
+    moves = head if loose(count) == "all" else whole(count or _MOVES_IN_A_LOG)
+    if not isinstance(moves, int) or moves < 0:
+        raise Refused(f"/log takes a count, or all. {brief(count)} will not do.", "invalid_value")
+    terminal.page.gap()
+    for entry in terminal.session.log(terminal.viewer, since=head - (moves or _MOVES_IN_A_LOG)):
+        draw_entry(terminal.page, entry)
+
+
+def story(terminal: TerminalGame, _: str) -> None:
+    terminal.page.heading(terminal.status.game_title, "the story so far")
+    for passage in terminal.session.passages(terminal.viewer, story=True):
+        if passage.kind == "heading" or not passage.ready_made:
+            draw_passage(terminal.page, terminal.status, passage)
+        if passage.kind == "heading" and passage.ready_made:
+            terminal.page.line(("/sheet shows what it set up, and /save keeps its lines.", QUIET))

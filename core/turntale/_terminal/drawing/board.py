@@ -1,0 +1,76 @@
+"""Drawing a board, as a picture or in words."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from string import ascii_lowercase
+
+from rich.cells import set_cell_size
+
+from turntale import Grid, Token
+from turntale._rules.blocks import pieces_by_side, rows_of
+from turntale._terminal.drawing.page import QUIET, Page, Span, glimpse
+
+_CELL = 3
+_BETWEEN = "   "
+_NARROWEST_KEY = 28
+_SIDE_STYLES = ("bold cyan", "bold red", "bold green", "bold yellow")
+
+
+def draw_board(page: Page, grid: Grid, indent: int = 0) -> None:
+    """Draw the squares with their key beside them; or if that cannot be done, use words."""
+    breadth = _CELL * (grid.columns + 1)
+    if page.plain or indent + breadth > page.width:
+        _describe(page, grid, indent)
+        return
+    room = page.width - indent - breadth - len(_BETWEEN)
+    rows = list(_rows(grid))
+    if room < _NARROWEST_KEY:
+        for row in (*rows, *_key(grid, page.width - indent)):
+            page.line(*row, indent=indent)
+        return
+    for squares, key in zip_longest(rows, _key(grid, room)):
+        page.line(*squares or [" " * breadth], _BETWEEN, *key or [], indent=indent)
+
+
+def _describe(page: Page, grid: Grid, indent: int) -> None:
+    last = f"{ascii_lowercase[: grid.columns][-1:]}{grid.rows}"
+    page.line(f"{grid.columns} by {grid.rows} squares, from a1 to {last}.", indent=indent)
+    for _, title, pieces in pieces_by_side(grid):
+        if title:
+            page.line(f"{title}:", indent=indent)
+        for (_, name), squares in pieces.items():
+            page.line(f"{name} on {', '.join(squares)}", indent=indent + 2)
+
+
+def _rows(grid: Grid) -> Iterator[list[Span]]:
+    for row, squares in rows_of(grid):
+        yield [(f"{row:>2} ", QUIET), *(span for here in squares.values() for span in _cell(here))]
+    files = ascii_lowercase[: grid.columns]
+    yield [(" " * _CELL + "".join(f" {file} " for file in files), QUIET)]
+
+
+def _cell(tokens: list[Token]) -> list[Span]:
+    if not tokens:
+        return [(" · ", QUIET)]
+    if len(tokens) == 1:
+        return [" ", (set_cell_size(tokens[0].symbol, 2), _style(tokens[0].side))]
+    first, second, *rest = tokens
+    symbols = [(set_cell_size(each.symbol, 1), _style(each.side)) for each in (first, second)]
+    return [*symbols, "+" if rest else " "]
+
+
+def _key(grid: Grid, room: int) -> Iterator[list[Span]]:
+    """Name the pieces. Squares are given where a symbol alone would not tell them apart."""
+    for side, title, pieces in pieces_by_side(grid):
+        style = _style(side)
+        if title:
+            yield [(glimpse(title, room), style)]
+        symbols = [symbol for symbol, _ in pieces]
+        for (symbol, name), squares in pieces.items():
+            where = " " + " ".join(squares) if symbols.count(symbol) > 1 else ""
+            label = glimpse(name, room - 2 - len(where))
+            yield [(set_cell_size(symbol, 2), style), label, (where, QUIET)]
+
+
+def _style(side: int) -> str:
+    return _SIDE_STYLES[side % len(_SIDE_STYLES)]

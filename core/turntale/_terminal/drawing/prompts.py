@@ -1,0 +1,103 @@
+"""Drawing a question: what is asked, its rule, and what each answer earns."""
+
+from collections.abc import Sequence
+
+from turntale import Step
+from turntale._rules.matching import loose
+from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, Page, Span
+from turntale.sessions import PromptInfo
+
+_LINES_OF_MOVES = 8
+
+
+def wanted(prompt: PromptInfo) -> str:
+    """Say in a few words what answers a prompt."""
+    match prompt.kind:
+        case "number":
+            return f"a number from {prompt.min} to {prompt.max}"
+        case "dice":
+            count = prompt.schema.get("minItems")
+            faces = "one face" if count == 1 else f"{count} faces, spaced apart, each"
+            return f"{faces} from 1 to {prompt.max}"
+        case "yes_no":
+            return "yes or no"
+        case "confirm":
+            return "yes, when you mean it"
+        case "choice":
+            return "a number or a name from the list"
+        case "several":
+            count = prompt.min if prompt.min == prompt.max else f"{prompt.min} to {prompt.max}"
+            count = "any" if not prompt.min and prompt.max == len(prompt.options) else count
+            return f"{count} from the list, separated by commas"
+        case "grid_move" if prompt.moves:
+            return f"two squares, such as {prompt.moves[0].start} {prompt.moves[0].end}"
+        case "form":
+            return "a form"
+        case _ if prompt.max_words:
+            return "one word" if prompt.max_words == 1 else f"up to {prompt.max_words} words"
+        case "narration":
+            return "a passage of the story"
+        case _:
+            return "your own words"
+
+
+def draw_details(page: Page, prompt: PromptInfo, indent: int, *, ids: bool = False) -> None:
+    """Draw what goes under a prompt's title. With `ids`, show it as a script would answer it."""
+    if prompt.help:
+        page.line((prompt.help, QUIET), indent=indent)
+    width = len(str(len(prompt.options)))
+    for place, option in enumerate(prompt.options, 1):
+        named = ids and loose(option.id) != loose(option.label)
+        page.line(
+            option.label,
+            (f" [{option.id}]" if named else "", QUIET),
+            (page.sign(" · ") + option.help if option.help else "", QUIET),
+            lead=(f"{place:>{width}}. ", ACCENT),
+            indent=indent,
+        )
+    if prompt.suggestions and ids:
+        page.line("; ".join(prompt.suggestions), lead=("Ideas: ", QUIET), indent=indent)
+    for place, idea in enumerate(() if ids else prompt.suggestions, 1):
+        page.line(idea, lead=(f"{place}. ", ACCENT), indent=indent)
+    if len(_grouped(prompt.moves)) <= _LINES_OF_MOVES:
+        draw_moves(page, prompt.moves, indent)
+    elif ids:
+        _draw_many_moves(page, prompt.moves, indent)
+    else:  # They would push the board off the screen, and play lists any one piece's on request.
+        starts = sorted({step.start for step in prompt.moves}, key=lambda s: (s[0], len(s), s))
+        page.line(" ".join(starts), lead=("Can move: ", QUIET), indent=indent)
+
+
+def draw_form(page: Page, prompt: PromptInfo, indent: int) -> None:
+    """Draw all of a form's fields at once, under the keys that fill them."""
+    for field in prompt.fields:
+        takes = wanted(field) + ", optional" * field.optional
+        title = (field.title, STRONG)
+        page.line(title, (f" ({takes})", QUIET), lead=(f"{field.key}: ", ACCENT), indent=indent)
+        draw_details(page, field, indent + 2, ids=True)
+
+
+def draw_moves(page: Page, moves: Sequence[Step], indent: int) -> None:
+    """Give a line to each starting square's moves, and another to those that share a note."""
+    for (start, note), ends in _grouped(moves).items():
+        noted = (page.sign(" · ") + note if note else "", QUIET)
+        page.line(" ".join(ends), noted, lead=_from(page, start), indent=indent)
+
+
+def _draw_many_moves(page: Page, moves: Sequence[Step], indent: int) -> None:
+    """Give a line to each starting square's quiet moves, and then one to each note."""
+    draw_moves(page, [step for step in moves if not step.note], indent)
+    for note in dict.fromkeys(step.note for step in moves if step.note):
+        alike = ", ".join(f"{step.start}-{step.end}" for step in moves if step.note == note)
+        page.line((f"{note}: ", QUIET), alike, lead=(page.sign("• "), QUIET), indent=indent)
+
+
+def _grouped(moves: Sequence[Step]) -> dict[tuple[str, str], list[str]]:
+    ends: dict[tuple[str, str], list[str]] = {}
+    for step in sorted(moves, key=lambda step: bool(step.note)):
+        ends.setdefault((step.start, step.note), []).append(step.end)
+    return ends
+
+
+def _from(page: Page, start: str) -> Span:
+    return f"{start:>3} {'to' if page.plain else '→'} ", ACCENT

@@ -1,0 +1,76 @@
+"""Writing a file whole or not at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal, TextIO
+
+from turntale._paths import expanded
+from turntale.sessions import Refused
+
+_SQLITE_HEADER = b"SQLite format 3\0"
+_SQLITE_COMPANIONS = ("-wal", "-shm", "-journal")
+
+
+def story_format(path: Path) -> Literal["md", "html"]:
+    """Return the format of story that a file's name asks for."""
+    return "html" if path.suffix.lower() in (".html", ".htm") else "md"
+
+
+@contextmanager
+def written(path: Path, store: Path | None = None, *, private: bool = False) -> Iterator[TextIO]:
+    """Give a UTF-8 file that takes the place of `path` only once it is complete and on disk.
+
+    It never replaces a database. `store` is the file of the one that is open, if any is. A
+    `private` file is readable by its owner alone.
+    """
+    try:
+        named = expanded(path)
+        if named.exists() and not named.is_file():  # A device or a pipe cannot be swapped.
+            with named.open("w", encoding="utf-8", newline="") as file:
+                yield file
+            return
+        target = Path(os.path.realpath(named))
+        if _is_database(target, store):
+            message = f"Cannot write {path}: it holds a store of sessions. Choose another name."
+            raise Refused(message, "bad_file")
+        with _replacing(target, private) as file:
+            yield file
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise Refused(f"Cannot write {path}: {error.strerror}.", "bad_file") from None
+
+
+def _is_database(path: Path, store: Path | None) -> bool:
+    for suffix in _SQLITE_COMPANIONS:
+        if path.name.endswith(suffix):
+            path = Path(str(path).removesuffix(suffix))
+    if not path.is_file():
+        return False
+    # Closing any handle on the open store would drop SQLite's locks, so that file is not read.
+    if store is not None and path.samefile(store):
+        return True
+    with path.open("rb") as file:
+        return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
+
+
+@contextmanager
+def _replacing(target: Path, private: bool) -> Iterator[TextIO]:
+    draft = target.with_name(f".turntale-{secrets.token_hex(6)}.part")
+    if target.exists():
+        target.open("a").close()  # A swap would get past a file that is marked read-only.
+    try:
+        draft.touch(0o600 if private else 0o666, exist_ok=False)
+        with draft.open("w", encoding="utf-8", newline="") as file:
+            if target.exists() and not private:
+                shutil.copymode(target, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

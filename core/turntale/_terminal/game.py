@@ -1,0 +1,190 @@
+"""A game at one terminal: who is here, and what they have been told."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from turntale import Option
+from turntale._rules.matching import find
+from turntale._rules.prompts.labels import spelt
+from turntale._terminal.bots import Bots, is_bot_name
+from turntale._terminal.dialog import Dialog, menu
+from turntale._terminal.drawing.page import QUIET, WARNING, Page, glimpse
+from turntale._terminal.drawing.passages import ROUTINE, draw_passage
+from turntale._terminal.drawing.status import named
+from turntale._terminal.keyboard import Keyboard
+from turntale._terminal.open_questions import OpenQuestions
+from turntale._terminal.private_screen import PrivateScreen
+from turntale._terminal.view_changes import ViewChanges
+from turntale.sessions import LogEntry, Passage, PromptInfo, Refused, Session, Store, TurntaleError
+
+RECAP_MOVES = 6
+_UNDONE_TO_NAME = 3
+
+
+class Leaving(Exception):
+    """The players have finished for now."""
+
+
+class TerminalGame:
+    """`people` are the seats played at this keyboard: with none named, all but the `bots`."""
+
+    def __init__(
+        self,
+        store: Store,
+        session: Session,
+        page: Page,
+        keyboard: Keyboard,
+        *,
+        people: Sequence[str] = (),
+        bots: Sequence[str] = (),
+    ) -> None:
+        self.store, self.session, self.page, self.keyboard = store, session, page, keyboard
+        self.status = session.status()
+        """The table as it was last drawn, for the `viewer`."""
+        self._people = [session.seat(who) for who in people]
+        by_name = {seat.id for seat in self.status.seats if is_bot_name(seat.player)}
+        self.bots = Bots(session, {*map(session.seat, bots), *(by_name - {*self._people})})
+        if both := self.bots.seats.intersection(self._people):
+            raise Refused(f"{min(both)} is given to both --as and --bot.", "invalid_value")
+        self.told = max(self.status.move - RECAP_MOVES, 0)
+        """The last move that everyone here has been told."""
+        self.questions = OpenQuestions(session, self.note_made)
+        self.private_screen = PrivateScreen(page, session, self.told)
+        self.view_changes = ViewChanges(page)
+        self.pending_dialog: Dialog | None = None
+        """A question of play's own, or an action's, that comes before the table's."""
+        self.peeking: str | None = None
+        """A seat that has asked to see its secrets."""
+        self.shown: object = None
+        """What the question was like when it was last drawn in full."""
+        self.read_at = 0
+        """How many lines had been written when the question was last in sight."""
+        self._made_here: set[int] = set()
+
+    # Who is here
+
+    @property
+    def here(self) -> list[str]:
+        seats = self._people or [seat.id for seat in self.status.seats]
+        return [seat for seat in seats if seat not in self.bots.seats]
+
+    @property
+    def shared(self) -> bool:
+        return len(self.here) > 1
+
+    @property
+    def alone(self) -> str | None:
+        """The only seat that is played here, if there is just one."""
+        return self.here[0] if len(self.here) == 1 else None
+
+    @property
+    def viewer(self) -> str | None:
+        """The seat whose secrets may be on the screen."""
+        return self.private_screen.holder or self.alone
+
+    def name(self, seat: str) -> str:
+        return named(self.status, seat)[0]
+
+    def seat_named(self, typed: str) -> str | None:
+        return find(typed, {seat.id: [seat.player] for seat in self.status.seats})
+
+    def check_here(self, seat: str) -> str:
+        if seat not in self.here:
+            raise Refused(f"{self.name(seat)} is not playing at this keyboard.", "wrong_seat")
+        return seat
+
+    def take_back(self, seat: str) -> None:
+        """Let a person here play a seat that a bot had."""
+        self.bots.seats.discard(seat)
+        if self._people and seat not in self._people:
+            self._people.append(seat)
+
+    # Asking
+
+    def ask(
+        self,
+        prompt: PromptInfo,
+        then: Callable[[Any], object],
+        seat: str | None = None,
+        *,
+        private: bool = False,
+    ) -> None:
+        """Put a question before the table's. It stays on the private screen if that is open."""
+        holder = self.private_screen.holder
+        private = self.shared and (private or (holder is not None and seat in (None, holder)))
+        self.pending_dialog = Dialog(prompt, then, seat or holder, private)
+
+    def with_seat(self, seat: str | None, title: str, then: Callable[[str], object]) -> None:
+        """Go on with one of the seats here, asking which only if that is not known."""
+        if seat := seat or self.viewer:
+            then(self.check_here(seat))
+        elif not self.here:
+            raise Refused("Bots have every seat here. /bot NAME takes one back.", "wrong_seat")
+        else:
+            self.ask(self.who(title), then)
+
+    def who(self, title: str, help: str = "") -> PromptInfo:
+        """Return a choice among the people here."""
+        return menu(title, (Option(seat, self.name(seat)) for seat in self.here), help)
+
+    # Keeping up
+
+    def note_made(self, move: int) -> None:
+        self._made_here.add(move)
+
+    def has_news(self) -> bool:
+        try:
+            return bool(self.store.wait({self.session: self.status.move}, 0))
+        except TurntaleError:
+            return True  # Catching up will meet the same fault, and report it.
+
+    def catch_up(self) -> None:
+        """Tell every move that this screen has not seen, and follow the table."""
+        holder = self.private_screen.holder
+        since = self.private_screen.heard(holder) if holder else self.told
+        with self.session.hold():
+            status = self.status = self.session.status(self.viewer)
+            passages = list(self.session.passages(self.viewer, since=since))
+            for entry in self.session.log(self.viewer, since=since):
+                self._tell(entry, [each for each in passages if each.move == entry.move])
+        if holder:
+            self.private_screen.note_heard(holder, status.move)
+        else:
+            self.told = status.move
+            self.view_changes.draw_tracks(status.view)
+        public = self.session.status(at=status.move) if holder else status
+        for question in self.questions.update(public, self.here, self.bots.seats):
+            self.page.line((f"No longer asked: {question.prompt.title}", WARNING))
+            self.draw_unsent(question)
+
+    def draw_unsent(self, question: Dialog) -> None:
+        """Show what was typed into a form that will not be stored, so that it is not lost."""
+        for field in () if question.secret else question.fields:
+            if (value := question.values.get(field.key)) is not None:
+                self.page.line((f"{field.title} ", QUIET), spelt(field.options, value), indent=2)
+
+    def _tell(self, entry: LogEntry, passages: list[Passage]) -> None:
+        if entry.kind in ("undo", "redo", "answer", "act", "restart"):
+            self.bots.held = entry.kind in ("undo", "redo")
+        if entry.kind == "strike":
+            self.keyboard.forget()
+        if entry.move in self._made_here:  # What was typed is on the screen already.
+            typed = [words.text for words in entry.words]
+            passages = [p for p in passages if p.text not in typed and p.topic not in ROUTINE]
+            if entry.kind in ("say", "talk"):
+                where = "in the story" if entry.kind == "say" else "outside the story"
+                bullet = (self.page.sign("• "), QUIET)
+                self.page.line((f"{entry.player}'s words are {where}.", QUIET), lead=bullet)
+        for passage in passages:
+            if passage.private or not passage.ready_made:  # The sheets show a setup.
+                draw_passage(self.page, self.status, passage)
+        if moves := entry.undoes or entry.redoes:
+            self._name_moves(moves[-_UNDONE_TO_NAME:])
+
+    def _name_moves(self, moves: list[int]) -> None:
+        for entry in self.session.log(self.viewer, since=moves[0] - 1):
+            if entry.move in moves:
+                gist = glimpse(entry.text, self.page.width - 12)
+                self.page.line((gist, QUIET), lead=(f"{entry.move}: ", QUIET), indent=2)
+            if entry.move >= moves[-1]:
+                return

@@ -1,0 +1,86 @@
+"""The prompts that are open to the people at this keyboard, and which to ask first."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+
+from turntale._terminal.dialog import Dialog
+from turntale._terminal.drawing.status import named
+from turntale.sessions import PromptInfo, Session, Status
+
+
+class OpenQuestions:
+    """Holds a `Dialog` for each prompt that is open to the people here.
+
+    `made` is told the number of each move that they make.
+    """
+
+    def __init__(self, session: Session, made: Callable[[int], None]) -> None:
+        self.offers: list[PromptInfo] = []
+        """What can be taken up here, as everyone may see it. What bots are awaited for is last."""
+        self.chosen: Dialog | None = None
+        self._session, self._made = session, made
+        self._questions: dict[tuple[str, str], Dialog] = {}
+
+    @property
+    def all(self) -> list[Dialog]:
+        return list(self._questions.values())
+
+    @property
+    def awaited(self) -> list[Dialog]:
+        return [question for question in self.all if not question.prompt.aside]
+
+    def question(self, offer: PromptInfo) -> Dialog | None:
+        """Return the question for an offer. A bot's offer has none."""
+        return self._questions.get((offer.seat, offer.key))
+
+    def update(self, status: Status, here: Collection[str], bots: Collection[str]) -> list[Dialog]:
+        """Follow the table to `status`, and return the half-answered questions that it closed."""
+        offers = (each for each in status.prompts if each.seat in here or each.seat in bots)
+        self.offers = sorted(offers, key=lambda e: (e.seat in bots, e.aside != (e.seat in bots)))
+        own = {
+            prompt.id: prompt
+            for seat in {offer.seat for offer in self.offers if offer.seat in here}
+            for prompt in self._session.status(seat, at=status.move).prompts
+            if prompt.seat == seat
+        }
+        before, self._questions = self._questions, {}
+        for offer in self.offers:
+            if prompt := own.get(offer.id):
+                question = self._carried(before, prompt) or self._new(prompt)
+                question.private = len(here) > 1 and prompt != offer
+                self._questions[offer.seat, offer.key] = question
+        if self.chosen not in self.all:
+            self.chosen = None
+        return [question for question in before.values() if question.begun]
+
+    def current(self) -> Dialog | None:
+        """Return the question to put now, or None if the table must first say who goes next."""
+        awaited = self.awaited
+        # Sealed answers and votes are wanted from everyone, so their order is no one's concern.
+        in_any_order = all(each.secret or each.prompt.kind == "yes_no" for each in awaited)
+        if self.chosen is None and awaited and (len(awaited) == 1 or in_any_order):
+            return awaited[0]
+        return self.chosen
+
+    def _carried(self, before: dict[tuple[str, str], Dialog], prompt: PromptInfo) -> Dialog | None:
+        """Keep what was typed for a prompt that is still open, though an action has changed it."""
+        question = before.get((prompt.seat, prompt.key))
+        if question is None or question.sent or question.prompt.title != prompt.title:
+            return None
+        del before[prompt.seat, prompt.key]
+        if [each.key for each in question.prompt.fields] != [each.key for each in prompt.fields]:
+            question.place = 0
+        question.prompt, question.send = prompt, partial(self._answer, prompt)
+        return question
+
+    def _new(self, prompt: PromptInfo) -> Dialog:
+        return Dialog(prompt, partial(self._answer, prompt), prompt.seat)
+
+    def _answer(self, prompt: PromptInfo, value: object) -> None:
+        self._made(self._session.answer(prompt.seat, value, prompt=prompt.id))
+
+
+def described(status: Status, offer: PromptInfo, bots: Collection[str] = ()) -> str:
+    """Say who may do what, in a line."""
+    who = named(status, offer.seat)[0] + "'s stand-in" * (offer.seat in bots)
+    return f"{who}{' may' * offer.aside}: {offer.title or 'a private question'}"

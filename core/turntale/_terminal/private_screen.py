@@ -1,0 +1,85 @@
+"""Keeping secrets from the others at the same keyboard."""
+
+from collections.abc import Iterable
+
+from turntale import Block
+from turntale._terminal.drawing.blocks import draw_view
+from turntale._terminal.drawing.page import WARNING, Page
+from turntale._terminal.drawing.passages import draw_passage
+from turntale._terminal.drawing.status import named
+from turntale.sessions import Passage, Session
+
+
+class PrivateScreen:
+    """Opens for one seat at a time, on the terminal's other screen, which keeps no scrollback."""
+
+    def __init__(self, page: Page, session: Session, since: int) -> None:
+        self.holder: str | None = None
+        self._page, self._session = page, session
+        self._start = since
+        self._heard: dict[str, int] = {}
+        self._held_messages: dict[str, str] = {}
+
+    def hold_message(self, seat: str, message: str) -> None:
+        """Hold a message until the seat next looks."""
+        self._held_messages[seat] = message
+
+    def owed(self, seats: Iterable[str], head: int) -> str | None:
+        """Return one of `seats` that has private news, up to move `head`."""
+        for seat in seats:
+            if seat in self._held_messages or (self.heard(seat) < head and self._news(seat)):
+                return seat
+            self._heard[seat] = head
+        return None
+
+    def heard(self, seat: str) -> int:
+        """Return the last move of which the seat has been told its own version."""
+        return self._heard.get(seat, self._start)
+
+    def note_heard(self, seat: str, move: int) -> None:
+        self._heard[seat] = move
+
+    def own_blocks(self, seat: str) -> list[Block]:
+        """Return the parts of the seat's view that are not the same for everyone."""
+        public = self._session.status()
+        own = self._session.status(seat, at=public.move)
+        return [block for block in own.view if block not in public.view]
+
+    def open(self, seat: str) -> None:
+        """Show the seat its private news and sheets."""
+        status = self._session.status(seat)
+        news, blocks = self._news(seat), self.own_blocks(seat)
+        self.holder, self._heard[seat] = seat, status.move
+        self._switch_screen(other=True)
+        self._page.heading(f"For {named(status, seat)[0]} alone")
+        for passage in news:
+            draw_passage(self._page, status, passage)
+        draw_view(self._page, blocks)
+        if message := self._held_messages.pop(seat, ""):
+            self._page.line((message, WARNING))
+
+    def close(self) -> None:
+        if self.holder:
+            self.holder = None
+            self._switch_screen(other=False)
+
+    def _news(self, seat: str) -> list[Passage]:
+        """List what the rules have told the seat alone. What it wrote itself is no news."""
+        since = self.heard(seat)
+        with self._session.hold():
+            public = {(each.id, each.text) for each in self._session.passages(since=since)}
+            return [
+                each
+                for each in self._session.passages(seat, since=since)
+                if (each.id, each.text) not in public
+                and not (each.kind == "notice" or each.id in each.texts)
+            ]
+
+    def _switch_screen(self, *, other: bool) -> None:
+        console = self._page.console
+        if console.is_dumb_terminal and not other:
+            console.file.write("\n" * console.height)
+        elif console.is_terminal and not console.is_dumb_terminal:
+            if not other:  # For a terminal that has only the one screen.
+                console.clear()
+            console.set_alt_screen(other)

@@ -1,0 +1,115 @@
+"""Showing the table's next question, and the welcome that comes before the first."""
+
+from turntale._terminal.agenda import WHO_IS_NEXT
+from turntale._terminal.asking import draw_field, draw_title
+from turntale._terminal.commands.reading import rules
+from turntale._terminal.dialog import Dialog
+from turntale._terminal.drawing.blocks import draw_view
+from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, WARNING, glimpse
+from turntale._terminal.drawing.status import draw_players, named, standing
+from turntale._terminal.game import TerminalGame
+from turntale._terminal.open_questions import described
+
+
+def welcome(terminal: TerminalGame) -> None:
+    """Open with the game's premise and sheets if play has yet to begin, or else with a recap."""
+    page, status = terminal.page, terminal.status
+    recent = list(terminal.session.log(terminal.alone, since=terminal.told))
+    unplayed = all(entry.kind == "new" or entry.via == "setup" for entry in recent)
+    if unplayed and not status.problem:
+        draw_view(page, status.view)
+        rules(terminal, "")  # After the sheets, which would push it off the screen.
+        page.gap()
+        draw_players(page, status)
+        if status.view:
+            page.line("The sheets are above, for when you need them.")
+        terminal.view_changes.note(status.view)
+        terminal.told = status.move - 1
+    else:
+        page.heading(f"Resuming {status.session}", standing(status))
+        draw_players(page, status)
+    page.gap()
+    hint = "Every move is saved. Try /sheet, /undo and /quit, or /help for more."
+    page.line((hint, ACCENT))
+    page.gap()
+    if not unplayed:
+        page.heading("The last moves")
+
+
+def show(terminal: TerminalGame, question: Dialog, *, scrolled: bool) -> None:
+    """Draw a question in full if it is new, or name it again if other lines have `scrolled` by."""
+    page = terminal.page
+    holder, others = terminal.private_screen.holder, _other_offers(terminal, question)
+    whole = question.seat, question.prompt, holder, others
+    before, terminal.shown = terminal.shown, (whole, question.place)
+    same_question = isinstance(before, tuple) and before[0] == whole
+    if before != terminal.shown or (scrolled and question.hint is not None):
+        page.gap()
+        if not same_question:
+            _introduce(terminal, question)
+        draw_field(page, question)
+        if question.place == 0:
+            _draw_other_ways(terminal, question)
+    elif scrolled:
+        _draw_whose(terminal, question)
+        more = question.asked.options or question.asked.moves or question.asked.help
+        page.line((question.asked.title, STRONG), ("  /look shows more" * bool(more), QUIET))
+
+
+def _introduce(terminal: TerminalGame, question: Dialog) -> None:
+    page, status = terminal.page, terminal.status
+    if status.problem and status.problem.code == "view_failed":
+        page.line((f"The sheets cannot be drawn. {status.problem.message}", WARNING))
+    if question in terminal.questions.all or question.prompt.key == WHO_IS_NEXT:
+        moving = any(field.moves for field in question.fields)
+        draw_view(page, terminal.view_changes.new_boards(status.view, always=moving))
+    _draw_whose(terminal, question)
+    draw_title(page, question)
+
+
+def _draw_whose(terminal: TerminalGame, question: Dialog) -> None:
+    """Say whose move it is, and where the game stands."""
+    page, status = terminal.page, terminal.status
+    page.gap()
+    if question in terminal.questions.all:
+        title = next(seat.title for seat in status.seats if seat.id == question.seat)
+        where = page.sign(f" ({title}) · ") + standing(status)
+        page.line(named(status, question.prompt.seat), (where, QUIET))
+    elif question.prompt.key == WHO_IS_NEXT:
+        page.line((standing(status), QUIET))
+
+
+def _other_offers(terminal: TerminalGame, question: Dialog) -> list[tuple[int, str]]:
+    questions = terminal.questions
+    if question not in questions.all or terminal.private_screen.holder:
+        return []
+    return [
+        (place, described(terminal.status, offer, terminal.bots.seats))
+        for place, offer in enumerate(questions.offers, 1)
+        if questions.question(offer) is not question
+    ]
+
+
+def _draw_other_ways(terminal: TerminalGame, question: Dialog) -> None:
+    """Say what else is open. A question that was chosen from a list needs no second list."""
+    page, questions = terminal.page, terminal.questions
+    others = [] if questions.chosen else _other_offers(terminal, question)
+    if question.sealed or question.prompt.kind == "yes_no":
+        others = [(place, offer) for place, offer in others if questions.offers[place - 1].aside]
+    for place, offer in others:
+        lead = (f"/{place} ", ACCENT)
+        page.line((glimpse(offer, page.width - 6), QUIET), lead=lead, indent=2)
+    if _scene_is_open(terminal, question):
+        name = terminal.name(min(terminal.here, key=lambda seat: seat == question.seat))
+        hint = f"Add to the story at any time, like this:  {name}: A door slams."
+        page.line((hint, ACCENT), indent=2)
+
+
+def _scene_is_open(terminal: TerminalGame, question: Dialog) -> bool:
+    """The table is waiting for prose, and someone may cut in: this is when people talk."""
+    prompts = terminal.status.prompts
+    awaited = [prompt for prompt in prompts if not prompt.aside]
+    at_leisure = all(prompt.kind in ("narration", "form") for prompt in awaited)
+    first_look = question.prompt.key == WHO_IS_NEXT or question in terminal.questions.awaited
+    busy = terminal.questions.chosen or question.secret or not terminal.here
+    return at_leisure and len(awaited) < len(prompts) and first_look and not busy

@@ -1,0 +1,95 @@
+"""The slash commands that make moves. Plain scripts and `play` both read them here."""
+
+import re
+from typing import Any, NamedTuple
+
+from turntale.sessions import Refused, requests
+
+
+class Usage(NamedTuple):
+    arguments: str
+    help: str
+    needs_seat: bool = False
+
+
+COMMANDS = {
+    "skip": Usage("", "Leave out something optional", True),
+    "aloud": Usage("", "Say that a passage was told out loud", True),
+    "auto": Usage("", "Let the stand-in answer this once", True),
+    "say": Usage("TEXT", "Add to the story", True),
+    "ooc": Usage("TEXT", "Talk outside the story", True),
+    "act": Usage("ACTION [VALUE]", "Do something that the game allows at any time", True),
+    "amend": Usage("WORDS TEXT", "Correct a text", True),
+    "strike": Usage("WORDS yes", "Destroy a text for good; nobody is named"),
+    "undo": Usage("[to MOVE] [force] [expect MOVE]", "Take back the last move, or all after MOVE"),
+    "redo": Usage("[to MOVE] [expect MOVE]", "Bring back what was undone"),
+    "restart": Usage("[skip]", "Begin this turn afresh, or skip it"),
+    "pause": Usage("", "Stop play, with no name and no reason"),
+    "resume": Usage("", "Go on after a pause"),
+    "line": Usage("TEXT", "Leave a topic out of the story"),
+    "veil": Usage("TEXT", "Keep a topic off screen"),
+    "handover": Usage("SEAT PLAYER", "Give a seat to someone else"),
+}
+_NUMBER = re.compile(r"\d{1,18}")
+
+
+def is_command(line: str) -> bool:
+    return line.startswith("/") and not line.startswith("//")
+
+
+def first_word(line: str) -> tuple[str, str]:
+    """Split a line into its first word and the rest. Either may be empty."""
+    first, rest, *_ = *line.split(maxsplit=1), "", ""
+    return first, rest
+
+
+def request_of(
+    name: str, rest: str, seat: str | None = None, prompt: str | None = None
+) -> requests.Request:
+    """Read `/name rest`. A text or a value that is left off is empty, for the caller to supply."""
+    arguments, _, needs_seat = COMMANDS[name]
+    usage = f"{'NAME: ' * needs_seat}/{name} {arguments}".strip()
+    first, more = first_word(rest)
+    match name:
+        case _ if (needs_seat and not seat) or (rest and not arguments):
+            pass
+        case "skip" | "aloud" | "auto":
+            way: dict[str, Any] = {name: True}
+            return requests.Answer(as_=seat, prompt=prompt, **way)
+        case _ if prompt:
+            pass
+        case "say" | "ooc":
+            return requests.Say(as_=seat, text=rest, ooc=name == "ooc")
+        case "act" if first:
+            return requests.Act(as_=seat, action=first.rstrip(":"), value=more)
+        case "amend" if first:
+            return requests.Amend(as_=seat, words=first, text=more)
+        case "strike" if first:
+            return requests.Strike(words=first, **flags_of(more, usage, "yes"))
+        case "undo" | "redo":
+            rest = f"to {rest}" if _NUMBER.fullmatch(first) else rest
+            flags = flags_of(rest, usage, "to=", "force", "expect=")
+            return (requests.Undo if name == "undo" else requests.Redo)(as_=seat, **flags)
+        case "restart":
+            return requests.Restart(as_=seat, **flags_of(rest, usage, "skip"))
+        case "pause" | "resume":
+            return requests.Pause() if name == "pause" else requests.Resume()
+        case "line" | "veil":
+            return (requests.Line if name == "line" else requests.Veil)(text=rest)
+        case "handover" if more:
+            return requests.Handover(seat=first, player=more)
+    raise Refused(f"Expected '{usage}'.", "malformed")
+
+
+def flags_of(text: str, usage: str, *allowed: str) -> dict[str, Any]:
+    """Read `to 9 force`, or `--to 9 --force`. A flag that ends in `=` takes a move's number."""
+    flags: dict[str, Any] = {}
+    words = (word.removeprefix("--") for word in text.lower().replace("=", " ").split())
+    for word in words:
+        if word in allowed:
+            flags[word] = True
+        elif f"{word}=" in allowed and _NUMBER.fullmatch(number := next(words, "")):
+            flags[word] = int(number)
+        else:
+            raise Refused(f"Expected '{usage}'.", "malformed")
+    return flags

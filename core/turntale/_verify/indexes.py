@@ -1,0 +1,49 @@
+"""Checking what is looked up beside the log.
+
+No hash covers an index, yet the table is drawn through them. A false entry could hide an undo or
+reword a text, and still match a hash that someone kept.
+"""
+
+from turntale._engine.chain import Broken
+from turntale._engine.records import Move, decode_move, move_of
+from turntale._history.log import History
+from turntale._store.storage import Mark, mark_of
+
+_MARKS: tuple[Mark, ...] = ("jump", "care")
+
+
+class IndexCheck:
+    """Is given every move up to `head` in order, and raises `Broken` where an index disagrees."""
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        # Listed before the head is read, so that each one belongs to a move that will be seen.
+        self._amendments = set(history.storage.amendments(history.id))
+        self.head = history.head()
+        self._marks = {move.move: mark for mark in _MARKS for move in self.marked(mark, self.head)}
+
+    def marked(self, mark: Mark, upto: int) -> list[Move]:
+        """List the marked moves that can be read. The walk through the log reports the rest."""
+        moves = []
+        for body in self._history.storage.marked(self._history.id, mark, upto, None):
+            try:
+                moves.append(decode_move(body))
+            except ValueError:
+                continue
+        return moves
+
+    def add(self, move: Move) -> None:
+        if self._marks.get(move.move) != mark_of(move):
+            raise Broken(move.move, f"move {move.move} is not filed as what it is")
+        if move.kind == "amend":
+            self._amendments.difference_update(written.id for written in move.words)
+
+    def finish(self) -> None:
+        if self._amendments:
+            id_ = min(self._amendments, key=move_of)
+            raise Broken(move_of(id_), f"no move made the amendment {id_}")
+
+    def struck_since(self) -> list[str]:
+        """List the texts that were struck while the log was being read."""
+        care = self.marked("care", self._history.head())
+        return [id_ for move in care if move.move > self.head for id_ in move.struck]

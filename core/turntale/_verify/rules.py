@@ -1,0 +1,144 @@
+"""Checking that the rules make each move as it was stored."""
+
+from collections import Counter
+from contextlib import suppress
+from functools import partial
+
+import msgspec
+
+from turntale._engine.match import Match
+from turntale._engine.records import SCRIPTED, Move, Snapshot
+from turntale._engine.replay import ReplayMismatch, opening_match, rebuild, replay
+from turntale._engine.rulebook import Rules
+from turntale._history.log import History
+from turntale._history.settings import TableSettings
+from turntale._plugins.registry import Registry
+from turntale._present.replies import Check
+from turntale._rules.errors import Fault
+from turntale._verify.indexes import IndexCheck
+
+
+class _Start(msgspec.Struct):
+    """The state at the start of a turn, and the versions of the rules that have played in it."""
+
+    snapshot: Snapshot | None
+    versions: set[str]
+
+    def copy(self) -> "_Start":
+        return _Start(self.snapshot, set(self.versions))
+
+
+class RulesAudit:
+    """Makes every move again, undone ones too, trusting no stored snapshot.
+
+    It keeps snapshots of its own at the moves that jumps go back to, so that a log with many
+    undos is still checked in one pass.
+    """
+
+    def __init__(
+        self, history: History, registry: Registry, settings: TableSettings, indexes: IndexCheck
+    ) -> None:
+        self.failure: Check | None = None
+        self._history, self._settings = history, settings
+        self._unchecked: list[int] = []
+        self._replayed = 0
+        self._missing = ""
+        self._match: Match | None = None
+        self._start = _Start(None, set())
+        self._starts: dict[int, _Start] = {}
+        jumps = indexes.marked("jump", indexes.head)
+        self._wanted = Counter(move.jump.to for move in jumps if move.jump)
+        self._cached: dict[int, Snapshot] = {}
+        self._rules: Rules | None = None
+        try:
+            self._rules = registry.rules(settings.opening.game, settings.opening.house_rules)
+        except Fault as fault:
+            self._missing = fault.message
+        else:
+            cached = history.storage.snapshots(history.id, self._rules.version, indexes.head)
+            self._cached = {snapshot.move: snapshot for snapshot in cached}
+
+    def add(self, move: Move) -> None:
+        if self._rules is None or self.failure:
+            return
+        if move.jump:
+            self._jump(self._rules, move, move.jump.to)
+        elif move.kind in SCRIPTED:
+            self._remake(self._rules, move)
+        if self._wanted[move.move]:
+            self._starts[move.move] = self._start.copy()
+        if move.move in self._cached and self._match and not self.failure:
+            self._compare(self._cached[move.move], self._start.snapshot)
+
+    def _compare(self, cached: Snapshot, own: Snapshot | None) -> None:
+        """The table is drawn from the stored snapshot, so it must be what the log gives."""
+        with suppress(msgspec.DecodeError):  # One that cannot be read is never used.
+            if own and _contents(own) != _contents(cached):
+                message = f"The snapshot at move {cached.move} is not the state that the log gives."
+                self.failure = Check("failed", message, cached.move)
+
+    def _jump(self, rules: Rules, move: Move, to: int) -> None:
+        start = self._starts.get(to)
+        if start is None:
+            message = f"Move {move.move} goes back to move {to}, and the log's index disagrees."
+            self.failure = Check("failed", message, move.move)
+            return
+        self._wanted[to] -= 1
+        if not self._wanted[to]:
+            del self._starts[to]
+        self._start = start.copy()
+        self._pick_up(rules, move.move)
+
+    def _remake(self, rules: Rules, move: Move) -> None:
+        if move.kind == "new":
+            self._match = self._opening_match(rules)
+        self._start.versions.add(move.rules)
+        try:
+            if self._match is None or (self._match.mismatch and move.kind != "restart"):
+                raise ReplayMismatch(move.move, "its turn no longer replays")
+            replay(self._match, move)
+            self._replayed += 1
+        except ReplayMismatch as mismatch:
+            if self._start.versions == {rules.version}:
+                self.failure = Check("failed", f"The rules disagree {mismatch}.", move.move)
+                return
+            self._unchecked.append(move.move)
+            self._match = None
+            if move.starts_turn:
+                self._pick_up(rules, move.move)
+        if move.starts_turn:
+            snapshot = self._match.snapshot if self._match else self._start.snapshot
+            self._start = _Start(snapshot, {move.rules})
+
+    def _opening_match(self, rules: Rules) -> Match | None:
+        try:
+            match = opening_match(rules, self._settings.opening, self._settings.seed_at)
+        except Fault:
+            return None
+        match.snapshot_due = 0
+        return match
+
+    def _pick_up(self, rules: Rules, move: int) -> None:
+        """Take the stored events' word for the state after `move`, and go on from there."""
+        bodies = partial(self._history.bodies, self._history.line(move))
+        settings, start = self._settings, self._start.snapshot
+        try:
+            self._match = rebuild(rules, settings.opening, settings.seed_at, bodies, start)
+            self._match.snapshot_due = 0
+        except Fault:
+            self._match = None
+
+    def result(self) -> Check:
+        if self._missing:
+            return Check("not checked", self._missing, 1)
+        if self._unchecked:
+            message = (
+                f"Moves made under other rules that no longer replay: {len(self._unchecked):,}, "
+                f"from move {self._unchecked[0]}. Moves that replay exactly: {self._replayed:,}."
+            )
+            return Check("not checked", message, self._unchecked[0])
+        return Check("passed", f"Moves that replay exactly: {self._replayed:,}.")
+
+
+def _contents(snapshot: Snapshot) -> object:
+    return snapshot.move, snapshot.event, msgspec.json.decode(snapshot.state)

@@ -1,0 +1,255 @@
+"""A collection of sessions."""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from turntale._diagnostics import Diagnostics
+from turntale._engine.records import Record, move_of
+from turntale._history.log import History, Progress, reported
+from turntale._history.state import SessionState
+from turntale._moves.creation import NewSession, forked_moves, opening_moves
+from turntale._moves.writer import StoreContext, checked_request
+from turntale._paths import expanded
+from turntale._present.replies import Summary
+from turntale._present.status import summary_of
+from turntale._rules.errors import Fault, Refused, brief, unknown
+from turntale._rules.validation import checked_name
+from turntale._store import archive
+from turntale._store.memory import MemoryStorage
+from turntale._store.storage import Conflict, Listed, Storage
+from turntale.sessions._catalog import Catalog
+from turntale.sessions._links import Link, owner_token, session_of
+from turntale.sessions._session import Session, stamp
+
+T = TypeVar("T")
+
+_NAMES_TO_SUGGEST_FROM = 1000
+_MOST_SESSIONS = 2**31 - 1
+
+
+class Store:
+    """Opens `db`: a SQLite file, made on first use; a `postgresql://` URL; or `":memory:"`.
+
+    With no `db` it is `TURNTALE_DB`, or else a file in the user's data folder. `logger` is a
+    structlog logger for diagnostics; without one, only warnings are written, to stderr. State is
+    cached about every `snapshots_every` moves, or with None, never. Threads can share a store.
+    """
+
+    def __init__(
+        self,
+        db: str | os.PathLike[str] | None = None,
+        *,
+        catalog: Catalog | None = None,
+        logger: Any = None,
+        snapshots_every: int | None = 50,
+    ) -> None:
+        self.catalog = catalog or Catalog()
+        address = os.fspath(db or os.environ.get("TURNTALE_DB") or _default_file())
+        self._storage, path = _connect(address)
+        self.path = path
+        """The SQLite file, if the store is one."""
+        self._registry = registry = self.catalog._registry
+        self._context = StoreContext(self._storage, registry, Diagnostics(logger), snapshots_every)
+        self._key = cache(self._storage.secret)
+
+    def close(self) -> None:
+        self._storage.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *raised: object) -> None:
+        self.close()
+
+    def new(
+        self,
+        game: str,
+        players: Sequence[str],
+        *,
+        name: str | None = None,
+        options: Mapping[str, object] | None = None,
+        house_rules: Sequence[str] = (),
+        seed: int | None = None,
+        manual_dice: bool = False,
+        setup: str | None = None,
+        request: str | None = None,
+    ) -> Session:
+        """Start a session. Players fill the seats in order. A `seed` makes it predictable."""
+        wanted = NewSession(game, players, options or {}, house_rules, seed, manual_dice, setup)
+        if request is not None:
+            checked_request(wanted)
+            request = checked_name(request, "request id")
+        records = opening_moves(self._context, wanted, request)
+        id_ = self._registry.game_id(game)
+        if name is None and request is None:
+            return self._announced(self._create_numbered(id_, records))
+        if name is None:  # A repeat has to find the same session, so the id names it.
+            name = f"{id_}-{sha256(str(request).encode()).hexdigest()[:8]}"
+        return self._create_once(name, records, request, wanted)
+
+    def open(self, name: str) -> Session:
+        """Return the session of that name, in any letter case."""
+        listed = self._storage.find(checked_name(name, "session's name"))
+        if listed is None:
+            recent = self._storage.listing(_NAMES_TO_SUGGEST_FROM, 0)
+            raise unknown("session", name, (each.name for each in recent))
+        return self._session(listed)
+
+    def admit(self, token: str) -> tuple[Session, Link]:
+        """Return the session that a link's token opens, and the link; or refuse the token."""
+        session = self._session(session_of(token, self._storage, self._key()))
+        return session, session.check(token)
+
+    def owner_token(self) -> str:
+        """Return the token of the link that opens the whole store."""
+        return owner_token(self._key())
+
+    def sessions(self, *, limit: int = 50, offset: int = 0) -> list[Summary]:
+        """List a page of sessions, newest first. This needs no game to be installed."""
+        limit, offset = (min(max(number, 0), _MOST_SESSIONS) for number in (limit, offset))
+        page = self._storage.listing(limit, offset)
+        heads = self._storage.heads([listed.id for listed in page])
+        logs = (History(self._storage, listed) for listed in page if listed.id in heads)
+        return [summary_of(SessionState.at(log, self._registry, heads[log.id])) for log in logs]
+
+    def delete(self, name: str) -> None:
+        """Remove a session for good. Its forks stay."""
+        self._storage.delete(self.open(name)._history.id)
+
+    def fork(
+        self,
+        name: str,
+        new_name: str,
+        *,
+        at: int | None = None,
+        request: str | None = None,
+        progress: Progress | None = None,
+    ) -> Session:
+        """Make a session that shares the past up to move `at`, and has its own dice from there."""
+        writer = self.open(name)._writer
+        content = ("fork", writer.history.name, at)
+        if request is not None:
+            # The fork inherits its source's request ids, so this refuses one that is among them.
+            writer.repeat_of(request := checked_name(request, "request id"), content)
+        head, state = writer.history.head(), writer.state(at)
+        records = reported(forked_moves(state, request, content), state.last.move, progress)
+        fork = self._create_once(new_name, records, request, content)
+        # A strike that landed while the past was being copied could not find the fork.
+        with suppress(Refused):  # The source has been deleted.
+            for words in writer.history.struck_after(head):
+                if move_of(words) <= state.last.move:
+                    fork.strike(words)
+        return fork
+
+    def import_archive(self, lines: Iterable[str], *, name: str | None = None) -> Session:
+        """Store an exported session, whole or not at all. It never replaces another."""
+        header, top, records = archive.read(lines)
+        if name is None:
+            try:
+                name = checked_name(header.session, "session's name")
+            except Refused as refusal:
+                why = f"{refusal.message} Or import it under another name"
+                raise archive.bad_line(top, why) from None
+        return self._create(name, records)
+
+    def wait(self, seen: Mapping[Session, int], timeout: float) -> dict[Session, int]:
+        """Wait until some sessions have passed the moves in `seen`, whichever process made them.
+
+        Returns those sessions' newest moves, with 0 for a deleted one, or after `timeout`, nothing.
+        """
+        return self._until_changed(seen, timeout, self._storage.heads, 0)
+
+    def watch(self, seen: Mapping[Session, str], timeout: float) -> dict[Session, str]:
+        """Like `wait`, but for sessions' stamps, so that a request for consent is news too."""
+
+        def stamps(ids: set[int]) -> dict[int, str]:
+            asked = self._storage.consent_requests(ids)
+            return {id_: stamp(asked.get(id_), n) for id_, n in self._storage.heads(ids).items()}
+
+        return self._until_changed(seen, timeout, stamps, "")
+
+    def _until_changed(
+        self,
+        seen: Mapping[Session, T],
+        timeout: float,
+        read: Callable[[set[int]], dict[int, T]],
+        gone: T,
+    ) -> dict[Session, T]:
+        deadline = time.monotonic() + timeout
+        while True:
+            by_id = read({session._history.id for session in seen})
+            now = {session: by_id.get(session._history.id, gone) for session in seen}
+            changed = {session: mark for session, mark in now.items() if mark != seen[session]}
+            if changed or (left := deadline - time.monotonic()) <= 0:
+                return changed
+            self._storage.pause(min(left, 1.0))
+
+    def _session(self, listed: Listed) -> Session:
+        return Session(self._context, listed, self._key)
+
+    def _announced(self, session: Session) -> Session:
+        session._writer.announce(session._writer.state())
+        return session
+
+    def _create(self, name: str, records: Iterable[Record]) -> Session:
+        name = checked_name(name, "session's name")
+        try:
+            return self._session(self._storage.create(name, records))
+        except Conflict:
+            message = f"There is already a session {brief(name)}. Choose another name."
+            raise Refused(message, "name_taken") from None
+
+    def _create_once(
+        self, name: str, records: Iterable[Record], request: str | None, content: object
+    ) -> Session:
+        """Create a session, or return the one that this same request has already created."""
+        try:
+            return self._announced(self._create(name, records))
+        except Refused as refusal:
+            if request and refusal.code == "name_taken":
+                session = self.open(name)
+                if session._writer.repeat_of(request, content):
+                    return session
+            raise
+
+    def _create_numbered(self, game: str, records: list[Record]) -> Session:
+        newest = self._storage.listing(1, 0)
+        numbers = count(newest[0].id + 1 if newest else 1)
+        while True:
+            try:
+                return self._session(self._storage.create(f"{game}-{next(numbers)}", records))
+            except Conflict:
+                continue
+
+
+def _default_file() -> Path:
+    import platformdirs
+
+    return platformdirs.user_data_path("turntale", appauthor=False) / "turntale.db"
+
+
+def _connect(db: str) -> tuple[Storage, Path | None]:
+    """Return the back end for an address, and its file if it has one."""
+    if db == ":memory:":
+        return MemoryStorage(), None
+    from turntale._store.sql import SqlStorage
+
+    scheme, is_url, rest = db.partition("://")
+    if is_url and scheme.partition("+")[0] in ("postgresql", "postgres"):
+        from turntale._store.postgres import Postgres
+
+        return SqlStorage(Postgres(db)), None
+    if is_url and scheme != "sqlite":
+        message = f"Turntale cannot use a {scheme}:// address. Give a path, or postgresql://."
+        raise Fault(message, "not_a_store")
+    from turntale._store.sqlite import Sqlite
+
+    path = expanded(rest.removeprefix("/") if is_url else db)
+    return SqlStorage(Sqlite(path)), path
