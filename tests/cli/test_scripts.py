@@ -212,3 +212,9 @@ def test_the_rulebooks_worked_example_comes_out_as_printed(cli):
     contests = [(d["total"], d["momentum"]) for name, d in events if name == "contest_resolved"]
     assert contests == [(3, "challenger"), (8, "host"), (15, "challenger")]
     assert ("season_advanced", {"steps": 5}) in events
+
+
+def test_all_after_a_command_shows_its_reply_to_the_owner(cli):
+    cli.ok("new", "freeplayer", "--name=f", "--player=Ana", "--player=Bo")
+    replies = cli("run", "f", "--json", stdin="Ana: /say Hush.\n/undo force all\n/redo\n").lines
+    assert ["state" in reply for reply in replies] == [False, True, False]

@@ -2,7 +2,11 @@
 
 import pytest
 
+from tests.cli.runner import Cli
 from tests.play.table import CTRL_U, CTRL_Y, ENTER_OTHER_SCREEN, LEAVE_OTHER_SCREEN, UP
+from tests.rules.tiny import tiny
+from turntale import Narration
+from turntale.sessions import Catalog
 
 
 def hand(session, player):
@@ -112,3 +116,15 @@ def test_a_story_saved_at_a_shared_keyboard_holds_no_secret(table):
     table.new("marked").act("Bo", "stash", "the emerald")
     assert "You have hidden the emerald." in table.pipe("/save")
     assert "emerald" not in (table.folder / "job.md").read_text()
+
+
+def test_the_last_sealed_passage_is_shown_once_it_is_revealed(tmp_path):
+    async def vows(table):
+        for vow in (await table.sealed(["a", "b"], Narration("vow", "Your vow"))).values():
+            table.tell(vow)
+
+    cli = Cli(tmp_path / "vows.db", Catalog([tiny(vows)]))
+    out = cli(
+        "play", "tiny", "--player=A", "--player=B", "--player=C", stdin="Never.\nAlways.\n"
+    ).out
+    assert "› A: Never.\n› B: Always.\n" in out

@@ -53,6 +53,21 @@ def test_a_seat_cannot_speak_for_another_or_do_the_owners_work(session):
     assert session.move == 2
 
 
+@pytest.mark.parametrize(
+    "request_",
+    [requests.Restart(skip=1), requests.Say(text=None), requests.Consent(id="x", answer="Allow")],
+)
+def test_a_request_with_a_value_of_the_wrong_type_is_refused_and_leaves_nothing(session, request_):
+    assert code_of(session.submit, request_, "Bo") == "malformed"
+    assert (session.move, session.consent_request()) == (2, None)
+
+
+def test_a_request_id_that_made_another_move_is_refused(session):
+    session.submit(requests.Say(text="Hush.", request="r1"), "Bo")
+    for request in requests.Undo(request="r1"), requests.Consent(id="r1"):
+        assert code_of(session.submit, request, "Bo") == "request_reused"
+
+
 def test_a_link_makes_requests_in_its_role_until_its_seat_is_handed_over(store, session):
     _, bo, _, spectators = session.links()
     admitted, link = store.admit(bo.token)

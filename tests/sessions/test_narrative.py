@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from tests.rules.tiny import tiny
-from turntale import Narration, Text
+from turntale import Choice, Narration, Option, Ruling, Text
 from turntale.sessions import Refused, Store, requests
 from turntale.testing import Playtest
 
@@ -161,3 +161,51 @@ def test_passages_have_ids_of_their_own_and_are_the_same_from_any_starting_move(
         for since in range(0, 60, 7):
             later = [each for each in whole if each.move > since]
             assert list(session.passages("Bo", since=since)) == later
+
+
+def test_a_later_sentence_that_recalls_a_narration_is_the_referees():
+    async def oath(table):
+        vow = await table.ask("a", Narration("vow", "Your vow?"))
+        await table.ask("b", Text("deed", "What do you do?"))
+        table.tell(f"The vow is broken: {vow}")
+
+    play = Playtest(tiny(oath))
+    play.answer("a", "vow", "We never steal.")
+    play.answer("b", "deed", "steal")
+    assert [each.author for each in play.session.passages(story=True)][1:] == ["Ana", None]
+
+
+def test_a_private_text_that_is_revealed_stays_unsigned():
+    async def unsigned(table):
+        note = await table.ask("a", Text("note", "Write a note"), private=True)
+        table.reveal(note)
+        table.tell(f"An unsigned note reads: {note}")
+
+    play = Playtest(tiny(unsigned))
+    play.answer("a", "note", "I did it")
+    authors = [saying(play.session, "unsigned", seat=seat).author for seat in ("a", "b", None)]
+    assert authors == ["Ana", None, None]
+
+
+@pytest.mark.parametrize("is_shared", [True, False])
+def test_a_reveal_shows_a_sealed_prompts_labels_only_if_every_seat_had_them(is_shared):
+    async def claims(table):
+        prompt = Choice("claim", "Claim a card", [Option("ace", "The Ace, as a bluff")])
+        await table.sealed(["a", "b", "c"], prompt if is_shared else dict.fromkeys("abc", prompt))
+
+    play = Playtest(tiny(claims))
+    play.auto()
+    assert any("bluff" in entry.text for entry in play.session.log()) == is_shared
+
+
+def test_a_consent_card_has_a_rulings_reason_but_no_label_of_a_private_hand():
+    def hand(state, seat):
+        return Choice("card", "Which card?", [Option("c1", f"Poison of {seat}")])
+
+    async def wait(table):
+        await table.ask("a", Text("next", "Next?"))
+
+    burn = Ruling("burn", "Burn a card", hand, lambda table, seat, card: None)
+    session = Playtest(tiny(wait, actions=[burn])).session
+    session.submit(requests.Act(action="burn", value="Poison", reason="A misdeal"), "Ana")
+    assert session.consent_request("Bo").details == ["Card: c1", "Reason: A misdeal"]

@@ -7,16 +7,18 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 
+import msgspec
 from msgspec.structs import replace
 
-from turntale._engine.records import encode
+from turntale._engine.records import Move, encode
 from turntale._history.consent import ConsentRequest, has_lapsed, waiting
 from turntale._history.log import History
 from turntale._moves import play, repair, requests
 from turntale._moves.dispatch import carry_out, value_of
 from turntale._moves.draft import Draft
-from turntale._moves.writer import MoveWriter, checked_request
+from turntale._moves.writer import MoveWriter, checked_request, request_reused
 from turntale._present.log import text_of
+from turntale._present.sentences import bare_labels
 from turntale._rules.actions import Ruling
 from turntale._rules.errors import Refused
 from turntale._rules.models import Seat
@@ -24,9 +26,16 @@ from turntale._rules.validation import checked_name
 from turntale._rules.words import HANDLE
 from turntale._store.storage import Conflict
 
+_GOING_BACK = ("undo", "redo", "restart")
+
 
 def submit(writer: MoveWriter, request: requests.Request, seat: Seat | None) -> int | None:
     """Carry out a seat's request, or with no seat the owner's. Return its move, if it made one."""
+    checked_request(request)
+    try:  # A struct takes any value, and some of these are stored as they are.
+        msgspec.json.decode(encode(request), type=type(request))
+    except msgspec.ValidationError as error:
+        raise Refused(f"The request has a wrong value. {error}.", "malformed") from None
     state = writer.state()
     if isinstance(request, requests.SeatRequest):
         if request.as_ is not None and state.settings.seat(request.as_) != seat:
@@ -63,8 +72,6 @@ def _ask(
     """
     history, head = writer.history, writer.history.head()
     id_ = checked_name(request.request or secrets.token_hex(16), "request id")
-    if earlier := history.storage.requested(history.id, id_):
-        return earlier
     asked = ConsentRequest(id=id_, seat=seat, kind="act", after=head)
     if isinstance(request, requests.Act):
         asked.action, asked.value, asked.reason = request.action, value_of(request), request.reason
@@ -75,7 +82,8 @@ def _ask(
         else:
             asked.kind = "undo" if isinstance(request, requests.Undo) else "redo"
             asked.to = request.to
-    checked_request(asked)
+    if earlier := _made(history, id_, lambda move: (move.kind, move.seat) == (asked.kind, seat)):
+        return earlier
     rehearsal = Draft(writer.load(head), asked.kind)
     try:
         _draft(rehearsal, asked)
@@ -116,8 +124,16 @@ def _settle(writer: MoveWriter, consent: requests.Consent, seat: Seat | None) ->
         _change(history, changed)
         return None
     _, held = waiting(history)
-    earlier = history.storage.requested(history.id, id_)
+    earlier = _made(history, id_, lambda move: move.ruling or move.kind in _GOING_BACK)
     return earlier or writer.make((asked := answerable(held)).kind, id_, _draft, asked)
+
+
+def _made(history: History, id_: str, fits: Callable[[Move], bool]) -> int | None:
+    """Return the move that a request id has already made. It has to be one that `fits`."""
+    number = history.storage.requested(history.id, id_)
+    if number and not fits(history.move(number)):
+        raise request_reused(id_, number)
+    return number
 
 
 def _draft(draft: Draft, asked: ConsentRequest) -> None:
@@ -157,7 +173,8 @@ def _describe(asked: ConsentRequest, rehearsal: Draft) -> None:
     own = {text.id[1:]: text.text or "" for text in rehearsal.texts}
     asked.labels = [
         (title, HANDLE.sub(lambda found: own.get(found[1], found[0]), text))
-        for title, text in move.labels
+        for title, text in move.labels or bare_labels(move.value, rehearsal.state.settings)
+        if move.ruling
     ]
 
 

@@ -123,7 +123,9 @@ def _answer(draft: Draft, match: Match, question: Question, value: object) -> No
     move.seat, move.key, move.secret = question.seat, question.prompt.key, question.secrecy
     draft.audience = (question.seat,) if question.secrecy else None
     move.value = guarded(match.rules.book.game.id, question.prompt._read, value, draft)
-    move.title, move.labels = str(question.prompt.title), labels_of(question.prompt, move.value)
+    move.title = str(question.prompt.title)
+    if question.secrecy != "sealed" or question.put_to_all:  # A reveal would show the labels.
+        move.labels = labels_of(question.prompt, move.value)
     draft.played = True
     draft.took_place(match, match.answer(move.move, question, move.value))
 

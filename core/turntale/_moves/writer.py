@@ -110,8 +110,7 @@ class MoveWriter:
             same = chain.fingerprint(content, entry.nonce, record.texts) == move.fingerprint
         if same:
             return number
-        message = f"The request id {brief(request)} made move {number}, which was something else."
-        raise Refused(f"{message} Use a new id for a new request.", "request_reused")
+        raise request_reused(request, number)
 
     def _could_have_made(self, content: object, move: Move) -> bool:
         """A strike spoils a move's fingerprint, which leaves its kind and its seat to compare."""
@@ -163,6 +162,11 @@ class MoveWriter:
             except (Exception, SystemExit) as error:
                 failure = {"plugin": plugin.name, "source": plugin.source, "error": describe(error)}
                 diagnostics.warn("listener_failed", name, move.move, **failure)
+
+
+def request_reused(request: str, move: int) -> Refused:
+    message = f"The request id {brief(request)} made move {move}, which was something else."
+    return Refused(f"{message} Use a new id for a new request.", "request_reused")
 
 
 def checked_request(content: object) -> None:

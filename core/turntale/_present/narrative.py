@@ -1,9 +1,10 @@
 """The narrative: the log as passages. The terminal, the page and the story all draw these.
 
-Three things hold for every passage.
+Four things hold for every passage.
 - It is credited to whoever wrote the text that it brings in, never to whoever moved. A sentence of
   the rules brings a text in if it is the first to quote it, within the text's own turn. One that
   only mentions older texts, such as a character's name, is the referee's.
+- A private text names its writer only to those who may see the answer itself.
 - Quoting is decided on handles, so no text can be mistaken for another.
 - It is the same whichever move the reading starts from.
 """
@@ -76,15 +77,11 @@ class _MovePassages:
 
     def _own_words(self) -> Iterator[Passage]:
         """Yield talk, and the narration that no sentence of the story quotes."""
-
-        def in_story(event: StoredEvent) -> bool:
-            return not event.mechanic and self._gate.admits(event.to)
-
         move = self._move
         # The sentence that quotes a secret is likely to come later, when it is revealed.
         last = self._log.line.head if move.secret else move.move
         for words in self._entry.words:
-            is_told = words.narration and not self._first_quoted(words.id, in_story, last)
+            is_told = words.narration and not self._first_quoted(words.id, self._in_story, last)
             if is_told or move.kind == "talk":
                 kind: Literal["prose", "talk"] = "prose" if is_told else "talk"
                 passage = self._passage(id=words.id, kind=kind, text=words.text)
@@ -143,10 +140,15 @@ class _MovePassages:
     def _brings_in(self, event: StoredEvent, text: str) -> bool:
         if text in self._brought_in:
             return False
-        if any(ref.id == text and ref.narration for ref in self._stored(move_of(text)).words):
-            return True
-        here = self._move.move
+        here, written = self._move.move, self._stored(move_of(text))
+        if any(ref.id == text and ref.narration for ref in written.words):
+            # Unless it was secret, narration has been told by the end of its own move.
+            last = here if written.secret else written.move
+            return self._first_quoted(text, self._in_story, last) == here
         return self._first_quoted(text, lambda each: each.to in (None, event.to), here) == here
+
+    def _in_story(self, event: StoredEvent) -> bool:
+        return not event.mechanic and self._gate.admits(event.to)
 
     def _first_quoted(self, text: str, counts: Callable[[StoredEvent], bool], last: int) -> int:
         """Return the first move up to `last` that quotes a text within its own turn, or else 0."""
@@ -164,7 +166,9 @@ class _MovePassages:
         for id_ in texts:
             written, reading = self._stored(move_of(id_)), self._gate.reading(id_)
             author = self._log.settings.author(written)
-            if author and passage.kind != "referee":
+            # Revealing a private text does not reveal whose it was.
+            is_signed = written.secret != "private" or self._gate.shows_answer(written)
+            if author and is_signed and passage.kind != "referee":
                 passage.author, passage.seat = author, written.seat
             for amendment in reading.amendments if reading else ():
                 later = self._stored(move_of(amendment))

@@ -59,15 +59,15 @@ def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
             return f"Forked from {value['session']} at move {value['move']}, with new dice."
 
 
+def bare_labels(value: Any, settings: TableSettings) -> Labels:
+    """Label an answer of which only the keys and ids are known."""
+    seats = [Option(seat, name) for seat, name in settings.players.items()]
+    given = value.items() if isinstance(value, dict) else [("", value)]
+    return [(k.replace("_", " ").capitalize(), spelt(seats, v)) for k, v in given if v is not None]
+
+
 def fields_of(labels: Labels, value: Any, settings: TableSettings) -> list[str]:
-    """Word each field of an answer. Without `labels`, only its keys and ids are known."""
-    if not labels:
-        seats = [Option(seat, name) for seat, name in settings.players.items()]
-        given = value.items() if isinstance(value, dict) else [("", value)]
-        labels = [
-            (k.replace("_", " ").capitalize(), spelt(seats, v)) for k, v in given if v is not None
-        ]
     return [
         f"{title}{'' if title.endswith(('?', ':', '.')) else ':'} {text}" if title else text
-        for title, text in labels
+        for title, text in labels or bare_labels(value, settings)
     ]

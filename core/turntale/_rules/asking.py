@@ -37,6 +37,8 @@ class Question(Struct, eq=False):
     """What made `prompt` from the state, to be called again after each action."""
     secrecy: Secrecy = ""
     aside: bool = False
+    put_to_all: bool = False
+    """Every seat has this same sealed prompt, so its labels are no secret."""
     id: str = ""
     origin: str = ""
     """The id under which it first opened, by which an undo knows that it stayed open."""

@@ -87,6 +87,9 @@ class Table(Generic[S]):
     ) -> dict[Seat, T]:
         """Ask several seats at once. Only its own seat sees an answer, until the last is in."""
         questions = self._put_to_each(seats, prompt, "sealed")
+        is_same = not isinstance(prompt, Mapping)
+        for each in questions:
+            each.put_to_all = is_same and len(questions) == len(self.state.seats)
         await all_of(questions)
         answers = {question.seat: question.stored for question in questions}
         self.record(AnswersRevealed(answers=answers, moves=[each.move for each in questions]))

@@ -170,6 +170,8 @@ class TerminalGame:
             self.keyboard.forget()
         if entry.move in self._made_here:  # What was typed is on the screen already.
             typed = [words.text for words in entry.words]
+            if entry.secret == "sealed":  # That was typed unseen, and shows once all may read it.
+                typed = [p.text for p in passages if self.viewer and p.id in p.texts]
             passages = [p for p in passages if p.text not in typed and p.topic not in ROUTINE]
             if entry.kind in ("say", "talk"):
                 where = "in the story" if entry.kind == "say" else "outside the story"

@@ -46,7 +46,8 @@ class OpenQuestions:
         before, self._questions = self._questions, {}
         for offer in self.offers:
             if prompt := own.get(offer.id):
-                question = self._carried(before, prompt) or self._new(prompt)
+                send = partial(self._answer, prompt)
+                question = self._carried(before, prompt) or Dialog(prompt, send, prompt.seat)
                 question.private = len(here) > 1 and prompt != offer
                 self._questions[offer.seat, offer.key] = question
         if self.chosen not in self.all:
@@ -72,9 +73,6 @@ class OpenQuestions:
             question.place = 0
         question.prompt, question.send = prompt, partial(self._answer, prompt)
         return question
-
-    def _new(self, prompt: PromptInfo) -> Dialog:
-        return Dialog(prompt, partial(self._answer, prompt), prompt.seat)
 
     def _answer(self, prompt: PromptInfo, value: object) -> None:
         self._made(self._session.answer(prompt.seat, value, prompt=prompt.id))

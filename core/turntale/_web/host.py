@@ -3,7 +3,7 @@
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 from urllib.parse import urlsplit
 
 from starlette.concurrency import run_in_threadpool
@@ -96,8 +96,7 @@ class Host:
 
 
 def host_of(request: Request) -> Host:
-    host: Host = request.app.state.host
-    return host
+    return cast(Host, request.app.state.host)
 
 
 def wants_page(request: Request) -> bool:

@@ -1,7 +1,6 @@
 """Rendering the templates. All that they are given is escaped."""
 
 import secrets
-from functools import cache
 from hashlib import blake2b
 from typing import Any
 from weakref import WeakValueDictionary
@@ -53,17 +52,13 @@ def part(macro: str, *shown: object) -> Part:
     """Render a macro of `parts.html`, unless the same is already on some screen."""
     key = blake2b(msgspec.json.encode((macro, shown)), digest_size=9).hexdigest()
     if (found := _in_use.get(key)) is None:
-        found = _in_use[key] = Part(key, _harmless(getattr(_macros(), macro)(*shown)))
+        render = getattr(_templates.get_template("parts.html").module, macro)
+        found = _in_use[key] = Part(key, _harmless(render(*shown)))
     return found
 
 
 def page(template: str, **values: Any) -> str:
     return _harmless(_templates.get_template(template).render(values))
-
-
-@cache
-def _macros() -> Any:
-    return _templates.get_template("parts.html").module
 
 
 def _harmless(html: str) -> str:

@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 from msgspec import Struct
 
-from turntale import Grid, Seat
+from turntale import Seat
 from turntale._web.drawing.board import board_for
 from turntale._web.feed import WINDOW, Feed
 from turntale._web.parts import Part, part
@@ -69,6 +69,7 @@ class SceneBuilder:
         mine = [each for each in _answerable(status) if each.seat == link.seat]
         mine.sort(key=lambda prompt: prompt.aside)
         boards = [board_for(prompt, status.view) for prompt in mine]
+        ranks = ["aside" if p.aside else "other" if n else "first" for n, p in enumerate(mine)]
         # While others move, their board is drawn where one's own would be.
         theirs = (board_for(each, status.view) for each in status.prompts if not each.aside)
         watched = None if any(boards) else next(filter(None, theirs), None)
@@ -84,7 +85,7 @@ class SceneBuilder:
                 *_notices(status, link),
                 *([asking] if asking else []),
                 *_waiting(status, link.seat, busy=any(not each.aside for each in mine)),
-                *_prompts(mine, boards),
+                *(part("asked", *each) for each in zip(mine, boards, ranks, strict=True)),
                 *([part("sheet", watched)] if watched else []),
             ],
             "tools": list(self._tools(status)),
@@ -129,12 +130,6 @@ def _notices(status: Status, link: Link) -> Iterator[Part]:
         yield part("paused", link.takes_part)
     elif status.over:
         yield part("ending")
-
-
-def _prompts(mine: list[PromptInfo], boards: list[Grid | None]) -> Iterator[Part]:
-    for place, (prompt, board) in enumerate(zip(mine, boards, strict=True)):
-        rank = "aside" if prompt.aside else "other" if place else "first"
-        yield part("asked", prompt, board, rank)
 
 
 def _waiting(status: Status, me: Seat | None, busy: bool) -> Iterator[Part]:

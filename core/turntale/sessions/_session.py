@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Literal
+from zlib import crc32
 
 from turntale._history.cache import CachedLog
 from turntale._history.log import Progress
@@ -71,7 +72,7 @@ class Session:
         Returns the move's number, or None if none was made, as when the request has to wait.
         """
         self._history.held = False
-        link = None if isinstance(by, str) else self.check(by.token)
+        link = self.check(by.token) if isinstance(by, Link) else None
         if link and not link.takes_part:
             message = "This link is for watching. Ask for a seat's link to play."
             raise Refused(message, "not_allowed")
@@ -303,4 +304,4 @@ class Session:
 
 
 def stamp(consent_request: str | None, head: int) -> str:
-    return f"{head}.{hash(consent_request):x}"
+    return f"{head}.{crc32((consent_request or '').encode()):x}"

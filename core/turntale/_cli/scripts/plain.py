@@ -14,6 +14,7 @@ from turntale._terminal.slash import COMMANDS, first_word, flags_of, is_command,
 from turntale.sessions import ALOUD, Refused, requests
 
 _COLON = re.compile("[:\N{FULLWIDTH COLON}]")
+_ALL = re.compile(r"(?<!\S)(--)?all(?!\S)", re.IGNORECASE)
 _FIELD = re.compile(r"([\w-]+)\s*=(.*)")
 
 
@@ -34,12 +35,13 @@ def parse(line: InputLine, cursor: Cursor) -> tuple[Show | requests.Request, boo
         known = ", ".join(f"/{each}" for each in (*COMMANDS, "show"))
         message = f"There is no command {brief('/' + name)}. Choose from: {known}."
         raise Refused(f"{message} Begin an answer with // to mean /.", "malformed")
-    match request := request_of(name, rest, who or None, prompt):
+    all_ = name in ("undo", "redo", "restart", "strike") and bool(_ALL.search(rest))
+    match request := request_of(name, _ALL.sub("", rest) if all_ else rest, who or None, prompt):
         case requests.Act():
             request.value = _value(request.value, line, cursor)
         case requests.Say() | requests.Amend() | requests.Line() | requests.Veil():
             request.text = request.text or _prose([each.text for each in cursor.block_below(line)])
-    return request, False
+    return request, all_
 
 
 def _split(line: InputLine) -> tuple[str, str | None, str]:

@@ -53,9 +53,9 @@ _GROUPS = {
     ],
     "At any time": [
         _shared("say [NAME:] TEXT", speaking.say),
-        _shared("ooc [NAME:] TEXT", speaking.out_of_character),
-        Command("actions [NAME]", speaking.actions, COMMANDS["act"].help),
-        Command("rulings [NAME]", speaking.rulings, "Overrule the software, giving a reason"),
+        _shared("ooc [NAME:] TEXT", partial(speaking.say, ooc=True)),
+        Command("actions [NAME]", speaking.act, COMMANDS["act"].help),
+        Command("rulings [NAME]", partial(speaking.act, ruling=True), "Overrule, giving a reason"),
     ],
     "Reading": [
         Command("sheet [PART]", reading.sheet, "Show the sheets and the board, or a part of them"),

@@ -57,10 +57,8 @@ def amend(terminal: TerminalGame, line: str) -> None:
     def correct(author: str | None, text: WordsInfo, new: str) -> None:
         def by(seat: str) -> None:
             send = partial(terminal.session.amend, seat, text.id)
-            if new:
-                send(new)
-            else:
-                terminal.ask(words("What should it say?", f"It says: {text.text}"), send, seat)
+            prompt = words("What should it say?", f"It says: {text.text}")
+            send(new) if new else terminal.ask(prompt, send, seat)
 
         mine = author if author in terminal.here else None
         terminal.with_seat(terminal.viewer or mine, "Who is correcting it?", by)

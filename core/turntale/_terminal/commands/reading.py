@@ -74,7 +74,7 @@ def log(terminal: TerminalGame, count: str) -> None:
 def story(terminal: TerminalGame, _: str) -> None:
     terminal.page.heading(terminal.status.game_title, "the story so far")
     for passage in terminal.session.passages(terminal.viewer, story=True):
-        if passage.kind == "heading" or not passage.ready_made:
+        if not passage.ready_made:
             draw_passage(terminal.page, terminal.status, passage)
-        if passage.kind == "heading" and passage.ready_made:
-            terminal.page.line(("/sheet shows what it set up, and /save keeps its lines.", QUIET))
+        elif passage.kind == "heading":
+            terminal.page.heading(passage.text, "/sheet shows what it set up")

@@ -34,19 +34,7 @@ def say(terminal: TerminalGame, line: str, *, ooc: bool = False) -> None:
     terminal.with_seat(seat or next_question(terminal).seat, "Who is speaking?", speak)
 
 
-def out_of_character(terminal: TerminalGame, line: str) -> None:
-    say(terminal, line, ooc=True)
-
-
-def actions(terminal: TerminalGame, line: str) -> None:
-    _choose(terminal, line, ruling=False)
-
-
-def rulings(terminal: TerminalGame, line: str) -> None:
-    _choose(terminal, line, ruling=True)
-
-
-def _choose(terminal: TerminalGame, line: str, *, ruling: bool) -> None:
+def act(terminal: TerminalGame, line: str, *, ruling: bool = False) -> None:
     """`line` may name a player, an action, or as `Ana: describe`, both."""
     seat = terminal.seat_named(line)
     seat, name = (seat, "") if seat else addressed(terminal, line)
