@@ -6,6 +6,7 @@ import signal
 import subprocess
 import tempfile
 import time
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -18,37 +19,37 @@ class Cluster:
     """A server that listens only on a Unix socket in its own folder."""
 
     def __init__(self, programs, folder):
-        self._programs, self._folder = programs, folder
+        self.programs, self.folder = programs, folder
         self._numbers = count(1)
         self._server = None
         # PostgreSQL refuses to run as root.
-        self._who = {"cwd": folder}
+        self.as_its_user = {"cwd": folder}
         if os.geteuid() == 0:
             import pwd
 
             nobody = pwd.getpwnam("nobody")
             os.chown(folder, nobody.pw_uid, nobody.pw_gid)
-            self._who |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+            self.as_its_user |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
         flags = ["--username=turntale", "--auth=trust", "--encoding=UTF8", "--locale=C"]
         made = subprocess.run(
             [programs / "initdb", *flags, "--no-sync", folder / "data"],
             capture_output=True,
             text=True,
-            **self._who,
+            **self.as_its_user,
         )
         assert made.returncode == 0, made.stderr
 
     def start(self):
         import psycopg
 
-        log = self._folder / "server.log"
-        settings = ["-k", self._folder, "-c", "listen_addresses=", "-c", "fsync=off"]
+        log = self.folder / "server.log"
+        settings = ["-k", self.folder, "-c", "listen_addresses=", "-c", "fsync=off"]
         with log.open("a") as output:
             self._server = subprocess.Popen(
-                [self._programs / "postgres", "-D", self._folder / "data", *settings],
+                [self.programs / "postgres", "-D", self.folder / "data", *settings],
                 stdout=output,
                 stderr=output,
-                **self._who,
+                **self.as_its_user,
             )
         deadline = time.monotonic() + _START_SECONDS
         while True:
@@ -66,7 +67,7 @@ class Cluster:
             self._server = None
 
     def url(self, database):
-        return f"postgresql://turntale@/{database}?host={self._folder}"
+        return f"postgresql://turntale@/{database}?host={self.folder}"
 
     def execute(self, statement, url=None):
         """Run one statement, by default in the maintenance database, and return its rows."""
@@ -81,6 +82,22 @@ class Cluster:
         name = f"test{next(self._numbers)}"
         self.execute(f"CREATE DATABASE {name} {options}")
         return self.url(name)
+
+    @contextmanager
+    def frozen(self):
+        """Stop the server's processes where they are, as a hung machine would."""
+        backends = [pid for (pid,) in self.execute("SELECT pid FROM pg_stat_activity")]
+
+        def send(signal_):
+            for pid in (self._server.pid, *backends):
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal_)
+
+        send(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            send(signal.SIGCONT)
 
     def disconnect(self, url):
         """End every other connection to a database, as a failover or a firewall would."""
@@ -97,7 +114,7 @@ def _find_programs():
     return max((path.parent for path in installed), key=lambda p: float(p.parts[-2]), default=None)
 
 
-def _do_without(what):
+def do_without(what):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
 
 
@@ -106,8 +123,8 @@ def postgres_cluster():
     try:
         import psycopg  # noqa: F401
     except ImportError:
-        _do_without("psycopg, from the postgres extra,")
-    programs = _find_programs() or _do_without("The PostgreSQL server (initdb)")
+        do_without("psycopg, from the postgres extra,")
+    programs = _find_programs() or do_without("The PostgreSQL server (initdb)")
     # Not pytest's own folder, which another user cannot enter, and is too deep for a socket.
     with tempfile.TemporaryDirectory(prefix="turntale-pg-") as folder:
         cluster = Cluster(programs, Path(folder))

@@ -14,9 +14,9 @@ class Diagnostics:
         if self._logger is not None:
             self._logger.bind(session=session, move=move).info(event, **fields)
 
-    def warn(self, event: str, session: str, move: int, **fields: object) -> None:
+    def warn(self, event: str, **fields: object) -> None:
         logger = self._logger if self._logger is not None else stderr_logger()
-        logger.bind(session=session, move=move).warning(event, **fields)
+        logger.warning(event, **fields)
 
 
 def stderr_logger(*, json: bool = False) -> Any:

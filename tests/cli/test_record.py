@@ -10,7 +10,7 @@ import pytest
 
 from tests.cli.records import played, stored
 from tests.cli.runner import Cli
-from turntale.sessions import Catalog, Fault, Session
+from turntale.sessions import Catalog, Fault, Session, Store
 
 ROLL_UNDONE = "Ana: 4\nBo: 2\nAna: yes\nBo: /undo force\nBo: /ooc Hm.\nAna: no\n"
 ACTIVE = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u2028\u2029\u202e]")
@@ -187,7 +187,7 @@ def test_a_failure_halfway_leaves_the_old_file_and_no_other(cli, tmp_path, monke
 def test_output_never_replaces_a_store_and_says_when_it_cannot_be_written(cli, tmp_path, name):
     (tmp_path / "link").symlink_to(cli.db)
     (tmp_path / "hard").hardlink_to(cli.db)
-    Cli(tmp_path / "other.db", cli.catalog).ok("sessions")
+    Store(tmp_path / "other.db").close()
     before = stored(cli)
 
     assert cli.error("story", "bids", "-o", tmp_path / name)["code"] == "bad_file"

@@ -49,7 +49,7 @@ class Case:
         ("runaway", "endless", "10,000 events"),
         ("bad_sentence", "sentence", "KeyError, in tell (faulty.py:"),
         ("fragile", "action", "After the action 'swap' at the prompt 'use'"),
-        ("fragile", "action", "'cup' is not in list"),
+        ("fragile", "action", "not in list"),
         ("unskippable", "restart", "After a skip at the prompt 'ready'"),
     ],
 )

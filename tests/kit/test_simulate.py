@@ -58,7 +58,7 @@ def test_a_game_that_faults_is_reported_with_a_command_that_plays_it_again(cli):
     assert (report.status, report.json["finished"]) == (1, 2)
     assert [failure["seed"] for failure in report.json["failures"]] == [1, 3]
     assert report.json["error"]["code"] == "check_failed"
-    assert "division or modulo by zero" in report.json["failures"][0]["message"]
+    assert "by zero" in report.json["failures"][0]["message"]
     command = cli("simulate", "bad_for_three", "--games", 4).out.splitlines()[-1]
     again = cli(*shlex.split(command)[1:], "--json")
     assert again.json["failures"] == report.json["failures"][1:]

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import pytest
 
+from tests.cli.runner import Cli
 from tests.record.forging import compact, forged_archive, variants
 from tests.record.playing import (
     PASSED,
@@ -194,3 +195,11 @@ def _use_in_every_way(store, lines):
     ):
         with suppress(TurntaleError):
             use()
+
+
+def test_a_line_past_the_limit_is_refused_without_being_read_to_its_end(tmp_path):
+    with Cli(tmp_path / "t.db").start("import", "-", "--json", bufsize=0) as child:
+        with pytest.raises(BrokenPipeError):  # noqa: PT012
+            for _ in range(600):
+                child.stdin.write(b"x" * 2**20)
+        assert json.loads(child.stdout.read())["error"]["code"] == "too_long"

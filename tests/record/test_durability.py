@@ -1,13 +1,18 @@
 """A killed process, a full disk or a read-only file loses nothing that was acknowledged."""
 
 import os
+import re
+import shutil
 import sqlite3
+import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
 from sqlalchemy.engine.default import DefaultDialect
 
+from tests.cli.runner import PROGRAM, Cli
+from tests.postgres import do_without
 from tests.record import processes
 from tests.record.crash import crash
 from tests.record.playing import PASSED, faulted, open_store, results, start
@@ -96,3 +101,17 @@ def test_a_store_outlasts_ctrl_c_in_the_middle_of_a_statement(on_disk, monkeypat
         with pytest.raises(KeyboardInterrupt):
             on_disk.delete("camp")
     assert session.answer("Ana", 1) == 4
+
+
+def test_each_move_is_synced_to_disk_before_it_is_acknowledged(tmp_path):
+    strace = shutil.which("strace") or do_without("strace")
+    cli, calls = Cli(tmp_path / "t.db"), tmp_path / "calls"
+    cli.ok("new", "freeplayer", "--name=camp", "--player=Ana", "--player=Bo")
+    watch = [strace, "-y", "-o", calls, "-e", "trace=write,pwrite64,fsync,fdatasync"]
+    says = '{"do": "say", "as": "Ana", "text": "Kept."}\n' * 5
+    command = [*watch, *PROGRAM, "--db", cli.db, "run", "camp"]
+    subprocess.run(command, input=says, text=True, capture_output=True, check=True)
+    *moves, _ = re.split(r"(?m)^write\(1<.*ok.*", calls.read_text())
+    last_calls = [re.findall(r"(?m)^(\w+)\(\d+<.*-wal>", move)[-1] for move in moves]
+    assert len(last_calls) == 5
+    assert set(last_calls) <= {"fsync", "fdatasync"}

@@ -19,7 +19,6 @@ from tests.record.playing import (
     results,
     start,
 )
-from turntale._store import sqlite
 from turntale._store.sql import SqlStorage
 from turntale.sessions import Store, requests
 
@@ -146,10 +145,10 @@ def test_a_strike_waits_for_a_reader_that_is_in_the_way(path, session, reader):
 
 
 def test_a_reader_that_stays_is_reported_and_a_second_strike_finishes(path, reader, monkeypatch):
-    monkeypatch.setattr(sqlite, "BUSY_SECONDS", 0.1)
+    monkeypatch.setattr("turntale._moves.chores.WAIT_SECONDS", 0.1)
     with open_store(path) as impatient:
         session = impatient.open("camp")
-        with faulted("store_failed", "still reading.*Strike it again"):
+        with faulted("store_failed", "may still hold it.*still reading"):
             session.strike("w4.1")
         assert DOOMED not in everything_shown(session, owner=True)
         reader.execute("COMMIT")
@@ -200,3 +199,19 @@ def test_a_strike_reaches_the_copy_in_the_request_for_consent_to_a_ruling(tmp_pa
         session.submit(requests.Consent(id="ruling"), "suitor2")
         session.strike(f"w{session.move}.1")
         assert not any(DOOMED.encode() in file.read_bytes() for file in tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("whoever", ["doctor", "move"])
+def test_an_unfinished_scrub_is_remembered_and_finished_by_whoever_next_can(
+    path, session, reader, monkeypatch, whoever
+):
+    monkeypatch.setattr("turntale._moves.chores.WAIT_SECONDS", 0.1)
+    with faulted("store_failed", "may still hold it"):
+        session.strike("w4.1")
+    with open_store(path) as later:
+        assert later.doctor().scrub.code == "scrub_owed"
+    reader.execute("COMMIT")
+    assert files_holding(path, DOOMED)
+    with open_store(path) as later:
+        later.doctor() if whoever == "doctor" else later.open("camp").say("Bo", "Onward.")
+    assert files_holding(path, DOOMED) == []

@@ -148,7 +148,7 @@ def test_a_lost_move_is_named_and_the_rest_is_not_vouched_for(
     session = on_disk.open("camp")
     assert failures(session) == {"chain": move}
     assert results(session) == ("failed", "not checked", "not checked")
-    with faulted("store_damaged", "Verifying it will say where"):
+    with faulted("store_damaged", "Run doctor"):
         list(session.log())
 
 

@@ -1,3 +1,6 @@
+import re
+import sys
+import tomllib
 from pathlib import Path
 
 from tests.release.surface import surface
@@ -11,3 +14,14 @@ def test_nothing_that_was_released_is_gone_or_changed():
 
 def test_nothing_becomes_public_by_accident():
     assert sorted(set(surface()) - PINNED) == []
+
+
+def test_every_library_that_the_core_imports_is_declared():
+    root = Path(__file__).parents[2]
+    project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]
+    extras = project["optional-dependencies"]
+    wanted = [*project["dependencies"], *extras["web"], *extras["postgres"]]
+    source = "\n".join(path.read_text("utf-8") for path in (root / "core").rglob("*.py"))
+    imported = set(re.findall(r"(?m)^\s*(?:from (?=\S+ import)|import (?=\S+$))(\w+)", source))
+    libraries = imported - {"turntale", *sys.stdlib_module_names}
+    assert libraries == {re.match(r"\w+", each)[0] for each in wanted}

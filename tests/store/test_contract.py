@@ -19,6 +19,7 @@ from tests.record.playing import (
     start,
     state,
 )
+from turntale.sessions import requests
 
 
 def names(store, **page):
@@ -207,3 +208,25 @@ def test_waiting_hears_of_a_move_made_through_another_connection(db):
         later.start()
         assert here.wait({session: 3}, 60) == {session: 4}
         later.join()
+
+
+def test_a_reader_that_is_behind_leaves_a_newer_request_for_consent_alone(store):
+    session, behind = start(store), store.open("camp")
+    with behind.hold():
+        session.say("Ana", "Since then.")
+        session.submit(requests.Undo(), "Bo")
+        assert behind.consent_request() is None
+    assert behind.consent_request().text == "Bo asks to take back a move."
+
+
+def test_the_owners_and_the_spectators_links_are_replaced_one_at_a_time(store):
+    session, other = start(store), start(store, "other")
+    *seats, spectators, owners = session.links(owner=True)
+    token, others = store.owner_token(), other.links()
+    new = session.replace_spectators_link()
+    assert (session.links(owner=True), store.owner_token()) == ([*seats, new, owners], token)
+    assert store.replace_owner_token() == store.owner_token() != token
+    assert (session.links(), other.links()) == ([*seats, new], others)
+    for old in spectators, owners:
+        with refused("link_revoked"):
+            store.admit(old.token)

@@ -3,7 +3,9 @@ import sqlite3
 import pytest
 
 from tests.benchmarks import workload
-from turntale.sessions import Store
+from tests.record.playing import open_store, start
+from turntale._store.database import Database
+from turntale.sessions import Store, requests
 
 
 @pytest.fixture
@@ -38,3 +40,40 @@ def test_opening_moving_and_undoing_read_no_more_of_a_long_log_than_of_a_short_o
 
     short, long = work_after(200), work_after(5000)
     assert 0 < long < 1.5 * short
+
+
+def amending(session, moves):
+    for number in range(moves):
+        session.reply(session.amend("Ana", "w2.1", f"Draft {number}."), "Ana")
+        list(session.log("Ana", since=session.move - 1))
+
+
+def dithering(session, moves):
+    for _ in range(moves // 3):
+        session.say("Ana", "Kept.")
+        session.say("Ana", "Taken back.")
+        session.reply(session.submit(requests.Undo(), "Ana"))
+
+
+def verifying(session, moves):
+    dithering(session, moves)
+    assert session.verify().rules.result == "passed"
+
+
+@pytest.mark.parametrize("play", [amending, dithering, verifying])
+def test_eight_times_the_repairs_read_about_eight_times_the_rows(play, tmp_path, monkeypatch):
+    read, rows = [], Database.rows
+
+    def counted(*args, **kwargs):
+        read.append(1 + len(found := rows(*args, **kwargs)))
+        return found
+
+    monkeypatch.setattr(Database, "rows", counted)
+    totals = []
+    for moves in 30, 240:
+        with open_store(tmp_path / f"{moves}.db") as store:
+            session = start(store)
+            read.clear()
+            play(session, moves)
+            totals.append(sum(read))
+    assert totals[1] < 9 * totals[0]

@@ -1,17 +1,24 @@
 """Opening a database: its format, its schema, and files that are not ours."""
 
+import os
+import shutil
 import sqlite3
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import NullPool, create_engine, inspect
+from sqlalchemy import MetaData, NullPool, create_engine, inspect
 
-from tests.record.playing import PASSED, faulted, open_store, results, start
+from tests.record.playing import PASSED, eventful, faulted, open_store, results, start
+from tests.release.save import SAVED
 from turntale._store.tables import FORMAT, FORMAT_TABLE, Row
+from turntale.sessions import Store
+
+SAVED_STORE = SAVED / "1.0.0" / "store.db"
 
 
 @contextmanager
@@ -151,3 +158,51 @@ def test_a_backup_of_a_live_store_holds_every_acknowledged_move(tmp_path):
             connection.execute("VACUUM INTO ?", [str(tmp_path / "backup.db")])
     with open_store(tmp_path / "backup.db") as backup:
         assert list(backup.open("camp").export()) == lines
+
+
+def test_a_database_of_format_1_is_migrated_with_its_sessions_whole(db, monkeypatch):
+    upgrade = command.upgrade
+    with monkeypatch.context() as patched:
+        patched.setattr(command, "upgrade", lambda config, _: upgrade(config, "1"))
+        open_store(db).close()
+    with closing(sqlite3.connect(f"file:{SAVED_STORE}?immutable=1", uri=True)) as saved:
+        saved.row_factory = sqlite3.Row
+        with connected(db) as connection:
+            old = MetaData()
+            old.reflect(connection)
+            for table in old.sorted_tables:
+                connection.execute(table.delete())
+                if rows := [dict(row) for row in saved.execute(f"SELECT * FROM {table.name}")]:
+                    connection.execute(table.insert(), rows)
+    with Store(db) as store:
+        assert {each.problem for each in store.doctor().sessions} == {None}
+        assert store.admit("q3uPIWE2Nim8Fl1IzsDsxw8HAAAABwIAAAA2")[1].player == "Dee"
+        assert store.admit("71eLa_mQH6aMtueeb3PuUxWtAAAAB_4AAAAA")[1].role == "spectator"
+
+
+def test_a_read_only_file_of_format_1_is_read_and_left_as_it_was(tmp_path, monkeypatch):
+    path = shutil.copyfile(SAVED_STORE, tmp_path / "store.db")
+    monkeypatch.setattr("os.access", lambda _, mode: mode != os.W_OK)  # Root may write to any file.
+    with Store(path) as store:
+        session = store.open("mymf-repaired")
+        assert "## Cast" in "".join(session.story())
+        with faulted("store_failed", "read-only"):
+            session.pause()
+    assert path.read_bytes() == SAVED_STORE.read_bytes()
+
+
+def test_no_statement_needs_a_sqlite_newer_than_3_34(tmp_path, monkeypatch):
+    statements, connect = [], sqlite3.connect
+
+    def traced(*args, **kwargs):
+        connection = connect(*args, **kwargs)
+        connection.set_trace_callback(statements.append)
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    monkeypatch.setattr(sqlite3.dbapi2, "sqlite_version_info", (3, 34, 1))
+    with open_store(tmp_path / "t.db") as store:
+        eventful(store)
+        store.restore(list(store.backup()), replace=True)
+    assert any("INSERT INTO turntale_sessions" in each for each in statements)
+    assert [each for each in statements if "RETURNING" in each] == []

@@ -76,7 +76,7 @@ def test_a_stopped_server_is_a_fault_and_play_goes_on_when_it_is_back(store, pos
     postgres_cluster.stop()
     try:
         for attempt in (lambda: session.answer("Ana", 1, request="r"), session.status):
-            with faulted("store_failed", "Cannot use postgresql://"):
+            with faulted("store_failed", "Cannot use PostgreSQL"):
                 attempt()
     finally:
         postgres_cluster.start()

@@ -5,6 +5,7 @@ import os
 import secrets
 import subprocess
 import threading
+import time
 from contextlib import contextmanager
 
 import httpx
@@ -123,3 +124,10 @@ def new_client():
 def until(updates, text):
     """Read updates until one brings a part that holds `text`."""
     return next(each for each in updates if any(text in html for html in each["parts"].values()))
+
+
+def eventually(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from tests.cli.runner import Cli
-from tests.web.serving import NAMES, PATIENCE, Guest, links_of, serving, until
+from tests.web.serving import NAMES, PATIENCE, Guest, links_of, running, serving, until
 from turntale.sessions import Store
 
 
@@ -126,3 +126,27 @@ def test_without_the_extra_serve_says_how_to_install_it_and_invite_works(cli, ta
     result = cli("serve")
     assert (result.status, "pip install '.[web]'" in result.err) == (3, True)
     assert len(cli.ok("invite", table.session.name)["seats"]) == 3
+
+
+def test_a_replaced_link_shows_nothing_more_and_the_others_go_on(tmp_path, client):
+    with Store(tmp_path / "t.db") as store, running(store) as server:
+        cli, session = Cli(store.path), store.new("freeplayer", NAMES, name="camp")
+        old = {who: Guest(client, link) for who, link in links_of(session, server.base).items()}
+        with old["spectator"].live() as updates:
+            next(updates)
+            new = cli.ok("revoke", "spectators", "camp", "--url", server.base)["link"]
+            old["Ana"].do("say", text="Not for them.")
+            assert list(updates) == []
+        statuses = [client.get(link).status_code for link in (old["spectator"].link, new)]
+        assert (statuses, old["owner"].get().status_code) == ([410, 200], 200)
+
+        moved = client.post(f"{server.owner_link}/replace", data={"sure": ""}).headers["location"]
+        links = server.owner_link, old["owner"].link, server.base + moved, new, old["Ana"].link
+        assert [client.get(link).status_code for link in links] == [404, 410, 200, 200, 200]
+
+
+def test_the_story_page_has_no_sandbox_which_its_opener_policy_would_make_an_error(table):
+    headers = table.ana.get(open="story").headers
+    assert headers["cross-origin-opener-policy"] == "same-origin"
+    assert "default-src 'none'" in headers["content-security-policy"]
+    assert "sandbox" not in headers["content-security-policy"]

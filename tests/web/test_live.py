@@ -7,7 +7,7 @@ import pytest
 from tests.cli.runner import Cli
 from tests.web.serving import NAMES, Guest, links_of, new_client, running, serving, until
 from turntale._web.feed import WINDOW
-from turntale._web.rooms import Rooms
+from turntale._web.scene import Scenes
 from turntale.sessions import Catalog, Refused, Store
 
 
@@ -96,8 +96,8 @@ def test_a_page_kept_live_is_the_page_that_a_new_server_would_draw(game, store, 
             stir(session, chance)
             for link in links["Ana"], links["Bo"], links["spectator"]:
                 token = link.rpartition("/")[2]
-                room, admitted = Rooms(quick, print).enter(token)
-                fresh = room.scene(admitted).edition
+                opened, admitted = quick.admit(token)
+                fresh = Scenes(opened, quick.catalog).scene(admitted).edition
                 assert client.get(f"{link}/scene").json()["edition"] == fresh
 
 

@@ -12,6 +12,7 @@ from turntale._cli.commands import (
     hosting,
     keeping,
     moves,
+    operating,
     play,
     repair,
     run,
@@ -75,11 +76,12 @@ def _register(panel: str, *commands: Callable[..., None]) -> None:
 
 _register("Start", play.play, games.games, games.rules, sessions.new, sessions.sessions)
 _register("Play", moves.show, moves.answer, moves.act, moves.say, run.run)
-_register("Host", hosting.serve, hosting.invite)
+_register("Host", hosting.serve, hosting.invite, hosting.revoke)
 _register("Go back", repair.undo, repair.redo, repair.restart, sessions.fork)
 _register("Repair", repair.amend, repair.strike, repair.handover)
 _register("Take care", repair.pause, repair.resume, repair.line, repair.veil)
 _register("Audit", audit.log, audit.verify)
 _register("Keep", keeping.story, keeping.export, keeping.import_, sessions.delete)
+_register("Look after the store", operating.backup, operating.restore, operating.doctor)
 _register("Write games", simulate.simulate)
 app.add_typer(plugins.plugin, name="plugin", rich_help_panel="Write games")

@@ -1,13 +1,16 @@
 """What one run of the program was told, and the store that it opens."""
 
+import os
 from contextlib import ExitStack, suppress
-from functools import cached_property
 from typing import Any
 
 import typer
 
+from turntale._cli.output import print_note
 from turntale._diagnostics import stderr_logger
-from turntale.sessions import Catalog, Session, Store, TurntaleError
+from turntale._rules.errors import brief
+from turntale._threads import lazy
+from turntale.sessions import Catalog, Fault, Refused, Session, Store, TurntaleError
 
 
 class Invocation(ExitStack):
@@ -18,6 +21,7 @@ class Invocation(ExitStack):
     verbose = False
     log_json = False
     traceback = False
+    may_create = False
 
     def __init__(self, catalog: Catalog | None = None) -> None:
         super().__init__()
@@ -25,13 +29,25 @@ class Invocation(ExitStack):
         self.session: Session | None = None
         """The session that the command is about, once it is open."""
 
-    @cached_property
+    @lazy
     def catalog(self) -> Catalog:
         return self._catalog or Catalog()
 
-    @cached_property
+    @lazy
     def store(self) -> Store:
-        return self.enter_context(Store(self.db, catalog=self.catalog, logger=self.logger))
+        store = Store(self.db, catalog=self.catalog, logger=self.logger, create=self.may_create)
+        self.enter_context(store)
+        if store.in_memory and self.may_create:
+            if (self.db or os.environ.get("TURNTALE_DB")) != ":memory:":
+                message = "That address is a store in memory, so the session would be lost."
+                raise Fault(f"{message} Give a path, or :memory: if you mean it.", "not_a_store")
+            print_note("Nothing will be saved: this store is in memory.")
+        return store
+
+    @property
+    def db_to_show(self) -> str | None:
+        """The `--db` of a command to copy. An address may hold a password, so it is left out."""
+        return self.db and (self.db if self.store.path or self.store.in_memory else "URL")
 
     def log(self, level: str, event: str, **fields: object) -> None:
         """Write a diagnostic, if they were asked for. No field may hold what a player typed."""
@@ -43,7 +59,7 @@ class Invocation(ExitStack):
                 fields["move"] = self.session.move
         getattr(self.logger, level)(event, **fields)
 
-    @cached_property
+    @lazy
     def logger(self) -> Any:
         """A structlog logger on stderr, or None if nobody asked for diagnostics."""
         return stderr_logger(json=self.log_json) if self.verbose or self.log_json else None
@@ -55,10 +71,16 @@ def invocation(ctx: typer.Context) -> Invocation:
 
 def session_of(ctx: typer.Context, name: str) -> Session:
     """Open a session of the store, and name it in the diagnostics of any failure."""
-    session = invocation(ctx).session = store_of(ctx).open(name)
+    try:
+        session = invocation(ctx).session = store_of(ctx).open(name)
+    except Refused as refusal:
+        if refusal.code != "no_store":
+            raise
+        raise Refused(f"There is no session {brief(name)}. {refusal}", "unknown_session") from None
     return session
 
 
-def store_of(ctx: typer.Context) -> Store:
+def store_of(ctx: typer.Context, *, create: bool = False) -> Store:
     """Return the store that `--db` or the environment names. It is closed when the run ends."""
+    invocation(ctx).may_create |= create
     return invocation(ctx).store

@@ -70,13 +70,14 @@ def present(
 def printer_for(ctx: typer.Context, session: Session) -> "ReplyPrinter":
     from turntale._cli.replies import ReplyPrinter
 
-    return ReplyPrinter(session, invocation(ctx).db)
+    return ReplyPrinter(session, invocation(ctx).db_to_show)
 
 
-def confirm(question: str) -> None:
+def confirm(question: str, warning: str = "") -> None:
     """Return once a person at a terminal has agreed to something that cannot be undone."""
     if not sys.stdin.isatty():
-        raise Refused("This cannot be undone. To confirm it, add --yes.", "not_confirmed")
+        message = f"{warning}This cannot be undone. To confirm it, add --yes."
+        raise Refused(message, "not_confirmed")
     print(printable(question), "This cannot be undone. [y/N] ", end="", file=sys.stderr, flush=True)
     if sys.stdin.readline().strip().lower() not in ("y", "yes"):
         raise Refused("That was not a yes, so nothing has changed.", "not_confirmed")

@@ -29,7 +29,7 @@ def start(
     plain: bool,
 ) -> None:
     """Play the session or the game that `target` names, or with none, ask which."""
-    store = store_of(ctx)
+    store = store_of(ctx, create=True)
     found = _find(store, target, new=new_flags != NewSessionFlags()) if target else None
     plain = plain or os.environ.get("TERM") == "dumb"
     page = Page(console(plain=plain), plain=plain)
@@ -43,7 +43,7 @@ def start(
             return
         terminal = TerminalGame(store, session, page, keyboard, people=people, bots=bots)
         play(terminal)
-    _farewell(terminal, people, invocation(ctx).db)
+    _farewell(terminal, people, invocation(ctx).db_to_show)
 
 
 def _keyboard(page: Page, stack: ExitStack) -> Keyboard:

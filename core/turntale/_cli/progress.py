@@ -1,10 +1,15 @@
 """Showing how far a long command has come."""
 
+import io
+import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
+
+from turntale._rules import limits
+from turntale._terminal.reading import texts_of
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -47,6 +52,17 @@ def counted(items: Iterable[T], advance: Advance, total: int | None) -> Iterator
     for done, item in enumerate(items):
         advance(done, total)
         yield item
+
+
+def metered(stream: io.BufferedReader, advance: Advance) -> Iterator[str]:
+    """Yield the lines of an archive or a backup, and count their bytes as done."""
+    size = None
+    if stream.seekable():
+        start, size = stream.tell(), stream.seek(0, os.SEEK_END)
+        stream.seek(start)
+    for line in texts_of(stream, limits.STORED_LINE_BYTES):
+        advance(stream.tell() if size else 0, size)
+        yield line
 
 
 def _started(label: str) -> "Progress":

@@ -10,7 +10,7 @@ from msgspec import Struct
 from turntale._engine.records import WORDS_ID, Move, StoredText, encode, move_of
 from turntale._rules.facts import AnswersRevealed, WordsRevealed
 from turntale._rules.models import Audience, Seat
-from turntale._rules.words import CLOSE, OPEN
+from turntale._rules.words import CLOSE, OPEN, handle
 
 T = TypeVar("T")
 
@@ -54,9 +54,9 @@ class Reading(Struct):
 class Gate:
     """Lets out what `seat` may see; with no seat, what everyone may; to the `owner`, everything.
 
-    `texts(ids)` fetches those texts and their amendments. `reveals(subjects)`
-    fetches the reveals that stand on the line being looked at. `author(move)` names whoever
-    wrote a move's texts.
+    `texts(ids, every_version)` fetches those texts, with their newest amendments or with all.
+    `reveals(subjects)` fetches the reveals that stand on the line being looked at. `author(move)`
+    names whoever wrote a move's texts.
     """
 
     def __init__(
@@ -64,7 +64,7 @@ class Gate:
         seat: Seat | None,
         owner: bool,
         players: Mapping[Seat, str],
-        texts: Callable[[Collection[str]], Iterable[StoredText]],
+        texts: Callable[[Collection[str], bool], Iterable[StoredText]],
         reveals: Callable[[Collection[str]], Iterable[Reveal]],
         author: Callable[[int], str],
     ) -> None:
@@ -88,13 +88,23 @@ class Gate:
         """Return a text that `prepare` met, or None if the viewer may not read it."""
         return self._readings.get(words)
 
+    def may_read(self, words: str) -> bool:
+        """Say whether the viewer may read a text that is no amendment."""
+        self.prepare(handle(words).encode())
+        return words in self._readings
+
     def prepare(self, data: bytes, moves: Sequence[Move] = ()) -> None:
-        """Fetch in one go all that is needed to let out `data`, which is JSON, and `moves`."""
-        named = ("w" + found.decode() for found in set(_HANDLE.findall(data)))
+        """Fetch all that is needed to let out `data`, which is JSON, and `moves`.
+
+        Earlier versions are fetched only with `moves`, since only the log shows them.
+        """
+        named = ("w" + inner.decode() for inner in set(_HANDLE.findall(data)))
         ids = set(filter(WORDS_ID.fullmatch, named))
         ids.update(written.id for move in moves for written in move.words)
-        ids.update(move.key for move in moves if move.kind == "amend")
-        texts = sorted(self._texts(ids), key=lambda text: move_of(text.id)) if ids else []
+        amended = {move.key for move in moves if move.kind == "amend"} - ids
+        wanted = (ids, bool(moves)), (amended, False)
+        found = {t.id: t for some, every in wanted if some for t in self._texts(some, every)}
+        texts = sorted(found.values(), key=lambda text: move_of(text.id))
         # A text is opened by its own reveal, or by that of the sealed answer it is part of.
         closed = [text.id for text in texts if not self.admits(text.to)]
         subjects = {*closed, *map(_answer_of, closed)}
@@ -108,10 +118,10 @@ class Gate:
                 self._readings[text.amends].versions += versions
                 self._readings[text.amends].amendments.append(text.id)
                 self._readings[text.id] = Reading(versions)
-            elif text.amends is None and self._may_read(text):
+            elif text.amends is None and self._is_open(text):
                 self._readings[text.id] = Reading(versions)
 
-    def _may_read(self, text: StoredText) -> bool:
+    def _is_open(self, text: StoredText) -> bool:
         return self.admits(text.to) or not self._opened.isdisjoint((text.id, _answer_of(text.id)))
 
     def fill(self, data: bytes) -> bytes:

@@ -13,12 +13,12 @@ import msgspec
 from msgspec import Raw
 
 from turntale._engine import chance
-from turntale._engine.blame import Runaway, guarded
 from turntale._engine.records import Snapshot, StoredEvent, encode
 from turntale._engine.rulebook import Rules
 from turntale._rules import limits
 from turntale._rules.actions import Action
 from turntale._rules.asking import Question, Questions
+from turntale._rules.blame import Runaway, guarded
 from turntale._rules.errors import Misuse, Refused
 from turntale._rules.facts import GameEnded, TurnStarted
 from turntale._rules.models import Audience, Event, Seat, State

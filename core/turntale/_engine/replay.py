@@ -11,11 +11,11 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from turntale._engine.blame import guarded
 from turntale._engine.codec import FACTS, Codec
 from turntale._engine.match import Match
 from turntale._engine.records import SCRIPTED, Move, Opening, Snapshot, StoredEvent, decode_move
 from turntale._engine.rulebook import Rules
+from turntale._rules.blame import guarded
 from turntale._rules.errors import Fault, Refused
 from turntale._rules.facts import TurnStarted
 from turntale._rules.models import State

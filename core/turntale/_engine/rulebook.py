@@ -1,7 +1,6 @@
 """A game made ready to run, and its pairing with one session's house rules."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
 
@@ -15,6 +14,7 @@ from turntale._rules.errors import Misuse, unknown
 from turntale._rules.game import Game
 from turntale._rules.hooks import PROJECT, HouseRule
 from turntale._rules.models import Seat, State
+from turntale._threads import lazy
 
 
 class Rulebook:
@@ -64,7 +64,7 @@ class Rules:
         self.version = version
         self._house_rules = house_rules
 
-    @cached_property
+    @lazy
     def _callers(self) -> dict[Callable[..., object], tuple[pluggy.HookCaller, Sequence[str]]]:
         relay = self.book.hooks_with(self._house_rules).hook
         callers = {hook: getattr(relay, hook.__name__) for hook in self.book.game.hooks}

@@ -13,7 +13,7 @@ from turntale._engine.codec import FACTS
 from turntale._engine.records import SCRIPTED, WORDS_ID, Move, decode_move, move_of
 
 _YEAR_10000 = 253_402_300_800
-_SEED = re.compile(r"[0-9a-f]{64}")
+SEED = re.compile(r"[0-9a-f]{64}")
 _FACTS = {name: msgspec.json.Decoder(fact).decode for name, fact in FACTS.items()}
 _any_event = msgspec.json.Decoder(dict).decode
 
@@ -38,7 +38,7 @@ def _flaws(move: Move) -> Iterator[str]:
         yield "its seats and its players do not match"
     if opening and {"turn_started", "game_ended"}.isdisjoint(e.name for e in move.events):
         yield "it starts no turn"
-    if (kind in ("new", "fork")) != bool(move.seed and _SEED.fullmatch(move.seed.bits)):
+    if (kind in ("new", "fork")) != bool(move.seed and SEED.fullmatch(move.seed.bits)):
         yield "a new session or a fork, and no other move, must have a seed"
     if move.events and kind not in SCRIPTED:
         yield "it has events, but the rules take no part in it"

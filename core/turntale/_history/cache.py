@@ -10,17 +10,20 @@ from typing import Any
 
 from turntale._engine.records import ChainEntry, Move, StoredText
 from turntale._history.log import History
-from turntale._store.storage import Listed, Mark, Storage, mark_of
+from turntale._store.storage import Listed, Mark, Storage, Tip, mark_of
 
 _ENTRIES_KEPT, _MOVES_KEPT, _TEXTS_KEPT, _MEMOS_KEPT = 8, 256, 1000, 64
 
 
 class CachedLog(History):
-    """A move never changes, and is always cached. The rest is cached only while the log is held."""
+    """Moves are cached until a restore is noticed. The rest is used only while the log is held."""
 
     def __init__(self, storage: Storage, listed: Listed) -> None:
         super().__init__(storage, listed)
         self.held = False
+        self._forget()
+
+    def _forget(self) -> None:
         self._head = 0
         self._quiet_since = 0
         """No move after this one is marked, or changes a text."""
@@ -28,15 +31,15 @@ class CachedLog(History):
         self._entries: dict[int, ChainEntry] = {}
         self._moves: dict[int, Move] = {}
         self._marked: dict[tuple[Mark, int | None], list[Move]] = {}
-        self._texts: dict[str, list[StoredText]] = {}
+        self._texts: dict[tuple[str, bool], list[StoredText]] = {}
         self._memo: dict[bytes, Any] = {}
 
     @contextmanager
     def hold(self) -> Iterator[None]:
         """Read as if no move followed the one that is newest now."""
-        was_held, self._consent_request = self.held, self.consent_request()
+        was_held, asked = self.held, self.consent_request()
         self._catch_up(self.head())
-        self.held = True
+        self.held, self._consent_request = True, asked
         try:
             yield
         finally:
@@ -55,8 +58,8 @@ class CachedLog(History):
         kept = [*self._entries.values(), *entries][-_ENTRIES_KEPT:]
         self._head, self._entries = head, {entry.move: entry for entry in kept}
 
-    def head(self) -> int:
-        return self._head if self.held else super().head()
+    def tip(self) -> Tip:
+        return self.seen if self.held and self.seen else super().tip()
 
     def consent_request(self) -> str | None:
         return self._consent_request if self.held else super().consent_request()
@@ -84,13 +87,14 @@ class CachedLog(History):
             self._marked[mark, limit] = super().marked(mark, upto, limit)
         return self._marked[mark, limit]
 
-    def texts(self, ids: Collection[str]) -> list[StoredText]:
+    def texts(self, ids: Collection[str], every_version: bool = False) -> list[StoredText]:
         if not self.held:
-            return super().texts(ids)
-        if missing := {id_ for id_ in ids if id_ not in self._texts}:
-            found = super().texts(missing)
-            self._texts.update({id_: [] for id_ in missing})
+            return super().texts(ids, every_version)
+        if missing := {id_ for id_ in ids if (id_, every_version) not in self._texts}:
+            found = super().texts(missing, every_version)
+            self._texts.update({(id_, every_version): [] for id_ in missing})
             for text in found:
                 for id_ in missing & {text.id, text.amends or ""}:
-                    self._texts[id_].append(text)
-        return list({text.id: text for id_ in ids for text in self._texts[id_]}.values())
+                    self._texts[id_, every_version].append(text)
+        cached = (text for id_ in ids for text in self._texts[id_, every_version])
+        return list({text.id: text for text in cached}.values())

@@ -44,10 +44,11 @@ def waiting(history: History) -> tuple[str | None, ConsentRequest | None]:
     """Return the request as it is stored, and decoded. One that has lapsed is removed."""
     if (stored := history.consent_request()) is None:
         return None, None
-    request = msgspec.json.decode(stored, type=ConsentRequest)
-    # The head is read after the request, so a request is never newer than it.
-    if not has_lapsed(request, history, history.head()):
-        return stored, request
+    with suppress(ValueError, msgspec.DecodeError):  # One that is damaged can be made again.
+        request = msgspec.json.decode(stored, type=ConsentRequest)
+        # The head is read after the request, so a request is never newer than it.
+        if not has_lapsed(request, history, history.head()):
+            return stored, request
     with suppress(Conflict):
         history.storage.swap_consent_request(history.id, stored, None)
     return None, None

@@ -1,12 +1,14 @@
 """Reading one session's log."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
 from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 
+from turntale._engine.chain import chain_hash
 from turntale._engine.gate import Gate, Reveal
 from turntale._engine.line import LineOfPlay
 from turntale._engine.records import (
@@ -20,10 +22,10 @@ from turntale._engine.records import (
     move_of,
 )
 from turntale._history.settings import TableSettings
-from turntale._rules.errors import Fault, Refused, brief
+from turntale._rules.errors import Fault, Refused, TurntaleError, brief
 from turntale._rules.models import Seat
 from turntale._rules.words import handle
-from turntale._store.storage import Listed, Mark, Storage
+from turntale._store.storage import Listed, Mark, Storage, Tip
 
 T = TypeVar("T")
 
@@ -41,6 +43,10 @@ class History:
         self.id = listed.id
         self.name = listed.name
         self.family = listed.family
+        self.seen: Tip | None = None
+        """The newest move that this log is known to have."""
+        self.restores = 0
+        """How often it was found to have lost that move, as it does when a backup is put back."""
 
     def relatives(self) -> Iterator["History"]:
         """Yield each session that began as this one did, even one that is forked meanwhile."""
@@ -50,10 +56,24 @@ class History:
             yield from (History(self.storage, listed) for listed in fresh)
 
     def head(self) -> int:
-        head = self.storage.heads([self.id]).get(self.id)
-        if head is None:
-            raise self._deleted()
-        return head
+        return self.tip().move
+
+    def tip(self) -> Tip:
+        tip, seen = self.storage.tips([self.id]).get(self.id), self.seen
+        if tip is None or tip.family != self.family:
+            raise Refused(f"The session {self.name} has been deleted.", "unknown_session")
+        if not tip.move:
+            raise self.damaged("it has no moves")
+        if seen and tip != seen:
+            now = self.storage.entries(self.id, seen.move, seen.move)
+            if not now or now[0].hash != seen.hash:
+                self.restores += 1
+                self._forget()
+        self.seen = tip
+        return tip
+
+    def _forget(self) -> None:
+        """Drop whatever is cached."""
 
     def entry(self, move: int) -> ChainEntry:
         return next(self.pages(move, move))[0]
@@ -64,12 +84,26 @@ class History:
     def decode(self, body: bytes) -> Move:
         try:
             return decode_move(body)
-        except msgspec.DecodeError as error:
-            raise self._damaged("a move cannot be read") from error
+        except (ValueError, msgspec.DecodeError) as error:
+            raise self.damaged("a move cannot be read") from error
 
     def pages(self, first: int, last: int) -> Iterator[list[ChainEntry]]:
         for start, stop in _steps(first, last):
             yield self._whole(self.storage.entries(self.id, start, stop - 1), start, stop)
+
+    @contextmanager
+    def suspecting_damage(self, last: int) -> Iterator[None]:
+        """If this fails, see whether a damaged move is to blame, and not the game or a bug."""
+        try:
+            yield
+        except Exception as error:
+            if not isinstance(error, TurntaleError) or error.code == "rules_failed":
+                before = ""
+                for entry in (entry for page in self.pages(1, last) for entry in page):
+                    if chain_hash(before, entry.nonce, entry.body) != entry.hash:
+                        raise self.damaged(f"move {entry.move} does not match its hash") from error
+                    before = entry.hash
+            raise
 
     def with_texts(self, entries: list[ChainEntry], moves: list[Move]) -> list[Record]:
         ids = {written.id for move in moves for written in move.words}
@@ -83,8 +117,8 @@ class History:
         for entries in self.pages(1, last):
             yield from self.with_texts(entries, [self.decode(entry.body) for entry in entries])
 
-    def texts(self, ids: Collection[str]) -> list[StoredText]:
-        return self.storage.texts(self.id, ids)
+    def texts(self, ids: Collection[str], every_version: bool = False) -> list[StoredText]:
+        return self.storage.texts(self.id, ids, every_version)
 
     def marked(self, mark: Mark, upto: int, limit: int | None = None) -> list[Move]:
         """List marked moves, newest first."""
@@ -104,7 +138,7 @@ class History:
     def last_jump(self, upto: int) -> Move | None:
         move = next(iter(self.marked("jump", upto, 1)), None)
         if move and not move.jump:
-            raise self._damaged(f"move {move.move} is filed as an undo or a redo")
+            raise self.damaged(f"move {move.move} is filed as an undo or a redo")
         return move
 
     def struck_after(self, move: int) -> list[str]:
@@ -134,16 +168,19 @@ class History:
     def gate(
         self, line: LineOfPlay, seat: Seat | None, owner: bool, settings: TableSettings
     ) -> Gate:
-        def texts(ids: Collection[str]) -> Iterable[StoredText]:
+        def texts(ids: Collection[str], every_version: bool) -> Iterable[StoredText]:
             # A past table shows later amendments too. But if a secret was open then and is
             # closed now, they are no business of those who once saw it.
-            kept = self.texts(ids)
+            kept = self.texts(ids, every_version)
             later = {t.id: t.amends for t in kept if t.amends and move_of(t.id) > line.head}
             if not later:
                 return kept
             now = gate_on(self.line(self.head()), self.texts)
             now.prepare("".join(map(handle, later.values())).encode())
-            return [text for text in kept if text.id not in later or now.reading(text.id)]
+            if not (closed := {id_ for id_ in later.values() if not now.reading(id_)}):
+                return kept
+            every = self.texts(ids, every_version=True)
+            return [t for t in every if t.amends not in closed or move_of(t.id) <= line.head]
 
         def author(move: int) -> str:
             if not 1 < move <= line.head:  # It is still being made.
@@ -161,14 +198,11 @@ class History:
     def _whole(self, page: list[T], start: int, stop: int) -> list[T]:
         if len(page) < stop - start:
             self.head()
-            raise self._damaged(f"a move from {start} to {stop - 1} is missing")
+            raise self.damaged(f"a move from {start} to {stop - 1} is missing")
         return page
 
-    def _deleted(self) -> Refused:
-        return Refused(f"The session {self.name} has been deleted.", "unknown_session")
-
-    def _damaged(self, what: str) -> Fault:
-        message = f"The log of {self.name} is damaged: {what}. Verifying it will say where."
+    def damaged(self, what: str) -> Fault:
+        message = f"The log of {self.name} is damaged: {what}. Run doctor, which says what to do."
         return Fault(message, "store_damaged")
 
 

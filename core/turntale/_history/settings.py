@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from turntale._engine.records import Move
+from turntale._engine.shape import SEED
 from turntale._rules.errors import Fault, Refused, brief, some
 from turntale._rules.matching import find
 from turntale._rules.models import Seat
@@ -12,16 +13,16 @@ class TableSettings:
     """Starts from a session's first move, and is given each later one that changes the table."""
 
     def __init__(self, first: Move, care: Iterable[Move] = ()) -> None:
-        if first.opening is None or first.seed is None:
-            raise Fault("The session's first move is damaged.", "store_damaged")
-        self.opening = first.opening
-        self.players = dict(first.opening.players)
+        if not (opening := first.opening) or opening.seats.keys() != opening.players.keys():
+            raise _damaged(first)
+        self.opening = opening
+        self.players = dict(opening.players)
         self.holders = {seat: {0: name} for seat, name in self.players.items()}
         """Each seat's players, by the move that handed it to them, or 0 for the first."""
         self.paused = False
         self.boundaries: list[Move] = []
-        self.seed = first.seed
-        self._seeds = [(1, bytes.fromhex(first.seed.bits))]
+        self._seeds: list[tuple[int, bytes]] = []
+        self._take_seed(first)
         for move in care:
             self.note(move)
 
@@ -32,9 +33,14 @@ class TableSettings:
             self.paused = move.kind == "pause"
         elif move.kind in ("line", "veil"):
             self.boundaries.append(move)
-        elif move.kind == "fork" and move.seed:
-            self.seed = move.seed
-            self._seeds.append((move.move, bytes.fromhex(move.seed.bits)))
+        elif move.kind == "fork":
+            self._take_seed(move)
+
+    def _take_seed(self, move: Move) -> None:
+        if move.seed is None or not SEED.fullmatch(move.seed.bits):
+            raise _damaged(move)
+        self.seed = move.seed
+        self._seeds.append((move.move if self._seeds else 1, bytes.fromhex(move.seed.bits)))
 
     @property
     def seeded(self) -> int:
@@ -62,3 +68,8 @@ class TableSettings:
             return found
         present = some((f"{name} ({seat})" for seat, name in self.players.items()), 32)
         raise Refused(f"{brief(who)} is not at this table. It seats: {present}.", "unknown_seat")
+
+
+def _damaged(move: Move) -> Fault:
+    message = f"Move {move.move} of the session is damaged. Run doctor, which says what to do."
+    return Fault(message, "store_damaged")

@@ -1,6 +1,6 @@
 """A session as it stood after one move."""
 
-from functools import cached_property, partial
+from functools import partial
 
 import msgspec
 
@@ -15,6 +15,7 @@ from turntale._history.settings import TableSettings
 from turntale._plugins.registry import Registry
 from turntale._rules.errors import Fault
 from turntale._rules.models import Seat
+from turntale._threads import lazy
 
 
 class SessionState:
@@ -43,16 +44,17 @@ class SessionState:
     def gate(self, seat: Seat | None, owner: bool = False) -> Gate:
         return self.history.gate(self.line(), seat, owner, self.settings)
 
-    @cached_property
+    @lazy
     def rules(self) -> Rules:
         opening = self.settings.opening
         return self.registry.rules(opening.game, opening.house_rules)
 
-    @cached_property
+    @lazy
     def match(self) -> Match | Fault:
         """The game in progress, or the fault that makes the session read-only."""
         try:
-            match = self._rebuild()
+            with self.history.suspecting_damage(self.last.move):
+                match = self._rebuild()
         except Fault as fault:
             if fault.code not in ("plugin_failed", "rules_failed"):
                 raise

@@ -17,7 +17,6 @@ from turntale._moves import play, repair, requests
 from turntale._moves.dispatch import carry_out, value_of
 from turntale._moves.draft import Draft
 from turntale._moves.writer import MoveWriter, checked_request, request_reused
-from turntale._present.log import text_of
 from turntale._present.sentences import bare_labels
 from turntale._rules.actions import Ruling
 from turntale._rules.errors import Refused
@@ -27,6 +26,7 @@ from turntale._rules.words import HANDLE
 from turntale._store.storage import Conflict
 
 _GOING_BACK = ("undo", "redo", "restart")
+_TRIES = 100
 
 
 def submit(writer: MoveWriter, request: requests.Request, seat: Seat | None) -> int | None:
@@ -54,7 +54,7 @@ def submit(writer: MoveWriter, request: requests.Request, seat: Seat | None) -> 
         case requests.Handover() if seat is not None:
             raise Refused("Only the owner can hand a seat over.", "not_allowed")
         case requests.Strike():
-            text_of(state, state.gate(seat), request.words)
+            repair.readable(state, seat, request.words)
         case requests.Pause() | requests.Resume():
             if state.settings.paused == isinstance(request, requests.Pause):
                 return state.last.move  # Someone else was quicker.
@@ -84,7 +84,9 @@ def _ask(
             asked.to = request.to
     if earlier := _made(history, id_, lambda move: (move.kind, move.seat) == (asked.kind, seat)):
         return earlier
-    rehearsal = Draft(writer.load(head), asked.kind)
+    # Drafting an undo or a redo runs no rules, so it cannot spoil the state that is held.
+    state = writer.state(head) if asked.kind in ("undo", "redo") else writer.load(head)
+    rehearsal = Draft(state, asked.kind)
     try:
         _draft(rehearsal, asked)
     except Refused as refusal:
@@ -181,10 +183,11 @@ def _describe(asked: ConsentRequest, rehearsal: Draft) -> None:
 def _change(
     history: History, change: Callable[[ConsentRequest | None], ConsentRequest | None]
 ) -> None:
-    while True:
+    for _ in range(_TRIES):
         stored, held = waiting(history)
         new = change(held)
         with suppress(Conflict):
             body = None if new is None else encode(new).decode()
             return history.storage.swap_consent_request(history.id, stored, body)
         history.head()  # It refuses if the conflict was that the session is gone.
+    raise history.damaged("its request for consent cannot be replaced")

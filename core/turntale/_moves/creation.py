@@ -9,7 +9,6 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turntale._engine.blame import guarded
 from turntale._engine.records import Move, Opening, Record, Seed
 from turntale._engine.replay import opening_match
 from turntale._engine.rulebook import Rulebook
@@ -21,6 +20,7 @@ from turntale._moves.draft import Draft
 from turntale._moves.writer import MoveWriter, StoreContext
 from turntale._plugins.registry import Registry
 from turntale._rules import limits
+from turntale._rules.blame import guarded
 from turntale._rules.errors import Fault, Refused, unknown
 from turntale._rules.game import Game, Setup
 from turntale._rules.matching import find

@@ -1,13 +1,13 @@
 """The one place where a request becomes a move."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import Any, cast
 
 from msgspec import UNSET
 
-from turntale._engine.records import Kind, move_of
+from turntale._engine.records import Kind
 from turntale._moves import play, repair, requests
+from turntale._moves.strike import strike_everywhere
 from turntale._moves.writer import MoveWriter
 from turntale._rules.errors import Fault, Refused
 from turntale._rules.matching import pairs
@@ -24,7 +24,7 @@ def carry_out(writer: MoveWriter, request: requests.Request) -> int:
         return _keep_trying(writer, stand_in, request.request, stand_in.answer, *args[:2])
     move = writer.make(kind, request.request, fill_in, *args)
     if kind == "strike":
-        _strike_everywhere(writer, writer.history.move(move).key)
+        strike_everywhere(writer, writer.history.move(move).key)
     return move
 
 
@@ -102,17 +102,3 @@ def _keep_trying(
             if stand_in.tries >= _STAND_IN_TRIES:
                 message = f"The stand-in found no legal answer in {_STAND_IN_TRIES} tries."
                 raise Fault(message, "stand_in_failed") from refusal
-
-
-def _strike_everywhere(writer: MoveWriter, id_: str) -> None:
-    """Strike a text in each fork and copy that has it, and then scrub the store's files."""
-    origin = writer.history.entry(move_of(id_)).hash
-    for other in writer.history.relatives():
-        with suppress(Refused):  # It was deleted meanwhile, or never had this text.
-            if repair.original_of(other, id_).text and other.entry(move_of(id_)).hash == origin:
-                MoveWriter(writer.context, other).make("strike", None, repair.strike, id_)
-    try:
-        writer.context.storage.scrub()
-    except Fault as fault:
-        message = "The text is struck, but the store's files may still hold it. Strike it again."
-        raise Fault(f"{fault.message} {message}", fault.code) from fault

@@ -7,8 +7,8 @@ from turntale._engine.rewind import plan_redo, plan_undo, redoable, reopened
 from turntale._history.log import History, no_such_move, no_such_text, text_id
 from turntale._history.state import SessionState
 from turntale._moves.draft import Draft
-from turntale._present.log import text_of
 from turntale._rules.errors import Refused
+from turntale._rules.models import Seat
 from turntale._rules.validation import checked_player
 from turntale._rules.words import checked
 
@@ -60,7 +60,7 @@ def _stand_as_after(draft: Draft, target: Move) -> None:
 def amend(draft: Draft, who: str, words: str, text: str) -> None:
     move, history = draft.move, draft.state.history
     move.seat = draft.state.settings.seat(who)
-    original = original_of(history, text_of(draft.state, draft.state.gate(move.seat), words).id)
+    original = readable(draft.state, move.seat, words)
     if original.text is None:
         raise Refused("That text was struck, and cannot be amended.", "struck")
     (written,) = (w for w in history.move(move_of(original.id)).words if w.id == original.id)
@@ -71,6 +71,14 @@ def amend(draft: Draft, who: str, words: str, text: str) -> None:
 def strike(draft: Draft, words: str) -> None:
     draft.move.key = original_of(draft.state.history, words).id
     draft.move.struck = [draft.move.key]
+
+
+def readable(state: SessionState, seat: Seat | None, words: str) -> StoredText:
+    """Return a text's original. One that the seat may not read is refused as unknown."""
+    original = original_of(state.history, words)
+    if not state.gate(seat).may_read(original.id):
+        raise no_such_text(words)
+    return original
 
 
 def original_of(history: History, words: str) -> StoredText:

@@ -7,17 +7,17 @@ from msgspec import Struct
 
 from turntale._diagnostics import Diagnostics
 from turntale._engine import chain
-from turntale._engine.blame import describe
 from turntale._engine.match import Match
 from turntale._engine.records import CARE, Kind, Move, Record, Snapshot
 from turntale._history.log import History, no_such_move
 from turntale._history.state import SessionState
+from turntale._moves.chores import Chores
 from turntale._moves.draft import Draft
 from turntale._plugins.registry import Registry
 from turntale._rules.errors import Refused, brief
 from turntale._rules.hooks import Notice
 from turntale._rules.validation import checked_name
-from turntale._store.storage import Conflict, Storage
+from turntale._store.storage import Conflict, Storage, Tip
 
 
 class StoreContext(Struct, frozen=True):
@@ -25,6 +25,7 @@ class StoreContext(Struct, frozen=True):
 
     storage: Storage
     registry: Registry
+    chores: Chores
     diagnostics: Diagnostics
     snapshots_every: int | None
 
@@ -45,14 +46,16 @@ class MoveWriter:
 
     def state(self, at: int | None = None) -> SessionState:
         """Return the session after move `at`, or as it is now."""
-        if self._held and at == self._held.last.move:
-            return self._held
-        head = self.history.head()
+        held, seen = self._held, self.history.seen
+        if held and seen and (at, held.hash) == (seen.move, seen.hash):
+            return held
+        tip = self.history.tip()
+        head = tip.move
         if at is not None and not 1 <= at <= head:
             raise no_such_move(at, head)
         if at is not None and at != head:
             return self.load(at)
-        if self._held is None or self._held.last.move != head:
+        if self._held is None or self._held.hash != tip.hash:
             self._held = self.load(head)
         return self._held
 
@@ -70,6 +73,7 @@ class MoveWriter:
         if request is not None:
             request = checked_name(request, "request id")
             checked_request(content)
+        lost_to: list[Tip] = []
         while True:
             state = self._held or self.state()
             # Looked up after the state is fixed, so that a twin stored later causes a conflict.
@@ -79,13 +83,18 @@ class MoveWriter:
             try:
                 fill_in(draft, *args)
                 record = draft.seal(request, content)
-                self.context.storage.append(self.history.id, record, self._snapshot(draft))
+                snapshot = self._snapshot(draft)
+                self.context.storage.append(self.history.id, state.hash, record, snapshot)
             except Conflict:
                 self._held = None
+                lost_to.append(self.history.tip())
+                if lost_to.count(lost_to[-1]) > 2:  # No rival has moved, so no rival is the cause.
+                    raise self.history.damaged("something is in the next move's way") from None
             except Refused as refusal:
                 if draft.played:
                     self._held = None
-                if self.history.head() == state.last.move:
+                lost_to.append(tip := self.history.tip())
+                if tip.hash == state.hash or lost_to.count(tip) > 2:
                     raise draft.worded(refusal) from None
                 self._held = None
             except BaseException:
@@ -101,6 +110,7 @@ class MoveWriter:
         number = self.context.storage.requested(self.history.id, request)
         if number is None:
             return None
+        self.history.tip()
         entry = self.history.entry(number)
         (record,) = self.history.with_texts([entry], [self.history.decode(entry.body)])
         move = record.move
@@ -138,16 +148,20 @@ class MoveWriter:
         state.hash = record.entry.hash
         if move.kind in CARE:
             state.settings.note(move)
-        if move.jump:
+        self.history.seen = Tip(move.move, state.hash, self.history.family)
+        # The rules take no part in narration, so a jump over nothing else leaves the match true.
+        if move.jump and any(self.history.move(each).kind != "say" for each in move.jump.moves):
             self._held = None
 
     def announce(self, state: SessionState) -> None:
         if self._quiet:
             return
-        move, name, diagnostics = state.last, self.history.name, self.context.diagnostics
-        diagnostics.note("move_stored", name, move.move, kind=move.kind, seat=move.seat)
+        move, name, players = state.last, self.history.name, state.settings.players
+        self.context.diagnostics.note(
+            "move_stored", name, move.move, kind=move.kind, seat=move.seat
+        )
+        self.context.chores.note_move()
         for plugin in self.context.registry.listeners:
-            players = state.settings.players
             notice = Notice(
                 session=name,
                 game=state.settings.opening.game,
@@ -157,11 +171,7 @@ class MoveWriter:
                 over=not move.phase,
                 awaited={each.seat: players[each.seat] for each in move.open if not each.aside},
             )
-            try:
-                plugin.notify(notice)
-            except (Exception, SystemExit) as error:
-                failure = {"plugin": plugin.name, "source": plugin.source, "error": describe(error)}
-                diagnostics.warn("listener_failed", name, move.move, **failure)
+            self.context.chores.tell(plugin, notice)
 
 
 def request_reused(request: str, move: int) -> Refused:

@@ -3,8 +3,6 @@
 import inspect
 import sys
 from collections.abc import Iterable
-from contextlib import redirect_stdout
-from functools import cached_property
 from hashlib import sha256
 from importlib.metadata import EntryPoint
 from pathlib import Path
@@ -18,6 +16,7 @@ from turntale._engine.rulebook import Rulebook
 from turntale._rules.errors import Misuse, unknown
 from turntale._rules.game import Game
 from turntale._rules.hooks import PROJECT, HouseRule, Notice, PluginHooks
+from turntale._threads import lazy, printing_to_stderr
 
 _HOOKS = [name for name in vars(PluginHooks) if name.startswith(PROJECT)]
 
@@ -33,7 +32,7 @@ class Plugin:
         self._manager = pluggy.PluginManager(PROJECT)
         self._manager.add_hookspecs(PluginHooks)
         # What a plugin prints as it loads must not end up in a command's JSON.
-        with redirect_stdout(sys.stderr):
+        with printing_to_stderr():
             self._code = given.load() if isinstance(given, EntryPoint) else given
             if isinstance(self._code, Game):
                 self.game = Rulebook(self._code)
@@ -66,10 +65,10 @@ class Plugin:
             self.house_rule = _expect(rule, HouseRule)
 
     def notify(self, notice: Notice) -> None:
-        with redirect_stdout(sys.stderr):
+        with printing_to_stderr():
             self._manager.hook.turntale_move_stored(notice=notice)
 
-    @cached_property
+    @lazy
     def version(self) -> str:
         """The distribution's version and a digest of the code, which any edit changes."""
         parts: list[Any] = [self._code]

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 
 import msgspec
 from msgspec import UNSET
@@ -10,11 +9,13 @@ from msgspec import UNSET
 from turntale._engine.gate import Gate
 from turntale._engine.records import PLAY, Move, encode, move_of
 from turntale._history.log import History, no_such_text, text_id
+from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
 from turntale._present.replies import LogEntry, WordsInfo
 from turntale._present.sentences import sentence
 from turntale._present.status import events_of, timestamp
 from turntale._rules.models import Seat
+from turntale._threads import lazy
 
 _CHANCE = ("rolled", "drew")
 _decode_entry = msgspec.json.Decoder(LogEntry).decode
@@ -34,8 +35,16 @@ class LogReader:
         self.settings = history.settings(since)
         self.gate = history.gate(self.line, seat, owner, self.settings)
 
+    @lazy
+    def last_settings(self) -> TableSettings:
+        return self.history.settings(self.line.head)
+
     def __iter__(self) -> Iterator[tuple[Move, LogEntry]]:
         """Yield each move as it is stored, and as the viewer may see it."""
+        with self.history.suspecting_damage(self.line.head):
+            yield from self._moves()
+
+    def _moves(self) -> Iterator[tuple[Move, LogEntry]]:
         history, gate, since = self.history, self.gate, self._since
         before = history.move(max(since, 1))
         foreseen = _Foreseen(history, self.line.head, since)
@@ -129,7 +138,7 @@ class _Foreseen:
         self._this_turn = {use: move for use, move in seen.items() if use.startswith(turn)}
         return undone or restarted
 
-    @cached_property
+    @lazy
     def _undos(self) -> dict[str, list[int]]:
         undos = defaultdict(list)
         for move in self._history.marked("jump", self._head):
@@ -137,7 +146,7 @@ class _Foreseen:
                 undos[use].append(move.move)
         return undos
 
-    @cached_property
+    @lazy
     def _this_turn(self) -> dict[str, int]:
         """The move that last made each use. The turn may have begun before the first entry."""
         seen: dict[str, int] = {}

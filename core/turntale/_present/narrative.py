@@ -25,9 +25,10 @@ _REACH = 200
 
 
 def passages_of(log: LogReader, progress: Progress | None = None) -> Iterator[Passage]:
-    for move, entry in reported(log, log.line.head, progress):
-        if entry.live:
-            yield from _MovePassages(log, move, entry).all()
+    with log.history.suspecting_damage(log.line.head):
+        for move, entry in reported(log, log.line.head, progress):
+            if entry.live:
+                yield from _MovePassages(log, move, entry).all()
 
 
 class _MovePassages:
@@ -172,7 +173,7 @@ class _MovePassages:
                 passage.author, passage.seat = author, written.seat
             for amendment in reading.amendments if reading else ():
                 later = self._stored(move_of(amendment))
-                amender = self._log.history.settings(later.move).author(later)
+                amender = self._log.last_settings.author(later)
                 if amender and amender not in (author, *passage.amended_by):
                     passage.amended_by.append(amender)
         return passage

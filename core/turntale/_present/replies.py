@@ -51,7 +51,7 @@ class ActionInfo(Struct):
 
 
 class Problem(Struct):
-    """What is wrong: `rules_changed`, which a restart mends, `read_only` or `view_failed`."""
+    """What is wrong. `code` is an error code, such as `rules_changed` or `store_damaged`."""
 
     code: str
     message: str
@@ -191,6 +191,25 @@ class Summary(Struct, kw_only=True):
     turn: int | None
     seats: list[SeatInfo]
     awaited: list[Seat]
+    problem: Problem | None = None
+    """Why it cannot be played. Of one that is damaged, little else may be known."""
+
+
+class Diagnosis(Struct):
+    """What `Store.doctor` found in one session."""
+
+    session: str
+    problem: Problem | None = None
+    last_good: int | None = None
+    """If it is damaged, the newest move that a fork can keep."""
+
+
+class Checkup(Struct):
+    """`database` is what its own check found. `scrub` is one that is owed and cannot be made."""
+
+    database: Problem | None
+    scrub: Problem | None
+    sessions: list[Diagnosis]
 
 
 class Check(Struct):

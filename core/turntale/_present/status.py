@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from turntale._engine.blame import guarded
 from turntale._engine.gate import Gate
 from turntale._engine.match import Match
 from turntale._engine.records import Move, StoredEvent, encode
@@ -18,10 +17,10 @@ from turntale._present.replies import (
     Problem,
     SeatInfo,
     Status,
-    Summary,
     WordsInfo,
 )
 from turntale._rules.actions import Ruling
+from turntale._rules.blame import guarded
 from turntale._rules.errors import Fault, Misuse
 from turntale._rules.prompts.base import PromptInfo
 from turntale._rules.views import Block
@@ -56,7 +55,7 @@ def status_of(
         predictable=settings.seed.predictable,
         options=opening.options,
         house_rules=opening.house_rules,
-        seats=_seats(settings),
+        seats=seats_of(settings),
         lines=_boundaries(state, "line"),
         veils=_boundaries(state, "veil"),
         prompts=[PromptInfo(id=p.id, key=p.key, seat=p.seat, aside=p.aside) for p in last.open],
@@ -74,7 +73,8 @@ def status_of(
             status.redoes = last.jump.moves
     data = guarded(opening.game, encode, status)
     gate.prepare(data)
-    status = guarded(opening.game, _decode_status, gate.fill(data))
+    with state.history.suspecting_damage(last.move):
+        status = guarded(opening.game, _decode_status, gate.fill(data))
     status.lines, status.veils = _unstruck(status.lines, gate), _unstruck(status.veils, gate)
     if shared is not None:
         status.view = list(_with_shared(blocks, iter(status.view), shared, state.history))
@@ -94,22 +94,6 @@ def problem_of(state: SessionState) -> Problem | None:
     return None
 
 
-def summary_of(state: SessionState) -> Summary:
-    last = state.last
-    return Summary(
-        session=state.history.name,
-        game=state.settings.opening.game,
-        move=last.move,
-        at=timestamp(last),
-        over=not last.phase,
-        paused=state.settings.paused,
-        phase=last.phase or None,
-        turn=last.turn or None,
-        seats=_seats(state.settings),
-        awaited=list(dict.fromkeys(each.seat for each in last.open if not each.aside)),
-    )
-
-
 def events_of(move: Move, gate: Gate) -> list[EventInfo]:
     def info(event: StoredEvent) -> EventInfo:
         data, to = msgspec.json.decode(event.data), None if event.to is None else list(event.to)
@@ -122,7 +106,7 @@ def timestamp(move: Move) -> str:
     return datetime.fromtimestamp(move.at, UTC).isoformat().replace("+00:00", "Z")
 
 
-def _seats(settings: TableSettings) -> list[SeatInfo]:
+def seats_of(settings: TableSettings) -> list[SeatInfo]:
     seats = [SeatInfo(id_, settings.players[id_], t) for id_, t in settings.opening.seats.items()]
     for seat in seats:
         holders = dict.fromkeys(settings.holders[seat.id].values())

@@ -3,13 +3,13 @@
 import secrets
 import threading
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from itertools import count
 
 from turntale._engine.gate import Reveal, reveals_in
 from turntale._engine.records import ChainEntry, Record, Snapshot, StoredText
-from turntale._store.storage import SNAPSHOTS_KEPT, Conflict, Listed, Mark, mark_of, poll
+from turntale._store.storage import SNAPSHOTS_KEPT, Conflict, Listed, Mark, Tip, mark_of, poll
 
 
 class _Log:
@@ -36,18 +36,23 @@ class _Log:
             self.requests[move.request] = move.move
         if mark := mark_of(move):
             self.marks[mark].append(move.move)
-            for text in self.with_amendments(move.struck):
-                self.texts[text.id] = StoredText(text.id, None, None, text.to, text.amends)
+            self.destroy(move.struck)
         self.entries.append(record.entry)
 
-    def with_amendments(self, ids: Collection[str]) -> list[StoredText]:
-        wanted = {*ids, *(each for id_ in ids for each in self.amendments.get(id_, ()))}
+    def destroy(self, ids: Collection[str]) -> None:
+        for text in self.with_amendments(ids, every_version=True):
+            self.texts[text.id] = StoredText(text.id, None, None, text.to, text.amends)
+
+    def with_amendments(self, ids: Collection[str], every_version: bool) -> list[StoredText]:
+        first = 0 if every_version else -1
+        wanted = {*ids, *(each for id_ in ids for each in self.amendments.get(id_, ())[first:])}
         return [self.texts[id_] for id_ in wanted if id_ in self.texts]
 
 
 class MemoryStorage:
     def __init__(self) -> None:
         self._secret = secrets.token_bytes(32)
+        self._link_serials: Counter[int | None] = Counter()
         self._ids = count(1)
         self._names: dict[str, Listed] = {}
         self._logs: dict[int, _Log] = {}
@@ -59,6 +64,15 @@ class MemoryStorage:
 
     def secret(self) -> bytes:
         return self._secret
+
+    def link_serial(self, session: int | None) -> int:
+        return self._link_serials[session]
+
+    def replace_link(self, session: int | None) -> None:
+        self._link_serials[session] += 1
+
+    def check(self) -> None:
+        """There is no database."""
 
     def create(self, name: str, records: Iterable[Record]) -> Listed:
         log = _Log()
@@ -89,24 +103,35 @@ class MemoryStorage:
             self._logs.pop(session, None)
             self._changed = True
 
-    def append(self, session: int, record: Record, snapshot: tuple[str, Snapshot] | None) -> None:
+    def append(
+        self, session: int, after: str, record: Record, snapshot: tuple[str, Snapshot] | None
+    ) -> None:
         with self._writing:
             log = self._logs.get(session)
-            if log is None or len(log.entries) + 1 != record.entry.move:
+            if log is None or log.entries[-1].hash != after:
                 raise Conflict
             log.add(record)
             if snapshot:
                 log.snapshots = [snapshot, *log.snapshots][:SNAPSHOTS_KEPT]
             self._changed = True
 
-    def scrub(self) -> None:
+    def destroy(self, session: int, words: str) -> None:
+        self._log(session).destroy([words])
+
+    def scrub_owed(self) -> bool:
+        return False
+
+    def scrub(self, seconds: float) -> None:
         """There are no files."""
 
     def _log(self, session: int) -> _Log:
         return self._logs.get(session) or _Log()
 
-    def heads(self, sessions: Collection[int]) -> dict[int, int]:
-        return {id_: len(log.entries) for id_ in sessions if (log := self._logs.get(id_))}
+    def tips(self, sessions: Collection[int]) -> dict[int, Tip]:
+        logs = {id_: log.entries for id_ in sessions if (log := self._logs.get(id_))}
+        return {
+            id_: Tip((last := log[-1]).move, last.hash, log[0].hash) for id_, log in logs.items()
+        }
 
     def entries(self, session: int, first: int, last: int) -> list[ChainEntry]:
         return self._log(session).entries[first - 1 : last]
@@ -123,8 +148,11 @@ class MemoryStorage:
     def requested(self, session: int, request: str) -> int | None:
         return self._log(session).requests.get(request)
 
-    def texts(self, session: int, ids: Collection[str]) -> list[StoredText]:
-        return self._log(session).with_amendments(ids)
+    def texts(self, session: int, ids: Collection[str], every_version: bool) -> list[StoredText]:
+        return self._log(session).with_amendments(ids, every_version)
+
+    def newest_row(self, session: int) -> int:
+        return len(self._log(session).entries)
 
     def amendments(self, session: int) -> list[str]:
         return [id_ for ids in list(self._log(session).amendments.values()) for id_ in ids]

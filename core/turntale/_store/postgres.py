@@ -2,56 +2,116 @@
 
 import threading
 import time
+from collections.abc import Generator
 from typing import Any
 
-from sqlalchemy import Connection, NullPool, create_engine, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+from sqlalchemy import Connection, NullPool, create_engine
+from sqlalchemy.exc import DBAPIError
 
 from turntale._rules.errors import Fault
-from turntale._store.database import Database
+from turntale._store.database import READ_SECONDS, Database
+from turntale._store.tables import Row
 
 _CHANNEL = "turntale"
 _SCHEMA_LOCK = int.from_bytes(b"turntale")
+_CORRUPTION = ("XX001", "XX002")
+_HAS_AMCHECK = """
+    SELECT has_function_privilege(oid, 'EXECUTE') FROM pg_proc
+    WHERE oid = to_regprocedure('bt_index_check(regclass, boolean)')
+"""
+_RESUME_IDS = """
+    SELECT setval(ids, GREATEST(nextval(ids), (SELECT max(id) FROM turntale_sessions)))
+    FROM pg_get_serial_sequence('turntale_sessions', 'id') AS ids
+"""
+
+
+class _TimedConnection(psycopg.Connection[Any]):
+    """Gives up on a server that has stopped answering. No setting of libpq's does that."""
+
+    seconds: float | None = READ_SECONDS
+
+    def wait(self, gen: Any, *args: Any, **kwargs: Any) -> Any:
+        return super().wait(
+            self._timed(gen, self.seconds) if self.seconds else gen, *args, **kwargs
+        )
+
+    def _timed(self, steps: Generator[Any, Any, Any], seconds: float) -> Generator[Any, Any, Any]:
+        """psycopg resumes this several times a second, whether or not anything has arrived."""
+        deadline, ready = time.monotonic() + seconds, None
+        while time.monotonic() < deadline:
+            try:
+                ready = yield steps.send(ready)
+            except StopIteration as done:
+                return done.value
+        self.close()
+        raise psycopg.OperationalError(f"it gave no answer in {seconds:g} seconds")
 
 
 class Postgres(Database):
-    def __init__(self, address: str) -> None:
+    """`conninfo` is a URL or `key=value` pairs, as libpq reads them."""
+
+    def __init__(self, conninfo: str) -> None:
         try:
-            import psycopg
-        except ImportError:
-            message = (
-                "PostgreSQL needs the postgres extra. In the checkout: pip install '.[postgres]'"
-            )
-            raise Fault(message, "missing_extra") from None
-        try:
-            url = make_url(address).set(drivername="postgresql+psycopg")
-        except (ArgumentError, ValueError):
+            given = conninfo_to_dict(conninfo)
+        except (psycopg.Error, ValueError):  # Its message may quote the password.
             message = "The address should read postgresql://USER:PASSWORD@HOST:PORT/DATABASE."
             raise Fault(message, "not_a_store") from None
-        self._driver_error = psycopg.Error
+        options: dict[str, Any] = {"connect_timeout": READ_SECONDS, **given}
+        # A pooler such as PgBouncer may give each transaction another session, so prepare nothing.
+        options |= {"client_encoding": "utf8", "prepare_threshold": None}
         self._listener: Connection | None = None
         self._listening = threading.Lock()
         engine = create_engine(
-            url,
+            "postgresql+psycopg://",
+            creator=lambda: _TimedConnection.connect(**options),
             poolclass=NullPool,
             isolation_level="AUTOCOMMIT",
             hide_parameters=True,
-            connect_args={"client_encoding": "utf8", "connect_timeout": 10},
         )
-        super().__init__(engine, url.set(drivername="postgresql", query={}).render_as_string())
+        named = (f"{key}={given[key]}" for key in ("host", "port", "dbname") if key in given)
+        super().__init__(engine, f"PostgreSQL ({' '.join(named) or 'the default database'})")
 
     def close(self) -> None:
         with self._listening:
             self._stop_listening()
         super().close()
 
-    def _begin(self, connection: Connection) -> Connection:
+    def _set_deadline(self, connection: Connection, seconds: float | None) -> None:
+        driver: Any = connection.connection.driver_connection
+        driver.seconds = seconds
+
+    def _begin(self, connection: Connection) -> None:
         # Whatever the server's default: after waiting for a lock, see what its holder stored.
         connection.exec_driver_sql("BEGIN ISOLATION LEVEL READ COMMITTED")
-        return connection
+
+    def _begin_snapshot(self, connection: Connection) -> None:
+        connection.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+
+    def _fault(self, error: DBAPIError) -> Fault:
+        if getattr(error.orig, "sqlstate", None) in _CORRUPTION:
+            return self.damaged(str(error.orig).partition("\n")[0])
+        return super()._fault(error)
 
     def _lock_schema(self, connection: Connection) -> None:
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_SCHEMA_LOCK})")
+
+    def lock_tables(self, connection: Connection) -> None:
+        # Moves first, as an append takes them, so that the two cannot deadlock.
+        tables = dict.fromkeys(["turntale_moves", *Row.metadata.tables])
+        connection.exec_driver_sql(f"LOCK TABLE {', '.join(tables)} IN EXCLUSIVE MODE")
+
+    def resume_ids(self, connection: Connection) -> None:
+        connection.exec_driver_sql(_RESUME_IDS)
+
+    def check(self) -> None:
+        """PostgreSQL's check is the extension amcheck, so it runs only where that is installed."""
+        with self.snapshot() as connection:
+            if connection.exec_driver_sql(_HAS_AMCHECK).scalar():
+                ours = ", ".join(f"'{table}'::regclass" for table in Row.metadata.tables)
+                check = "SELECT bt_index_check(indexrelid, true) FROM pg_index WHERE indrelid IN"
+                connection.exec_driver_sql(f"{check} ({ours})")
 
     def announce(self, connection: Connection) -> None:
         connection.exec_driver_sql(f"NOTIFY {_CHANNEL}")
@@ -71,7 +131,7 @@ class Postgres(Database):
             driver: Any = self._listener.connection.driver_connection
             for _ in driver.notifies(timeout=seconds, stop_after=1):
                 pass
-        except (DBAPIError, self._driver_error):
+        except (DBAPIError, psycopg.Error):
             self._stop_listening()
             time.sleep(seconds)
         finally:
@@ -82,6 +142,3 @@ class Postgres(Database):
             self._listener.invalidate()
             self._listener.close()
             self._listener = None
-
-    def scrub(self) -> None:
-        """The server's own files are beyond a client's reach."""

@@ -2,31 +2,39 @@
 
 Statements are built once from the SQLModel tables and run on a held connection: going through an
 ORM session would cost more than the sync to disk does.
+
+A damaged SQLite column can hold any type. It is read as a string, for its hash to catch.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from sqlalchemy import BindParameter, Connection, bindparam
+from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, delete, func, insert, select, update
 
 from turntale._engine.gate import Reveal, reveals_in
 from turntale._engine.records import ChainEntry, Record, Snapshot, StoredText, move_of
+from turntale._rules.errors import Fault
 from turntale._rules.models import Audience
 from turntale._store.database import Database
-from turntale._store.storage import SNAPSHOTS_KEPT, Conflict, Listed, Mark, mark_of
+from turntale._store.storage import SNAPSHOTS_KEPT, Conflict, Listed, Mark, Tip, mark_of
 from turntale._store.tables import (
     ConsentRow,
     MoveRow,
     RevealRow,
-    SecretRow,
+    Row,
     SessionRow,
     SnapshotRow,
+    StoreRow,
     TextRow,
 )
 
 T = TypeVar("T")
+
+_Rows: TypeAlias = dict[type[Row], list[dict[str, Any]]]
 
 _BATCH = 500
 _SESSION: BindParameter[int] = bindparam("of", required=True)
@@ -36,8 +44,23 @@ _LISTED = select(SessionRow.id, SessionRow.name, SessionRow.family)
 _NAMED = _LISTED.where(col(SessionRow.folded_name) == bindparam("name"))
 _NUMBERED = _LISTED.where(col(SessionRow.id) == _SESSION)
 _CONSENT_REQUESTS = select(ConsentRow).where(col(ConsentRow.session).in_(_AMONG))
-_HEAD = select(func.max(MoveRow.move)).where(MoveRow.session == SessionRow.id).scalar_subquery()
-_HEADS = select(SessionRow.id, _HEAD).where(col(SessionRow.id).in_(_AMONG))
+_NEWEST = select(func.max(MoveRow.move)).where(MoveRow.session == SessionRow.id)
+_NEWEST_HASH = select(MoveRow.hash).where(MoveRow.session == SessionRow.id)
+_NEWEST_HASH = _NEWEST_HASH.order_by(col(MoveRow.move).desc()).limit(1)
+_TIPS = select(
+    SessionRow.id, _NEWEST.scalar_subquery(), _NEWEST_HASH.scalar_subquery(), SessionRow.family
+).where(col(SessionRow.id).in_(_AMONG))
+
+_INSERT = {table: insert(table) for table in (MoveRow, TextRow, RevealRow)}
+_MOVE = {each.name: bindparam(each.name, type_=each.type) for each in _INSERT[MoveRow].table.c}
+_PREVIOUS = select(MoveRow.move).where(
+    MoveRow.session == _MOVE["session"],
+    MoveRow.move == bindparam("previous"),
+    MoveRow.hash == bindparam("after"),
+)
+_APPEND = insert(MoveRow).from_select(
+    list(_MOVE), select(*_MOVE.values()).where(_PREVIOUS.exists())
+)
 
 _IN_SESSION = col(MoveRow.session) == _SESSION
 _IN_RANGE = col(MoveRow.move).between(bindparam("first"), bindparam("last"))
@@ -57,6 +80,7 @@ _TEXTS = select(TextRow).where(col(TextRow.session) == _SESSION, col(TextRow.mov
 _AMENDING = select(TextRow.move).where(
     col(TextRow.session) == _SESSION, col(TextRow.amends).in_(_AMONG)
 )
+_LAST_AMENDING = _AMENDING.with_only_columns(func.max(TextRow.move)).group_by(col(TextRow.amends))
 _REVEALS = select(RevealRow.subject, RevealRow.move, RevealRow.audience).where(
     col(RevealRow.session) == _SESSION, col(RevealRow.subject).in_(_AMONG)
 )
@@ -66,86 +90,165 @@ _SNAPSHOTS = (
     .where(col(SnapshotRow.move) <= bindparam("upto"))
     .order_by(col(SnapshotRow.move).desc())
 )
+_UNSCRUBBED = select(StoreRow.strikes).where(StoreRow.strikes > StoreRow.scrubbed)
 
 
 class SqlStorage:
     def __init__(self, database: Database) -> None:
-        self._db = database
+        self._db = self.database = database
 
     def close(self) -> None:
         self._db.close()
 
     def secret(self) -> bytes:
-        return bytes.fromhex(self._db.rows(select(SecretRow.key))[0][0])
+        try:
+            return bytes.fromhex(self._db.rows(select(StoreRow.key))[0][0])
+        except (IndexError, TypeError, ValueError):
+            raise self._db.damaged("the key that signs its links cannot be read") from None
+
+    def link_serial(self, session: int | None) -> int:
+        spectators = select(SessionRow.spectators_link).where(SessionRow.id == session)
+        rows = self._db.rows(spectators if session else select(StoreRow.owner_link))
+        return int(rows[0][0]) if rows else 0
+
+    def replace_link(self, session: int | None) -> None:
+        owners = update(StoreRow).values(owner_link=StoreRow.owner_link + 1)
+        spectators = update(SessionRow).values(spectators_link=SessionRow.spectators_link + 1)
+        with self._db.transaction() as connection:
+            connection.execute(
+                spectators.where(col(SessionRow.id) == session) if session else owners
+            )
+
+    def check(self) -> None:
+        self._db.check()
+        self.secret()
 
     def create(self, name: str, records: Iterable[Record]) -> Listed:
         stream = iter(records)
         first = next(stream)
         row = {"name": name, "folded_name": name.casefold(), "family": first.entry.hash}
         with self._db.transaction() as connection:
-            add = insert(SessionRow).returning(col(SessionRow.id))
-            session = int(connection.execute(add, row).scalar_one() or 0)
+            with _first_to_store():
+                key: Any = connection.execute(insert(SessionRow), row).inserted_primary_key
             for batch in _batches(chain([first], stream)):
-                _insert(self._db, connection, session, batch)
-        return Listed(session, name, first.entry.hash)
+                self._insert(connection, _rows(key[0], batch))
+        return Listed(key[0], name, first.entry.hash)
 
     def find(self, name: str) -> Listed | None:
-        return next((Listed(*row) for row in self._db.rows(_NAMED, name=name.casefold())), None)
+        return next(
+            (self._listed(row) for row in self._db.rows(_NAMED, name=name.casefold())), None
+        )
 
     def listed(self, session: int) -> Listed | None:
-        return next((Listed(*row) for row in self._db.rows(_NUMBERED, of=session)), None)
+        return next((self._listed(row) for row in self._db.rows(_NUMBERED, of=session)), None)
 
     def listing(self, limit: int, offset: int) -> list[Listed]:
         page = _LISTED.order_by(col(SessionRow.id).desc()).limit(limit).offset(offset)
-        return [Listed(*row) for row in self._db.rows(page)]
+        try:
+            return [self._listed(row) for row in self._db.rows(page)]
+        except Fault as fault:
+            if fault.code != "store_damaged":
+                raise
+        ids = self._db.rows(page.with_only_columns(col(SessionRow.id)))
+        return [self._listed_if_readable(id_) for (id_,) in ids]
+
+    def _listed(self, row: Any) -> Listed:
+        if not all(map(isinstance, row, (int, str, str))):
+            raise self._db.damaged(f"the name of session {row[0]} cannot be read")
+        return Listed(*row)
+
+    def _listed_if_readable(self, session: int) -> Listed:
+        with suppress(Fault):
+            if listed := self.listed(session):
+                return listed
+        return Listed(session, f"(session {session})", "")
 
     def family(self, family: str) -> list[Listed]:
-        return [Listed(*row) for row in self._db.rows(_LISTED.where(SessionRow.family == family))]
+        return [
+            self._listed(row) for row in self._db.rows(_LISTED.where(SessionRow.family == family))
+        ]
 
     def delete(self, session: int) -> None:
-        with self._db.transaction() as connection:
+        with self._db.transaction(seconds=None) as connection:
             connection.execute(delete(SessionRow).where(col(SessionRow.id) == session))
             self._db.announce(connection)
 
-    def append(self, session: int, record: Record, snapshot: tuple[str, Snapshot] | None) -> None:
+    def append(
+        self, session: int, after: str, record: Record, snapshot: tuple[str, Snapshot] | None
+    ) -> None:
+        rows = _rows(session, [record])
+        move = rows.pop(MoveRow)[0] | {"previous": record.entry.move - 1, "after": after}
         with self._db.transaction() as connection:
-            _insert(self._db, connection, session, [record])
+            with _first_to_store():
+                if not self._db.insert(connection, _APPEND, [move]):
+                    raise Conflict
+            self._insert(connection, rows)
             for words in record.move.struck:
                 _destroy(connection, session, words)
             if snapshot:
                 _keep_snapshot(connection, session, *snapshot)
             self._db.announce(connection)
 
-    def scrub(self) -> None:
-        self._db.scrub()
+    def _insert(self, connection: Connection, rows: _Rows) -> None:
+        for table, statement in _INSERT.items():
+            if rows.get(table):
+                self._db.insert(connection, statement, rows[table])
 
-    def heads(self, sessions: Collection[int]) -> dict[int, int]:
-        return {id_: head for id_, head in self._among(_HEADS, sessions) if head}
+    def destroy(self, session: int, words: str) -> None:
+        with self._db.transaction() as connection:
+            _destroy(connection, session, words)
+
+    def scrub_owed(self) -> bool:
+        return bool(self._db.rows(_UNSCRUBBED))
+
+    def scrub(self, seconds: float) -> None:
+        for (strikes,) in self._db.rows(_UNSCRUBBED):  # A later strike will need another scrub.
+            self._db.scrub(seconds)
+            with self._db.transaction() as connection:
+                done = update(StoreRow).where(col(StoreRow.scrubbed) < strikes)
+                connection.execute(done.values(scrubbed=strikes))
+
+    def tips(self, sessions: Collection[int]) -> dict[int, Tip]:
+        rows = self._among(_TIPS, sessions)
+        return {
+            id_: Tip(move if isinstance(move, int) else 0, str(hash_), family)
+            for id_, move, hash_, family in rows
+        }
 
     def entries(self, session: int, first: int, last: int) -> list[ChainEntry]:
         rows = self._db.rows(_ENTRIES, of=session, first=first, last=last)
-        return [ChainEntry(move, hash_, nonce, body.encode()) for move, hash_, nonce, body in rows]
+        return [
+            ChainEntry(move, str(h), str(nonce), str(body).encode())
+            for move, h, nonce, body in rows
+        ]
 
     def bodies(self, session: int, first: int, last: int) -> list[bytes]:
         rows = self._db.rows(_BODIES, of=session, first=first, last=last)
-        return [body.encode() for (body,) in rows]
+        return [str(body).encode() for (body,) in rows]
 
     def marked(self, session: int, mark: Mark, upto: int, limit: int | None) -> list[bytes]:
         rows = self._db.rows(_MARKED, of=session, mark=mark, first=1, last=upto, most=limit or upto)
-        return [body.encode() for (body,) in rows]
+        return [str(body).encode() for (body,) in rows]
 
     def requested(self, session: int, request: str) -> int | None:
         rows = self._db.rows(_REQUESTED, of=session, request=request)
         return int(rows[0][0]) if rows else None
 
-    def texts(self, session: int, ids: Collection[str]) -> list[StoredText]:
-        amending = {move for (move,) in self._among(_AMENDING, ids, of=session)}
+    def texts(self, session: int, ids: Collection[str], every_version: bool) -> list[StoredText]:
+        amendments = _AMENDING if every_version else _LAST_AMENDING
+        amending = {move for (move,) in self._among(amendments, ids, of=session)}
         rows = self._among(_TEXTS, amending.union(map(move_of, ids)), of=session)
         texts = (
-            StoredText(f"w{move}.{place}", text, salt, _audience(audience), amends)
+            StoredText(f"w{move}.{place}", _str(text), _str(salt), _audience(audience), amends)
             for _, move, place, text, salt, audience, amends in rows
         )
         return [text for text in texts if text.id in ids or text.amends in ids]
+
+    def newest_row(self, session: int) -> int:
+        newest = (
+            select(func.max(t.move)).where(t.session == session) for t in (TextRow, RevealRow)
+        )
+        return max(self._db.rows(statement)[0][0] or 0 for statement in newest)
 
     def amendments(self, session: int) -> list[str]:
         filed = select(TextRow.move, TextRow.place).where(
@@ -159,15 +262,15 @@ class SqlStorage:
 
     def snapshots(self, session: int, rules: str, upto: int) -> list[Snapshot]:
         rows = self._db.rows(_SNAPSHOTS, of=session, rules=rules, upto=upto)
-        return [Snapshot(move, event, state.encode()) for move, event, state in rows]
+        return [Snapshot(move, event, str(state).encode()) for move, event, state in rows]
 
     def consent_requests(self, sessions: Collection[int]) -> dict[int, str]:
         return dict(self._among(_CONSENT_REQUESTS, sessions))
 
     def swap_consent_request(self, session: int, old: str | None, new: str | None) -> None:
         held = col(ConsentRow.session) == session, col(ConsentRow.body) == old
-        with self._db.transaction() as connection:
-            if old and not connection.execute(delete(ConsentRow).where(*held)).rowcount:
+        with self._db.transaction() as connection, _first_to_store():
+            if old is not None and not connection.execute(delete(ConsentRow).where(*held)).rowcount:
                 raise Conflict
             if new:
                 connection.execute(insert(ConsentRow), {"session": session, "body": new})
@@ -181,7 +284,16 @@ class SqlStorage:
             yield from self._db.rows(statement, among=batch, **parameters)
 
 
-def _insert(db: Database, connection: Connection, session: int, records: Sequence[Record]) -> None:
+@contextmanager
+def _first_to_store() -> Iterator[None]:
+    """Here a row that already exists is a rival's. Anywhere else it is damage."""
+    try:
+        yield
+    except IntegrityError as error:
+        raise Conflict from error
+
+
+def _rows(session: int, records: Sequence[Record]) -> _Rows:
     moves: list[dict[str, Any]] = []
     texts: list[dict[str, Any]] = []
     reveals: list[dict[str, Any]] = []
@@ -196,9 +308,7 @@ def _insert(db: Database, connection: Connection, session: int, records: Sequenc
         for place, reveal in enumerate(reveals_in(move), 1):
             shown = {"subject": reveal.subject, "audience": _seats(reveal.to)}
             reveals.append({**key, **shown, "place": place})
-    for table, rows in (MoveRow, moves), (TextRow, texts), (RevealRow, reveals):
-        if rows:
-            db.insert(connection, table, rows)
+    return {MoveRow: moves, TextRow: texts, RevealRow: reveals}
 
 
 def _destroy(connection: Connection, session: int, words: str) -> None:
@@ -206,6 +316,7 @@ def _destroy(connection: Connection, session: int, words: str) -> None:
     move, place = move_of(words), int(words.partition(".")[2])
     connection.execute(erase.where(col(TextRow.move) == move, col(TextRow.place) == place))
     connection.execute(erase.where(col(TextRow.amends) == words))
+    connection.execute(update(StoreRow).values(strikes=StoreRow.strikes + 1))
     # A request for consent holds its ruling's texts, and may outlive the ruling.
     connection.execute(delete(ConsentRow).where(col(ConsentRow.session) == session))
 
@@ -219,12 +330,16 @@ def _keep_snapshot(connection: Connection, session: int, rules: str, snapshot: S
     connection.execute(insert(SnapshotRow), {**row, "state": snapshot.state.decode()})
 
 
+def _str(value: object) -> str | None:
+    return None if value is None else str(value)
+
+
 def _seats(audience: Audience) -> str | None:
     return None if audience is None else " ".join(audience)
 
 
 def _audience(seats: str | None) -> Audience:
-    return None if seats is None else tuple(seats.split())
+    return None if seats is None else tuple(str(seats).split())
 
 
 def _batches(items: Iterable[T]) -> Iterator[list[T]]:

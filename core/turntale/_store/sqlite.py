@@ -5,23 +5,22 @@ import shutil
 import sqlite3
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from sqlalchemy import Connection, NullPool, create_engine, insert
+from sqlalchemy import Connection, Insert, NullPool, create_engine
 from sqlalchemy.dialects.sqlite import dialect as SQLiteDialect
 from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
 
 from turntale._rules.errors import Fault
-from turntale._store.database import BUSY_SECONDS, Database
+from turntale._store.database import WRITE_SECONDS, Database
 from turntale._store.storage import poll
-from turntale._store.tables import Row
 
 _CAUSES = {
     "SQLITE_NOTADB": ("not_a_store", "it is not a database. Check the path"),
-    "SQLITE_CORRUPT": ("store_damaged", "the file is damaged. Restore it from a backup"),
     "SQLITE_FULL": ("store_failed", "the disk is full. Nothing was stored; free some space"),
     "SQLITE_READONLY": ("store_failed", "the file or its folder is read-only. Nothing was stored"),
     "SQLITE_CANTOPEN": ("store_failed", "it cannot be opened. Check the path and its permissions"),
@@ -36,26 +35,42 @@ class Sqlite(Database):
         self._watcher: sqlite3.Connection | None = None
         self._watching = threading.Lock()
         self._version = 0
+        self._copy = ExitStack()
+        self._is_read_only = False
         _create_private(path)
         _unprotect_side_files(path)
         engine = create_engine(
             "sqlite://",
-            creator=self._connect,
+            creator=lambda: self._connect(),
             poolclass=NullPool,
             isolation_level="AUTOCOMMIT",
             hide_parameters=True,
         )
         super().__init__(engine, str(path))
 
-    def _connect(self) -> sqlite3.Connection:
+    def _migrate(self) -> None:
+        """A read-only file of an older format is read through a migrated copy."""
+        if os.access(self._path, os.W_OK):
+            return super()._migrate()
+        copy = Path(self._copy.enter_context(TemporaryDirectory()), "store.db")
+        with closing(sqlite3.connect(copy)) as target:
+            self.read(lambda connection: _driver(connection).backup(target))
+        self._close_idle()
+        self._path = copy
+        super()._migrate()
+        self._is_read_only = True
+        return self._close_idle()
+
+    def _connect(self, seconds: float = WRITE_SECONDS) -> sqlite3.Connection:
         connection = sqlite3.connect(
-            self._path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            self._path, timeout=seconds, isolation_level=None, check_same_thread=False
         )
         try:
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute("PRAGMA fullfsync = ON")  # On macOS a plain sync is not durable.
             connection.execute("PRAGMA foreign_keys = ON")
-        except sqlite3.Error:
+            connection.execute(f"PRAGMA query_only = {self._is_read_only}")
+        except BaseException:
             connection.close()
             raise
         return connection
@@ -66,20 +81,23 @@ class Sqlite(Database):
                 self._watcher.close()
                 self._watcher = None
         super().close()
+        self._copy.close()
 
-    def _begin(self, connection: Connection) -> Connection:
+    def _begin(self, connection: Connection) -> None:
         _run_directly(connection, "BEGIN IMMEDIATE")
-        return connection
 
-    def insert(self, connection: Connection, table: type[Row], rows: list[dict[str, Any]]) -> None:
-        _run_directly(connection, _insert_into(table), rows)
+    def _begin_snapshot(self, connection: Connection) -> None:
+        _run_directly(connection, "BEGIN")
+
+    def insert(self, connection: Connection, statement: Insert, rows: list[dict[str, Any]]) -> int:
+        return _run_directly(connection, _compiled(statement), rows)
 
     def _commit(self, connection: Connection) -> None:
         _run_directly(connection, "COMMIT")
 
     def _prepare(self, connection: Connection) -> None:
         # Behind a writer the switch to WAL fails at once, whatever the busy timeout.
-        deadline = time.monotonic() + BUSY_SECONDS
+        deadline = time.monotonic() + WRITE_SECONDS
         while True:
             try:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL").close()
@@ -97,7 +115,17 @@ class Sqlite(Database):
     def _fault(self, error: DBAPIError) -> Fault:
         if known := _CAUSES.get(_cause(error)):
             return Fault(f"Cannot use {self.label}: {known[1]}.", known[0])
+        if _cause(error) in ("SQLITE_CORRUPT", "SQLITE_ERROR"):  # The second: its schema is odd.
+            return self.damaged("SQLite cannot read part of it")
         return super()._fault(error)
+
+    def check(self) -> None:
+        with self.snapshot() as connection:
+            found = str(connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar())
+            if found != "ok":
+                raise self.damaged(found.rpartition("\n")[2])
+            if orphan := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+                raise self.damaged(f"a row of {orphan[0]} belongs to no session")
 
     def pause(self, seconds: float) -> None:
         poll(self._has_changed, seconds)
@@ -113,38 +141,52 @@ class Sqlite(Database):
             changed, self._version = version != self._version, version
             return bool(changed)
 
-    def scrub(self) -> None:
+    def scrub(self, seconds: float) -> None:
         """Rewrite the file and empty the WAL. `secure_delete` alone leaves copies in both."""
-        self.use(lambda connection: connection.exec_driver_sql("VACUUM"))
-        deadline = time.monotonic() + BUSY_SECONDS
-        while self.use(_checkpoint_was_blocked):
-            if time.monotonic() > deadline:
-                raise Fault(f"Another program is still reading {self.label}.", "store_failed")
-            time.sleep(0.05)
+        deadline = time.monotonic() + seconds
+        self._empty_wal(deadline)  # While a reader is in the way, a rewrite would only grow it.
+        with self._turn(self._writer), self._borrow(_vacuum, None):
+            deadline = time.monotonic() + max(seconds, 1)
+        self._empty_wal(deadline)
+
+    def _empty_wal(self, deadline: float) -> None:
+        """Writers wait while a checkpoint waits for readers, so each try is brief."""
+        try:
+            with closing(self._connect(0.05)) as connection:
+                while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                    if time.monotonic() > deadline:
+                        message = f"Another program is still reading {self.label}."
+                        raise Fault(message, "store_failed")
+                    time.sleep(0.1)
+        except sqlite3.Error as error:
+            raise self._fault(OperationalError("", None, error)) from error
 
 
 @cache
-def _insert_into(table: type[Row]) -> str:
-    return str(insert(table).compile(dialect=SQLiteDialect(paramstyle="named")))
+def _compiled(statement: Insert) -> str:
+    return str(statement.compile(dialect=SQLiteDialect(paramstyle="named")))
+
+
+def _vacuum(connection: Connection) -> None:
+    connection.exec_driver_sql("VACUUM")
+
+
+def _driver(connection: Connection) -> Any:
+    return connection.connection.driver_connection
 
 
 def _run_directly(
     connection: Connection, sql: str, rows: list[dict[str, Any]] | None = None
-) -> None:
+) -> int:
     """Hand a statement to the driver. Through SQLAlchemy, a move's few cost as much as its sync."""
-    driver: Any = connection.connection.driver_connection
+    driver = _driver(connection)
     try:
-        if rows is None:
-            driver.execute(sql)
-        else:
-            driver.executemany(sql, rows)
+        return int(
+            (driver.execute(sql) if rows is None else driver.executemany(sql, rows)).rowcount
+        )
     except sqlite3.Error as error:
         kind = IntegrityError if isinstance(error, sqlite3.IntegrityError) else OperationalError
         raise kind(sql, None, error) from error
-
-
-def _checkpoint_was_blocked(connection: Connection) -> bool:
-    return bool(connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar())
 
 
 def _cause(error: DBAPIError) -> str:

@@ -3,6 +3,9 @@
 Moves are only ever appended, under consecutive numbers. That number is the lock: of two writers
 who both saw move 14, one stores move 15 and the other gets a `Conflict` and thinks again. It also
 means that a reader who fixes on a move needs no transaction to see a consistent past.
+
+Only a restore can make a log go back. So a move is stored only after the very move that it follows,
+by hash, and a reader knows a log by its `Tip`, never by a number alone.
 """
 
 import time
@@ -20,7 +23,7 @@ SNAPSHOTS_KEPT = 8
 
 
 class Conflict(Exception):
-    """Someone else stored that move number or that name first, or deleted the session."""
+    """Someone else stored that move number or that name first, or changed the session's past."""
 
 
 class Listed(Struct, frozen=True):
@@ -28,6 +31,14 @@ class Listed(Struct, frozen=True):
     name: str
     family: str
     """The hash of move 1, which a session shares with its forks and imported copies."""
+
+
+class Tip(Struct, frozen=True):
+    """A session's newest move."""
+
+    move: int
+    hash: str
+    family: str
 
 
 def mark_of(move: Move) -> Mark | None:
@@ -50,6 +61,14 @@ class Storage(Protocol):
     def secret(self) -> bytes:
         """Return the store's own random key."""
 
+    def link_serial(self, session: int | None) -> int:
+        """Return how often a session's spectators' link was replaced; with None, the owner's."""
+
+    def replace_link(self, session: int | None) -> None: ...
+
+    def check(self) -> None:
+        """Run the database's own integrity check, and raise what it finds."""
+
     # Sessions
 
     def create(self, name: str, records: Iterable[Record]) -> Listed:
@@ -70,16 +89,23 @@ class Storage(Protocol):
 
     # Writing
 
-    def append(self, session: int, record: Record, snapshot: tuple[str, Snapshot] | None) -> None:
-        """Store a move durably, destroying the texts that it strikes and their amendments."""
+    def append(
+        self, session: int, after: str, record: Record, snapshot: tuple[str, Snapshot] | None
+    ) -> None:
+        """Durably store a move after the one with that hash, and `destroy` what it strikes."""
 
-    def scrub(self) -> None:
-        """Remove what is left of destroyed texts from the store's files."""
+    def destroy(self, session: int, words: str) -> None:
+        """Destroy a text and its amendments. From then on a scrub is owed."""
+
+    def scrub_owed(self) -> bool: ...
+
+    def scrub(self, seconds: float) -> None:
+        """Remove destroyed texts from the store's files, waiting so long for other readers."""
 
     # Reading
 
-    def heads(self, sessions: Collection[int]) -> dict[int, int]:
-        """Return each session's newest move, leaving out those that are gone."""
+    def tips(self, sessions: Collection[int]) -> dict[int, Tip]:
+        """Return each session's newest move, or move 0, leaving out those that are gone."""
 
     def entries(self, session: int, first: int, last: int) -> list[ChainEntry]: ...
 
@@ -91,8 +117,11 @@ class Storage(Protocol):
     def requested(self, session: int, request: str) -> int | None:
         """Return the move that was stored under a request id."""
 
-    def texts(self, session: int, ids: Collection[str]) -> list[StoredText]:
-        """Return those texts and all their amendments, in any order."""
+    def texts(self, session: int, ids: Collection[str], every_version: bool) -> list[StoredText]:
+        """Return those texts, and of each its newest amendment or all of them, in any order."""
+
+    def newest_row(self, session: int) -> int:
+        """Return the newest move that a text or a reveal claims to be part of."""
 
     def amendments(self, session: int) -> list[str]:
         """Return the id of every text that is filed as an amendment."""

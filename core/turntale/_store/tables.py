@@ -4,10 +4,12 @@
 snapshots are a cache.
 """
 
+from typing import Any
+
 from sqlalchemy import Index, MetaData, Text, text
 from sqlmodel import Field, SQLModel
 
-FORMAT = 1
+FORMAT = 2
 FORMAT_TABLE = "turntale_format"
 """Alembic's version table. A revision's id is the number of the format that it leads to."""
 
@@ -25,10 +27,21 @@ def _sparse(name: str, *columns: str, unique: bool = False) -> Index:
     return Index(name, *columns, unique=unique, sqlite_where=where, postgresql_where=where)
 
 
-class SecretRow(Row, table=True):
+def _counter() -> Any:
+    return Field(sa_column_kwargs={"server_default": "0"})
+
+
+class StoreRow(Row, table=True):
+    """The one row of what belongs to the whole store."""
+
     __tablename__ = "turntale_secret"
 
     key: str = Field(primary_key=True)
+    owner_link: int = _counter()
+    """How often the owner's link has been replaced."""
+    strikes: int = _counter()
+    scrubbed: int = _counter()
+    """How many of the `strikes` have left no copy in the database's files."""
 
 
 class SessionRow(Row, table=True):
@@ -40,6 +53,8 @@ class SessionRow(Row, table=True):
     name: str
     folded_name: str = Field(unique=True)
     family: str = Field(index=True)
+    spectators_link: int = _counter()
+    """How often the spectators' link has been replaced."""
 
 
 class MoveRow(Row, table=True):

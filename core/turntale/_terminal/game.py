@@ -60,6 +60,7 @@ class TerminalGame:
         self.read_at = 0
         """How many lines had been written when the question was last in sight."""
         self._made_here: set[int] = set()
+        self._stamp, self._restores = "", session.restores
 
     # Who is here
 
@@ -134,15 +135,18 @@ class TerminalGame:
 
     def has_news(self) -> bool:
         try:
-            return bool(self.store.wait({self.session: self.status.move}, 0))
+            return bool(self.store.watch({self.session: self._stamp}, 0))
         except TurntaleError:
             return True  # Catching up will meet the same fault, and report it.
 
     def catch_up(self) -> None:
         """Tell every move that this screen has not seen, and follow the table."""
         holder = self.private_screen.holder
-        since = self.private_screen.heard(holder) if holder else self.told
         with self.session.hold():
+            self._stamp = self.session.stamp
+            if self._restores != self.session.restores:
+                self._start_afresh()
+            since = self.private_screen.heard(holder) if holder else self.told
             status = self.status = self.session.status(self.viewer)
             passages = list(self.session.passages(self.viewer, since=since))
             for entry in self.session.log(self.viewer, since=since):
@@ -156,6 +160,12 @@ class TerminalGame:
         for question in self.questions.update(public, self.here, self.bots.seats):
             self.page.line((f"No longer asked: {question.prompt.title}", WARNING))
             self.draw_unsent(question)
+
+    def _start_afresh(self) -> None:
+        self.page.warn("The store was put back from a backup. These are its last moves.")
+        self._restores, self.told = self.session.restores, max(self.session.move - RECAP_MOVES, 0)
+        self._made_here.clear()
+        self.private_screen.start_at(self.told)
 
     def draw_unsent(self, question: Dialog) -> None:
         """Show what was typed into a form that will not be stored, so that it is not lost."""

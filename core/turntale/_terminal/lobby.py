@@ -55,7 +55,7 @@ class Lobby:
                 continue
 
     def _resume(self) -> Session | None:
-        unfinished = [each for each in self._store.sessions() if not each.over]
+        unfinished = [each for each in self._store.sessions() if each.seats and not each.over]
         if not unfinished:
             return None
         titles = {game.id: game.title for game in self._store.catalog.games()}

@@ -20,6 +20,10 @@ class PrivateScreen:
         self._heard: dict[str, int] = {}
         self._held_messages: dict[str, str] = {}
 
+    def start_at(self, move: int) -> None:
+        """Take it that no seat has been told anything after `move`."""
+        self._start, self._heard = move, {}
+
     def hold_message(self, seat: str, message: str) -> None:
         """Hold a message until the seat next looks."""
         self._held_messages[seat] = message

@@ -53,26 +53,24 @@ def opened(name: str) -> Iterator[io.BufferedReader]:
         yield file
 
 
-def lines_of(
-    stream: io.BufferedReader, limit: int | None = limits.REQUEST_BYTES
-) -> Iterator[InputLine]:
+def lines_of(stream: io.BufferedReader, limit: int = limits.REQUEST_BYTES) -> Iterator[InputLine]:
     """Yield each line as soon as it has arrived, holding at most `limit` bytes of it."""
     encoding = _encoding(stream.peek(_SAMPLE)[:_SAMPLE])
     text = io.TextIOWrapper(stream, encoding, errors="turntale")
-    most = -1 if limit is None else limit + 2
+    most = limit + 2
     try:
         for number, raw in enumerate(iter(lambda: text.readline(most), ""), 1):
-            rest = raw
-            while len(rest) == most and not rest.endswith("\n"):
-                rest = text.readline(most)
             line = raw.removesuffix("\n").lstrip("\ufeff")
             yield InputLine(number, line, _problem(line, encoding, limit))
+            rest = raw  # Passed over only now, so that a reader who stops here never waits for it.
+            while len(rest) == most and not rest.endswith("\n"):
+                rest = text.readline(most)
     finally:
         if not stream.closed:
             text.detach()
 
 
-def texts_of(stream: io.BufferedReader, limit: int | None = None) -> Iterator[str]:
+def texts_of(stream: io.BufferedReader, limit: int) -> Iterator[str]:
     """Yield the text of each line, and refuse at the first that cannot be read."""
     for line in lines_of(stream, limit):
         if line.problem:
@@ -94,8 +92,9 @@ def typed(argument: str) -> str:
     return "\n".join(lines).strip()
 
 
-def too_long() -> Refused:
-    message = f"The request is longer than the limit of 1 MiB ({limits.REQUEST_BYTES:,} bytes)."
+def too_long(limit: int = limits.REQUEST_BYTES) -> Refused:
+    what = "The request" if limit == limits.REQUEST_BYTES else "It"
+    message = f"{what} is longer than the limit of {limit >> 20} MiB ({limit:,} bytes)."
     return Refused(message, "too_long")
 
 
@@ -110,7 +109,7 @@ def _encoding(start: bytes) -> str:
     return "utf-8"
 
 
-def _problem(line: str, encoding: str, limit: int | None) -> Refused | None:
+def _problem(line: str, encoding: str, limit: int) -> Refused | None:
     if found := re.search(f"[\0{_UNDECODABLE}]", line):
         cause = "binary" if found[0] == "\0" else "in an older encoding, such as Windows-1252"
         if encoding != "utf-8":
@@ -120,4 +119,4 @@ def _problem(line: str, encoding: str, limit: int | None) -> Refused | None:
             f"The input is probably {cause}. Save it as UTF-8."
         )
         return Refused(message, "bad_encoding")
-    return too_long() if limit is not None and len(line.encode()) > limit else None
+    return too_long(limit) if len(line.encode()) > limit else None

@@ -17,8 +17,9 @@ class IndexCheck:
 
     def __init__(self, history: History) -> None:
         self._history = history
-        # Listed before the head is read, so that each one belongs to a move that will be seen.
+        # Read before the head, so that each row belongs to a move that will be seen.
         self._amendments = set(history.storage.amendments(history.id))
+        self._newest_row = history.storage.newest_row(history.id)
         self.head = history.head()
         self._marks = {move.move: mark for mark in _MARKS for move in self.marked(mark, self.head)}
 
@@ -39,6 +40,10 @@ class IndexCheck:
             self._amendments.difference_update(written.id for written in move.words)
 
     def finish(self) -> None:
+        if self._newest_row > self.head:
+            raise Broken(
+                self.head + 1, f"move {self._newest_row} is missing, but a part of it is left"
+            )
         if self._amendments:
             id_ = min(self._amendments, key=move_of)
             raise Broken(move_of(id_), f"no move made the amendment {id_}")

@@ -23,9 +23,11 @@ class _Start(msgspec.Struct):
 
     snapshot: Snapshot | None
     versions: set[str]
+    played: int = 0
+    """The newest move that the rules have taken part in."""
 
     def copy(self) -> "_Start":
-        return _Start(self.snapshot, set(self.versions))
+        return _Start(self.snapshot, set(self.versions), self.played)
 
 
 class RulesAudit:
@@ -65,6 +67,7 @@ class RulesAudit:
             self._jump(self._rules, move, move.jump.to)
         elif move.kind in SCRIPTED:
             self._remake(self._rules, move)
+            self._start.played = move.move
         if self._wanted[move.move]:
             self._starts[move.move] = self._start.copy()
         if move.move in self._cached and self._match and not self.failure:
@@ -86,8 +89,9 @@ class RulesAudit:
         self._wanted[to] -= 1
         if not self._wanted[to]:
             del self._starts[to]
-        self._start = start.copy()
-        self._pick_up(rules, move.move)
+        only_narration, self._start = start.played == self._start.played, start.copy()
+        if not only_narration:
+            self._pick_up(rules, move.move)
 
     def _remake(self, rules: Rules, move: Move) -> None:
         if move.kind == "new":

@@ -1,5 +1,6 @@
 """The application."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -12,7 +13,8 @@ from starlette.types import Scope
 from turntale._web import owner, table
 from turntale._web.guard import Guard
 from turntale._web.host import Host
-from turntale.sessions import Refused
+from turntale._web.lanes import Lane
+from turntale.sessions import Fault, Refused
 
 
 class _Assets(StaticFiles):
@@ -25,7 +27,7 @@ class _Assets(StaticFiles):
 def create_app(host: Host) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        with host.rooms.watching():
+        with host.serving():
             yield
 
     app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
@@ -35,13 +37,19 @@ def create_app(host: Host) -> FastAPI:
     app.include_router(owner.routes)
     app.mount("/static", _Assets(packages=[("turntale._web", "static")]))
 
-    @app.get("/")
+    @app.api_route("/", methods=["GET", "HEAD"])
     def front_door() -> Response:
         return host.page("front.html")
 
-    @app.get("/health")
-    def health() -> Response:
-        host.store.sessions(limit=0)
+    probes = Lane(host.watchdog, "health")
+
+    @app.api_route("/health", methods=["GET", "HEAD"])
+    async def health() -> Response:
+        try:
+            async with asyncio.timeout(host.limits.health_seconds):
+                await probes.run(lambda: host.store.sessions(limit=0))
+        except TimeoutError:
+            raise Fault("The store does not answer.", "store_failed") from None
         return JSONResponse({"ok": True})
 
     @app.exception_handler(HTTPException)

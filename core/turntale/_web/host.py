@@ -1,22 +1,22 @@
 """What the routes of one server share, and how a failure is answered."""
 
+import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 from urllib.parse import urlsplit
 
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from turntale._rules.errors import error_json
+from turntale._web.lanes import Watchdog
 from turntale._web.limits import Limits, Rates, Streams
 from turntale._web.parts import page
 from turntale._web.rooms import Rooms
 from turntale.sessions import Fault, Refused, Store, TurntaleError
-
-T = TypeVar("T")
 
 _STATUSES = {
     "malformed": 400,
@@ -43,17 +43,35 @@ class Host:
         self.limits = limits
         self.url = url
         self.root = urlsplit(url or "").path
-        self.rooms = Rooms(store, self.report)
+        self.watchdog = Watchdog(limits.rules_seconds)
+        self.rooms = Rooms(store, self.watchdog, self.report)
         self.streams = Streams(limits)
         self._rates = Rates(limits)
         self._logger = logger
 
-    async def attend(self, request: Request, work: Callable[[], T], cost: int = 1) -> T:
-        """Do the work of a request in a thread, if its link is not being used too fast."""
+    @contextmanager
+    def serving(self) -> Iterator[None]:
+        """Keep the server's own threads going."""
+        done = threading.Event()
+        work = self.rooms.watch, self.watchdog.watch
+        threads = [threading.Thread(target=each, args=[done], daemon=True) for each in work]
+        with self.store.in_background():
+            for thread in threads:
+                thread.start()
+            try:
+                yield
+            finally:
+                done.set()
+                for thread in threads:
+                    thread.join(1)
+
+    @contextmanager
+    def attending(self, request: Request, cost: int = 1) -> Iterator[None]:
+        """Refuse a request whose link is being used too fast."""
         address = request.client.host if request.client else ""
         self._rates.spend((address, hash(request.path_params["token"])), cost)
         try:
-            return await run_in_threadpool(work)
+            yield
         except Refused as refusal:
             # Counted apart, so that behind a proxy a stranger's guesses never lock a player out.
             if refusal.code == "unknown_link":
@@ -83,6 +101,9 @@ class Host:
             return Fault("The server failed. Its owner's log says where.", "internal_error")
         if error.code == "store_failed":  # Its message has the store's path or address.
             return Fault("The server cannot use its store just now. Try again.", error.code)
+        if error.code == "store_damaged":
+            message = "Some of this is damaged in the server's store. Its owner can run doctor."
+            return Fault(message, error.code)
         return error
 
     def report(self, error: Exception) -> None:

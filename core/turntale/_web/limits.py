@@ -17,6 +17,9 @@ class Limits(Struct, frozen=True):
     request_bytes: int = limits.REQUEST_BYTES
     request_seconds: float = 30
     """How long a request's body may take to arrive."""
+    rules_seconds: float = 5
+    """How long a game's code may take over a request."""
+    health_seconds: float = 5
     burst: int = 60
     per_second: float = 10
     streams: int = 2000

@@ -1,16 +1,16 @@
 """The stream of server-sent events that keeps one screen up to date."""
 
 import asyncio
+from contextlib import suppress
 
 import msgspec
-from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from turntale._web.limits import Streams
 from turntale._web.rooms import Room
 from turntale._web.scene import Scene
-from turntale.sessions import Link, TurntaleError
+from turntale.sessions import Link
 
 _HEARTBEAT_SECONDS = 15
 _HEADERS = [(b"content-type", b"text/event-stream"), (b"x-accel-buffering", b"no")]
@@ -22,29 +22,33 @@ class Stream(Response):
     When anything goes wrong it simply ends. The page then asks again, and is told why.
     """
 
-    def __init__(self, room: Room, link: Link, edition: str, streams: Streams) -> None:
+    def __init__(
+        self, room: Room, link: Link, first: Scene, edition: str, streams: Streams
+    ) -> None:
         super().__init__()
         self.link = link
         self._room, self._edition, self._streams = room, edition, streams
         self._loop = asyncio.get_running_loop()
         self._news = asyncio.Event()
-        self._newest: Scene | None = None
+        self._newest = first
         self._ended = False
 
-    def show(self, scene: Scene | TurntaleError) -> None:
-        if isinstance(scene, TurntaleError):
+    def show(self, scene: Scene | None) -> None:
+        if scene is None:
             self._ended = True
         elif scene is self._newest:
             return
         else:
             self._newest = scene
-        self._loop.call_soon_threadsafe(self._news.set)
+        with suppress(RuntimeError):  # The server has stopped.
+            self._loop.call_soon_threadsafe(self._news.set)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with self._streams.one_more(self.link, shared=not self.link.takes_part):
             hang_up = asyncio.create_task(self._await_hang_up(receive))
             try:
-                await run_in_threadpool(self._room.join, self)
+                self._room.screens.add(self)
+                self._room.redraw()  # A move may have come since the first scene.
                 await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
                 await self._follow(send)
                 await send({"type": "http.response.body"})
@@ -57,7 +61,7 @@ class Stream(Response):
         while not self._ended:
             self._news.clear()
             scene = self._newest
-            if scene is None or scene is sent:
+            if sent and scene.edition == sent.edition and scene.status.move == sent.status.move:
                 event = b"event: heartbeat\ndata: {}\n\n"
             else:
                 had = scene if sent is None and scene.edition == self._edition else sent

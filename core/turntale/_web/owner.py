@@ -10,6 +10,7 @@ from starlette.responses import RedirectResponse, Response
 
 from turntale._web.forms import Posted, read_form
 from turntale._web.host import host_of, status_of
+from turntale._web.lanes import Lane
 from turntale._web.links import is_loopback, owner_link, table_link
 from turntale.sessions import GameInfo, Refused
 
@@ -37,6 +38,7 @@ class OwnerRequest:
         return self._page(
             "owner.html",
             games={game.id: game for game in self.store.catalog.games()},
+            scrub_owed=self.store.scrub_owed(),
             failures=self.store.catalog.failures,
             sessions=sessions[:_PAGE],
             older=offset + _PAGE if len(sessions) > _PAGE else None,
@@ -82,6 +84,13 @@ class OwnerRequest:
             return self.links(refusal)
         return self._to_links(session.name)
 
+    def replace_link(self, form: Posted) -> Response:
+        """Replace a session's link for spectators, or with no session named, the owner's own."""
+        if name := self.query.text("session"):
+            self.store.open(name).replace_spectators_link()
+            return self._to_links(name)
+        return RedirectResponse(owner_link(self.host.root, self.store.replace_owner_token()), 303)
+
     def _to_links(self, session: str) -> Response:
         return RedirectResponse(f"{self.here}/links?{urlencode({'session': session})}", 303)
 
@@ -108,7 +117,9 @@ def _route(path: str, page: Callable[..., Response], method: str = "GET") -> Non
     async def respond(request: Request) -> Response:
         host = host_of(request)
         form = [await read_form(request, host.limits)] if method == "POST" else []
-        return await host.attend(request, lambda: page(OwnerRequest(request), *form))
+        lane = Lane(host.watchdog, request.url.query)  # It names the game or the session.
+        with host.attending(request):
+            return await lane.run(lambda: page(OwnerRequest(request), *form))
 
     routes.add_api_route(path, respond, methods=[method])
 
@@ -118,3 +129,4 @@ _route("/new", OwnerRequest.new)
 _route("/new", OwnerRequest.start, "POST")
 _route("/links", OwnerRequest.links)
 _route("/links", OwnerRequest.hand_over, "POST")
+_route("/replace", OwnerRequest.replace_link, "POST")

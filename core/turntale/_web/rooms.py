@@ -2,13 +2,16 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Protocol
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
-from turntale._web.scene import Scene, SceneBuilder
-from turntale.sessions import Catalog, Link, Refused, Session, Store, TurntaleError
+from turntale._web.lanes import Lane, Watchdog
+from turntale._web.scene import Scene, Scenes
+from turntale.sessions import Link, Refused, Session, Store
+
+T = TypeVar("T")
 
 _IDLE_ROOMS = 100
 _SWEEP_SECONDS = 0.05
@@ -18,106 +21,130 @@ _SWEEP_SECONDS = 0.05
 class Screen(Protocol):
     link: Link
 
-    def show(self, scene: Scene | TurntaleError) -> None:
-        """Take the newest scene, or the reason why there will be no more. It must not block."""
+    def show(self, scene: Scene | None) -> None:
+        """Take the newest scene, or learn that there will be no more. It must not block."""
 
 
 class Room:
-    """One session. Threads take turns at it, and whoever changes it redraws every screen."""
+    """One session. All work on it is done in its lane, and each change redraws every screen."""
 
-    def __init__(self, session: Session, catalog: Catalog) -> None:
-        self.session, self._catalog = session, catalog
+    def __init__(self, session: Session, rooms: "Rooms") -> None:
+        self.scenes = Scenes(session, rooms.store.catalog)
+        self.lane, self._spare = Lane(rooms.watchdog, session.id), Lane(rooms.watchdog, session.id)
         self.screens: set[Screen] = set()
         self.drawn = "not yet"
         """The session's stamp, as the screens show it."""
-        self.lock = threading.RLock()
-        self._builders: dict[tuple[str, str | None], SceneBuilder] = {}
+        self._rooms = rooms
+        self._moves_waiting = 0
+        self._is_redraw_due = False
 
-    @contextmanager
-    def reading(self, link: Link) -> Iterator[None]:
-        """Hold the session at its newest move, or refuse if the link no longer works."""
-        with self.lock, self.session.hold():
-            self.session.check(link.token)
-            yield
+    @property
+    def has_failed(self) -> bool:
+        return bool(self.lane.fault or self._spare.fault)
 
-    def scene(self, link: Link) -> Scene:
-        with self.reading(link):
-            if (viewer := (link.role, link.seat)) not in self._builders:
-                self._builders[viewer] = SceneBuilder(self.session, link, self._catalog)
-            return self._builders[viewer].scene()
+    async def read(self, work: Callable[[Scenes], T], fresh: Session) -> T:
+        """A move may be waiting for the store, so beside one a `fresh` session is read instead."""
+        if not self._moves_waiting:
+            return await self.lane.run(lambda: work(self.scenes))
+        scenes = Scenes(fresh, self._rooms.store.catalog)
+        scenes.scrub_owed = self.scenes.scrub_owed
+        return await self._spare.run(lambda: work(scenes))
 
-    def join(self, screen: Screen) -> None:
-        with self.lock:
-            screen.show(self.scene(screen.link))
-            self.screens.add(screen)
+    async def change(self, work: Callable[[Scenes], T]) -> T:
+        def then_redraw() -> T:
+            try:
+                return work(self.scenes)
+            finally:
+                self.redraw()
+
+        self._moves_waiting += 1
+        try:
+            return await self.lane.run(then_redraw)
+        finally:
+            self._moves_waiting -= 1
 
     def redraw(self) -> None:
-        """Bring every screen up to date. A failure is theirs to report: the move is stored."""
-        with self.lock:
-            screens = list(self.screens)
-            try:
-                with self.session.hold():
-                    for screen in screens:
-                        try:
-                            screen.show(self.scene(screen.link))
-                        except Refused as refusal:
-                            screen.show(refusal)
-                    self.drawn = self.session.stamp
-            except TurntaleError as error:
+        """Have every screen brought up to date, before any other move is made."""
+        if not self._is_redraw_due:
+            self._is_redraw_due = True
+            self.lane.submit(self._redraw, next_=True).add_done_callback(self._redrawn)
+
+    def end_screens(self) -> None:
+        """Each page then asks again, and is told why or carries on."""
+        for screen in list(self.screens):
+            screen.show(None)
+
+    def _redraw(self) -> None:
+        self._is_redraw_due = False
+        session, screens = self.scenes.session, list(self.screens)
+        with session.hold():
+            for link in {screen.link for screen in screens}:
+                try:
+                    scene = self.scenes.scene(link)
+                except Refused:
+                    scene = None
                 for screen in screens:
-                    screen.show(error)
+                    if screen.link == link:
+                        screen.show(scene)
+            self.drawn = session.stamp
+
+    def _redrawn(self, future: "Future[None]") -> None:
+        if isinstance(error := future.exception(), Exception):
+            self._is_redraw_due = False
+            self.end_screens()
+            if not isinstance(error, Refused):
+                self._rooms.report(error)
 
 
 class Rooms:
     """A room stays open while a screen or a request holds it, and then for a while."""
 
-    def __init__(self, store: Store, report: Callable[[Exception], None]) -> None:
-        self._store, self._report = store, report
+    def __init__(
+        self, store: Store, watchdog: Watchdog, report: Callable[[Exception], None]
+    ) -> None:
+        self.store, self.watchdog, self.report = store, watchdog, report
         self._open: WeakValueDictionary[str, Room] = WeakValueDictionary()
         self._recent: OrderedDict[str, Room] = OrderedDict()
         self._lock = threading.Lock()
 
-    def enter(self, token: str) -> tuple[Room, Link]:
-        session, link = self._store.admit(token)
+    def room_of(self, session: Session) -> Room:
         with self._lock:
-            room = self._open.get(session.id) or Room(session, self._store.catalog)
+            room = self._open.get(session.id)
+            if room and room.has_failed:  # A thread that was given up may still use its session.
+                room.end_screens()
+            if room is None or room.has_failed:
+                room = Room(session, self)
             self._open[session.id] = self._recent[session.id] = room
             self._recent.move_to_end(session.id)
             if len(self._recent) > _IDLE_ROOMS:
                 self._recent.popitem(last=False)
-        return room, link
+        return room
 
-    def watched(self) -> list[Room]:
+    def all(self) -> list[Room]:
         with self._lock:
-            return [room for room in self._open.values() if room.screens]
+            return list(self._open.values())
 
-    @contextmanager
-    def watching(self) -> Iterator[None]:
-        """Keep a thread looking out for the moves that other processes make."""
-        done = threading.Event()
-        watcher = threading.Thread(target=self._watch, args=[done], name="watcher", daemon=True)
-        watcher.start()
-        try:
-            yield
-        finally:
-            done.set()
-            watcher.join()
-
-    def _watch(self, done: threading.Event) -> None:
+    def watch(self, done: threading.Event) -> None:
+        """Look out for the moves that other processes make. It never waits for a table."""
         while not done.wait(_SWEEP_SECONDS):
             try:
-                self._sweep()
+                self._sweep(self.all())
             except Exception as error:
-                self._report(error)
+                self.report(error)
                 done.wait(1)
 
-    def _sweep(self) -> None:
-        rooms = {room.session: room for room in self.watched()}
-        seen = {session: room.drawn for session, room in rooms.items()}
-        for session, stamp in self._store.watch(seen, 0.25).items():
-            if stamp != rooms[session].drawn:
-                try:
-                    rooms[session].redraw()
-                except Exception as error:  # One table's trouble must not hold up the others.
-                    rooms[session].drawn = stamp
-                    self._report(error)
+    def _sweep(self, rooms: list[Room]) -> None:
+        for room in rooms:
+            if room.has_failed:
+                room.end_screens()
+        if (
+            struck := [room for room in rooms if room.scenes.scrub_owed]
+        ) and not self.store.scrub_owed():
+            for room in struck:
+                room.scenes.scrub_owed = False
+                room.redraw()
+        watched = {room.scenes.session: room for room in rooms if room.screens}
+        seen = {session: room.drawn for session, room in watched.items()}
+        for session, stamp in self.store.watch(seen, 0.25).items():
+            if stamp != watched[session].drawn:
+                watched[session].redraw()

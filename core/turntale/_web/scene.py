@@ -1,6 +1,7 @@
 """A table's page as one viewer sees it: a list of parts for each of its regions."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from hashlib import blake2b
 
 from msgspec import Struct
@@ -47,6 +48,32 @@ class Scene(Struct):
         return [each for parts in self.regions.values() for each in parts]
 
 
+class Scenes:
+    """One session, and its scene for each viewer."""
+
+    def __init__(self, session: Session, catalog: Catalog) -> None:
+        self.session, self.catalog = session, catalog
+        self.scrub_owed = False
+        """A text was struck here, and the store's files may still hold it."""
+        self._builders: dict[tuple[str, str | None], SceneBuilder] = {}
+        self._restores = 0
+
+    @contextmanager
+    def reading(self, link: Link) -> Iterator[None]:
+        """Hold the session at its newest move, or refuse if the link no longer works."""
+        with self.session.hold():
+            self.session.check(link.token)
+            yield
+
+    def scene(self, link: Link) -> Scene:
+        with self.reading(link):
+            if self._restores != self.session.restores:
+                self._restores, self._builders = self.session.restores, {}
+            if (viewer := (link.role, link.seat)) not in self._builders:
+                self._builders[viewer] = SceneBuilder(self.session, link, self.catalog)
+            return self._builders[viewer].scene(self.scrub_owed)
+
+
 class SceneBuilder:
     """Draws one viewer's scenes, and keeps the last."""
 
@@ -56,14 +83,15 @@ class SceneBuilder:
         status = session.status(detail="outline")
         game = installed(catalog, status.game)
         self._opening = part("opening", status.game_title, game and game.summary)
-        self._last: tuple[str, Scene] | None = None
+        self._last: tuple[object, Scene] | None = None
 
-    def scene(self) -> Scene:
-        if self._last is None or self._last[0] != self._session.stamp:
-            self._last = self._session.stamp, self._draw()
+    def scene(self, scrub_owed: bool) -> Scene:
+        now = self._session.stamp, scrub_owed
+        if self._last is None or self._last[0] != now:
+            self._last = now, self._draw(scrub_owed)
         return self._last[1]
 
-    def _draw(self) -> Scene:
+    def _draw(self, scrub_owed: bool) -> Scene:
         link = self._link
         status = self._session.status(link.seat, detail="outline")
         mine = [each for each in _answerable(status) if each.seat == link.seat]
@@ -82,6 +110,7 @@ class SceneBuilder:
             "heading": [part("heading", status.title, status.turn, status.turns, status.over)],
             "feed": [opening, *self._feed.parts(status)],
             "now": [
+                *([part("scrub_owed")] if scrub_owed else []),
                 *_notices(status, link),
                 *([asking] if asking else []),
                 *_waiting(status, link.seat, busy=any(not each.aside for each in mine)),

@@ -56,9 +56,8 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """End the streams first, or uvicorn would wait for them."""
-        for room in self.host.rooms.watched():
-            for screen in list(room.screens):
-                screen.show(Refused("The server is stopping.", "not_available"))
+        for room in self.host.rooms.all():
+            room.end_screens()
         await super().shutdown(sockets)
 
 

@@ -1,13 +1,14 @@
 """The routes behind a link to a table."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 from urllib.parse import quote
 
 import msgspec
 from fastapi import APIRouter, Request
+from starlette.concurrency import run_in_threadpool
 from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
 
 from turntale._web.feed import WINDOW
@@ -17,42 +18,44 @@ from turntale._web.links import table_link
 from turntale._web.live import Stream
 from turntale._web.moves import make_move
 from turntale._web.panels import panel
-from turntale.sessions import Refused, Status, TurntaleError
+from turntale._web.rooms import Room
+from turntale._web.scene import Scenes
+from turntale.sessions import Link, Refused, Session, Status, TurntaleError
+
+T = TypeVar("T")
 
 routes = APIRouter(prefix="/table/{token}")
 
 _LOG_PAGE = 100
 _STORY_COST = 10
-_STORY_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'; sandbox"
+_STORY_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
 
 
 class TableRequest:
-    """One request through a table's link. Making one reads the store, so do it in a thread."""
+    """One request through a table's link. Its methods are run in the table's lane."""
 
-    def __init__(self, request: Request) -> None:
-        token = request.path_params["token"]
-        self.host = host_of(request)
-        self.room, self.link = self.host.rooms.enter(token)
-        self.session, self.seat = self.room.session, self.link.seat
-        self.here = table_link(self.host.root, token)
+    def __init__(self, request: Request, link: Link, scenes: Scenes) -> None:
+        self.host, self.link, self.seat = host_of(request), link, link.seat
+        self.scenes, self.session = scenes, scenes.session
+        self.here = table_link(self.host.root, link.token)
         self.query = Posted(request.query_params.multi_items())
         self._secrets = self.link.role == "owner" and "secrets" in self.query
         self._wants_page = wants_page(request)
 
     def table(self) -> Response:
-        with self.room.reading(self.link):
-            scene = self.room.scene(self.link)
+        with self.scenes.reading(self.link):
+            scene = self.scenes.scene(self.link)
             recent = self.session.log(since=scene.status.move - WINDOW) if self.seat else ()
             own = max((e.move for e in recent if e.seat == self.seat and not e.via), default=0)
         return self._page("table.html", scene.status, scene=scene, own_move=own)
 
     def panel(self) -> Response:
-        with self.room.reading(self.link):
+        with self.scenes.reading(self.link):
             shown = panel(self.session, self.link, self.host.store.catalog, self.query)
         return self._page("panel.html", given=Posted(), error=None, **shown)
 
     def log(self) -> Response:
-        with self.room.reading(self.link):
+        with self.scenes.reading(self.link):
             status = self.session.status(self.seat, detail="outline")
             last = min(self.query.number("upto") or status.move, status.move)
             since = max(last - _LOG_PAGE, 0)
@@ -76,23 +79,23 @@ class TableRequest:
         return StreamingResponse(_in_chunks(pieces), headers=headers, media_type=media_type)
 
     def scene(self) -> Response:
-        now = self.room.scene(self.link)
+        now = self.scenes.scene(self.link)
         update = now.update(now if now.edition == self.query.text("have") else None)
         return Response(msgspec.json.encode(update), media_type="application/json")
 
     def move(self, form: Posted) -> Response:
-        with self.room.lock:
-            try:
-                make_move(self.session, self.link, form)
-            except TurntaleError as error:
-                if not self._wants_page or error.code == "link_revoked":
-                    raise
-                return self._try_again(form, self.host.fit_to_show(error))
-            finally:
-                self.room.redraw()
-            if self._wants_page:
-                return RedirectResponse(f"{self.here}#now", 303)
-            return JSONResponse({"ok": True, "move": self.session.move})
+        try:
+            make_move(self.session, self.link, form)
+        except TurntaleError as error:
+            if not self._wants_page or error.code == "link_revoked":
+                raise
+            return self._try_again(form, self.host.fit_to_show(error))
+        finally:
+            if form.text("do") == "strike":
+                self.scenes.scrub_owed = self.host.store.scrub_owed()
+        if self._wants_page:
+            return RedirectResponse(f"{self.here}#now", 303)
+        return JSONResponse({"ok": True, "move": self.session.move})
 
     def _try_again(self, form: Posted, error: TurntaleError) -> Response:
         """Give a refused form back as it was filled in, or if it is gone, what was typed."""
@@ -111,31 +114,45 @@ class TableRequest:
         return self.host.page(template, code, status=status, title=status.story_title, **values)
 
 
+async def _enter(request: Request, cost: int = 1) -> tuple[Room, Link, Session]:
+    host = host_of(request)
+    with host.attending(request, cost):
+        session, link = await run_in_threadpool(host.store.admit, request.path_params["token"])
+    return host.rooms.room_of(session), link, session
+
+
+async def _read(request: Request, page: Callable[[TableRequest], T], cost: int = 1) -> T:
+    room, link, session = await _enter(request, cost)
+    return await room.read(lambda scenes: page(TableRequest(request, link, scenes)), session)
+
+
 @routes.get("")
 async def table(request: Request) -> Response:
     """Every page of a table is this address with a query, so parts can link without the token."""
     name = request.query_params.get("open", "")
     pages = {"": TableRequest.table, "log": TableRequest.log, "story": TableRequest.story}
-    page, cost = pages.get(name, TableRequest.panel), _STORY_COST if name == "story" else 1
-    return await host_of(request).attend(request, lambda: page(TableRequest(request)), cost)
+    page = pages.get(name, TableRequest.panel)
+    return await _read(request, page, _STORY_COST if name == "story" else 1)
 
 
 @routes.post("")
 async def move(request: Request) -> Response:
     form = await read_form(request, host_of(request).limits)
-    return await host_of(request).attend(request, lambda: TableRequest(request).move(form))
+    room, link, _ = await _enter(request)
+    return await room.change(lambda scenes: TableRequest(request, link, scenes).move(form))
 
 
 @routes.get("/live")
 async def live(request: Request) -> Response:
-    asked = await host_of(request).attend(request, lambda: TableRequest(request))
-    return Stream(asked.room, asked.link, asked.query.text("have"), asked.host.streams)
+    room, link, session = await _enter(request)
+    first = await room.read(lambda scenes: scenes.scene(link), session)
+    return Stream(room, link, first, request.query_params.get("have", ""), host_of(request).streams)
 
 
 @routes.get("/scene")
 async def scene(request: Request) -> Response:
     """The same update, once: for a hidden tab, which gives up its stream, and after a failure."""
-    return await host_of(request).attend(request, lambda: TableRequest(request).scene())
+    return await _read(request, TableRequest.scene)
 
 
 def _in_chunks(pieces: Iterable[str]) -> Iterator[str]:

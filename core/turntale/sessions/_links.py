@@ -2,7 +2,8 @@
 
 None is stored. Each is signed with the store's key, so every server that shares the database
 accepts it, and it is the same whenever it is asked for. A token claims a session's id, a place at
-the table, and the hand-over that gave that place to its player.
+the table, and a serial number: the hand-over that gave a seat to its player, or how often the
+spectators' or the owner's link has been replaced.
 """
 
 import hmac
@@ -13,7 +14,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from turntale._history.state import SessionState
+from turntale._history.log import History
+from turntale._history.settings import TableSettings
 from turntale._rules.errors import Refused
 from turntale._rules.models import Seat
 from turntale._store.storage import Listed, Storage
@@ -38,33 +40,67 @@ class Link(Struct, frozen=True):
         return self.role != "spectator"
 
 
-def links_of(state: SessionState, key: bytes) -> list[Link]:
-    history, settings = state.history, state.settings
+class Links:
+    """Makes and checks the links of one session."""
 
-    def token(place: int, since: int = 0) -> str:
-        return _token(key, _CLAIM.pack(history.id, place, since), history.family)
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._key = b""
 
-    seats = (
-        Link("seat", token(place, max(settings.holders[seat])), seat, player)
-        for place, (seat, player) in enumerate(settings.players.items())
-    )
-    return [*seats, Link("spectator", token(_SPECTATOR)), Link("owner", token(_OWNER))]
+    def all(self, settings: TableSettings) -> list[Link]:
+        self._key = self._history.storage.secret()
+        places = [*range(len(settings.players)), _SPECTATOR, _OWNER]
+        return [self._link(settings, place) for place in places]
+
+    def check(self, settings: TableSettings, token: str) -> Link:
+        _, place, _ = _claim_of(token)
+        if place < len(settings.players) or place in (_SPECTATOR, _OWNER):
+            for _ in range(2):  # The key is kept, but a restore can change it.
+                if hmac.compare_digest((link := self._link(settings, place)).token, token):
+                    return link
+                self._key = self._history.storage.secret()
+        if place in (_SPECTATOR, _OWNER):
+            raise Refused("This link has been replaced. Ask for the new one.", "link_revoked")
+        message = "This seat has been handed over, and its old link no longer works."
+        raise Refused(message, "link_revoked")
+
+    def _link(self, settings: TableSettings, place: int) -> Link:
+        history = self._history
+
+        def token(serial: int) -> str:
+            return _token(self._key, _CLAIM.pack(history.id, place, serial), history.family)
+
+        if place == _OWNER:
+            return Link("owner", token(history.storage.link_serial(None)))
+        if place == _SPECTATOR:
+            return Link("spectator", token(history.storage.link_serial(history.id)))
+        seat, player = list(settings.players.items())[place]
+        return Link("seat", token(max(settings.holders[seat])), seat, player)
 
 
-def session_of(token: str, storage: Storage, key: bytes) -> Listed:
+def session_of(token: str, storage: Storage) -> Listed:
     """Find the session of a token that this store signed, even if it has since been replaced."""
-    if re.fullmatch(r"[A-Za-z0-9_-]{36}", token):
-        claim = urlsafe_b64decode(token)[_SIGNATURE_BYTES:]
-        id_, _, _ = _CLAIM.unpack(claim)
-        listed = storage.listed(id_) if id_ <= _LARGEST_ID else None
-        if listed and hmac.compare_digest(token, _token(key, claim, listed.family)):
-            return listed
+    claim = _claim_of(token)
+    listed = storage.listed(claim[0]) if claim[0] <= _LARGEST_ID else None
+    signed = listed and _token(storage.secret(), _CLAIM.pack(*claim), listed.family)
+    if listed and signed and hmac.compare_digest(token, signed):
+        return listed
+    raise _unknown_link()
+
+
+def owner_token(storage: Storage) -> str:
+    return _token(storage.secret(), b"", f"owner{storage.link_serial(None) or ''}")
+
+
+def _claim_of(token: str) -> tuple[int, ...]:
+    if not re.fullmatch(r"[A-Za-z0-9_-]{36}", token):
+        raise _unknown_link()
+    return _CLAIM.unpack(urlsafe_b64decode(token)[_SIGNATURE_BYTES:])
+
+
+def _unknown_link() -> Refused:
     message = "This link opens nothing here. Check that it is whole, or ask for a new one."
-    raise Refused(message, "unknown_link")
-
-
-def owner_token(key: bytes) -> str:
-    return _token(key, b"", "owner")
+    return Refused(message, "unknown_link")
 
 
 def _token(key: bytes, claim: bytes, family: str) -> str:

@@ -1,8 +1,7 @@
 """One playing of a game."""
 
 import re
-import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Literal
 from zlib import crc32
@@ -20,8 +19,8 @@ from turntale._present.story import FORMATS, in_story
 from turntale._rules.errors import Refused, brief, unknown
 from turntale._rules.models import Seat
 from turntale._store import archive
-from turntale._store.storage import Listed
-from turntale.sessions._links import Link, links_of
+from turntale._store.storage import Listed, Tip
+from turntale.sessions._links import Link, Links
 
 
 class Session:
@@ -35,10 +34,10 @@ class Session:
     A `progress` function is called now and then with the moves done and the moves in all.
     """
 
-    def __init__(self, context: StoreContext, listed: Listed, key: Callable[[], bytes]) -> None:
+    def __init__(self, context: StoreContext, listed: Listed) -> None:
         self._history = CachedLog(context.storage, listed)
         self._writer = MoveWriter(context, self._history)
-        self._key = key
+        self._links = Links(self._history)
 
     @property
     def name(self) -> str:
@@ -57,7 +56,12 @@ class Session:
     @property
     def stamp(self) -> str:
         """It changes with each move and each request for consent. `Store.watch` takes it."""
-        return stamp(self._history.consent_request(), self._history.head())
+        return stamp(self._history.consent_request(), self._history.tip())
+
+    @property
+    def restores(self) -> int:
+        """It rises when the log is found to have been put back. What was read before is stale."""
+        return self._history.restores
 
     # Requests
 
@@ -84,16 +88,17 @@ class Session:
 
     def links(self, *, owner: bool = False) -> list[Link]:
         """List a link for each seat in order, one for spectators, and if asked, the `owner`'s."""
-        links = links_of(self._writer.state(), self._key())
+        links = self._links.all(self._writer.state().settings)
         return links if owner else links[:-1]
 
     def check(self, token: str) -> Link:
         """Return the link that `Store.admit` gave for a token, or refuse if it no longer works."""
-        for link in self.links(owner=True):
-            if secrets.compare_digest(link.token.encode(), token.encode(errors="replace")):
-                return link
-        message = "This seat has been handed over, and its old link no longer works."
-        raise Refused(message, "link_revoked")
+        return self._links.check(self._writer.state().settings, token)
+
+    def replace_spectators_link(self) -> Link:
+        """End the spectators' link, and return a new one. Every other link stays."""
+        self._history.storage.replace_link(self._history.id)
+        return self.links()[-1]
 
     # Playing
 
@@ -227,6 +232,8 @@ class Session:
 
         An outline is cheaper. It leaves out rulings, actions' prompts, and other seats' options.
         """
+        if at is not None:
+            self._history.tip()  # It notices a restore.
         viewer, state = self._viewer(seat), self._writer.state(at)
         return status_of(state, state.gate(viewer, owner), outline=detail == "outline")
 
@@ -303,5 +310,5 @@ class Session:
         return LogReader(self._history, head, min(max(since, 0), head), viewer, owner)
 
 
-def stamp(consent_request: str | None, head: int) -> str:
-    return f"{head}.{crc32((consent_request or '').encode()):x}"
+def stamp(consent_request: str | None, tip: Tip) -> str:
+    return f"{tip.hash[:16]}.{crc32((consent_request or '').encode()):x}"

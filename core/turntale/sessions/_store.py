@@ -2,31 +2,31 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from turntale._diagnostics import Diagnostics
 from turntale._engine.records import Record, move_of
 from turntale._history.log import History, Progress, reported
-from turntale._history.state import SessionState
+from turntale._moves.chores import Chores
 from turntale._moves.creation import NewSession, forked_moves, opening_moves
 from turntale._moves.writer import StoreContext, checked_request
-from turntale._paths import expanded
-from turntale._present.replies import Summary
-from turntale._present.status import summary_of
+from turntale._present.replies import Checkup, Summary
+from turntale._present.summary import summary_of
 from turntale._rules.errors import Fault, Refused, brief, unknown
 from turntale._rules.validation import checked_name
-from turntale._store import archive
-from turntale._store.memory import MemoryStorage
-from turntale._store.storage import Conflict, Listed, Storage
+from turntale._store import address, archive
+from turntale._store.storage import Conflict, Listed
 from turntale.sessions._catalog import Catalog
 from turntale.sessions._links import Link, owner_token, session_of
 from turntale.sessions._session import Session, stamp
+
+if TYPE_CHECKING:
+    from turntale._store.database import Database
 
 T = TypeVar("T")
 
@@ -35,11 +35,12 @@ _MOST_SESSIONS = 2**31 - 1
 
 
 class Store:
-    """Opens `db`: a SQLite file, made on first use; a `postgresql://` URL; or `":memory:"`.
+    """Opens `db`: a SQLite file, made on first use; PostgreSQL's address; or `":memory:"`.
 
     With no `db` it is `TURNTALE_DB`, or else a file in the user's data folder. `logger` is a
     structlog logger for diagnostics; without one, only warnings are written, to stderr. State is
     cached about every `snapshots_every` moves, or with None, never. Threads can share a store.
+    Without `create`, a SQLite file that does not exist is refused.
     """
 
     def __init__(
@@ -49,17 +50,22 @@ class Store:
         catalog: Catalog | None = None,
         logger: Any = None,
         snapshots_every: int | None = 50,
+        create: bool = True,
     ) -> None:
         self.catalog = catalog or Catalog()
-        address = os.fspath(db or os.environ.get("TURNTALE_DB") or _default_file())
-        self._storage, path = _connect(address)
-        self.path = path
+        db = os.fspath(db or os.environ.get("TURNTALE_DB") or _default_file())
+        self.path = address.file_of(db)
         """The SQLite file, if the store is one."""
+        self.in_memory = address.is_in_memory(db)
+        if self.path and not create and _is_missing(self.path):
+            raise Refused(f"There is no store at {self.path}.", "no_store")
+        self._storage, diagnostics = address.connect(db), Diagnostics(logger)
         self._registry = registry = self.catalog._registry
-        self._context = StoreContext(self._storage, registry, Diagnostics(logger), snapshots_every)
-        self._key = cache(self._storage.secret)
+        chores = Chores(self._storage, registry.listeners, diagnostics)
+        self._context = StoreContext(self._storage, registry, chores, diagnostics, snapshots_every)
 
     def close(self) -> None:
+        self._context.chores.finish()
         self._storage.close()
 
     def __enter__(self) -> Self:
@@ -104,20 +110,26 @@ class Store:
 
     def admit(self, token: str) -> tuple[Session, Link]:
         """Return the session that a link's token opens, and the link; or refuse the token."""
-        session = self._session(session_of(token, self._storage, self._key()))
+        session = self._session(session_of(token, self._storage))
         return session, session.check(token)
 
     def owner_token(self) -> str:
         """Return the token of the link that opens the whole store."""
-        return owner_token(self._key())
+        return owner_token(self._storage)
+
+    def replace_owner_token(self) -> str:
+        """End the owner's links, to the store and to each table, and return the new token."""
+        self._storage.replace_link(None)
+        return self.owner_token()
 
     def sessions(self, *, limit: int = 50, offset: int = 0) -> list[Summary]:
         """List a page of sessions, newest first. This needs no game to be installed."""
         limit, offset = (min(max(number, 0), _MOST_SESSIONS) for number in (limit, offset))
-        page = self._storage.listing(limit, offset)
-        heads = self._storage.heads([listed.id for listed in page])
-        logs = (History(self._storage, listed) for listed in page if listed.id in heads)
-        return [summary_of(SessionState.at(log, self._registry, heads[log.id])) for log in logs]
+        summaries = []
+        for listed in self._storage.listing(limit, offset):
+            with suppress(Refused):  # It was deleted meanwhile.
+                summaries.append(summary_of(History(self._storage, listed), self._registry))
+        return summaries
 
     def delete(self, name: str) -> None:
         """Remove a session for good. Its forks stay."""
@@ -142,7 +154,7 @@ class Store:
         records = reported(forked_moves(state, request, content), state.last.move, progress)
         fork = self._create_once(new_name, records, request, content)
         # A strike that landed while the past was being copied could not find the fork.
-        with suppress(Refused):  # The source has been deleted.
+        with suppress(Refused, Fault):  # The source has been deleted, or is damaged later on.
             for words in writer.history.struck_after(head):
                 if move_of(words) <= state.last.move:
                     fork.strike(words)
@@ -159,19 +171,52 @@ class Store:
                 raise archive.bad_line(top, why) from None
         return self._create(name, records)
 
+    def backup(self, *, progress: Progress | None = None) -> Iterator[str]:
+        """Stream the lines of a backup of the whole store as it is now. It holds every secret."""
+        from turntale._store import backup
+
+        return backup.write(self._database(), progress)
+
+    def restore(self, lines: Iterable[str], *, replace: bool = False) -> int:
+        """Make the store what a backup was, whole or not at all, and return its count of sessions.
+
+        A store that has sessions is refused, unless they are to be replaced.
+        """
+        from turntale._store import backup
+
+        return backup.restore(self._database(), lines, replace)
+
+    def doctor(self, *, progress: Progress | None = None) -> Checkup:
+        """Check the database and verify every session. It also tries a scrub that is owed."""
+        from turntale._verify.store import checkup_of
+
+        return checkup_of(self._storage, self._registry, progress)
+
+    def scrub_owed(self) -> bool:
+        """Say whether a struck text may still be in the store's files."""
+        return self.path is not None and self._storage.scrub_owed()
+
+    def in_background(self) -> AbstractContextManager[None]:
+        """Within this, no move waits for a listener or a scrub. Threads do those soon after."""
+        return self._context.chores.in_background()
+
     def wait(self, seen: Mapping[Session, int], timeout: float) -> dict[Session, int]:
         """Wait until some sessions have passed the moves in `seen`, whichever process made them.
 
         Returns those sessions' newest moves, with 0 for a deleted one, or after `timeout`, nothing.
         """
-        return self._until_changed(seen, timeout, self._storage.heads, 0)
+
+        def heads(ids: set[int]) -> dict[int, int]:
+            return {id_: tip.move for id_, tip in self._storage.tips(ids).items()}
+
+        return self._until_changed(seen, timeout, heads, 0)
 
     def watch(self, seen: Mapping[Session, str], timeout: float) -> dict[Session, str]:
         """Like `wait`, but for sessions' stamps, so that a request for consent is news too."""
 
         def stamps(ids: set[int]) -> dict[int, str]:
             asked = self._storage.consent_requests(ids)
-            return {id_: stamp(asked.get(id_), n) for id_, n in self._storage.heads(ids).items()}
+            return {id_: stamp(asked.get(id_), t) for id_, t in self._storage.tips(ids).items()}
 
         return self._until_changed(seen, timeout, stamps, "")
 
@@ -191,8 +236,15 @@ class Store:
                 return changed
             self._storage.pause(min(left, 1.0))
 
+    def _database(self) -> "Database":
+        from turntale._store.sql import SqlStorage
+
+        if not isinstance(self._storage, SqlStorage):
+            raise Refused("A store in memory has no backups. Export its sessions.", "no_store")
+        return self._storage.database
+
     def _session(self, listed: Listed) -> Session:
-        return Session(self._context, listed, self._key)
+        return Session(self._context, listed)
 
     def _announced(self, session: Session) -> Session:
         session._writer.announce(session._writer.state())
@@ -235,21 +287,9 @@ def _default_file() -> Path:
     return platformdirs.user_data_path("turntale", appauthor=False) / "turntale.db"
 
 
-def _connect(db: str) -> tuple[Storage, Path | None]:
-    """Return the back end for an address, and its file if it has one."""
-    if db == ":memory:":
-        return MemoryStorage(), None
-    from turntale._store.sql import SqlStorage
-
-    scheme, is_url, rest = db.partition("://")
-    if is_url and scheme.partition("+")[0] in ("postgresql", "postgres"):
-        from turntale._store.postgres import Postgres
-
-        return SqlStorage(Postgres(db)), None
-    if is_url and scheme != "sqlite":
-        message = f"Turntale cannot use a {scheme}:// address. Give a path, or postgresql://."
-        raise Fault(message, "not_a_store")
-    from turntale._store.sqlite import Sqlite
-
-    path = expanded(rest.removeprefix("/") if is_url else db)
-    return SqlStorage(Sqlite(path)), path
+def _is_missing(path: Path) -> bool:
+    try:
+        path.stat()
+    except OSError as error:  # Opening it will report any other trouble.
+        return isinstance(error, FileNotFoundError)
+    return False

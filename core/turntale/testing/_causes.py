@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from turntale._engine.blame import describe
+from turntale._rules.blame import describe
 from turntale._rules.errors import Misuse, TurntaleError
 from turntale._rules.words import CLOSE, HANDLE, OPEN
 

@@ -1,23 +1,17 @@
-import os
 import shutil
 
 import pytest
 
+from tests.postgres import do_without
 from tests.web.browser.seat import DESKTOP, Seat
 from tests.web.serving import PATIENCE
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
-def _do_without(what):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
-
-
 @pytest.fixture(scope="module")
 def browser():
-    program = (
-        shutil.which("chromium") or shutil.which("chromium-browser") or _do_without("Chromium")
-    )
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or do_without("Chromium")
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=PATIENCE * 1000)

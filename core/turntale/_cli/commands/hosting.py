@@ -2,18 +2,22 @@
 
 import gc
 import sys
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
-from typer import Option
+from typer import Argument, Option
 
+from turntale._cli import completion
 from turntale._cli.invocation import invocation, session_of, store_of
 from turntale._cli.options import Json, SessionName
 from turntale._cli.output import print_note, print_ok, print_text
 from turntale._web import links
-from turntale.sessions import Fault
+from turntale.sessions import Fault, Refused
 
 _WEB_EXTRA = ("fastapi", "jinja2", "markupsafe", "starlette", "uvicorn")
+_LOCAL = links.base_of(links.HOST, links.PORT)
+
+Base = Annotated[str, Option(metavar="BASE", help="The address at which players reach the server.")]
 
 
 def serve(
@@ -29,9 +33,14 @@ def serve(
         str | None,
         Option(metavar="BASE", help="The address that players use, if a proxy stands in front."),
     ] = None,
+    patience: Annotated[
+        float,
+        Option(metavar="SECONDS", min=0.1, help="How long a game's code may take over a request."),
+    ] = 5,
 ) -> None:
     """Host the sessions for browsers, and print the owner's link."""
     try:
+        from turntale._web.limits import Limits
         from turntale._web.server import Server
     except ModuleNotFoundError as error:
         if (error.name or "").partition(".")[0] not in _WEB_EXTRA:
@@ -39,7 +48,8 @@ def serve(
         message = "The browser table needs the web extra. In the checkout: pip install '.[web]'"
         raise Fault(message, "missing_extra") from None
     base = None if url is None else links.checked_base(url)
-    server = Server(store_of(ctx), host, port, url=base, logger=invocation(ctx).logger)
+    store, limits = store_of(ctx, create=True), Limits(rules_seconds=patience)
+    server = Server(store, host, port, url=base, logger=invocation(ctx).logger, limits=limits)
     print_note("Open the owner's link to start a session. Keep it to yourself: it opens them all.")
     print_text(server.owner_link)
     if not server.base.startswith("https:"):
@@ -57,12 +67,7 @@ def serve(
 
 
 def invite(
-    ctx: typer.Context,
-    session: SessionName,
-    url: Annotated[
-        str, Option(metavar="BASE", help="The address at which players reach the server.")
-    ] = links.base_of(links.HOST, links.PORT),
-    json: Json = False,
+    ctx: typer.Context, session: SessionName, url: Base = _LOCAL, json: Json = False
 ) -> None:
     """Print a link for each seat, and one for spectators."""
     base, table = links.checked_base(url), session_of(ctx, session)
@@ -78,3 +83,27 @@ def invite(
     names = [*(f"{each.player} ({each.seat})" for each in seats), "Spectators"]
     for name, each in zip(names, [*seats, spectators], strict=True):
         print_text(f"{name:<{max(map(len, names))}}  {links.table_link(base, each.token)}")
+
+
+def revoke(
+    ctx: typer.Context,
+    whose: Annotated[
+        Literal["owner", "spectators"],
+        Argument(metavar="WHOSE", case_sensitive=False, help="`owner` or `spectators`."),
+    ],
+    session: Annotated[
+        str | None,
+        Argument(metavar="SESSION", help="For spectators.", autocompletion=completion.sessions),
+    ] = None,
+    url: Base = _LOCAL,
+    json: Json = False,
+) -> None:
+    """Replace the owner's link, or a session's link for spectators. For a seat's, see handover."""
+    base = links.checked_base(url)
+    if (whose == "spectators") != (session is not None):
+        raise Refused("Write 'revoke owner', or 'revoke spectators SESSION'.", "wrong_usage")
+    if session is None:
+        link = links.owner_link(base, store_of(ctx).replace_owner_token())
+    else:
+        link = links.table_link(base, session_of(ctx, session).replace_spectators_link().token)
+    print_ok({"link": link}) if json else print_text(f"The old link is dead. The new one:\n{link}")

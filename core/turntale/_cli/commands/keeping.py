@@ -1,9 +1,7 @@
 """`story`, `export` and `import`: a session as a file."""
 
-import io
-import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -14,9 +12,9 @@ from turntale._cli.invocation import invocation, session_of, store_of
 from turntale._cli.options import All, Json, MaybeAs, NewName, SessionName
 from turntale._cli.output import harmless_json, json_text, print_ok, print_text, stdout_is_utf8
 from turntale._cli.performing import present
-from turntale._cli.progress import Advance, counted, progress
+from turntale._cli.progress import counted, metered, progress
 from turntale._terminal.files import story_format, written
-from turntale._terminal.reading import opened, texts_of
+from turntale._terminal.reading import opened
 
 Output = Annotated[
     Path | None,
@@ -79,20 +77,10 @@ def import_(
 ) -> None:
     """Add an exported session to the store, whole or not at all."""
     with opened(file) as stream, progress("Importing") as advance:
-        session = store_of(ctx).import_archive(_metered(stream, advance), name=name)
+        session = store_of(ctx, create=True).import_archive(metered(stream, advance), name=name)
     status = session.status()
     news = f"Imported the session {session.name}, up to move {status.move}."
     present(ctx, session, status, news=news)
-
-
-def _metered(stream: io.BufferedReader, advance: Advance) -> Iterator[str]:
-    size = None
-    if stream.seekable():
-        start, size = stream.tell(), stream.seek(0, os.SEEK_END)
-        stream.seek(start)
-    for line in texts_of(stream):
-        advance(stream.tell() if size else 0, size)
-        yield line
 
 
 def _print_with_story(reply: dict[str, object], pieces: Iterable[str]) -> None:

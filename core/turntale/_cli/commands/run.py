@@ -2,7 +2,6 @@
 
 import io
 import sys
-from functools import cached_property
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,6 +16,7 @@ from turntale._cli.performing import printer_for
 from turntale._cli.scripts import steps_of
 from turntale._cli.scripts.step import ScriptStep, Show
 from turntale._terminal.reading import STDIN, lines_of, opened
+from turntale._threads import lazy
 from turntale.sessions import Refused, Session, TurntaleError
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class _Runner:
         self._told = False
         """The transcript has moves that no table has yet been drawn after."""
 
-    @cached_property
+    @lazy
     def _printer(self) -> "ReplyPrinter":
         return printer_for(self._ctx, self._session)
 

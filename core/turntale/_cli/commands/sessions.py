@@ -26,7 +26,7 @@ from turntale._cli.output import print_ok, print_text
 from turntale._cli.performing import confirm, present
 from turntale._cli.progress import progress
 from turntale._rules.matching import pairs
-from turntale.sessions import Session, Summary
+from turntale.sessions import Refused, Session, Summary
 
 _MOST_ROWS = 10**9
 
@@ -49,7 +49,7 @@ def new(
 ) -> None:
     """Start a session."""
     options = pairs("--option", option)
-    session = store_of(ctx).new(
+    session = store_of(ctx, create=True).new(
         game,
         player,
         name=name,
@@ -79,7 +79,11 @@ def sessions(
     json: Json = False,
 ) -> None:
     """List the sessions, newest first, with whose move it is."""
-    found = store_of(ctx).sessions(limit=limit + 1, offset=offset)
+    found, nowhere = [], ""
+    try:
+        found = store_of(ctx).sessions(limit=limit + 1, offset=offset)
+    except Refused as refusal:
+        nowhere = f"{refusal.message} "
     listed, more = found[:limit], len(found) > limit
     if json:
         print_ok({"sessions": listed, "more": more})
@@ -89,7 +93,8 @@ def sessions(
             print_text(f"\nThere are more. For the next page, add: --offset {offset + limit}")
     else:
         start = "There are no sessions yet. Start one with 'turntale play' or 'turntale new'."
-        print_text(f"There are no sessions past the first {offset}." if offset else start)
+        past = f"There are no sessions past the first {offset}."
+        print_text(nowhere + (past if offset else start))
 
 
 def fork(
@@ -132,7 +137,9 @@ def _fork_move(forked: Session) -> int:
 def _row(summary: Summary) -> tuple[str, ...]:
     awaited = ", ".join(seat.player for seat in summary.seats if seat.id in summary.awaited)
     now = "over" if summary.over else "paused" if summary.paused else f"waiting for {awaited}"
-    when = summary.at[:16].replace("T", " ") + " UTC"
+    if summary.problem:
+        now = f"{summary.problem.code.replace('_', ' ').removeprefix('store ')}: run doctor"
+    when = summary.at and summary.at[:16].replace("T", " ") + " UTC"
     return summary.session, summary.game, str(summary.move), when, now
 
 

@@ -6,7 +6,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, redirect_stdout
+from contextlib import ExitStack
 from importlib.metadata import EntryPoint
 from tempfile import TemporaryFile
 from types import FunctionType, ModuleType
@@ -21,6 +21,7 @@ from turntale._engine.records import Move, encode
 from turntale._rules.errors import TurntaleError
 from turntale._rules.game import Game
 from turntale._rules.hooks import HouseRule
+from turntale._threads import printing_to_stderr
 from turntale.sessions import Catalog
 from turntale.testing._bench import Bench
 from turntale.testing._causes import cause_of, quoted
@@ -136,7 +137,7 @@ def _result(child: "subprocess.Popen[bytes]") -> list[Trace]:
 def serve() -> None:
     """Be the fresh process: read a job, and write its traces."""
     job = msgspec.json.decode(sys.stdin.buffer.read(), type=_Job)
-    with redirect_stdout(sys.stderr):
+    with printing_to_stderr():
         start = job.runs[0][0]
         bench = Bench(start.game, start.house_rules, Catalog(map(_load, job.plugins)))
         # Backwards, so that what one game leaves in a global variable makes a difference.

@@ -15,13 +15,13 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 import msgspec
 from msgspec import Struct
 
-from turntale._engine.blame import guarded
 from turntale._engine.codec import FACTS
 from turntale._engine.match import Match
 from turntale._engine.records import Move, StoredEvent
 from turntale._engine.rulebook import Rules
 from turntale._history.settings import TableSettings
 from turntale._present.status import for_onlookers
+from turntale._rules.blame import guarded
 from turntale._rules.errors import Refused, TurntaleError
 from turntale._rules.models import Seat
 from turntale._rules.prompts.base import Prompt

@@ -7,10 +7,10 @@ from random import Random
 from traceback import walk_tb
 from typing import Any, NamedTuple, cast
 
-from turntale._engine.blame import describe, guarded
 from turntale._engine.match import Match
 from turntale._engine.records import Move
 from turntale._engine.stand_in import propose_action, propose_answer
+from turntale._rules.blame import describe, guarded
 from turntale._rules.errors import Fault, Misuse, Refused, TurntaleError
 from turntale._rules.models import Event, Seat
 from turntale.sessions import Session, requests

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from threading import Thread, current_thread
 from traceback import extract_tb
 from typing import ParamSpec, TypeVar
 
@@ -12,6 +13,9 @@ T = TypeVar("T")
 
 _CORE = str(Path(__file__).parents[1])
 
+given_up: set[Thread] = set()
+"""Threads whose move was given up for taking too long. Nothing that they work out may be used."""
+
 
 class Runaway(BaseException):
     """A move passed a limit. Not an `Exception`, so that a script cannot swallow it."""
@@ -20,7 +24,10 @@ class Runaway(BaseException):
 def guarded(game: str, call: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
     """Call into a game's code. Refusals pass; anything else that it raises becomes a `Fault`."""
     try:
-        return call(*args, **kwargs)
+        result = call(*args, **kwargs)
+        if given_up and current_thread() in given_up:
+            raise Runaway("its time")
+        return result
     except TurntaleError:
         raise
     except Runaway as limit:

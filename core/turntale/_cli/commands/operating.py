@@ -1,0 +1,98 @@
+"""`backup`, `restore` and `doctor`: looking after a whole store."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument
+
+from turntale._cli.failure import conclude
+from turntale._cli.invocation import invocation, store_of
+from turntale._cli.options import Json, Yes
+from turntale._cli.output import command_line, harmless_json, print_ok, print_text
+from turntale._cli.performing import confirm
+from turntale._cli.progress import metered, progress
+from turntale._terminal.files import written
+from turntale._terminal.reading import STDIN, opened
+from turntale.sessions import Checkup, Fault, Problem
+
+
+def backup(
+    ctx: typer.Context,
+    file: Annotated[str, Argument(metavar="FILE", help="Where to write it. `-` is stdout.")],
+    json: Json = False,
+) -> None:
+    """Copy the whole store, secrets and links included, to one file. Servers can keep running."""
+    store = store_of(ctx)
+    with progress("Backing up", printing=file == STDIN) as advance:
+        lines = map(harmless_json, store.backup(progress=advance))
+        if file == STDIN:
+            sys.stdout.buffer.writelines(line.encode() for line in lines)
+            return
+        with written(Path(file), store.path, private=True) as output:
+            output.writelines(lines)
+    name = file.encode(errors="backslashreplace").decode()
+    if json:
+        print_ok({"file": name})
+    else:
+        print_text(f"Wrote the whole store, with its secrets, to {name}. Only you can read it.")
+
+
+def restore(
+    ctx: typer.Context,
+    file: Annotated[str, Argument(metavar="FILE", help="What `backup` wrote. `-` is stdin.")],
+    yes: Yes = False,
+    json: Json = False,
+) -> None:
+    """Make the store what a backup was, whole or not at all. Servers can keep running."""
+    with opened(file) as stream:
+        try:
+            store = store_of(ctx, create=True)
+            if not yes and (sessions := store.sessions(limit=1)):
+                what = f"every session in the store, such as {sessions[0].session}"
+                confirm(f"Replace {what}?", f"A restore replaces {what}. ")
+                yes = True
+            with progress("Restoring") as advance:
+                count = store.restore(metered(stream, advance), replace=yes)
+        except Fault as fault:
+            if fault.code != "store_damaged":
+                raise
+            message = "The database is too damaged to restore into, and was left as it is."
+            raise Fault(f"{message} Give --db a new path or database.", fault.code) from fault
+    if json:
+        print_ok({"sessions": count})
+    else:
+        print_text(f"Restored {count:,} session{'s' * (count != 1)}, with their links.")
+
+
+def doctor(ctx: typer.Context, json: Json = False) -> None:
+    """Check the database and every session, and say what to do about each problem."""
+    try:
+        with progress("Checking") as advance:
+            checkup = store_of(ctx).doctor(progress=advance)
+    except Fault as fault:
+        if fault.code != "store_damaged":
+            raise
+        checkup = Checkup(Problem(fault.code, fault.message), None, [])
+    found = [checkup.database, checkup.scrub, *(each.problem for each in checkup.sessions)]
+    problems, count = sum(map(bool, found)), len(checkup.sessions)
+    verdict = f"Problems found: {problems:,}." if problems else "Nothing is wrong."
+    lines = [*_findings(ctx, checkup), f"Sessions checked: {count:,}. {verdict}"]
+    conclude(checkup, lines, verdict if problems else "", json)
+
+
+def _findings(ctx: typer.Context, checkup: Checkup) -> Iterator[str]:
+    for problem in filter(None, (checkup.database, checkup.scrub)):
+        yield f"{problem.message}\n"
+    for each in checkup.sessions:
+        if each.problem:
+            name, db = each.session, invocation(ctx).db_to_show
+            yield f"{name}: {each.problem.message}"
+            if each.last_good:
+                at = ["--at", str(each.last_good)]
+                yield "  " + command_line(db, "fork", name, f"{name[:90]}-mended", flags=at)
+            elif each.problem.code == "rules_changed":
+                yield "  " + command_line(db, "restart", name)
+            yield ""

@@ -1,0 +1,41 @@
+"""A session in a listing."""
+
+from turntale._history.log import History
+from turntale._history.state import SessionState
+from turntale._plugins.registry import Registry
+from turntale._present.replies import Problem, Summary
+from turntale._present.status import problem_of, seats_of, timestamp
+from turntale._rules.errors import Fault
+
+
+def summary_of(history: History, registry: Registry) -> Summary:
+    """A damaged session is marked, so that it keeps no other from being listed."""
+    summary = Summary(
+        session=history.name, game="", move=0, at="", over=False, paused=False,
+        phase=None, turn=None, seats=[], awaited=[],
+    )  # fmt: skip
+    try:
+        if not history.family:
+            raise history.damaged("its name cannot be read")
+        summary.move = history.head()
+        state = SessionState.at(history, registry, summary.move)
+        last, settings = state.last, state.settings
+        summary.game, summary.seats = settings.opening.game, seats_of(settings)
+        summary.at, summary.over, summary.paused = timestamp(last), not last.phase, settings.paused
+        summary.phase, summary.turn = last.phase or None, last.turn or None
+        summary.awaited = list(dict.fromkeys(each.seat for each in last.open if not each.aside))
+        summary.problem = None if _has_same_rules(state) else problem_of(state)
+    except Fault as fault:
+        if fault.code != "store_damaged":
+            raise
+        summary.problem = Problem(fault.code, fault.message)
+    return summary
+
+
+def _has_same_rules(state: SessionState) -> bool:
+    """Rules that made a session's last move can go on with it, so no replay is needed."""
+    played = (move.rules for move in state.history.play_backwards(state.line()) if move.rules)
+    try:
+        return next(played, "") == state.rules.version
+    except Fault:
+        return False

@@ -1,0 +1,72 @@
+"""Reading a store's address, and opening the back end that it names."""
+
+import re
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from turntale._paths import expanded
+from turntale._rules.errors import Fault
+from turntale._store.memory import MemoryStorage
+from turntale._store.storage import Storage
+
+_IN_MEMORY = (":memory:", "sqlite://", "sqlite:///", "sqlite:///:memory:", "sqlite://:memory:")
+_CONNINFO = re.compile(r"\s*(host|hostaddr|port|dbname|user|password|service|sslmode)\s*=")
+_POSTGRES_URL = re.compile(r"\s*postgres(?:ql)?(?:\+\w+)?://(.*)", re.DOTALL | re.IGNORECASE)
+# The password runs to the last `@` that is not in the query.
+_PASSWORD = re.compile(r"([^:/?]*:)((?:(?!\?\w+=).)*)@", re.DOTALL)
+
+
+def is_in_memory(db: str) -> bool:
+    return db in _IN_MEMORY
+
+
+def file_of(db: str) -> Path | None:
+    """Return the SQLite file that an address names, if it names one."""
+    if is_in_memory(db) or _conninfo(db):
+        return None
+    scheme, is_url, rest = db.partition("://")
+    if is_url and scheme != "sqlite":
+        kind = f"a {scheme}://" if scheme.isalnum() else "that"
+        message = f"Turntale cannot use {kind} address. Give a path, or postgresql://."
+        raise Fault(message, "not_a_store")
+    return expanded(rest.removeprefix("/") if is_url else db)
+
+
+def connect(db: str) -> Storage:
+    if is_in_memory(db):
+        return MemoryStorage()
+    from turntale._store.sql import SqlStorage
+
+    if path := file_of(db):
+        from turntale._store.sqlite import Sqlite
+
+        return SqlStorage(Sqlite(path))
+    try:
+        from turntale._store.postgres import Postgres
+    except ImportError:
+        message = "PostgreSQL needs the postgres extra. In the checkout: pip install '.[postgres]'"
+        raise Fault(message, "missing_extra") from None
+    return SqlStorage(Postgres(_conninfo(db)))
+
+
+def _conninfo(db: str) -> str:
+    """Return an address of PostgreSQL's as libpq takes it, or for any other, nothing."""
+    if _CONNINFO.match(db):
+        return db
+    if not (url := _POSTGRES_URL.match(db)):
+        return ""
+    rest = url[1]
+    if login := _PASSWORD.match(rest):  # libpq would end it at its first `@` or `/`.
+        rest = f"{login[1]}{quote(unquote(login[2]), safe='')}@{rest[login.end() :]}"
+    rest, _, query = rest.partition("?")
+    return f"postgresql://{rest}?{_with_hosts_joined(query)}".removesuffix("?")
+
+
+def _with_hosts_joined(query: str) -> str:
+    """SQLAlchemy writes `host=a:1&host=b:2` for libpq's `host=a,b&port=1,2`. Take either."""
+    pairs = query.split("&")
+    hosts = [pair[5:].partition(":") for pair in pairs if pair.startswith("host=")]
+    if not any(port.isdecimal() and host for host, _, port in hosts) and len(hosts) < 2:
+        return query
+    joined = [f"host={','.join(h[0] for h in hosts)}", f"port={','.join(h[2] for h in hosts)}"]
+    return "&".join([*joined, *(pair for pair in pairs if not pair.startswith("host="))])
