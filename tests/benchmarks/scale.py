@@ -1,5 +1,6 @@
 """What a long log, or a full store, costs."""
 
+import time
 from functools import partial
 
 from tests.benchmarks import workload
@@ -8,6 +9,7 @@ from tests.benchmarks.measure import Result, medians, seconds
 from turntale.sessions import Catalog, Store
 
 SESSIONS = 10_000
+_WHOLE_STORE = "backup", "restore", "doctor"
 
 
 def results(folder):
@@ -15,6 +17,7 @@ def results(folder):
     stores = {count: _filled(folder, catalog, count) for count in (1_000, 10_000, 100_000)}
     yield from _walks(folder, stores)
     yield from _steps(stores, catalog)
+    yield from _repairs(folder, catalog)
     yield from _crowd(folder, catalog)
 
 
@@ -53,13 +56,16 @@ def _steps(stores, catalog):
 
 
 def _walks(folder, stores):
-    for name in "log", "log --json", "verify", "export", "import", "story":
+    for name in "log", "log --json", "verify", "export", "import", "story", *_WHOLE_STORE:
         taken = {}
         for count in 10_000, 100_000:
             archive, db = folder / f"{count}.jsonl", stores[count]
             arguments = [*name.split(), "bench", *(["-o", archive] if name == "export" else [])]
             if name == "import":
                 arguments, db = [name, archive], folder / f"imported-{count}.db"
+            elif name in _WHOLE_STORE:
+                arguments = [name, *([] if name == "doctor" else [folder / f"{count}.backup"])]
+                db = folder / f"restored-{count}.db" if name == "restore" else db
             taken[count] = timed_and_weighed(TURNTALE, "--db", db, *arguments)
         (short, light), (long, heavy) = taken.values()
         measure = f"`{name}` at 100,000 moves, against 10,000"
@@ -68,6 +74,38 @@ def _walks(folder, stores):
         )
         figures = f"{heavy:.0f} MB against {light:.0f} MB"
         yield Result(f"{measure}: memory", figures, heavy / light, most=2)
+
+
+def _repairs(folder, catalog):
+    def amend(session, moves):
+        for number in range(moves):
+            session.reply(session.amend("Ana", "w3.1", f"Draft {number}."))
+
+    def dither(session, moves):
+        for _ in range(moves // 3):
+            session.say("Ana", "Kept.")
+            session.say("Ana", "Taken back.")
+            session.reply(session.undo())
+
+    plays = {
+        "Amending one text": amend,
+        "“Say, say, undo” in one turn": dither,
+        "Verifying that": lambda session, _: session.verify(),
+    }
+    with Store(folder / "repairs.db", catalog=catalog) as store:
+        for name, play in plays.items():
+            if play in (amend, dither):
+                start = partial(store.new, "freeplayer", ["Ana", "Bo"], setup="salt_road")
+                sessions = {moves: start() for moves in (150, 1_200)}
+            taken = []
+            for moves, session in sessions.items():
+                before = time.process_time()
+                play(session, moves)
+                taken.append(time.process_time() - before)
+            figures = f"{taken[1]:.2f} s against {taken[0]:.2f} s"
+            yield Result(
+                f"{name}, 1,200 moves against 150: CPU", figures, taken[1] / taken[0], most=10
+            )
 
 
 def _crowd(folder, catalog):

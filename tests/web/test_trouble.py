@@ -178,7 +178,7 @@ def test_pages_and_screens_do_not_wait_for_a_move_that_waits_for_the_store(addre
             pool.submit(other.restore, slowly(), replace=True)
             assert writing.wait(PATIENCE)
             move = pool.submit(ana.do, "say", text="At last.")
-            eventually(lambda: any(room.lane.thread for room in server.host.rooms.all()))
+            eventually(lambda: any(room.lane.is_busy for room in server.host.rooms.all()))
             with bo.live() as updates:
                 assert (next(updates)["move"], bo.get().status_code) == (1, 200)
                 assert client.get(f"{server.base}/health").status_code == 200

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from turntale._engine.records import Move, encode
 from turntale._history.consent import ConsentRequest, has_lapsed, waiting
 from turntale._history.log import History
+from turntale._history.state import SessionState
 from turntale._moves import play, repair, requests
 from turntale._moves.dispatch import carry_out, value_of
 from turntale._moves.draft import Draft
@@ -29,14 +30,15 @@ _GOING_BACK = ("undo", "redo", "restart")
 _TRIES = 100
 
 
-def submit(writer: MoveWriter, request: requests.Request, seat: Seat | None) -> int | None:
+def submit(
+    writer: MoveWriter, state: SessionState, request: requests.Request, seat: Seat | None
+) -> int | None:
     """Carry out a seat's request, or with no seat the owner's. Return its move, if it made one."""
     checked_request(request)
     try:  # A struct takes any value, and some of these are stored as they are.
         msgspec.json.decode(encode(request), type=type(request))
     except msgspec.ValidationError as error:
         raise Refused(f"The request has a wrong value. {error}.", "malformed") from None
-    state = writer.state()
     if isinstance(request, requests.SeatRequest):
         if request.as_ is not None and state.settings.seat(request.as_) != seat:
             raise Refused("A request can be made only for one's own seat.", "not_allowed")

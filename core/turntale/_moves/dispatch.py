@@ -74,6 +74,8 @@ def plan(request: requests.Request) -> tuple[Kind, Callable[..., None], tuple[An
 
 def value_of(request: requests.ValueRequest) -> object:
     """Return the answer that a request gives. Giving none is not skipping, so that is `""`."""
+    if not (request.field or request.aloud or request.skip or getattr(request, "auto", False)):
+        return "" if request.value is UNSET else request.value
     ways = {
         "a value": request.value is not UNSET,
         "--field" if request.field else "--aloud": request.field or request.aloud,
@@ -86,7 +88,7 @@ def value_of(request: requests.ValueRequest) -> object:
         given = request.field
         fields = given if isinstance(given, dict) else pairs("--field", given)
         return {**fields, **ALOUD} if request.aloud else fields
-    return None if request.skip else "" if request.value is UNSET else request.value
+    return None if request.skip else ""
 
 
 def _keep_trying(

@@ -31,7 +31,7 @@ class Database:
         self._engine = engine
         self._idle: list[Connection] = []
         self._readers = threading.Semaphore(_READERS)
-        self._writer = threading.Semaphore()
+        self._writer = threading.Lock()
         try:
             is_current = self.read(self._is_current)
             self.read(self._prepare)
@@ -76,7 +76,11 @@ class Database:
             return lent[1]
 
     def rows(self, statement: Executable, **parameters: Any) -> list[Any]:
-        return self.read(lambda connection: list(connection.execute(statement, parameters).all()))
+        """Run a query. It should be one that was built once, so that it is compiled once."""
+        return self.read(lambda connection: self._select(connection, statement, parameters))
+
+    def _select(self, connection: Connection, statement: Any, given: dict[str, Any]) -> list[Any]:
+        return list(connection.execute(statement, given).all())
 
     @contextmanager
     def transaction(self, seconds: float | None = WRITE_SECONDS) -> Iterator[Connection]:
@@ -99,7 +103,9 @@ class Database:
                 self._roll_back(connection)
 
     @contextmanager
-    def _turn(self, queue: threading.Semaphore, seconds: float = WRITE_SECONDS) -> Iterator[None]:
+    def _turn(
+        self, queue: "threading.Semaphore | threading.Lock", seconds: float = WRITE_SECONDS
+    ) -> Iterator[None]:
         if not queue.acquire(timeout=seconds):
             raise Fault(f"Cannot use {self.label}: it has been busy too long.", "store_failed")
         try:

@@ -90,6 +90,8 @@ _SNAPSHOTS = (
     .where(col(SnapshotRow.move) <= bindparam("upto"))
     .order_by(col(SnapshotRow.move).desc())
 )
+_KEY, _OWNER_LINK = select(StoreRow.key), select(StoreRow.owner_link)
+_SPECTATORS_LINK = select(SessionRow.spectators_link).where(col(SessionRow.id) == _SESSION)
 _UNSCRUBBED = select(StoreRow.strikes).where(StoreRow.strikes > StoreRow.scrubbed)
 
 
@@ -102,13 +104,12 @@ class SqlStorage:
 
     def secret(self) -> bytes:
         try:
-            return bytes.fromhex(self._db.rows(select(StoreRow.key))[0][0])
+            return bytes.fromhex(self._db.rows(_KEY)[0][0])
         except (IndexError, TypeError, ValueError):
             raise self._db.damaged("the key that signs its links cannot be read") from None
 
     def link_serial(self, session: int | None) -> int:
-        spectators = select(SessionRow.spectators_link).where(SessionRow.id == session)
-        rows = self._db.rows(spectators if session else select(StoreRow.owner_link))
+        rows = self._db.rows(_SPECTATORS_LINK if session else _OWNER_LINK, of=session)
         return int(rows[0][0]) if rows else 0
 
     def replace_link(self, session: int | None) -> None:

@@ -5,8 +5,9 @@ import shutil
 import sqlite3
 import threading
 import time
-from contextlib import ExitStack, closing, suppress
-from functools import cache
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -90,7 +91,14 @@ class Sqlite(Database):
         _run_directly(connection, "BEGIN")
 
     def insert(self, connection: Connection, statement: Insert, rows: list[dict[str, Any]]) -> int:
-        return _run_directly(connection, _compiled(statement), rows)
+        with _as_sqlalchemys():
+            return int(_driver(connection).executemany(_compiled(statement, 0)[0], rows).rowcount)
+
+    def _select(self, connection: Connection, statement: Any, given: dict[str, Any]) -> list[Any]:
+        among = given.get("among", ())
+        sql, constants = _compiled(statement, len(among))
+        places = {f"among_{place}": key for place, key in enumerate(among, 1)}
+        return _run_directly(connection, sql, constants | given | places)
 
     def _commit(self, connection: Connection) -> None:
         _run_directly(connection, "COMMIT")
@@ -162,9 +170,12 @@ class Sqlite(Database):
             raise self._fault(OperationalError("", None, error)) from error
 
 
-@cache
-def _compiled(statement: Insert) -> str:
-    return str(statement.compile(dialect=SQLiteDialect(paramstyle="named")))
+@lru_cache(256)
+def _compiled(statement: Any, among: int) -> tuple[str, dict[str, Any]]:
+    """Return a statement's SQL and its own values, with so many places for the list `among`."""
+    compiled = statement.compile(dialect=SQLiteDialect(paramstyle="named"))
+    expanded = compiled.construct_expanded_state(compiled.params | {"among": [None] * among})
+    return expanded.statement, dict(expanded.parameters)
 
 
 def _vacuum(connection: Connection) -> None:
@@ -175,18 +186,20 @@ def _driver(connection: Connection) -> Any:
     return connection.connection.driver_connection
 
 
-def _run_directly(
-    connection: Connection, sql: str, rows: list[dict[str, Any]] | None = None
-) -> int:
-    """Hand a statement to the driver. Through SQLAlchemy, a move's few cost as much as its sync."""
-    driver = _driver(connection)
+def _run_directly(connection: Connection, sql: str, values: Any = ()) -> list[Any]:
+    """Hand a statement to the driver. Through SQLAlchemy, each would cost several times as much."""
+    with _as_sqlalchemys():
+        return list(_driver(connection).execute(sql, values))
+
+
+@contextmanager
+def _as_sqlalchemys() -> Iterator[None]:
+    """Raise the driver's errors as SQLAlchemy would have."""
     try:
-        return int(
-            (driver.execute(sql) if rows is None else driver.executemany(sql, rows)).rowcount
-        )
+        yield
     except sqlite3.Error as error:
         kind = IntegrityError if isinstance(error, sqlite3.IntegrityError) else OperationalError
-        raise kind(sql, None, error) from error
+        raise kind("", None, error) from error
 
 
 def _cause(error: DBAPIError) -> str:

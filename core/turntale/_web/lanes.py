@@ -13,6 +13,7 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from pathlib import Path
+from queue import SimpleQueue
 from traceback import walk_stack
 from typing import Any, TypeVar
 
@@ -24,11 +25,12 @@ T = TypeVar("T")
 _CORE = str(Path(__file__).parents[1])
 _STORE = str(Path(_CORE, "_store"))
 _LOOKS = 10
+_IDLE_THREADS = 8
 _LEFT_BEHIND_AT_MOST = 20
 
 
 class Lane:
-    """Does jobs one at a time, on a thread that lasts only while there are some.
+    """Does jobs one at a time, on a thread that it has only while there are some.
 
     If one is given up, so are those behind it, and the lane has a `fault` and takes no more.
     """
@@ -42,6 +44,10 @@ class Lane:
         self._jobs: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
         self._lock = threading.Lock()
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._jobs)
+
     async def run(self, work: Callable[[], T]) -> T:
         return await asyncio.wrap_future(self.submit(work))
 
@@ -53,10 +59,9 @@ class Lane:
                 future.set_exception(fault)
                 return future
             self._jobs.insert(1 if next_ else len(self._jobs), (work, future))
-            if self.thread is None:
-                self.thread = threading.Thread(target=self._work, daemon=True)
+            if self not in self._watchdog.busy:
                 self._watchdog.busy.add(self)
-                self.thread.start()
+                self._watchdog.start(self._work)
         return future
 
     def _work(self) -> None:
@@ -75,6 +80,7 @@ class Lane:
                 self._jobs.popleft()
             self.seen_in_rules = 0
             if self._jobs:
+                self.thread = threading.current_thread()
                 return self._jobs[0]
             self.thread = None
             self._watchdog.busy.discard(self)
@@ -95,7 +101,23 @@ class Watchdog:
     def __init__(self, seconds: float) -> None:
         self.busy: set[Lane] = set()
         self._seconds = seconds
+        self._idle: list[SimpleQueue[Callable[[], None]]] = []
         self._left_behind: dict[threading.Thread, Hashable] = {}
+
+    def start(self, work: Callable[[], None]) -> None:
+        """Run `work` on an idle thread, or a new one. An executor's would block the exit."""
+        try:
+            self._idle.pop().put(work)
+        except IndexError:
+            threading.Thread(target=self._keep_working, args=[work], daemon=True).start()
+
+    def _keep_working(self, work: Callable[[], None]) -> None:
+        inbox: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        work()
+        del work  # It would keep its table in memory.
+        while threading.current_thread() not in given_up and len(self._idle) < _IDLE_THREADS:
+            self._idle.append(inbox)
+            inbox.get()()
 
     def refusal(self, table: Hashable) -> Fault | None:
         """Each thread that is left behind costs memory, so a table cannot leave many."""

@@ -9,10 +9,10 @@ from turntale.sessions import Link, Refused, Session, requests
 _PROMPT_ID = re.compile(r"[0-9]+\.[0-9]+")
 
 
-def make_move(session: Session, link: Link, form: Posted) -> None:
+def make_move(session: Session, link: Link, form: Posted) -> int | None:
     request = _request(form, link.seat)
     try:
-        session.submit(request, link)
+        return session.submit(request, link)
     except Refused as refusal:
         # The session's own words for these speak of ids, which no page shows.
         if form.text("do") == "answer" and refusal.code in ("stale_prompt", "request_reused"):

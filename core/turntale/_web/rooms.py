@@ -7,6 +7,8 @@ from concurrent.futures import Future
 from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
+from starlette.concurrency import run_in_threadpool
+
 from turntale._web.lanes import Lane, Watchdog
 from turntale._web.scene import Scene, Scenes
 from turntale.sessions import Link, Refused, Session, Store
@@ -32,6 +34,8 @@ class Room:
         self.scenes = Scenes(session, rooms.store.catalog)
         self.lane, self._spare = Lane(rooms.watchdog, session.id), Lane(rooms.watchdog, session.id)
         self.screens: set[Screen] = set()
+        self.links: dict[str, Link] = {}
+        """Those that were admitted, by token. Each job still checks that its link works."""
         self.drawn = "not yet"
         """The session's stamp, as the screens show it."""
         self._rooms = rooms
@@ -42,13 +46,18 @@ class Room:
     def has_failed(self) -> bool:
         return bool(self.lane.fault or self._spare.fault)
 
-    async def read(self, work: Callable[[Scenes], T], fresh: Session) -> T:
-        """A move may be waiting for the store, so beside one a `fresh` session is read instead."""
-        if not self._moves_waiting:
-            return await self.lane.run(lambda: work(self.scenes))
-        scenes = Scenes(fresh, self._rooms.store.catalog)
-        scenes.scrub_owed = self.scenes.scrub_owed
-        return await self._spare.run(lambda: work(scenes))
+    async def read(self, link: Link, work: Callable[[Scenes], T]) -> T:
+        """A move may be waiting for the store, so beside one the session is opened afresh."""
+
+        def afresh() -> T:
+            store = self._rooms.store
+            scenes = Scenes(store.admit(link.token)[0], store.catalog)
+            scenes.scrub_owed = self.scenes.scrub_owed
+            return work(scenes)
+
+        if self._moves_waiting:
+            return await self._spare.run(afresh)
+        return await self.lane.run(lambda: work(self.scenes))
 
     async def change(self, work: Callable[[Scenes], T]) -> T:
         def then_redraw() -> T:
@@ -104,20 +113,29 @@ class Rooms:
     ) -> None:
         self.store, self.watchdog, self.report = store, watchdog, report
         self._open: WeakValueDictionary[str, Room] = WeakValueDictionary()
+        self._by_token: WeakValueDictionary[str, Room] = WeakValueDictionary()
         self._recent: OrderedDict[str, Room] = OrderedDict()
         self._lock = threading.Lock()
 
-    def room_of(self, session: Session) -> Room:
+    async def enter(self, token: str) -> tuple[Room, Link]:
+        room = self._by_token.get(token)
+        if room is None or room.has_failed:
+            session, link = await run_in_threadpool(self.store.admit, token)
+            room = self._by_token[token] = self._room_of(session)
+            room.links[token] = link
+        self._recent[room.scenes.session.id] = room
+        self._recent.move_to_end(room.scenes.session.id)
+        if len(self._recent) > _IDLE_ROOMS:
+            self._recent.popitem(last=False)
+        return room, room.links[token]
+
+    def _room_of(self, session: Session) -> Room:
         with self._lock:
             room = self._open.get(session.id)
             if room and room.has_failed:  # A thread that was given up may still use its session.
                 room.end_screens()
             if room is None or room.has_failed:
-                room = Room(session, self)
-            self._open[session.id] = self._recent[session.id] = room
-            self._recent.move_to_end(session.id)
-            if len(self._recent) > _IDLE_ROOMS:
-                self._recent.popitem(last=False)
+                room = self._open[session.id] = Room(session, self)
         return room
 
     def all(self) -> list[Room]:
@@ -146,5 +164,6 @@ class Rooms:
         watched = {room.scenes.session: room for room in rooms if room.screens}
         seen = {session: room.drawn for session, room in watched.items()}
         for session, stamp in self.store.watch(seen, 0.25).items():
-            if stamp != watched[session].drawn:
+            # A lane that is busy is most likely making this very move, and will draw it.
+            if stamp != watched[session].drawn and not watched[session].lane.is_busy:
                 watched[session].redraw()

@@ -8,7 +8,6 @@ from urllib.parse import quote
 
 import msgspec
 from fastapi import APIRouter, Request
-from starlette.concurrency import run_in_threadpool
 from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
 
 from turntale._web.feed import WINDOW
@@ -20,7 +19,7 @@ from turntale._web.moves import make_move
 from turntale._web.panels import panel
 from turntale._web.rooms import Room
 from turntale._web.scene import Scenes
-from turntale.sessions import Link, Refused, Session, Status, TurntaleError
+from turntale.sessions import Link, Refused, Status, TurntaleError
 
 T = TypeVar("T")
 
@@ -85,9 +84,9 @@ class TableRequest:
 
     def move(self, form: Posted) -> Response:
         try:
-            make_move(self.session, self.link, form)
+            move = make_move(self.session, self.link, form)
         except TurntaleError as error:
-            if not self._wants_page or error.code == "link_revoked":
+            if not self._wants_page or error.code in ("link_revoked", "unknown_session"):
                 raise
             return self._try_again(form, self.host.fit_to_show(error))
         finally:
@@ -95,7 +94,7 @@ class TableRequest:
                 self.scenes.scrub_owed = self.host.store.scrub_owed()
         if self._wants_page:
             return RedirectResponse(f"{self.here}#now", 303)
-        return JSONResponse({"ok": True, "move": self.session.move})
+        return JSONResponse({"ok": True, "move": move or self.session.move})
 
     def _try_again(self, form: Posted, error: TurntaleError) -> Response:
         """Give a refused form back as it was filled in, or if it is gone, what was typed."""
@@ -114,16 +113,15 @@ class TableRequest:
         return self.host.page(template, code, status=status, title=status.story_title, **values)
 
 
-async def _enter(request: Request, cost: int = 1) -> tuple[Room, Link, Session]:
+async def _enter(request: Request, cost: int = 1) -> tuple[Room, Link]:
     host = host_of(request)
     with host.attending(request, cost):
-        session, link = await run_in_threadpool(host.store.admit, request.path_params["token"])
-    return host.rooms.room_of(session), link, session
+        return await host.rooms.enter(request.path_params["token"])
 
 
 async def _read(request: Request, page: Callable[[TableRequest], T], cost: int = 1) -> T:
-    room, link, session = await _enter(request, cost)
-    return await room.read(lambda scenes: page(TableRequest(request, link, scenes)), session)
+    room, link = await _enter(request, cost)
+    return await room.read(link, lambda scenes: page(TableRequest(request, link, scenes)))
 
 
 @routes.get("")
@@ -138,14 +136,14 @@ async def table(request: Request) -> Response:
 @routes.post("")
 async def move(request: Request) -> Response:
     form = await read_form(request, host_of(request).limits)
-    room, link, _ = await _enter(request)
+    room, link = await _enter(request)
     return await room.change(lambda scenes: TableRequest(request, link, scenes).move(form))
 
 
 @routes.get("/live")
 async def live(request: Request) -> Response:
-    room, link, session = await _enter(request)
-    first = await room.read(lambda scenes: scenes.scene(link), session)
+    room, link = await _enter(request)
+    first = await room.read(link, lambda scenes: scenes.scene(link))
     return Stream(room, link, first, request.query_params.get("have", ""), host_of(request).streams)
 
 

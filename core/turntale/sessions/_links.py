@@ -55,7 +55,7 @@ class Links:
     def check(self, settings: TableSettings, token: str) -> Link:
         _, place, _ = _claim_of(token)
         if place < len(settings.players) or place in (_SPECTATOR, _OWNER):
-            for _ in range(2):  # The key is kept, but a restore can change it.
+            for _ in range(2):  # The key is kept, but a restore may have changed it.
                 if hmac.compare_digest((link := self._link(settings, place)).token, token):
                     return link
                 self._key = self._history.storage.secret()

@@ -76,11 +76,13 @@ class Session:
         Returns the move's number, or None if none was made, as when the request has to wait.
         """
         self._history.held = False
-        link = self.check(by.token) if isinstance(by, Link) else None
+        state = self._writer.state()
+        link = self._links.check(state.settings, by.token) if isinstance(by, Link) else None
         if link and not link.takes_part:
             message = "This link is for watching. Ask for a seat's link to play."
             raise Refused(message, "not_allowed")
-        return consent.submit(self._writer, request, link.seat if link else self.seat(str(by)))
+        seat = link.seat if link else state.settings.seat(str(by))
+        return consent.submit(self._writer, state, request, seat)
 
     def consent_request(self, seat: str | None = None) -> ConsentInfo | None:
         """Describe the move that is waiting for consent, if one is."""
