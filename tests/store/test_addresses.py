@@ -19,6 +19,8 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     "spelling",
     [
         "host={folder} dbname={name} user=turntale password=p@ss",
+        "application_name=tales host={folder} dbname={name} user=turntale",
+        "postgresql://turntale@/{name}?host={folder}&password=p@ss=1&options=-c+search_path=public",
         "postgres://turntale@{encoded}/{name}",
         "postgresql+psycopg://turntale:p@ss/w?rd@{encoded}:5432/{name}",
         "postgresql://turntale@{encoded}%2Fnone:5432,{encoded}:5432/{name}",

@@ -11,6 +11,7 @@ import pytest
 
 from tests.cli.runner import Cli
 from tests.record.playing import CATALOG, PASSED, eventful, open_store, refused, results, start
+from tests.store.test_damage import run_sql
 from turntale.sessions import requests
 
 
@@ -71,7 +72,7 @@ def test_replacing_sessions_needs_a_yes(cli, backup):
     cli.ok("say", "camp", "Since the backup.", "--as=Ana")
     cli.ok("fork", "camp", "newer")
     assert cli.error("restore", backup)["code"] == "not_confirmed"
-    with open_store(cli.db) as store, refused("not_confirmed", "3 sessions"):
+    with open_store(cli.db) as store, refused("not_confirmed", "It has 3"):
         store.restore(backup.read_text("utf-8").split("\n"))
     cli.ok("restore", backup, "--yes")
     assert everything(cli.db) == before
@@ -186,3 +187,59 @@ def test_a_move_does_not_land_in_the_session_that_a_restore_gave_its_id_to(db, t
         with refused("unknown_session"):
             session.say("Ana", "Hello?")
         assert store.open("stranger").move == 3
+
+
+def test_no_link_that_was_ended_is_given_out_again_after_a_restore(cli, backup, tmp_path):
+    def new_links(db):
+        with open_store(db) as store:
+            store.restore(backup.read_text("utf-8").split("\n"), replace=True)
+            spectators = store.open("camp").replace_spectators_link()
+            links = [spectators, *store.fork("camp", "private").links()]
+            return {store.replace_owner_token(), *(link.token for link in links)}
+
+    assert new_links(tmp_path / "one.db").isdisjoint(new_links(tmp_path / "two.db"))
+
+
+def test_a_restore_mends_what_an_open_session_had_read_though_no_move_differs(cli, backup):
+    run_sql(cli.db, "UPDATE turntale_texts SET text = 'Garbled' WHERE text IS NOT NULL")
+    run_sql(cli.db, "DELETE FROM turntale_secret")
+    with open_store(cli.db) as store:
+        session = store.open("camp")
+        with session.hold():
+            assert "Garbled" in "".join(session.story())
+        stamp = session.stamp
+        cli.ok("restore", backup, "--yes")
+        with session.hold():
+            assert "Garbled" not in "".join(session.story())
+        assert session.stamp != stamp
+    assert cli("doctor").status == 0
+
+
+def test_a_stray_row_or_a_garbled_text_keeps_no_other_session_from_being_restored(tmp_path):
+    with open_store(tmp_path / "t.db") as store, open_store(tmp_path / "copy.db") as copy:
+        start(store, "broken"), start(store, "sound")
+        garble = "UPDATE turntale_texts SET text = CAST(x'68ff' AS TEXT) WHERE session = 1"
+        run_sql(str(store.path), garble)
+        run_sql(
+            str(store.path), "INSERT INTO turntale_texts (session, move, place) VALUES (9, 1, 1)"
+        )
+        copy.restore(store.backup())
+        assert [bool(each.problem) for each in copy.doctor().sessions] == [False, True]
+
+
+def test_moves_go_on_while_a_restore_waits_for_its_input(db):
+    with open_store(db) as store, open_store(db) as other:
+        session, lines = start(store), list(store.backup())
+
+        def slowly():
+            assert session.say("Ana", "Meanwhile.") == 4
+            yield from lines
+
+        assert (other.restore(slowly(), replace=True), session.move) == (1, 3)
+
+
+def test_a_backup_of_an_empty_store_does_not_replace_a_file(backup, tmp_path):
+    before = backup.read_bytes()
+    open_store(tmp_path / "empty.db").close()
+    assert "no sessions" in Cli(tmp_path / "empty.db").error("backup", backup)["message"]
+    assert backup.read_bytes() == before

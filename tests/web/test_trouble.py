@@ -4,6 +4,7 @@ import signal
 import sqlite3
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from types import ModuleType
@@ -90,6 +91,22 @@ def test_a_script_that_never_returns_is_given_up_and_stores_nothing(address, how
         assert hung.do("answer", prompt="1.1", value="well") == 2
 
 
+def test_a_turn_of_many_slow_steps_is_not_taken_for_a_hang(tmp_path, client):
+    async def plodding(table):
+        for _ in range(100):
+            await table.ask("a", Text("step", "Step?"))
+            time.sleep(pace)
+
+    pace = 0
+    with Store(tmp_path / "t", catalog=Catalog([tiny(plodding)])) as store:
+        session = store.new("tiny", NAMES)
+        for _ in range(75):
+            session.answer("a", "On.")
+        pace = 0.02
+        with running(store, limits=IMPATIENT) as server:
+            assert guest(server, session, client).get().status_code == 200
+
+
 def test_a_view_that_never_returns_costs_its_own_page_and_a_few_threads(tmp_path, client):
     waking.clear()
     game = tiny(stubborn, view=lambda state, seat: waking.wait() and [])
@@ -168,14 +185,13 @@ def test_pages_and_screens_do_not_wait_for_a_move_that_waits_for_the_store(addre
         session = store.new("parlour", NAMES)
         lines, writing, done = list(other.backup()), threading.Event(), threading.Event()
 
-        def slowly():
+        def slowly(*_):
             writing.set()
             assert done.wait(PATIENCE)
-            yield from lines
 
         with running(store) as server, ThreadPoolExecutor(2) as pool:
             ana, bo = (guest(server, session, client, who) for who in ("Ana", "Bo"))
-            pool.submit(other.restore, slowly(), replace=True)
+            pool.submit(other.restore, lines, replace=True, progress=slowly)
             assert writing.wait(PATIENCE)
             move = pool.submit(ana.do, "say", text="At last.")
             eventually(lambda: any(room.lane.is_busy for room in server.host.rooms.all()))

@@ -42,11 +42,11 @@ class History:
         self.storage = storage
         self.id = listed.id
         self.name = listed.name
-        self.family = listed.family
+        self.family, self.salt, self.identity = listed.family, listed.salt, listed.identity
         self.seen: Tip | None = None
         """The newest move that this log is known to have."""
         self.restores = 0
-        """How often it was found to have lost that move, as it does when a backup is put back."""
+        """How often it was found to have been restored, or to have lost that move."""
 
     def relatives(self) -> Iterator["History"]:
         """Yield each session that began as this one did, even one that is forked meanwhile."""
@@ -60,13 +60,13 @@ class History:
 
     def tip(self) -> Tip:
         tip, seen = self.storage.tips([self.id]).get(self.id), self.seen
-        if tip is None or tip.family != self.family:
+        if tip is None or tip.identity != self.identity:
             raise Refused(f"The session {self.name} has been deleted.", "unknown_session")
         if not tip.move:
             raise self.damaged("it has no moves")
         if seen and tip != seen:
             now = self.storage.entries(self.id, seen.move, seen.move)
-            if not now or now[0].hash != seen.hash:
+            if not now or (now[0].hash, tip.restores) != (seen.hash, seen.restores):
                 self.restores += 1
                 self._forget()
         self.seen = tip

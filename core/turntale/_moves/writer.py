@@ -41,23 +41,28 @@ class MoveWriter:
     def __init__(self, context: StoreContext, history: History, *, quiet: bool = False) -> None:
         self.context = context
         self.history = history
-        self._quiet = quiet
+        self._quiet, self._restores = quiet, 0
         self._held: SessionState | None = None
 
     def state(self, at: int | None = None) -> SessionState:
         """Return the session after move `at`, or as it is now."""
-        held, seen = self._held, self.history.seen
-        if held and seen and (at, held.hash) == (seen.move, seen.hash):
+        if at is not None and (held := self._newest()) and held.last.move == at:
             return held
-        tip = self.history.tip()
-        head = tip.move
+        head = self.history.head()
         if at is not None and not 1 <= at <= head:
             raise no_such_move(at, head)
         if at is not None and at != head:
             return self.load(at)
-        if self._held is None or self._held.hash != tip.hash:
-            self._held = self.load(head)
+        self._held, self._restores = self._newest() or self.load(head), self.history.restores
         return self._held
+
+    def _newest(self) -> SessionState | None:
+        """Return the held state, unless the log has since been seen to be otherwise."""
+        held, seen = self._held, self.history.seen
+        is_newest = (
+            held and seen and (held.hash, self._restores) == (seen.hash, self.history.restores)
+        )
+        return held if is_newest else None
 
     def load(self, move: int) -> SessionState:
         """Return a state of the caller's own, which a draft is free to spoil."""
@@ -75,7 +80,7 @@ class MoveWriter:
             checked_request(content)
         lost_to: list[Tip] = []
         while True:
-            state = self._held or self.state()
+            state = self._newest() or self.state()
             # Looked up after the state is fixed, so that a twin stored later causes a conflict.
             if request and (earlier := self.repeat_of(request, content)):
                 return earlier
@@ -148,7 +153,8 @@ class MoveWriter:
         state.hash = record.entry.hash
         if move.kind in CARE:
             state.settings.note(move)
-        self.history.seen = Tip(move.move, state.hash, self.history.family)
+        if seen := self.history.seen:
+            self.history.seen = Tip(move.move, state.hash, seen.identity, seen.restores)
         # The rules take no part in narration, so a jump over nothing else leaves the match true.
         if move.jump and any(self.history.move(each).kind != "say" for each in move.jump.moves):
             self._held = None

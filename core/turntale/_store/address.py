@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from turntale._paths import expanded
 from turntale._rules.errors import Fault
@@ -10,7 +10,9 @@ from turntale._store.memory import MemoryStorage
 from turntale._store.storage import Storage
 
 _IN_MEMORY = (":memory:", "sqlite://", "sqlite:///", "sqlite:///:memory:", "sqlite://:memory:")
-_CONNINFO = re.compile(r"\s*(host|hostaddr|port|dbname|user|password|service|sslmode)\s*=")
+_CONNINFO = re.compile(
+    r"\s*(\w+\s*=.*\s)?(host(addr)?|port|dbname|user|password|service)\s*=", re.DOTALL
+)
 _POSTGRES_URL = re.compile(r"\s*postgres(?:ql)?(?:\+\w+)?://(.*)", re.DOTALL | re.IGNORECASE)
 # The password runs to the last `@` that is not in the query.
 _PASSWORD = re.compile(r"([^:/?]*:)((?:(?!\?\w+=).)*)@", re.DOTALL)
@@ -59,14 +61,15 @@ def _conninfo(db: str) -> str:
     if login := _PASSWORD.match(rest):  # libpq would end it at its first `@` or `/`.
         rest = f"{login[1]}{quote(unquote(login[2]), safe='')}@{rest[login.end() :]}"
     rest, _, query = rest.partition("?")
-    return f"postgresql://{rest}?{_with_hosts_joined(query)}".removesuffix("?")
+    options = urlencode(_options(query), quote_via=quote)
+    return f"postgresql://{rest}?{options}".removesuffix("?")
 
 
-def _with_hosts_joined(query: str) -> str:
-    """SQLAlchemy writes `host=a:1&host=b:2` for libpq's `host=a,b&port=1,2`. Take either."""
-    pairs = query.split("&")
-    hosts = [pair[5:].partition(":") for pair in pairs if pair.startswith("host=")]
-    if not any(port.isdecimal() and host for host, _, port in hosts) and len(hosts) < 2:
-        return query
-    joined = [f"host={','.join(h[0] for h in hosts)}", f"port={','.join(h[2] for h in hosts)}"]
-    return "&".join([*joined, *(pair for pair in pairs if not pair.startswith("host="))])
+def _options(query: str) -> dict[str, str]:
+    """Read a query as SQLAlchemy does, to which `host=a:1&host=b:2` is `host=a,b&port=1,2`."""
+    pairs = parse_qsl(query)
+    hosts = [value.partition(":") for key, value in pairs if key == "host"]
+    if len(hosts) < 2 and not any(host and port.isdecimal() for host, _, port in hosts):
+        return dict(pairs)
+    names, _, ports = zip(*hosts, strict=True)
+    return dict(pairs) | {"host": ",".join(names), "port": ",".join(ports)}

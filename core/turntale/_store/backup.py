@@ -3,27 +3,31 @@
 Rows are copied as they are, not decoded, so a backup needs no game and keeps a damaged session too.
 """
 
-from collections import deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
 from itertools import groupby, islice
-from typing import Any
+from tempfile import TemporaryFile
+from typing import Any, TypeAlias
 
 import msgspec
 from sqlalchemy import Connection, Table, delete, func, insert, select, tuple_, update
+from sqlalchemy.exc import DataError, IntegrityError, ProgrammingError
 
 from turntale._engine.records import encode
 from turntale._rules.errors import Refused
 from turntale._store.database import Database
 from turntale._store.tables import FORMAT, Row
 
+_Progress: TypeAlias = Callable[[int, int], None]
+
 _PAGE = 500
 _STORE, _SESSIONS = Row.metadata.tables["turntale_secret"], Row.metadata.tables["turntale_sessions"]
-_OF_THIS_FILE = ("strikes", "scrubbed")
-"""These say what is left in one database's files, so they stay with it."""
+_OF_THIS_FILE = ("strikes", "scrubbed", "restores")
+"""These are about one database's own files, so they stay with it."""
 
 
-def write(db: Database, progress: Callable[[int, int], None] | None) -> Iterator[str]:
+def write(db: Database, progress: _Progress | None) -> Iterator[str]:
     digest = sha256()
     for value in _contents(db, progress):
         digest.update(line := encode(value) + b"\n")
@@ -31,7 +35,7 @@ def write(db: Database, progress: Callable[[int, int], None] | None) -> Iterator
     yield encode({"sha256": digest.hexdigest()}).decode() + "\n"
 
 
-def _contents(db: Database, progress: Callable[[int, int], None] | None) -> Iterator[object]:
+def _contents(db: Database, progress: _Progress | None) -> Iterator[object]:
     yield {"turntale_backup": FORMAT}
     with db.snapshot() as connection:
         tables, done = Row.metadata.sorted_tables, 0
@@ -40,6 +44,8 @@ def _contents(db: Database, progress: Callable[[int, int], None] | None) -> Iter
             columns = [each for each in table.c if each.name not in _OF_THIS_FILE]
             yield {"table": str(table.name), "columns": [str(each.name) for each in columns]}
             page = first = select(*columns).order_by(*table.primary_key).limit(_PAGE)
+            if "session" in table.c:  # A row of no session at all could not be restored.
+                page = first = first.where(_has_session(table))
             while rows := connection.execute(page).all():
                 yield from map(tuple, rows)
                 last = [rows[-1]._mapping[key] for key in table.primary_key]
@@ -50,32 +56,47 @@ def _contents(db: Database, progress: Callable[[int, int], None] | None) -> Iter
                     progress(done, total)
 
 
-def restore(db: Database, lines: Iterable[str], replace: bool) -> int:
+def restore(db: Database, lines: Iterable[str], replace: bool, progress: _Progress | None) -> int:
     """Make the store what the backup was, or change nothing. Return how many sessions it has."""
-    rows = _rows(_checked(lines))
-    with db.transaction(seconds=None) as connection:
-        db.lock_tables(connection)
-        if (count := _count(connection, _SESSIONS)) and not replace:
-            message = (
-                f"The store has {count:,} session{'s' * (count > 1)}, which a restore replaces."
-            )
-            raise Refused(message, "not_confirmed")
-        for table in reversed(Row.metadata.sorted_tables):
-            if table is not _STORE:
-                connection.execute(delete(table))
-        try:
-            for table, run in groupby(rows, lambda pair: pair[0]):
+    # All of it is read and checked first, so that no move waits for a slow pipe or a bad file.
+    with TemporaryFile() as spool:
+        spool.writelines(encode(each) + b"\n" for each in _checked(lines))
+        size, _ = spool.tell(), spool.seek(0)
+        with db.transaction(seconds=None) as connection:
+            db.lock_out_writers(connection)
+            if (count := _count(connection, _SESSIONS)) and not replace:
+                message = f"A restore would replace the store's sessions. It has {count:,}."
+                raise Refused(message, "not_confirmed")
+            own = _emptied(connection)
+            for table, run in groupby(_rows(map(msgspec.json.decode, spool)), lambda pair: pair[0]):
                 while page := [row for _, row in islice(run, _PAGE)]:
-                    connection.execute(update(table) if table is _STORE else insert(table), page)
-        except Exception:
-            deque(rows, 0)  # If the file was edited, its digest says so better than this error.
-            raise
-        db.resume_ids(connection)
-        db.announce(connection)
-        return _count(connection, _SESSIONS)
+                    _insert(connection, table, page)
+                    if progress:
+                        progress(spool.tell(), size)
+            if connection.execute(update(_STORE).values(own)).rowcount != 1:
+                raise _bad("The backup has no key for its links")
+            db.resume_ids(connection)
+            db.announce(connection)
+            return _count(connection, _SESSIONS)
 
 
-def _rows(values: Iterator[tuple[int, Any]]) -> Iterator[tuple[Table, dict[str, Any]]]:
+def _emptied(connection: Connection) -> dict[str, int]:
+    """Delete every row. Return what stays with this database, with one more restore counted."""
+    row = connection.execute(select(*(_STORE.c[name] for name in _OF_THIS_FILE))).first()
+    own = Counter({name: n for name, n in (row._asdict() if row else {}).items() if type(n) is int})
+    for table in reversed(Row.metadata.sorted_tables):
+        connection.execute(delete(table))
+    return own + Counter(restores=1)
+
+
+def _insert(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> None:
+    try:
+        connection.execute(insert(table), rows)
+    except (DataError, IntegrityError, ProgrammingError, OverflowError) as error:
+        raise _bad(f"A row of {table.name} was damaged before it was backed up") from error
+
+
+def _rows(values: Iterable[Any]) -> Iterator[tuple[Table, dict[str, Any]]]:
     """A column that an older format lacked is left to its default."""
     table: Table | None = None
     columns: list[object] = []
@@ -126,6 +147,10 @@ def _numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
         yield from ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     except UnicodeDecodeError:
         raise _bad("The file is not UTF-8 text") from None
+
+
+def _has_session(table: Table) -> Any:
+    return select(_SESSIONS.c.id).where(_SESSIONS.c.id == table.c.session).exists()
 
 
 def _count(connection: Connection, table: Table) -> int:

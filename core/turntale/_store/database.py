@@ -100,7 +100,7 @@ class Database:
             try:
                 yield connection
             finally:
-                self._roll_back(connection)
+                connection.invalidate()  # That ends it, and whatever was set for it.
 
     @contextmanager
     def _turn(
@@ -196,7 +196,7 @@ class Database:
     def _lock_schema(self, connection: Connection) -> None:
         """Keep other processes from migrating until this transaction ends."""
 
-    def lock_tables(self, connection: Connection) -> None:
+    def lock_out_writers(self, connection: Connection) -> None:
         """Keep other processes from writing until this transaction ends."""
 
     def resume_ids(self, connection: Connection) -> None:

@@ -68,8 +68,8 @@ class MemoryStorage:
     def link_serial(self, session: int | None) -> int:
         return self._link_serials[session]
 
-    def replace_link(self, session: int | None) -> None:
-        self._link_serials[session] += 1
+    def replace_link(self, session: int | None, serial: int) -> None:
+        self._link_serials[session] = serial
 
     def check(self) -> None:
         """There is no database."""

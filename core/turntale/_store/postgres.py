@@ -16,6 +16,8 @@ from turntale._store.tables import Row
 
 _CHANNEL = "turntale"
 _SCHEMA_LOCK = int.from_bytes(b"turntale")
+_WRITE_LOCK = _SCHEMA_LOCK + 1
+"""Every writer shares it, and a restore takes it alone."""
 _CORRUPTION = ("XX001", "XX002")
 _HAS_AMCHECK = """
     SELECT has_function_privilege(oid, 'EXECUTE') FROM pg_proc
@@ -84,7 +86,14 @@ class Postgres(Database):
 
     def _begin(self, connection: Connection) -> None:
         # Whatever the server's default: after waiting for a lock, see what its holder stored.
-        connection.exec_driver_sql("BEGIN ISOLATION LEVEL READ COMMITTED")
+        begin = "BEGIN ISOLATION LEVEL READ COMMITTED"
+        try:
+            connection.exec_driver_sql(
+                f"{begin}; SELECT pg_advisory_xact_lock_shared({_WRITE_LOCK})"
+            )
+        except DBAPIError:
+            connection.invalidate()  # It may be within the transaction.
+            raise
 
     def _begin_snapshot(self, connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
@@ -97,10 +106,8 @@ class Postgres(Database):
     def _lock_schema(self, connection: Connection) -> None:
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_SCHEMA_LOCK})")
 
-    def lock_tables(self, connection: Connection) -> None:
-        # Moves first, as an append takes them, so that the two cannot deadlock.
-        tables = dict.fromkeys(["turntale_moves", *Row.metadata.tables])
-        connection.exec_driver_sql(f"LOCK TABLE {', '.join(tables)} IN EXCLUSIVE MODE")
+    def lock_out_writers(self, connection: Connection) -> None:
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})")
 
     def resume_ids(self, connection: Connection) -> None:
         connection.exec_driver_sql(_RESUME_IDS)

@@ -6,6 +6,7 @@ ORM session would cost more than the sync to disk does.
 A damaged SQLite column can hold any type. It is read as a string, for its hash to catch.
 """
 
+import secrets
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
@@ -40,16 +41,19 @@ _BATCH = 500
 _SESSION: BindParameter[int] = bindparam("of", required=True)
 _AMONG: BindParameter[Any] = bindparam("among", expanding=True, required=True)
 
-_LISTED = select(SessionRow.id, SessionRow.name, SessionRow.family)
+_LISTED = select(SessionRow.id, SessionRow.name, SessionRow.family, SessionRow.salt)
 _NAMED = _LISTED.where(col(SessionRow.folded_name) == bindparam("name"))
 _NUMBERED = _LISTED.where(col(SessionRow.id) == _SESSION)
 _CONSENT_REQUESTS = select(ConsentRow).where(col(ConsentRow.session).in_(_AMONG))
 _NEWEST = select(func.max(MoveRow.move)).where(MoveRow.session == SessionRow.id)
 _NEWEST_HASH = select(MoveRow.hash).where(MoveRow.session == SessionRow.id)
 _NEWEST_HASH = _NEWEST_HASH.order_by(col(MoveRow.move).desc()).limit(1)
-_TIPS = select(
-    SessionRow.id, _NEWEST.scalar_subquery(), _NEWEST_HASH.scalar_subquery(), SessionRow.family
-).where(col(SessionRow.id).in_(_AMONG))
+_TIPS = (
+    select(SessionRow.id, _NEWEST.scalar_subquery(), _NEWEST_HASH.scalar_subquery())
+    .add_columns(col(SessionRow.family) + col(SessionRow.salt))
+    .add_columns(select(StoreRow.restores).limit(1).scalar_subquery())
+    .where(col(SessionRow.id).in_(_AMONG))
+)
 
 _INSERT = {table: insert(table) for table in (MoveRow, TextRow, RevealRow)}
 _MOVE = {each.name: bindparam(each.name, type_=each.type) for each in _INSERT[MoveRow].table.c}
@@ -110,11 +114,13 @@ class SqlStorage:
 
     def link_serial(self, session: int | None) -> int:
         rows = self._db.rows(_SPECTATORS_LINK if session else _OWNER_LINK, of=session)
+        if rows and not (isinstance(rows[0][0], int) and 0 <= rows[0][0] < 2**31):
+            raise self._db.damaged("the number of a link cannot be read")
         return int(rows[0][0]) if rows else 0
 
-    def replace_link(self, session: int | None) -> None:
-        owners = update(StoreRow).values(owner_link=StoreRow.owner_link + 1)
-        spectators = update(SessionRow).values(spectators_link=SessionRow.spectators_link + 1)
+    def replace_link(self, session: int | None, serial: int) -> None:
+        owners = update(StoreRow).values(owner_link=serial)
+        spectators = update(SessionRow).values(spectators_link=serial)
         with self._db.transaction() as connection:
             connection.execute(
                 spectators.where(col(SessionRow.id) == session) if session else owners
@@ -123,17 +129,19 @@ class SqlStorage:
     def check(self) -> None:
         self._db.check()
         self.secret()
+        self.link_serial(None)
 
     def create(self, name: str, records: Iterable[Record]) -> Listed:
         stream = iter(records)
         first = next(stream)
         row = {"name": name, "folded_name": name.casefold(), "family": first.entry.hash}
+        row["salt"] = secrets.token_hex(4)
         with self._db.transaction() as connection:
             with _first_to_store():
                 key: Any = connection.execute(insert(SessionRow), row).inserted_primary_key
             for batch in _batches(chain([first], stream)):
                 self._insert(connection, _rows(key[0], batch))
-        return Listed(key[0], name, first.entry.hash)
+        return Listed(key[0], name, row["family"], row["salt"])
 
     def find(self, name: str) -> Listed | None:
         return next(
@@ -154,7 +162,7 @@ class SqlStorage:
         return [self._listed_if_readable(id_) for (id_,) in ids]
 
     def _listed(self, row: Any) -> Listed:
-        if not all(map(isinstance, row, (int, str, str))):
+        if not all(map(isinstance, row, (int, str, str, str))):
             raise self._db.damaged(f"the name of session {row[0]} cannot be read")
         return Listed(*row)
 
@@ -212,8 +220,8 @@ class SqlStorage:
     def tips(self, sessions: Collection[int]) -> dict[int, Tip]:
         rows = self._among(_TIPS, sessions)
         return {
-            id_: Tip(move if isinstance(move, int) else 0, str(hash_), family)
-            for id_, move, hash_, family in rows
+            id_: Tip(move if isinstance(move, int) else 0, str(hash_), identity, restores)
+            for id_, move, hash_, identity, restores in rows
         }
 
     def entries(self, session: int, first: int, last: int) -> list[ChainEntry]:

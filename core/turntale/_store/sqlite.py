@@ -88,6 +88,8 @@ class Sqlite(Database):
         _run_directly(connection, "BEGIN IMMEDIATE")
 
     def _begin_snapshot(self, connection: Connection) -> None:
+        # One garbled text must not keep all the rest from being backed up.
+        _driver(connection).text_factory = lambda data: data.decode(errors="replace")
         _run_directly(connection, "BEGIN")
 
     def insert(self, connection: Connection, statement: Insert, rows: list[dict[str, Any]]) -> int:

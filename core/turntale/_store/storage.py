@@ -31,6 +31,12 @@ class Listed(Struct, frozen=True):
     name: str
     family: str
     """The hash of move 1, which a session shares with its forks and imported copies."""
+    salt: str = ""
+
+    @property
+    def identity(self) -> str:
+        """With the id, this is never that of another session, even after a restore."""
+        return self.family + self.salt
 
 
 class Tip(Struct, frozen=True):
@@ -38,7 +44,9 @@ class Tip(Struct, frozen=True):
 
     move: int
     hash: str
-    family: str
+    identity: str
+    restores: int = 0
+    """How often the store has been restored, by Turntale itself."""
 
 
 def mark_of(move: Move) -> Mark | None:
@@ -62,9 +70,9 @@ class Storage(Protocol):
         """Return the store's own random key."""
 
     def link_serial(self, session: int | None) -> int:
-        """Return how often a session's spectators' link was replaced; with None, the owner's."""
+        """Return the serial number of a session's spectators' link; with None, the owner's."""
 
-    def replace_link(self, session: int | None) -> None: ...
+    def replace_link(self, session: int | None, serial: int) -> None: ...
 
     def check(self) -> None:
         """Run the database's own integrity check, and raise what it finds."""

@@ -38,10 +38,11 @@ class StoreRow(Row, table=True):
 
     key: str = Field(primary_key=True)
     owner_link: int = _counter()
-    """How often the owner's link has been replaced."""
+    """The serial number of the owner's link: 0, or once it has been replaced, a random one."""
     strikes: int = _counter()
     scrubbed: int = _counter()
     """How many of the `strikes` have left no copy in the database's files."""
+    restores: int = _counter()
 
 
 class SessionRow(Row, table=True):
@@ -54,7 +55,8 @@ class SessionRow(Row, table=True):
     folded_name: str = Field(unique=True)
     family: str = Field(index=True)
     spectators_link: int = _counter()
-    """How often the spectators' link has been replaced."""
+    salt: str = Field(sa_column_kwargs={"server_default": ""})
+    """It tells the session from a fork that had its id before a restore. 1.0.0 gave none."""
 
 
 class MoveRow(Row, table=True):

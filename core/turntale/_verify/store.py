@@ -30,8 +30,12 @@ def checkup_of(storage: Storage, registry: Registry, progress: Progress | None) 
     for done, listed in enumerate(listing):
         if progress:
             progress(done, len(listing))
-        with suppress(Refused):  # It was deleted meanwhile.
-            checkup.sessions.append(_diagnosis(History(storage, listed), registry))
+        try:
+            with suppress(Refused):  # It was deleted meanwhile.
+                checkup.sessions.append(_diagnosis(History(storage, listed), registry))
+        except KeyboardInterrupt as stop:
+            stop.add_note(f"Stopped while checking the session {listed.name}.")
+            raise
     return checkup
 
 
@@ -59,6 +63,7 @@ def _diagnosis(history: History, registry: Registry) -> Diagnosis:
         if failed := [check for check in checks if check.result == "failed"]:
             first = min(failed, key=lambda check: check.move or 0)
             return _damaged(history.name, first.message, (first.move or 1) - 1)
+        history.storage.link_serial(history.id)
         state = SessionState.at(history, registry, verdict.move)
         problem = status_of(state, state.gate(None)).problem
     except Fault as fault:
@@ -74,4 +79,5 @@ def _damaged(name: str, why: str, last_good: int) -> Diagnosis:
     mend = "Restore it from a backup."
     if last_good:
         mend = f"Fork it at move {last_good}, its last good one, or restore it from a backup."
+        mend += " A fork lacks the lines, veils and hand-overs made since."
     return Diagnosis(name, Problem("store_damaged", f"{why} {mend}"), last_good or None)

@@ -8,14 +8,15 @@ import asyncio
 import ctypes
 import sys
 import threading
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 from traceback import walk_stack
-from typing import Any, TypeVar
+from types import FrameType
+from typing import Any, NamedTuple, TypeVar
 
 from turntale._rules.blame import Runaway, given_up, guarded
 from turntale.sessions import Fault
@@ -39,8 +40,8 @@ class Lane:
         self.table, self._watchdog = table, watchdog
         self.fault: Fault | None = None
         self.thread: threading.Thread | None = None
-        self.seen_in_rules = 0
-        """How often the watchdog has found the present job in a game's code."""
+        self.looks: Counter[FrameType] = Counter()
+        """How often the watchdog has found the present job in each call into a game's code."""
         self._jobs: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
         self._lock = threading.Lock()
 
@@ -78,7 +79,7 @@ class Lane:
         with self._lock:
             if self.thread and self._jobs and self._jobs[0][1].done():
                 self._jobs.popleft()
-            self.seen_in_rules = 0
+            self.looks = Counter()
             if self._jobs:
                 self.thread = threading.current_thread()
                 return self._jobs[0]
@@ -96,7 +97,7 @@ class Lane:
 
 
 class Watchdog:
-    """Gives up any job that spends `seconds` in a game's code. Waits for the store do not count."""
+    """Gives up a job in which one call into a game takes `seconds`, not counting the store's."""
 
     def __init__(self, seconds: float) -> None:
         self.busy: set[Lane] = set()
@@ -129,31 +130,37 @@ class Watchdog:
     def watch(self, done: threading.Event) -> None:
         while not done.wait(self._seconds / _LOOKS):
             for lane in list(self.busy):
-                if (thread := lane.thread) and _place_in_rules(thread):
-                    lane.seen_in_rules += 1
-                    if lane.seen_in_rules > _LOOKS:
+                if (thread := lane.thread) and (call := _call_in_progress(thread)):
+                    (looks := lane.looks).update([call.frame])
+                    if looks[call.frame] > _LOOKS:
                         self._give_up(lane, thread)
             for thread in list(self._left_behind):
                 if not thread.is_alive():
                     del self._left_behind[thread]
                     given_up.discard(thread)
-                elif _place_in_rules(thread):  # Again and again, since a script may catch it.
+                elif _call_in_progress(thread):  # Again and again, since a script may catch it.
                     ident, error = ctypes.c_ulong(thread.ident or 0), ctypes.py_object(Runaway)
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, error)
 
     def _give_up(self, lane: Lane, thread: threading.Thread) -> None:
         given_up.add(thread)
         # Looked at only once it is marked, since if it has just returned its move may be stored.
-        if not (place := _place_in_rules(thread)):
+        if not (call := _call_in_progress(thread)):
             given_up.discard(thread)
             return
         self._left_behind[thread] = lane.table
-        message = f"The rules of {place} did not finish in {self._seconds:g} seconds."
-        lane.fail(Fault(f"{message} Nothing was stored.", "runaway"))
+        message = f"The rules of {call.place} did not finish in {self._seconds:g} seconds"
+        message += ", which is this server's --patience. Nothing was stored."
+        lane.fail(Fault(message, "runaway"))
 
 
-def _place_in_rules(thread: threading.Thread) -> str:
-    """Name the game whose code a thread is running, and the line, or return nothing."""
+class _Call(NamedTuple):
+    frame: FrameType
+    place: str
+    """The game, and the line of its code."""
+
+
+def _call_in_progress(thread: threading.Thread) -> _Call | None:
     place, top = "", sys._current_frames().get(thread.ident or 0)  # noqa: SLF001
     for frame, line in walk_stack(top) if top else ():
         code = frame.f_code
@@ -162,5 +169,5 @@ def _place_in_rules(thread: threading.Thread) -> str:
         if not code.co_filename.startswith(_CORE):
             place = f"in {code.co_name} ({Path(code.co_filename).name}:{line})"
         elif code is guarded.__code__ and place:
-            return f"{frame.f_locals['game']}, {place},"
-    return ""
+            return _Call(frame, f"{frame.f_locals['game']}, {place},")
+    return None

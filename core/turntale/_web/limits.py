@@ -18,7 +18,7 @@ class Limits(Struct, frozen=True):
     request_seconds: float = 30
     """How long a request's body may take to arrive."""
     rules_seconds: float = 5
-    """How long a game's code may take over a request."""
+    """How long one call into a game's code may take."""
     health_seconds: float = 5
     burst: int = 60
     per_second: float = 10

@@ -2,12 +2,13 @@
 
 None is stored. Each is signed with the store's key, so every server that shares the database
 accepts it, and it is the same whenever it is asked for. A token claims a session's id, a place at
-the table, and a serial number: the hand-over that gave a seat to its player, or how often the
-spectators' or the owner's link has been replaced.
+the table, and a serial number: the hand-over that gave a seat to its player, or what the
+spectators' or the owner's link was given when it was last replaced.
 """
 
 import hmac
 import re
+import secrets
 import struct
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from typing import Literal
@@ -68,7 +69,7 @@ class Links:
         history = self._history
 
         def token(serial: int) -> str:
-            return _token(self._key, _CLAIM.pack(history.id, place, serial), history.family)
+            return _token(self._key, _CLAIM.pack(history.id, place, serial), history.identity)
 
         if place == _OWNER:
             return Link("owner", token(history.storage.link_serial(None)))
@@ -82,7 +83,7 @@ def session_of(token: str, storage: Storage) -> Listed:
     """Find the session of a token that this store signed, even if it has since been replaced."""
     claim = _claim_of(token)
     listed = storage.listed(claim[0]) if claim[0] <= _LARGEST_ID else None
-    signed = listed and _token(storage.secret(), _CLAIM.pack(*claim), listed.family)
+    signed = listed and _token(storage.secret(), _CLAIM.pack(*claim), listed.identity)
     if listed and signed and hmac.compare_digest(token, signed):
         return listed
     raise _unknown_link()
@@ -90,6 +91,11 @@ def session_of(token: str, storage: Storage) -> Listed:
 
 def owner_token(storage: Storage) -> str:
     return _token(storage.secret(), b"", f"owner{storage.link_serial(None) or ''}")
+
+
+def new_serial() -> int:
+    """It is random, since a count would be put back by a restore, and repeat a link that leaked."""
+    return 1 + secrets.randbelow(_LARGEST_ID)
 
 
 def _claim_of(token: str) -> tuple[int, ...]:
@@ -103,7 +109,7 @@ def _unknown_link() -> Refused:
     return Refused(message, "unknown_link")
 
 
-def _token(key: bytes, claim: bytes, family: str) -> str:
-    # A store restored from a backup gives ids out again, so the first move's hash is signed too.
-    signature = hmac.digest(key, claim + family.encode(), "sha256")[:_SIGNATURE_BYTES]
+def _token(key: bytes, claim: bytes, identity: str) -> str:
+    # A store restored from a backup gives ids out again, so the session's identity is signed too.
+    signature = hmac.digest(key, claim + identity.encode(), "sha256")[:_SIGNATURE_BYTES]
     return urlsafe_b64encode(signature + claim).decode()

@@ -20,7 +20,7 @@ from turntale._rules.errors import Refused, brief, unknown
 from turntale._rules.models import Seat
 from turntale._store import archive
 from turntale._store.storage import Listed, Tip
-from turntale.sessions._links import Link, Links
+from turntale.sessions._links import Link, Links, new_serial
 
 
 class Session:
@@ -51,7 +51,7 @@ class Session:
     @property
     def id(self) -> str:
         """Unlike its name, this is never that of another session in the store."""
-        return f"{self._history.family[:12]}.{self._history.id}"
+        return f"{self._history.family[:12]}{self._history.salt}.{self._history.id}"
 
     @property
     def stamp(self) -> str:
@@ -99,7 +99,7 @@ class Session:
 
     def replace_spectators_link(self) -> Link:
         """End the spectators' link, and return a new one. Every other link stays."""
-        self._history.storage.replace_link(self._history.id)
+        self._history.storage.replace_link(self._history.id, new_serial())
         return self.links()[-1]
 
     # Playing
@@ -313,4 +313,4 @@ class Session:
 
 
 def stamp(consent_request: str | None, tip: Tip) -> str:
-    return f"{tip.hash[:16]}.{crc32((consent_request or '').encode()):x}"
+    return f"{tip.hash[:16]}.{tip.restores}.{crc32((consent_request or '').encode()):x}"

@@ -22,7 +22,7 @@ from turntale._rules.validation import checked_name
 from turntale._store import address, archive
 from turntale._store.storage import Conflict, Listed
 from turntale.sessions._catalog import Catalog
-from turntale.sessions._links import Link, owner_token, session_of
+from turntale.sessions._links import Link, new_serial, owner_token, session_of
 from turntale.sessions._session import Session, stamp
 
 if TYPE_CHECKING:
@@ -119,7 +119,7 @@ class Store:
 
     def replace_owner_token(self) -> str:
         """End the owner's links, to the store and to each table, and return the new token."""
-        self._storage.replace_link(None)
+        self._storage.replace_link(None, new_serial())
         return self.owner_token()
 
     def sessions(self, *, limit: int = 50, offset: int = 0) -> list[Summary]:
@@ -177,14 +177,16 @@ class Store:
 
         return backup.write(self._database(), progress)
 
-    def restore(self, lines: Iterable[str], *, replace: bool = False) -> int:
+    def restore(
+        self, lines: Iterable[str], *, replace: bool = False, progress: Progress | None = None
+    ) -> int:
         """Make the store what a backup was, whole or not at all, and return its count of sessions.
 
         A store that has sessions is refused, unless they are to be replaced.
         """
         from turntale._store import backup
 
-        return backup.restore(self._database(), lines, replace)
+        return backup.restore(self._database(), lines, replace, progress)
 
     def doctor(self, *, progress: Progress | None = None) -> Checkup:
         """Check the database and verify every session. It also tries a scrub that is owed."""

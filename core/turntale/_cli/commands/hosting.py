@@ -35,7 +35,7 @@ def serve(
     ] = None,
     patience: Annotated[
         float,
-        Option(metavar="SECONDS", min=0.1, help="How long a game's code may take over a request."),
+        Option(metavar="SECONDS", min=0.1, help="How long a game's script or view may take."),
     ] = 5,
 ) -> None:
     """Host the sessions for browsers, and print the owner's link."""

@@ -1,8 +1,8 @@
 """`backup`, `restore` and `doctor`: looking after a whole store."""
 
+import os
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,12 +11,13 @@ from typer import Argument
 from turntale._cli.failure import conclude
 from turntale._cli.invocation import invocation, store_of
 from turntale._cli.options import Json, Yes
-from turntale._cli.output import command_line, harmless_json, print_ok, print_text
+from turntale._cli.output import command_line, harmless_json, print_note, print_ok, print_text
 from turntale._cli.performing import confirm
 from turntale._cli.progress import metered, progress
+from turntale._paths import expanded
 from turntale._terminal.files import written
 from turntale._terminal.reading import STDIN, opened
-from turntale.sessions import Checkup, Fault, Problem
+from turntale.sessions import Checkup, Fault, Problem, Refused
 
 
 def backup(
@@ -26,12 +27,15 @@ def backup(
 ) -> None:
     """Copy the whole store, secrets and links included, to one file. Servers can keep running."""
     store = store_of(ctx)
+    if os.path.isfile(expanded(file)) and not store.sessions(limit=1):  # noqa: PTH113
+        message = f"The store has no sessions, so {file} was not replaced. Check --db."
+        raise Refused(message, "bad_file")
     with progress("Backing up", printing=file == STDIN) as advance:
         lines = map(harmless_json, store.backup(progress=advance))
         if file == STDIN:
             sys.stdout.buffer.writelines(line.encode() for line in lines)
             return
-        with written(Path(file), store.path, private=True) as output:
+        with written(expanded(file), store.path, private=True) as output:
             output.writelines(lines)
     name = file.encode(errors="backslashreplace").decode()
     if json:
@@ -55,7 +59,7 @@ def restore(
                 confirm(f"Replace {what}?", f"A restore replaces {what}. ")
                 yes = True
             with progress("Restoring") as advance:
-                count = store.restore(metered(stream, advance), replace=yes)
+                count = store.restore(metered(stream, advance), replace=yes, progress=advance)
         except Fault as fault:
             if fault.code != "store_damaged":
                 raise
@@ -76,6 +80,10 @@ def doctor(ctx: typer.Context, json: Json = False) -> None:
         if fault.code != "store_damaged":
             raise
         checkup = Checkup(Problem(fault.code, fault.message), None, [])
+    except KeyboardInterrupt as stop:  # Perhaps because a game never returned.
+        for note in getattr(stop, "__notes__", ()):
+            print_note(note)
+        raise
     found = [checkup.database, checkup.scrub, *(each.problem for each in checkup.sessions)]
     problems, count = sum(map(bool, found)), len(checkup.sessions)
     verdict = f"Problems found: {problems:,}." if problems else "Nothing is wrong."
