@@ -37,9 +37,10 @@ class CachedLog(History):
     @contextmanager
     def hold(self) -> Iterator[None]:
         """Read as if no move followed the one that is newest now."""
-        was_held, asked = self.held, self.consent_request()
-        self._catch_up(self.head())
-        self.held, self._consent_request = True, asked
+        if not (was_held := self.held):
+            asked = self.consent_request()
+            self._catch_up(self.head())
+            self.held, self._consent_request = True, asked
         try:
             yield
         finally:

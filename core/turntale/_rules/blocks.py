@@ -39,6 +39,9 @@ def pieces_by_side(grid: Grid) -> Iterator[tuple[int, str, dict[tuple[str, str],
 
 def rows_of(grid: Grid) -> Iterator[tuple[int, dict[str, list[Token]]]]:
     """Yield each row from the top: its number, and what stands on each of its squares."""
+    standing: dict[str, list[Token]] = {}
+    for token in grid.tokens:
+        standing.setdefault(token.square, []).append(token)
     for row in range(grid.rows, 0, -1):
         squares = (f"{column}{row}" for column in ascii_lowercase[: grid.columns])
-        yield row, {square: [t for t in grid.tokens if t.square == square] for square in squares}
+        yield row, {square: standing.get(square, []) for square in squares}

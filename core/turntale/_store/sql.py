@@ -73,7 +73,8 @@ _ENTRIES = _ENTRIES.where(_IN_SESSION, _IN_RANGE).order_by(col(MoveRow.move))
 _BODIES = select(MoveRow.body).where(_IN_SESSION, _IN_RANGE).order_by(col(MoveRow.move))
 _MARKED = (
     select(MoveRow.body)
-    .where(_IN_SESSION, _IN_RANGE, col(MoveRow.mark) == bindparam("mark"))
+    # With a lower bound as well, an older SQLite would pass over the index of marks.
+    .where(_IN_SESSION, col(MoveRow.move) <= bindparam("last"), MoveRow.mark == bindparam("mark"))
     .order_by(col(MoveRow.move).desc())
     .limit(bindparam("most"))
 )
@@ -236,7 +237,7 @@ class SqlStorage:
         return [str(body).encode() for (body,) in rows]
 
     def marked(self, session: int, mark: Mark, upto: int, limit: int | None) -> list[bytes]:
-        rows = self._db.rows(_MARKED, of=session, mark=mark, first=1, last=upto, most=limit or upto)
+        rows = self._db.rows(_MARKED, of=session, mark=mark, last=upto, most=limit or upto)
         return [str(body).encode() for (body,) in rows]
 
     def requested(self, session: int, request: str) -> int | None:
