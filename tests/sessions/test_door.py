@@ -117,6 +117,15 @@ def test_an_outline_says_the_same_as_a_full_status_with_less_detail(session):
         session.play_on()
 
 
+def test_viewers_who_read_together_are_each_told_what_they_would_be_alone(store, session):
+    viewers = [{"owner": True}, *({"seat": seat} for seat in parlour.SEATS), {}]
+    while not session.status().over:
+        since = session.play_on() - 1
+        alone = [list(store.open(session.name).passages(since=since, **v)) for v in viewers]
+        with session.hold():
+            assert [list(session.passages(since=since, **v)) for v in viewers] == alone
+
+
 def test_the_chat_table_is_short_and_uses_public_names_alone():
     source = CHAT_TABLE.read_text("utf-8")
     nodes = list(ast.walk(ast.parse(source)))

@@ -71,6 +71,8 @@ class Gate:
         self.seat = seat
         self.owner = owner
         self.players = players
+        self.has_met_secret = False
+        """Until it has, it has let out what it would have to anyone."""
         self._texts = texts
         self._reveals = reveals
         self._author = author
@@ -78,7 +80,10 @@ class Gate:
         self._opened: set[str] = set()
 
     def admits(self, audience: Audience) -> bool:
-        return audience is None or self.owner or self.seat in audience
+        if audience is None:
+            return True
+        self.has_met_secret = True
+        return self.owner or self.seat in audience
 
     def shows_answer(self, move: Move) -> bool:
         """Say whether the viewer may see the value of a move that `prepare` was given."""

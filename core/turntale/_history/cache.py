@@ -33,6 +33,8 @@ class CachedLog(History):
         self._marked: dict[tuple[Mark, int | None], list[Move]] = {}
         self._texts: dict[tuple[str, bool], list[StoredText]] = {}
         self._memo: dict[bytes, Any] = {}
+        self.news: dict[int, list[Any]] = {}
+        """The passages after each recent move, where they are the same for every viewer."""
 
     @contextmanager
     def hold(self) -> Iterator[None]:
@@ -49,6 +51,7 @@ class CachedLog(History):
     def _catch_up(self, head: int) -> None:
         if head == self._head:
             return
+        self.news = {}
         first = max(self._head + 1, head - _ENTRIES_KEPT + 1)
         entries = [entry for page in self.pages(first, head) for entry in page]
         moves = (self.decode(entry.body) for entry in entries)

@@ -5,8 +5,7 @@ import shutil
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -93,14 +92,13 @@ class Sqlite(Database):
         _run_directly(connection, "BEGIN")
 
     def insert(self, connection: Connection, statement: Insert, rows: list[dict[str, Any]]) -> int:
-        with _as_sqlalchemys():
-            return int(_driver(connection).executemany(_compiled(statement, 0)[0], rows).rowcount)
+        return int(_run_directly(connection, _compiled(statement, 0)[0], rows))
 
     def _select(self, connection: Connection, statement: Any, given: dict[str, Any]) -> list[Any]:
         among = given.get("among", ())
         sql, constants = _compiled(statement, len(among))
         places = {f"among_{place}": key for place, key in enumerate(among, 1)}
-        return _run_directly(connection, sql, constants | given | places)
+        return list(_run_directly(connection, sql, constants | given | places))
 
     def _commit(self, connection: Connection) -> None:
         _run_directly(connection, "COMMIT")
@@ -188,20 +186,19 @@ def _driver(connection: Connection) -> Any:
     return connection.connection.driver_connection
 
 
-def _run_directly(connection: Connection, sql: str, values: Any = ()) -> list[Any]:
-    """Hand a statement to the driver. Through SQLAlchemy, each would cost several times as much."""
-    with _as_sqlalchemys():
-        return list(_driver(connection).execute(sql, values))
+def _run_directly(connection: Connection, sql: str, values: Any = ()) -> Any:
+    """Return a query's rows, or with a list of `values`, how many rows the statement added.
 
-
-@contextmanager
-def _as_sqlalchemys() -> Iterator[None]:
-    """Raise the driver's errors as SQLAlchemy would have."""
+    It is handed to the driver, since through SQLAlchemy it would cost several times as much.
+    """
+    driver = _driver(connection)
     try:
-        yield
+        if isinstance(values, list):
+            return driver.executemany(sql, values).rowcount
+        return driver.execute(sql, values).fetchall()
     except sqlite3.Error as error:
         kind = IntegrityError if isinstance(error, sqlite3.IntegrityError) else OperationalError
-        raise kind("", None, error) from error
+        raise kind(sql, None, error) from error
 
 
 def _cause(error: DBAPIError) -> str:

@@ -22,6 +22,9 @@ from turntale._store import archive
 from turntale._store.storage import Listed, Tip
 from turntale.sessions._links import Link, Links, new_serial
 
+_NEWS = 8
+"""While a session is held, viewers share the passages of so many of its newest moves."""
+
 
 class Session:
     """Get one from a `Store`. It follows other processes' moves, but is for one thread at a time.
@@ -255,8 +258,16 @@ class Session:
         self, seat: str | None = None, *, owner: bool = False, since: int = 0, story: bool = False
     ) -> Iterator[Passage]:
         """Stream the narrative of the moves after `since`, or only what the `story` keeps of it."""
-        passages = passages_of(self._reader(seat, owner, since))
-        return in_story(passages, mechanics=False) if story else passages
+        history = self._history
+        if story or not history.held or since < self.move - _NEWS:
+            passages = passages_of(self._reader(seat, owner, since))
+            return in_story(passages, mechanics=False) if story else passages
+        self._viewer(seat)
+        if (news := history.news.get(since)) is None:
+            news = list(passages_of(log := self._reader(seat, owner, since)))
+            if not log.gate.has_met_secret:
+                history.news[since] = news
+        return iter(news)
 
     def text(self, words: str, seat: str | None = None) -> WordsInfo:
         """Return the text that has the id `words`."""
