@@ -87,25 +87,23 @@ def _repairs(folder, catalog):
             session.say("Ana", "Taken back.")
             session.reply(session.undo())
 
-    plays = {
-        "Amending one text": amend,
-        "“Say, say, undo” in one turn": dither,
-        "Verifying that": lambda session, _: session.verify(),
-    }
+    def verify(session, moves):
+        dither(session, moves)
+        return session.verify
+
+    def cpu(play, moves):
+        session = store.new("freeplayer", ["Ana", "Bo"], setup="salt_road")
+        work = verify(session, moves) if play is verify else partial(play, session, moves)
+        before = time.process_time()
+        work()
+        return time.process_time() - before
+
+    plays = {"Amending one text": amend, "“Say, say, undo”": dither, "Verifying that": verify}
     with Store(folder / "repairs.db", catalog=catalog) as store:
         for name, play in plays.items():
-            if play in (amend, dither):
-                start = partial(store.new, "freeplayer", ["Ana", "Bo"], setup="salt_road")
-                sessions = {moves: start() for moves in (150, 1_200)}
-            taken = []
-            for moves, session in sessions.items():
-                before = time.process_time()
-                play(session, moves)
-                taken.append(time.process_time() - before)
-            figures = f"{taken[1]:.2f} s against {taken[0]:.2f} s"
-            yield Result(
-                f"{name}, 1,200 moves against 150: CPU", figures, taken[1] / taken[0], most=10
-            )
+            short, long = medians({n: partial(cpu, play, n) for n in (150, 1_200)}, 5).values()
+            measure = f"{name}, 1,200 moves of one turn against 150: CPU"
+            yield Result(measure, f"{long:.2f} s against {short:.2f} s", long / short, most=10)
 
 
 def _crowd(folder, catalog):

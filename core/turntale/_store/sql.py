@@ -12,8 +12,9 @@ from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import Any, TypeAlias, TypeVar
 
-from sqlalchemy import BindParameter, Connection, bindparam
+from sqlalchemy import BindParameter, Connection, String, bindparam, cast
 from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import aliased
 from sqlmodel import col, delete, func, insert, select, update
 
 from turntale._engine.gate import Reveal, reveals_in
@@ -85,7 +86,14 @@ _TEXTS = select(TextRow).where(col(TextRow.session) == _SESSION, col(TextRow.mov
 _AMENDING = select(TextRow.move).where(
     col(TextRow.session) == _SESSION, col(TextRow.amends).in_(_AMONG)
 )
-_LAST_AMENDING = _AMENDING.with_only_columns(func.max(TextRow.move)).group_by(col(TextRow.amends))
+# For each text of some moves, one probe of that index, however often the text was amended.
+_AMENDED = aliased(TextRow)
+_ITS_ID = "w" + cast(_AMENDED.move, String) + "." + cast(_AMENDED.place, String)
+_LAST_AMENDING = select(
+    select(func.max(TextRow.move))
+    .where(col(TextRow.session) == _SESSION, col(TextRow.amends) == _ITS_ID)
+    .scalar_subquery()
+).where(col(_AMENDED.session) == _SESSION, col(_AMENDED.move).in_(_AMONG))
 _REVEALS = select(RevealRow.subject, RevealRow.move, RevealRow.audience).where(
     col(RevealRow.session) == _SESSION, col(RevealRow.subject).in_(_AMONG)
 )
@@ -245,9 +253,10 @@ class SqlStorage:
         return int(rows[0][0]) if rows else None
 
     def texts(self, session: int, ids: Collection[str], every_version: bool) -> list[StoredText]:
-        amendments = _AMENDING if every_version else _LAST_AMENDING
-        amending = {move for (move,) in self._among(amendments, ids, of=session)}
-        rows = self._among(_TEXTS, amending.union(map(move_of, ids)), of=session)
+        moves = set(map(move_of, ids))
+        amendments = (_AMENDING, ids) if every_version else (_LAST_AMENDING, moves)
+        amending = {move for (move,) in self._among(*amendments, of=session) if move}
+        rows = self._among(_TEXTS, moves | amending, of=session)
         texts = (
             StoredText(f"w{move}.{place}", _str(text), _str(salt), _audience(audience), amends)
             for _, move, place, text, salt, audience, amends in rows
