@@ -138,3 +138,13 @@ def test_no_color_is_honoured_and_nothing_redraws_the_screen(table, env, coloure
     styles = set(re.findall(r"\x1b\[([0-9;]*)m", play.raw)) - {"", "0"}
     assert bool(styles) == coloured
     assert not re.search(r"\x1b\[(2J|[0-9;]*H|\?1049h)", play.raw)
+
+
+def test_an_open_game_follows_a_restore(table):
+    table.new()
+    backup = list(table.store.backup())
+    table.store.open("job").answer("Bo", "The Zoo")
+    terminal = table.terminal()
+    terminal.asked("The Zoo")
+    table.store.restore(backup, replace=True)
+    assert "Name the mark" in terminal.asked("put back from a backup")

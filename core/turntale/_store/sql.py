@@ -1,7 +1,6 @@
 """The back end for SQL databases.
 
-Statements are built once from the SQLModel tables and run on a held connection: going through an
-ORM session would cost more than the sync to disk does.
+Statements run on plain connections: an ORM session would cost more than the sync to disk does.
 
 A damaged SQLite column can hold any type. It is read as a string, for its hash to catch.
 """
@@ -12,15 +11,15 @@ from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import Any, TypeAlias, TypeVar
 
-from sqlalchemy import BindParameter, Connection, String, bindparam, cast
+from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.orm import aliased
 from sqlmodel import col, delete, func, insert, select, update
 
 from turntale._engine.gate import Reveal, reveals_in
 from turntale._engine.records import ChainEntry, Record, Snapshot, StoredText, move_of
 from turntale._rules.errors import Fault
 from turntale._rules.models import Audience
+from turntale._store import queries
 from turntale._store.database import Database
 from turntale._store.storage import SNAPSHOTS_KEPT, Conflict, Listed, Mark, Tip, mark_of
 from turntale._store.tables import (
@@ -39,73 +38,6 @@ T = TypeVar("T")
 _Rows: TypeAlias = dict[type[Row], list[dict[str, Any]]]
 
 _BATCH = 500
-_SESSION: BindParameter[int] = bindparam("of", required=True)
-_AMONG: BindParameter[Any] = bindparam("among", expanding=True, required=True)
-
-_LISTED = select(SessionRow.id, SessionRow.name, SessionRow.family, SessionRow.salt)
-_NAMED = _LISTED.where(col(SessionRow.folded_name) == bindparam("name"))
-_NUMBERED = _LISTED.where(col(SessionRow.id) == _SESSION)
-_CONSENT_REQUESTS = select(ConsentRow).where(col(ConsentRow.session).in_(_AMONG))
-_NEWEST = select(func.max(MoveRow.move)).where(MoveRow.session == SessionRow.id)
-_NEWEST_HASH = select(MoveRow.hash).where(MoveRow.session == SessionRow.id)
-_NEWEST_HASH = _NEWEST_HASH.order_by(col(MoveRow.move).desc()).limit(1)
-_TIPS = (
-    select(SessionRow.id, _NEWEST.scalar_subquery(), _NEWEST_HASH.scalar_subquery())
-    .add_columns(col(SessionRow.family) + col(SessionRow.salt))
-    .add_columns(select(StoreRow.restores).limit(1).scalar_subquery())
-    .where(col(SessionRow.id).in_(_AMONG))
-)
-
-_INSERT = {table: insert(table) for table in (MoveRow, TextRow, RevealRow)}
-_MOVE = {each.name: bindparam(each.name, type_=each.type) for each in _INSERT[MoveRow].table.c}
-_PREVIOUS = select(MoveRow.move).where(
-    MoveRow.session == _MOVE["session"],
-    MoveRow.move == bindparam("previous"),
-    MoveRow.hash == bindparam("after"),
-)
-_APPEND = insert(MoveRow).from_select(
-    list(_MOVE), select(*_MOVE.values()).where(_PREVIOUS.exists())
-)
-
-_IN_SESSION = col(MoveRow.session) == _SESSION
-_IN_RANGE = col(MoveRow.move).between(bindparam("first"), bindparam("last"))
-_ENTRIES = select(MoveRow.move, MoveRow.hash, MoveRow.nonce, MoveRow.body)
-_ENTRIES = _ENTRIES.where(_IN_SESSION, _IN_RANGE).order_by(col(MoveRow.move))
-_BODIES = select(MoveRow.body).where(_IN_SESSION, _IN_RANGE).order_by(col(MoveRow.move))
-_MARKED = (
-    select(MoveRow.body)
-    # With a lower bound as well, an older SQLite would pass over the index of marks.
-    .where(_IN_SESSION, col(MoveRow.move) <= bindparam("last"), MoveRow.mark == bindparam("mark"))
-    .order_by(col(MoveRow.move).desc())
-    .limit(bindparam("most"))
-)
-_REQUESTED = select(MoveRow.move).where(_IN_SESSION, col(MoveRow.request) == bindparam("request"))
-
-_TEXTS = select(TextRow).where(col(TextRow.session) == _SESSION, col(TextRow.move).in_(_AMONG))
-# Only a column that the index holds: asked for more, SQLite scans all of the session's texts.
-_AMENDING = select(TextRow.move).where(
-    col(TextRow.session) == _SESSION, col(TextRow.amends).in_(_AMONG)
-)
-# For each text of some moves, one probe of that index, however often the text was amended.
-_AMENDED = aliased(TextRow)
-_ITS_ID = "w" + cast(_AMENDED.move, String) + "." + cast(_AMENDED.place, String)
-_LAST_AMENDING = select(
-    select(func.max(TextRow.move))
-    .where(col(TextRow.session) == _SESSION, col(TextRow.amends) == _ITS_ID)
-    .scalar_subquery()
-).where(col(_AMENDED.session) == _SESSION, col(_AMENDED.move).in_(_AMONG))
-_REVEALS = select(RevealRow.subject, RevealRow.move, RevealRow.audience).where(
-    col(RevealRow.session) == _SESSION, col(RevealRow.subject).in_(_AMONG)
-)
-_SNAPSHOTS = (
-    select(SnapshotRow.move, SnapshotRow.event, SnapshotRow.state)
-    .where(col(SnapshotRow.session) == _SESSION, col(SnapshotRow.rules) == bindparam("rules"))
-    .where(col(SnapshotRow.move) <= bindparam("upto"))
-    .order_by(col(SnapshotRow.move).desc())
-)
-_KEY, _OWNER_LINK = select(StoreRow.key), select(StoreRow.owner_link)
-_SPECTATORS_LINK = select(SessionRow.spectators_link).where(col(SessionRow.id) == _SESSION)
-_UNSCRUBBED = select(StoreRow.strikes).where(StoreRow.strikes > StoreRow.scrubbed)
 
 
 class SqlStorage:
@@ -117,12 +49,12 @@ class SqlStorage:
 
     def secret(self) -> bytes:
         try:
-            return bytes.fromhex(self._db.rows(_KEY)[0][0])
+            return bytes.fromhex(self._db.rows(queries.KEY)[0][0])
         except (IndexError, TypeError, ValueError):
             raise self._db.damaged("the key that signs its links cannot be read") from None
 
     def link_serial(self, session: int | None) -> int:
-        rows = self._db.rows(_SPECTATORS_LINK if session else _OWNER_LINK, of=session)
+        rows = self._db.rows(queries.SPECTATORS_LINK if session else queries.OWNER_LINK, of=session)
         if rows and not (isinstance(rows[0][0], int) and 0 <= rows[0][0] < 2**31):
             raise self._db.damaged("the number of a link cannot be read")
         return int(rows[0][0]) if rows else 0
@@ -154,14 +86,16 @@ class SqlStorage:
 
     def find(self, name: str) -> Listed | None:
         return next(
-            (self._listed(row) for row in self._db.rows(_NAMED, name=name.casefold())), None
+            (self._listed(row) for row in self._db.rows(queries.NAMED, name=name.casefold())), None
         )
 
     def listed(self, session: int) -> Listed | None:
-        return next((self._listed(row) for row in self._db.rows(_NUMBERED, of=session)), None)
+        return next(
+            (self._listed(row) for row in self._db.rows(queries.NUMBERED, of=session)), None
+        )
 
     def listing(self, limit: int, offset: int) -> list[Listed]:
-        page = _LISTED.order_by(col(SessionRow.id).desc()).limit(limit).offset(offset)
+        page = queries.LISTED.order_by(col(SessionRow.id).desc()).limit(limit).offset(offset)
         try:
             return [self._listed(row) for row in self._db.rows(page)]
         except Fault as fault:
@@ -183,7 +117,8 @@ class SqlStorage:
 
     def family(self, family: str) -> list[Listed]:
         return [
-            self._listed(row) for row in self._db.rows(_LISTED.where(SessionRow.family == family))
+            self._listed(row)
+            for row in self._db.rows(queries.LISTED.where(SessionRow.family == family))
         ]
 
     def delete(self, session: int) -> None:
@@ -198,7 +133,7 @@ class SqlStorage:
         move = rows.pop(MoveRow)[0] | {"previous": record.entry.move - 1, "after": after}
         with self._db.transaction() as connection:
             with _first_to_store():
-                if not self._db.insert(connection, _APPEND, [move]):
+                if not self._db.insert(connection, queries.APPEND, [move]):
                     raise Conflict
             self._insert(connection, rows)
             for words in record.move.struck:
@@ -208,7 +143,7 @@ class SqlStorage:
             self._db.announce(connection)
 
     def _insert(self, connection: Connection, rows: _Rows) -> None:
-        for table, statement in _INSERT.items():
+        for table, statement in queries.INSERT.items():
             if rows.get(table):
                 self._db.insert(connection, statement, rows[table])
 
@@ -217,46 +152,48 @@ class SqlStorage:
             _destroy(connection, session, words)
 
     def scrub_owed(self) -> bool:
-        return bool(self._db.rows(_UNSCRUBBED))
+        return bool(self._db.rows(queries.UNSCRUBBED))
 
     def scrub(self, seconds: float) -> None:
-        for (strikes,) in self._db.rows(_UNSCRUBBED):  # A later strike will need another scrub.
+        for (strikes,) in self._db.rows(
+            queries.UNSCRUBBED
+        ):  # A later strike will need another scrub.
             self._db.scrub(seconds)
             with self._db.transaction() as connection:
                 done = update(StoreRow).where(col(StoreRow.scrubbed) < strikes)
                 connection.execute(done.values(scrubbed=strikes))
 
     def tips(self, sessions: Collection[int]) -> dict[int, Tip]:
-        rows = self._among(_TIPS, sessions)
+        rows = self._among(queries.TIPS, sessions)
         return {
             id_: Tip(move if isinstance(move, int) else 0, str(hash_), identity, restores)
             for id_, move, hash_, identity, restores in rows
         }
 
     def entries(self, session: int, first: int, last: int) -> list[ChainEntry]:
-        rows = self._db.rows(_ENTRIES, of=session, first=first, last=last)
+        rows = self._db.rows(queries.ENTRIES, of=session, first=first, last=last)
         return [
             ChainEntry(move, str(h), str(nonce), str(body).encode())
             for move, h, nonce, body in rows
         ]
 
     def bodies(self, session: int, first: int, last: int) -> list[bytes]:
-        rows = self._db.rows(_BODIES, of=session, first=first, last=last)
+        rows = self._db.rows(queries.BODIES, of=session, first=first, last=last)
         return [str(body).encode() for (body,) in rows]
 
     def marked(self, session: int, mark: Mark, upto: int, limit: int | None) -> list[bytes]:
-        rows = self._db.rows(_MARKED, of=session, mark=mark, last=upto, most=limit or upto)
+        rows = self._db.rows(queries.MARKED, of=session, mark=mark, last=upto, most=limit or upto)
         return [str(body).encode() for (body,) in rows]
 
     def requested(self, session: int, request: str) -> int | None:
-        rows = self._db.rows(_REQUESTED, of=session, request=request)
+        rows = self._db.rows(queries.REQUESTED, of=session, request=request)
         return int(rows[0][0]) if rows else None
 
     def texts(self, session: int, ids: Collection[str], every_version: bool) -> list[StoredText]:
         moves = set(map(move_of, ids))
-        amendments = (_AMENDING, ids) if every_version else (_LAST_AMENDING, moves)
+        amendments = (queries.AMENDING, ids) if every_version else (queries.LAST_AMENDING, moves)
         amending = {move for (move,) in self._among(*amendments, of=session) if move}
-        rows = self._among(_TEXTS, moves | amending, of=session)
+        rows = self._among(queries.TEXTS, moves | amending, of=session)
         texts = (
             StoredText(f"w{move}.{place}", _str(text), _str(salt), _audience(audience), amends)
             for _, move, place, text, salt, audience, amends in rows
@@ -276,15 +213,15 @@ class SqlStorage:
         return [f"w{move}.{place}" for move, place in self._db.rows(filed)]
 
     def reveals(self, session: int, subjects: Collection[str]) -> list[Reveal]:
-        rows = self._among(_REVEALS, subjects, of=session)
+        rows = self._among(queries.REVEALS, subjects, of=session)
         return [Reveal(subject, move, _audience(audience)) for subject, move, audience in rows]
 
     def snapshots(self, session: int, rules: str, upto: int) -> list[Snapshot]:
-        rows = self._db.rows(_SNAPSHOTS, of=session, rules=rules, upto=upto)
+        rows = self._db.rows(queries.SNAPSHOTS, of=session, rules=rules, upto=upto)
         return [Snapshot(move, event, str(state).encode()) for move, event, state in rows]
 
     def consent_requests(self, sessions: Collection[int]) -> dict[int, str]:
-        return dict(self._among(_CONSENT_REQUESTS, sessions))
+        return dict(self._among(queries.CONSENT_REQUESTS, sessions))
 
     def swap_consent_request(self, session: int, old: str | None, new: str | None) -> None:
         held = col(ConsentRow.session) == session, col(ConsentRow.body) == old

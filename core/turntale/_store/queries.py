@@ -1,0 +1,86 @@
+"""The statements that run often, built once from the SQLModel tables so as to be compiled once.
+
+In each, `of` is a session's id, and `among` a list.
+"""
+
+from typing import Any
+
+from sqlalchemy import BindParameter, String, bindparam, cast
+from sqlalchemy.orm import aliased
+from sqlmodel import col, func, insert, select
+
+from turntale._store.tables import (
+    ConsentRow,
+    MoveRow,
+    RevealRow,
+    SessionRow,
+    SnapshotRow,
+    StoreRow,
+    TextRow,
+)
+
+_SESSION: BindParameter[int] = bindparam("of", required=True)
+_AMONG: BindParameter[Any] = bindparam("among", expanding=True, required=True)
+
+LISTED = select(SessionRow.id, SessionRow.name, SessionRow.family, SessionRow.salt)
+NAMED = LISTED.where(col(SessionRow.folded_name) == bindparam("name"))
+NUMBERED = LISTED.where(col(SessionRow.id) == _SESSION)
+CONSENT_REQUESTS = select(ConsentRow).where(col(ConsentRow.session).in_(_AMONG))
+_NEWEST = select(func.max(MoveRow.move)).where(MoveRow.session == SessionRow.id)
+_NEWEST_HASH = select(MoveRow.hash).where(MoveRow.session == SessionRow.id)
+_NEWEST_HASH = _NEWEST_HASH.order_by(col(MoveRow.move).desc()).limit(1)
+TIPS = (
+    select(SessionRow.id, _NEWEST.scalar_subquery(), _NEWEST_HASH.scalar_subquery())
+    .add_columns(col(SessionRow.family) + col(SessionRow.salt))
+    .add_columns(select(StoreRow.restores).limit(1).scalar_subquery())
+    .where(col(SessionRow.id).in_(_AMONG))
+)
+
+INSERT = {table: insert(table) for table in (MoveRow, TextRow, RevealRow)}
+_MOVE = {each.name: bindparam(each.name, type_=each.type) for each in INSERT[MoveRow].table.c}
+_PREVIOUS = select(MoveRow.move).where(
+    MoveRow.session == _MOVE["session"],
+    MoveRow.move == bindparam("previous"),
+    MoveRow.hash == bindparam("after"),
+)
+APPEND = insert(MoveRow).from_select(list(_MOVE), select(*_MOVE.values()).where(_PREVIOUS.exists()))
+
+_IN_SESSION = col(MoveRow.session) == _SESSION
+_IN_RANGE = col(MoveRow.move).between(bindparam("first"), bindparam("last"))
+ENTRIES = select(MoveRow.move, MoveRow.hash, MoveRow.nonce, MoveRow.body)
+ENTRIES = ENTRIES.where(_IN_SESSION, _IN_RANGE).order_by(col(MoveRow.move))
+BODIES = select(MoveRow.body).where(_IN_SESSION, _IN_RANGE).order_by(col(MoveRow.move))
+MARKED = (
+    select(MoveRow.body)
+    # With a lower bound as well, an older SQLite would pass over the index of marks.
+    .where(_IN_SESSION, col(MoveRow.move) <= bindparam("last"), MoveRow.mark == bindparam("mark"))
+    .order_by(col(MoveRow.move).desc())
+    .limit(bindparam("most"))
+)
+REQUESTED = select(MoveRow.move).where(_IN_SESSION, col(MoveRow.request) == bindparam("request"))
+
+TEXTS = select(TextRow).where(col(TextRow.session) == _SESSION, col(TextRow.move).in_(_AMONG))
+# Only a column that the index holds: asked for more, SQLite scans all of the session's texts.
+AMENDING = select(TextRow.move).where(
+    col(TextRow.session) == _SESSION, col(TextRow.amends).in_(_AMONG)
+)
+# For each text of some moves, one probe of that index, however often the text was amended.
+_AMENDED = aliased(TextRow)
+_ITS_ID = "w" + cast(_AMENDED.move, String) + "." + cast(_AMENDED.place, String)
+LAST_AMENDING = select(
+    select(func.max(TextRow.move))
+    .where(col(TextRow.session) == _SESSION, col(TextRow.amends) == _ITS_ID)
+    .scalar_subquery()
+).where(col(_AMENDED.session) == _SESSION, col(_AMENDED.move).in_(_AMONG))
+REVEALS = select(RevealRow.subject, RevealRow.move, RevealRow.audience).where(
+    col(RevealRow.session) == _SESSION, col(RevealRow.subject).in_(_AMONG)
+)
+SNAPSHOTS = (
+    select(SnapshotRow.move, SnapshotRow.event, SnapshotRow.state)
+    .where(col(SnapshotRow.session) == _SESSION, col(SnapshotRow.rules) == bindparam("rules"))
+    .where(col(SnapshotRow.move) <= bindparam("upto"))
+    .order_by(col(SnapshotRow.move).desc())
+)
+KEY, OWNER_LINK = select(StoreRow.key), select(StoreRow.owner_link)
+SPECTATORS_LINK = select(SessionRow.spectators_link).where(col(SessionRow.id) == _SESSION)
+UNSCRUBBED = select(StoreRow.strikes).where(StoreRow.strikes > StoreRow.scrubbed)
