@@ -11,7 +11,7 @@ from turntale._rules.errors import Fault, Misuse, TurntaleError
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_CORE = str(Path(__file__).parents[1])
+CORE_FOLDER = str(Path(__file__).parents[1])
 
 given_up: set[Thread] = set()
 """Threads whose move was given up for taking too long. Nothing that they work out may be used."""
@@ -40,7 +40,7 @@ def guarded(game: str, call: Callable[P, T], /, *args: P.args, **kwargs: P.kwarg
 def describe(error: BaseException) -> str:
     """Say what was raised and where. Its own message may quote a secret, so that is left out."""
     what = str(error) if isinstance(error, Misuse) else type(error).__name__
-    frames = [f for f in extract_tb(error.__traceback__) if not f.filename.startswith(_CORE)]
+    frames = [f for f in extract_tb(error.__traceback__) if not f.filename.startswith(CORE_FOLDER)]
     frames = [frame for frame in frames if Path(frame.filename).parent.name != "pluggy"]
     if not frames:
         return what

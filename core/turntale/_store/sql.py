@@ -85,29 +85,26 @@ class SqlStorage:
         return Listed(key[0], name, row["family"], row["salt"])
 
     def find(self, name: str) -> Listed | None:
-        return next(
-            (self._listed(row) for row in self._db.rows(queries.NAMED, name=name.casefold())), None
-        )
+        return next(self._listed(queries.NAMED, name=name.casefold()), None)
 
     def listed(self, session: int) -> Listed | None:
-        return next(
-            (self._listed(row) for row in self._db.rows(queries.NUMBERED, of=session)), None
-        )
+        return next(self._listed(queries.NUMBERED, of=session), None)
 
     def listing(self, limit: int, offset: int) -> list[Listed]:
         page = queries.LISTED.order_by(col(SessionRow.id).desc()).limit(limit).offset(offset)
         try:
-            return [self._listed(row) for row in self._db.rows(page)]
+            return list(self._listed(page))
         except Fault as fault:
             if fault.code != "store_damaged":
                 raise
         ids = self._db.rows(page.with_only_columns(col(SessionRow.id)))
         return [self._listed_if_readable(id_) for (id_,) in ids]
 
-    def _listed(self, row: Any) -> Listed:
-        if not all(map(isinstance, row, (int, str, str, str))):
-            raise self._db.damaged(f"the name of session {row[0]} cannot be read")
-        return Listed(*row)
+    def _listed(self, statement: Any, **parameters: Any) -> Iterator[Listed]:
+        for row in self._db.rows(statement, **parameters):
+            if not all(map(isinstance, row, (int, str, str, str))):
+                raise self._db.damaged(f"the name of session {row[0]} cannot be read")
+            yield Listed(*row)
 
     def _listed_if_readable(self, session: int) -> Listed:
         with suppress(Fault):
@@ -116,10 +113,7 @@ class SqlStorage:
         return Listed(session, f"(session {session})", "")
 
     def family(self, family: str) -> list[Listed]:
-        return [
-            self._listed(row)
-            for row in self._db.rows(queries.LISTED.where(SessionRow.family == family))
-        ]
+        return list(self._listed(queries.LISTED.where(SessionRow.family == family)))
 
     def delete(self, session: int) -> None:
         with self._db.transaction(seconds=None) as connection:
@@ -155,9 +149,8 @@ class SqlStorage:
         return bool(self._db.rows(queries.UNSCRUBBED))
 
     def scrub(self, seconds: float) -> None:
-        for (strikes,) in self._db.rows(
-            queries.UNSCRUBBED
-        ):  # A later strike will need another scrub.
+        # The strikes are counted first, since a later one will need another scrub.
+        for (strikes,) in self._db.rows(queries.UNSCRUBBED):
             self._db.scrub(seconds)
             with self._db.transaction() as connection:
                 done = update(StoreRow).where(col(StoreRow.scrubbed) < strikes)

@@ -18,13 +18,12 @@ from traceback import walk_stack
 from types import FrameType
 from typing import Any, NamedTuple, TypeVar
 
-from turntale._rules.blame import Runaway, given_up, guarded
+from turntale._rules.blame import CORE_FOLDER, Runaway, given_up, guarded
 from turntale.sessions import Fault
 
 T = TypeVar("T")
 
-_CORE = str(Path(__file__).parents[1])
-_STORE = str(Path(_CORE, "_store"))
+_STORE = str(Path(CORE_FOLDER, "_store"))
 _LOOKS = 10
 _IDLE_THREADS = 8
 _LEFT_BEHIND_AT_MOST = 20
@@ -166,7 +165,7 @@ def _call_in_progress(thread: threading.Thread) -> _Call | None:
         code = frame.f_code
         if code.co_filename.startswith(_STORE):
             break
-        if not code.co_filename.startswith(_CORE):
+        if not code.co_filename.startswith(CORE_FOLDER):
             place = f"in {code.co_name} ({Path(code.co_filename).name}:{line})"
         elif code is guarded.__code__ and place:
             return _Call(frame, f"{frame.f_locals['game']}, {place},")

@@ -155,9 +155,8 @@ class Rooms:
         for room in rooms:
             if room.has_failed:
                 room.end_screens()
-        if (
-            struck := [room for room in rooms if room.scenes.scrub_owed]
-        ) and not self.store.scrub_owed():
+        struck = [room for room in rooms if room.scenes.scrub_owed]
+        if struck and not self.store.scrub_owed():
             for room in struck:
                 room.scenes.scrub_owed = False
                 room.redraw()

@@ -262,7 +262,7 @@ class Session:
         if story or not history.held or since < self.move - _NEWS:
             passages = passages_of(self._reader(seat, owner, since))
             return in_story(passages, mechanics=False) if story else passages
-        self._viewer(seat)
+        self._viewer(seat)  # An unknown seat is refused even when the news is remembered.
         if (news := history.news.get(since)) is None:
             news = list(passages_of(log := self._reader(seat, owner, since)))
             if not log.gate.has_met_secret:
