@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from freeplayer import powers
-from freeplayer.status_quo import AIM_FIELDS, Aim
+from freeplayer.status_quo import Aim, aim_fields
 from freeplayer.story import HIGHEST_SCOPE, HOST, LOWEST_SCOPE, Outcome, Story
 from turntale import (
     Choice,
@@ -120,13 +120,16 @@ WITHDRAW = Text(
     "Withdraw from the Challenge: what will that cost you?",
     help="Name the cost or consequence. You are out if the Host agrees to it.",
 )
-REWORK = Form(
-    "rework",
-    "Rework the Challenge",
-    Aim,
-    AIM_FIELDS,
-    help="The Host wants a clearer Goal, or a Plan that better suits the story.",
-)
+
+
+def _rework(story: Story) -> Form[Aim]:
+    return Form(
+        "rework",
+        "Rework the Challenge",
+        Aim,
+        aim_fields(story.at_stake.goal, story.at_stake.plan),
+        help="The Host wants a clearer Goal, or a Plan that better suits the story.",
+    )
 
 
 async def judge(table: Table[Story]) -> Outcome | None:
@@ -162,7 +165,7 @@ async def _follow(table: Table[Story], given: VerdictGiven) -> Outcome | None:
     if given.verdict is not Verdict.REWORK:
         return Outcome.REJECTED if given.verdict is Verdict.REJECT else Outcome.CONCEDED
     while challengers := table.state.at_stake.challengers:
-        reply = await table.first((challengers, REWORK), (challengers, WITHDRAW))
+        reply = await table.first((challengers, _rework), (challengers, WITHDRAW))
         if isinstance(reply.value, Aim):
             table.record(ChallengeReworked(goal=reply.value.goal, plan=reply.value.plan))
             break

@@ -10,15 +10,19 @@ class Aim(Model):
     plan: Words
 
 
-AIM_FIELDS = [
-    Text("goal", "Goal", help="What you want to change. Think big."),
-    Narration("plan", "Plan", help="How you go about it. It must suit the genre, not be likely."),
-]
+def aim_fields(goal: Words | None = None, plan: Words | None = None) -> list[Text]:
+    how = "How you go about it. It must suit the genre, not be likely."
+    return [
+        Text("goal", "Goal", help="What you want to change. Think big.", prefill=goal),
+        Narration("plan", "Plan", help=how, prefill=plan),
+    ]
+
+
 CHALLENGE = Form(
     "challenge",
     "Challenge the Status Quo",
     Aim,
-    AIM_FIELDS,
+    aim_fields(),
     help="The Status Quo is how things stand. Talk freely, and say what your character does. When "
     "you want things otherwise, challenge. Skip if you are content: you can still challenge later.",
 ).optional()
@@ -26,6 +30,7 @@ CLOSE = Narration(
     "close",
     "End the game: tell how the story closes",
     help="There is no set length. Close the story between Challenges, when it feels complete.",
+    warning="This ends the game.",
 )
 
 

@@ -72,7 +72,8 @@ async def raise_conflict(table: Table[War], seat: Seat, dispute: Dispute) -> Non
     """Open a conflict. If all three agree on an outcome, that is the end of it."""
     if dispute.one == dispute.other and dispute.one not in _CROWDS:
         twice = name(table.state, dispute.one)
-        raise Refused(f"other: A conflict needs two characters. Choose someone besides {twice}.")
+        message = f"A conflict needs two characters. Choose someone besides {twice}."
+        raise Refused(message, field="other")
     table.record(ConflictRaised(over=dispute.over, characters=[dispute.one, dispute.other]))
     if_not = "If not, Truths, rank and dice decide who says how it ends."
     if dispute.proposal and await others_agree(table, seat, dispute.proposal, if_not):

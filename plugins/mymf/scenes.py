@@ -95,7 +95,7 @@ async def frame_flashback(table: Table[War]) -> None:
     present = [frame.about, *(frame.present or [])]
     if frame.absent and frame.absent in present:
         leader = name(table.state, frame.absent)
-        raise Refused(f"absent: {leader} cannot be both in the scene and absent from it.")
+        raise Refused(f"{leader} cannot be both in the scene and absent from it.", field="absent")
     framing = await _cue(table, framer, _framings(table.state), frame.framing, "framing")
     kings = [king for king in KINGS.values() if king != frame.absent]
     _record_frame(table, framing, frame, kings)
@@ -141,7 +141,7 @@ def take_part(table: Table[War], leader: Seat, part: Part) -> None:
         raise Refused("Give one of the two: a character on the sheets, or someone new.")
     elif table.state.this_scene.controller(part.character) in LEADERS:
         taken = name(table.state, part.character)
-        raise Refused(f"character: A Leader already plays {taken} in this scene.")
+        raise Refused(f"A Leader already plays {taken} in this scene.", field="character")
     table.record(PartTaken(seat=leader, character=part.character or GUESTS[leader]))
 
 
@@ -240,4 +240,5 @@ def _closing(war: War) -> Prompt[str | None]:
         f"End the {scene.kind.title()} when it is time. How does it close?",
         help=f"Its tone is “{scene.tone}”. Until then all may narrate, or raise a conflict. "
         "Skip to end it with no more words.",
+        warning=f"This ends the {scene.kind.title()}.",
     ).optional()

@@ -111,5 +111,5 @@ def _forces(war: War, leader: Seat) -> Prompt[dict[str, Words | None] | None]:
         f"Who fights for {name(war, KINGS[leader])}?",
         dict,
         fields,
-        help="Take ideas from the Leaders. Skip whom you like: `describe` names them at any time.",
+        help="Take ideas from the Leaders. Leave blank whom you like: they can be named later.",
     ).optional()

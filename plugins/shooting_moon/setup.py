@@ -253,7 +253,11 @@ async def name_characters(table: Table[Romance]) -> None:
             table.record(await table.ask(seat, _name_form(seat, f"Name {ROLES[seat]}")))
     if not state.three_players:
         form = _name_form(BELOVED, "Propose a name for the Beloved")
-        table.record(await settle(table, form, SUITORS, lambda it: f"the name “{it.name}”"))
+        table.record(await settle(table, form, SUITORS, _name_and_description))
+
+
+def _name_and_description(named: CharacterNamed) -> str:
+    return f"the name “{named.name}”, and the description “{named.description}”"
 
 
 # The World and the Prize

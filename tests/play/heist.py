@@ -14,6 +14,7 @@ class Job(tt.State):
     loot: int = 0
     square: str = "a1"
     alarms: bool = False
+    pawned: list[str] = []
 
 
 class Plan(tt.Model):
@@ -43,21 +44,34 @@ class Moved(tt.Event[Job], name="moved"):
         return f"The van reaches {self.square}."
 
 
+class Pawned(tt.Event[Job], name="pawned"):
+    tool: str
+
+    def apply(self, job):
+        job.pawned.append(self.tool)
+
+    def tell(self, job):
+        return f"{tt.player('driver')} pawns the {self.tool}."
+
+
 async def mark(table):
     prompt = tt.Text("mark", "Name the mark", suggestions=["The Mint", "The Opera"])
     reply = await table.first((SEATS, prompt))
     table.tell(f"{tt.player(reply.seat)} picks the mark: {reply.value}")
 
 
-async def plan(table):
+def plan_form(job):
     fields = [
-        tt.Choice("tool", "With what?", TOOLS),
+        tt.Choice("tool", "With what?", [each for each in TOOLS if each.id not in job.pawned]),
         tt.Number("crew", "How many go in?", 1, 4),
         tt.Narration("story", "How does it go?"),
         tt.Text("signal", "Any signal?").optional(),
     ]
-    form = tt.Form("plan", "Lay the plan", Plan, fields, help="A drill takes two to carry.")
-    reply = await table.first(("boss", form), ("driver", tt.Confirm("walk", "Walk away")))
+    return tt.Form("plan", "Lay the plan", Plan, fields, help="A drill takes two to carry.")
+
+
+async def plan(table):
+    reply = await table.first(("boss", plan_form), ("driver", tt.Confirm("walk", "Walk away")))
     if reply.key == "walk":
         table.tell("The driver walks away.")
     elif reply.value.tool == "drill" and reply.value.crew < 2:
@@ -116,6 +130,13 @@ HEIST = tt.Game(
             lambda table, seat, words: table.tell(f"You have hidden {words}.", to=seat),
             seats=["driver"],
             private=True,
+        ),
+        tt.Action(
+            "pawn",
+            "Pawn a tool",
+            tt.Choice("tool", "Which?", TOOLS[:1]),
+            lambda table, seat, tool: table.record(Pawned(tool=tool)),
+            seats=["driver"],
         ),
         tt.Ruling(
             "set_loot",

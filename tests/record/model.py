@@ -70,7 +70,7 @@ class Model:
 
 def table_of(status):
     """Return all in a status that undo must restore."""
-    prompts = [msgspec.structs.replace(prompt, id="") for prompt in status.prompts]
+    prompts = [msgspec.structs.replace(prompt, id="", first_id="") for prompt in status.prompts]
     table = status.over, status.phase, status.turn, status.title, status.state, status.view, prompts
     return msgspec.json.decode(_SUFFIX.sub("", msgspec.json.encode(table).decode()))
 

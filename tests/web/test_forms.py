@@ -134,3 +134,38 @@ def test_behind_a_proxy_links_and_pages_use_the_public_address(store, client):
     assert server.owner_link.startswith("https://tales.example/games/owner/")
     assert page.count('value="https://tales.example/games/table/') == 4
     assert all(path.startswith("/games/") for path in re.findall(r'(?:href|src)="(/[^"]*)', page))
+
+
+def test_a_gap_among_the_players_gives_nobody_another_role(server, client):
+    form = {"once": "1", "player": [" ", "Ana", "Bo"]}
+    page = client.post(f"{server.owner_link}/new?game=freeplayer", data=form)
+    assert (page.status_code, "Nobody is named for Host" in page.text) == (422, True)
+
+
+def test_a_skip_does_not_drop_what_was_written(table):
+    table.play_until("reply")
+    page = table.bo.post("answer", PAGE, prompt=table.prompt("reply"), value="Thunder", skip="")
+    assert (page.status_code, ">Thunder</textarea>" in page.text) == (422, True)
+
+
+def test_a_hand_over_to_the_same_name_says_what_it_did(table, server, client):
+    links = f"{server.owner_link}/links?session={table.session.name}"
+    form = {"once": "1", "seat": "second", "player": "Bo"}
+    assert "This link is new" in client.post(links, data=form, follow_redirects=True).text
+    assert table.last.text == "Bo gets a new link (Second)."
+
+
+def test_a_receipt_stores_nothing_and_tells_only_its_own_seat(table):
+    def receipt(guest, **form):
+        return guest.client.post(guest.link + "/receipt", data=form).json()
+
+    table.play_until("diary")
+    form, head = (
+        {"do": "answer", "prompt": table.prompt("diary"), "value": "In the well"},
+        table.head,
+    )
+    assert (receipt(table.ana, **form)["arrived"], table.head) == (False, head)
+    table.ana.do(**form)
+    assert receipt(table.ana, **form)["texts"] == ["In the well"]
+    for other in table.bo, table.owner, table.spectator:
+        assert receipt(other, **form) == {"ok": True, "arrived": False}

@@ -150,3 +150,15 @@ def test_the_story_page_has_no_sandbox_which_its_opener_policy_would_make_an_err
     assert headers["cross-origin-opener-policy"] == "same-origin"
     assert "default-src 'none'" in headers["content-security-policy"]
     assert "sandbox" not in headers["content-security-policy"]
+
+
+def test_no_link_ends_in_a_mark_and_those_that_once_did_still_work(new_table, server, client):
+    table = new_table()
+    while table.head < 61:
+        table.session.say("Ana", "Tick.", ooc=True)
+    for mark in "-_":  # A seat's token ends in the number of the move that handed it over.
+        table.session.handover("second", "Dee")
+        token = table.session.links()[1].token
+        assert token.endswith(mark + "0")
+        for each in token, token[:-1]:
+            assert client.get(f"{server.base}/table/{each}").status_code == 200

@@ -12,6 +12,7 @@ from turntale._cli.invocation import invocation, session_of
 from turntale._cli.options import All, Json, RequestId, SessionName
 from turntale._cli.output import print_ok, print_text
 from turntale._printable import printable
+from turntale._rules.matching import loose
 from turntale.sessions import Refused, Session, Status, requests
 
 if TYPE_CHECKING:
@@ -79,5 +80,5 @@ def confirm(question: str, warning: str = "") -> None:
         message = f"{warning}This cannot be undone. To confirm it, add --yes."
         raise Refused(message, "not_confirmed")
     print(printable(question), "This cannot be undone. [y/N] ", end="", file=sys.stderr, flush=True)
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+    if loose(sys.stdin.readline()) not in ("y", "yes"):
         raise Refused("That was not a yes, so nothing has changed.", "not_confirmed")

@@ -47,13 +47,14 @@ def start(
 
 
 def _keyboard(page: Page, stack: ExitStack) -> Keyboard:
-    if page.plain or not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not sys.stdin.isatty():
         return PipeKeyboard(page)
     from turntale._terminal.editor import Editor
+    from turntale._terminal.plain_keyboard import PlainKeyboard
 
     # Between two prompts the terminal would show keys itself, and the next may be a sealed one.
-    stack.enter_context(unechoed(by_key=True))
-    return Editor(page)
+    stack.enter_context(unechoed())
+    return PlainKeyboard(page) if page.plain or not sys.stdout.isatty() else Editor(page)
 
 
 def _find(store: Store, target: str, *, new: bool) -> Session | GameInfo:

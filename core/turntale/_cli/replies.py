@@ -3,6 +3,7 @@
 from functools import partial
 
 from turntale._cli.output import command_line, print_text
+from turntale._printable import isolated
 from turntale._terminal.drawing.log import draw_events
 from turntale._terminal.drawing.page import ACCENT, STRONG, Page, console
 from turntale._terminal.drawing.status import draw_status
@@ -70,7 +71,7 @@ class ReplyPrinter:
 
 def _waiting_for(status: Status) -> str:
     seats = {prompt.seat for prompt in status.prompts if not prompt.aside}
-    names = [f"{seat.player} ({seat.id})" for seat in status.seats if seat.id in seats]
+    names = [f"{isolated(seat.player)} ({seat.id})" for seat in status.seats if seat.id in seats]
     return f"Waiting for {', '.join(names) or 'nobody'}."
 
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
+from turntale._engine.quoting import fitted, needs_fitting
 from turntale._engine.records import WORDS_ID, Move, StoredText, encode, move_of
 from turntale._rules.facts import AnswersRevealed, WordsRevealed
 from turntale._rules.models import Audience, Seat
@@ -151,7 +152,18 @@ class Gate:
             text = reading.text if reading else HIDDEN
         else:
             text = ""
+        if needs_fitting(text):
+            before, after = _around(found)
+            text = fitted(before, text, after)
         return encode(text)[1:-1]
+
+
+def _around(found: re.Match[bytes]) -> tuple[str, str]:
+    """Return what the JSON string that holds a handle has on each side, up to a quotation mark."""
+    data, (start, end) = found.string, found.span()
+    opening = data.rfind(b'"', 0, start)
+    before = b'"' * data.endswith(b"\\", 0, opening) + data[opening + 1 : start]
+    return before.decode(), data[end : data.find(b'"', end)].decode()
 
 
 def _answer_of(words: str) -> str:

@@ -176,6 +176,7 @@ class Match:
             if not question.aside and not prompt._answerable():
                 raise Refused(f"That would leave {question.seat} with no legal answer to give.")
             if not _alike(prompt, question.prompt):
+                question.first_id = question.first_id or question.origin or question.id
                 question.id = question.origin = ""
             question.prompt = prompt
 
@@ -257,7 +258,7 @@ def _carry_ids(before: list[Question], now: Questions) -> None:
         for old in before:
             same = old.seat == new.seat and old.prompt.key == new.prompt.key
             if same and old.secrecy == new.secrecy and _alike(old.prompt, new.prompt):
-                new.id, new.origin = old.id, old.origin
+                new.id, new.origin, new.first_id = old.id, old.origin, old.first_id
 
 
 def _alike(one: Prompt[Any], other: Prompt[Any]) -> bool:

@@ -48,6 +48,8 @@ class Open(Struct, array_like=True, omit_defaults=True, gc=False):
     aside: bool = False
     origin: str = ""
     """Its first id, if an undo has since given it another."""
+    first_id: str = ""
+    """Its id before an action first changed it, if one has."""
 
 
 class TextRef(Struct, omit_defaults=True, gc=False):

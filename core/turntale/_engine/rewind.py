@@ -107,7 +107,7 @@ def reopened(move: int, now: Sequence[Open], then: Sequence[Open]) -> list[Open]
     opened = []
     for place, each in enumerate(then, 1):
         origin = each.origin or each.id
-        fresh = Open(f"{move}.{place}", each.seat, each.key, each.aside, origin)
+        fresh = Open(f"{move}.{place}", each.seat, each.key, each.aside, origin, each.first_id)
         opened.append(kept.get(origin, fresh))
     return opened
 

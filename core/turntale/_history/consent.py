@@ -1,7 +1,7 @@
 """The request for consent that a session has waiting.
 
-A session has one at a time. It lapses with the next move, unless that is only table talk, which is
-how people discuss it.
+A session has one at a time. It lapses with the first move that could change what it means. One
+that has lapsed or was declined stays, so that whoever asked is told and can ask again.
 """
 
 from contextlib import suppress
@@ -9,11 +9,15 @@ from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from turntale._engine.records import encode
 from turntale._history.log import History
 from turntale._rules.models import Seat
 from turntale._rules.prompts.labels import Labels
 from turntale._store.storage import Conflict
+
+_HARMLESS = frozenset({"talk", "amend", "line", "veil", "pause", "resume"})
 
 
 class ConsentRequest(Struct, kw_only=True):
@@ -38,23 +42,34 @@ class ConsentRequest(Struct, kw_only=True):
     moves: list[int] = []
     crossed: list[str] = []
     declined: bool = False
+    lapsed: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.declined or self.lapsed)
 
 
 def waiting(history: History) -> tuple[str | None, ConsentRequest | None]:
-    """Return the request as it is stored, and decoded. One that has lapsed is removed."""
+    """Return the request as it is stored, and decoded. One that has lapsed is first marked so."""
     if (stored := history.consent_request()) is None:
         return None, None
+    request = None
     with suppress(ValueError, msgspec.DecodeError):  # One that is damaged can be made again.
         request = msgspec.json.decode(stored, type=ConsentRequest)
         # The head is read after the request, so a request is never newer than it.
-        if not has_lapsed(request, history, history.head()):
+        if not (request.is_open and has_lapsed(request, history, history.head())):
             return stored, request
+        was_made = history.storage.requested(history.id, request.id)
+        request = None if was_made else replace(request, lapsed=True)
+    body = encode(request).decode() if request else None
     with suppress(Conflict):
-        history.storage.swap_consent_request(history.id, stored, None)
-    return None, None
+        history.storage.swap_consent_request(history.id, stored, body)
+    return body, request
 
 
 def has_lapsed(request: ConsentRequest, history: History, head: int) -> bool:
+    # Narration is a move of play, so it changes what an undo would take back.
+    harmless = _HARMLESS if request.kind in ("undo", "redo") else _HARMLESS | {"say"}
     pages = history.pages(request.after + 1, head)
     since = (history.decode(entry.body) for page in pages for entry in page)
-    return not 1 <= request.after <= head or any(move.kind != "talk" for move in since)
+    return not 1 <= request.after <= head or any(move.kind not in harmless for move in since)

@@ -23,6 +23,7 @@ from turntale._engine.records import (
 )
 from turntale._history.settings import TableSettings
 from turntale._rules.errors import Fault, Refused, TurntaleError, brief
+from turntale._rules.matching import normalised
 from turntale._rules.models import Seat
 from turntale._rules.words import handle
 from turntale._store.storage import Listed, Mark, Storage, Tip
@@ -217,7 +218,7 @@ def no_such_text(words: str) -> Refused:
 
 def text_id(typed: str) -> str:
     """Read the id of a text, with or without its `w`."""
-    id_ = "w" + typed.strip().lower().removeprefix("w")
+    id_ = "w" + normalised(typed).strip().lower().removeprefix("w")
     if not WORDS_ID.fullmatch(id_):
         raise no_such_text(typed)
     return id_

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from turntale._engine.records import Move
 from turntale._engine.shape import SEED
+from turntale._printable import isolated
 from turntale._rules.errors import Fault, Refused, brief, some
 from turntale._rules.matching import find
 from turntale._rules.models import Seat
@@ -66,7 +67,7 @@ class TableSettings:
             return who
         if found := find(who, {seat: [name] for seat, name in self.players.items()}):
             return found
-        present = some((f"{name} ({seat})" for seat, name in self.players.items()), 32)
+        present = some((f"{isolated(name)} ({seat})" for seat, name in self.players.items()), 32)
         raise Refused(f"{brief(who)} is not at this table. It seats: {present}.", "unknown_seat")
 
 

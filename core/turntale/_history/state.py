@@ -95,6 +95,7 @@ class SessionState:
             known = stored.get((question.seat, question.prompt.key))
             if known:
                 question.id, question.origin = known.id, known.origin
+                question.first_id = known.first_id
             elif question.prompt._answerable():  # Changed rules ask something new.
                 question.id = f"{self.last.move}.{place}"
 
@@ -106,6 +107,6 @@ def open_prompts(match: Match, move: int) -> list[Open]:
         if not question.id and (not question.aside or question.prompt._answerable()):
             question.id = f"{move}.{len(opened) + 1}"
         if question.id:
-            key = question.prompt.key
-            opened.append(Open(question.id, question.seat, key, question.aside, question.origin))
+            key, earlier_ids = question.prompt.key, (question.origin, question.first_id)
+            opened.append(Open(question.id, question.seat, key, question.aside, *earlier_ids))
     return opened

@@ -98,7 +98,7 @@ def _ask(
     _describe(asked, rehearsal)
 
     def in_place_of(held: ConsentRequest | None) -> ConsentRequest:
-        if held and not held.declined and held.seat != seat:
+        if held and held.is_open and held.seat != seat:
             message = "Another player's request is waiting. Allow it or decline it first."
             raise Refused(message, "request_waiting")
         return asked
@@ -111,7 +111,7 @@ def _settle(writer: MoveWriter, consent: requests.Consent, seat: Seat | None) ->
     history, id_ = writer.history, checked_name(consent.id, "request id")
 
     def answerable(held: ConsentRequest | None) -> ConsentRequest:
-        if held is None or held.id != id_ or (held.declined and consent.answer == "allow"):
+        if held is None or held.id != id_ or (not held.is_open and consent.answer == "allow"):
             message = "That request was settled or withdrawn, or play has moved on."
             raise Refused(message, "stale_request")
         if held.seat == seat:
@@ -121,8 +121,7 @@ def _settle(writer: MoveWriter, consent: requests.Consent, seat: Seat | None) ->
     def changed(held: ConsentRequest | None) -> ConsentRequest | None:
         if consent.answer == "withdraw":
             return None if held and (held.id, held.seat) == (id_, seat) else held
-        # It stays, without its words, so that whoever asked is told.
-        return replace(answerable(held), declined=True, value=None, reason=None, labels=[])
+        return replace(answerable(held), declined=True)
 
     if consent.answer != "allow":
         _change(history, changed)

@@ -7,7 +7,7 @@ from msgspec import UNSET
 
 from turntale._engine.records import Kind
 from turntale._moves import play, repair, requests
-from turntale._moves.strike import strike_everywhere
+from turntale._moves.strike import request_lapsing, strike_everywhere
 from turntale._moves.writer import MoveWriter
 from turntale._rules.errors import Fault, Refused
 from turntale._rules.matching import pairs
@@ -22,9 +22,11 @@ def carry_out(writer: MoveWriter, request: requests.Request) -> int:
     if isinstance(request, requests.Answer) and request.auto:
         stand_in = play.StandIn()
         return _keep_trying(writer, stand_in, request.request, stand_in.answer, *args[:2])
-    move = writer.make(kind, request.request, fill_in, *args)
-    if kind == "strike":
-        strike_everywhere(writer, writer.history.move(move).key)
+    if kind != "strike":
+        return writer.make(kind, request.request, fill_in, *args)
+    with request_lapsing(writer.history):
+        move = writer.make(kind, request.request, fill_in, *args)
+    strike_everywhere(writer, writer.history.move(move).key)
     return move
 
 
@@ -54,10 +56,13 @@ def plan(request: requests.Request) -> tuple[Kind, Callable[..., None], tuple[An
         case requests.Redo():
             return verb, repair.redo, (who, request.to, request.expect)
         case requests.Restart():
-            expect = [] if request.expect is None else [request.expect]
-            return verb, play.restart, (who, request.skip, *expect)
+            return verb, play.restart, (who, request.skip, *_unless_none(request.expect))
         case requests.Amend():
-            return verb, repair.amend, (who, request.words, request.text)
+            return (
+                verb,
+                repair.amend,
+                (who, request.words, request.text, *_unless_none(request.expect)),
+            )
         case requests.Strike(yes=False):
             message = "A strike cannot be undone. To confirm it, add --yes, or in a request, yes."
             raise Refused(message, "not_confirmed")
@@ -70,6 +75,10 @@ def plan(request: requests.Request) -> tuple[Kind, Callable[..., None], tuple[An
         case requests.Line() | requests.Veil():
             return verb, repair.boundary, (request.text,)
     raise Refused(f"A {type(request).__name__} is not a request for a move.", "malformed")
+
+
+def _unless_none(argument: object) -> tuple[object, ...]:
+    return () if argument is None else (argument,)
 
 
 def value_of(request: requests.ValueRequest) -> object:

@@ -1,7 +1,7 @@
 """The moves that the rules take part in. Each function fills in a draft, or refuses."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from random import Random
 from typing import Any
@@ -28,6 +28,13 @@ def answer(draft: Draft, who: str, prompt: str | None, value: object) -> None:
         listed = some(f"{each.prompt.key} ({each.prompt.title})" for each in questions)
         message = f"{player(questions[0].seat)} has several prompts open. Name one: {listed}."
         raise Refused(message, "ambiguous", candidates=[each.prompt.key for each in questions])
+    if prompt is None and questions[0].aside and (asked := questions[0].prompt).warning:
+        message = (
+            f"The table is not waiting for {player(questions[0].seat)}, who may only: "
+            f"“{asked.title}”. {asked.warning} To do that, name the prompt: {asked.key}. "
+            "To add to the story, use say."
+        )
+        raise Refused(message, "not_confirmed", candidates=[asked.key])
     _answer(draft, match, questions[0], value)
 
 
@@ -127,7 +134,8 @@ def _answer(draft: Draft, match: Match, question: Question, value: object) -> No
     if question.secrecy != "sealed" or question.put_to_all:  # A reveal would show the labels.
         move.labels = labels_of(question.prompt, move.value)
     draft.played = True
-    draft.took_place(match, match.answer(move.move, question, move.value))
+    with _naming_field(question.prompt):
+        draft.took_place(match, match.answer(move.move, question, move.value))
 
 
 def _act(
@@ -155,7 +163,20 @@ def _act(
     if not (action.private or action.public_labels or _is_offered_to_all(match, action, move)):
         move.labels = []
     draft.played = True
-    draft.took_place(match, match.act(move.move, action, seat, prompt, move.value))
+    with _naming_field(prompt):
+        draft.took_place(match, match.act(move.move, action, seat, prompt, move.value))
+
+
+@contextmanager
+def _naming_field(prompt: Prompt[Any]) -> Iterator[None]:
+    """A game written for 1.0.0 names a form's field by beginning its refusal with `key: `."""
+    try:
+        yield
+    except Refused as refusal:
+        key = refusal.message.partition(": ")[0]
+        if isinstance(prompt, Form) and any(field.key == key for field in prompt.fields):
+            refusal.field = refusal.field or key
+        raise
 
 
 def _is_offered_to_all(match: Match, action: Action[Any, Any], move: Move) -> bool:

@@ -10,7 +10,7 @@ from turntale._moves.draft import Draft
 from turntale._rules.errors import Refused
 from turntale._rules.models import Seat
 from turntale._rules.validation import checked_player
-from turntale._rules.words import checked
+from turntale._rules.words import author, checked, handle
 
 
 def undo(draft: Draft, who: str | None, to: int | None, force: bool, expect: int | None) -> None:
@@ -57,12 +57,17 @@ def _stand_as_after(draft: Draft, target: Move) -> None:
     move.open = reopened(move.move, move.open, target.open)
 
 
-def amend(draft: Draft, who: str, words: str, text: str) -> None:
+def amend(draft: Draft, who: str, words: str, text: str, expect: int | None = None) -> None:
     move, history = draft.move, draft.state.history
     move.seat = draft.state.settings.seat(who)
     original = readable(draft.state, move.seat, words)
     if original.text is None:
         raise Refused("That text was struck, and cannot be amended.", "struck")
+    newest = max(history.texts([original.id]), key=lambda version: move_of(version.id))
+    if expect is not None and newest.amends and move_of(newest.id) > expect:
+        amender, reading = author(handle(newest.id)), handle(original.id)
+        message = f"{amender} has amended that meanwhile, to “{reading}”."
+        raise Refused(f"{message} Send yours again if it should replace that.", "log_moved")
     (written,) = (w for w in history.move(move_of(original.id)).words if w.id == original.id)
     move.key, draft.audience = original.id, original.to
     move.value = draft.keep(checked(text, written.max_length, written.max_words))

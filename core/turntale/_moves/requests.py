@@ -68,8 +68,11 @@ class Restart(SeatRequest, kw_only=True):
 
 
 class Amend(SeatRequest, kw_only=True):
+    """With `expect`, refuse if the text has been amended since that move."""
+
     words: str
     text: str
+    expect: int | None = None
 
 
 class Strike(Request, kw_only=True):

@@ -1,13 +1,29 @@
 """Following a strike into the session's forks and copies, and into the store's files."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from msgspec.structs import replace
 
 from turntale._engine import chain
-from turntale._engine.records import move_of
+from turntale._engine.records import encode, move_of
+from turntale._history.consent import waiting
 from turntale._history.log import History
 from turntale._moves import repair
 from turntale._moves.writer import MoveWriter
 from turntale._rules.errors import Fault, Refused, some
+from turntale._store.storage import Conflict
+
+
+@contextmanager
+def request_lapsing(history: History) -> Iterator[None]:
+    """A strike takes the request for consent with it. Put it back wordless, to tell its asker."""
+    _, request = waiting(history)
+    yield
+    if request:
+        wordless = replace(request, lapsed=True, value=None, reason=None, labels=[])
+        with suppress(Conflict):
+            history.storage.swap_consent_request(history.id, None, encode(wordless).decode())
 
 
 def strike_everywhere(writer: MoveWriter, id_: str) -> None:

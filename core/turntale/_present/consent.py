@@ -7,6 +7,7 @@ from turntale._history.state import SessionState
 from turntale._present.log import LogReader
 from turntale._present.replies import ConsentInfo
 from turntale._present.sentences import fields_of
+from turntale._printable import isolated
 from turntale._rules.errors import some
 from turntale._rules.models import Seat
 
@@ -14,15 +15,18 @@ _MOVES_LISTED = 5
 
 
 def consent_info(state: SessionState, seat: Seat | None) -> ConsentInfo | None:
-    """Of a request that was declined, only whoever made it is told."""
+    """Of a request that was declined or has lapsed, only whoever made it is told."""
     _, request = waiting(state.history)
-    if request is None or (request.declined and request.seat != seat):
+    if request is None or not (request.is_open or request.seat == seat):
         return None
     mine, wanted = request.seat == seat, _wanted(request, seat)
-    who = "You ask" if mine else f"{state.settings.players[request.seat or '']} asks"
-    text = f"Your request to {wanted} was declined." if request.declined else f"{who} to {wanted}."
+    who = "You ask" if mine else f"{isolated(state.settings.players[request.seat or ''])} asks"
+    text = f"{who} to {wanted}."
     info = ConsentInfo(id=request.id, seat=request.seat, declined=request.declined, text=text)
-    if request.declined:
+    if not request.is_open:
+        fate = "was declined" if request.declined else "has lapsed, since play has moved on"
+        info.text = f"Your request to {wanted} {fate}."
+        info.lapsed, info.action = request.lapsed, request.action
         return info
     if listed := request.moves[:_MOVES_LISTED]:
         log = LogReader(state.history, state.last.move, listed[0] - 1, seat, False)

@@ -18,6 +18,7 @@ from turntale._engine.records import SCRIPTED, WORDS_ID, Move, StoredEvent, move
 from turntale._history.log import Progress, reported
 from turntale._present.log import LogReader
 from turntale._present.replies import EventInfo, LogEntry, Passage, Roll
+from turntale._printable import END_OF_ISOLATE, isolated
 from turntale._rules.words import SAID_ALOUD, handle, words_in
 
 _REACH = 200
@@ -55,8 +56,9 @@ class _MovePassages:
         text, texts = entry.text, [w.id for w in entry.words if not (w.struck or w.narration)]
         if topic in ("new", "say", "talk"):
             return
+        who = isolated(entry.player or "")
         if topic == "amend":
-            text, texts = f"{entry.player} corrects a text.", []
+            text, texts = f"{who} corrects a text.", []
         elif topic == "strike":
             text = "A text is struck from the record."
         elif topic in ("answer", "act"):
@@ -66,9 +68,11 @@ class _MovePassages:
             if move.secret:
                 topic = move.secret
             elif move.value == SAID_ALOUD and not any(SAID_ALOUD in each for each in told):
-                topic, text = "aloud", f"{entry.player} tells it aloud."
+                topic, text = "aloud", f"{who} tells it aloud."
             elif any(each.text and each.name != "turn_started" for each in entry.events):
                 return
+            elif topic == "answer" and move.value is False:  # It may have sunk a proposal.
+                topic = "no"
         notice = self._passage(id=f"m{move.move}", kind="notice", text=text, topic=topic)
         notice.seat, notice.texts = move.seat, texts
         notice.private = move.secret == "private" and self._gate.shows_answer(move)
@@ -135,7 +139,8 @@ class _MovePassages:
                 passage.kind = "prose"
             passage.revises = min((move.move for move in written if move.secret), default=None)
             # Rules cannot tell whether the words that end their sentence have a full stop.
-            passage.text += "." if not is_bare and passage.text[-1].isalnum() else ""
+            is_open = passage.text.rstrip(END_OF_ISOLATE)[-1:].isalnum()
+            passage.text += "." if is_open and not is_bare else ""
         return self._credited(passage, texts)
 
     def _brings_in(self, event: StoredEvent, text: str) -> bool:

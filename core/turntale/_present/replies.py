@@ -147,7 +147,7 @@ class Passage(Struct, kw_only=True):
     kind: Literal["prose", "referee", "talk", "roll", "heading", "notice"]
     text: str
     topic: str = ""
-    """What a notice is about: a kind of move, `ruling`, `sealed`, `private`, `aloud` or `blank`."""
+    """A notice's kind of move, or `ruling`, `sealed`, `private`, `aloud`, `no` or `blank`."""
     author: str | None = None
     """Who wrote prose or talk, by the name that they had then."""
     seat: Seat | None = None
@@ -173,9 +173,17 @@ class ConsentInfo(Struct, kw_only=True):
     id: str
     seat: Seat | None
     declined: bool
+    lapsed: bool = False
     text: str
+    action: str = ""
+    """Once it is not open, the ruling that it asked for. That prompt starts from what was asked."""
     details: list[str] = []
     warning: str = ""
+
+    @property
+    def open(self) -> bool:
+        """Whether it can still be allowed."""
+        return not (self.declined or self.lapsed)
 
 
 class Summary(Struct, kw_only=True):

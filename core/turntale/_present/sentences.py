@@ -5,19 +5,22 @@ from typing import Any
 from turntale._engine.records import Move, move_of
 from turntale._engine.rewind import spoken
 from turntale._history.settings import TableSettings
+from turntale._printable import isolated
 from turntale._rules.prompts.base import Option
 from turntale._rules.prompts.labels import Labels, spelt
+from turntale._rules.words import player
 
 
 def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
-    who, value = settings.players.get(move.seat or "", "The table"), move.value
+    who, value = player(move.seat) if move.seat else "The table", move.value
     title = f"“{move.title}”" if move.title else move.key.replace("_", " ")
     given = f" ({move.secret or 'private'})."
     if shows_value:
         given = ": " + ("; ".join(fields_of(move.labels, value, settings)) or "nothing")
     match move.kind:
         case "new":
-            return f"{settings.opening.title} begins, with {', '.join(settings.players.values())}."
+            everyone = ", ".join(map(player, settings.players))
+            return f"{settings.opening.title} begins, with {everyone}."
         case "answer":
             who = f"{who}'s stand-in" if move.via == "stand_in" else who
             if move.secret == "private" and not shows_value:
@@ -49,8 +52,9 @@ def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
         case "resume":
             return "Play resumes."
         case "handover":
-            before = settings.player_before(move.key, move.move)
-            return f"{value} takes over from {before} ({settings.opening.seats.get(move.key)})."
+            before, seat = settings.player_before(move.key, move.move), player(move.key)
+            change = "gets a new link" if before == value else f"takes over from {isolated(before)}"
+            return f"{seat} {change} ({settings.opening.seats.get(move.key)})."
         case "line":
             return f"A line is drawn, to be left out{given}"
         case "veil":
@@ -61,7 +65,7 @@ def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
 
 def bare_labels(value: Any, settings: TableSettings) -> Labels:
     """Label an answer of which only the keys and ids are known."""
-    seats = [Option(seat, name) for seat, name in settings.players.items()]
+    seats = [Option(seat, player(seat)) for seat in settings.players]
     given = value.items() if isinstance(value, dict) else [("", value)]
     return [(k.replace("_", " ").capitalize(), spelt(seats, v)) for k, v in given if v is not None]
 

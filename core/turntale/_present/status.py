@@ -1,6 +1,6 @@
 """The table, as one viewer may see it."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from datetime import UTC, datetime
 
 import msgspec
@@ -11,6 +11,7 @@ from turntale._engine.records import Move, StoredEvent, encode
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
+from turntale._present import prefills
 from turntale._present.replies import (
     ActionInfo,
     EventInfo,
@@ -64,7 +65,7 @@ def status_of(
     shared = state.history.memo(last.move) if outline else None
     blocks: list[bytes] = []
     if isinstance(state.match, Match):
-        blocks = _add_game(status, state.match, gate, outline, shared or {})
+        blocks = _add_game(status, state, gate, outline, shared or {})
     if as_reply:
         status.events = events_of(last, gate)
         if last.jump and last.kind == "undo":
@@ -76,6 +77,8 @@ def status_of(
     with state.history.suspecting_damage(last.move):
         status = guarded(opening.game, _decode_status, gate.fill(data))
     status.lines, status.veils = _unstruck(status.lines, gate), _unstruck(status.veils, gate)
+    for prompt in (*status.prompts, *(each.prompt for each in status.actions if each.prompt)):
+        prefills.drop_unreadable_prefills(prompt, gate)
     if shared is not None:
         status.view = list(_with_shared(blocks, iter(status.view), shared, state.history))
     return status
@@ -115,12 +118,14 @@ def seats_of(settings: TableSettings) -> list[SeatInfo]:
 
 
 def _add_game(
-    status: Status, match: Match, gate: Gate, outline: bool, shared: Container[bytes]
+    status: Status, state: SessionState, gate: Gate, outline: bool, shared: Container[bytes]
 ) -> list[bytes]:
     """Return the JSON of each block of the view. The status gets those that are not `shared`."""
+    match = state.match
+    assert isinstance(match, Match)
     game = match.rules.book.game
     status.title, status.turns = match.title, match.turn.of if match.turn else None
-    prompts = () if match.mismatch else _prompts(match, gate, outline)
+    prompts = () if match.mismatch else _prompts(state, match, gate, outline)
     status.prompts = guarded(game.id, list, prompts)
     # A move that is already stored must get its reply, even if the game cannot draw the table.
     try:
@@ -128,7 +133,8 @@ def _add_game(
             raw = guarded(game.id, match.rules.book.codec.dump_state, match.state)
             status.state = msgspec.Raw(raw)
         if match.turn and not match.mismatch:
-            status.actions = guarded(game.id, list, _actions(match, gate, outline))
+            refused = prefills.refused_ruling(state, gate) if gate.seat and not outline else {}
+            status.actions = guarded(game.id, list, _actions(match, gate, outline, refused))
         view = game.view or (lambda state, seat: ())
         blocks = guarded(game.id, lambda: [encode(each) for each in view(match.state, gate.seat)])
         status.view = guarded(game.id, _decoded, [raw for raw in blocks if raw not in shared])
@@ -138,7 +144,7 @@ def _add_game(
     return blocks
 
 
-def _prompts(match: Match, gate: Gate, outline: bool) -> Iterator[PromptInfo]:
+def _prompts(state: SessionState, match: Match, gate: Gate, outline: bool) -> Iterator[PromptInfo]:
     for question in match.questions:
         if not question.id:
             continue
@@ -149,7 +155,11 @@ def _prompts(match: Match, gate: Gate, outline: bool) -> Iterator[PromptInfo]:
         elif outline and question.seat != gate.seat:
             info.help, info.schema, info.suggestions, info.options, info.fields = "", {}, [], [], []
             info.moves = info.moves[:1]  # One is enough to tell which board it is on.
+        elif question.seat == gate.seat:
+            prefills.give_back(info, prefills.earlier_answer(state, question))
+        prefills.name_prefills(info)
         info.id, info.seat, info.aside = question.id, question.seat, question.aside
+        info.first_id = question.first_id or question.origin
         yield info
 
 
@@ -157,12 +167,14 @@ def for_onlookers(info: PromptInfo) -> PromptInfo:
     """Hide a private prompt, and what a sealed one offers, which may be a private hand."""
     if info.secret == "private":
         return PromptInfo(key=info.key)
-    if info.options or info.moves or info.suggestions or info.fields:
+    if info.options or info.moves or info.suggestions or info.fields or info.prefill:
         return PromptInfo(key=info.key, title=info.title, secret=info.secret)
     return info
 
 
-def _actions(match: Match, gate: Gate, outline: bool) -> Iterator[ActionInfo]:
+def _actions(
+    match: Match, gate: Gate, outline: bool, refused: Mapping[str, object]
+) -> Iterator[ActionInfo]:
     """Whether an action is on offer can itself be a secret, so onlookers get the bare list."""
     for action in match.rules.book.actions.values():
         if (ruling := isinstance(action, Ruling)) and outline:
@@ -175,6 +187,8 @@ def _actions(match: Match, gate: Gate, outline: bool) -> Iterator[ActionInfo]:
             if not outline:
                 info = offered.prompt = prompt._info()
                 info.seat, info.secret = gate.seat, "private" if action.private else ""
+                prefills.give_back(info, refused.get(action.id))
+                prefills.name_prefills(info)
             yield offered
 
 

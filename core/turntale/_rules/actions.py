@@ -66,4 +66,6 @@ class Ruling(Action[S, T]):
             return prompt.into(**values) if isinstance(prompt, Form) else values[prompt.key]
 
         fields = [*prompt.fields, REASON] if isinstance(prompt, Form) else [prompt, REASON]
-        return Form(prompt.key, prompt.title, without_reason, fields, help=prompt.help)
+        form = Form(prompt.key, prompt.title, without_reason, fields, help=prompt.help)
+        form.warning = prompt.warning
+        return form

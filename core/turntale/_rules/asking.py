@@ -42,6 +42,8 @@ class Question(Struct, eq=False):
     id: str = ""
     origin: str = ""
     """The id under which it first opened, by which an undo knows that it stayed open."""
+    first_id: str = ""
+    """Its id before an action first changed it, by which a draft knows its question."""
     stored: Any = None
     value: Any = None
     move: int = 0

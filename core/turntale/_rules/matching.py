@@ -7,18 +7,45 @@ from collections.abc import Iterable, Mapping, Sequence
 from turntale._rules.errors import Refused, brief, some
 
 _SEPARATORS = re.compile(r"[\s_-]+")
+_INVISIBLE = re.compile(
+    "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e"
+    "\u2060-\u206f\u2800\u3164\ufe00-\ufe0f\ufeff\uffa0\U000e0000-\U000e0fff]"
+)
+_LOOK_ALIKES = {
+    "'": "\u00b4\u02bc\u2018\u2019\u201a\u201b\u2032`",
+    '"': "\u00ab\u00bb\u201c\u201d\u201e\u201f\u2033",
+    "-": "\u2010\u2011\u2012\u2013\u2014\u2015\u2212",
+    ",": "\u060c\u3001\uff64",
+}
+_PLAIN = {ord(mark): plain for plain, marks in _LOOK_ALIKES.items() for mark in marks}
+
+
+def normalised(typed: str) -> str:
+    """Respell input in plain characters, whatever keyboard or word processor it came from.
+
+    All matching and parsing starts here. Prose never does: it is stored as it was typed.
+    """
+    if typed.isascii() and "`" not in typed:
+        return typed
+    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", typed).translate(_PLAIN))
+
+
+def is_blank(text: str) -> bool:
+    """Say whether a text would show as nothing."""
+    return not _INVISIBLE.sub("", text).strip()
 
 
 def loose(text: str) -> str:
     """Reduce text to the form in which case, spacing, hyphens and underscores do not count."""
-    return _SEPARATORS.sub(" ", unicodedata.normalize("NFKC", text).casefold()).strip()
+    return _SEPARATORS.sub(" ", normalised(text).casefold()).strip()
 
 
 def find(typed: str, names: Mapping[str, Sequence[str]], *, partly: bool = False) -> str | None:
     """Return the id that `typed` means, or None. `names` gives each id's other names.
 
-    An id beats a name. With `partly`, a place in the list and a prefix count too, in that order.
-    Refuses, listing the candidates, when `typed` fits several equally well.
+    An id beats a name. With `partly`, these count too, in this order: a place in the list, the
+    start of a name, and the start of any word in one. Refuses, listing the candidates, when
+    `typed` fits several equally well.
     """
     if typed in names:
         return typed
@@ -28,16 +55,28 @@ def find(typed: str, names: Mapping[str, Sequence[str]], *, partly: bool = False
     spelt = {id_: [loose(name) for name in (id_, *others)] for id_, others in names.items()}
     found = [id_ for id_, forms in spelt.items() if forms[0] == wanted]
     found = found or [id_ for id_, forms in spelt.items() if wanted in forms]
+    found = [id_ for id_ in found if typed in names[id_]] or found
     if partly and not found:
-        found = [id_ for place, id_ in enumerate(names, 1) if str(place) == wanted]
+        found = [id_ for place, id_ in enumerate(names, 1) if str(place) == _digits(wanted)]
         found = found or [
             id_ for id_, forms in spelt.items() if any(_begins(form, wanted) for form in forms)
         ]
+    if partly and not found and not wanted.isdecimal():
+        found = [id_ for id_, forms in spelt.items() if any(_holds(f, wanted) for f in forms[1:])]
     if len(found) > 1:
         candidates = some(labelled(id_, *names[id_][:1]) for id_ in found)
         message = f"{brief(typed)} could mean any of: {candidates}."
         raise Refused(message, "ambiguous", candidates=found)
     return found[0] if found else None
+
+
+def _digits(text: str) -> str:
+    return "".join(str(unicodedata.decimal(each, each)) for each in text)
+
+
+def _holds(name: str, part: str) -> bool:
+    """Find "a dented accordion" by "accord", since that is the word that a person remembers."""
+    return any(_begins(name[gap.end() :], part) for gap in re.finditer(r"[ \"(]", name))
 
 
 def _begins(name: str, prefix: str) -> bool:
@@ -54,10 +93,14 @@ def pairs(flag: str, given: Iterable[str] | None) -> dict[str, str]:
     """Read the values of a repeated `K=V` option."""
     found: dict[str, str] = {}
     for each in given or ():
-        key, equals, value = (part.strip() for part in each.partition("="))
+        key, equals, value = (part.strip() for part in each.partition(_equals_in(each)))
         if not (key and equals):
             raise Refused(f"{flag} takes KEY=VALUE, not {brief(each)}.", "wrong_usage")
         if key in found:
             raise Refused(f"{flag} gives {brief(key)} twice. Give it once.", "wrong_usage")
         found[key] = value
     return found
+
+
+def _equals_in(pair: str) -> str:
+    return next((each for each in pair if normalised(each) == "="), "=")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from turntale._rules import limits
 from turntale._rules.errors import Refused, brief
-from turntale._rules.matching import loose
+from turntale._rules.matching import is_blank, loose
 from turntale._rules.models import Seat
 from turntale._rules.words import CLOSE, OPEN
 
@@ -31,6 +31,8 @@ def checked_name(name: object, what: str) -> str:
 def checked_player(name: object, seat: Seat, players: Mapping[Seat, str]) -> str:
     """Return a name for the player of `seat` that could not be taken for anyone else."""
     name = checked_name(name, "player's name")
+    if is_blank(name):
+        raise Refused("The player's name would show as nothing. Type a name.", "invalid_value")
     for other, their_name in players.items():
         if other != seat and loose(name) in (loose(other), loose(their_name)):
             message = f"{brief(name)} already means the seat {other}. Choose another name."

@@ -9,6 +9,7 @@ from typing import NewType
 
 from turntale._rules import limits
 from turntale._rules.errors import Refused
+from turntale._rules.matching import is_blank
 from turntale._rules.models import Seat
 
 Words = NewType("Words", str)
@@ -19,6 +20,16 @@ HANDLE = re.compile(f"{OPEN}([^{OPEN}{CLOSE}]*){CLOSE}")
 SAID_ALOUD = Words("(said aloud)")
 
 _FORBIDDEN = re.compile(f"[\0\ud800-\udfff{OPEN}{CLOSE}]")
+
+# Some scripts have no spaces. In them a word is taken to be a few ideographs, or a run of katakana,
+# with its ending in hiragana; or else a run of letters that is as long as a long word.
+_HAN, _HIRAGANA = "[\u3005\u3400-\u9fff\U00020000-\U0003134f]", "[\u3041-\u309f\u30fc]"
+_KATAKANA = "[\u30a1-\u30fa\u30fc\uff66-\uff9f]"
+_THAI_LAO_BURMESE_KHMER = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]"
+_UNSPACED_WORD = re.compile(
+    f"(?:[\u304a\u3054]?{_HAN}{{1,4}}|{_KATAKANA}{{1,12}}){_HIRAGANA}{{0,6}}"
+    f"|{_HIRAGANA}{{1,8}}|{_THAI_LAO_BURMESE_KHMER}{{1,12}}"
+)
 
 
 def handle(words_id: str) -> Words:
@@ -48,7 +59,7 @@ def checked(
     """Return a player's text as it is stored, or refuse it. `title` is that of its prompt."""
     text = text.strip().replace("\r\n", "\n")
     what = f"The text for “{title}”" if title else "The text"
-    if not text:
+    if is_blank(text):
         raise Refused(f"{what} is empty. Write a word or more.", "invalid_value")
     if len(text) > max_length:
         message = f"{what} has {len(text):,} characters, and the limit is {max_length:,}."
@@ -59,6 +70,10 @@ def checked(
             "which cannot be stored. Remove it, and check that the text is valid Unicode."
         )
         raise Refused(message, "invalid_value")
-    if max_words is not None and (count := len(text.split())) > max_words:
+    if max_words is not None and (count := _count_words(text)) > max_words:
         raise Refused(f"{what} has {count} words, and the limit is {max_words}.", "too_long")
     return text
+
+
+def _count_words(text: str) -> int:
+    return sum(len(_UNSPACED_WORD.findall(run)) or 1 for run in text.split())

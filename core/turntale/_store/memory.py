@@ -42,6 +42,7 @@ class _Log:
     def destroy(self, ids: Collection[str]) -> None:
         for text in self.with_amendments(ids, every_version=True):
             self.texts[text.id] = StoredText(text.id, None, None, text.to, text.amends)
+            self.consent_request = None
 
     def with_amendments(self, ids: Collection[str], every_version: bool) -> list[StoredText]:
         first = 0 if every_version else -1

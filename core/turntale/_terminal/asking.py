@@ -16,7 +16,7 @@ def draw_title(page: Page, question: Dialog) -> None:
 def draw_field(page: Page, question: Dialog) -> None:
     """Draw the field that is being asked for, with its rule, its options and how to answer."""
     count = len(question.fields)
-    lead = f"({question.place + 1} of {count}) " if count > 1 else ""
+    lead = f"({question.place + 1} of {count}) " * (count > 1 and not question.confirming)
     if question.asked.title:
         page.line((question.asked.title, STRONG), lead=(lead, ACCENT))
     draw_details(page, question.asked, 2)
@@ -33,6 +33,8 @@ def completions(question: Dialog) -> list[str]:
 
 def _hint(question: Dialog) -> str:
     field, later = question.asked, question.fields[question.place + 1 :]
+    if question.confirming:
+        return "Type yes or no."
     if field.kind == "confirm":
         ways = ["Type yes to do this."]
     elif question.sealed:

@@ -26,8 +26,17 @@ class Dialog:
     values: dict[str, object] = field(default_factory=dict)
     place: int = 0
     sent: bool = False
+    skipped_unsent: bool = False
+    """It was skipped, or left to the stand-in, with something filled in."""
     warned: bool = False
     """Whoever is leaving has been told that it is not sent."""
+    confirming: bool = False
+    """The answer is ready, and its prompt's warning has yet to be accepted."""
+    _ready: object = None
+
+    def __post_init__(self) -> None:
+        prefills = {each.key: each.prefill for each in self.fields if each.prefill is not None}
+        self.values = prefills | self.values
 
     @property
     def fields(self) -> list[PromptInfo]:
@@ -36,6 +45,8 @@ class Dialog:
     @property
     def asked(self) -> PromptInfo:
         """The field that is being asked for now."""
+        if self.confirming:
+            return yes_or_no(f"{self.prompt.warning} Go ahead?")
         return self.fields[self.place]
 
     @property
@@ -53,19 +64,23 @@ class Dialog:
 
     @property
     def begun(self) -> bool:
-        """Some of a form is filled in, and not yet stored."""
-        filled = any(value is not None for value in self.values.values())
-        return filled and bool(self.prompt.fields) and not self.sent
+        """Something has been filled in, and is not stored."""
+        filled = any(self.values.get(each.key) not in (None, each.prefill) for each in self.fields)
+        return filled and not self.sent
 
     @property
     def skippable(self) -> bool:
-        return self.asked.optional or (self.prompt.optional and self.place == 0)
+        is_first = self.place == 0 and not self.confirming
+        return self.asked.optional or (self.prompt.optional and is_first)
 
     @property
     def takes_empty_line(self) -> bool:
         return self.kept is not None or self.skippable or self.asked.kind == "confirm"
 
     def enter(self, typed: str) -> None:
+        if self.confirming:
+            self._confirm(bool(value_of(self.asked, typed)))
+            return
         # Games say "or skip this", and nobody who then types "skip" means it as their prose.
         labels = [loose(option.label) for option in self.asked.options]
         if self.skippable and loose(typed) == "skip" and "skip" not in labels:
@@ -81,6 +96,7 @@ class Dialog:
 
     def skip(self) -> None:
         """Leave out an optional question, or once it is under way, an optional field."""
+        self.confirming = False
         if self.asked.optional and (self.place or self.begun or not self.prompt.optional):
             self._fill(None)
         elif self.prompt.optional:
@@ -89,6 +105,16 @@ class Dialog:
             message = "This cannot be skipped. /auto lets the stand-in answer."
             raise Refused(message, "invalid_value")
 
+    def back(self) -> bool:
+        """Go back a step, and say whether there was one."""
+        if self.confirming:
+            self.confirming = False
+        elif self.place:
+            self.place -= 1
+        else:
+            return False
+        return True
+
     def aloud(self) -> None:
         if self.asked.kind != "narration":
             raise Refused("Only a passage of the story can be said aloud.", "invalid_value")
@@ -96,6 +122,7 @@ class Dialog:
 
     def finish(self) -> None:
         """Send the answer as it stands, or turn to the first field that it still needs."""
+        self.confirming = False
         given = {each.key: self.values.get(each.key) for each in self.fields}
         if self.prompt.optional and all(value is None for value in given.values()):
             self._send(None)
@@ -113,7 +140,16 @@ class Dialog:
         else:
             self.finish()
 
+    def _confirm(self, sure: bool) -> None:
+        if not sure:
+            self.confirming, self.place = False, 0
+            raise Refused("That was not sent. /say adds to the story instead.", "not_confirmed")
+        self._send(self._ready)
+
     def _send(self, value: object) -> None:
+        self._ready, self.confirming = value, bool(self.prompt.warning) and not self.confirming
+        if self.confirming:
+            return
         try:
             self.send(value)
         except Refused as refusal:
@@ -122,7 +158,7 @@ class Dialog:
             if not keys:
                 self.values.clear()
             raise
-        self.sent = True
+        self.skipped_unsent, self.sent = value is None and self.begun, True
 
 
 def menu(title: str, options: Iterable[Option[str]], help: str = "") -> PromptInfo:

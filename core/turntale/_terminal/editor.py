@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator
 
 from prompt_toolkit import PromptSession
+from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.clipboard import InMemoryClipboard
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
@@ -27,16 +28,18 @@ class Editor:
 
     def __init__(self, page: Page) -> None:
         self._page = page
-        self._half_typed, self._half_typed_for = Document(), LinePrompt()
+        self._half_typed, self.begun_at = Document(), LinePrompt()
         self._history = _History()
         self._output = create_output()
         if isinstance(self._output, Vt100_Output):
             self._output.enable_cpr = False  # Not every terminal answers, and no menu needs it.
 
     def read(self, prompt: LinePrompt, news: Callable[[], bool]) -> str | None:
-        start = self._half_typed if _may_carry(self._half_typed_for, prompt) else Document()
-        self._half_typed, self._half_typed_for = Document(), prompt
+        start = self._half_typed if prompt.carries_over(self.begun_at) else Document()
+        self._half_typed, self.begun_at = Document(), self.begun_at if start.text else prompt
         self._history.listening = not prompt.secret
+        if prompt.recalled and prompt.recalled not in self._history.get_strings()[-1:]:
+            self._history.append_string(prompt.recalled)
         self._page.console.file.flush()
         session = self._session(prompt)
 
@@ -48,7 +51,11 @@ class Editor:
                 session.app.erase_when_done = True
                 session.app.exit(result=None)
 
+        def note_if_erased(buffer: Buffer) -> None:
+            self.begun_at = self.begun_at if buffer.text else prompt
+
         def begin() -> None:
+            session.default_buffer.on_text_changed += note_if_erased
             session.app.create_background_task(watch())
 
         return session.prompt(default=start, pre_run=begin)
@@ -68,26 +75,24 @@ class Editor:
             completer=_Completer(prompt),
             complete_style=CompleteStyle.READLINE_LIKE,
             complete_while_typing=False,
-            key_bindings=_keys(),
+            key_bindings=_keys(prompt),
             input_processors=[_Unseen()] if prompt.unseen else [],
             output=self._output,
         )
 
 
-def _may_carry(old: LinePrompt, new: LinePrompt) -> bool:
-    """A half-typed secret may reappear only at a prompt that hides it as well."""
-    return not old.secret or (old.name, True, old.unseen) == (new.name, new.secret, new.unseen)
-
-
-def _keys() -> KeyBindings:
+def _keys(prompt: LinePrompt) -> KeyBindings:
     keys = KeyBindings()
 
     @keys.add("enter")
+    @keys.add("c-j")
     def send_or_continue(event: KeyPressEvent) -> None:
         buffer = event.current_buffer
         if buffer.document.text_before_cursor.endswith("\\"):
             buffer.delete_before_cursor()
             buffer.newline(copy_margin=False)
+        elif _more_is_coming(event) and prompt.takes_paste(buffer.text):
+            buffer.newline(copy_margin=False)  # Not every terminal marks a paste as one.
         else:
             buffer.validate_and_handle()
 
@@ -105,6 +110,12 @@ def _keys() -> KeyBindings:
             event.app.exit(exception=KeyboardInterrupt())
 
     return keys
+
+
+def _more_is_coming(event: KeyPressEvent) -> bool:
+    keys = event.app.key_processor
+    keys.feed_multiple([] if keys.input_queue else event.app.input.read_keys())
+    return bool(keys.input_queue)
 
 
 class _History(InMemoryHistory):
@@ -131,7 +142,7 @@ class _Completer(Completer):
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         typed = document.text_before_cursor
         command, spaced, rest = typed.partition(" ")
-        if not typed.startswith("/"):
+        if not is_command(typed):
             words = () if self._prompt.unseen else self._prompt.answers
         elif spaced:
             typed, words = rest, self._prompt.commands.get(command.lower(), ())

@@ -1,21 +1,31 @@
 """A game at one terminal: who is here, and what they have been told."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 from turntale import Option
 from turntale._rules.matching import find
 from turntale._rules.prompts.labels import spelt
 from turntale._terminal.bots import Bots, is_bot_name
 from turntale._terminal.dialog import Dialog, menu
-from turntale._terminal.drawing.page import QUIET, WARNING, Page, glimpse
+from turntale._terminal.drawing.page import ACCENT, QUIET, WARNING, Page, glimpse
 from turntale._terminal.drawing.passages import ROUTINE, draw_passage
 from turntale._terminal.drawing.status import named
 from turntale._terminal.keyboard import Keyboard
 from turntale._terminal.open_questions import OpenQuestions
 from turntale._terminal.private_screen import PrivateScreen
 from turntale._terminal.view_changes import ViewChanges
-from turntale.sessions import LogEntry, Passage, PromptInfo, Refused, Session, Store, TurntaleError
+from turntale.sessions import (
+    ConsentInfo,
+    LogEntry,
+    Passage,
+    PromptInfo,
+    Refused,
+    Session,
+    Store,
+    TurntaleError,
+)
 
 RECAP_MOVES = 6
 _UNDONE_TO_NAME = 3
@@ -23,6 +33,14 @@ _UNDONE_TO_NAME = 3
 
 class Leaving(Exception):
     """The players have finished for now."""
+
+
+class Showing(NamedTuple):
+    """What is on the screen as a line is asked for."""
+
+    question: Dialog
+    field: PromptInfo
+    move: int
 
 
 class TerminalGame:
@@ -59,6 +77,8 @@ class TerminalGame:
         """What the question was like when it was last drawn in full."""
         self.read_at = 0
         """How many lines had been written when the question was last in sight."""
+        self.consent_request: ConsentInfo | None = None
+        """The request for consent that was last told."""
         self._made_here: set[int] = set()
         self._stamp, self._restores = "", session.restores
 
@@ -148,9 +168,12 @@ class TerminalGame:
                 self._start_afresh()
             since = self.private_screen.heard(holder) if holder else self.told
             status = self.status = self.session.status(self.viewer)
-            passages = list(self.session.passages(self.viewer, since=since))
+            passages = defaultdict(list)
+            for passage in self.session.passages(self.viewer, since=since):
+                passages[passage.move].append(passage)
             for entry in self.session.log(self.viewer, since=since):
-                self._tell(entry, [each for each in passages if each.move == entry.move])
+                self._tell(entry, passages[entry.move])
+            self._tell_consent_request()
         if holder:
             self.private_screen.note_heard(holder, status.move)
         else:
@@ -161,6 +184,21 @@ class TerminalGame:
             self.page.line((f"No longer asked: {question.prompt.title}", WARNING))
             self.draw_unsent(question)
 
+    def _tell_consent_request(self) -> None:
+        """Those who play in a browser have to ask before they undo, restart or rule."""
+        before, request = self.consent_request, self.session.consent_request(self.viewer)
+        self.consent_request = request
+        if request and request.open and request != before:
+            self.page.warn(f"{request.text} {request.warning}")
+            for detail in request.details:
+                self.page.line(detail, indent=2)
+            self.page.line(("Type /allow or /decline.", ACCENT), indent=2)
+
+    @property
+    def seen(self) -> Showing:
+        """What was on the screen when the last line was begun."""
+        return cast("Showing", self.keyboard.begun_at.showing)
+
     def _start_afresh(self) -> None:
         self.page.warn("The store was put back from a backup. These are its last moves.")
         self._restores, self.told = self.session.restores, max(self.session.move - RECAP_MOVES, 0)
@@ -170,7 +208,7 @@ class TerminalGame:
     def draw_unsent(self, question: Dialog) -> None:
         """Show what was typed into a form that will not be stored, so that it is not lost."""
         for field in () if question.secret else question.fields:
-            if (value := question.values.get(field.key)) is not None:
+            if (value := question.values.get(field.key)) not in (None, field.prefill):
                 self.page.line((f"{field.title} ", QUIET), spelt(field.options, value), indent=2)
 
     def _tell(self, entry: LogEntry, passages: list[Passage]) -> None:

@@ -6,7 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from turntale._terminal.slash import is_command
+
 POLL_SECONDS = 0.2
+_LONGEST_SHORT_ANSWER = 5
 
 
 @dataclass(frozen=True)
@@ -20,11 +23,29 @@ class LinePrompt:
     answers: Sequence[str] = ()
     commands: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Each command, with the words that may follow it. These and `answers` can be completed."""
+    prose: bool = False
+    showing: object = None
+    """What is on the screen, for whoever asks to know it again in `Keyboard.begun_at`."""
+    recalled: str = ""
+    """An earlier answer, which the up arrow brings back to be edited."""
+
+    def carries_over(self, old: "LinePrompt") -> bool:
+        """A half-typed secret may reappear only at a prompt that hides it as well."""
+        same = (old.name, True, old.unseen) == (self.name, self.secret, self.unseen)
+        return same or not old.secret
+
+    def takes_paste(self, first_line: str) -> bool:
+        """Say whether lines that arrive all at once are one passage, rather than typed ahead."""
+        return len(first_line.split()) > _LONGEST_SHORT_ANSWER or (
+            self.prose and not is_command(first_line)
+        )
 
 
 class Keyboard(Protocol):
     attended: bool
     """A person is typing, and can be asked to look away."""
+    begun_at: LinePrompt
+    """Where the first key of the last line was pressed, which may be before some news."""
 
     def read(self, prompt: LinePrompt, news: Callable[[], bool]) -> str | None:
         """Return a line, or None as soon as there is `news`, keeping what was half typed.
@@ -37,25 +58,17 @@ class Keyboard(Protocol):
 
 
 @contextmanager
-def unechoed(*, by_key: bool = False) -> Iterator[None]:
-    """Stop the terminal from showing what is typed; and `by_key`, from gathering it into lines."""
-    if sys.platform == "win32" or not sys.stdin.isatty():
+def unechoed() -> Iterator[None]:
+    """Stop the terminal from showing what is typed, and from gathering it into lines."""
+    if sys.platform == "win32":
         yield
         return
     import termios
 
     before, during = termios.tcgetattr(sys.stdin), termios.tcgetattr(sys.stdin)
-    during[3] &= ~(termios.ECHO | (termios.ICANON if by_key else 0))
+    during[3] &= ~(termios.ECHO | termios.ICANON)
     termios.tcsetattr(sys.stdin, termios.TCSANOW, during)
     try:
         yield
     finally:
         termios.tcsetattr(sys.stdin, termios.TCSANOW, before)
-
-
-def discard_unsent() -> None:
-    """Drop what was typed at the terminal but not yet read."""
-    if sys.platform != "win32" and sys.stdin.isatty():
-        import termios
-
-        termios.tcflush(sys.stdin, termios.TCIFLUSH)

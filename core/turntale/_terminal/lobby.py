@@ -15,6 +15,7 @@ from turntale._terminal.dialog import Dialog, menu, words
 from turntale._terminal.drawing.page import QUIET, Page
 from turntale._terminal.game import Leaving
 from turntale._terminal.keyboard import Keyboard, LinePrompt
+from turntale._terminal.slash import command_in, is_command
 from turntale.sessions import GameInfo, PromptInfo, Refused, Session, Store, Summary
 
 _SESSIONS_TO_OFFER = 5
@@ -152,18 +153,18 @@ class Lobby:
         while not answers:
             try:
                 line = (self._keyboard.read(line_prompt, lambda: False) or "").strip()
-                if line.startswith("/"):
-                    self._command(line.lower())
+                if is_command(line):
+                    self._command(command_in(line)[0])
                 elif line or question.takes_empty_line:
-                    question.enter(line)
+                    question.enter(line.removeprefix("/"))
             except Refused as refusal:
                 self._page.warn(refusal.message)
         return answers[0]
 
-    def _command(self, line: str) -> None:
-        if line in ("/quit", "/exit", "/q"):
+    def _command(self, name: str) -> None:
+        if name in ("quit", "exit", "q"):
             raise Leaving
-        if line == "/back":
+        if name == "back":
             raise _StartingAgain
         self._page.line(_HELP)
 

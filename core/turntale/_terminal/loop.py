@@ -1,6 +1,7 @@
 """The main loop: tell what has happened, put one question, read one line."""
 
-from turntale._terminal import commands
+from turntale._rules.matching import loose
+from turntale._terminal import commands, interruptions
 from turntale._terminal.agenda import PAUSE, WHO_IS_NEXT, keyboard_handoff, next_question
 from turntale._terminal.asking import completions
 from turntale._terminal.commands.speaking import addressed
@@ -8,13 +9,13 @@ from turntale._terminal.dialog import Dialog
 from turntale._terminal.drawing.page import WARNING
 from turntale._terminal.drawing.prompts import draw_moves, wanted
 from turntale._terminal.drawing.status import named
-from turntale._terminal.game import Leaving, TerminalGame
+from turntale._terminal.game import Leaving, Showing, TerminalGame
 from turntale._terminal.keyboard import LinePrompt
 from turntale._terminal.showing import show, welcome
 from turntale._terminal.slash import is_command
 from turntale.sessions import Refused, TurntaleError
 
-_QUOTING_NOTHING = ("stale_prompt", "paused", "game_over")
+_QUOTING_NOTHING = ("stale_prompt", "paused", "game_over", "not_confirmed")
 _SLIPS = ("invalid_value", "ambiguous", "too_long")
 
 
@@ -60,7 +61,8 @@ def _read(terminal: TerminalGame, question: Dialog) -> str | None:
     page = terminal.page
     show(terminal, question, scrolled=page.written != terminal.read_at)
     if question.prompt.key == PAUSE and not terminal.keyboard.attended:
-        return ""
+        question.send(None)
+        return None
     name, style = named(terminal.status, question.seat) if question.seat else ("", "")
     line_prompt = LinePrompt(
         name,
@@ -69,6 +71,9 @@ def _read(terminal: TerminalGame, question: Dialog) -> str | None:
         unseen=question.sealed,
         answers=completions(question),
         commands=commands.completions(terminal),
+        showing=Showing(question, question.asked, terminal.status.move),
+        prose=(is_prose := question.asked.kind in ("text", "narration")),
+        recalled=question.kept if is_prose and isinstance(question.kept, str) else "",
     )
     try:
         return terminal.keyboard.read(line_prompt, terminal.has_news)
@@ -84,15 +89,21 @@ def _read(terminal: TerminalGame, question: Dialog) -> str | None:
 
 def _take(terminal: TerminalGame, question: Dialog, line: str) -> None:
     """Treat a line as a command, as a player's words, or as the answer to `question`."""
+    begun = terminal.seen
+    has_changed = not interruptions.is_same(begun, question)
     if is_command(line):
-        commands.run(terminal, line[1:])
+        commands.run(terminal, line, has_changed=has_changed)
         return
     seat, words = addressed(terminal, line)
-    if question.prompt.key == PAUSE:
+    if has_changed and line:
+        interruptions.set_aside(terminal, begun, question, seat, words)
+    elif question.prompt.key == PAUSE:
         question.send(None)
+    elif line and not seat and begun.field != question.asked:
+        _answer(terminal, question, interruptions.as_meant(begun.field, question.asked, line))
     elif seat and terminal.pending_dialog is None:
         _speak(terminal, question, terminal.check_here(seat), words)
-    elif moves := [step for step in question.asked.moves if step.start == line.lower()]:
+    elif moves := [step for step in question.asked.moves if step.start == loose(line)]:
         draw_moves(terminal.page, moves, 2)
     elif line or question.takes_empty_line:
         _answer(terminal, question, line.removeprefix("/"))
@@ -104,14 +115,19 @@ def _speak(terminal: TerminalGame, current: Dialog, seat: str, words: str) -> No
     """A player's words answer them if a short or a secret answer is awaited. Else they narrate."""
     awaited = [each for each in terminal.questions.awaited if each.seat == seat]
     theirs = current if current.seat == seat else awaited[0] if len(awaited) == 1 else None
-    if theirs and words and (theirs.secret or theirs.prompt.kind not in ("narration", "form")):
+    if (
+        theirs
+        and words
+        and not theirs.confirming
+        and (theirs.secret or theirs.prompt.kind not in ("narration", "form"))
+    ):
         _answer(terminal, theirs, words)
     elif current.secret:
         raise Refused("That might be a secret, so it was not told. /say tells it.", "wrong_seat")
     elif words:
         terminal.note_made(terminal.session.say(seat, words))
     else:
-        commands.run(terminal, f"as {seat}")
+        commands.run(terminal, f"/as {seat}")
 
 
 def _ask_whose(terminal: TerminalGame, who_is_next: Dialog, words: str) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection
 from functools import partial
 
+from msgspec.structs import replace
+
 from turntale._terminal.dialog import Dialog
 from turntale._terminal.drawing.status import named
 from turntale.sessions import PromptInfo, Session, Status
@@ -48,11 +50,11 @@ class OpenQuestions:
             if prompt := own.get(offer.id):
                 send = partial(self._answer, prompt)
                 question = self._carried(before, prompt) or Dialog(prompt, send, prompt.seat)
-                question.private = len(here) > 1 and prompt != offer
+                question.private = len(here) > 1 and _is_secret(prompt, offer)
                 self._questions[offer.seat, offer.key] = question
         if self.chosen not in self.all:
             self.chosen = None
-        return [question for question in before.values() if question.begun]
+        return [each for each in before.values() if each.begun or each.skipped_unsent]
 
     def current(self) -> Dialog | None:
         """Return the question to put now, or None if the table must first say who goes next."""
@@ -66,7 +68,7 @@ class OpenQuestions:
     def _carried(self, before: dict[tuple[str, str], Dialog], prompt: PromptInfo) -> Dialog | None:
         """Keep what was typed for a prompt that is still open, though an action has changed it."""
         question = before.get((prompt.seat, prompt.key))
-        if question is None or question.sent or question.prompt.title != prompt.title:
+        if question is None or question.sent or _first_id(question.prompt) != _first_id(prompt):
             return None
         del before[prompt.seat, prompt.key]
         if [each.key for each in question.prompt.fields] != [each.key for each in prompt.fields]:
@@ -76,6 +78,22 @@ class OpenQuestions:
 
     def _answer(self, prompt: PromptInfo, value: object) -> None:
         self._made(self._session.answer(prompt.seat, value, prompt=prompt.id))
+
+
+def _first_id(prompt: PromptInfo) -> str:
+    return prompt.first_id or prompt.id
+
+
+def _is_secret(own: PromptInfo, public: PromptInfo) -> bool:
+    """Say whether a seat's own prompt shows more than others may see. An open answer is public."""
+    return _without_prefills(own) != _without_prefills(public) or (
+        bool(own.secret) and own != public
+    )
+
+
+def _without_prefills(prompt: PromptInfo) -> PromptInfo:
+    fields = list(map(_without_prefills, prompt.fields))
+    return replace(prompt, prefill=None, prefill_id="", fields=fields)
 
 
 def described(status: Status, offer: PromptInfo, bots: Collection[str] = ()) -> str:

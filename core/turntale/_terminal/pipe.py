@@ -1,53 +1,40 @@
-"""Lines from a pipe, or from a terminal that is sent no control codes."""
+"""Lines from a pipe."""
 
 import io
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from queue import Empty, Queue
 from threading import Thread
 from typing import cast
 
 from turntale._terminal.drawing.page import Page
-from turntale._terminal.keyboard import POLL_SECONDS, LinePrompt, discard_unsent, unechoed
+from turntale._terminal.keyboard import POLL_SECONDS, LinePrompt
 from turntale._terminal.reading import InputLine, lines_of
+from turntale._terminal.slash import check_one_line
 
 
 class PipeKeyboard:
     """A `Keyboard` on standard input. A line that ends in a backslash goes on in the next."""
 
+    attended = False
+
     def __init__(self, page: Page) -> None:
-        self.attended = sys.stdin.isatty()
-        self._page = page
+        self._page, self.begun_at = page, LinePrompt()
         self._continued: list[str] = []
         # A read cannot be cut short, so another thread waits in it while this one watches for news.
         self._lines: Queue[InputLine | None] = Queue(maxsize=1)
         Thread(target=self._fetch, args=[_standard_input()], daemon=True).start()
 
     def read(self, prompt: LinePrompt, news: Callable[[], bool]) -> str | None:
-        label = f"{prompt.name} > ".lstrip()
-        if self.attended:
-            return self._typed(label, prompt, news)
+        self.begun_at = self.begun_at if self._continued else prompt
         if (line := self._passage(news)) is not None:  # Shown, so that the output is a dialogue.
-            self._page.line("" if prompt.secret else line, lead=label)
+            check_one_line(line)
+            self._page.line("" if prompt.secret else line, lead=f"{prompt.name} > ".lstrip())
         return line
 
     def forget(self) -> None:
         """It recalls nothing."""
-
-    def _typed(self, label: str, prompt: LinePrompt, news: Callable[[], bool]) -> str | None:
-        line = None
-        with unechoed() if prompt.unseen else nullcontext():
-            try:
-                self._page.begin_line(label)
-                line = self._passage(news)
-            finally:
-                if line is None or prompt.unseen:
-                    self._page.begin_line("\n")
-            if line is None and prompt.secret:  # The next question may not be a secret one.
-                self._continued.clear()
-                discard_unsent()
-        return line
 
     def _passage(self, news: Callable[[], bool]) -> str | None:
         self._page.console.file.flush()
@@ -72,7 +59,7 @@ class PipeKeyboard:
                 return passage
 
     def _fetch(self, source: io.BufferedReader) -> None:
-        with suppress(OSError):  # The terminal has gone, which ends the input like anything else.
+        with suppress(OSError):  # That ends the input like anything else.
             for line in lines_of(source):
                 self._lines.put(line)
         self._lines.put(None)
@@ -81,7 +68,6 @@ class PipeKeyboard:
 def _standard_input() -> io.BufferedReader:
     """Give the thread a reader of its own, since Python cannot exit while `sys.stdin` is busy."""
     try:
-        # Only `open` knows to read a Windows console as UTF-8.
         return open(sys.stdin.fileno(), "rb", closefd=False)
     except io.UnsupportedOperation:
         return cast("io.BufferedReader", sys.stdin.buffer)

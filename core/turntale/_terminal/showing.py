@@ -41,14 +41,14 @@ def show(terminal: TerminalGame, question: Dialog, *, scrolled: bool) -> None:
     page = terminal.page
     holder, others = terminal.private_screen.holder, _other_offers(terminal, question)
     whole = question.seat, question.prompt, holder, others
-    before, terminal.shown = terminal.shown, (whole, question.place)
+    before, terminal.shown = terminal.shown, (whole, question.asked)
     same_question = isinstance(before, tuple) and before[0] == whole
     if before != terminal.shown or (scrolled and question.hint is not None):
         page.gap()
         if not same_question:
             _introduce(terminal, question)
         draw_field(page, question)
-        if question.place == 0:
+        if question.place == 0 and not question.confirming:
             _draw_other_ways(terminal, question)
     elif scrolled:
         _draw_whose(terminal, question)

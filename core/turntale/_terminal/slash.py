@@ -3,6 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
+from turntale._rules.matching import normalised
 from turntale.sessions import Refused, requests
 
 
@@ -30,11 +31,32 @@ COMMANDS = {
     "veil": Usage("TEXT", "Keep a topic off screen"),
     "handover": Usage("SEAT PLAYER", "Give a seat to someone else"),
 }
+COLON = re.compile("[:\N{FULLWIDTH COLON}]")
 _NUMBER = re.compile(r"\d{1,18}")
+_ODD_LINE_BREAK = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 
 def is_command(line: str) -> bool:
-    return line.startswith("/") and not line.startswith("//")
+    start = normalised(line[:8])
+    return start.startswith("/") and not start.startswith("//")
+
+
+def command_in(line: str) -> tuple[str, str]:
+    """Split a line that `is_command` into the command's name, and the rest as it was typed."""
+    name, rest = first_word(line)
+    return normalised(name).lower().removeprefix("/"), rest
+
+
+def looks_like_step(line: str) -> bool:
+    return is_command(line.lstrip()) or bool(COLON.search(line))
+
+
+def check_one_line(line: str) -> None:
+    """Refuse what an editor may show as two steps, since the second could be a sealed answer."""
+    found = _ODD_LINE_BREAK.search(line := line.strip())
+    if found and any(map(looks_like_step, _ODD_LINE_BREAK.split(line)[1:])):
+        message = f"This line holds U+{ord(found[0]):04X}, which some editors show as a new line."
+        raise Refused(f"{message} Put a real line break there, or a space.", "malformed")
 
 
 def first_word(line: str) -> tuple[str, str]:
@@ -61,7 +83,7 @@ def request_of(
         case "say" | "ooc":
             return requests.Say(as_=seat, text=rest, ooc=name == "ooc")
         case "act" if first:
-            return requests.Act(as_=seat, action=first.rstrip(":"), value=more)
+            return requests.Act(as_=seat, action=normalised(first).rstrip(":"), value=more)
         case "amend" if first:
             return requests.Amend(as_=seat, words=first, text=more)
         case "strike" if first:
@@ -84,7 +106,7 @@ def request_of(
 def flags_of(text: str, usage: str, *allowed: str) -> dict[str, Any]:
     """Read `to 9 force`, or `--to 9 --force`. A flag that ends in `=` takes a move's number."""
     flags: dict[str, Any] = {}
-    words = (word.removeprefix("--") for word in text.lower().replace("=", " ").split())
+    words = (word.removeprefix("--") for word in normalised(text).lower().replace("=", " ").split())
     for word in words:
         if word in allowed:
             flags[word] = True

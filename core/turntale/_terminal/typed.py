@@ -1,7 +1,5 @@
 """Reading one field as it is typed, so that a slip is caught at once and not at a form's end."""
 
-from contextlib import suppress
-
 from turntale._rules import limits
 from turntale._rules.errors import brief, some
 from turntale._rules.matching import find, loose
@@ -14,7 +12,15 @@ from turntale.sessions import PromptInfo, Refused
 
 def value_of(field: PromptInfo, typed: str) -> object:
     """Return the answer that `typed` means, or refuse it. The rules still have the last word."""
-    if (value := _read(field, typed)) is None:
+    try:
+        value = _read(field, typed)
+    except Refused as refusal:
+        if not refusal.candidates:
+            raise
+        places = enumerate(field.options, 1)  # The list shows numbers, not ids.
+        fits = (f"{n} ({each.label})" for n, each in places if each.id in refusal.candidates)
+        raise Refused(f"{brief(typed)} could mean any of: {some(fits)}.", refusal.code) from None
+    if value is None:
         raise Refused(f"{brief(typed)} will not do. Type {wanted(field)}.", "invalid_value")
     return value
 
@@ -24,8 +30,8 @@ def _read(field: PromptInfo, typed: str) -> object:
     bounds = range(field.min or 0, (field.max or 0) + 1)
     match field.kind:
         case "text" | "narration":
-            numbered = {str(place): idea for place, idea in enumerate(field.suggestions, 1)}
-            return checked(numbered.get(typed, typed), field.max or limits.TEXT, field.max_words)
+            text = dict[object, str](enumerate(field.suggestions, 1)).get(whole(typed), typed)
+            return checked(text, field.max or limits.TEXT, field.max_words)
         case "number":
             return number if isinstance(number := whole(typed), int) and number in bounds else None
         case "yes_no":
@@ -33,23 +39,9 @@ def _read(field: PromptInfo, typed: str) -> object:
         case "confirm":
             return not typed or YES_OR_NO.get(loose(typed)) or None
         case "choice":
-            with suppress(Refused):  # It would list the candidates by their ids.
-                return find(typed, names, partly=True) or _by_any_word(field, typed)
-            return _by_any_word(field, typed)
+            return find(typed, names, partly=True)
         case "several" if isinstance(parts := split(typed, names), list):
             picked = [find(str(part), names, partly=True) for part in parts]
             fits = len(picked) == len({*picked} - {None}) and len(picked) in bounds
             return picked if fits else None
     return typed
-
-
-def _by_any_word(field: PromptInfo, typed: str) -> str | None:
-    """Find "a dented accordion" by "accord", since that is the word that a person remembers."""
-    fits = {
-        f"{place} ({option.label})": option.id
-        for place, option in enumerate(field.options, 1)
-        if not typed.isdecimal() and f" {loose(typed)}" in f" {loose(option.label)}"
-    }
-    if len(fits) > 1:
-        raise Refused(f"{brief(typed)} could mean any of: {some(fits)}.", "ambiguous")
-    return next(iter(fits.values()), None)

@@ -35,6 +35,8 @@ def create_app(host: Host) -> FastAPI:
     app.add_middleware(Guard, explain=host.explain)
     app.include_router(table.routes)
     app.include_router(owner.routes)
+    # Under the owner's link, a table's pages can lead back to it without its own link doing so.
+    app.include_router(table.routes, prefix="/owner/{home}")
     app.mount("/static", _Assets(packages=[("turntale._web", "static")]))
 
     @app.api_route("/", methods=["GET", "HEAD"])

@@ -37,26 +37,33 @@ class Feed:
                 list(self._session.passages(self._link.seat, since=unchanged)),
             )
         self._shown = [each for each in self._shown if start < each.move <= since]
-        self._shown += self._drawn(passages, [seat.id for seat in status.seats])
+        self._shown += _drawn(passages, status, self._link.takes_part)
         self._head = status.move
         return list(_without_idle_chapters(self._shown))
 
-    def _drawn(self, passages: Iterable[Passage], seats: list[str]) -> Iterator[_Shown]:
-        """Make a part of each heading, of what each move says under it, and of a whole setup."""
 
-        def place(passage: Passage) -> tuple[int, bool]:
-            folded = passage.ready_made and not passage.private
-            return (0, False) if folded else (passage.move, passage.kind == "heading")
+def parts_of(passages: Iterable[Passage], status: Status) -> list[Part]:
+    """Draw passages that are only for reading."""
+    return list(_without_idle_chapters(list(_drawn(passages, status, has_pen=False))))
 
-        # An answer that the rules pass over in silence is for the log.
-        told = (each for each in passages if each.topic not in ("answer", "act"))
-        for (move, is_heading), run in groupby(told, place):
-            *_, last = group = list(run)
-            if is_heading:
-                yield _Shown(move, last.text, part("chapter", move, last.text))
-            else:
-                macro, has_pen = "passages" if move else "ready_made", self._link.takes_part
-                yield _Shown(last.move, "", part(macro, group, seats, has_pen))
+
+def _drawn(passages: Iterable[Passage], status: Status, has_pen: bool) -> Iterator[_Shown]:
+    """Make a part of each heading, of what each move says under it, and of a whole setup."""
+
+    def place(passage: Passage) -> tuple[int, bool]:
+        folded = passage.ready_made and not passage.private
+        return (0, False) if folded else (passage.move, passage.kind == "heading")
+
+    seats = [seat.id for seat in status.seats]
+    # An answer that the rules pass over in silence is for the log.
+    told = (each for each in passages if each.topic not in ("answer", "act"))
+    for (move, is_heading), run in groupby(told, place):
+        *_, last = group = list(run)
+        if is_heading:
+            yield _Shown(move, last.text, part("chapter", move, last.text))
+        else:
+            macro = "passages" if move else "ready_made"
+            yield _Shown(last.move, "", part(macro, group, seats, has_pen))
 
 
 def _without_idle_chapters(shown: list[_Shown]) -> Iterator[Part]:

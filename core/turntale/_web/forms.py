@@ -3,7 +3,7 @@ the answer is any good is for the session to say."""
 
 import asyncio
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from urllib.parse import parse_qsl
 
@@ -11,6 +11,7 @@ import msgspec
 from starlette.requests import ClientDisconnect, Request
 
 from turntale._rules.errors import brief
+from turntale._rules.matching import is_blank, normalised
 from turntale._web.limits import Limits
 from turntale.sessions import ALOUD, PromptInfo, Refused
 
@@ -36,16 +37,23 @@ class Posted:
         return self._inputs.get(name, [default])[-1]
 
     def number(self, name: str) -> int | None:
-        typed = self.text(name).strip()
+        typed = normalised(self.text(name)).strip()
         if typed and not re.fullmatch(r"[0-9]{1,9}", typed):
             raise Refused(f"{name} takes a whole number, not {brief(typed)}.", "invalid_value")
         return int(typed) if typed else None
 
     def answer(self) -> object:
         """Return the answer to a prompt: `value`, or for a form, each `field.KEY`."""
+        if "warning" in self and "sure" not in self:
+            raise Refused(f"{self.text('warning')} Tick the box if you mean it.", "not_confirmed")
+        fields = self.fields()
+        if self.text("skip") == "rest" and any(fields.values()):
+            return fields
+        if "skip" in self and self.text("skip") != "rest" and self.typed():
+            message = "Skipping would drop what you have written. Send it, or clear it first."
+            raise Refused(message, "invalid_value")
         if "skip" in self:
             return None
-        fields = self.fields()
         return fields.pop("") if "" in fields else fields or ""
 
     def fields(self) -> dict[str, object]:
@@ -55,14 +63,14 @@ class Posted:
             if found := _ANSWER.fullmatch(name):
                 given = [each for each in values if each] or "" if found["many"] else values[-1]
                 # What was typed is kept, even if the player then says that it was spoken.
-                is_aloud = name in spoken and not values[-1].strip()
+                is_aloud = name in spoken and is_blank(values[-1])
                 fields[found["field"] or ""] = ALOUD if is_aloud else given
         return fields
 
     def typed(self) -> list[str]:
-        """List what may have taken some thought to write."""
-        names = (name for name in self._inputs if name == "text" or _ANSWER.fullmatch(name))
-        return [text for name in names if " " in (text := self.text(name).strip())]
+        """List what was written. A form names its boxes for prose in `written`."""
+        names = ["text", *self.text("written", "value").split()]
+        return [text for name in names for text in self.all(name) if not is_blank(text)]
 
     def request_id(self, *whose: object) -> str:
         """Return an id that is the same for a double tap, and for nothing else.
@@ -82,6 +90,30 @@ def spoken_in(prompt: PromptInfo) -> str:
     narrated = [field for field in prompt.fields if field.kind == "narration"]
     needed = [field for field in narrated if not field.optional] or narrated
     return " ".join(f"field.{field.key}" for field in needed)
+
+
+def written_in(prompt: PromptInfo) -> str:
+    """Name the inputs of a prompt that take a player's own words."""
+    fields = {f"field.{field.key}": field for field in prompt.fields} or {"value": prompt}
+    return " ".join(name for name, field in fields.items() if field.kind in ("text", "narration"))
+
+
+def as_posted(values: Mapping[str, object]) -> Posted:
+    """Spell the values of some inputs, by name, as their form would post them."""
+    pairs = []
+    for name, value in values.items():
+        if isinstance(value, list):
+            pairs += [(f"{name}[]", str(each)) for each in value]
+        elif isinstance(value, bool):
+            pairs.append((name, "yes" if value else "no"))
+        elif value is not None:
+            pairs.append((name, str(value)))
+    return Posted(pairs)
+
+
+def prefilled(prompt: PromptInfo) -> Posted:
+    fields = {f"field.{field.key}": field.prefill for field in prompt.fields}
+    return as_posted(fields or {"value": prompt.prefill})
 
 
 def request_id(*content: object) -> str:

@@ -1,5 +1,6 @@
 """What the routes of one server share, and how a failure is answered."""
 
+import re
 import threading
 import traceback
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from turntale._web.parts import page
 from turntale._web.rooms import Rooms
 from turntale.sessions import Fault, Refused, Store, TurntaleError
 
+_PLACE = re.compile(r"/(?:owner|table)/[\w-]+")
 _STATUSES = {
     "malformed": 400,
     "cross_site": 403,
@@ -86,12 +88,21 @@ class Host:
         shown = self.fit_to_show(error)
         response: Response
         if wants_page(request):
-            response = self.page("failure.html", status_of(shown), error=shown)
+            back = self._way_back(request, shown)
+            response = self.page("failure.html", status_of(shown), error=shown, back=back)
         else:
             response = JSONResponse({"ok": False, "error": error_json(shown)}, status_of(shown))
         if response.status_code in (429, 503):
             response.headers["retry-after"] = "1"
         return response
+
+    def _way_back(self, request: Request, error: TurntaleError) -> tuple[str, str]:
+        """Return the address and the name of the nearest page that may still work."""
+        places = _PLACE.findall(request.url.path.removeprefix(self.root))
+        if error.code in ("unknown_link", "link_revoked") and places:
+            places.pop()
+        name = "the table" if places and places[-1].startswith("/table") else "your sessions"
+        return self.root + ("".join(places) or "/"), name if places else "the front page"
 
     def fit_to_show(self, error: Exception) -> TurntaleError:
         if isinstance(error, Refused):

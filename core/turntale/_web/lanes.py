@@ -122,7 +122,7 @@ class Watchdog:
     def refusal(self, table: Hashable) -> Fault | None:
         """Each thread that is left behind costs memory, so a table cannot leave many."""
         if self._left_behind and [*self._left_behind.values()].count(table) >= _LEFT_BEHIND_AT_MOST:
-            message = "This table's game keeps hanging, so it is closed until the server restarts."
+            message = "This table's game keeps hanging, so it is closed until those runs end."
             return Fault(message, "runaway")
         return None
 

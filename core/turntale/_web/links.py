@@ -1,6 +1,7 @@
 """The addresses that are handed out. These stay as they are; all others are the pages' own."""
 
-from urllib.parse import urlsplit
+from collections.abc import Mapping
+from urllib.parse import quote, urlsplit
 
 from turntale._rules.errors import brief
 from turntale.sessions import Refused
@@ -35,3 +36,8 @@ def checked_base(url: str) -> str:
         message = f"{brief(url)} is not a server's address. Give one like https://tales.example."
         raise Refused(message, "invalid_value")
     return parts.geturl().rstrip("/")
+
+
+def home_of(base: str, path: Mapping[str, str]) -> str | None:
+    """Return the owner's link that a table's page was opened under, given its path's parameters."""
+    return owner_link(base, quote(path["home"], safe="")) if "home" in path else None

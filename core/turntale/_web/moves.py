@@ -1,6 +1,8 @@
-"""Reading a form of a table's page as a request. Its `do` input names the verb."""
+"""Reading a form of a table's page as requests. Its `do` input names the verb."""
 
 import re
+from itertools import zip_longest
+from typing import Any
 
 from turntale._rules.errors import brief
 from turntale._web.forms import Posted, request_id
@@ -10,9 +12,12 @@ _PROMPT_ID = re.compile(r"[0-9]+\.[0-9]+")
 
 
 def make_move(session: Session, link: Link, form: Posted) -> int | None:
-    request = _request(form, link.seat)
+    """Make the move that a form asks for. One that amends several texts makes a move for each."""
+    if form.text("do") == "amend":
+        moves = [session.submit(each, link) for each in _amendments(form, session, link.seat)]
+        return moves[-1] if moves else None
     try:
-        return session.submit(request, link)
+        return session.submit(_request(form, link.seat), link)
     except Refused as refusal:
         # The session's own words for these speak of ids, which no page shows.
         if form.text("do") == "answer" and refusal.code in ("stale_prompt", "request_reused"):
@@ -20,8 +25,48 @@ def make_move(session: Session, link: Link, form: Posted) -> int | None:
         raise
 
 
+def receipt(session: Session, link: Link, form: Posted) -> dict[str, Any]:
+    """Say whether a form was carried out, for a page that never got its reply. Nothing is stored.
+
+    For a prompt that the seat answered, on whatever device, `texts` are what it wrote there, with
+    None for one that has been struck.
+    """
+    do = form.text("do")
+    if do == "amend":
+        return {"arrived": not _amendments(form, session, link.seat)}
+    if do in ("pause", "resume"):
+        return {"arrived": session.status(detail="outline").paused == (do == "pause")}
+    asking = session.consent_request(link.seat)
+    if isinstance(request := _request(form, link.seat), requests.Consent):
+        return {"arrived": not (asking and asking.open and asking.id == request.id)}
+    if not (move := session.requested(request.request or "")):
+        return {"arrived": bool(asking and asking.id == request.request)}
+    words = next(session.log(link.seat, since=move - 1)).words
+    return {
+        "arrived": True,
+        "texts": [None if w.struck else [*w.earlier, w.text][0] for w in words],
+    }
+
+
 def stale_prompt() -> Refused:
     return Refused("That question has been settled or has changed. Look again.", "stale_prompt")
+
+
+def _amendments(form: Posted, session: Session, seat: str | None) -> list[requests.Amend]:
+    """Leave out each text that is as the form showed it, or already is as it is wanted."""
+    if seat is None:
+        raise Refused("That is for a seat to do. Open a seat's link.", "not_allowed")
+    boxes = zip_longest(form.all("words"), form.all("text"), form.all("was"), fillvalue="")
+    return [
+        requests.Amend(
+            words=words,
+            text=text,
+            expect=form.number("after"),
+            request=form.request_id(seat, words),
+        )
+        for words, text, was in boxes
+        if not (was and text == was) and text.strip() != session.text(words, seat).text
+    ]
 
 
 def _request(form: Posted, seat: str | None) -> requests.Request:
@@ -45,8 +90,6 @@ def _request(form: Posted, seat: str | None) -> requests.Request:
                 return requests.Restart(skip=skip, expect=after, request=id_)
             rewind = requests.Undo if do == "undo" else requests.Redo
             return rewind(to=to, expect=after, request=id_)
-        case "amend":
-            return requests.Amend(words=words, text=text, request=form.request_id(seat))
         case "strike":
             return requests.Strike(words=words, yes=True, request=request_id("strike", words))
         case "pause" | "resume":

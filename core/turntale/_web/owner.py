@@ -1,14 +1,14 @@
 """The routes behind the owner's link: starting sessions, and handing out their links."""
 
 from collections.abc import Callable
-from secrets import compare_digest
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
 
-from turntale._web.forms import Posted, read_form
+from turntale._rules.matching import is_blank
+from turntale._web.forms import Posted, as_posted, read_form
 from turntale._web.host import host_of, status_of
 from turntale._web.lanes import Lane
 from turntale._web.links import is_loopback, owner_link, table_link
@@ -26,8 +26,7 @@ class OwnerRequest:
         token = request.path_params["token"]
         self.host = host_of(request)
         self.store = self.host.store
-        if not compare_digest(token.encode(errors="replace"), self.store.owner_token().encode()):
-            raise Refused("This is not the owner's link. The server prints it.", "unknown_link")
+        self.store.check_owner_token(token)
         self.here = owner_link(self.host.root, token)
         self.base = self.host.url or str(request.base_url).rstrip("/")
         self.query = Posted(request.query_params.multi_items())
@@ -52,7 +51,7 @@ class OwnerRequest:
         try:
             session = self.store.new(
                 self.query.text("game"),
-                [name for name in form.all("player") if name.strip()],
+                _players(self.store.catalog.game(self.query.text("game")), form.all("player")),
                 name=form.text("name").strip() or None,
                 options={key: value for key, value in form.fields().items() if value != ""},
                 house_rules=form.all("house_rule"),
@@ -73,7 +72,8 @@ class OwnerRequest:
             status=session.status(),
             is_local=is_loopback(urlsplit(self.base).hostname or ""),
             links=[(each, table_link(self.base, each.token)) for each in links],
-            watch=table_link(self.host.root, owners.token),
+            watch=table_link(self.here, owners.token),
+            renewed=self.query.text("renewed"),
         )
 
     def hand_over(self, form: Posted) -> Response:
@@ -82,17 +82,17 @@ class OwnerRequest:
             session.handover(form.text("seat"), form.text("player"), request=form.request_id())
         except Refused as refusal:
             return self.links(refusal)
-        return self._to_links(session.name)
+        return self._to_links(session.name, renewed=session.seat(form.text("seat")))
 
     def replace_link(self, form: Posted) -> Response:
         """Replace a session's link for spectators, or with no session named, the owner's own."""
         if name := self.query.text("session"):
             self.store.open(name).replace_spectators_link()
-            return self._to_links(name)
+            return self._to_links(name, renewed="*")
         return RedirectResponse(owner_link(self.host.root, self.store.replace_owner_token()), 303)
 
-    def _to_links(self, session: str) -> Response:
-        return RedirectResponse(f"{self.here}/links?{urlencode({'session': session})}", 303)
+    def _to_links(self, session: str, **query: str) -> Response:
+        return RedirectResponse(f"{self.here}/links?{urlencode({'session': session} | query)}", 303)
 
     def _page(self, template: str, error: Refused | None = None, **values: Any) -> Response:
         code = status_of(error) if error else 200
@@ -100,17 +100,18 @@ class OwnerRequest:
 
 
 def _defaults(game: GameInfo) -> Posted:
-    """Return the options' defaults as the form would post them."""
-    pairs = []
-    for option in game.options:
-        name, default = f"field.{option.prompt.key}", option.default
-        if isinstance(default, list):
-            pairs += [(f"{name}[]", str(each)) for each in default]
-        elif isinstance(default, bool):
-            pairs.append((name, "yes" if default else "no"))
-        elif default is not None:
-            pairs.append((name, str(default)))
-    return Posted(pairs)
+    return as_posted({f"field.{option.prompt.key}": option.default for option in game.options})
+
+
+def _players(game: GameInfo, names: list[str]) -> list[str]:
+    """Close up the gaps in a list of players, unless that would give one of them another role."""
+    titles = list(game.seats.values())
+    filled = [(place, name) for place, name in enumerate(names) if not is_blank(name)]
+    roles = [title.rstrip("0123456789") for title in titles]
+    for seat, (place, _) in enumerate(filled):
+        if roles[place : place + 1] not in ([], roles[seat : seat + 1]):
+            raise Refused(f"Nobody is named for {titles[seat]}. Fill that seat.", "invalid_value")
+    return [name for _, name in filled]
 
 
 def _route(path: str, page: Callable[..., Response], method: str = "GET") -> None:

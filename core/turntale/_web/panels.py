@@ -1,22 +1,28 @@
 """The small pages that open from a table's page. The script shows them in a dialog."""
 
+from itertools import takewhile
 from typing import Any
 
 from turntale._web.drawing.board import board_for
+from turntale._web.feed import WINDOW, parts_of
 from turntale._web.forms import Posted
 from turntale._web.moves import stale_prompt
 from turntale._web.scene import installed
 from turntale.sessions import Catalog, Link, PromptInfo, Refused, Session, Status, WordsInfo
+
+_MISSED_PAGE = 300
 
 
 def panel(session: Session, link: Link, catalog: Catalog, query: Posted) -> dict[str, Any]:
     """Return what `panel.html` needs to draw the panel that the query names."""
     name, status = query.text("open"), session.status(link.seat)
     shown: dict[str, Any] = {"panel": name, "status": status}
-    if name not in ("about", "act", "answer", "back", "words", "boundaries", "overrule"):
+    if name not in ("about", "act", "answer", "back", "words", "boundaries", "overrule", "missed"):
         raise Refused("The table has no such page.", "unknown_page")
     if name == "about":
         return shown | {"game": installed(catalog, status.game)}
+    if name == "missed":
+        return shown | _missed(session, link, status, query.number("since") or 0)
     if not link.takes_part:
         raise Refused("This link is for watching. Ask for a seat's link to play.", "not_allowed")
     if name == "act":
@@ -26,6 +32,14 @@ def panel(session: Session, link: Link, catalog: Catalog, query: Posted) -> dict
     if name in ("back", "words"):
         return shown | _move(session, link.seat, query.number("move") or 0)
     return shown
+
+
+def _missed(session: Session, link: Link, status: Status, since: int) -> dict[str, Any]:
+    """Return a page of the moves after `since` that the table's own page no longer reaches."""
+    window = status.move - WINDOW
+    last = min(since + _MISSED_PAGE, window)
+    passages = takewhile(lambda each: each.move <= last, session.passages(link.seat, since=since))
+    return {"parts": parts_of(passages, status), "more": last if last < window else None}
 
 
 def _action(status: Status, id_: str) -> dict[str, Any]:
@@ -52,4 +66,4 @@ def _move(session: Session, seat: str | None, move: int) -> dict[str, Any]:
         if passage.move > move:
             break
         texts |= {id_: session.text(id_, seat) for id_ in passage.texts}
-    return {"entry": entry, "texts": (texts | {each.id: each for each in entry.words}).values()}
+    return {"entry": entry, "texts": ({each.id: each for each in entry.words} | texts).values()}

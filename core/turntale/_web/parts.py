@@ -8,9 +8,9 @@ from weakref import WeakValueDictionary
 import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from turntale._printable import printable
+from turntale._printable import isolated, printable
 from turntale._web.drawing import board, dice, ring, word_graph
-from turntale._web.forms import Posted, spoken_in
+from turntale._web.forms import prefilled, spoken_in, written_in
 
 _templates = Environment(
     loader=PackageLoader("turntale._web"),
@@ -30,8 +30,10 @@ _templates.globals.update(
     layout_of=word_graph.layout_of,
     kind_of=lambda block: block.__struct_config__.tag,
     once=lambda: secrets.token_urlsafe(12),
-    NOTHING=Posted(),
+    written_in=written_in,
+    prefilled=prefilled,
 )
+_templates.filters["isolated"] = isolated
 
 
 class Part:

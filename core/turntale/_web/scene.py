@@ -105,7 +105,7 @@ class SceneBuilder:
         is_asked = consent and consent.seat != link.seat and link.takes_part
         asking = consent and part("consent", consent, consent.seat == link.seat, is_asked)
         boundaries = status.lines, status.veils
-        opening = part("earlier") if status.move > WINDOW else self._opening
+        opening = part("earlier", WINDOW) if status.move > WINDOW else self._opening
         regions = {
             "heading": [part("heading", status.title, status.turn, status.turns, status.over)],
             "feed": [opening, *self._feed.parts(status)],
@@ -118,6 +118,7 @@ class SceneBuilder:
                 *([part("sheet", watched)] if watched else []),
             ],
             "tools": list(self._tools(status)),
+            "struck": [part("struck", struck)] if (struck := self._session.struck()) else [],
             "sheets": [
                 *(part("sheet", block) for block in status.view if block not in (*boards, watched)),
                 *([part("boundaries", *boundaries)] if any(boundaries) else []),

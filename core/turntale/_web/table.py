@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from html import escape
 from itertools import chain, islice
 from typing import Any, Literal, TypeVar
 from urllib.parse import quote
@@ -13,9 +14,9 @@ from starlette.responses import JSONResponse, RedirectResponse, Response, Stream
 from turntale._web.feed import WINDOW
 from turntale._web.forms import Posted, read_form
 from turntale._web.host import host_of, status_of, wants_page
-from turntale._web.links import table_link
+from turntale._web.links import home_of, table_link
 from turntale._web.live import Stream
-from turntale._web.moves import make_move
+from turntale._web.moves import make_move, receipt
 from turntale._web.panels import panel
 from turntale._web.rooms import Room
 from turntale._web.scene import Scenes
@@ -36,7 +37,8 @@ class TableRequest:
     def __init__(self, request: Request, link: Link, scenes: Scenes) -> None:
         self.host, self.link, self.seat = host_of(request), link, link.seat
         self.scenes, self.session = scenes, scenes.session
-        self.here = table_link(self.host.root, link.token)
+        self.home = home_of(self.host.root, request.path_params)
+        self.here = table_link(self.home or self.host.root, link.token)
         self.query = Posted(request.query_params.multi_items())
         self._secrets = self.link.role == "owner" and "secrets" in self.query
         self._wants_page = wants_page(request)
@@ -51,7 +53,7 @@ class TableRequest:
     def panel(self) -> Response:
         with self.scenes.reading(self.link):
             shown = panel(self.session, self.link, self.host.store.catalog, self.query)
-        return self._page("panel.html", given=Posted(), error=None, **shown)
+        return self._page("panel.html", given=None, error=None, **shown)
 
     def log(self) -> Response:
         with self.scenes.reading(self.link):
@@ -74,6 +76,8 @@ class TableRequest:
         if "keep" in self.query:
             file = quote(f"{session.name}.{format_}", safe="")
             headers["content-disposition"] = f"attachment; filename*=UTF-8''{file}"
+        else:
+            pieces = _with_way_back(pieces, self.here)
         media_type = "text/markdown" if format_ == "md" else "text/html"
         return StreamingResponse(_in_chunks(pieces), headers=headers, media_type=media_type)
 
@@ -81,6 +85,10 @@ class TableRequest:
         now = self.scenes.scene(self.link)
         update = now.update(now if now.edition == self.query.text("have") else None)
         return Response(msgspec.json.encode(update), media_type="application/json")
+
+    def receipt(self, form: Posted) -> Response:
+        with self.scenes.reading(self.link):
+            return JSONResponse({"ok": True, **receipt(self.session, self.link, form)})
 
     def move(self, form: Posted) -> Response:
         try:
@@ -101,6 +109,8 @@ class TableRequest:
         query = self.query
         if form.text("do") == "answer":
             query = Posted([("open", "answer"), ("prompt", form.text("prompt"))])
+        elif form.text("do") == "amend":
+            query = Posted([("open", "words"), ("move", form.text("move"))])
         shown: dict[str, Any] = {"panel": "", "status": self.session.status(self.seat)}
         with suppress(Refused):
             shown = panel(self.session, self.link, self.host.store.catalog, query)
@@ -109,7 +119,10 @@ class TableRequest:
     def _page(self, template: str, status: Status, code: int = 200, **values: Any) -> Response:
         place = next((n for n, seat in enumerate(status.seats) if seat.id == self.seat), None)
         memory = f"turntale.{self.session.id}.{self.link.role if place is None else place}"
-        values |= {"here": self.here, "viewer": self.link, "place": place, "memory": memory}
+        if place is not None and status.seats[place].earlier:  # Drafts do not go with the seat.
+            memory += f".{status.seats[place].player}"
+        values |= {"here": self.here, "home": self.home, "viewer": self.link}
+        values |= {"place": place, "memory": memory}
         return self.host.page(template, code, status=status, title=status.story_title, **values)
 
 
@@ -140,6 +153,12 @@ async def move(request: Request) -> Response:
     return await room.change(lambda scenes: TableRequest(request, link, scenes).move(form))
 
 
+@routes.post("/receipt")
+async def arrived(request: Request) -> Response:
+    form = await read_form(request, host_of(request).limits)
+    return await _read(request, lambda table: table.receipt(form))
+
+
 @routes.get("/live")
 async def live(request: Request) -> Response:
     room, link = await _enter(request)
@@ -151,6 +170,12 @@ async def live(request: Request) -> Response:
 async def scene(request: Request) -> Response:
     """The same update, once: for a hidden tab, which gives up its stream, and after a failure."""
     return await _read(request, TableRequest.scene)
+
+
+def _with_way_back(story: Iterator[str], here: str) -> Iterator[str]:
+    link = f'<nav><a href="{escape(here)}#now">Back to the table</a></nav>'
+    yield next(story).replace("<body>", f"<body>{link}", 1)
+    yield from story
 
 
 def _in_chunks(pieces: Iterable[str]) -> Iterator[str]:

@@ -57,7 +57,7 @@ class Links:
         _, place, _ = _claim_of(token)
         if place < len(settings.players) or place in (_SPECTATOR, _OWNER):
             for _ in range(2):  # The key is kept, but a restore may have changed it.
-                if hmac.compare_digest((link := self._link(settings, place)).token, token):
+                if is_same(token, (link := self._link(settings, place)).token):
                     return link
                 self._key = self._history.storage.secret()
         if place in (_SPECTATOR, _OWNER):
@@ -84,7 +84,7 @@ def session_of(token: str, storage: Storage) -> Listed:
     claim = _claim_of(token)
     listed = storage.listed(claim[0]) if claim[0] <= _LARGEST_ID else None
     signed = listed and _token(storage.secret(), _CLAIM.pack(*claim), listed.identity)
-    if listed and signed and hmac.compare_digest(token, signed):
+    if listed and signed and is_same(token, signed):
         return listed
     raise _unknown_link()
 
@@ -93,15 +93,20 @@ def owner_token(storage: Storage) -> str:
     return _token(storage.secret(), b"", f"owner{storage.link_serial(None) or ''}")
 
 
+def is_same(given: str, token: str) -> bool:
+    """Compare in constant time. Version 1.0.0 handed tokens out without their safe ending."""
+    return hmac.compare_digest(_safe_to_paste(given).encode(errors="replace"), token.encode())
+
+
 def new_serial() -> int:
     """It is random, since a count would be put back by a restore, and repeat a link that leaked."""
     return 1 + secrets.randbelow(_LARGEST_ID)
 
 
 def _claim_of(token: str) -> tuple[int, ...]:
-    if not re.fullmatch(r"[A-Za-z0-9_-]{36}", token):
+    if not re.fullmatch(r"[A-Za-z0-9_-]{36}0?", token):
         raise _unknown_link()
-    return _CLAIM.unpack(urlsafe_b64decode(token)[_SIGNATURE_BYTES:])
+    return _CLAIM.unpack(urlsafe_b64decode(token[:36])[_SIGNATURE_BYTES:])
 
 
 def _unknown_link() -> Refused:
@@ -112,4 +117,9 @@ def _unknown_link() -> Refused:
 def _token(key: bytes, claim: bytes, identity: str) -> str:
     # A store restored from a backup gives ids out again, so the session's identity is signed too.
     signature = hmac.digest(key, claim + identity.encode(), "sha256")[:_SIGNATURE_BYTES]
-    return urlsafe_b64encode(signature + claim).decode()
+    return _safe_to_paste(urlsafe_b64encode(signature + claim).decode())
+
+
+def _safe_to_paste(token: str) -> str:
+    """Chat programs take a final `-` or `_` for punctuation, and leave it out of the link."""
+    return token + "0" if token.endswith(("-", "_")) else token

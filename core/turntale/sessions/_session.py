@@ -87,6 +87,10 @@ class Session:
         seat = link.seat if link else state.settings.seat(str(by))
         return consent.submit(self._writer, state, request, seat)
 
+    def requested(self, request: str) -> int | None:
+        """Return the move that was made under a request id, to learn whether a request arrived."""
+        return self._history.storage.requested(self._history.id, request)
+
     def consent_request(self, seat: str | None = None) -> ConsentInfo | None:
         """Describe the move that is waiting for consent, if one is."""
         return consent_info(self._writer.state(), self._viewer(seat))
@@ -273,6 +277,10 @@ class Session:
         """Return the text that has the id `words`."""
         state = self._writer.state()
         return text_of(state, state.gate(self._viewer(seat)), words)
+
+    def struck(self) -> list[str]:
+        """List the ids of the texts that have been destroyed, so that copies of them can be too."""
+        return self._history.struck_after(0)
 
     def story(
         self,

@@ -18,11 +18,12 @@ from turntale._moves.writer import StoreContext, checked_request
 from turntale._present.replies import Checkup, Summary
 from turntale._present.summary import summary_of
 from turntale._rules.errors import Fault, Refused, brief, unknown
+from turntale._rules.matching import is_blank
 from turntale._rules.validation import checked_name
 from turntale._store import address, archive
 from turntale._store.storage import Conflict, Listed
 from turntale.sessions._catalog import Catalog
-from turntale.sessions._links import Link, new_serial, owner_token, session_of
+from turntale.sessions._links import Link, is_same, new_serial, owner_token, session_of
 from turntale.sessions._session import Session, stamp
 
 if TYPE_CHECKING:
@@ -117,6 +118,11 @@ class Store:
         """Return the token of the link that opens the whole store."""
         return owner_token(self._storage)
 
+    def check_owner_token(self, token: str) -> None:
+        """Refuse a token that is not the one that opens the whole store."""
+        if not is_same(token, self.owner_token()):
+            raise Refused("This is not the owner's link. The server prints it.", "unknown_link")
+
     def replace_owner_token(self) -> str:
         """End the owner's links, to the store and to each table, and return the new token."""
         self._storage.replace_link(None, new_serial())
@@ -154,10 +160,12 @@ class Store:
         records = reported(forked_moves(state, request, content), state.last.move, progress)
         fork = self._create_once(new_name, records, request, content)
         # A strike that landed while the past was being copied could not find the fork.
+        struck: list[str] = []
         with suppress(Refused, Fault):  # The source has been deleted, or is damaged later on.
-            for words in writer.history.struck_after(head):
-                if move_of(words) <= state.last.move:
-                    fork.strike(words)
+            struck = writer.history.struck_after(head)
+        for words in struck:
+            if move_of(words) <= state.last.move:
+                fork.strike(words)
         return fork
 
     def import_archive(self, lines: Iterable[str], *, name: str | None = None) -> Session:
@@ -253,7 +261,8 @@ class Store:
         return session
 
     def _create(self, name: str, records: Iterable[Record]) -> Session:
-        name = checked_name(name, "session's name")
+        if is_blank(name := checked_name(name, "session's name")):
+            raise Refused("The session's name would show as nothing. Type one.", "invalid_value")
         try:
             return self._session(self._storage.create(name, records))
         except Conflict:

@@ -59,6 +59,8 @@ class Seat:
                 send = named.and_(form.locator(f'[value="{value}"]')) if value else named
             else:
                 self._fill(form, named, value)
+        for box in form.locator("[name=sure]").all():
+            self.tick(box)
         self.use(send)
         expect(form).to_have_count(0)
 

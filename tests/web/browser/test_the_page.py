@@ -34,17 +34,20 @@ def test_a_draft_outlives_its_prompt_and_returns_with_it(table, sit):
     reply = bo.page.get_by_role("textbox", name="And then?")
     reply.fill(DRAFT)
     table.session.undo()
-    bo.sees(DRAFT, "#unsent")
+    expect(bo.page.locator("#unsent textarea")).to_have_value(DRAFT)
     table.session.redo()
     expect(reply).to_have_value(DRAFT)
     expect(bo.page.locator("#unsent")).to_be_empty()
 
 
-def test_what_was_sent_is_no_longer_a_draft(table, sit):
+def test_an_undone_answer_is_given_back_but_is_no_draft(table, sit):
     ana = sit(table.links["Ana"])
     ana.answer(table.prompt("scene"), "answer", value=DRAFT)
     ana.button("Undo").click()
-    expect(ana.page.get_by_role("textbox", name="Set the scene")).to_have_value("")
+    expect(ana.page.get_by_role("textbox", name="Set the scene")).to_have_value(DRAFT)
+    ana.button("Redo").click()
+    ana.sees(DRAFT, "#feed")
+    expect(ana.page.locator("#unsent")).to_be_empty()
 
 
 def test_a_refusal_is_shown_beside_what_was_typed(table, sit):

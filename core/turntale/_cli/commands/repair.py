@@ -57,9 +57,16 @@ def restart(
 
 
 @makes_a_move
-def amend(words: Words, text: Text, as_: As) -> requests.Amend:
+def amend(
+    words: Words,
+    text: Text,
+    as_: As,
+    expect: Annotated[
+        int | None, Option(metavar="MOVE", help="Refuse if it has been amended since this move.")
+    ] = None,
+) -> requests.Amend:
     """Correct a text. The old one stays in the log."""
-    return requests.Amend(as_=as_, words=words, text=typed(text))
+    return requests.Amend(as_=as_, words=words, text=typed(text), expect=expect)
 
 
 def strike(

@@ -71,7 +71,7 @@ class _Runner:
         self._ctx, self._session = ctx, session
         self._from_file, self._typing = from_file, typing
         self._run = invocation(ctx)
-        self._status = 0
+        self._status, self._was_refused, self._is_script = 0, False, False
         self._told = False
         """The transcript has moves that no table has yet been drawn after."""
 
@@ -80,6 +80,7 @@ class _Runner:
         return printer_for(self._ctx, self._session)
 
     def play(self, step: ScriptStep) -> None:
+        self._is_script |= not step.json
         try:
             self._carry_out(step)
         except TurntaleError as error:
@@ -91,7 +92,8 @@ class _Runner:
             status = self._session.status()
             self._printer.table(status, view=True)
             self._printer.what_next(status)
-        raise typer.Exit(self._status)
+        # A program has read its refusals and chosen to go on. A script has not.
+        raise typer.Exit(self._status or (REFUSED if self._was_refused and self._is_script else 0))
 
     def _carry_out(self, step: ScriptStep) -> None:
         request, session, json = step.request, self._session, step.json or self._run.json
@@ -116,6 +118,5 @@ class _Runner:
         status = report(self._run, error, line=step.line, json=step.json)
         if self._from_file:
             raise typer.Exit(status)
-        # A program has read its refusal and chosen to go on. A script has not.
-        if status == FAULT or (status == REFUSED and not step.json):
-            self._status = max(self._status, status)
+        self._status = FAULT if status == FAULT else self._status
+        self._was_refused |= status == REFUSED

@@ -7,9 +7,11 @@ from turntale._cli.scripts import json_lines, plain
 from turntale._cli.scripts.cursor import BadLine, Cursor
 from turntale._cli.scripts.step import ScriptStep
 from turntale._terminal.reading import InputLine
+from turntale._terminal.slash import looks_like_step
 from turntale.sessions import Refused
 
-_LOOKS_LIKE_JSON = re.compile(r'\s*(?:\{|\[\s*[\[{"]|")')
+_REQUEST = re.compile(r'\s*(?:\[\s*)?\{\s*["}]')
+_LIKE_JSON = re.compile(r'\s*(?:\{|\[\s*[\[{"]|")')
 
 
 def steps_of(
@@ -17,15 +19,17 @@ def steps_of(
 ) -> Iterator[ScriptStep]:
     """Yield each step as soon as it is complete.
 
-    From the first line of JSON on, the input is JSON Lines. `expect_json` settles what to make of
-    opening lines that are neither JSON nor script. Someone `typing` ends a block with a blank line.
+    The first line that is plainly JSON or plainly a script's settles which the input is, and until
+    then `expect_json` does. A script may still hold lines of JSON. Someone `typing` ends a block
+    with a blank line.
     """
     cursor = Cursor(lines, blank_ends_block=typing)
-    is_json = is_plain = False
+    is_json: bool | None = None
     while line := cursor.next_step():
-        is_json = is_json or bool(_LOOKS_LIKE_JSON.match(line.text))
-        is_plain = is_plain or plain.looks_like_step(line.text)
-        json = is_json or (expect_json and not is_plain)
+        is_request, like_json = bool(_REQUEST.match(line.text)), _LIKE_JSON.match(line.text)
+        if is_json is None and (is_request or (looks_like_step(line.text) and not like_json)):
+            is_json = is_request
+        json = is_request or (expect_json if is_json is None else is_json)
         try:
             if line.problem:
                 raise line.problem

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 
 from turntale._rules import limits
+from turntale._rules.matching import is_blank, normalised
 from turntale._terminal.reading import InputLine, too_long
+from turntale._terminal.slash import check_one_line
 from turntale.sessions import Refused
 
 
@@ -21,7 +23,7 @@ def depth(line: InputLine) -> int:
 
 
 def is_comment(line: InputLine) -> bool:
-    return line.text.lstrip().startswith("#")
+    return normalised(line.text).lstrip().startswith("#")
 
 
 class Cursor:
@@ -33,7 +35,7 @@ class Cursor:
     def next_step(self) -> InputLine | None:
         """Return the next line that is neither blank nor a comment."""
         ahead, self._ahead = self._ahead, None
-        steps = (line for line in self._lines if not (_is_blank(line) or is_comment(line)))
+        steps = (line for line in self._lines if not (_is_blank(line) or _is_only_comment(line)))
         return ahead or next(steps, None)
 
     def block_below(self, head: InputLine) -> list[InputLine]:
@@ -47,16 +49,28 @@ class Cursor:
             elif depth(line) > depth(head):
                 if (size := size + len(line.text)) <= limits.REQUEST_BYTES:
                     block.append(line)
-            elif not is_comment(line):
+            elif not _is_only_comment(line):
                 self._ahead = line
                 break
         if size > limits.REQUEST_BYTES:
             raise too_long()
         for line in block:
-            if line.problem:
-                raise BadLine(line, line.problem)
+            if problem := line.problem or _hidden_step(line):
+                raise BadLine(line, problem)
         return block
 
 
+def _hidden_step(line: InputLine) -> Refused | None:
+    try:
+        check_one_line(line.text)
+    except Refused as refusal:
+        return refusal
+    return None
+
+
+def _is_only_comment(line: InputLine) -> bool:
+    return is_comment(line) and not _hidden_step(line)
+
+
 def _is_blank(line: InputLine) -> bool:
-    return not line.text.strip() and not line.problem
+    return is_blank(line.text) and not line.problem

@@ -10,25 +10,31 @@ from turntale._cli.scripts.cursor import BadLine, Cursor, depth, is_comment
 from turntale._cli.scripts.step import Show
 from turntale._rules.errors import brief
 from turntale._terminal.reading import InputLine
-from turntale._terminal.slash import COMMANDS, first_word, flags_of, is_command, request_of
+from turntale._terminal.slash import (
+    COLON,
+    COMMANDS,
+    check_one_line,
+    command_in,
+    flags_of,
+    is_command,
+    request_of,
+)
 from turntale.sessions import ALOUD, Refused, requests
 
-_COLON = re.compile("[:\N{FULLWIDTH COLON}]")
 _ALL = re.compile(r"(?<!\S)(--)?all(?!\S)", re.IGNORECASE)
-_FIELD = re.compile(r"([\w-]+)\s*=(.*)")
-
-
-def looks_like_step(text: str) -> bool:
-    return is_command(text.lstrip()) or bool(_COLON.search(text))
+_FIELD = re.compile(r"([\w-]+)\s*[=\N{FULLWIDTH EQUALS SIGN}](.*)")
+_NOTE = re.compile(r"\s*#+(?:\s+[^\d\s]|\s*$)")  # Within prose, `#1` and `# 1` are numbers.
+_STEP = re.compile(r"\s*(?:/[a-z]+\b|\S+(?: \S+)?\s*[:\N{FULLWIDTH COLON}])")
 
 
 def parse(line: InputLine, cursor: Cursor) -> tuple[Show | requests.Request, bool]:
     """Read the step that begins at `line`, taking from `cursor` any more lines that it has."""
+    check_one_line(line.text)
     who, prompt, said = _split(line)
     if not is_command(said):
         return requests.Answer(as_=who, prompt=prompt, value=_value(said, line, cursor)), False
-    name, rest = first_word(said[1:])
-    if (name := name.lower()) == "show":
+    name, rest = command_in(said)
+    if name == "show":
         flags = flags_of(rest, "/show [at MOVE] [all]", "at=", "all")
         return Show(as_=who or None, at=flags.get("at")), "all" in flags
     if name not in COMMANDS:
@@ -40,7 +46,7 @@ def parse(line: InputLine, cursor: Cursor) -> tuple[Show | requests.Request, boo
         case requests.Act():
             request.value = _value(request.value, line, cursor)
         case requests.Say() | requests.Amend() | requests.Line() | requests.Veil():
-            request.text = request.text or _prose([each.text for each in cursor.block_below(line)])
+            request.text = request.text or _passage(cursor.block_below(line))
     return request, all_
 
 
@@ -49,13 +55,13 @@ def _split(line: InputLine) -> tuple[str, str | None, str]:
     text = line.text.strip()
     if is_command(text):
         return "", None, text
-    who, *said = (part.strip() for part in _COLON.split(text, maxsplit=1))
+    who, *said = (part.strip() for part in COLON.split(text, maxsplit=1))
     if not (who and said):
         message = f"Expected 'NAME: answer' or a command such as '/undo', not {brief(text)}."
         if depth(line):
             message += " To write several lines, leave the first empty after its colon."
         raise Refused(message, "malformed")
-    name, bracket, prompt = who.rpartition("(")
+    name, bracket, prompt = who.replace("\uff08", "(").replace("\uff09", ")").rpartition("(")
     if bracket and name and prompt.endswith(")"):
         return name.strip(), prompt[:-1].strip(), said[0]
     return who, None, said[0]
@@ -69,6 +75,16 @@ def _value(inline: str, head: InputLine, cursor: Cursor) -> object:
     first = next((line for line in block if not is_comment(line)), None)
     if first and _FIELD.match(first.text.strip()):
         return _form(block, depth(first))
+    return _passage(block)
+
+
+def _passage(block: list[InputLine]) -> str:
+    """Read a block of prose. A step that a stray space has put in it may be a sealed answer."""
+    block = [line for line in block if not _NOTE.match(line.text)]
+    for line in block:
+        if depth(line) == 1 < depth(block[0]) and _STEP.match(line.text):
+            message = "This looks like a step, but it is indented, as the passage above it is."
+            raise BadLine(line, Refused(f"{message} Line it up with either.", "malformed"))
     return _prose([line.text for line in block])
 
 
@@ -81,7 +97,7 @@ def _unescaped(value: str) -> object:
 def _prose(lines: list[str]) -> str:
     """Join wrapped lines. A lone `.` parts paragraphs, and a final `\\` keeps a line's break."""
     pieces: list[str] = []
-    for line in map(str.strip, lines):
+    for line in (re.sub(r"^\\(?=#|[\w-]+\s*=)", "", each.strip()) for each in lines):
         if line == ".":
             pieces.append("\n\n")
         elif line.endswith("\\"):
@@ -95,10 +111,16 @@ def _form(block: list[InputLine], margin: int) -> dict[str, object]:
     fields: dict[str, list[str]] = {}
     value: list[str] = []
     for line in block:
-        if depth(line) > margin:
+        field, deeper = _FIELD.match(line.text.strip()), depth(line) - margin
+        if _NOTE.match(line.text) or (is_comment(line) and deeper <= 0):
+            continue
+        if deeper > 1 and field and field[1].islower():
+            message = "This looks like a field, but is indented as part of the one above."
+            mend = "Line it up with the other fields, or begin it with a backslash."
+            raise BadLine(line, Refused(f"{message} {mend}", "malformed"))
+        if deeper > 1 or (deeper == 1 and not field):  # One space is a slip.
             value.append(line.text)
-        elif not is_comment(line):
-            field = _FIELD.match(line.text.strip())
+        else:
             if not field:
                 message = "Expected 'field = value'. To continue a value, indent it further."
                 raise BadLine(line, Refused(message, "malformed"))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from turntale._present.replies import Passage, Status
+from turntale._printable import isolated
 
 _NOTICES_AMONG_MECHANICS = ("ruling", "restart", "handover")
 
@@ -31,11 +32,15 @@ def _belongs(passage: Passage, mechanics: bool) -> bool:
 
 def cast_of(status: Status) -> list[tuple[str, str]]:
     """List each seat's players, in the order that they held it, and its title."""
-    return [(", then ".join([*seat.earlier, seat.player]), seat.title) for seat in status.seats]
+    return [
+        (", then ".join(map(isolated, [*seat.earlier, seat.player])), seat.title)
+        for seat in status.seats
+    ]
 
 
 def amended(passage: Passage) -> str:
-    return f"amended by {' and '.join(passage.amended_by)}" if passage.amended_by else ""
+    amenders = " and ".join(map(isolated, passage.amended_by))
+    return amenders and f"amended by {amenders}"
 
 
 def subtitle_of(status: Status) -> str:

@@ -60,6 +60,15 @@ class PromptInfo(Struct, kw_only=True, omit_defaults=True):
     options: list[Option[str]] = []
     moves: list[Step] = []
     fields: list["PromptInfo"] = []
+    warning: str = ""
+    """What answering brings about, for the player to confirm."""
+    prefill: Any = None
+    """An answer to start from, such as one that was undone or turned down. A form's fields have
+    their own."""
+    prefill_id: str = ""
+    """The id of the text in `prefill`, if it is one."""
+    first_id: str = ""
+    """The id that it opened with, if an action or an undo has since given it another."""
 
 
 class TextSink(Protocol):
@@ -86,9 +95,14 @@ class _Named(Struct):
 
 
 class Prompt(_Named, Generic[T_co], kw_only=True):
-    """A typed question. `key` names it for scripts, and `help` gives its rule in a line."""
+    """A typed question. `key` names it for scripts, and `help` gives its rule in a line.
+
+    A `warning` says what an answer brings about that nobody should do by accident, such as "This
+    ends the game." Players are asked to confirm it, and as an aside it is answered only by name.
+    """
 
     help: str = ""
+    warning: str = ""
     _optional: bool = False
 
     _kind: ClassVar[str]
@@ -122,6 +136,7 @@ class Prompt(_Named, Generic[T_co], kw_only=True):
 
     def _info(self) -> PromptInfo:
         info = PromptInfo(key=self.key, kind=self._kind, title=self.title, help=self.help)
+        info.warning = self.warning
         self._describe(info)
         if self._optional:
             info.optional = True

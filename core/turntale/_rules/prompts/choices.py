@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, ClassVar, TypeVar, cast
 
 from turntale._rules.errors import Misuse, Refused, some
-from turntale._rules.matching import find, labelled, loose
+from turntale._rules.matching import find, labelled, loose, normalised
 from turntale._rules.prompts.base import Option, Prompt, PromptInfo, TextSink
 
 Id = TypeVar("Id", bound=str)
@@ -147,6 +147,7 @@ def split(typed: str, names: Mapping[str, Sequence[str]]) -> object:
         return [typed]
     if loose(typed) == "none":
         return []
+    typed = normalised(typed)
     return [part for part in typed.split("," if "," in typed else None) if part.strip()]
 
 

@@ -6,10 +6,11 @@ from random import Random
 from typing import Any, ClassVar
 
 from turntale._rules.errors import Refused, some
+from turntale._rules.matching import normalised
 from turntale._rules.prompts.base import Prompt, PromptInfo, Step, TextSink
 
 _SQUARE = r"([a-z])\s*(\d{1,2})"
-_TYPED = re.compile(rf"\s*{_SQUARE}\s*(?:to|->|[-–—→>,x:])?\s*{_SQUARE}\s*")
+_TYPED = re.compile(rf"\s*{_SQUARE}\s*(?:to|->|[-→>,x:])?\s*{_SQUARE}\s*")
 
 
 class GridMove(Prompt[Step]):
@@ -24,7 +25,7 @@ class GridMove(Prompt[Step]):
     _kind: ClassVar[str] = "grid_move"
 
     def _parse(self, raw: object, sink: TextSink) -> str:
-        typed = _TYPED.fullmatch(raw.lower()) if isinstance(raw, str) else None
+        typed = _TYPED.fullmatch(normalised(raw).lower()) if isinstance(raw, str) else None
         if not typed:
             example = f", such as '{_spelt(self.moves[0])}'" if self.moves else ""
             raise self._misfit(raw, f"two squares{example}")

@@ -4,6 +4,7 @@ import re
 from random import Random
 from typing import Any, ClassVar
 
+from turntale._rules.matching import normalised
 from turntale._rules.prompts.base import Prompt, PromptInfo, TextSink
 
 _WHOLE = re.compile(r"\s*[+-]?\d{1,18}\s*")
@@ -11,8 +12,8 @@ _WHOLE = re.compile(r"\s*[+-]?\d{1,18}\s*")
 
 def whole(raw: object) -> object:
     """Read digits, or a float with no fraction, as an int. Anything else stays as it is."""
-    if isinstance(raw, str) and _WHOLE.fullmatch(raw):
-        return int(raw)
+    if isinstance(raw, str) and _WHOLE.fullmatch(digits := normalised(raw)):
+        return int(digits)
     return int(raw) if isinstance(raw, float) and raw.is_integer() else raw
 
 
@@ -52,7 +53,8 @@ class Dice(Prompt[list[int]]):
     _kind: ClassVar[str] = "dice"
 
     def _parse(self, raw: object, sink: TextSink) -> list[int]:
-        faces = re.findall(r"[^\s,;\[\]]+", str(raw)) if isinstance(raw, str | int) else raw
+        is_typed = isinstance(raw, str | int)
+        faces = re.findall(r"[^\s,;\[\]]+", normalised(str(raw))) if is_typed else raw
         return self._value([whole(face) for face in faces] if isinstance(faces, list) else raw)
 
     def _value(self, stored: Any) -> list[int]:

@@ -17,13 +17,14 @@ class Text(Prompt[Words], kw_only=True):
     """A name, a trait, a line of text. `suggestions` are offered, but any text is accepted.
 
     With `literal`, the rules get the text itself and can read it; it can then never be amended,
-    struck or hidden.
+    struck or hidden. `prefill` is an earlier text for the player to start from.
     """
 
     max_length: int = limits.TEXT
     max_words: int | None = None
     suggestions: Sequence[str] = ()
     literal: bool = False
+    prefill: str | None = None
 
     _kind: ClassVar[str] = "text"
 
@@ -50,7 +51,7 @@ class Text(Prompt[Words], kw_only=True):
 
     def _describe(self, info: PromptInfo) -> None:
         info.max, info.max_words = min(self.max_length, limits.TEXT), self.max_words
-        info.suggestions = list(self.suggestions)
+        info.suggestions, info.prefill = list(self.suggestions), self.prefill
         info.schema = {"type": "string", "minLength": 1, "maxLength": info.max}
 
 

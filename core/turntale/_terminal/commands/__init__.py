@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from turntale._rules.errors import brief
 from turntale._rules.matching import find
+from turntale._rules.prompts.numbers import whole
 from turntale._terminal import agenda, keeping
 from turntale._terminal.commands import answering, care, reading, speaking
 from turntale._terminal.drawing.blocks import draw_fields
 from turntale._terminal.game import TerminalGame
-from turntale._terminal.slash import COMMANDS, first_word
+from turntale._terminal.slash import COMMANDS, command_in
 from turntale.sessions import Refused
 
 
@@ -72,6 +73,8 @@ _GROUPS = {
         _shared("amend [WORDS]", care.amend),
         _shared("strike [WORDS]", care.strike),
         _shared("restart"),
+        Command("allow", partial(care.settle, "allow"), "Allow a request from a browser"),
+        Command("decline", partial(care.settle, "decline"), "Decline it"),
     ],
     "The table": [
         _shared("pause"),
@@ -92,16 +95,22 @@ def exists(name: str) -> bool:
     return name.lower() in _COMMANDS or name.lower() in _OTHER_NAMES
 
 
-def run(terminal: TerminalGame, line: str) -> None:
-    """Carry out a command, given without its slash. A unique prefix names one too."""
-    name, rest = first_word(line)
+def run(terminal: TerminalGame, line: str, *, has_changed: bool = False) -> None:
+    """Carry out a command. A unique prefix names one too.
+
+    `has_changed` says that the line was begun at another question.
+    """
+    name, rest = command_in(line)
     if name.isdecimal():
-        agenda.take_up(terminal, name)
+        agenda.take_up(terminal, whole(name))
         return
-    name = _OTHER_NAMES.get(name.lower(), name.lower()) or "help"
-    if name not in _COMMANDS and terminal.seat_named(line):
-        answering.turn_to(terminal, line)
+    name = _OTHER_NAMES.get(name, name) or "help"
+    if name not in _COMMANDS and terminal.seat_named(who := f"{name} {rest}"):
+        answering.turn_to(terminal, who)
     elif found := find(name, dict.fromkeys(_COMMANDS, ()), partly=True):
+        if has_changed and _COMMANDS[found] in _GROUPS["Answering"]:
+            message = f"The question changed while you typed /{found}, so look again first."
+            raise Refused(message, "stale_prompt")
         _COMMANDS[found].run(terminal, rest)
     else:
         near = "".join(f" Did you mean /{each}?" for each in get_close_matches(name, _COMMANDS, 1))

@@ -25,10 +25,9 @@ def done(terminal: TerminalGame, _: str) -> None:
 
 
 def back(terminal: TerminalGame, _: str) -> None:
-    question = next_question(terminal)
-    if question.place:
-        question.place -= 1
-    elif terminal.pending_dialog:
+    if next_question(terminal).back():
+        return
+    if terminal.pending_dialog:
         terminal.pending_dialog = None
     elif terminal.questions.chosen:
         terminal.questions.chosen = None
@@ -39,7 +38,7 @@ def back(terminal: TerminalGame, _: str) -> None:
 def cancel(terminal: TerminalGame, _: str) -> None:
     question = next_question(terminal)
     question.values.clear()
-    question.place = 0
+    question.place, question.confirming = 0, False
     terminal.pending_dialog = terminal.questions.chosen = terminal.peeking = terminal.shown = None
 
 
@@ -53,7 +52,7 @@ def auto(terminal: TerminalGame, _: str) -> None:
     if question not in terminal.questions.all:
         raise Refused("The stand-in answers only the game's own questions.", "invalid_value")
     terminal.session.auto(question.prompt.seat, prompt=question.prompt.id)
-    question.sent = True
+    question.skipped_unsent, question.sent = question.begun, True
 
 
 def turn_to(terminal: TerminalGame, who: str) -> None:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -24,7 +25,7 @@ def make(name: str, terminal: TerminalGame, line: str) -> None:
     make_move = terminal.session.make
     match request := request_of(name, line, terminal.viewer):
         case requests.Undo() | requests.Redo():
-            request.expect = request.expect or terminal.status.move
+            request.expect = request.expect or terminal.seen.move
             _rewind(terminal, request)
         case requests.Restart(skip=False):
             why = "What was recorded stays. /back leaves the turn as it is."
@@ -53,11 +54,19 @@ def _rewind(terminal: TerminalGame, request: requests.Undo | requests.Redo) -> N
 
 def amend(terminal: TerminalGame, line: str) -> None:
     """`line` is some of the text, or its id, which the correction may follow."""
+    seen = terminal.seen.move
 
     def correct(author: str | None, text: WordsInfo, new: str) -> None:
         def by(seat: str) -> None:
-            send = partial(terminal.session.amend, seat, text.id)
+            request = requests.Amend(as_=seat, words=text.id, text="", expect=seen)
+
+            def send(new: str) -> None:
+                # Having been warned of someone else's amendment, the player may send theirs again.
+                expect, request.expect = request.expect, terminal.session.move
+                terminal.session.make(replace(request, text=new, expect=expect))
+
             prompt = words("What should it say?", f"It says: {text.text}")
+            prompt.prefill = text.text
             send(new) if new else terminal.ask(prompt, send, seat)
 
         mine = author if author in terminal.here else None
@@ -90,7 +99,7 @@ def _pick_text(
     found: deque[tuple[str | None, WordsInfo]] = deque(maxlen=_TEXTS_TO_OFFER)
     for entry in terminal.session.log(terminal.viewer):
         for text in entry.words:
-            if text.id == first.lower():
+            if text.id == loose(first):
                 then(entry.seat, text, rest)
                 return
             if entry.kind != "amend" and not text.struck and loose(line) in loose(text.text):
@@ -102,6 +111,14 @@ def _pick_text(
     options = [Option(text.id, glimpse(text.text, terminal.page.width - 8)) for _, text in found]
     help = "For an older one, put some of its words after the command. /back leaves this list."
     terminal.ask(menu(title, options, help), lambda id_: then(*by_id[id_], ""))
+
+
+def settle(answer: Literal["allow", "decline"], terminal: TerminalGame, _: str) -> None:
+    """Answer the request for consent that is on the screen."""
+    if not (request := terminal.consent_request) or not request.open:
+        raise Refused("Nobody is asking for consent just now.", "stale_request")
+    others = [seat for seat in terminal.here if seat != request.seat] or [request.seat or ""]
+    terminal.session.submit(requests.Consent(id=request.id, answer=answer), others[0])
 
 
 def handover(terminal: TerminalGame, line: str) -> None:

@@ -8,14 +8,15 @@ from turntale._rules.matching import find
 from turntale._terminal.agenda import next_question
 from turntale._terminal.dialog import menu, words
 from turntale._terminal.game import TerminalGame
+from turntale._terminal.slash import COLON
 from turntale.sessions import ActionInfo, PromptInfo, Refused
 
 
 def addressed(terminal: TerminalGame, line: str) -> tuple[str | None, str]:
     """Split `Ana: some words` into Ana's seat and the words. Any other line is nobody's."""
-    name, colon, rest = line.partition(":")
-    seat = terminal.seat_named(name) if colon else None
-    return (seat, rest.strip()) if seat else (None, line)
+    name, *rest = COLON.split(line, maxsplit=1)
+    seat = terminal.seat_named(name) if rest else None
+    return (seat, rest[0].strip()) if seat else (None, line)
 
 
 def say(terminal: TerminalGame, line: str, *, ooc: bool = False) -> None:

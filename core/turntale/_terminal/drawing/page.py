@@ -107,6 +107,10 @@ class Page:
         self._at_gap = False
         self.console.file.write(self._encodable(_string([text])))
 
+    def erase(self, cells: int) -> None:
+        """Rub out the end of a line that is being typed."""
+        self.console.file.write("\b \b" * cells)
+
     def sign(self, symbols: str) -> str:
         """Return punctuation as it is, or on a plain page, as ASCII."""
         return symbols.translate(_IN_ASCII) if self.plain else symbols

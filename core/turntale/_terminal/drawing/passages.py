@@ -1,5 +1,6 @@
 """Drawing the narrative."""
 
+from turntale._printable import isolated
 from turntale._terminal.drawing.page import QUIET, SECRET, STRONG, WARNING, Page, Span
 from turntale._terminal.drawing.status import named, turn_count
 from turntale.sessions import Passage, Status
@@ -14,12 +15,14 @@ def draw_passage(page: Page, status: Status, passage: Passage) -> None:
     if passage.kind == "heading":
         page.heading(passage.text, turn_count(passage.text, passage.turn, passage.turns))
         return
-    amended = f" (amended by {' and '.join(passage.amended_by)})" * bool(passage.amended_by)
+    amenders = " and ".join(map(isolated, passage.amended_by))
+    amended = amenders and f" (amended by {amenders})"
     marks = (amended, QUIET), (" (secret)" * passage.private, SECRET)
     name, style = named(status, passage.seat or "")
     if passage.author:
         colon = (" (out of character): ", QUIET) if passage.kind == "talk" else ": "
-        page.line((passage.author, style), colon, passage.text, *marks, lead=page.sign("› "))
+        author, text = isolated(passage.author), isolated(passage.text)
+        page.line((author, style), colon, text, *marks, lead=page.sign("› "))
     else:
         page.line(*_spans(page, passage, name), *marks, lead=(page.sign("• "), QUIET))
 
@@ -27,7 +30,7 @@ def draw_passage(page: Page, status: Status, passage: Passage) -> None:
 def _spans(page: Page, passage: Passage, name: str) -> list[Span]:
     if (roll := passage.roll) and not page.plain and len(roll.faces) <= _MOST_DICE:
         dice = ((f" [{face}]", f"{STRONG} {WARNING}") for face in roll.faces)
-        return [f"{roll.player} rolls", *dice, " by hand" * roll.manual + "."]
+        return [f"{isolated(roll.player)} rolls", *dice, " by hand" * roll.manual + "."]
     if passage.topic == "sealed":  # Even to its own seat, since others may see the screen.
         return [f"{name}'s answer is sealed."]
     if passage.kind == "notice":

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from turntale._printable import isolated
 from turntale._terminal.drawing.blocks import draw_view
 from turntale._terminal.drawing.log import draw_events
 from turntale._terminal.drawing.page import QUIET, STRONG, WARNING, Page, Span, seat_style
@@ -49,7 +50,7 @@ def named(status: Status, seat: str) -> tuple[str, str]:
     """Return the name of a seat's player, in the seat's colour."""
     for place, each in enumerate(status.seats):
         if each.id == seat:
-            return each.player, seat_style(place)
+            return isolated(each.player), seat_style(place)
     return seat, STRONG
 
 
@@ -68,7 +69,7 @@ def _alike(prompts: list[PromptInfo]) -> list[list[PromptInfo]]:
     """Group the prompts that differ only in whose they are, with the awaited ones first."""
     groups: dict[bytes, list[PromptInfo]] = {}
     for prompt in sorted(prompts, key=lambda each: each.aside):
-        question = msgspec.json.encode(msgspec.structs.replace(prompt, id="", seat=""))
+        question = msgspec.json.encode(msgspec.structs.replace(prompt, id="", first_id="", seat=""))
         groups.setdefault(question, []).append(prompt)
     return list(groups.values())
 

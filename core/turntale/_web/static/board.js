@@ -25,7 +25,7 @@ function mark(field, held = field.querySelector("select").value.split(" ")[0]) {
     button.classList.toggle("legal", Boolean(move));
     button.classList.toggle("noted", Boolean(move?.hasAttribute("data-note")));
     button.classList.toggle("chosen", Boolean(move?.selected));
-    button.ariaPressed = String(square === held || Boolean(move?.selected));
+    button.setAttribute("aria-pressed", square === held || Boolean(move?.selected));
     button.disabled = !move && !starts.has(square);
   }
 }
@@ -39,7 +39,7 @@ function tap(button) {
   list.value = isMove ? answerFor(field, square) : "";
   mark(field, isMove ? held : square === held ? "" : square);
   list.dispatchEvent(new Event("input", { bubbles: true }));
-  return isMove ? list.selectedOptions[0].text : button.ariaLabel;
+  return isMove ? list.selectedOptions[0].text : button.getAttribute("aria-label");
 }
 
 /** Move the focus to the nearest square that can be played, in the direction of an arrow key. */

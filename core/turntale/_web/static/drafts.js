@@ -1,71 +1,130 @@
-// A form with `data-draft` keeps what was typed into it until it has been sent.
+// Drafts: whatever has been put into a form with `data-draft`, and has not reached the table.
+//
+// The stored draft is the truth, and each tab's forms only show it. It is named for one asking of
+// one question. It ends in three ways and no other: the table has it, its player discards it, or
+// the text that it was made from is struck. While it has no form, `unsent.js` keeps it in sight.
+//
+// A draft has its form's `title`, `secret`, `opens` and `prompt`; its `hidden` inputs that must last;
+// `boxes`, each text that differs from the form's own; `picks`, the other inputs, if any does; and
+// `sent`, what was posted and has had no reply.
 
-import { recall, remember } from "./memory.js";
+import { all } from "./dom.js";
+import { namesUnder, recall, remember, watch } from "./memory.js";
 
-const inputsOf = (form) => [...form.querySelectorAll("[name]:not(button, [type=hidden])")];
+const LASTING = ["once", "after"];
+const listeners = [];
+
+const isBox = (input) => input.type === "text" || input.type === "textarea";
 const isTicked = (input) => input.type === "radio" || input.type === "checkbox";
-const nameOf = (form) => `draft.${form.dataset.draft}`;
+const inputsOf = (form) => all("[name]:not(button, [type=hidden], [name=sure])", form);
+const nameOf = (box) => box.dataset.name ?? box.name;
 
-// The next prompt can arrive before the reply does, and must not inherit the answer just given.
-const inFlight = new Set();
+export const formOf = (id) => all("form[data-draft]").find((form) => form.dataset.draft === id);
+export const boxOf = (form, name) => inputsOf(form).find((input) => nameOf(input) === name);
+export const hasWords = (draft) => draft.boxes.some(({ text }) => text.trim());
+export const allDrafts = () => namesUnder("draft.").map((id) => [id, draftOf(id)]);
+export const whenDraftsChange = (listener) => listeners.push(listener);
 
-/** Run `send`, which resolves to a refusal or to nothing. Only a refused draft is kept. */
-export async function sendDraft(form, send) {
-  inFlight.add(nameOf(form));
-  const refusal = await send();
-  inFlight.delete(nameOf(form));
-  if (!refusal) remember(nameOf(form), undefined);
-  else if (!form.isConnected) {
-    restoreDrafts(document.getElementById("now"));
-    offerUnsent([form.parentElement]);
-  }
-  return refusal;
+export function draftOf(id) {
+  const draft = recall(`draft.${id}`);
+  if (!Array.isArray(draft)) return draft;
+  // Version 1.0.0 kept only the inputs' names and values.
+  return { title: "An earlier draft", secret: true, hidden: {}, boxes: draft.map(([name, text]) => ({ name, text })) };
 }
 
-export function saveDraft(form) {
-  if (!form?.dataset.draft) return;
-  const filled = inputsOf(form).filter((input) => !isTicked(input) || input.checked);
-  remember(nameOf(form), filled.map((input) => [input.name, input.value]));
+/** Store a draft, or with none, end it. */
+export function setDraft(id, draft) {
+  const isEmpty = !draft || !(draft.boxes.length || draft.picks || draft.sent);
+  remember(`draft.${id}`, isEmpty ? undefined : draft);
+  refresh(id);
+}
+
+function refresh(id) {
+  const form = formOf(id);
+  if (form) show(form, draftOf(id));
+  for (const listener of listeners) listener();
+}
+
+export function saveDraft(form, changes = {}) {
+  const id = form?.dataset.draft;
+  if (!id) return;
+  const { title, secret, opens } = form.dataset;
+  const others = inputsOf(form).filter((input) => !isBox(input));
+  const picks = others.filter((input) => !isTicked(input) || input.checked);
+  const hidden = LASTING.filter((name) => form.elements[name]).map((name) => [name, form.elements[name].value]);
+  setDraft(id, {
+    title,
+    opens,
+    secret: secret !== undefined,
+    prompt: form.elements.prompt?.value,
+    hidden: Object.fromEntries(hidden),
+    boxes: inputsOf(form).filter((input) => isBox(input) && isChanged(input)).map(describe),
+    picks: others.some(isChanged) ? picks.map(({ name, value }) => [name, value]) : undefined,
+    sent: draftOf(id)?.sent,
+    ...changes,
+  });
+}
+
+function isChanged(input) {
+  if (isTicked(input)) return input.checked !== input.defaultChecked;
+  return input.value !== startOf(input);
+}
+
+function startOf(input) {
+  return input.options ? ([...input.options].find((each) => each.defaultSelected)?.value ?? "") : input.defaultValue;
+}
+
+function describe(box) {
+  const label = box.labels[0]?.firstChild.textContent.trim();
+  return { name: nameOf(box), text: box.value, label, quotes: box.dataset.quotes };
 }
 
 export function restoreDrafts(root) {
-  for (const form of root.querySelectorAll("form[data-draft]")) {
-    const draft = [...(recall(nameOf(form)) ?? [])];
-    if (inFlight.has(nameOf(form)) || !draft.some(([, value]) => value)) continue;
-    form.querySelector("details")?.setAttribute("open", "");
-    for (const input of inputsOf(form)) {
-      const fits = ([name, value]) => name === input.name && (!isTicked(input) || value === input.value);
-      const place = draft.findIndex(fits);
-      if (place < 0) continue;
-      const [[, value]] = draft.splice(place, 1);
-      if (isTicked(input)) input.checked = true;
-      else input.value = value;
+  for (const form of all("form[data-draft]", root)) {
+    const draft = draftOf(form.dataset.draft);
+    if (!draft) continue;
+    form.querySelector(":scope > details:not(.quiet)")?.setAttribute("open", "");
+    show(form, draft);
+  }
+}
+
+/** An input that is already right is left alone, and so is the caret in it. */
+function show(form, draft) {
+  const picks = [...(draft?.picks ?? [])];
+  for (const input of inputsOf(form)) {
+    const fits = ([name, value]) => name === input.name && (!isTicked(input) || value === input.value);
+    const picked = picks.some(fits) ? picks.splice(picks.findIndex(fits), 1)[0][1] : undefined;
+    if (isTicked(input)) {
+      input.checked = draft?.picks ? picked !== undefined : input.defaultChecked;
+    } else {
+      const value = draft?.boxes.find(({ name }) => name === nameOf(input))?.text ?? picked ?? startOf(input);
+      if (input.value !== value) input.value = value;
     }
   }
+  for (const [name, value] of Object.entries(draft?.hidden ?? {})) form.elements[name].value = value;
 }
 
-/** Show the prose of any form that has been taken away unsent, and has not come back. */
-export function offerUnsent(removed) {
-  const shelf = document.getElementById("unsent");
-  const isShown = (name) => document.querySelector(`form[data-draft="${CSS.escape(name)}"]`);
-  for (const card of [...shelf.children]) if (isShown(card.dataset.of)) card.remove();
-  for (const form of removed.flatMap((part) => [...part.querySelectorAll("form[data-draft]")])) {
-    const prose = [...form.querySelectorAll("textarea")].map((area) => area.value).join("\n").trim();
-    const wasSent = inFlight.has(nameOf(form)) || !recall(nameOf(form));
-    if (prose && !wasSent && !isShown(form.dataset.draft)) shelf.append(unsentCard(form, prose));
+/** The table has these `texts`. Take them out of the draft, and leave what was typed since. */
+export function takeOut(id, texts) {
+  const draft = draftOf(id);
+  const once = crypto.getRandomValues(new Uint32Array(4)).join("");
+  if (formOf(id)?.elements.once) formOf(id).elements.once.value = once;
+  if (!draft) return;
+  const longestFirst = texts.map((text) => text.trim()).sort((a, b) => b.length - a.length);
+  const boxes = draft.boxes.map((box) => {
+    const sent = longestFirst.find((text) => box.text.trim().startsWith(text)) ?? "";
+    return { ...box, text: box.text.trimStart().slice(sent.length).trimStart() };
+  });
+  const hidden = draft.hidden.once ? { once } : {};
+  setDraft(id, { ...draft, hidden, boxes: boxes.filter(({ text }) => text), picks: undefined, sent: undefined });
+}
+
+export function dropStruck(struck) {
+  for (const [id, draft] of allDrafts()) {
+    const boxes = draft.boxes.filter(({ quotes }) => !struck.includes(quotes));
+    if (boxes.length < draft.boxes.length) setDraft(id, { ...draft, boxes, sent: undefined });
   }
 }
 
-function unsentCard(form, prose) {
-  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-  const card = make("div", { className: "notice" });
-  const discard = make("button", { textContent: "Discard it" });
-  discard.addEventListener("click", () => (remember(nameOf(form), undefined), card.remove()));
-  card.dataset.of = form.dataset.draft;
-  card.append(
-    make("p", { textContent: "The question closed while you were writing. Your draft is kept:" }),
-    make("blockquote", { textContent: prose, dir: "auto" }),
-    discard,
-  );
-  return card;
-}
+watch("draft.", refresh);
+document.addEventListener("input", ({ target }) => saveDraft(target.form));

@@ -1,6 +1,8 @@
 // Keeping up with the table. A visible tab holds a stream. A hidden one asks now and then instead,
 // since a browser allows only six connections to a server across all its tabs.
 
+import { ask } from "./network.js";
+
 const HIDDEN_POLL_MS = 20_000;
 const SILENCE_MS = 40_000; // The server sends a heartbeat every 15 seconds.
 const LONGEST_RETRY_MS = 5_000;
@@ -9,8 +11,11 @@ const FOR_GOOD = [404, 410];
 const page = document.body.dataset;
 const report = (text) => (document.getElementById("connection").textContent = text);
 
-/** Pass each update to `apply`. Returns a function that makes sure of having the newest. */
-export function follow(apply) {
+/**
+ * Pass each update to `apply`, and call `shut` if the link stops working.
+ * Returns a function that makes sure of having the newest.
+ */
+export function follow(apply, shut) {
   let stream, timer;
   let failures = 0;
   let attempt = 0;
@@ -45,24 +50,19 @@ export function follow(apply) {
   // A stream cannot say why it failed. This can, and it keeps the page current meanwhile.
   async function poll() {
     const mine = hangUp();
-    const reply = await ask();
+    const reply = await askForScene();
     if (mine !== attempt) return;
     if (reply.update) apply(reply.update);
     report(reply.trouble ?? (failures > 2 ? "Too many screens are live, so this one lags a little." : ""));
-    if (reply.final) return document.body.classList.add("closed");
+    if (reply.final) return shut();
     later(document.hidden ? HIDDEN_POLL_MS : Math.min(250 * 2 ** failures, LONGEST_RETRY_MS));
   }
 
-  async function ask() {
-    try {
-      const signal = AbortSignal.timeout(SILENCE_MS);
-      const response = await fetch(`${page.here}/scene?have=${page.edition}`, { signal });
-      const body = await response.json();
-      if (response.ok) return { update: body };
-      return { trouble: body.error.message, final: FOR_GOOD.includes(response.status) };
-    } catch {
-      return { trouble: "The table cannot be reached. Trying again…" };
-    }
+  async function askForScene() {
+    const reply = await ask(`${page.here}/scene?have=${page.edition}`);
+    if (reply?.regions) return { update: reply };
+    if (reply?.error) return { trouble: reply.error.message, final: FOR_GOOD.includes(reply.status) };
+    return { trouble: "The table cannot be reached. Trying again…" };
   }
 
   document.addEventListener("visibilitychange", connect);

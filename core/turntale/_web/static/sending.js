@@ -1,110 +1,185 @@
-// Sending forms without leaving the page, and showing panels in a dialog.
+// Sending forms without leaving the page.
+//
+// A send is accepted, or refused, or gets no reply. In the last case nothing is assumed and nothing
+// is sent again unasked: the page asks for a receipt until it knows. What was posted is kept in the
+// draft meanwhile, so that a reload or another tab can ask too.
 
-import { markBoards } from "./board.js";
-import { restoreDrafts, saveDraft, sendDraft } from "./drafts.js";
+import { showPassing } from "./alerts.js";
+import { all, make } from "./dom.js";
+import { allDrafts, draftOf, formOf, saveDraft, setDraft, takeOut } from "./drafts.js";
+import { ask } from "./network.js";
 
-const dialog = document.getElementById("dialog");
+const SLOW_MS = 600;
+const REPEAT_MS = 700;
+const RECEIPT_MS = 2000;
+const UNREACHABLE = "The table cannot be reached. Nothing you wrote is lost, and the page will find out whether it arrived.";
+const NOT_ARRIVED = "That did not reach the table. Nothing you wrote is lost: send it again.";
+
+const page = document.body.dataset;
 const tickedAt = new WeakMap();
-const UNREACHABLE = "The table cannot be reached. Nothing you wrote is lost: try again in a moment.";
+const sends = new Set(); // Each has the `id` of its draft, its `body`, and its `form` if it has one.
+let accepted, receiptTimer, lastKey;
 
-/** `sent(form)` is called when the table has accepted one. */
-export function takeOverForms(sent) {
-  document.addEventListener("submit", async (event) => {
+const isBusy = (form) => form.getAttribute("aria-busy") === "true";
+const sendOf = (id) => [...sends].find((send) => id && send.id === id);
+const textsOf = ({ body }) => {
+  const inputs = new URLSearchParams(body);
+  return ["text", ...(inputs.get("written") ?? "").split(" ")].flatMap((name) => inputs.getAll(name));
+};
+
+/** Say whether a draft is being sent, with nothing typed into it since. */
+export function isOnItsWay(id) {
+  const send = sendOf(id);
+  return Boolean(send?.awaited) && draftOf(id).boxes.every(({ text }) => textsOf(send).includes(text));
+}
+
+/** `then(form)` is called when the table has accepted one. */
+export function takeOverForms(then) {
+  accepted = then;
+  document.addEventListener("submit", (event) => {
     event.preventDefault();
     const form = event.target;
-    if (form.ariaBusy === "true") return;
-    const body = inputsOf(form, event.submitter);
-    form.ariaBusy = "true";
-    for (const old of document.querySelectorAll(".refusal")) old.remove();
-    const refusal = await sendDraft(form, () => post(body));
-    if (refusal) {
-      form.ariaBusy = "false";
-      return complain(form.isConnected ? form : document.getElementById("tools"), refusal);
-    }
-    // An answered prompt stays busy until the update takes it away.
-    if (!form.dataset.prompt) renew(form);
-    if (dialog.contains(form)) dialog.close();
-    sent(form);
+    // A key that is pressed twice finds the next Undo under it. Pause is never refused.
+    const key = event.submitter?.id;
+    const isRepeat = key && lastKey?.key === key && event.timeStamp - lastKey.at < REPEAT_MS;
+    lastKey = { key, at: event.timeStamp };
+    if (form.matches(".pause") || !(isBusy(form) || isRepeat)) post(form, bodyOf(form, event.submitter));
   });
 }
 
-/** Options are sent in the order in which they were ticked, which some games care about. */
-function inputsOf(form, submitter) {
-  const inputs = new URLSearchParams(new FormData(form, submitter));
-  const boxes = [...form.querySelectorAll("[type=checkbox]:checked")];
+function bodyOf(form, submitter) {
+  const inputs = new URLSearchParams(new FormData(form));
+  if (submitter?.name) inputs.append(submitter.name, submitter.value);
+  // Options are sent in the order in which they were ticked, which some games care about.
+  const boxes = all("[type=checkbox]:checked", form);
   boxes.sort((a, b) => (tickedAt.get(a) ?? 0) - (tickedAt.get(b) ?? 0));
   for (const { name } of boxes) inputs.delete(name);
   for (const { name, value } of boxes) inputs.append(name, value);
-  return inputs;
+  // A skip sends no words, so they stay in the draft.
+  if (inputs.get("skip") === "") for (const name of inputs.get("written")?.split(" ") ?? []) inputs.delete(name);
+  return String(inputs);
 }
 
-async function post(body) {
-  try {
-    const response = await fetch(document.body.dataset.here, { method: "POST", body });
-    return (await response.json()).error;
-  } catch {
-    return { code: "unreachable", message: UNREACHABLE };
+async function post(form, body) {
+  const send = { id: form.dataset.draft, form, body, awaited: true };
+  for (const old of sends) if (old.form === form || old === sendOf(send.id)) sends.delete(old);
+  sends.add(send);
+  saveDraft(form, { sent: body });
+  form.setAttribute("aria-busy", "true");
+  for (const old of all(".refusal")) old.remove();
+  send.note = make("p", { class: "sending", role: "status" }, "Sending…");
+  const slow = setTimeout(() => sends.has(send) && beside(form, send.note), SLOW_MS);
+  const reply = await ask(page.here, new URLSearchParams(body));
+  clearTimeout(slow);
+  send.note.remove();
+  send.awaited = false;
+  if (!sends.has(send)) return; // A receipt was quicker.
+  if (reply?.ok) return arrived(send, textsOf(send));
+  if (reply?.error) return failed(send, reply.error);
+  form.setAttribute("aria-busy", "false");
+  send.note = complain(form, { code: "unreachable", message: UNREACHABLE });
+  if (draftOf(send.id)) setDraft(send.id, draftOf(send.id));
+  askForReceipts();
+}
+
+function arrived(send, texts) {
+  sends.delete(send);
+  send.note?.remove();
+  if (send.id && draftOf(send.id)?.sent === send.body) takeOut(send.id, texts);
+  if (!send.form) return;
+  // An answered prompt stays busy until the update takes it away.
+  send.form.setAttribute("aria-busy", Boolean(send.form.dataset.prompt));
+  accepted(send.form);
+}
+
+function failed(send, error) {
+  sends.delete(send);
+  send.note?.remove();
+  const form = send.form?.isConnected ? send.form : formOf(send.id);
+  form?.setAttribute("aria-busy", "false");
+  if (draftOf(send.id)) setDraft(send.id, { ...draftOf(send.id), sent: undefined });
+  // Having been shown the other amendment, the player may send theirs again.
+  if (error.code === "log_moved" && form?.dataset.draft) {
+    form.elements.after.value = page.move;
+    saveDraft(form);
   }
+  complain(form, error);
 }
 
-function renew(form) {
-  form.ariaBusy = "false";
-  form.reset();
-  if (form.elements.once) form.elements.once.value = crypto.getRandomValues(new Uint32Array(4)).join("");
+/** Find out what became of each send that has had no reply, in this tab or before it was opened. */
+export function askForReceipts() {
+  for (const [id, { sent }] of allDrafts()) if (sent && !sendOf(id)) sends.add({ id, body: sent, isAdopted: true });
+  clearTimeout(receiptTimer);
+  for (const send of sends) askForReceipt(send);
 }
 
-function complain(place, { code, message, field }) {
-  const alert = Object.assign(document.createElement("p"), { className: "refusal", role: "alert" });
-  alert.dataset.code = code;
-  const buttons = place.querySelector(".buttons");
-  if (buttons) buttons.before(alert);
-  else place.append(alert);
-  alert.textContent = message;
-  alert.scrollIntoView({ block: "nearest" });
-  const inputs = [...place.querySelectorAll("[name]:not([type=hidden])")];
+async function askForReceipt(send) {
+  const wasAwaited = send.awaited;
+  const reply = await ask(`${page.here}/receipt`, new URLSearchParams(send.body));
+  if (!sends.has(send)) return;
+  if (reply?.arrived && !(send.awaited && !send.id)) return arrived(send, textsThatArrived(send, reply));
+  if (wasAwaited) return;
+  if (!reply || reply.status === 429 || reply.status >= 500) {
+    clearTimeout(receiptTimer);
+    receiptTimer = setTimeout(askForReceipts, RECEIPT_MS);
+  } else if (send.isAdopted) sends.delete(send); // Another tab may still be sending it.
+  else failed(send, reply.error ?? { code: "not_arrived", message: NOT_ARRIVED });
+}
+
+/** The seat may have answered a prompt on another device, and in other words. */
+function textsThatArrived(send, { texts }) {
+  return texts && !texts.includes(null) ? texts : textsOf(send);
+}
+
+/** End the drafts whose words reached the table from another device, even if they were struck. */
+export async function dropAnsweredElsewhere(id) {
+  const { prompt, sent } = draftOf(id);
+  if (!prompt || sent) return;
+  const reply = await ask(`${page.here}/receipt`, new URLSearchParams({ do: "answer", prompt }));
+  if (!reply?.texts || formOf(id) || !draftOf(id)) return;
+  if (reply.texts.includes(null)) setDraft(id, undefined);
+  else takeOut(id, reply.texts);
+}
+
+function beside(form, message) {
+  const buttons = form?.isConnected && !form.matches(".pause, #tools *, [id^=strike]") && (all(".buttons", form).at(-1) ?? form.lastElementChild);
+  if (buttons?.matches?.(".buttons")) buttons.before(message);
+  else if (buttons) form.append(message);
+  else if (form?.closest("dialog[open]")) document.getElementById("panel").append(message);
+  else showPassing(message);
+}
+
+export function complain(form, { code, message, field }) {
+  const alert = make("p", { class: "refusal", role: "alert", "data-code": code, dir: "auto" }, message);
+  beside(form, alert);
+  if (!alert.closest("#alerts")) alert.scrollIntoView({ block: "nearest" });
+  const inputs = form ? all("[name]:not([type=hidden])", form) : [];
   inputs.find(({ name }) => name.replace("[]", "") === `field.${field}`)?.focus();
+  return alert;
 }
 
-async function openPanel(link) {
-  try {
-    const response = await fetch(link.href);
-    if (!response.ok) return complain(document.getElementById("tools"), (await response.json()).error);
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    dialog.replaceChildren(page.getElementById("panel"));
-  } catch {
-    return complain(document.getElementById("tools"), { code: "unreachable", message: UNREACHABLE });
+/** Take down the refusals that the newest update has made untrue. */
+export function dropOutdatedRefusals() {
+  const stillTrue = { paused: ".paused", request_waiting: ".consent" };
+  for (const refusal of all(".refusal")) {
+    const sign = stillTrue[refusal.dataset.code];
+    if (sign && !document.querySelector(sign)) refusal.remove();
   }
-  restoreDrafts(dialog);
-  markBoards(dialog);
-  dialog.close(); // One panel can lead to another, and opening is what moves the focus.
-  dialog.showModal();
 }
 
-document.addEventListener("click", (event) => {
-  const { target } = event;
-  const link = target.closest("a[data-panel]");
-  const idea = target.closest("[data-fills]");
-  if (!target.closest(".menu summary")) document.querySelector(".menu").open = false;
-  if (link || target.closest("dialog .close")) event.preventDefault();
-  if (link) openPanel(link);
-  else if (target.closest("dialog .close")) dialog.close();
-  else if (idea) {
-    const input = document.getElementById(idea.dataset.fills);
-    input.value = idea.textContent;
-    input.focus();
-    saveDraft(input.form);
-  }
-});
-
-document.addEventListener("input", ({ target, timeStamp }) => {
-  tickedAt.set(target, timeStamp);
-  saveDraft(target.form);
-});
+document.addEventListener("input", ({ target, timeStamp }) => tickedAt.set(target, timeStamp));
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") document.querySelector(".menu").open = false;
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
-    const { form } = event.target;
-    form?.requestSubmit(form.querySelector("button:not([type=button])"));
+  const { form } = event.target;
+  if (event.key !== "Enter" || event.isComposing || !form) return;
+  if (event.ctrlKey || event.metaKey) {
+    event.preventDefault();
+    form.querySelector("button:enabled:not([type=button], [form])")?.click();
+  } else if (event.target.matches("input") && form.querySelector("[data-no-enter]")) {
+    // In a long form, Enter goes on to the next field, and from the last to the button.
+    event.preventDefault();
+    const stops = all("input:not([type=hidden]), textarea, select, button.primary", form);
+    const isNext = (stop) => stop.name !== event.target.name || stop.type === "number";
+    stops.slice(stops.indexOf(event.target) + 1).find(isNext)?.focus();
   }
 });

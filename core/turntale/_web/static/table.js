@@ -3,37 +3,76 @@
 // An update lists each region's parts by key. A part that is already there is left alone, and so
 // are the caret, the focus and the half-written sentence inside it.
 
+import { pointToNotices, watchNotices } from "./alerts.js";
 import { markBoards } from "./board.js";
-import { offerUnsent, restoreDrafts } from "./drafts.js";
+import { all } from "./dom.js";
+import { allDrafts, dropStruck, formOf, hasWords, restoreDrafts, setDraft, whenDraftsChange } from "./drafts.js";
 import { follow } from "./live.js";
-import { recall, remember } from "./memory.js";
-import { takeOverForms } from "./sending.js";
+import { closePanel, dialog, whenPanelsChange } from "./panels.js";
+import { isFirstVisit, markWhatIsNew, noteReading } from "./reading.js";
+import { askForReceipts, dropAnsweredElsewhere, dropOutdatedRefusals, isOnItsWay, takeOverForms } from "./sending.js";
+import { settle, settleAfter } from "./taps.js";
+import { placeOf, showUnsent } from "./unsent.js";
 
 const { body } = document;
 const feed = document.getElementById("feed");
 const now = document.getElementById("now");
 const title = document.title;
 let lastCall;
-let wasAway = false;
 
 function apply(update) {
+  settleAfter(() => redraw(update));
+  announce(update.call);
+  noteReading();
+  dropOutdatedRefusals();
+  askForReceipts();
+  pointToNotices();
+}
+
+function redraw(update) {
   const focused = document.activeElement;
-  // What the player is busy with stays where it is on the screen.
-  const anchor = (focused.value && focused.closest("#story form")) || now.querySelector(".first") || now;
+  // What the player is writing stays where it is on the screen, even if it changes its box.
+  const writing = focused.matches("textarea, input") && focused.value && focused.closest("#story");
+  const anchor = writing ? focused : (now.querySelector(".first") ?? now);
   const before = anchor.getBoundingClientRect().top;
   const wasAtTheEnd = isInSight(now);
   const { added, removed } = reconcile(update);
   Object.assign(body.dataset, { move: update.move, edition: update.edition });
   for (const part of added) enliven(part);
-  offerUnsent(removed);
+  if ([...added, ...removed].some((part) => part.querySelector("form[data-draft], data, .paused"))) reviewDrafts();
   if (!focused.isConnected) refocus(focused);
-  if (wasAtTheEnd && anchor !== now && anchor.isConnected) {
-    scrollBy(0, anchor.getBoundingClientRect().top - before);
+  const kept = writing && document.activeElement.matches("textarea, input") ? document.activeElement : anchor;
+  if ((writing || wasAtTheEnd) && kept !== now && kept.isConnected) {
+    scrollBy(0, kept.getBoundingClientRect().top - before);
   } else if (wasAtTheEnd && added.some((part) => part.closest("#feed, #now"))) {
     showLatest(added.find((part) => feed.contains(part) && part.querySelector("[data-move]")));
   }
-  announce(update.call);
-  noteReading();
+}
+
+/** Forms have come or gone, or a text has been struck. */
+function reviewDrafts() {
+  const struck = document.querySelector("[data-region=struck] data")?.value.split(" ") ?? [];
+  dropStruck(struck);
+  if (all("[data-quotes]", dialog).some((box) => struck.includes(box.dataset.quotes))) closePanel();
+  for (const [id, draft] of allDrafts()) {
+    if (formOf(id) || draft.sent || !draft.prompt) continue;
+    if (hasWords(draft)) dropAnsweredElsewhere(id);
+    else if (!now.querySelector(".paused")) setDraft(id, undefined);
+  }
+  showCards();
+}
+
+function showCards() {
+  showUnsent(isOnItsWay);
+  pointToNotices();
+}
+
+/** The link no longer works. Nothing can be sent, but what was being written is still shown. */
+function shut() {
+  closePanel();
+  for (const part of all("#now > *, #tools > *, #sheets > *, .composer, .pause, .menu")) part.remove();
+  announce("");
+  showCards();
 }
 
 function reconcile(update) {
@@ -67,14 +106,13 @@ function enliven(part) {
   markBoards(part);
 }
 
-/** The focus was in a part that has gone. Find the same input again, or else the next prompt. */
+/** The focus was in a part that has gone. Find the same box again, or else the next prompt. */
 function refocus(lost) {
-  const draft = lost.form?.ariaBusy === "true" ? null : lost.form?.dataset.draft;
-  const form = draft && document.querySelector(`form[data-draft="${CSS.escape(draft)}"]`);
-  const twin = form ? form.elements[lost.name] : document.getElementById(lost.id);
-  const next = twin?.focus ? twin : (now.querySelector(".first h2") ?? now);
-  next.focus({ preventScroll: true });
-  if (next === twin && lost.selectionStart) twin.setSelectionRange(lost.selectionStart, lost.selectionEnd);
+  const { draft, card } = lost.closest("[data-draft], [data-card]")?.dataset ?? {};
+  const isBox = lost.matches("textarea, input:not([type])");
+  const twin = isBox ? placeOf(draft ?? card, lost.dataset.name ?? lost.name) : document.getElementById(lost.id);
+  (twin ?? now.querySelector(".first h2") ?? now).focus({ preventScroll: true });
+  if (twin && isBox) twin.setSelectionRange(lost.selectionStart, lost.selectionEnd);
 }
 
 function isInSight(element) {
@@ -96,26 +134,10 @@ function announce(call) {
   lastCall = call;
 }
 
-function noteReading() {
-  if (wasAway) markWhatIsNew();
-  wasAway = document.hidden;
-  if (!wasAway) remember("read", Number(body.dataset.move));
-}
-
-/** On a device that has not been here before, what is new is what followed the seat's last move. */
-function markWhatIsNew() {
-  const read = recall("read") ?? Number(body.dataset.ownMove);
-  const unread = [...feed.querySelectorAll("[data-move]")].find((each) => each.dataset.move > read);
-  const first = read ? unread?.parentElement : undefined;
-  if (first) feed.querySelector(".first-new")?.classList.remove("first-new");
-  first?.classList.add("first-new");
-  return first;
-}
-
 function showPane(name) {
   body.dataset.pane = name;
   for (const tab of document.querySelectorAll(".tabs a")) {
-    if (tab.dataset.pane === name) tab.ariaCurrent = "true";
+    if (tab.dataset.pane === name) tab.setAttribute("aria-current", "true");
     else tab.removeAttribute("aria-current");
   }
 }
@@ -127,9 +149,8 @@ document.querySelector(".tabs").addEventListener("click", (event) => {
   showPane(name);
   if (name === "story") showLatest();
   else scrollTo(0, 0);
+  pointToNotices();
 });
-
-document.addEventListener("visibilitychange", () => (wasAway ||= document.hidden));
 
 const onward = document.getElementById("onward");
 new IntersectionObserver((seen) => (onward.hidden = seen.at(-1).isIntersecting), {
@@ -140,16 +161,27 @@ history.scrollRestoration = "manual";
 showPane("story");
 restoreDrafts(document);
 markBoards(document);
+whenDraftsChange(showCards);
+whenPanelsChange(showCards);
+reviewDrafts();
+askForReceipts();
 const firstNew = markWhatIsNew();
-const isFirstVisit = !recall("read") && !Number(body.dataset.ownMove) && feed.querySelector(".title-page");
-if (!isFirstVisit) showLatest(firstNew);
+if (!isFirstVisit()) showLatest(firstNew);
 
-const catchUp = follow(apply);
+watchNotices((notice) => {
+  showPane("story");
+  notice.scrollIntoView({ block: "center" });
+  pointToNotices();
+});
+
+const catchUp = follow(apply, shut);
 takeOverForms((form) => {
   catchUp();
+  settle(); // All of it, since a phone sends a tap that hits nothing to whatever is nearest.
+  const showsInPlace = form.matches(".composer, .words") || now.contains(form) || !form.isConnected;
+  if (dialog.contains(form)) closePanel();
+  if (showsInPlace) return;
   // What comes of a pause, a ruling or an undo shows where the prompts are.
-  if (!form.closest("#now, .composer, .words")) {
-    showPane("story");
-    showLatest();
-  }
+  showPane("story");
+  showLatest();
 });

@@ -1,0 +1,80 @@
+"""Giving a player's answer back when its question is asked again, so that no form starts empty."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+from turntale._engine.gate import Gate
+from turntale._engine.records import Move, move_of
+from turntale._history.consent import waiting
+from turntale._history.state import SessionState
+from turntale._rules.asking import Question
+from turntale._rules.prompts.base import PromptInfo
+from turntale._rules.words import SAID_ALOUD, handle, words_in
+
+_REACH = 40
+"""How many moves are searched for an earlier answer."""
+
+
+def earlier_answer(state: SessionState, question: Question) -> Any:
+    """Return the seat's answer to this question that was undone, or turned down with a no."""
+    opener = move_of(question.first_id or question.id)
+    opened = state.last if opener == state.last.move else state.history.move(opener)
+    for move in (_turned_down(state, opened), *_undone(state, question)):
+        if move and (move.seat, move.key) == (question.seat, question.prompt.key):
+            return move.value
+    return None
+
+
+def _turned_down(state: SessionState, no: Move) -> Move | None:
+    if no.kind != "answer" or no.value is not False or no.starts_turn:
+        return None
+    before = islice(state.history.play_backwards(state.history.line(no.move)), _REACH)
+    return next((m for m in before if m.kind == "answer" and not isinstance(m.value, bool)), None)
+
+
+def _undone(state: SessionState, question: Question) -> Iterable[Move]:
+    """Of the moves that an undo took back as it opened the question again, the first answers."""
+    if question.origin and (undo := state.history.move(move_of(question.id))).kind == "undo":
+        moves = map(state.history.move, undo.jump.moves[:_REACH] if undo.jump else ())
+        return (move for move in moves if move.kind == "answer")
+    return ()
+
+
+def refused_ruling(state: SessionState, gate: Gate) -> dict[str, Any]:
+    """Return what the viewer last asked to rule, by action, if it was declined or has lapsed."""
+    _, request = waiting(state.history)
+    if request and request.seat == gate.seat and not request.is_open:
+        return {request.action: request.value}
+    return {}
+
+
+def give_back(info: PromptInfo, value: Any) -> None:
+    """Have a prompt start from `value`, or from as much of it as still fits."""
+    for field in info.fields if isinstance(value, dict) else ():
+        give_back(field, value.get(field.key))
+    if info.kind == "choice":
+        value = next((option.id for option in info.options if option.id == value), None)
+    elif info.kind == "several" and isinstance(value, list):
+        value = [each for each in value if any(option.id == each for option in info.options)]
+    # A move or a roll is quicker to make afresh, and a yes or a no should be given anew.
+    if info.kind in ("text", "narration", "number", "choice", "several") and value not in (
+        "",
+        None,
+    ):
+        info.prefill = value if isinstance(value, str | int | list) else None
+
+
+def name_prefills(info: PromptInfo) -> None:
+    """Before the gate fills a prompt in, note which texts it starts from."""
+    for each in (info, *info.fields):
+        if each.prefill == SAID_ALOUD:
+            each.prefill = None
+        elif isinstance(text := each.prefill, str) and (ids := words_in(text)):
+            each.prefill_id = ids[0] if text == handle(ids[0]) else ""
+
+
+def drop_unreadable_prefills(info: PromptInfo, gate: Gate) -> None:
+    for each in (info, *info.fields):
+        if each.prefill_id and not ((read := gate.reading(each.prefill_id)) and read.versions):
+            each.prefill, each.prefill_id = None, ""

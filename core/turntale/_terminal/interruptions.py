@@ -1,0 +1,53 @@
+"""A line that was begun before someone else's move. It means what it meant then, or is not sent."""
+
+import json
+
+from turntale import Option
+from turntale._rules.prompts.labels import spelt
+from turntale._terminal.dialog import Dialog, menu
+from turntale._terminal.drawing.page import glimpse
+from turntale._terminal.game import Showing, TerminalGame
+from turntale._terminal.typed import value_of
+from turntale.sessions import PromptInfo, Refused
+
+
+def is_same(begun: Showing, question: Dialog) -> bool:
+    """A game's question outlasts a change to its options. Play's own are made anew each time."""
+    is_own = not question.prompt.id and question.prompt == begun.question.prompt
+    return (is_own or question is begun.question) and question.asked.key == begun.field.key
+
+
+def as_meant(then: PromptInfo, now: PromptInfo, typed: str) -> str:
+    """Respell a line that names options by their old places, for the list as it is now."""
+    if (then.options, then.suggestions) == (now.options, now.suggestions):
+        return typed
+    value = value_of(then, typed)
+    offered = {option.id for option in now.options}
+    chosen = value if isinstance(value, list) else [value]
+    if then.options and (gone := [each for each in chosen if each not in offered]):
+        message = f"The list changed as you typed, and no longer has {spelt(then.options, gone)}."
+        raise Refused(message, "stale_prompt")
+    return json.dumps(value) if isinstance(value, list) else str(value)
+
+
+def set_aside(
+    terminal: TerminalGame, begun: Showing, question: Dialog, seat: str | None, words: str
+) -> None:
+    """Ask what is to become of words whose question has gone."""
+    closed = "That was begun before the question changed, so it has not been sent."
+    seat = seat or begun.question.seat or terminal.alone
+    is_prose = begun.field.kind in ("text", "narration") or " " in words
+    if begun.question.secret or question.secret or not (is_prose and seat in terminal.here):
+        raise Refused(closed, "stale_prompt")
+    ways = [Option("say", "Add it to the story"), Option("ooc", "Say it out of character")]
+    if question.seat == seat and question.asked.kind in ("text", "narration"):
+        ways.append(Option("answer", f"Use it for “{question.asked.title}”"))
+
+    def use(way: str) -> None:
+        if way == "answer":
+            question.enter(words)
+        elif way != "drop":
+            terminal.note_made(terminal.session.say(seat or "", words, ooc=way == "ooc"))
+
+    title = f"What shall become of “{glimpse(words)}”?"
+    terminal.ask(menu(title, [*ways, Option("drop", "Drop it")], closed), use, seat)

@@ -1,0 +1,31 @@
+// A tap lands a moment after it was aimed. So whatever has just appeared or moved is `settling`,
+// and takes no tap until the finger has had time to notice. Pause is never held back.
+
+import { all } from "./dom.js";
+
+const SETTLING_MS = 500;
+const NOTICEABLE_PX = 12;
+const timers = new WeakMap();
+
+const targets = () => all("#feed, main form, .actions, #tools > *, #unsent > *, #out-of-sight, #panel");
+const topOf = (target) => (target.querySelector(".buttons") ?? target).getBoundingClientRect().top;
+
+export function settle(elements = targets()) {
+  for (const element of elements) {
+    element.classList.add("settling");
+    clearTimeout(timers.get(element));
+    timers.set(element, setTimeout(() => element.classList.remove("settling"), SETTLING_MS));
+  }
+}
+
+/** Run `change`, and let whatever it brings or moves settle. */
+export function settleAfter(change) {
+  const before = new Map(targets().map((target) => [target, topOf(target)]));
+  change();
+  settle(targets().filter((target) => !(Math.abs(topOf(target) - before.get(target)) < NOTICEABLE_PX)));
+}
+
+// Someone who keeps tapping has not noticed yet.
+document.addEventListener("pointerdown", ({ target }) => {
+  if (!target.matches("input, textarea")) settle(all(".settling").filter((each) => each.contains(target)));
+});

@@ -1,0 +1,138 @@
+"""A line means what it meant when it was begun, and a paste is one passage."""
+
+import pytest
+
+from tests.play.table import CTRL_U
+from turntale.sessions import requests
+
+PARAGRAPHS = "We go in by the roof.\n\nNobody hears us."
+
+
+@pytest.fixture(params=["editor", "plain"])
+def start(request, table):
+    """Sit Ana at a terminal of each kind. `ready` waits for some texts and then for her prompt."""
+
+    def start():
+        play = table.terminal("job", "--as", "Ana", *["--plain"] * (request.param == "plain"))
+        play.ready = play.asked if request.param == "editor" else lambda *t: play.see(*t, "> ")
+        return play
+
+    return start
+
+
+def begin(play, question, keys):
+    play.ready(question)
+    play.press(keys)
+    play.see(keys[-1])
+
+
+def finish_plan(play):
+    for question, answer in ("How many go in?", "2"), ("How does it go?", "Well."), ("signal", ""):
+        play.ready(question)
+        play.type(answer)
+    play.ready("Claim your share")
+
+
+def test_a_number_picks_what_it_stood_beside_when_it_was_typed(table, start):
+    session, play = table.new("marked"), start()
+    begin(play, "With what?", "2")
+    session.act("Bo", "pawn", "drill")
+    play.ready("Bo pawns the drill")
+    play.type()
+    finish_plan(play)
+    assert table.moves()[-1].value["tool"] == "key"
+
+
+def test_a_number_whose_option_has_gone_is_not_sent(table, start):
+    session, play = table.new("marked"), start()
+    begin(play, "With what?", "1")
+    session.act("Bo", "pawn", "drill")
+    play.ready("Bo pawns the drill")
+    play.type()
+    assert "How many" not in play.ready("no longer has a diamond drill")
+
+
+def test_a_number_that_is_typed_afresh_is_of_the_new_list(table, start):
+    session, play = table.new("marked"), start()
+    begin(play, "With what?", "2")
+    session.act("Bo", "pawn", "drill")
+    play.ready("Bo pawns the drill")
+    play.type(CTRL_U + "2")
+    finish_plan(play)
+    assert table.moves()[-1].value["tool"] == "coat"
+
+
+def test_words_whose_question_has_gone_answer_no_other(table, start):
+    session, play = table.new(), start()
+    begin(play, "Name the mark", "The old bank")
+    session.answer("Bo", "The Zoo")
+    play.ready("With what?")
+    play.type(" burns")
+    play.ready("What shall become of")
+    play.type("story")
+    play.ready("With what?")
+    assert (table.moves()[-1].kind, table.moves()[-1].value) == ("say", "The old bank burns")
+
+
+def test_an_undo_takes_back_no_move_that_came_as_it_was_typed(table, start):
+    session, play = table.new("marked"), start()
+    begin(play, "With what?", "/undo")
+    session.say("Bo", "Thunder.")
+    play.ready("Thunder.")
+    play.type()
+    play.ready("Look again")
+    assert table.moves()[-1].kind == "say"
+
+
+@pytest.mark.parametrize("text", [PARAGRAPHS, "Ours " * 960 + "end"], ids=["paragraphs", "long"])
+def test_a_paste_is_one_whole_passage(table, start, text):
+    table.new("marked")
+    play = start()
+    for question, answer in ("With what?", "key"), ("How many go in?", "1"):
+        play.ready(question)
+        play.type(answer)
+    play.ready("How does it go?")
+    play.type(text)
+    play.ready("Any signal?")
+    play.type()
+    play.ready("Claim your share")
+    assert (table.moves()[-1].value["story"], table.moves()[-1].value["signal"]) == (text, None)
+
+
+def test_a_slip_can_be_rubbed_out(table, start):
+    table.new()
+    play = start()
+    play.ready("Name the mark")
+    play.type("The Zoo keeper\x17\x7f\x7fp")
+    play.ready("With what?")
+    assert table.moves()[-1].value == "The Zop"
+
+
+def test_a_plain_line_does_not_end_the_game_unasked(table):
+    session = table.store.new("freeplayer", ["Ana", "Bo"], name="job", setup="salt_road")
+    session.answer("Bo", None)
+    out = table.pipe("A rider comes out of the dust.", "no", args=["job", "--as", "Ana"])
+    assert "This ends the game. Go ahead?" in out
+    assert "A rider comes" in out.partition("Not sent")[2]
+    assert not session.status().over
+    table.pipe("Night falls.", "yes", args=["job", "--as", "Ana"])
+    assert session.status().over
+
+
+def test_an_undone_form_is_given_back(table):
+    table.new("marked")
+    table.pipe("key", "2", "By the roof.", "", "/undo", "", "3", "", "")
+    assert table.moves()[-1].value == {
+        "tool": "key",
+        "crew": 3,
+        "story": "By the roof.",
+        "signal": None,
+    }
+
+
+def test_a_request_from_a_browser_is_shown_and_can_be_allowed(table):
+    session = table.new()
+    session.answer("Ana", "The Zoo")
+    session.submit(requests.Undo(), "Bo")
+    assert "Bo asks to take back a move." in table.pipe("/allow", args=["job", "--as", "Ana"])
+    assert [(move.kind, move.player) for move in table.moves()] == [("undo", "Bo")]
