@@ -2,7 +2,7 @@
 
 from freeplayer import advancement, characters, opposition, powers, rulings, season, status_quo
 from freeplayer.challenge import challenge
-from freeplayer.contest import EDIT_MOMENTUM
+from freeplayer.contest import BEGIN_EDITING, EDIT_MOMENTUM
 from freeplayer.outcomes import HOOKS, ContestResult, Standing
 from freeplayer.setups import SALT_ROAD
 from freeplayer.stand_in import stand_in
@@ -42,14 +42,15 @@ def turntale_game() -> Game[Story]:
             *season.OPTIONS,
         ],
         phases=[
-            Phase(characters.offer_lists, name="lists", title="The Host's lists"),
+            Phase(characters.offer_lists, name="lists", title="The Host's lists", setup=True),
             Phase(
                 characters.create_character,
                 name="characters",
                 each=lambda story: story.players,
                 title=characters.heading,
+                setup=True,
             ),
-            Phase(status_quo.opening, title="How things stand"),
+            Phase(status_quo.opening, title="How things stand", setup=True),
             Phase(challenge, until=lambda story: story.closed, title=status_quo.heading),
         ],
         actions=[
@@ -61,7 +62,10 @@ def turntale_game() -> Game[Story]:
             EDIT_MOMENTUM,
             characters.CREATE_LATE,
             *rulings.RULINGS,
+            BEGIN_EDITING,
         ],
+        dice=False,
+        characters=lambda story, seat: [story.name(seat)] if seat in story.characters else [],
         hooks=HOOKS,
         view=view,
         setups=[SALT_ROAD],

@@ -19,6 +19,6 @@ async def challenge(table: Table[Story]) -> None:
     if table.state.challenge:  # The turn before was restarted or skipped halfway.
         table.record(ChallengeSetAside())
     await advancement.begin_new_chapters(table)
-    if await status_quo.challenged(table):
-        outcome = await judge(table) or await contests(table)
+    if aim := await status_quo.challenged(table):
+        outcome = await judge(table, aim.power) or await contests(table)
         await summary.conclude(table, outcome)

@@ -27,28 +27,42 @@ from turntale import (
     Words,
 )
 
-TONE = Choice(
-    "tone",
-    "Lead a Contest: what is its Tone?",
-    [
-        Option(Tone.ADD, "Add", "Its winner brings something new into the story."),
-        Option(Tone.REMOVE, "Remove", "Its winner takes something out of the story."),
-    ],
-    help="A Contest is one round of secret bids, between the Host and whoever sets its Tone. "
-    "Its winner has Momentum: the right to change one thing in the story.",
-)
+
+def _score(story: Story) -> list[tuple[str, str]]:
+    total, scope = story.at_stake.score
+    return [("Goal", story.at_stake.goal), ("Total", str(total)), ("Scope", str(scope))]
+
+
+def _tone(story: Story) -> Choice[Tone]:
+    return Choice(
+        "tone",
+        "Lead a Contest: what is its Tone?",
+        [
+            Option(Tone.ADD, "Add", "Its winner brings something new into the story."),
+            Option(Tone.REMOVE, "Remove", "Its winner takes something out of the story."),
+        ],
+        help="A Contest is one round of secret bids, between the Host and whoever sets its Tone. "
+        "Its winner has Momentum: the right to change one thing in the story.",
+        facts=_score(story),
+    )
+
+
+def _bid(story: Story) -> Number:
+    return Number(
+        "bid",
+        "Your bid",
+        LOWEST_BID,
+        HIGHEST_BID,
+        help="Both bids join the Total. An odd Total gives the Challenger Momentum, an even one "
+        "the Host. A Total above the Scope is success; exactly on it is failure.",
+        facts=_score(story),
+    )
+
+
 GIVE_UP = Confirm(
     "give_up",
     "Give up, and accept the Status Quo",
     help="Momentum already applied stays. The Challenge goes on while any Challenger is left.",
-)
-BID = Number(
-    "bid",
-    "Your bid",
-    LOWEST_BID,
-    HIGHEST_BID,
-    help="Both bids join the Total. An odd Total gives the Challenger Momentum, an even one the "
-    "Host. A Total above the Scope is success; exactly on it is failure.",
 )
 MOMENTUM = {
     Tone.ADD: Narration(
@@ -126,12 +140,20 @@ class MomentumEdited(Event[Story], name="momentum_edited"):
         return f"Or rather, as the Host has it: {self.text}"
 
 
+class EditingBegan(Event[Story], name="editing_began", mechanic=True):
+    def apply(self, story: Story) -> None:
+        story.host_edits = True
+
+    def tell(self, story: Story) -> str:
+        return "From now on the Host may edit a player's Momentum."
+
+
 async def contests(table: Table[Story]) -> Outcome:
     """Play Contests until the Challenge is decided, or every Challenger has given up."""
     story = table.state
     contested = False  # Until then, the only way out is to withdraw at a cost.
     while challengers := story.at_stake.challengers:
-        reply = await table.first((challengers, TONE), (challengers if contested else [], GIVE_UP))
+        reply = await table.first((challengers, _tone), (challengers if contested else [], GIVE_UP))
         if not isinstance(reply.value, Tone):
             table.record(ChallengerLeft(seat=reply.seat, cost=None))
             continue
@@ -165,10 +187,10 @@ async def _contest(table: Table[Story], leader: Seat, tone: Tone) -> None:
 async def _bids(table: Table[Story], leader: Seat) -> Bids:
     challenge = table.state.at_stake
     if challenge.pattern is None:
-        sealed = await table.sealed((leader, HOST), BID)
+        sealed = await table.sealed((leader, HOST), _bid)
         return Bids(challenger=sealed[leader], host=sealed[HOST])
     host = table.resolve(pattern_bid, pattern=challenge.pattern, previous=challenge.last_bids)
-    sealed = await table.sealed(leader, BID)
+    sealed = await table.sealed(leader, _bid)
     return Bids(challenger=sealed[leader], host=host)
 
 
@@ -195,4 +217,17 @@ def _edit_form(story: Story, seat: Seat) -> Form[MomentumEdited] | None:
 
 EDIT_MOMENTUM = Action(
     "edit_momentum", "Edit a player's Momentum", _edit_form, seats=[HOST], public_labels=True
+)
+
+_BEGIN_EDITING = Confirm(
+    "begin_editing",
+    "Begin to edit players' Momentum",
+    help="For when Momentum runs wild. You can then reword it, for the rest of the game.",
+)
+BEGIN_EDITING: Action[Story, bool] = Action(
+    "begin_editing",
+    _BEGIN_EDITING.title,
+    lambda story, seat: _BEGIN_EDITING if story.challenge and not story.host_edits else None,
+    lambda table, seat, _: table.record(EditingBegan()),
+    seats=[HOST],
 )

@@ -17,6 +17,7 @@ from turntale import (
     Text,
     Words,
     YesNo,
+    player,
 )
 
 
@@ -84,14 +85,27 @@ class ChallengeReworked(Event[Story], name="challenge_reworked"):
         return f"On second thoughts the goal is “{self.goal}”, and the plan is this: {self.plan}"
 
 
-SCOPE = Number(
-    "scope",
-    "Accept the Challenge by setting its Scope",
-    LOWEST_SCOPE,
-    HIGHEST_SCOPE,
-    help="How big is the change? 6 is minor, 12 significant, 18 major. More means more Contests. "
-    "Once it is set, nobody can join, withdraw or spend a Power.",
-)
+def _scope(story: Story) -> Number:
+    challengers = story.at_stake.challengers
+    armed = [seat for seat in challengers if story.powers and powers.ready(seat, story).options]
+    may_still = {
+        "May still join": [seat for seat in story.players if seat not in challengers],
+        "May still spend a Power": armed,
+    }
+    return Number(
+        "scope",
+        "Accept the Challenge by setting its Scope",
+        LOWEST_SCOPE,
+        HIGHEST_SCOPE,
+        help="The Scope is how big the change is: 6 is minor, 12 significant, 18 major. More means "
+        "more rounds of bids. Once it is set, nobody can join, withdraw or spend a Power.",
+        facts=[
+            ("Goal", story.at_stake.goal),
+            *((what, ", ".join(map(player, who))) for what, who in may_still.items() if who),
+        ],
+    )
+
+
 VERDICT = Form(
     "verdict",
     "Send the Challenge back, reject it or concede it",
@@ -132,12 +146,17 @@ def _rework(story: Story) -> Form[Aim]:
     )
 
 
-async def judge(table: Table[Story]) -> Outcome | None:
-    """Return how the Challenge ended without a Contest, or None once it has a Scope."""
+async def judge(table: Table[Story], power: str | None) -> Outcome | None:
+    """Return how the Challenge ended without a Contest, or None once it has a Scope.
+
+    `power` is one that was declared with it.
+    """
     story = table.state
+    if power and await powers.spend(table, power):
+        return Outcome.POWER
     while challengers := story.at_stake.challengers:
         reply = await table.first(
-            (HOST, SCOPE),
+            (HOST, _scope),
             (HOST, VERDICT),
             ([seat for seat in story.players if seat not in challengers], JOIN),
             (challengers, WITHDRAW),

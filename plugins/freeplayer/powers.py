@@ -89,10 +89,10 @@ def grant(table: Table[Story], seat: Seat, name: Words | None, descriptors: Word
 def offers(story: Story) -> list[tuple[Seat, partial[Choice[str]]]]:
     """Offer each Challenger the Powers that they have ready."""
     challengers = story.at_stake.challengers if story.powers else []
-    return [(seat, partial(_ready, seat)) for seat in challengers]
+    return [(seat, partial(ready, seat)) for seat in challengers]
 
 
-def _ready(seat: Seat, story: Story) -> Choice[str]:
+def ready(seat: Seat, story: Story) -> Choice[str]:
     return Choice(
         "power",
         "Spend a Power",

@@ -2,6 +2,7 @@
 
 from random import Random
 
+from freeplayer import powers
 from freeplayer.story import HIGHEST_BID, JOURNEY, LOWEST_BID, Story, Tactic
 from turntale import SKIP, WAIT, Prompt, Seat
 
@@ -22,7 +23,9 @@ def stand_in(story: Story, seat: Seat, prompt: Prompt[object], random: Random) -
             who = {"name": _NAMES[story.players.index(seat)], "faction": random.random() < 0.15}
             return who | _journey(random) | _power(story, random, 0.7)
         case "challenge":
-            return {} if story.challenges < CHALLENGES else SKIP
+            is_armed = story.powers and powers.ready(seat, story).options
+            declared = {"power": None} if is_armed and random.random() < 0.8 else {}
+            return declared if story.challenges < CHALLENGES else SKIP
         case "give_up" | "withdraw" | "condition" if random.random() < 0.7:
             return WAIT
         case "close":

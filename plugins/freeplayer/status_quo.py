@@ -1,36 +1,45 @@
 """The Status Quo: the Host describes it, and it holds until a player challenges it."""
 
-from freeplayer import season
+from functools import partial
+
+from freeplayer import powers, season
 from freeplayer.story import HOST, Challenge, Story
-from turntale import Action, Event, Form, Model, Narration, Seat, Table, Text, Words, player
+from turntale import Action, Event, Form, Model, Narration, Prompt, Seat, Table, Text, Words, player
 
 
 class Aim(Model):
     goal: Words
     plan: Words
+    power: str | None = None
 
 
 def aim_fields(goal: Words | None = None, plan: Words | None = None) -> list[Text]:
     how = "How you go about it. It must suit the genre, not be likely."
     return [
-        Text("goal", "Goal", help="What you want to change. Think big.", prefill=goal),
+        Text("goal", "Goal", help="What you want to change: “Free the prisoners”.", prefill=goal),
         Narration("plan", "Plan", help=how, prefill=plan),
     ]
 
 
-CHALLENGE = Form(
-    "challenge",
-    "Challenge the Status Quo",
-    Aim,
-    aim_fields(),
-    help="The Status Quo is how things stand. Talk freely, and say what your character does. When "
-    "you want things otherwise, challenge. Skip if you are content: you can still challenge later.",
-).optional()
+def _challenge(seat: Seat, story: Story) -> Prompt[Aim | None]:
+    power = powers.ready(seat, story)
+    return Form(
+        "challenge",
+        "Challenge the Status Quo",
+        Aim,
+        [*aim_fields(), power.optional()] if story.powers and power.options else aim_fields(),
+        help="The Status Quo is how things stand. When you want things otherwise, challenge it. "
+        "Skip if you are content: you can still challenge later.",
+        meanwhile=f"Play the scene: what does {story.name(seat)} say or do?",
+    ).optional()
+
+
 CLOSE = Narration(
     "close",
     "End the game: tell how the story closes",
     help="There is no set length. Close the story between Challenges, when it feels complete.",
     warning="This ends the game.",
+    meanwhile="You are the world: describe it, and speak for its people.",
 )
 
 
@@ -73,28 +82,29 @@ async def opening(table: Table[Story]) -> None:
     prompt = Narration(
         "status_quo",
         "Describe the Status Quo: how do things stand?",
-        help="Set the scene, with something in it that the players will want to change."
-        + season.reminder(table.state),
+        help="Set the scene, with something in it that the players will want to change, such as a "
+        "town that pays a tyrant for its water." + season.reminder(table.state),
     )
     table.record(StatusQuoDescribed(text=await table.ask(HOST, prompt)))
 
 
-async def challenged(table: Table[Story]) -> bool:
-    """Leave the table to talk. Return whether a Challenge ended that, or else the story's close."""
+async def challenged(table: Table[Story]) -> Aim | None:
+    """Leave the table to talk. Return the Challenge that ended that, unless the story closed."""
     players = table.state.players
+    forms = {seat: partial(_challenge, seat) for seat in players}
     content: list[Seat] = []
     while True:
         restless = [seat for seat in players if seat not in content]
         if restless:
-            reply = await table.first((restless, CHALLENGE), (content, CHALLENGE), (HOST, CLOSE))
+            reply = await table.first((restless, forms), (content, forms), (HOST, CLOSE))
         else:
-            reply = await table.first((HOST, CLOSE), (content, CHALLENGE))
+            reply = await table.first((HOST, CLOSE), (content, forms))
         if reply.seat == HOST:
             table.record(StoryClosed())
-            return False
+            return None
         if isinstance(aim := reply.value, Aim):
             table.record(ChallengeDeclared(seat=reply.seat, goal=aim.goal, plan=aim.plan))
-            return True
+            return aim
         if reply.seat in restless:
             content.append(reply.seat)
             table.tell(f"{player(reply.seat)} is content with the Status Quo.", mechanic=True)

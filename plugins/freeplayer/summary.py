@@ -1,6 +1,7 @@
 """The end of a Challenge: its outcome, and the summary that becomes the new Status Quo."""
 
 from freeplayer import season
+from freeplayer.advancement import ADVANCE
 from freeplayer.story import HOST, Outcome, Story
 from turntale import Event, Form, Narration, Seat, Table, Text, Words
 
@@ -14,7 +15,7 @@ _SENTENCES = {
     Outcome.REJECTED: "But nothing comes of it.",
     Outcome.WITHDRAWN: "The attempt is never made.",
 }
-_WON = "If it was a significant goal, take the action “advance” first."
+_WON = f"If it was a significant goal, first use “{ADVANCE.title}”."
 _SUMMARIES = {
     Outcome.SUCCESS: ("The Challenge succeeds", f"Weave in the Momentum. {_WON}"),
     Outcome.FAILURE: ("The Challenge fails", "The Goal is lost, but the Momentum stays."),

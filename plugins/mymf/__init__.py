@@ -5,12 +5,13 @@ The names exported here are those that its resolution hooks take and return.
 
 from mymf import conflicts, endgame, movement, placement, rulings, scenes, setup, truths, turn
 from mymf.conflicts import Verdict
+from mymf.names import characters_of
 from mymf.pieces import LEADERS, PIECES, Kind, Piece
 from mymf.ready_made import SETUPS
 from mymf.sheets import view
 from mymf.stand_in import play_for_absentee
 from mymf.state import Conflict, Contender, War
-from turntale import Game, Phase, hookimpl
+from turntale import Game, Phase, YesNo, hookimpl
 
 __all__ = ["PIECES", "Conflict", "Contender", "Kind", "Piece", "Verdict", "War"]
 
@@ -29,17 +30,26 @@ def turntale_game() -> Game[War]:
         state=War,
         seats={"leader1": "First Leader", "leader2": "Second Leader", "troops": "Troops"},
         phases=[
-            Phase(setup.pick_genre, title="The genre"),
-            Phase(setup.define_leaders, title="The Leaders"),
-            Phase(setup.define_pieces, each=LEADERS, title="The armies"),
-            Phase(truths.create_truths, title="The Truths"),
-            Phase(setup.decide_stakes, title="The Stakes"),
-            Phase(setup.define_battlefield, title="The battlefield"),
-            Phase(placement.place_pieces, title="The eve of battle"),
+            Phase(setup.pick_genre, title="The genre", setup=True),
+            Phase(setup.define_leaders, title="The Leaders", setup=True),
+            Phase(setup.define_pieces, each=LEADERS, title="The armies", setup=True),
+            Phase(truths.create_truths, title="The Truths", setup=True),
+            Phase(setup.decide_stakes, title="The Stakes", setup=True),
+            Phase(setup.define_battlefield, title="The battlefield", setup=True),
+            Phase(placement.place_pieces, title="The eve of battle", setup=True),
             Phase(turn.turn, until=endgame.triggered, title="The battle"),
             Phase(endgame.final_conflict, title="The Final Conflict"),
         ],
         view=view,
+        options=[
+            YesNo(
+                "framing_opens",
+                "Does a scene that is framed in prose open with that?",
+                help="If not, whoever runs the scene is also asked for an opening.",
+            )
+        ],
+        recommended={"framing_opens": True},
+        characters=characters_of,
         actions=[scenes.TAKE_PART, *endgame.CALLS, rulings.DESCRIBE, *rulings.RULINGS],
         hooks=[movement.legal_moves, conflicts.decide_conflict, endgame.end_triggers],
         setups=SETUPS,

@@ -146,8 +146,8 @@ def conflict_prompt(war: War) -> Prompt[Dispute | None]:
             Narration("proposal", "An outcome that all might agree on", proposal=True).optional(),
         ],
         help="For when two characters want different things. Unless you all agree, a betrayed "
-        "Truth decides it, then a Truth, then being a Leader, then the dice. Skip to say that you "
-        "are ready for the scene to end.",
+        "Truth decides it, then a Truth, then being a Leader, then the higher die. Skip to say "
+        "that you are ready for the scene to end.",
     ).optional()
 
 

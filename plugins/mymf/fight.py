@@ -138,7 +138,7 @@ def _aftermath(war: War) -> Form[Aftermath]:
             Option(fight.occupant, piece_label(war, fight.occupant), "The piece that stood there."),
             Option(BOTH, "Both"),
         ]
-        fields.append(Choice("removed", "Who leaves the board?", options))
+        fields.append(Choice("removed", "Who leaves the board?", options, by_mention=True))
     if mortals:
         whom = "them" if len(mortals) == 2 else piece_label(war, mortals[0])
         fates = "Killed, wounded, captured, fled: anything that takes them out of the story."

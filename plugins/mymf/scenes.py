@@ -15,6 +15,7 @@ from mymf.events.scenes import (
 from mymf.names import character_options, in_prose, name
 from mymf.pieces import EVERYONE, GUESTS, KINGS, LEADERS, PIECES, is_king
 from mymf.setup import NAME_LENGTH, describe
+from mymf.sheets import scene_facts
 from mymf.state import Character, SceneKind, War
 from turntale import (
     Action,
@@ -58,14 +59,16 @@ class Part(Model):
 async def play_scene(table: Table[War]) -> None:
     """Play the scene that has been cast, from wherever it stands."""
     scene = table.state.this_scene
+    is_set = False
     if not scene.framing:
-        await (frame_flashback if scene.kind is SceneKind.FLASHBACK else frame_battle)(table)
+        frame = frame_flashback if scene.kind is SceneKind.FLASHBACK else frame_battle
+        is_set = bool((await frame(table)).setting)
     if not scene.stipulation:
         await stipulate(table)
     if not scene.tone:
         table.record(ToneSet(tone=await table.ask(scene.resolver, TONE)))
     if not scene.opened:
-        await open_scene(table)
+        await open_scene(table, is_set)
 
     while not scene.ended:
         if scene.conflict:
@@ -88,7 +91,7 @@ async def play_freely(table: Table[War]) -> None:
         table.tell(f"{player(reply.seat)} is ready for the scene to end.", mechanic=True)
 
 
-async def frame_flashback(table: Table[War]) -> None:
+async def frame_flashback(table: Table[War]) -> Frame:
     """The framing comes from the piece that was on the square. One Leader at most is absent."""
     framer = table.state.this_scene.framer
     frame = await table.ask(framer, _flashback_frame)
@@ -99,14 +102,16 @@ async def frame_flashback(table: Table[War]) -> None:
     framing = await _cue(table, framer, _framings(table.state), frame.framing, "framing")
     kings = [king for king in KINGS.values() if king != frame.absent]
     _record_frame(table, framing, frame, kings)
+    return frame
 
 
-async def frame_battle(table: Table[War]) -> None:
+async def frame_battle(table: Table[War]) -> Frame:
     """The framing is the Fight itself, and the Framer says who else is there."""
     war, fight = table.state, table.state.this_fight
     frame = await table.ask(war.this_scene.framer, _battle_frame)
     framing = f"The Fight of {in_prose(war, fight.mover)} with {in_prose(war, fight.occupant)}."
     _record_frame(table, framing, frame, fight.characters)
+    return frame
 
 
 async def stipulate(table: Table[War]) -> None:
@@ -123,14 +128,16 @@ async def stipulate(table: Table[War]) -> None:
     table.record(SceneStipulated(stipulation=stipulation))
 
 
-async def open_scene(table: Table[War]) -> None:
-    """Whoever controls the character that the scene is about runs it."""
+async def open_scene(table: Table[War], is_set: bool) -> None:
+    """Whoever controls the character that the scene is about runs it. It `is_set` if its Framer
+    has said where and when it is."""
     scene = table.state.this_scene
     for leader in LEADERS:
         absent = KINGS[leader] not in scene.characters and leader not in scene.parts
         if absent and scene.kind is SceneKind.FLASHBACK:
             take_part(table, leader, await table.ask(leader, _part(table.state, leader)))
-    await table.ask(scene.controller(scene.about), _opening)
+    if not (is_set and table.state.framing_opens):
+        await table.ask(scene.controller(scene.about), _opening)
     table.record(SceneOpened())
 
 
@@ -198,10 +205,12 @@ def _framings(war: War) -> dict[str, str]:
 
 def _who_and_where(war: War) -> list[Prompt[Any]]:
     cast = character_options(war, war.who_can_appear())
+    runs = "Their player runs the scene."
+    example = "Name whom it is about: “Dawn at the ford, and Ilse has not slept.”"
     return [
-        Choice("about", "Whom is it about?", cast, help="Their player runs the scene."),
-        Several("present", "Who else is there?", cast, min=0).optional(),
-        Narration("setting", "Where, when and why?", proposal=True).optional(),
+        Choice("about", "Whom is it about?", cast, help=runs, by_mention=True),
+        Several("present", "Who else is there?", cast, min=0, by_mention=True).optional(),
+        Narration("setting", "Where, when and why?", help=example, proposal=True).optional(),
     ]
 
 
@@ -226,19 +235,18 @@ def _battle_frame(war: War) -> Form[Frame]:
 def _opening(war: War) -> Narration:
     scene = war.this_scene
     title = f"Run the {scene.kind.title()}, which is about {name(war, scene.about)}. What happens?"
-    rule = (
-        f"Open it, and everyone joins in until {player(scene.resolver)} ends it. "
-        f"Framing: “{scene.framing}” Stipulation: “{scene.stipulation}”"
-    )
-    return Narration("scene", title, help=rule)
+    rule = f"Open it, and everyone joins in until {player(scene.resolver)} ends it."
+    return Narration("scene", title, help=rule, facts=scene_facts(war))
 
 
 def _closing(war: War) -> Prompt[str | None]:
     scene = war.this_scene
+    runner = player(scene.controller(scene.about))
     return Narration(
         "end_scene",
         f"End the {scene.kind.title()} when it is time. How does it close?",
-        help=f"Its tone is “{scene.tone}”. Until then all may narrate, or raise a conflict. "
-        "Skip to end it with no more words.",
+        help=f"Close it on its tone, “{scene.tone}”. Skip to end it with no more words.",
+        meanwhile=f"Play the {scene.kind.title()}, which {runner} runs. What do you say or do?",
+        facts=scene_facts(war),
         warning=f"This ends the {scene.kind.title()}.",
     ).optional()

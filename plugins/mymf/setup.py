@@ -43,7 +43,7 @@ FORCES = {
     "bishop_b": ("The second bishop", "Someone else who is close to the Leader."),
     "rook_a": ("The first rook", "A mighty ally, one of a kind, whom the Leader knows by name."),
     "rook_b": ("The second rook", "Another such ally."),
-    "knights": ("The knights", "Veterans known by repute. To name one singly, use `describe`."),
+    "knights": ("The knights", "Veterans known by repute, as a pair: “the Grey Riders”."),
     "pawns": ("The pawns", "The rank and file, as a group: “the river militia”."),
 }
 

@@ -18,7 +18,7 @@ def view(war: War, viewer: Seat | None) -> list[Block]:
         blocks.append(Fields("The war", premise))
     if war.characters or war.truths:
         blocks += [_side(war, leader) for leader in LEADERS]
-    if war.squares:
+    if war.squares or war.battlefield:
         blocks.append(_board(war))
     if war.final:
         blocks += _futures(war)
@@ -60,9 +60,8 @@ def _board(war: War) -> Grid:
     for piece in PIECES.values():
         if square := war.squares.get(piece.id):
             side = LEADERS.index(piece.side)
-            tokens.append(
-                Token(square, _SYMBOLS[side][piece.kind], piece_label(war, piece.id), side)
-            )
+            label = piece_label(war, piece.id)
+            tokens.append(Token(square, _SYMBOLS[side][piece.kind], label, side, piece.id))
     return Grid("The battlefield", SIZE, SIZE, tokens, [name(war, king) for king in KINGS.values()])
 
 
@@ -110,3 +109,14 @@ def _scene(war: War, scene: Scene) -> list[tuple[str, str]]:
         Tone=scene.tone,
         Conflict=scene.conflict.over if scene.conflict else "",
     )
+
+
+def scene_facts(war: War) -> list[tuple[str, str]]:
+    """What those who play a scene need to keep in mind."""
+    scene = war.this_scene
+    truths = [
+        (name(war, character), " ".join(f"“{truth.text}”" for truth in held.values()))
+        for character in scene.characters
+        if (held := war.truths_of(character))
+    ]
+    return _filled(Framing=scene.framing, Restriction=scene.stipulation, Tone=scene.tone) + truths

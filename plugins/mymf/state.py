@@ -90,6 +90,8 @@ class Fight(Model):
 
 
 class War(State):
+    framing_opens: bool = False
+
     genre: str = ""
     stakes: str = ""
     battlefield: str = ""

@@ -14,6 +14,8 @@ from shooting_moon.sheet import (
     SUITORS,
     Agreement,
     Compare,
+    Consent,
+    Finale,
     ResponseKind,
     Romance,
     SecondPool,
@@ -21,7 +23,7 @@ from shooting_moon.sheet import (
 from shooting_moon.stand_in import stand_in
 from shooting_moon.suitor_turn import suitor_turn
 from shooting_moon.view import shared_sheet
-from turntale import Choice, Game, Option, Phase, Rounds, Seat, hookimpl
+from turntale import Choice, Game, Option, Phase, Prompt, Rounds, Seat, YesNo, hookimpl
 
 __all__ = ["Pools", "ResponseKind", "Romance"]
 
@@ -32,7 +34,7 @@ _SUMMARY = (
     "At the end each point is a die, and one last roll decides who gets what they wanted."
 )
 
-_OPTIONS: list[Choice[str]] = [
+_OPTIONS: list[Prompt[object]] = [
     Choice(
         "compare",
         "How are pools compared?",
@@ -56,8 +58,26 @@ _OPTIONS: list[Choice[str]] = [
         [
             Option(Agreement.FRIENDLY, "Friendly", "both teammates"),
             Option(Agreement.HARDCORE, "Hardcore", "either teammate"),
+            Option(Agreement.BOTH, "Both", "both, who also agree on trying and on any alternative"),
         ],
     ),
+    Choice(
+        "finale",
+        "How is the last roll won?",
+        [
+            Option(Finale.POOLS, "Pools", "as in a turn"),
+            Option(Finale.SUCCESSES, "Successes", "by the most fives and sixes"),
+        ],
+    ),
+    Choice(
+        "consent",
+        "When you speak for a teammate, or need a friendly yes, are they asked?",
+        [
+            Option(Consent.ASKED, "Asked", "play waits for their yes"),
+            Option(Consent.GIVEN, "Given", "their yes is taken as given, and they can object"),
+        ],
+    ),
+    YesNo("telling", "Is someone invited to tell what each turn's last roll meant?"),
 ]
 
 
@@ -66,6 +86,10 @@ def _turn_title(state: Romance, seat: Seat) -> str:
     turn = state.turn if state.scene.seat == seat else state.turn + 1
     deed = "sets a test" if seat == BELOVED else "goes courting"
     return f"Act {state.round_of(turn)}: {state.name(seat)} {deed}"
+
+
+def _characters(state: Romance, seat: Seat) -> list[str]:
+    return [name] if (name := state.characters[seat].name) else []
 
 
 @hookimpl
@@ -90,6 +114,9 @@ def turntale_game() -> Game[Romance]:
         ],
         view=shared_sheet,
         options=_OPTIONS,
+        recommended={"agreement": "both", "telling": True},
+        at_one_keyboard={"consent": "given"},
+        characters=_characters,
         actions=ACTIONS,
         hooks=HOOKS,
         setups=SETUPS,

@@ -4,7 +4,17 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from shooting_moon.consent import accepted, consent
-from shooting_moon.contest import break_tie, compare, earn_dice, give_traits, price, roll, score
+from shooting_moon.contest import (
+    break_tie,
+    compare,
+    earn_dice,
+    give_traits,
+    odds,
+    price,
+    roll,
+    score,
+    tell_outcome,
+)
 from shooting_moon.elements import (
     FLIRTATION,
     Passage,
@@ -67,20 +77,21 @@ async def beloved_turn(table: Table[Romance], beloved: Seat) -> None:
     pools = await roll(table, Stage.BELOVED, {seat: state.scene.dice[seat] for seat in state.seats})
     best = compare(table, Stage.BELOVED, pools)
     if len(best) == 1:
-        _win(table, best[0], level)
+        await _win(table, best[0], level)
         why = "You won: give each character a trait, if you like"
         await give_traits(table, best[0], CHARACTERS, why, optional=True)
     else:
         table.tell("For a long moment it could go either way.")
         why = "A tie at the top: give each character a trait before the re-roll, if you like"
         await give_traits(table, beloved, CHARACTERS, why, optional=True)
-        _win(table, await break_tie(table, pools, best), level)
+        await _win(table, await break_tie(table, pools, best), level)
 
 
-def _win(table: Table[Romance], winner: Seat, level: int) -> None:
+async def _win(table: Table[Romance], winner: Seat, level: int) -> None:
     goal = "Dream" if winner == BELOVED else "Prize"
     table.tell(f"{table.state.name(winner)} comes out of it best, and nearer to the {goal}.")
     score(table, winner, level)
+    await tell_outcome(table, winner, f"{table.state.name(winner)} comes out of it best.")
 
 
 async def describe_situation(table: Table[Romance]) -> int:
@@ -118,7 +129,7 @@ async def describe_situation(table: Table[Romance]) -> int:
 
 async def face_hurdle(table: Table[Romance], suitor: Seat, number: int) -> None:
     title = f"Hurdle {number} of {HURDLES} for {table.state.name(suitor)}: how does it strike them?"
-    rule = "Follow through on the situation. They answer with one Response."
+    rule = "Say what the situation throws at them, such as “The stair gives way.” They respond."
     await table.ask(BELOVED, Narration("impact", title, help=rule))
     given = len(table.state.scene.responses)
     while len(table.state.scene.responses) == given:  # A Response that is refused is chosen again.
@@ -139,7 +150,8 @@ def _approaches(table: Table[Romance], suitor: Seat) -> Choice[ResponseKind]:
         if possible.get(kind, True)
     ]
     rule = "The more it costs you, the more dice it adds to your pool."
-    return Choice("approach", f"How does {state.name(suitor)} respond?", options, help=rule)
+    title = f"How does {state.name(suitor)} respond?"
+    return Choice("approach", title, options, help=rule, facts=odds(state))
 
 
 # The six Responses
@@ -170,7 +182,7 @@ async def complicate(table: Table[Romance], suitor: Seat) -> None:
     rule = f"It counts if {player(BELOVED)} approves. If not, you choose again."
     narration = await table.ask(suitor, Narration("complicate", title, proposal=True, help=rule))
     asked = consent("Do you approve?", _terms(table, suitor, ResponseKind.COMPLICATION))
-    if await accepted(table, suitor, narration, [BELOVED], asked):
+    if await accepted(table, suitor, narration, [BELOVED], asked, friends=[BELOVED]):
         earn_dice(table, suitor, suitor, ResponseKind.COMPLICATION, None)
 
 

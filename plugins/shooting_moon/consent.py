@@ -22,7 +22,8 @@ async def settle(
         proposal = await table.first((table.state.seats, prompt))
         question = f"{player(proposal.seat)} proposes {describe(proposal.value)}. Do you agree?"
         others = [seat for seat in deciders if seat != proposal.seat]
-        if await table.agree(others, consent(question, "After a no, anyone may propose another.")):
+        asked = consent(question, "After a no, anyone may propose another.")
+        if await table.agree(others, asked, presumed=table.state.presumed(*others)):
             return proposal.value
 
 
@@ -34,9 +35,14 @@ async def accepted(
     asked: YesNo,
     *,
     anyone: bool = False,
+    friends: Sequence[Seat] = (),
 ) -> bool:
-    """Put a `proposal` narration to the `deciders`. It enters the story only if they accept it."""
+    """Put a `proposal` narration to the `deciders`. It enters the story only if they accept it.
+
+    The `friends` among them are those whose yes a table may take as given.
+    """
     prompt = consent(f"{player(proposer)} suggests: “{narration}” {asked.title}", asked.help)
-    agreed = await table.agree(deciders, prompt, anyone=anyone)
+    presumed = table.state.presumed(*friends)
+    agreed = await table.agree(deciders, prompt, anyone=anyone, presumed=presumed)
     table.tell(narration if agreed else "The suggestion is turned down.", mechanic=not agreed)
     return agreed

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from shooting_moon.events import WordAdded
-from shooting_moon.sheet import CHARACTERS, HALVES, Romance, Trait, TraitKind
+from shooting_moon.sheet import CHARACTERS, SPECIAL, Romance, Trait
 from turntale import (
     Choice,
     Form,
@@ -20,6 +20,7 @@ from turntale import (
 
 FLIRTATION = "flirtation"
 NEW_WORD = "new"
+A_TRAIT = "A few words for their sheet, such as “owes the ferryman”."
 
 
 class Passage(Model):
@@ -42,12 +43,17 @@ class NewWord(Model):
 
 
 def passage(
-    options: Iterable[Option[str]], question: str = "What happens?", *, proposal: bool = False
+    options: Sequence[Option[str]],
+    question: str = "What happens?",
+    *,
+    proposal: bool = False,
+    one_price: bool = True,
 ) -> list[Prompt[object]]:
-    """Return the fields of a `Passage`."""
+    """Return the fields of a `Passage`. At `one_price`, what it names is what it draws on."""
+    hint = "Work in a trait from the sheets, or a word of the World."
     return [
-        Choice("element", "What does it draw on?", options),
-        Narration("narration", question, proposal=proposal),
+        Choice("element", "What does it draw on?", options, by_mention=one_price),
+        Narration("narration", question, help=hint, proposal=proposal),
     ]
 
 
@@ -55,7 +61,7 @@ def twist(name: str, *, proposal: bool = False) -> list[Prompt[object]]:
     """Return the fields of a `Twist` for the character of this name."""
     return [
         Narration("narration", "What happens?", proposal=proposal),
-        Text("trait", f"The trait that {name} gains"),
+        Text("trait", f"The trait that {name} gains", help=A_TRAIT),
     ]
 
 
@@ -64,14 +70,14 @@ def every_trait(state: Romance) -> list[Trait]:
 
 
 def trait_options(state: Romance, traits: Iterable[Trait], earns: str) -> list[Option[str]]:
-    return [Option(trait.id, trait.label, f"{_source(state, trait)}: {earns}") for trait in traits]
+    return [Option(trait.id, trait.label, earns, _source(state, trait)) for trait in traits]
 
 
 def world_options(state: Romance, earns: str, beside: Iterable[Trait] = ()) -> list[Option[str]]:
     """Offer the World. A Place is a word of it too, and is left out when offered `beside` it."""
     offered = {trait.text for trait in beside}
     return [
-        Option(id_, word.text, f"the World: {earns}" if earns else "")
+        Option(id_, word.text, earns, "The World" if earns else "")
         for id_, word in state.world.items()
         if word.text not in offered
     ]
@@ -87,11 +93,11 @@ def flirtation_option(earns: str) -> Option[str]:
 
 
 def new_word_option(earns: str) -> Option[str]:
-    return Option(NEW_WORD, "Something new", f"a word that you then add to the World: {earns}")
+    return Option(NEW_WORD, "Something new", f"{earns}, and you add it to the World")
 
 
 def _source(state: Romance, trait: Trait) -> str:
-    part = "trait" if trait.kind in (*HALVES, TraitKind.GAINED) else trait.kind.title()
+    part = trait.kind.title() if trait.kind in SPECIAL else "traits"
     return f"{state.name(trait.character)}'s {part}"
 
 

@@ -3,10 +3,11 @@
 from enum import StrEnum
 
 from shooting_moon import wording
-from shooting_moon.pools import explain, leaders
+from shooting_moon.pools import explain, leaders, most_successes, successes
 from shooting_moon.sheet import (
     BELOVED,
     But,
+    Finale,
     Pair,
     Response,
     ResponseKind,
@@ -282,6 +283,9 @@ class PoolsCompared(Event[Romance], name="pools_compared", mechanic=True):
 
     def _verdict(self, state: Romance) -> str:
         best, reason = leaders(self.pools, state.compare), explain(self.pools, state.compare)
+        if self.stage is Stage.FINAL and state.finale is Finale.SUCCESSES:
+            counts = sorted(map(successes, self.pools.values()), reverse=True)
+            best, reason = most_successes(self.pools), f"{counts[0]} to {counts[1]} in successes"
         if self.winner is None:
             tied = wording.listed(map(state.name, best))
             return f"{tied} tie: {reason}" if len(best) > 1 else "It is a tie, by a house rule"

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from shooting_moon.contest import break_tie, compare, roll
+from shooting_moon.contest import break_tie, compare, roll, won_by
 from shooting_moon.elements import (
     Passage,
     flirtation_option,
@@ -44,6 +44,7 @@ def _element_form(state: Romance, seat: Seat) -> Form[Passage]:
         Passage,
         passage(options),
         help="Each of your points is a die in the last roll. Describe a deed or a detail for each.",
+        facts=[("Won by", won_by(state, final=True))],
     )
 
 

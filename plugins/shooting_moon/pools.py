@@ -9,6 +9,20 @@ from turntale import Seat
 Pools: TypeAlias = Mapping[Seat, Sequence[int]]
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+HOW_TO_WIN = {
+    Compare.COUNT: "the highest die, and then by having more of that face",
+    Compare.HIGHEST: "the highest die alone",
+    Compare.SORTED: "the highest die, then the next highest, and so on",
+}
+
+
+def successes(faces: Sequence[int]) -> int:
+    return sum(face >= 5 for face in faces)
+
+
+def most_successes(pools: Pools) -> list[Seat]:
+    most = max(map(successes, pools.values()))
+    return [seat for seat, faces in pools.items() if successes(faces) == most]
 
 
 def leaders(pools: Pools, rule: Compare) -> list[Seat]:

@@ -1,7 +1,7 @@
 """The Second Pool: another try after a loss or a tie, paid for with a new trait."""
 
 from shooting_moon.consent import accepted, consent
-from shooting_moon.contest import Rolls, roll
+from shooting_moon.contest import Rolls, roll, won_by
 from shooting_moon.elements import Twist, twist
 from shooting_moon.events import Stage, TraitAdded
 from shooting_moon.sheet import BELOVED, Agreement, Romance, SecondPool, TraitKind, rival
@@ -11,6 +11,7 @@ from turntale import Choice, Form, Option, Seat, Table, player
 SUGGESTION_DICE = 4
 ALTERNATIVE_DICE = 3
 _LET_IT_STAND = "pass"
+_STANDS = "After a no, the first roll stands."
 
 
 async def earn_second_pool(table: Table[Romance], suitor: Seat) -> int:
@@ -21,6 +22,11 @@ async def earn_second_pool(table: Table[Romance], suitor: Seat) -> int:
         return 0
     character = suitor if invoked == TraitKind.CONFLICT else BELOVED
     name, source = state.name(character), state.label(f"{character}.{invoked}")
+    must_agree = [BELOVED] if state.agreement is Agreement.BOTH and state.three_players else []
+    question = f"{player(suitor)} would try a Second Pool, with “{source}”. Do you agree?"
+    trying = consent(question, f"It gives {name} a new trait. {_STANDS}")
+    if not await table.agree(must_agree, trying, presumed=state.presumed(BELOVED)):
+        return 0
     table.tell(f"But it is not over yet, for there is still this: {source}")
 
     title = f"Suggest what comes of {name}'s {invoked.title()}, “{source}”"
@@ -33,13 +39,22 @@ async def earn_second_pool(table: Table[Romance], suitor: Seat) -> int:
         f"If not, {player(suitor)} writes an alternative for {ALTERNATIVE_DICE}.",
     )
     side, hardcore = state.side(suitor), state.agreement is Agreement.HARDCORE
-    if await accepted(table, opponent, suggestion.narration, side, asked, anyone=hardcore):
+    # Nobody's consent to a trait on their own character is presumed.
+    friends = [] if hardcore or character == BELOVED else [BELOVED]
+    told = suggestion.narration
+    if await accepted(table, opponent, told, side, asked, anyone=hardcore, friends=friends):
         table.record(TraitAdded(character=character, text=suggestion.trait, author=opponent))
         return SUGGESTION_DICE
 
     title = f"What comes of “{source}” instead?"
     rule = f"Your alternative earns {dice(ALTERNATIVE_DICE)}. Its trait stays, win or lose."
-    own = await table.ask(suitor, Form("alternative", title, Twist, twist(name), help=rule))
+    fields = twist(name, proposal=bool(must_agree))
+    own = await table.ask(suitor, Form("alternative", title, Twist, fields, help=rule))
+    asked = consent(f"Do you agree, with “{own.trait}” as a trait for {name}?", _STANDS)
+    if must_agree and not await accepted(
+        table, suitor, own.narration, must_agree, asked, friends=friends
+    ):
+        return 0
     table.record(TraitAdded(character=character, text=own.trait, author=suitor))
     return ALTERNATIVE_DICE
 
@@ -65,6 +80,7 @@ def _invocation(state: Romance, suitor: Seat) -> Choice[str]:
         "second_pool",
         "Try a Second Pool?",
         [*options, Option(_LET_IT_STAND, "Let it stand", "the turn ends, with no points")],
-        help=f"Call on your Conflict or the Beloved's Obstacle for new dice. They {joins} "
-        f"against the roll that {player(rival(suitor))} has already made.",
+        help="That is a second roll, bought with your Conflict or the Beloved's Obstacle. Its dice "
+        f"{joins} against the roll that {player(rival(suitor))} has already made.",
+        facts=[("Won by", won_by(state))],
     )

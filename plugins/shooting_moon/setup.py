@@ -60,8 +60,8 @@ async def choose_attribute(table: Table[Romance], seat: Seat) -> None:
     prompt = Text(
         "attribute",
         "Give the Beloved an Attribute",
-        help="A word or two for something that people in this Setting find desirable: "
-        "a look, a virtue, a talent, a fortune. The Beloved gets six.",
+        help="A word or two for something that people in this Setting find desirable, "
+        "such as “quick-witted” or “rich”. The Beloved gets six.",
     )
     text = await table.ask(seat, prompt)
     table.record(TraitAdded(character=BELOVED, kind=TraitKind.ATTRIBUTE, text=text, author=seat))
@@ -80,10 +80,11 @@ def _pair_form(state: Romance, seat: Seat) -> Form[PairWritten]:
         partial(PairWritten, author=seat),
         [
             Choice("attribute", "Which Attribute?", _unused_attributes(state)),
-            Text("synonym", "Something like it"),
-            Text("antonym", "Its opposite"),
+            Text("synonym", "Something like it", help="For “generous”, perhaps “open-handed”."),
+            Text("antonym", "Its opposite", help="For “generous”, perhaps “stingy”."),
         ],
-        help="Each Suitor will get one of the two as a trait. Who gets which is settled next.",
+        help="Each Suitor will get one of the two as a trait: a few words on their sheet that earn "
+        "dice when they are worked into the story. Who gets which is settled next.",
     )
 
 
@@ -169,17 +170,17 @@ CIRCUMSTANCES = {
     SUITOR1: Text(
         TraitKind.OPPORTUNITY.value,
         "The Beloved's Opportunity: what leaves them free to be courted?",
-        help="It is one of the Beloved's traits. Talk it over if you like; the choice is yours.",
+        help="Such as “newly widowed” or “home on leave”. It is one of the Beloved's traits.",
     ),
     SUITOR2: Text(
         TraitKind.OBSTACLE.value,
         "The Beloved's Obstacle: what trouble are they up against?",
-        help="Hurdles can be made of it, and calling on it buys a second roll.",
+        help="Such as “her father's debts”. Trouble can be made of it, and it buys a second roll.",
     ),
     BELOVED: Text(
         TraitKind.DREAM.value,
         "Your Dream: what does the Beloved long to achieve?",
-        help="Your points go towards this, as the Suitors' go towards the Prize.",
+        help="Such as “to captain a ship”. Your points go towards this, not towards a Suitor.",
     ),
 }
 
@@ -317,15 +318,22 @@ def pairs_each(state: Romance) -> int:
 _ASSIGN, _MODIFY = "Assigning the pairs", "The “but”s"
 
 SETUP: list[Phase[Romance] | Rounds[Romance]] = [
-    Phase(choose_setting, title="The Setting"),
-    Phase(choose_attribute, CHARACTERS, rounds=attributes_each, title="The Beloved's Attributes"),
-    Phase(write_pair, CHARACTERS, rounds=pairs_each, title="Synonyms and antonyms"),
+    Phase(choose_setting, title="The Setting", setup=True),
+    Phase(
+        choose_attribute,
+        CHARACTERS,
+        rounds=attributes_each,
+        title="The Beloved's Attributes",
+        setup=True,
+    ),
+    Phase(write_pair, CHARACTERS, rounds=pairs_each, title="Synonyms and antonyms", setup=True),
     Rounds(
         [
             Phase(assign_own, SUITORS, title=_ASSIGN),
             Phase(assign_rival, SUITORS, when=two_players, title=_ASSIGN),
             Phase(assign_last, [BELOVED], title=_ASSIGN),
-        ]
+        ],
+        setup=True,
     ),
     Rounds(
         [
@@ -334,12 +342,13 @@ SETUP: list[Phase[Romance] | Rounds[Romance]] = [
             Phase(modify_both, [BELOVED], title=_MODIFY),
         ],
         rounds=pairs_each,
+        setup=True,
     ),
-    Phase(describe_beloved, CHARACTERS, title="The Beloved's circumstances"),
-    Phase(choose_belongings, SUITORS, title="Person, Place and Thing"),
-    Phase(choose_conflict, SUITORS, title="Conflicts"),
-    Phase(name_characters, title="The characters"),
-    Phase(begin_world, title="The World"),
-    Phase(grow_world, CHARACTERS, title="The World"),
-    Phase(choose_prize, title="The Prize"),
+    Phase(describe_beloved, CHARACTERS, title="The Beloved's circumstances", setup=True),
+    Phase(choose_belongings, SUITORS, title="Person, Place and Thing", setup=True),
+    Phase(choose_conflict, SUITORS, title="Conflicts", setup=True),
+    Phase(name_characters, title="The characters", setup=True),
+    Phase(begin_world, title="The World", setup=True),
+    Phase(grow_world, CHARACTERS, title="The World", setup=True),
+    Phase(choose_prize, title="The Prize", setup=True),
 ]

@@ -33,6 +33,17 @@ class SecondPool(StrEnum):
 class Agreement(StrEnum):
     FRIENDLY = "friendly"
     HARDCORE = "hardcore"
+    BOTH = "both"
+
+
+class Consent(StrEnum):
+    ASKED = "asked"
+    GIVEN = "given"
+
+
+class Finale(StrEnum):
+    POOLS = "pools"
+    SUCCESSES = "successes"
 
 
 class TraitKind(StrEnum):
@@ -138,6 +149,9 @@ class Romance(State):
     compare: Compare = Compare.COUNT
     second_pool: SecondPool = SecondPool.ALONE
     agreement: Agreement = Agreement.FRIENDLY
+    finale: Finale = Finale.POOLS
+    consent: Consent = Consent.ASKED
+    telling: bool = False
 
     setting: Words | None = None
     prize: Words | None = None
@@ -176,10 +190,16 @@ class Romance(State):
         return self.standing(character, *(kind for kind in TraitKind if kind not in SPECIAL))
 
     def label(self, element: str) -> str:
-        """The words that an element's id stands for: a trait's, a World word's, or its own."""
+        """The words that an element's id stands for: a trait, a name, a word, or itself."""
+        if element in self.characters:
+            return self.name(element)
         if element in self.traits:
             return self.traits[element].label
         return self.world[element].text if element in self.world else element
+
+    def presumed(self, *seats: Seat) -> tuple[Seat, ...]:
+        """Those of some seats whose consent is taken as given."""
+        return seats if self.consent is Consent.GIVEN else ()
 
     def has_scored(self, turn: int) -> bool:
         """Whether this turn's points are given. Playing it afresh would then give them twice."""

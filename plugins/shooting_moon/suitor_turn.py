@@ -3,8 +3,18 @@
 from functools import partial
 
 from shooting_moon.consent import accepted, consent
-from shooting_moon.contest import compare, earn_dice, give_traits, price, roll, score
+from shooting_moon.contest import (
+    compare,
+    earn_dice,
+    give_traits,
+    odds,
+    price,
+    roll,
+    score,
+    tell_outcome,
+)
 from shooting_moon.elements import (
+    A_TRAIT,
     Passage,
     every_trait,
     flirtation_option,
@@ -26,7 +36,7 @@ from shooting_moon.sheet import (
     rival,
 )
 from shooting_moon.wording import dice
-from turntale import Choice, Form, Narration, Seat, Table, Text, Words, YesNo, player
+from turntale import Choice, Form, Narration, Option, Seat, Table, Text, Words, YesNo, player
 
 HURDLE_DICE = 5
 RESPONSES = 3
@@ -59,16 +69,21 @@ async def suitor_turn(table: Table[Romance], suitor: Seat) -> None:
 
     counts = table.state.scene.dice
     pools = await roll(table, Stage.FIRST, {opponent: counts[opponent], suitor: counts[suitor]})
-    first = compare(table, Stage.FIRST, pools)
-    await resolve(table, suitor, first, stake)
-    if first == [suitor] or not (count := await earn_second_pool(table, suitor)):
+    best = compare(table, Stage.FIRST, pools)
+    await resolve(table, suitor, best, stake)
+    if best == [suitor]:
         return
-
-    second = compare(table, Stage.SECOND, await roll_second_pool(table, suitor, count, pools))
-    if set(second) != set(first):
-        await resolve(table, suitor, second, stake)
-    else:
-        table.tell("It makes no difference.")
+    if count := await earn_second_pool(table, suitor):
+        first, pools = best, await roll_second_pool(table, suitor, count, pools)
+        best = compare(table, Stage.SECOND, pools)
+        if set(best) != set(first):
+            await resolve(table, suitor, best, stake)
+        else:
+            table.tell("It makes no difference.")
+    if best == [opponent]:
+        await tell_outcome(table, opponent, f"Your Hurdle stops {table.state.name(suitor)}.")
+    elif best != [suitor]:
+        await tell_outcome(table, suitor, "It ends in a tie.")
 
 
 # Free play and the Hurdle
@@ -80,7 +95,9 @@ async def choose_location(table: Table[Romance], suitor: Seat) -> None:
             "location",
             f"Where does {state.name(suitor)} find {state.name(BELOVED)}?",
             [*world_options(state, ""), new_word_option("a new location")],
-            help="Your turn opens on a scene with the Beloved, somewhere in the World.",
+            help="Your turn opens on a scene with the Beloved, somewhere in the World: the web of "
+            "places and things that you all draw on.",
+            by_mention=True,
         )
 
     table.record(LocationChosen(word=await named(table, suitor, await table.ask(suitor, prompt))))
@@ -98,13 +115,15 @@ async def play_until_hurdle(table: Table[Romance], suitor: Seat) -> Words:
 
 async def free_play(table: Table[Romance], suitor: Seat) -> None:
     state = table.state
-    rule = f"No dice yet. Play on as you like until {player(rival(suitor))} cuts in with a Hurdle."
+    rule = f"No dice yet. Play on as you like until {player(rival(suitor))} cuts in with trouble."
+    prize = [("The Prize", state.prize)] if state.prize else []
+    dream = [("The Dream", each.text) for each in state.standing(BELOVED, TraitKind.DREAM)]
     voice = "" if state.three_players else f" Speak for {state.name(BELOVED)} too."
     opening = f"Set the scene: how does {state.name(suitor)} go after the Prize?{voice}"
-    await table.ask(suitor, Narration("free_play", opening, help=rule))
+    await table.ask(suitor, Narration("free_play", opening, help=rule, facts=prize))
     if state.three_players:
         reply = f"How does {state.name(BELOVED)} answer, with the Dream in mind?"
-        await table.ask(BELOVED, Narration("free_play", reply, help=rule))
+        await table.ask(BELOVED, Narration("free_play", reply, help=rule, facts=dream))
 
 
 def _hurdle_form(state: Romance, suitor: Seat) -> Form[Hurdle]:
@@ -114,17 +133,21 @@ def _hurdle_form(state: Romance, suitor: Seat) -> Form[Hurdle]:
         *state.standing(suitor, TraitKind.CONFLICT),
         *state.standing(BELOVED, TraitKind.OBSTACLE),
     ]
+    opponent = rival(suitor)
+    own = [
+        Option(opponent, state.name(opponent), earns, "Your own character, in person"),
+        *trait_options(state, state.standing(opponent, TraitKind.CONFLICT), earns),
+    ]
+    elements = [*sheet_options(state, traits, earns), new_word_option(earns), *own]
     return Form(
         "hurdle",
         f"“As luck would have it…” Cut in with a Hurdle for {state.name(suitor)}",
         Hurdle,
         [
-            *passage(
-                [*sheet_options(state, traits, earns), new_word_option(earns)], "What goes wrong?"
-            ),
-            Text("stake", f"The trait that {state.name(suitor)} gains if you win"),
+            *passage(elements, "What goes wrong?"),
+            Text("stake", f"The trait that {state.name(suitor)} gains if you win", help=A_TRAIT),
         ],
-        help=f"Let the scene run until you see your chance, then spoil it. "
+        help="A Hurdle is trouble that gets in love's way: a storm, a jealous aunt, you. "
         f"You roll {dice(HURDLE_DICE)} against what three Responses can earn.",
     )
 
@@ -146,7 +169,7 @@ async def respond(table: Table[Romance], suitor: Seat) -> None:
             f"Is that what {table.state.name(partner)} does?",
             f"A yes earns your side {earns}; a no costs nothing.",
         )
-        if await accepted(table, seat, answer.narration, [partner], asked):
+        if await accepted(table, seat, answer.narration, [partner], asked, friends=[partner]):
             earn_dice(table, seat, suitor, ResponseKind.FOR_PARTNER, answer.element)
     else:
         table.tell(answer.narration)
@@ -168,15 +191,15 @@ def _response_form(table: Table[Romance], suitor: Seat, seat: Seat, state: Roman
         *world_options(state, own, beside=state.traits_of(seat)),
         flirtation_option(own),
     ]
-    fields = passage(options, proposal=True)
-    rule = "Each Response adds dice to your side's pool."
+    fields = passage(options, proposal=True, one_price=not partner)
+    rule = "A Response shows how you meet the Hurdle, and adds dice to your side's pool."
     if partner:
         question = f"Is this a suggestion for what {state.name(partner)} does?"
         terms = f"Then it earns {theirs}. Drawing on one of their traits is always a suggestion."
         fields.append(YesNo("for_partner", question, help=terms).optional())
         rule += " Either of you may give it, for your own character or as a suggestion."
     title = f"Response {len(state.scene.responses) + 1} of {RESPONSES}: meet the Hurdle"
-    return Form("response", title, Answer, fields, help=rule)
+    return Form("response", title, Answer, fields, help=rule, facts=odds(state))
 
 
 # Resolving a pool
@@ -189,6 +212,7 @@ async def resolve(table: Table[Romance], suitor: Seat, best: list[Seat], stake: 
         table.tell(f"{name} and {state.name(BELOVED)} {outcome}.")
         for seat in state.side(suitor):
             score(table, seat)
+        await tell_outcome(table, suitor, f"{name} gets past the Hurdle.")
         for seat in state.side(suitor):
             await give_traits(
                 table, seat, [seat], "You won: add a trait, if you like", optional=True

@@ -73,8 +73,8 @@ def _character(state: Romance, id_: Seat) -> Sheet:
     blocks: list[Block] = [about] if about else []
     if id_ in state.seats:
         goal = "the Dream" if id_ == BELOVED else "the Prize"
-        note = f"won {goal}" if state.winner == id_ else f"towards {goal}"
-        blocks.append(Track("Points", character.points, BOXES, note))
+        note = f"won {goal}" if state.winner == id_ else f"each a die towards {goal}"
+        blocks.append(Track("Points", character.points, BOXES, note, tally=True))
     for part, kinds in _PARTS.items():
         if traits := state.written(id_, *kinds):
             blocks.append(Items(part, [_item(trait) for trait in traits]))

@@ -5,7 +5,7 @@ import pytest
 
 def test_a_question_says_whose_it_is_where_the_game_stands_and_what_each_option_earns(table):
     table.new("marked")
-    out = table.pipe()
+    out = table.pipe("By the roof.")
     assert "Ana (Boss) · Plan\nLay the plan\n  A drill takes two to carry.\n" in out
     assert "  1. a diamond drill · 2 dice\n" in out
     assert "/2 Bo may: Walk away" in out
@@ -54,7 +54,7 @@ def test_a_slip_in_a_field_is_caught_at_once_and_an_ambiguous_one_lists_the_cand
     out = table.pipe("copied", "key", "9")
     assert "could mean any of: 2 (a copied key), 3 (a copied uniform)" in out
     assert "! '9' will not do. Type a number from 1 to 4." in out
-    assert "How does it go?" not in out
+    assert "Any signal?" not in out
 
 
 def test_back_returns_to_a_field_and_keeps_the_others(table):
@@ -99,7 +99,7 @@ def test_a_form_that_the_input_leaves_unfinished_is_printed(table):
 
 def test_a_required_field_cannot_be_skipped(table):
     table.new("marked")
-    out = table.pipe("", "/skip", "/aloud", "/done")
+    out = table.pipe("In.", "", "/skip", "/aloud", "/done")
     assert out.count("\n! ") == 3
     assert table.moves() == []
 
@@ -118,8 +118,8 @@ def test_a_command_without_its_slash_is_pointed_out(table):
 
 def test_real_dice_are_asked_for(table):
     table.new("planned", manual_dice=True)
-    out = table.pipe("20000", "30000", "7 1", "6,5")
-    assert "Type 2 faces, spaced apart, each from 1 to 6." in out
+    out = table.pipe("20000", "30000", "7 1", "65")
+    assert "Type 2 faces, each from 1 to 6." in out
     assert "rolls [6] [5] by hand." in out
     assert "Loot  ■■■■■■■■■■■□ 11 of 12" in out
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.play.table import CTRL_U
+from tests.play.table import CTRL_C, CTRL_U
 from turntale.sessions import requests
 
 PARAGRAPHS = "We go in by the roof.\n\nNobody hears us."
@@ -21,13 +21,16 @@ def start(request, table):
 
 
 def begin(play, question, keys):
+    if question == "With what?":
+        play.ready("How does it go?")
+        play.type("By the roof.")
     play.ready(question)
     play.press(keys)
     play.see(keys[-1])
 
 
 def finish_plan(play):
-    for question, answer in ("How many go in?", "2"), ("How does it go?", "Well."), ("signal", ""):
+    for question, answer in ("How many go in?", "2"), ("signal", ""):
         play.ready(question)
         play.type(answer)
     play.ready("Claim your share")
@@ -66,11 +69,11 @@ def test_words_whose_question_has_gone_answer_no_other(table, start):
     session, play = table.new(), start()
     begin(play, "Name the mark", "The old bank")
     session.answer("Bo", "The Zoo")
-    play.ready("With what?")
+    play.ready("How does it go?")
     play.type(" burns")
     play.ready("What shall become of")
     play.type("story")
-    play.ready("With what?")
+    play.ready("How does it go?")
     assert (table.moves()[-1].kind, table.moves()[-1].value) == ("say", "The old bank burns")
 
 
@@ -88,40 +91,63 @@ def test_an_undo_takes_back_no_move_that_came_as_it_was_typed(table, start):
 def test_a_paste_is_one_whole_passage(table, start, text):
     table.new("marked")
     play = start()
-    for question, answer in ("With what?", "key"), ("How many go in?", "1"):
-        play.ready(question)
-        play.type(answer)
     play.ready("How does it go?")
     play.type(text)
-    play.ready("Any signal?")
-    play.type()
-    play.ready("Claim your share")
+    play.ready("With what?")
+    play.type("key")
+    finish_plan(play)
     assert (table.moves()[-1].value["story"], table.moves()[-1].value["signal"]) == (text, None)
+
+
+def test_a_pasted_command_takes_all_its_lines(table, start):
+    table.new("marked")
+    play = start()
+    play.ready("How does it go?")
+    play.type("/say Dogs.\nThen rain.")
+    play.ready("in the story")
+    assert table.moves()[-1].value == "Dogs.\nThen rain."
+
+
+def test_a_line_that_a_pause_cuts_into_is_kept_for_its_question(table, start):
+    session, play = table.new(), start()
+    begin(play, "Name the mark", "The old bank")
+    session.pause()
+    play.ready("Play is paused")
+    play.type()
+    play.ready("are kept")
+    session.resume()
+    play.ready("Enter keeps")
+    play.type()
+    play.ready("How does it go?")
+    assert table.moves()[-1].value == "The old bank"
 
 
 def test_a_slip_can_be_rubbed_out(table, start):
     table.new()
     play = start()
     play.ready("Name the mark")
+    play.press("Teh" + CTRL_C)
+    play.ready()
     play.type("The Zoo keeper\x17\x7f\x7fp")
-    play.ready("With what?")
+    play.ready("How does it go?")
     assert table.moves()[-1].value == "The Zop"
 
 
 def test_a_plain_line_does_not_end_the_game_unasked(table):
     session = table.store.new("freeplayer", ["Ana", "Bo"], name="job", setup="salt_road")
     session.answer("Bo", None)
-    out = table.pipe("A rider comes out of the dust.", "no", args=["job", "--as", "Ana"])
+    lines = "A rider comes out of the dust.", "1", "He rides on.", "no"
+    out = table.pipe(*lines, args=["job", "--as", "Ana"])
     assert "This ends the game. Go ahead?" in out
-    assert "A rider comes" in out.partition("Not sent")[2]
-    assert not session.status().over
-    table.pipe("Night falls.", "yes", args=["job", "--as", "Ana"])
+    assert "He rides on." in out.partition("Not sent")[2]
+    assert (table.moves()[-1].kind, session.status().over) == ("say", False)
+    table.pipe("1", "Night falls.", "yes", args=["job", "--as", "Ana"])
     assert session.status().over
 
 
 def test_an_undone_form_is_given_back(table):
     table.new("marked")
-    table.pipe("key", "2", "By the roof.", "", "/undo", "", "3", "", "")
+    table.pipe("key", "2", "By the roof.", "", "/undo", "", "", "3", "")
     assert table.moves()[-1].value == {
         "tool": "key",
         "crew": 3,

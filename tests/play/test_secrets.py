@@ -87,7 +87,7 @@ def test_hands_and_private_questions_come_behind_the_passing_of_the_keyboard(tab
 def test_a_private_action_leaves_nothing_in_the_open_even_when_play_is_cut_short(table):
     table.new("marked")
     play = table.terminal()
-    play.asked("With what?")
+    play.asked("How does it go?")
     play.type("/actions Bo")
     play.asked("Pass the keyboard to Bo.")
     play.type()

@@ -18,9 +18,9 @@ def test_newcomers_get_from_no_argument_to_a_saved_story(table):
         "Enter begins.": "",
         "Who goes next?": "Bo",
         "Name the mark": "The Op" + TAB,
+        "How does it go?": "By the roof,\x1b\rat dusk,\\\rin silence.",
         "With what?": "key",
         "How many go in?": "2",
-        "How does it go?": "By the roof,\x1b\rat dusk,\\\rin silence.",
         "Any signal?": "",
         "It is sealed": "20000",
         "Ana's answer is sealed.": "30000",
@@ -56,7 +56,7 @@ def test_ctrl_c_and_ctrl_d_leave_with_every_move_saved(table, key):
     play = table.terminal()
     play.asked("Who goes next?")
     play.type("Ana: The Zoo")
-    play.asked("With what?")
+    play.asked("How does it go?")
     play.press(key)
     assert play.finish() == 0
     assert "play job" in play.in_the_open.partition("Every move is saved. To go on:")[2]
@@ -66,7 +66,7 @@ def test_ctrl_c_and_ctrl_d_leave_with_every_move_saved(table, key):
 def test_ctrl_c_first_clears_the_line_then_warns_of_a_form_and_then_prints_it(table):
     table.new("marked")
     play = table.terminal()
-    play.asked("With what?")
+    play.asked("How does it go?")
     play.press("uniform" + CTRL_C)
     play.asked()
     play.type(UP)
@@ -87,7 +87,7 @@ def test_another_seats_moves_arrive_without_spoiling_a_half_typed_line(table):
     session.say("Bo", "Somewhere grand, please.")
     play.asked("Somewhere grand, please.")
     play.type(" Mint")
-    play.asked("With what?")
+    play.asked("How does it go?")
     assert table.moves()[-1].value == "The Royal Mint"
 
 
@@ -98,7 +98,7 @@ def test_a_half_typed_secret_is_dropped_when_its_question_goes(table):
     play.press("/ooc hm")
     play.see("hm")
     session.undo()
-    play.asked("With what?")
+    play.asked("How does it go?")
     play.type("key")
     play.asked("How many go in?")
     assert [move.kind for move in table.moves()] == ["undo"]
@@ -107,7 +107,7 @@ def test_a_half_typed_secret_is_dropped_when_its_question_goes(table):
 def test_a_form_that_another_seat_closes_is_printed(table):
     session = table.new("marked")
     play = table.terminal("job", "--as", "Ana")
-    play.asked("With what?")
+    play.asked("How does it go?")
     play.type("drill")
     play.asked("How many go in?")
     session.answer("Bo", "yes")

@@ -20,7 +20,7 @@ from tests.record.playing import (
     start,
 )
 from turntale._store.sql import SqlStorage
-from turntale.sessions import Store, requests
+from turntale.sessions import Fault, Store, requests
 
 DOOMED = "regretted"
 
@@ -215,3 +215,20 @@ def test_an_unfinished_scrub_is_remembered_and_finished_by_whoever_next_can(
     with open_store(path) as later:
         later.doctor() if whoever == "doctor" else later.open("camp").say("Bo", "Onward.")
     assert files_holding(path, DOOMED) == []
+
+
+def test_a_fork_that_cannot_lose_a_struck_text_says_so(on_disk, session, monkeypatch):
+    create = SqlStorage.create
+
+    def full(*_):
+        raise Fault("The disk is full.", "store_failed")
+
+    def overtaken(storage, name, records):
+        read = list(records)
+        session.strike("w4.1")
+        monkeypatch.setattr(SqlStorage, "append", full)
+        return create(storage, name, read)
+
+    monkeypatch.setattr(SqlStorage, "create", overtaken)
+    with pytest.raises(Fault, match="full"):
+        on_disk.fork("camp", "spur")

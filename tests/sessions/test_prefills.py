@@ -21,7 +21,7 @@ def camp(store):
 def starts_from(session, who, key, viewer=None):
     prompts = session.status(viewer or who).prompts
     (prompt,) = (each for each in prompts if (each.seat, each.key) == (session.seat(who), key))
-    return {field.key: field.prefill for field in prompt.fields} or prompt.prefill
+    return {field.key: field.prefill for field in prompt.fields[:2]} or prompt.prefill
 
 
 def test_an_undone_answer_comes_back_to_its_own_seat(camp):

@@ -72,6 +72,7 @@ def test_a_turn_is_played(new_table, engine):
     with engine() as driver:
         bo = Screen(driver)
         driver.get(table.links["Bo"])
+        bo.tap("[data-prompt=challenge] summary")
         bo.find("[name='field.goal']").send_keys("Free the mules")
         session.say("Ana", "The wind drops.")
         bo.sees("The wind drops.", "#feed")

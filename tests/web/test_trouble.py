@@ -269,7 +269,7 @@ def test_the_owners_page_lists_the_rest_beside_a_damaged_session(address, client
             store.new("freeplayer", NAMES, name=name)
         run_sql(str(address), "UPDATE turntale_moves SET body = '{' WHERE session = 2")
         page = client.get(server.owner_link).text
-    assert all(text in page for text in (">sound<", "Waiting for Ana", "broken is damaged"))
+    assert all(text in page for text in (">Sound<", "Waiting for Ana", "broken is damaged"))
 
 
 def test_health_says_so_while_postgresql_is_frozen_and_then_recovers(

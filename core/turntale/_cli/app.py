@@ -75,7 +75,7 @@ def _register(panel: str, *commands: Callable[..., None]) -> None:
 
 
 _register("Start", play.play, games.games, games.rules, sessions.new, sessions.sessions)
-_register("Play", moves.show, moves.answer, moves.act, moves.say, run.run)
+_register("Play", moves.show, moves.wait, moves.answer, moves.act, moves.say, run.run)
 _register("Host", hosting.serve, hosting.invite, hosting.revoke)
 _register("Go back", repair.undo, repair.redo, repair.restart, sessions.fork)
 _register("Repair", repair.amend, repair.strike, repair.handover)

@@ -15,6 +15,7 @@ import typer
 from turntale._cli.app import app
 from turntale._cli.failure import INTERRUPTED, PIPE_CLOSED, REFUSED, report
 from turntale._cli.invocation import Invocation
+from turntale._cli.output import program
 from turntale.sessions import Catalog, Fault, Refused, TurntaleError
 
 _ALSO_AFTER_THE_COMMAND = ("db", "verbose", "log_json", "traceback")
@@ -102,7 +103,16 @@ def _valued_options(command: Any) -> Iterator[str]:
 def _root() -> Any:
     root = typer.main.get_command(app)
     _share_options(root, [each for each in root.params if each.name in _ALSO_AFTER_THE_COMMAND])
+    _hide_types_of_flags(root)
     return root
+
+
+def _hide_types_of_flags(command: Any) -> None:
+    for param in command.params:
+        if getattr(param, "is_flag", False):
+            param.metavar = ""
+    for each in getattr(command, "commands", {}).values():
+        _hide_types_of_flags(each)
 
 
 def _share_options(group: Any, options: list[Any]) -> None:
@@ -121,7 +131,7 @@ def _wrong_usage(error: typer.TyperException) -> Refused:
     stop = "" if message.endswith((".", "?")) else "."
     if "extra argument" in message:
         stop += " Put quotes around a value that has spaces."
-    command = ctx.command_path if ctx else "turntale"
+    command = program() + (ctx.command_path.removeprefix("turntale") if ctx else "")
     return Refused(f"{message}{stop} See '{command} --help'.", "wrong_usage")
 
 

@@ -21,7 +21,7 @@ GameName = Annotated[
     str, Argument(metavar="GAME", help="A game's id or title.", autocompletion=completion.games)
 ]
 _AS = Option(
-    "--as", metavar="SEAT", help="A seat's id or a player's name.", autocompletion=completion.seats
+    "--as", metavar="SEAT", help="A seat, a player or a character.", autocompletion=completion.seats
 )
 As = Annotated[str, _AS]
 MaybeAs = Annotated[str | None, _AS]

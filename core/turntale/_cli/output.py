@@ -4,8 +4,10 @@ import codecs
 import json
 import re
 import shlex
+import shutil
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -56,11 +58,20 @@ def print_note(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
+def program() -> str:
+    """Return what runs this program from the user's shell, where it may not be on the PATH."""
+    started = Path(sys.argv[0])
+    on_path = shutil.which("turntale")
+    if started.stem != "turntale" or (on_path and Path(on_path).resolve() == started.resolve()):
+        return "turntale"
+    return str(started if started.parent != Path() else started.absolute())
+
+
 def command_line(
     db: str | None, command: str, session: str, *values: str, flags: Sequence[str] = ()
 ) -> str:
     """Spell a command on a session of the same store, ready for a shell."""
     store = ["--db", db] if db else []
     if session.startswith("-"):  # It would be taken for a flag.
-        return shlex.join(["turntale", *store, command, *flags, "--", session, *values])
-    return shlex.join(["turntale", *store, command, session, *values, *flags])
+        return shlex.join([program(), *store, command, *flags, "--", session, *values])
+    return shlex.join([program(), *store, command, session, *values, *flags])

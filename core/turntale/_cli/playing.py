@@ -36,7 +36,7 @@ def start(
     with ExitStack() as stack:
         keyboard = _keyboard(page, stack)
         try:
-            lobby = Lobby(store, page, keyboard, bots)
+            lobby = Lobby(store, page, keyboard, bots, together=not people)
             session = found if isinstance(found, Session) else lobby.enter(found, new_flags)
         except (Leaving, EOFError, KeyboardInterrupt):
             page.line("No game was started.")

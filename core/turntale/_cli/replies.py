@@ -1,13 +1,17 @@
 """Replies for a person to read. Importing this loads rich."""
 
+from collections.abc import Iterable
 from functools import partial
+from itertools import takewhile
 
 from turntale._cli.output import command_line, print_text
 from turntale._printable import isolated
-from turntale._terminal.drawing.log import draw_events
+from turntale._rules.prompts.writing import invitation
+from turntale._terminal.drawing.log import draw_entry, draw_events
 from turntale._terminal.drawing.page import ACCENT, STRONG, Page, console
+from turntale._terminal.drawing.passages import draw_passage
 from turntale._terminal.drawing.status import draw_status
-from turntale.sessions import PromptInfo, Session, Status
+from turntale.sessions import LogEntry, PromptInfo, Session, Status
 
 _MARGIN = 5
 
@@ -21,13 +25,24 @@ class ReplyPrinter:
         self._command = partial(command_line, db)
 
     def move(self, move: int, seat: str | None = None, owner: bool = False) -> None:
-        entry = next(self._session.log(seat, owner=owner, since=move - 1))
-        self._page.line(entry.text, lead=(f"{move:<{_MARGIN - 1}} ", ACCENT))
-        draw_events(self._page, entry.events, _MARGIN)
+        """Tell a move, and the consent that it takes for granted."""
+        entries = self._session.log(seat, owner=owner, since=move - 1)
+        for entry in takewhile(lambda each: each.move == move or each.via == "presumed", entries):
+            self._page.line(entry.text, lead=(f"{entry.move:<{_MARGIN - 1}} ", ACCENT))
+            draw_events(self._page, entry.events, _MARGIN)
+
+    def log(self, entries: Iterable[LogEntry]) -> None:
+        for entry in entries:
+            draw_entry(self._page, entry)
 
     def table(self, status: Status, *, view: bool) -> None:
         """Draw a status without its events, which belong to `move`."""
         status.events = []
+        if status.news:
+            earlier = f"{status.earlier} earlier passages are in the log" * bool(status.earlier)
+            self._page.heading("Since your last move", earlier)
+            for passage in status.news:
+                draw_passage(self._page, status, passage)
         self._page.gap()
         draw_status(self._page, status, view=view)
         print_text()
@@ -44,6 +59,11 @@ class ReplyPrinter:
         elif not awaited:
             keeping = self._command("story", status.session, flags=["-o", "story.html"])
             self._suggest("To keep the story:", keeping)
+        elif invited := invitation(status.prompts, who := viewer or awaited[0].seat):
+            narrating = self._command("say", status.session, "TEXT", flags=["--as", who])
+            self._suggest(invited.meanwhile, narrating)
+            for own in [each for each in status.prompts if each.seat == who][:1]:
+                self._suggest(f"Or: {own.title}", self._answering(status, own))
         else:
             prompt = next((each for each in awaited if each.seat == viewer), awaited[0])
             self._suggest(f"{_waiting_for(status)} For example:", self._answering(status, prompt))
@@ -64,7 +84,7 @@ class ReplyPrinter:
         for field in required or prompt.fields[:1]:
             flags += ["--field", f"{field.key}={_example(field)}"]
         flags += ["--as", prompt.seat]
-        if sum(each.seat == prompt.seat for each in status.prompts) > 1:
+        if prompt.warning or sum(each.seat == prompt.seat for each in status.prompts) > 1:
             flags += ["--prompt", prompt.key]
         return self._command("answer", status.session, *values, flags=flags)
 
@@ -85,8 +105,12 @@ def _example(prompt: PromptInfo) -> str:
         case "yes_no" | "confirm":
             return "yes"
         case "choice" | "several":
-            return ",".join(option.id for option in prompt.options[: prompt.min or 1])
+            return ",".join(option.id for option in prompt.options[: prompt.min or 1]) or (
+                "OPTION" * bool(prompt.left_out)
+            )
         case "grid_move":
-            return "".join(f"{step.start} {step.end}" for step in prompt.moves[:1])
+            return "".join(f"{step.start} {step.end}" for step in prompt.moves[:1]) or (
+                "FROM TO" * bool(prompt.left_out)
+            )
         case _:
             return "TEXT"

@@ -10,12 +10,12 @@ import msgspec
 
 from turntale._rules import limits
 from turntale._rules.actions import Action
-from turntale._rules.errors import Misuse
+from turntale._rules.errors import Misuse, Refused
 from turntale._rules.game import Game, Setup
 from turntale._rules.hooks import PROJECT, HouseRule
 from turntale._rules.models import State
 from turntale._rules.phases import Phase, Rounds
-from turntale._rules.prompts.base import Prompt
+from turntale._rules.prompts.base import Prompt, Verbatim
 
 _ID = re.compile(r"[a-z][a-z0-9_]*")
 
@@ -23,7 +23,7 @@ _ID = re.compile(r"[a-z][a-z0-9_]*")
 def check_declaration(game: Game[Any]) -> None:
     """Raise `Misuse`, listing all that is wrong with the game."""
     # The later checks take it for granted that each part is the right kind of thing.
-    for checks in ([_kinds], [_state, _seats, _phases, _hooks, _ids]):
+    for checks in ([_kinds], [_state, _recommended, _seats, _phases, _hooks, _ids]):
         if problems := [problem for check in checks for problem in check(game)]:
             raise Misuse("; ".join(problems))
 
@@ -41,13 +41,16 @@ def _kinds(game: Game[Any]) -> Iterator[str]:
     for name in ("id", "title", "summary", "credit"):
         if not isinstance(getattr(game, name), str):
             yield f"{name} must be a string"
-    for name in ("view", "stand_in"):
+    for name in ("view", "stand_in", "characters"):
         if not (getattr(game, name) is None or callable(getattr(game, name))):
             yield f"{name} must be a function"
     for name, kind in (("options", Prompt), ("actions", Action), ("setups", Setup)):
         given = getattr(game, name)
         if not (isinstance(given, Sequence) and all(isinstance(each, kind) for each in given)):
             yield f"{name} must be a list of {kind.__name__} objects"
+    for name in ("recommended", "at_one_keyboard"):
+        if not isinstance(getattr(game, name), Mapping):
+            yield f"{name} must map the keys of options to values"
     for name in ("phases", "hooks"):
         if not isinstance(getattr(game, name), Sequence):
             yield f"{name} must be a list"
@@ -67,6 +70,15 @@ def _state(game: Game[Any]) -> Iterator[str]:
     for option in game.options:
         if option.key not in fields:
             yield f"the option {option.key!r} needs a field of that name in the state"
+
+
+def _recommended(game: Game[Any]) -> Iterator[str]:
+    options = {option.key: option for option in game.options}
+    for key, value in (*game.recommended.items(), *game.at_one_keyboard.items()):
+        try:
+            options[key]._read(value, Verbatim())
+        except (KeyError, Refused):
+            yield f"the recommended {key}={value!r} is not a value of an option"
 
 
 def _seats(game: Game[Any]) -> Iterator[str]:

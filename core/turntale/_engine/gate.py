@@ -90,6 +90,10 @@ class Gate:
         """Say whether the viewer may see the value of a move that `prepare` was given."""
         return not move.secret or self.admits((move.seat or "",)) or str(move.move) in self._opened
 
+    def is_sealed(self, move: Move) -> bool:
+        """Say whether such a move is a sealed answer that has yet to be revealed."""
+        return move.secret == "sealed" and str(move.move) not in self._opened
+
     def reading(self, words: str) -> Reading | None:
         """Return a text that `prepare` met, or None if the viewer may not read it."""
         return self._readings.get(words)
@@ -115,7 +119,7 @@ class Gate:
         closed = [text.id for text in texts if not self.admits(text.to)]
         subjects = {*closed, *map(_answer_of, closed)}
         subjects.update(str(move.move) for move in moves if move.secret == "sealed")
-        reveals = self._reveals(subjects) if subjects and not self.owner else ()
+        reveals = self._reveals(subjects) if subjects else ()
         self._opened = {reveal.subject for reveal in reveals if self.admits(reveal.to)}
         self._readings = {}
         for text in texts:

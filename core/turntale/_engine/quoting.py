@@ -5,7 +5,8 @@ import re
 from turntale._printable import isolated
 
 _JOINING_WORD = re.compile(
-    r"(?:…|\.\.\.)?\s*(an?|and|because|but|for|if|of|or|that|the|to|when|with),? +(?=\S)",
+    r"(?:…|\.\.\.)?\s*(an?|and|because|but|for|if|of|or|that|the|to|when|with)"
+    r"(?:,|…|\.\.\.)? +(?=\S)",
     re.IGNORECASE,
 )
 

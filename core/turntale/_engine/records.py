@@ -108,7 +108,9 @@ class Move(Struct, omit_defaults=True):
     value: Any = UNSET
     secret: Secrecy = ""
     ruling: bool = False
-    via: Literal["", "stand_in", "setup"] = ""
+    via: Literal["", "stand_in", "setup", "presumed"] = ""
+    voice: str = ""
+    """The name of the character who speaks a narration. It holds handles."""
     title: str = ""
     """The prompt's or the action's. With `labels`, it lets the log be worded without the game."""
     labels: Labels = []

@@ -28,6 +28,12 @@ class Scheduler:
         """Find a turn's phase by name, or if the rules have dropped that name, by its place."""
         return self.phases[self._index.get(turn.phase, min(turn.at[0], len(self.phases) - 1))]
 
+    def step_of_setup(self, turn: TurnStarted) -> tuple[int, int] | None:
+        """If a turn is part of the setup, return which step it is in, from 1, and of how many."""
+        steps = [g for g in self._groups if g.setup or all(phase.setup for phase in g.phases)]
+        group = self._groups[self._group_of[self._index[self.phase_of(turn).name]]]
+        return next(((n, len(steps)) for n, each in enumerate(steps, 1) if each is group), None)
+
     def again(self, turn: TurnStarted, state: State) -> TurnStarted | None:
         """Return the same turn as today's rules see it, or the next if they have no such turn."""
         phase = self.phase_of(turn)

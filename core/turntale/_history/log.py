@@ -114,8 +114,8 @@ class History:
             for entry, move in zip(entries, moves, strict=True)
         ]
 
-    def records(self, last: int) -> Iterator[Record]:
-        for entries in self.pages(1, last):
+    def records(self, last: int, first: int = 1) -> Iterator[Record]:
+        for entries in self.pages(first, last):
             yield from self.with_texts(entries, [self.decode(entry.body) for entry in entries])
 
     def texts(self, ids: Collection[str], every_version: bool = False) -> list[StoredText]:
@@ -157,14 +157,15 @@ class History:
 
     def play_backwards(self, line: LineOfPlay) -> Iterator[Move]:
         """Stream the moves of play on a line, newest first. Most callers want only a few."""
-        size = 4
         for span in line.backwards():
-            last = span.stop - 1
-            while last >= span.start:
-                first = max(span.start, last - size + 1)
-                moves = map(self.decode, reversed(self.storage.bodies(self.id, first, last)))
-                yield from (move for move in moves if move.kind in PLAY)
-                last, size = first - 1, min(size * 2, PAGE)
+            yield from (move for move in self.backwards(span) if move.kind in PLAY)
+
+    def backwards(self, span: range) -> Iterator[Move]:
+        last, size = span.stop - 1, 4
+        while last >= span.start:
+            first = max(span.start, last - size + 1)
+            yield from map(self.decode, reversed(self.storage.bodies(self.id, first, last)))
+            last, size = first - 1, min(size * 2, PAGE)
 
     def gate(
         self, line: LineOfPlay, seat: Seat | None, owner: bool, settings: TableSettings

@@ -6,7 +6,7 @@ from turntale._engine.records import Move
 from turntale._engine.shape import SEED
 from turntale._printable import isolated
 from turntale._rules.errors import Fault, Refused, brief, some
-from turntale._rules.matching import find
+from turntale._rules.matching import find, loose
 from turntale._rules.models import Seat
 
 
@@ -60,6 +60,11 @@ class TableSettings:
         """Name whoever wrote a move's texts. Those of a setup, a line or a veil are nobody's."""
         seat = None if move.via == "setup" else move.seat
         return seat and self.player_before(seat, move.move)
+
+    def has(self, who: str) -> bool:
+        """Say whether `who` is the id of a seat or the name of a player."""
+        names = *self.players, *self.players.values()
+        return who in names or loose(who) in map(loose, names)
 
     def seat(self, who: str) -> Seat:
         """Return the seat that has this id, or whose player has this name."""

@@ -17,6 +17,7 @@ from turntale._history.state import SessionState
 from turntale._moves import play, repair, requests
 from turntale._moves.dispatch import carry_out, value_of
 from turntale._moves.draft import Draft
+from turntale._moves.voices import for_seat
 from turntale._moves.writer import MoveWriter, checked_request, request_reused
 from turntale._present.sentences import bare_labels
 from turntale._rules.actions import Ruling
@@ -40,6 +41,7 @@ def submit(
     except msgspec.ValidationError as error:
         raise Refused(f"The request has a wrong value. {error}.", "malformed") from None
     if isinstance(request, requests.SeatRequest):
+        request = for_seat(state, request)
         if request.as_ is not None and state.settings.seat(request.as_) != seat:
             raise Refused("A request can be made only for one's own seat.", "not_allowed")
         request = replace(request, as_=seat)
@@ -159,8 +161,11 @@ def _needs_nobody(rehearsal: Draft) -> bool:
     move, state = rehearsal.move, rehearsal.state
     if move.seat is None or len(state.settings.players) == 1:
         return True
-    if move.jump is None or move.jump.crossed or len(move.jump.moves) > 1:
+    if move.jump is None or move.jump.crossed:
         return False
+    if len(move.jump.moves) > 1:  # An objection takes back only consent that was presumed.
+        jumped = map(state.history.move, move.jump.moves)
+        return move.kind == "undo" and all(each.via == "presumed" for each in jumped)
     only = state.history.move(move.jump.moves[0])
     # A redo of a ruling or a restart would be making it again, unasked.
     overrules = move.kind == "redo" and (only.ruling or only.kind == "restart")

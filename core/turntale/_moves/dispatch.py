@@ -1,13 +1,16 @@
 """The one place where a request becomes a move."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, cast
 
 from msgspec import UNSET
 
-from turntale._engine.records import Kind
+from turntale._engine.match import Match
+from turntale._engine.records import Kind, move_of
 from turntale._moves import play, repair, requests
 from turntale._moves.strike import request_lapsing, strike_everywhere
+from turntale._moves.voices import for_seat
 from turntale._moves.writer import MoveWriter
 from turntale._rules.errors import Fault, Refused
 from turntale._rules.matching import pairs
@@ -18,21 +21,39 @@ _STAND_IN_TRIES = 50
 
 def carry_out(writer: MoveWriter, request: requests.Request) -> int:
     """Make the move that a request asks for, with nobody's consent, and return its number."""
+    if isinstance(request, requests.SeatRequest) and isinstance(request.as_, str):
+        # The held state may be behind, and a name is then one that it does not know yet.
+        is_known = writer.newest().settings.has(request.as_)
+        request = request if is_known else for_seat(writer.state(), request)
     kind, fill_in, args = plan(request)
+    if kind == "strike":
+        with request_lapsing(writer.history):
+            move = writer.make(kind, request.request, fill_in, *args)
+        strike_everywhere(writer, writer.history.move(move).key)
+        return move
     if isinstance(request, requests.Answer) and request.auto:
         stand_in = play.StandIn()
-        return _keep_trying(writer, stand_in, request.request, stand_in.answer, *args[:2])
-    if kind != "strike":
-        return writer.make(kind, request.request, fill_in, *args)
-    with request_lapsing(writer.history):
+        move = _keep_trying(writer, stand_in, request.request, stand_in.answer, *args[:2])
+    else:
         move = writer.make(kind, request.request, fill_in, *args)
-    strike_everywhere(writer, writer.history.move(move).key)
-    return move
+    return _and_presumed(writer, move) if kind == "answer" else move
 
 
 def play_on(writer: MoveWriter, seats: Sequence[str] | None) -> int:
     stand_in = play.StandIn()
-    return _keep_trying(writer, stand_in, None, stand_in.play, seats)
+    return _and_presumed(writer, _keep_trying(writer, stand_in, None, stand_in.play, seats))
+
+
+def _and_presumed(writer: MoveWriter, move: int) -> int:
+    """Follow a move with each yes that it takes for granted. If one fails, its seat is asked."""
+    with suppress(Refused, Fault):
+        while isinstance(match := writer.newest().match, Match):
+            # One that an undo has opened again was objected to.
+            due = [q.id for q in match.questions if q.presumed and not q.origin]
+            if not due or move_of(due[0]) < move:
+                break
+            writer.make("answer", None, play.presume, due[0])
+    return move
 
 
 def plan(request: requests.Request) -> tuple[Kind, Callable[..., None], tuple[Any, ...]]:
@@ -50,7 +71,8 @@ def plan(request: requests.Request) -> tuple[Kind, Callable[..., None], tuple[An
         case requests.Act():
             return verb, play.act, (who, request.action, value_of(request), request.reason)
         case requests.Say():
-            return "talk" if request.ooc else verb, play.say, (who, request.text)
+            voice = _unless_none(request.voice)
+            return "talk" if request.ooc else verb, play.say, (who, request.text, *voice)
         case requests.Undo():
             return verb, repair.undo, (who, request.to, request.force, request.expect)
         case requests.Redo():

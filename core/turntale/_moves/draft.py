@@ -21,7 +21,7 @@ from turntale._present.status import problem_of
 from turntale._rules import limits
 from turntale._rules.errors import Refused
 from turntale._rules.models import Audience
-from turntale._rules.words import OPEN, Words, handle
+from turntale._rules.words import OPEN, SAID_ALOUD, Words, handle
 
 
 class Draft:
@@ -85,6 +85,23 @@ class Draft:
         move.events, move.rules = events, match.rules.version
         move.phase, move.turn = (turn.phase, turn.turn) if turn else ("", 0)
         move.open = open_prompts(match, move.move)
+        spoken = [event for event in events if SAID_ALOUD in event.text]
+        if spoken and (text := self._said_aloud()):
+            for event in spoken:
+                event.text = event.text.replace(SAID_ALOUD, handle(text))
+
+    def _said_aloud(self) -> str | None:
+        """Return the text that stands for what was just spoken, or for the proposal just agreed to.
+
+        The rules are given the bare words "(said aloud)", so their sentences lack its handle.
+        """
+        texts, history = self.texts, self.state.history
+        if isinstance(self.move.value, bool):
+            before = history.play_backwards(self.state.line())
+            proposal = next(m for m in before if m.kind != "say" and not isinstance(m.value, bool))
+            texts = history.texts([ref.id for ref in proposal.words])
+        spoken = [each.id for each in texts if (each.text, each.to) == (SAID_ALOUD, None)]
+        return spoken[0] if len(spoken) == 1 else None
 
     def seal(self, request: str | None, content: object) -> Record:
         move, nonce = self.move, os.urandom(chain.SALT_BYTES).hex()

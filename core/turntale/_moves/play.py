@@ -10,6 +10,7 @@ from turntale._engine.match import Match
 from turntale._engine.records import Move
 from turntale._engine.stand_in import propose_action, propose_answer
 from turntale._moves.draft import Draft
+from turntale._moves.voices import voice_of
 from turntale._rules.actions import REASON, Action, Ruling
 from turntale._rules.asking import Question
 from turntale._rules.blame import guarded
@@ -58,13 +59,27 @@ def action_named(match: Match, name: str) -> Action[Any, Any]:
     raise unknown("action", name, actions)
 
 
-def say(draft: Draft, who: str, text: str) -> None:
+def say(draft: Draft, who: str, text: str, voice: str | None = None) -> None:
     narration = draft.move.kind == "say"
     draft.made_by(who)
     if narration:
         _check_not_paused(draft)
         draft.match(mismatch_ok=True)
     draft.move.value = draft.keep(checked(text), narration=narration)
+    if voice is not None and not narration:
+        raise Refused("Talk out of character has no voice. Narrate it instead.", "invalid_value")
+    if voice is not None:
+        draft.move.voice = voice_of(draft, voice)
+
+
+def presume(draft: Draft, prompt: str) -> None:
+    """Give the yes that is taken for granted."""
+    match = _in_play(draft)
+    for question in match.questions:
+        if question.id == prompt:
+            draft.move.via = "presumed"
+            return _answer(draft, match, question, True)
+    raise Refused("It has been answered meanwhile.", "stale_prompt")
 
 
 def restart(draft: Draft, who: str | None, skip: bool, expect: int | None = None) -> None:

@@ -1,5 +1,6 @@
 """The moves that stand outside the rules. Each function fills in a draft, or refuses."""
 
+import re
 from collections.abc import Iterator
 
 from turntale._engine.records import Move, StoredText, move_of
@@ -7,7 +8,9 @@ from turntale._engine.rewind import plan_redo, plan_undo, redoable, reopened
 from turntale._history.log import History, no_such_move, no_such_text, text_id
 from turntale._history.state import SessionState
 from turntale._moves.draft import Draft
-from turntale._rules.errors import Refused
+from turntale._present.log import texts_holding
+from turntale._rules.errors import Refused, brief, some
+from turntale._rules.matching import loose
 from turntale._rules.models import Seat
 from turntale._rules.validation import checked_player
 from turntale._rules.words import author, checked, handle
@@ -60,7 +63,7 @@ def _stand_as_after(draft: Draft, target: Move) -> None:
 def amend(draft: Draft, who: str, words: str, text: str, expect: int | None = None) -> None:
     move, history = draft.move, draft.state.history
     move.seat = draft.state.settings.seat(who)
-    original = readable(draft.state, move.seat, words)
+    original = readable(draft.state, move.seat, _id_of(draft.state, move.seat, words))
     if original.text is None:
         raise Refused("That text was struck, and cannot be amended.", "struck")
     newest = max(history.texts([original.id]), key=lambda version: move_of(version.id))
@@ -71,6 +74,20 @@ def amend(draft: Draft, who: str, words: str, text: str, expect: int | None = No
     (written,) = (w for w in history.move(move_of(original.id)).words if w.id == original.id)
     move.key, draft.audience = original.id, original.to
     move.value = draft.keep(checked(text, written.max_length, written.max_words))
+
+
+def _id_of(state: SessionState, seat: Seat, words: str) -> str:
+    """Return a text's id, given that or a few of its words."""
+    if re.fullmatch(r"w?[\d.]*", loose(words)):
+        return words
+    found = texts_holding(state, seat, words)
+    if len(found) > 1:
+        listed = some((f"{each.id} ({brief(each.text)})" for each in found), 5)
+        message = f"{brief(words)} is in several texts. Give more words, or an id: {listed}."
+        raise Refused(message, "ambiguous", candidates=[each.id for each in found])
+    if not found:
+        raise Refused(f"No text that you can read holds {brief(words)}.", "unknown_words")
+    return found[0].id
 
 
 def strike(draft: Draft, words: str) -> None:

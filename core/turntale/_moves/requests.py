@@ -1,7 +1,8 @@
 """What can be asked of a session: one class for each verb.
 
 A request's fields are the keys that `turntale run` reads, and its JSON is a line for `run`. `as_`
-is a seat's id or its player's name, and `request` is an id that makes a retry safe.
+is a seat's id, or the name of its player or its character. `request` is an id that makes a retry
+safe.
 """
 
 from typing import Any, Literal
@@ -46,6 +47,8 @@ class Act(ValueRequest, kw_only=True):
 class Say(SeatRequest, kw_only=True):
     text: str
     ooc: bool = False
+    voice: str | None = None
+    """The character who speaks it: one of the seat's own, or any minor one."""
 
 
 class _Rewind(SeatRequest, kw_only=True):
@@ -68,7 +71,10 @@ class Restart(SeatRequest, kw_only=True):
 
 
 class Amend(SeatRequest, kw_only=True):
-    """With `expect`, refuse if the text has been amended since that move."""
+    """`words` is a text's id, or some of its words.
+
+    With `expect`, refuse if the text has been amended since that move.
+    """
 
     words: str
     text: str

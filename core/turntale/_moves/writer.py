@@ -10,6 +10,7 @@ from turntale._engine import chain
 from turntale._engine.match import Match
 from turntale._engine.records import CARE, Kind, Move, Record, Snapshot
 from turntale._history.log import History, no_such_move
+from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
 from turntale._moves.chores import Chores
 from turntale._moves.draft import Draft
@@ -56,6 +57,10 @@ class MoveWriter:
         self._held, self._restores = self._newest() or self.load(head), self.history.restores
         return self._held
 
+    def newest(self) -> SessionState:
+        """Return the held state, without asking the store for news if there is one."""
+        return self._newest() or self.state()
+
     def _newest(self) -> SessionState | None:
         """Return the held state, unless the log has since been seen to be otherwise."""
         held, seen = self._held, self.history.seen
@@ -80,7 +85,7 @@ class MoveWriter:
             checked_request(content)
         lost_to: list[Tip] = []
         while True:
-            state = self._newest() or self.state()
+            state = self.newest()
             # Looked up after the state is fixed, so that a twin stored later causes a conflict.
             if request and (earlier := self.repeat_of(request, content)):
                 return earlier
@@ -89,7 +94,7 @@ class MoveWriter:
                 fill_in(draft, *args)
                 record = draft.seal(request, content)
                 snapshot = self._snapshot(draft)
-                self.context.storage.append(self.history.id, state.hash, record, snapshot)
+                self.context.storage.append(self.history.id, state.hash, [record], snapshot)
             except Conflict:
                 self._held = None
                 lost_to.append(self.history.tip())
@@ -107,7 +112,7 @@ class MoveWriter:
                 raise
             else:
                 self._advance(state, record)
-                self.announce(state)
+                self.announce(state.settings, state.last)
                 return record.entry.move
 
     def repeat_of(self, request: str, content: object) -> int | None:
@@ -159,10 +164,10 @@ class MoveWriter:
         if move.jump and any(self.history.move(each).kind != "say" for each in move.jump.moves):
             self._held = None
 
-    def announce(self, state: SessionState) -> None:
+    def announce(self, settings: TableSettings, move: Move) -> None:
         if self._quiet:
             return
-        move, name, players = state.last, self.history.name, state.settings.players
+        name, players = self.history.name, settings.players
         self.context.diagnostics.note(
             "move_stored", name, move.move, kind=move.kind, seat=move.seat
         )
@@ -170,7 +175,7 @@ class MoveWriter:
         for plugin in self.context.registry.listeners:
             notice = Notice(
                 session=name,
-                game=state.settings.opening.game,
+                game=settings.opening.game,
                 move=move.move,
                 kind=move.kind,
                 seat=move.seat,

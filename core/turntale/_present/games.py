@@ -9,6 +9,7 @@ def game_info(registry: Registry, id_: str) -> GameInfo:
     book, plugin = registry.games[id_]
     game, seats = book.game, list(book.game.seats)
     defaults = book.option_defaults(seats)
+    advice = game.recommended, game.at_one_keyboard
     return GameInfo(
         id=game.id,
         title=game.title,
@@ -19,7 +20,11 @@ def game_info(registry: Registry, id_: str) -> GameInfo:
         min_players=game.min_players or len(seats),
         max_players=len(seats),
         phases=[phase.name for phase in book.scheduler.phases],
-        options=[OptionInfo(option._info(), defaults[option.key]) for option in game.options],
+        options=[
+            OptionInfo(option._info(), defaults[key], *(each.get(key) for each in advice))
+            for key, option in {each.key: each for each in game.options}.items()
+        ],
+        dice=game.dice,
         actions=[
             ActionInfo(a.id, a.title, isinstance(a, Ruling), [s for s in seats if a._allows(s)])
             for a in game.actions

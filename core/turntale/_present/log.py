@@ -14,6 +14,7 @@ from turntale._history.state import SessionState
 from turntale._present.replies import LogEntry, WordsInfo
 from turntale._present.sentences import sentence
 from turntale._present.status import events_of, timestamp
+from turntale._rules.matching import loose
 from turntale._rules.models import Seat
 from turntale._threads import lazy
 
@@ -80,6 +81,7 @@ class LogReader:
             secret=move.secret or UNSET,
             ruling=move.ruling or UNSET,
             via=move.via or UNSET,
+            voice=move.voice or UNSET,
             words=[],
             events=events_of(move, gate),
         )
@@ -106,6 +108,16 @@ def text_of(state: SessionState, gate: Gate, words: str) -> WordsInfo:
             if text.id == id_:
                 return text
     raise no_such_text(words)
+
+
+def texts_holding(state: SessionState, seat: Seat, part: str) -> list[WordsInfo]:
+    """List the texts that the seat can read and that hold `part`, newest first. Undone ones count
+    only if no other does."""
+    found: dict[bool, list[WordsInfo]] = {True: [], False: []}
+    for move, entry in LogReader(state.history, state.last.move, 0, seat, False):
+        readable = (each for each in entry.words if move.kind != "amend" and not each.struck)
+        found[entry.live] += [each for each in readable if loose(part) in loose(each.text)]
+    return (found[True] or found[False])[::-1]
 
 
 def _texts_of(move: Move, gate: Gate) -> list[WordsInfo]:

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Literal
 
+from turntale._engine.gate import STRUCK
 from turntale._engine.records import SCRIPTED, WORDS_ID, Move, StoredEvent, move_of
 from turntale._history.log import Progress, reported
 from turntale._present.log import LogReader
@@ -61,6 +62,8 @@ class _MovePassages:
             text, texts = f"{who} corrects a text.", []
         elif topic == "strike":
             text = "A text is struck from the record."
+        elif move.via == "presumed":
+            topic, text = "presumed", f"{who}'s consent is taken as given."
         elif topic in ("answer", "act"):
             told = [each.text for each in move.events if each.name != "turn_started"]
             if any(words.narration for words in entry.words):
@@ -76,6 +79,7 @@ class _MovePassages:
         notice = self._passage(id=f"m{move.move}", kind="notice", text=text, topic=topic)
         notice.seat, notice.texts = move.seat, texts
         notice.private = move.secret == "private" and self._gate.shows_answer(move)
+        notice.sealed = self._gate.is_sealed(move)
         if move.jump or topic in ("amend", "strike"):
             notice.revises = 1 if move.jump else move_of(move.key)
         yield notice
@@ -87,11 +91,17 @@ class _MovePassages:
         last = self._log.line.head if move.secret else move.move
         for words in self._entry.words:
             is_told = words.narration and not self._first_quoted(words.id, self._in_story, last)
-            if is_told or move.kind == "talk":
+            if is_told and words.text == SAID_ALOUD:
+                told = f"{isolated(self._entry.player or '')} tells it aloud."
+                yield _aloud(self._passage(id=words.id, kind="notice", text=told), words.id)
+            elif is_told or move.kind == "talk":
                 kind: Literal["prose", "talk"] = "prose" if is_told else "talk"
                 passage = self._passage(id=words.id, kind=kind, text=words.text)
                 passage.private = move.secret == "private"
-                yield self._credited(passage, [words.id]) if not words.struck else _blank(passage)
+                passage.sealed = self._gate.is_sealed(move)
+                passage.voice = (self._entry.voice != STRUCK and self._entry.voice) or None
+                texts = [words.id, *(ref.id for ref in move.words[1:] if passage.voice)]
+                yield self._credited(passage, texts) if not words.struck else _blank(passage)
 
     def _events(self) -> Iterator[Passage]:
         visible = (event for event in self._move.events if self._gate.admits(event.to))
@@ -132,6 +142,9 @@ class _MovePassages:
         texts = [id_ for id_ in self._readable(quoted) if is_bare or self._brings_in(event, id_)]
         if is_bare and not texts:
             return _blank(passage)
+        if is_bare and passage.text.strip() == SAID_ALOUD:
+            passage.text = "It is told aloud."
+            return _aloud(passage, texts[0])
         if not event.mechanic:
             self._brought_in.update(texts)
             written = [self._stored(move_of(id_)) for id_ in texts]
@@ -188,6 +201,12 @@ class _MovePassages:
 
     def _stored(self, number: int) -> Move:
         return self._move if number == self._move.move else self._log.history.move(number)
+
+
+def _aloud(passage: Passage, text: str) -> Passage:
+    """Turn a passage that was spoken into a notice of that. Amending its text jots it down."""
+    passage.kind, passage.topic, passage.texts = "notice", "aloud", [text]
+    return passage
 
 
 def _blank(passage: Passage) -> Passage:

@@ -68,13 +68,13 @@ def give_back(info: PromptInfo, value: Any) -> None:
 def name_prefills(info: PromptInfo) -> None:
     """Before the gate fills a prompt in, note which texts it starts from."""
     for each in (info, *info.fields):
-        if each.prefill == SAID_ALOUD:
-            each.prefill = None
-        elif isinstance(text := each.prefill, str) and (ids := words_in(text)):
+        if isinstance(text := each.prefill, str) and (ids := words_in(text)):
             each.prefill_id = ids[0] if text == handle(ids[0]) else ""
 
 
 def drop_unreadable_prefills(info: PromptInfo, gate: Gate) -> None:
     for each in (info, *info.fields):
-        if each.prefill_id and not ((read := gate.reading(each.prefill_id)) and read.versions):
+        read = gate.reading(each.prefill_id)
+        is_gone = each.prefill_id and not (read and read.versions)
+        if is_gone or each.prefill == SAID_ALOUD:
             each.prefill, each.prefill_id = None, ""

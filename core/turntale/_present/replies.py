@@ -18,6 +18,7 @@ class SeatInfo(Struct, omit_defaults=True):
     title: str
     earlier: list[str] = []
     """Who else has held the seat, oldest first."""
+    characters: list[str] = []
 
 
 class WordsInfo(Struct, omit_defaults=True):
@@ -89,14 +90,26 @@ class Status(Struct, kw_only=True):
     undoes: list[int] | UnsetType = UNSET
     redoes: list[int] | UnsetType = UNSET
     state: Any = UNSET
+    setup_step: tuple[int, int] | UnsetType = UNSET
+    """While the game is being set up: which step this is, and of how many."""
+    objection: int | UnsetType = UNSET
+    """Consent has just been taken as given. To object, undo to this move."""
+    news: "list[Passage] | UnsetType" = UNSET
+    """If asked for: the newest passages since the viewer last moved."""
+    earlier: int | UnsetType = UNSET
+    """How many more passages there are than `news` holds."""
 
     @property
     def story_title(self) -> str:
-        """The session's name as a heading: `the-salt-road` becomes `The salt road`."""
-        if self.session.startswith(f"{self.game}-"):
-            return self.game_title
-        words = self.session if " " in self.session else self.session.replace("-", " ")
-        return words[0].upper() + words[1:]
+        return title_of(self.session, self.game, self.game_title)
+
+
+def title_of(session: str, game: str, game_title: str) -> str:
+    """Return a session's name as a heading: `the-salt-road` becomes `The salt road`."""
+    if session.startswith(f"{game}-"):
+        return game_title
+    words = session if " " in session else session.replace("-", " ")
+    return words[0].upper() + words[1:]
 
 
 class LogEntry(Struct, kw_only=True):
@@ -120,7 +133,8 @@ class LogEntry(Struct, kw_only=True):
     """`sealed` or `private`, if the answer was given so."""
     ruling: bool | UnsetType = UNSET
     via: str | UnsetType = UNSET
-    """`stand_in` or `setup`, if no player chose the answer."""
+    """`stand_in`, `setup` or `presumed`, if no player chose the answer."""
+    voice: str | UnsetType = UNSET
     foreseen: bool | UnsetType = UNSET
     """It repeats a roll or a draw that was seen before an undo or a restart."""
     undoes: list[int] | UnsetType = UNSET
@@ -147,9 +161,11 @@ class Passage(Struct, kw_only=True):
     kind: Literal["prose", "referee", "talk", "roll", "heading", "notice"]
     text: str
     topic: str = ""
-    """A notice's kind of move, or `ruling`, `sealed`, `private`, `aloud`, `no` or `blank`."""
+    """A notice's kind of move, or ruling, sealed, private, aloud, no, presumed or blank."""
     author: str | None = None
     """Who wrote prose or talk, by the name that they had then."""
+    voice: str | None = None
+    """The character who speaks it."""
     seat: Seat | None = None
     """That of the author, of whoever rolled, or of whoever made the move in a notice."""
     texts: list[str] = []
@@ -161,6 +177,8 @@ class Passage(Struct, kw_only=True):
     turns: int | None = None
     mechanic: bool = False
     private: bool = False
+    sealed: bool = False
+    """It is of a sealed answer that has yet to be revealed."""
     ready_made: bool = False
     """It is part of a setup, so no player wrote it."""
     revises: int | None = None
@@ -191,6 +209,8 @@ class Summary(Struct, kw_only=True):
 
     session: str
     game: str
+    title: str = ""
+    """That of its story."""
     move: int
     at: str
     over: bool
@@ -240,6 +260,10 @@ class Verdict(Struct, kw_only=True):
 class OptionInfo(Struct):
     prompt: PromptInfo
     default: Any
+    recommended: Any = None
+    """What a new table is offered, if not the default."""
+    at_one_keyboard: Any = None
+    """What it is offered if its players share a terminal, if not the same."""
 
 
 class GameInfo(Struct, kw_only=True):
@@ -260,6 +284,7 @@ class GameInfo(Struct, kw_only=True):
     setups: dict[str, str]
     hooks: list[str]
     house_rules: dict[str, str]
+    dice: bool = True
 
     @property
     def player_count(self) -> str:

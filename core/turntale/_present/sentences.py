@@ -21,6 +21,8 @@ def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
         case "new":
             everyone = ", ".join(map(player, settings.players))
             return f"{settings.opening.title} begins, with {everyone}."
+        case "answer" if move.via == "presumed":
+            return f"{who}'s consent is taken as given: {move.title}"
         case "answer":
             who = f"{who}'s stand-in" if move.via == "stand_in" else who
             if move.secret == "private" and not shows_value:
@@ -33,7 +35,7 @@ def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
             does = "makes the ruling" if move.ruling else "takes the action"
             return f"{who} {does} {title}{given}"
         case "say":
-            return f"{who} narrates{given}"
+            return f"{who}, as {move.voice}{given}" if move.voice else f"{who} narrates{given}"
         case "talk":
             return f"{who}, out of character{given}"
         case "restart":

@@ -1,13 +1,15 @@
 """The table, as one viewer may see it."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from itertools import takewhile
 
 import msgspec
+from msgspec import UNSET
 
 from turntale._engine.gate import Gate
 from turntale._engine.match import Match
-from turntale._engine.records import Move, StoredEvent, encode
+from turntale._engine.records import PLAY, Move, StoredEvent, encode
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
@@ -32,9 +34,9 @@ _decode_view = msgspec.json.Decoder(list[Block]).decode
 
 
 def status_of(
-    state: SessionState, gate: Gate, *, as_reply: bool = False, outline: bool = False
+    state: SessionState, gate: Gate, *, reply_to: Sequence[Move] = (), outline: bool = False
 ) -> Status:
-    """Describe the table. A reply also says what the state's last move did.
+    """Describe the table. A reply also says what some moves did, which end with the state's last.
 
     An `outline` is cheaper: others' prompts have no options, actions have no prompts, rulings are
     left out, and while the log is held, blocks that are the same for everyone are made only once.
@@ -66,8 +68,8 @@ def status_of(
     blocks: list[bytes] = []
     if isinstance(state.match, Match):
         blocks = _add_game(status, state, gate, outline, shared or {})
-    if as_reply:
-        status.events = events_of(last, gate)
+    if reply_to:
+        status.events = [event for move in reply_to for event in events_of(move, gate)]
         if last.jump and last.kind == "undo":
             status.undoes = last.jump.moves
         elif last.jump:
@@ -125,10 +127,15 @@ def _add_game(
     assert isinstance(match, Match)
     game = match.rules.book.game
     status.title, status.turns = match.title, match.turn.of if match.turn else None
+    if step := match.turn and match.rules.book.scheduler.step_of_setup(match.turn):
+        status.setup_step = step
+    status.objection = _objection(state, gate.seat) or UNSET
     prompts = () if match.mismatch else _prompts(state, match, gate, outline)
     status.prompts = guarded(game.id, list, prompts)
     # A move that is already stored must get its reply, even if the game cannot draw the table.
     try:
+        for seat in status.seats:
+            seat.characters = characters_of(match, seat.id)
         if gate.owner:
             raw = guarded(game.id, match.rules.book.codec.dump_state, match.state)
             status.state = msgspec.Raw(raw)
@@ -142,6 +149,21 @@ def _add_game(
         status.problem = status.problem or Problem("view_failed", fault.message)
         return []
     return blocks
+
+
+def characters_of(match: Match, seat: str) -> list[str]:
+    game = match.rules.book.game
+    characters = game.characters or (lambda state, seat: ())
+    return guarded(game.id, lambda: [str(name) for name in characters(match.state, seat)])
+
+
+def _objection(state: SessionState, seat: str | None) -> int | None:
+    """Return the move before the presumed answers that end the line, if the seat has one."""
+    if state.last.kind in PLAY and state.last.via != "presumed":
+        return None
+    play = state.history.play_backwards(state.line())
+    presumed = list(takewhile(lambda move: move.via == "presumed", play))
+    return presumed[-1].move - 1 if any(seat in (None, move.seat) for move in presumed) else None
 
 
 def _prompts(state: SessionState, match: Match, gate: Gate, outline: bool) -> Iterator[PromptInfo]:

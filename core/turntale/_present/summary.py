@@ -3,9 +3,10 @@
 from turntale._history.log import History
 from turntale._history.state import SessionState
 from turntale._plugins.registry import Registry
-from turntale._present.replies import Problem, Summary
+from turntale._present.replies import Problem, Summary, title_of
 from turntale._present.status import problem_of, seats_of, timestamp
 from turntale._rules.errors import Fault
+from turntale._rules.matching import loose
 
 
 def summary_of(history: History, registry: Registry) -> Summary:
@@ -21,6 +22,7 @@ def summary_of(history: History, registry: Registry) -> Summary:
         state = SessionState.at(history, registry, summary.move)
         last, settings = state.last, state.settings
         summary.game, summary.seats = settings.opening.game, seats_of(settings)
+        summary.title = title_of(history.name, summary.game, settings.opening.title)
         summary.at, summary.over, summary.paused = timestamp(last), not last.phase, settings.paused
         summary.phase, summary.turn = last.phase or None, last.turn or None
         summary.awaited = list(dict.fromkeys(each.seat for each in last.open if not each.aside))
@@ -30,6 +32,11 @@ def summary_of(history: History, registry: Registry) -> Summary:
             raise
         summary.problem = Problem(fault.code, fault.message)
     return summary
+
+
+def has_words(summary: Summary, words: list[str]) -> bool:
+    names = summary.session, summary.title, summary.game, *(seat.player for seat in summary.seats)
+    return all(word in loose(" ".join(names)) for word in words)
 
 
 def _has_same_rules(state: SessionState) -> bool:

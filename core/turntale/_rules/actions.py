@@ -67,5 +67,5 @@ class Ruling(Action[S, T]):
 
         fields = [*prompt.fields, REASON] if isinstance(prompt, Form) else [prompt, REASON]
         form = Form(prompt.key, prompt.title, without_reason, fields, help=prompt.help)
-        form.warning = prompt.warning
+        form.warning, form.facts = prompt.warning, prompt.facts
         return form

@@ -39,6 +39,8 @@ class Question(Struct, eq=False):
     aside: bool = False
     put_to_all: bool = False
     """Every seat has this same sealed prompt, so its labels are no secret."""
+    presumed: bool = False
+    """It is answered with a yes at once, which its seat can undo."""
     id: str = ""
     origin: str = ""
     """The id under which it first opened, by which an undo knows that it stayed open."""

@@ -55,6 +55,14 @@ class Game(Struct, Generic[S], kw_only=True):
     """What a seat sees, or with None, what everyone sees."""
     options: Sequence[Prompt[Any]] = ()
     """Each sets the state's field of the same key. That field's default is the option's."""
+    recommended: Mapping[str, object] = {}
+    """The values of options that `play` and the browser preselect for a new table."""
+    at_one_keyboard: Mapping[str, object] = {}
+    """More such values, for a table whose players all sit at one terminal."""
+    dice: bool = True
+    """Whether it rolls any. If not, nobody is asked who rolls."""
+    characters: Callable[[S, Seat], Sequence[str]] | None = None
+    """The names of the characters that everyone knows a seat to play."""
     actions: Sequence[Action[S, Any]] = ()
     hooks: Sequence[Callable[..., object]] = ()
     """The game's `@resolution` functions."""

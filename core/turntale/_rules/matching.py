@@ -70,6 +70,16 @@ def find(typed: str, names: Mapping[str, Sequence[str]], *, partly: bool = False
     return found[0] if found else None
 
 
+def is_called(name: str, typed: str, *, wholly: bool = False) -> bool:
+    """Say whether `typed` is a character's name, or one of the capitalised words in it.
+
+    So "Jack" calls Captain Jack, but "the" does not call Jack the Bold, nor "Jack" Jack's mother.
+    """
+    parts = [] if wholly else [word.strip(",") for word in name.split() if not word[0].islower()]
+    wanted = loose(typed)
+    return wanted not in ("", "the", "a") and wanted in map(loose, (name, *parts))
+
+
 def _digits(text: str) -> str:
     return "".join(str(unicodedata.decimal(each, each)) for each in text)
 

@@ -16,12 +16,14 @@ Script: TypeAlias = (
 class Repeating(Struct, Generic[S], kw_only=True):
     """One round by default; `rounds` of them; or, with `until` alone, as many as it takes.
 
-    `until` is checked before every turn, and `when` before every round.
+    `until` is checked before every turn, and `when` before every round. `setup` marks a step of
+    setting the game up, before its story begins.
     """
 
     rounds: int | Callable[[S], int] | None = None
     until: Callable[[S], bool] | None = None
     when: Callable[[S], bool] | None = None
+    setup: bool = False
 
 
 class Phase(Repeating[S]):

@@ -118,9 +118,17 @@ class Table(Generic[S]):
         questions = self._put_to_each(*awaited, "") + self._put_aside(asides)
         return (await one_of(questions)).reply()
 
-    async def agree(self, seats: Seats, prompt: Asked[bool, S], *, anyone: bool = False) -> bool:
-        """Put a proposal to seats. One no sinks it; or with `anyone`, one yes carries it."""
+    async def agree(
+        self, seats: Seats, prompt: Asked[bool, S], *, anyone: bool = False, presumed: Seats = ()
+    ) -> bool:
+        """Put a proposal to seats. One no sinks it; or with `anyone`, one yes carries it.
+
+        The yes of the `presumed` seats is taken as given. They are asked only if they object.
+        """
         waiting = list(self._put_to_each(seats, prompt, ""))
+        given = set(_each(presumed))
+        for question in waiting:
+            question.presumed = question.seat in given
         while waiting:
             answered = await one_of(tuple(waiting))
             if answered.value == anyone:

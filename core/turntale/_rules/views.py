@@ -35,6 +35,7 @@ class Track(_Block, tag="track"):
     """A count out of `size` boxes, which `value` may pass; or, as a `ring`, a place on a cycle.
 
     On a ring `value` is the step that the marker is on, from 0. `marks` name some steps.
+    A `tally` has no goal, so its `size` is only the boxes that are drawn.
     """
 
     value: int
@@ -42,15 +43,20 @@ class Track(_Block, tag="track"):
     note: str = ""
     ring: bool = False
     marks: Sequence[tuple[int, str]] = []
+    tally: bool = False
 
 
 class Token(Struct):
-    """A piece on a `Grid`. `symbol` is one character, and `side` indexes the grid's `sides`."""
+    """A piece on a `Grid`. `symbol` is one character, and `side` indexes the grid's `sides`.
+
+    In a form with a board, tapping it chooses the option that has its `id`.
+    """
 
     square: str
     symbol: str
     name: str
     side: int = 0
+    id: str = ""
 
 
 class Grid(_Block, tag="grid"):

@@ -11,7 +11,7 @@ from turntale._engine.records import ChainEntry, Record, StoredText, encode
 from turntale._engine.shape import sound_move
 from turntale._rules.errors import Refused
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Header(Struct, kw_only=True):

@@ -4,7 +4,7 @@ import secrets
 import threading
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 
 from turntale._engine.gate import Reveal, reveals_in
@@ -105,13 +105,18 @@ class MemoryStorage:
             self._changed = True
 
     def append(
-        self, session: int, after: str, record: Record, snapshot: tuple[str, Snapshot] | None
+        self,
+        session: int,
+        after: str,
+        records: Sequence[Record],
+        snapshot: tuple[str, Snapshot] | None,
     ) -> None:
         with self._writing:
             log = self._logs.get(session)
             if log is None or log.entries[-1].hash != after:
                 raise Conflict
-            log.add(record)
+            for record in records:
+                log.add(record)
             if snapshot:
                 log.snapshots = [snapshot, *log.snapshots][:SNAPSHOTS_KEPT]
             self._changed = True

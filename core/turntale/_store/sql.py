@@ -121,16 +121,20 @@ class SqlStorage:
             self._db.announce(connection)
 
     def append(
-        self, session: int, after: str, record: Record, snapshot: tuple[str, Snapshot] | None
+        self,
+        session: int,
+        after: str,
+        records: Sequence[Record],
+        snapshot: tuple[str, Snapshot] | None,
     ) -> None:
-        rows = _rows(session, [record])
-        move = rows.pop(MoveRow)[0] | {"previous": record.entry.move - 1, "after": after}
+        rows = _rows(session, records)
+        move = rows[MoveRow].pop(0) | {"previous": records[0].entry.move - 1, "after": after}
         with self._db.transaction() as connection:
             with _first_to_store():
                 if not self._db.insert(connection, queries.APPEND, [move]):
                     raise Conflict
             self._insert(connection, rows)
-            for words in record.move.struck:
+            for words in (each for record in records for each in record.move.struck):
                 _destroy(connection, session, words)
             if snapshot:
                 _keep_snapshot(connection, session, *snapshot)

@@ -9,7 +9,7 @@ by hash, and a reader knows a log by its `Tip`, never by a number alone.
 """
 
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Literal, Protocol, TypeAlias
 
 from msgspec import Struct
@@ -98,9 +98,13 @@ class Storage(Protocol):
     # Writing
 
     def append(
-        self, session: int, after: str, record: Record, snapshot: tuple[str, Snapshot] | None
+        self,
+        session: int,
+        after: str,
+        records: Sequence[Record],
+        snapshot: tuple[str, Snapshot] | None,
     ) -> None:
-        """Durably store a move after the one with that hash, and `destroy` what it strikes."""
+        """Durably store moves after the one with that hash, and `destroy` what they strike."""
 
     def destroy(self, session: int, words: str) -> None:
         """Destroy a text and its amendments. From then on a scrub is owed."""

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from turntale import Option
+from turntale._rules.prompts.writing import invitation
 from turntale._terminal import keeping
 from turntale._terminal.dialog import Dialog, menu
 from turntale._terminal.game import TerminalGame
 from turntale._terminal.open_questions import described
 from turntale.sessions import PromptInfo, Refused
 
-PAUSE, WHO_IS_NEXT = "play.pause", "play.who_is_next"
+PAUSE, WHO_IS_NEXT, AMENDING = "play.pause", "play.who_is_next", "play.amending"
 """The keys of play's own questions that are shown in a way of their own."""
 
 
@@ -60,8 +61,8 @@ def restarting(terminal: TerminalGame, why: str) -> Dialog:
     return Dialog(menu("How shall play go on?", ways, why), lambda way: restart(skip=way == "skip"))
 
 
-def take_up(terminal: TerminalGame, place: object) -> None:
-    """Turn to the offer at this place in the list, counted from 1."""
+def take_up(terminal: TerminalGame, place: object) -> Dialog | None:
+    """Turn to the offer at this place in the list, from 1. Return its question, unless a bot's."""
     offers = {str(number): offer for number, offer in enumerate(terminal.questions.offers, 1)}
     if (offer := offers.get(str(place))) is None:
         message = f"There is no /{place} just now. /look shows what is open."
@@ -71,6 +72,7 @@ def take_up(terminal: TerminalGame, place: object) -> None:
         terminal.questions.chosen = question
     else:
         terminal.session.auto(offer.seat, prompt=offer.id)
+    return question
 
 
 def _who_is_next(terminal: TerminalGame) -> Dialog:
@@ -83,17 +85,34 @@ def _who_is_next(terminal: TerminalGame) -> Dialog:
     ]
     awaited = dict.fromkeys(terminal.name(each.seat) for each in status.prompts if not each.aside)
     title, hint = f"Waiting for {', '.join(awaited)}.", "Their moves will show here."
-    if questions.awaited:
+    invited = [each for seat in terminal.here if (each := invitation(status.prompts, seat))]
+    is_open_scene = bool(invited) and len(invited) == len(terminal.here)
+    if is_open_scene:
+        title, hint = _invitation(terminal, {each.meanwhile for each in invited})
+    elif questions.awaited:
         title, hint = "Who goes next?", "Type a number or a name."
-        if all(question.prompt.kind == "text" for question in questions.awaited):
+        if all(each.asked.kind in ("text", "narration") for each in questions.awaited):
             example = terminal.name(questions.awaited[0].prompt.seat)
             hint = f"Type a number, or answer at once, like this:  {example}: your answer"
     elif bots.awaited(status):
         hint = "Enter lets the stand-in go on."
     prompt = PromptInfo(key=WHO_IS_NEXT, kind="choice", title=title, options=options)
     prompt.optional = not questions.awaited and bool(bots.awaited(status))
-    hint += " Or type a number." * bool(options and not questions.awaited)
+    if is_open_scene:
+        prompt.meanwhile = title
+        prompt.facts = next(each.facts for each in status.prompts if each.meanwhile)
+        hint += " Enter lets the stand-in go on." * prompt.optional
+    hint += " Or type a number." * bool(options and (is_open_scene or not questions.awaited))
     return Dialog(prompt, partial(_go_on, terminal), hint=hint)
+
+
+def _invitation(terminal: TerminalGame, wordings: set[str]) -> tuple[str, str]:
+    """Return the title and the hint of an open scene."""
+    title = wordings.pop() if len(wordings) == 1 else "The scene is open. Play it."
+    if terminal.alone:
+        return title, "Write, and it goes into the story."
+    example = f"{terminal.name(terminal.here[-1])}: A door slams."
+    return title, f"Write after a player's or a character's name, like this:  {example}"
 
 
 def _go_on(terminal: TerminalGame, place: object) -> None:

@@ -1,8 +1,10 @@
 """Putting a question on the page."""
 
+from collections.abc import Container
+
 from turntale._rules.prompts.labels import spelt
 from turntale._terminal.dialog import Dialog
-from turntale._terminal.drawing.page import ACCENT, STRONG, Page, glimpse
+from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, Page, glimpse
 from turntale._terminal.drawing.prompts import draw_details, wanted
 
 
@@ -15,13 +17,24 @@ def draw_title(page: Page, question: Dialog) -> None:
 
 def draw_field(page: Page, question: Dialog) -> None:
     """Draw the field that is being asked for, with its rule, its options and how to answer."""
-    count = len(question.fields)
-    lead = f"({question.place + 1} of {count}) " * (count > 1 and not question.confirming)
+    is_counted = len(question.fields) > 1 and not question.confirming
+    lead = f"({question.place + 1} of {len(question.fields)}) " * is_counted
     if question.asked.title:
         page.line((question.asked.title, STRONG), lead=(lead, ACCENT))
-    draw_details(page, question.asked, 2)
+    draw_details(page, question.asked, 2, first=question.mentioned(question.asked).ranked)
     if hint := _hint(question) if question.hint is None else question.hint:
         page.line((hint, ACCENT), indent=2)
+    if question.extras and question.asked.kind == "narration":
+        titles = " ".join(each.title for each in question.extras)
+        page.line((f"/more, first, also asks: {titles}", QUIET), indent=2)
+
+
+def draw_inferred(page: Page, question: Dialog, keys: Container[str]) -> None:
+    """Say how some fields were filled in without asking."""
+    for field in () if question.sealed else question.fields:
+        if field.key in keys:
+            chosen = spelt(field.options, question.values[field.key])
+            page.line((f"{field.title} ", QUIET), chosen, lead=(page.sign("• "), QUIET))
 
 
 def completions(question: Dialog) -> list[str]:
@@ -47,7 +60,10 @@ def _hint(question: Dialog) -> str:
         ways = [f"Type {wanted(field)}{', or the number of an idea' * bool(field.suggestions)}."]
     if question.kept is not None:
         kept = f"“{glimpse(spelt(field.options, question.kept))}”"
-        ways.append(f"Enter keeps {'what you typed' if question.sealed else kept}.")
+        verb = "keeps" if field.key in question.values else "takes"
+        ways.append(f"Enter {verb} {'what you typed' if question.sealed else kept}.")
+    elif field.by_mention and not question.prompt.fields:
+        ways.append("Or just write, and name it as you go.")
     elif question.skippable:
         ways.append("Enter skips.")
     is_untouched = not (question.place or question.begun)

@@ -1,12 +1,16 @@
-"""A question being answered, a field at a time."""
+"""A question being answered, a field at a time: prose first, and then what it draws on."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from turntale import Option
 from turntale._rules.matching import loose
-from turntale._terminal.typed import value_of
+from turntale._rules.prompts.writing import Mentions, forced_answer, mentions, writing_order
+from turntale._rules.words import checked
+from turntale._terminal.typed import is_sentence, is_short_answer, value_of
 from turntale.sessions import ALOUD, PromptInfo, Refused
+
+_MENUS = ("choice", "several")
 
 
 @dataclass(eq=False)
@@ -32,15 +36,28 @@ class Dialog:
     """Whoever is leaving has been told that it is not sent."""
     confirming: bool = False
     """The answer is ready, and its prompt's warning has yet to be accepted."""
+    is_meant: bool = False
+    """It was asked for in a way that needs no confirming."""
+    asks_all: bool = False
+    """Optional menus are asked even after prose."""
+    as_declared: bool = False
+    """The player began with the form's first menu, so every field is asked, as declared."""
+    inferred: set[str] = field(default_factory=set)
+    """The keys of the fields that were filled in without asking."""
+    early_prose: str = ""
+    """What was written at a menu that has no narration. It is for the question that follows."""
     _ready: object = None
 
     def __post_init__(self) -> None:
         prefills = {each.key: each.prefill for each in self.fields if each.prefill is not None}
         self.values = prefills | self.values
+        while self.place + 1 < len(self.fields) and self._fills_itself(self.asked):
+            self.place += 1
 
     @property
     def fields(self) -> list[PromptInfo]:
-        return self.prompt.fields or [self.prompt]
+        declared = self.prompt.fields
+        return (declared if self.as_declared else writing_order(declared)) or [self.prompt]
 
     @property
     def asked(self) -> PromptInfo:
@@ -58,15 +75,35 @@ class Dialog:
         return self.private or bool(self.prompt.secret)
 
     @property
+    def prose(self) -> str:
+        told = (self.values.get(each.key) for each in self.fields if each.kind == "narration")
+        return self.early_prose or " ".join(text for text in told if isinstance(text, str))
+
+    def mentioned(self, menu: PromptInfo) -> Mentions:
+        return mentions(self.prose, [option.label for option in menu.options])
+
+    @property
     def kept(self) -> object:
-        """What the field already holds, which an empty line keeps."""
-        return self.values.get(self.asked.key)
+        """What an empty line gives: what the field holds, or else what the prose suggests."""
+        asked = self.asked
+        if (held := self.values.get(asked.key)) is not None or asked.optional:
+            return held
+        likeliest = self.mentioned(asked).ranked[:1] if asked.kind == "choice" else []
+        return next((asked.options[place].id for place in likeliest), None)
+
+    @property
+    def extras(self) -> list[PromptInfo]:
+        """The optional menus that will not be asked if this form is given its prose."""
+        has_prose = any(each.kind == "narration" for each in self.fields[: self.place + 1])
+        later = self.fields[self.place + 1 :] if has_prose and not self.asks_all else []
+        return [each for each in later if each.optional and each.kind in (*_MENUS, "yes_no")]
 
     @property
     def begun(self) -> bool:
         """Something has been filled in, and is not stored."""
-        filled = any(self.values.get(each.key) not in (None, each.prefill) for each in self.fields)
-        return filled and not self.sent
+        own = (each for each in self.fields if each.key not in self.inferred)
+        filled = any(self.values.get(each.key) not in (None, each.prefill) for each in own)
+        return (filled or bool(self.early_prose)) and not self.sent
 
     @property
     def skippable(self) -> bool:
@@ -78,13 +115,16 @@ class Dialog:
         return self.kept is not None or self.skippable or self.asked.kind == "confirm"
 
     def enter(self, typed: str) -> None:
-        if self.confirming:
-            self._confirm(bool(value_of(self.asked, typed)))
-            return
+        if self._is_for_first_menu(typed):
+            self.as_declared = self.asks_all = True
         # Games say "or skip this", and nobody who then types "skip" means it as their prose.
         labels = [loose(option.label) for option in self.asked.options]
-        if self.skippable and loose(typed) == "skip" and "skip" not in labels:
+        if self.confirming:
+            self._confirm(bool(value_of(self.asked, typed)))
+        elif self.skippable and loose(typed) == "skip" and "skip" not in labels:
             self.skip()
+        elif self.asked.kind in _MENUS and self.prompt.seat and is_sentence(self.asked, typed):
+            self._take_prose(typed)
         elif typed or (self.asked.kind == "confirm" and not self.skippable):
             self._fill(value_of(self.asked, typed))
         elif self.kept is not None:
@@ -115,10 +155,13 @@ class Dialog:
             return False
         return True
 
-    def aloud(self) -> None:
+    def clear(self) -> None:
+        self.values, self.place, self.confirming, self.early_prose = {}, 0, False, ""
+
+    def aloud(self, note: str = "") -> None:
         if self.asked.kind != "narration":
             raise Refused("Only a passage of the story can be said aloud.", "invalid_value")
-        self._fill(ALOUD)
+        self._fill(checked(note) if note else ALOUD)
 
     def finish(self) -> None:
         """Send the answer as it stands, or turn to the first field that it still needs."""
@@ -133,12 +176,59 @@ class Dialog:
                 raise Refused(f"“{each.title}” still needs an answer.", "invalid_value")
         self._send(given if self.prompt.fields else given[self.prompt.key])
 
+    def _is_for_first_menu(self, typed: str) -> bool:
+        """Say whether what is typed in place of prose answers the field that is declared first."""
+        first = next(iter(self.prompt.fields), self.asked)
+        if self.place or self.begun or first.kind in ("narration", "text") or first is self.asked:
+            return False
+        return is_short_answer(first, typed)
+
+    def _take_prose(self, typed: str) -> None:
+        """Take a sentence that was typed at a menu as the narration."""
+        if told := next((each for each in self.fields if each.kind == "narration"), None):
+            before = self.values.get(told.key)
+            text = f"{before} {typed}" if isinstance(before, str) else typed
+            self.values[told.key] = value_of(told, text)
+        elif self.prompt.id and not self.prompt.fields and not self.secret:
+            self.early_prose = checked(f"{self.early_prose} {typed}")
+        else:
+            value_of(self.asked, typed)  # It refuses.
+        self._go_on_from(self.place)
+
     def _fill(self, value: object) -> None:
         self.values[self.asked.key] = value
-        if self.place + 1 < len(self.fields):
-            self.place += 1
-        else:
-            self.finish()
+        self.inferred.discard(self.asked.key)
+        self._go_on_from(self.place + 1)
+
+    def _go_on_from(self, start: int) -> None:
+        is_told = any(self.values.get(each.key) for each in self.fields if each.kind == "narration")
+        extras = self.extras if is_told else []
+        for place, each in list(enumerate(self.fields))[start:]:
+            is_left_out = each in extras and self.values.get(each.key) is None
+            if not self._fills_itself(each) and not is_left_out:
+                self.place = place
+                return
+        self.finish()
+
+    def _fills_itself(self, asked: PromptInfo) -> bool:
+        """Fill in a field that has only one answer, or whose answer the prose has given."""
+        if asked.key in self.inferred:
+            self.inferred.remove(asked.key)
+            self.values.pop(asked.key, None)
+        if asked.key in self.values:
+            return False
+        value = forced_answer(asked) if self.prompt.seat and not self.as_declared else None
+        if value is None and asked.by_mention and not self.asks_all:
+            named = [asked.options[place].id for place in self.mentioned(asked).named]
+            if asked.kind == "several":
+                is_enough = named and (asked.min or 0) <= len(named) <= (asked.max or 0)
+                value = named if is_enough else None
+            elif len(named) == 1:
+                value = named[0]
+        if value is not None:
+            self.values[asked.key] = value
+            self.inferred.add(asked.key)
+        return value is not None
 
     def _confirm(self, sure: bool) -> None:
         if not sure:
@@ -147,15 +237,16 @@ class Dialog:
         self._send(self._ready)
 
     def _send(self, value: object) -> None:
-        self._ready, self.confirming = value, bool(self.prompt.warning) and not self.confirming
+        is_sure = self.confirming or self.is_meant or not self.prompt.warning
+        self._ready, self.confirming, self.is_meant = value, not is_sure, False
         if self.confirming:
             return
         try:
             self.send(value)
         except Refused as refusal:
-            keys = [each.key for each in self.prompt.fields]
+            keys = [each.key for each in self.fields]
             self.place = keys.index(refusal.field) if refusal.field in keys else 0
-            if not keys:
+            if not self.prompt.fields:
                 self.values.clear()
             raise
         self.skipped_unsent, self.sent = value is None and self.begun, True

@@ -37,6 +37,7 @@ class Editor:
     def read(self, prompt: LinePrompt, news: Callable[[], bool]) -> str | None:
         start = self._half_typed if prompt.carries_over(self.begun_at) else Document()
         self._half_typed, self.begun_at = Document(), self.begun_at if start.text else prompt
+        start = Document(prompt.recalled) if prompt.editing and not start.text else start
         self._history.listening = not prompt.secret
         if prompt.recalled and prompt.recalled not in self._history.get_strings()[-1:]:
             self._history.append_string(prompt.recalled)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, cast
 
 from turntale import Option
+from turntale._printable import isolated
 from turntale._rules.matching import find
 from turntale._rules.prompts.labels import spelt
 from turntale._terminal.bots import Bots, is_bot_name
@@ -71,6 +72,8 @@ class TerminalGame:
         self.view_changes = ViewChanges(page)
         self.pending_dialog: Dialog | None = None
         """A question of play's own, or an action's, that comes before the table's."""
+        self.early_prose: tuple[str, str] | None = None
+        """A seat, and what it wrote at a menu, for the narration that it is asked for next."""
         self.peeking: str | None = None
         """A seat that has asked to see its secrets."""
         self.shown: object = None
@@ -174,6 +177,8 @@ class TerminalGame:
             for entry in self.session.log(self.viewer, since=since):
                 self._tell(entry, passages[entry.move])
             self._tell_consent_request()
+            if status.objection and since < status.move:
+                self.page.line(("To object, type /object.", QUIET), indent=2)
         if holder:
             self.private_screen.note_heard(holder, status.move)
         else:
@@ -207,6 +212,8 @@ class TerminalGame:
 
     def draw_unsent(self, question: Dialog) -> None:
         """Show what was typed into a form that will not be stored, so that it is not lost."""
+        if question.early_prose:
+            self.page.line(question.early_prose, indent=2)
         for field in () if question.secret else question.fields:
             if (value := question.values.get(field.key)) not in (None, field.prefill):
                 self.page.line((f"{field.title} ", QUIET), spelt(field.options, value), indent=2)
@@ -216,6 +223,7 @@ class TerminalGame:
             self.bots.held = entry.kind in ("undo", "redo")
         if entry.kind == "strike":
             self.keyboard.forget()
+            self.questions.forget_unsent()
         if entry.move in self._made_here:  # What was typed is on the screen already.
             typed = [words.text for words in entry.words]
             if entry.secret == "sealed":  # That was typed unseen, and shows once all may read it.
@@ -224,7 +232,8 @@ class TerminalGame:
             if entry.kind in ("say", "talk"):
                 where = "in the story" if entry.kind == "say" else "outside the story"
                 bullet = (self.page.sign("• "), QUIET)
-                self.page.line((f"{entry.player}'s words are {where}.", QUIET), lead=bullet)
+                whose = isolated(entry.voice or entry.player or "")
+                self.page.line((f"{whose}'s words are {where}.", QUIET), lead=bullet)
         for passage in passages:
             if passage.private or not passage.ready_made:  # The sheets show a setup.
                 draw_passage(self.page, self.status, passage)

@@ -35,6 +35,10 @@ def set_aside(
 ) -> None:
     """Ask what is to become of words whose question has gone."""
     closed = "That was begun before the question changed, so it has not been sent."
+    is_waiting = begun.question in terminal.questions.all and not seat
+    if is_waiting and begun.field.kind in ("text", "narration"):  # As when play is paused.
+        begun.question.values[begun.field.key] = words
+        raise Refused(f"Your words are kept for “{begun.field.title}”.", "stale_prompt")
     seat = seat or begun.question.seat or terminal.alone
     is_prose = begun.field.kind in ("text", "narration") or " " in words
     if begun.question.secret or question.secret or not (is_prose and seat in terminal.here):

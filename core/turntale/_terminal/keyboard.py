@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from turntale._terminal.slash import is_command
+from turntale._terminal.slash import command_in, is_command
 
 POLL_SECONDS = 0.2
 _LONGEST_SHORT_ANSWER = 5
@@ -28,6 +28,8 @@ class LinePrompt:
     """What is on the screen, for whoever asks to know it again in `Keyboard.begun_at`."""
     recalled: str = ""
     """An earlier answer, which the up arrow brings back to be edited."""
+    editing: bool = False
+    """The line starts as `recalled`."""
 
     def carries_over(self, old: "LinePrompt") -> bool:
         """A half-typed secret may reappear only at a prompt that hides it as well."""
@@ -36,9 +38,10 @@ class LinePrompt:
 
     def takes_paste(self, first_line: str) -> bool:
         """Say whether lines that arrive all at once are one passage, rather than typed ahead."""
-        return len(first_line.split()) > _LONGEST_SHORT_ANSWER or (
-            self.prose and not is_command(first_line)
-        )
+        if is_command(first_line):
+            name, rest = command_in(first_line)
+            return name in ("say", "ooc", "voice", "aloud") or (name.isdecimal() and bool(rest))
+        return self.prose or len(first_line.split()) > _LONGEST_SHORT_ANSWER
 
 
 class Keyboard(Protocol):

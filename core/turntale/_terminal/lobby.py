@@ -40,9 +40,15 @@ class _StartingAgain(Exception):
 
 
 class Lobby:
-    """`bots` are the seats or players that `--bot` names, whose names need not be asked."""
+    """`bots` are the seats or players that `--bot` names, whose names need not be asked.
 
-    def __init__(self, store: Store, page: Page, keyboard: Keyboard, bots: list[str]) -> None:
+    The players are `together` if they all sit at this keyboard.
+    """
+
+    def __init__(
+        self, store: Store, page: Page, keyboard: Keyboard, bots: list[str], *, together: bool
+    ) -> None:
+        self._together = together
         self._store, self._page, self._keyboard, self._bots = store, page, keyboard, bots
 
     def enter(self, game: GameInfo | None, flags: NewSessionFlags) -> Session:
@@ -69,12 +75,14 @@ class Lobby:
     def _choose_game(self) -> GameInfo:
         games = self._store.catalog.games()
         if not games:
-            raise Refused("No game is installed. `turntale games` may say why.", "unknown_game")
+            raise Refused("No game is installed. The command games may say why.", "unknown_game")
         options = [Option(game.id, game.title, _pitch(game)) for game in games]
         return self._store.catalog.game(self._ask(menu("Which game?", options)))
 
     def _start(self, game: GameInfo, given: NewSessionFlags) -> Session:
         flags = NewSessionFlags(**vars(given))
+        if self._keyboard.attended or not given.players:  # A script gets what `new` would give.
+            flags.options = self._recommended(game) | given.options
         if not given.players:
             flags.players = self._ask_players(game)
             flags.setup = given.setup or self._ask_setup(game)
@@ -86,6 +94,13 @@ class Lobby:
                 raise
             self._page.warn(refusal.message)
             raise _StartingAgain from None
+
+    def _recommended(self, game: GameInfo) -> dict[str, object]:
+        advice = {each.prompt.key: each.recommended for each in game.options}
+        for each in game.options if self._together else ():
+            if each.at_one_keyboard is not None:
+                advice[each.prompt.key] = each.at_one_keyboard
+        return {key: value for key, value in advice.items() if value is not None}
 
     def _ask_players(self, game: GameInfo) -> list[str]:
         self._page.heading(game.title, game.player_count)
@@ -131,11 +146,13 @@ class Lobby:
         if self._ask(prompt, "Enter begins.") != "change":
             return
         dice = [Option("software", "The software"), Option("manual", "We do, with real dice")]
-        rolled = self._ask(menu("Who rolls, if the game has dice?", dice), kept="software")
-        flags.manual_dice = rolled == "manual"
+        if game.dice:
+            flags.manual_dice = self._ask(menu("Who rolls?", dice), kept="software") == "manual"
         for option in game.options:
             prompt = msgspec.structs.replace(option.prompt, optional=True)
-            usual = spelt(prompt.options, option.default) or "nothing"
+            usual = (
+                spelt(prompt.options, flags.options.get(prompt.key, option.default)) or "nothing"
+            )
             if (value := self._ask(prompt, f"Enter keeps it as it is: {usual}.")) is not None:
                 flags.options = {**flags.options, prompt.key: value}
         if rules := [Option(id_, title) for id_, title in game.house_rules.items()]:

@@ -1,22 +1,16 @@
 """The main loop: tell what has happened, put one question, read one line."""
 
-from turntale._rules.matching import loose
-from turntale._terminal import commands, interruptions
-from turntale._terminal.agenda import PAUSE, WHO_IS_NEXT, keyboard_handoff, next_question
-from turntale._terminal.asking import completions
-from turntale._terminal.commands.speaking import addressed
+from turntale._rules.prompts.writing import forced_answer
+from turntale._terminal import commands, lines
+from turntale._terminal.agenda import AMENDING, PAUSE, keyboard_handoff, next_question
+from turntale._terminal.asking import completions, draw_inferred
 from turntale._terminal.dialog import Dialog
 from turntale._terminal.drawing.page import WARNING
-from turntale._terminal.drawing.prompts import draw_moves, wanted
 from turntale._terminal.drawing.status import named
 from turntale._terminal.game import Leaving, Showing, TerminalGame
 from turntale._terminal.keyboard import LinePrompt
 from turntale._terminal.showing import show, welcome
-from turntale._terminal.slash import is_command
 from turntale.sessions import Refused, TurntaleError
-
-_QUOTING_NOTHING = ("stale_prompt", "paused", "game_over", "not_confirmed")
-_SLIPS = ("invalid_value", "ambiguous", "too_long")
 
 
 def play(terminal: TerminalGame) -> None:
@@ -46,15 +40,29 @@ def _round(terminal: TerminalGame) -> None:
     step = keyboard_handoff(terminal, question)
     try:
         is_idle = not (step or terminal.pending_dialog)
-        if is_idle and terminal.bots.are_due(terminal.status, terminal.here):
+        if terminal.early_prose:
+            lines.use_early_prose(terminal, question)
+        elif is_idle and _is_forced(terminal, question):
+            terminal.bots.held = True  # If the rules refuse it, a person has to see to that.
+            question.values[question.prompt.key] = forced_answer(question.prompt)
+            draw_inferred(terminal.page, question, [question.prompt.key])
+            question.finish()
+        elif is_idle and terminal.bots.are_due(terminal.status, terminal.here):
             terminal.bots.move(terminal.status)
         elif (line := _read(terminal, step or question)) is not None:
-            _take(terminal, step or question, line.strip())
+            lines.take(terminal, step or question, line.strip())
     except TurntaleError as error:
         scrolled = terminal.page.written != terminal.read_at
         terminal.page.warn(error.message)
         if not scrolled:  # The question is still in sight.
             terminal.read_at = terminal.page.written
+
+
+def _is_forced(terminal: TerminalGame, question: Dialog) -> bool:
+    """The table waits for one question, with one answer. After an undo it is asked all the same."""
+    is_alone = [each.id for each in terminal.status.prompts] == [question.prompt.id]
+    is_open = is_alone and not (question.secret or terminal.bots.held)
+    return is_open and forced_answer(question.prompt) is not None
 
 
 def _read(terminal: TerminalGame, question: Dialog) -> str | None:
@@ -73,6 +81,7 @@ def _read(terminal: TerminalGame, question: Dialog) -> str | None:
         commands=commands.completions(terminal),
         showing=Showing(question, question.asked, terminal.status.move),
         prose=(is_prose := question.asked.kind in ("text", "narration")),
+        editing=question.prompt.key == AMENDING,
         recalled=question.kept if is_prose and isinstance(question.kept, str) else "",
     )
     try:
@@ -85,80 +94,3 @@ def _read(terminal: TerminalGame, question: Dialog) -> str | None:
         raise Refused(message, "invalid_value") from None
     finally:
         terminal.read_at = page.written
-
-
-def _take(terminal: TerminalGame, question: Dialog, line: str) -> None:
-    """Treat a line as a command, as a player's words, or as the answer to `question`."""
-    begun = terminal.seen
-    has_changed = not interruptions.is_same(begun, question)
-    if is_command(line):
-        commands.run(terminal, line, has_changed=has_changed)
-        return
-    seat, words = addressed(terminal, line)
-    if has_changed and line:
-        interruptions.set_aside(terminal, begun, question, seat, words)
-    elif question.prompt.key == PAUSE:
-        question.send(None)
-    elif line and not seat and begun.field != question.asked:
-        _answer(terminal, question, interruptions.as_meant(begun.field, question.asked, line))
-    elif seat and terminal.pending_dialog is None:
-        _speak(terminal, question, terminal.check_here(seat), words)
-    elif moves := [step for step in question.asked.moves if step.start == loose(line)]:
-        draw_moves(terminal.page, moves, 2)
-    elif line or question.takes_empty_line:
-        _answer(terminal, question, line.removeprefix("/"))
-    else:
-        terminal.shown = None
-
-
-def _speak(terminal: TerminalGame, current: Dialog, seat: str, words: str) -> None:
-    """A player's words answer them if a short or a secret answer is awaited. Else they narrate."""
-    awaited = [each for each in terminal.questions.awaited if each.seat == seat]
-    theirs = current if current.seat == seat else awaited[0] if len(awaited) == 1 else None
-    if (
-        theirs
-        and words
-        and not theirs.confirming
-        and (theirs.secret or theirs.prompt.kind not in ("narration", "form"))
-    ):
-        _answer(terminal, theirs, words)
-    elif current.secret:
-        raise Refused("That might be a secret, so it was not told. /say tells it.", "wrong_seat")
-    elif words:
-        terminal.note_made(terminal.session.say(seat, words))
-    else:
-        commands.run(terminal, f"/as {seat}")
-
-
-def _ask_whose(terminal: TerminalGame, who_is_next: Dialog, words: str) -> None:
-    """Keep a sentence that was typed while nobody here was being asked."""
-    if " " not in words or not terminal.here:
-        raise Refused(f"Nobody here is being asked. {who_is_next.hint}", "wrong_seat")
-
-    def speak(seat: str) -> None:
-        terminal.pending_dialog = None
-        _speak(terminal, who_is_next, seat, words)
-
-    terminal.ask(terminal.who("Whose words are those?", "/back drops them."), speak)
-
-
-def _answer(terminal: TerminalGame, question: Dialog, typed: str) -> None:
-    try:
-        question.enter(typed)
-    except Refused as refusal:
-        if refusal.code == "invalid_value" and commands.exists(typed) and not question.secret:
-            raise Refused(f"Commands begin with a slash: /{typed}", refusal.code) from None
-        if question.prompt.key == WHO_IS_NEXT and refusal.code == "invalid_value":
-            _ask_whose(terminal, question, typed)
-            return
-        if not question.sealed or refusal.code in _QUOTING_NOTHING:
-            raise
-        # A refusal may quote the answer, and a near miss gives much away.
-        if refusal.code in _SLIPS:
-            message = f"That will not do. Type {wanted(question.asked)}."
-        elif terminal.shared and question.seat:
-            terminal.private_screen.hold_message(question.seat, refusal.message)
-            message = "The rules turn that answer down."
-        else:
-            raise
-        raise Refused(message, refusal.code) from None

@@ -21,6 +21,8 @@ class OpenQuestions:
         """What can be taken up here, as everyone may see it. What bots are awaited for is last."""
         self.chosen: Dialog | None = None
         self._session, self._made = session, made
+        self._unsent: dict[str, Dialog] = {}
+        """Those that closed half answered, by their first ids, in case an undo opens them again."""
         self._questions: dict[tuple[str, str], Dialog] = {}
 
     @property
@@ -54,7 +56,12 @@ class OpenQuestions:
                 self._questions[offer.seat, offer.key] = question
         if self.chosen not in self.all:
             self.chosen = None
-        return [each for each in before.values() if each.begun or each.skipped_unsent]
+        closed = [each for each in before.values() if each.begun or each.skipped_unsent]
+        self._unsent |= {_first_id(each.prompt): each for each in closed if not each.sent}
+        return closed
+
+    def forget_unsent(self) -> None:
+        self._unsent.clear()
 
     def current(self) -> Dialog | None:
         """Return the question to put now, or None if the table must first say who goes next."""
@@ -62,15 +69,17 @@ class OpenQuestions:
         # Sealed answers and votes are wanted from everyone, so their order is no one's concern.
         in_any_order = all(each.secret or each.prompt.kind == "yes_no" for each in awaited)
         if self.chosen is None and awaited and (len(awaited) == 1 or in_any_order):
-            return awaited[0]
+            # In an open scene the story comes first, and the question only when it is taken up.
+            return None if awaited[0].prompt.meanwhile else awaited[0]
         return self.chosen
 
     def _carried(self, before: dict[tuple[str, str], Dialog], prompt: PromptInfo) -> Dialog | None:
         """Keep what was typed for a prompt that is still open, though an action has changed it."""
-        question = before.get((prompt.seat, prompt.key))
+        reopened = self._unsent.pop(_first_id(prompt), None)
+        question = reopened or before.get((prompt.seat, prompt.key))
         if question is None or question.sent or _first_id(question.prompt) != _first_id(prompt):
             return None
-        del before[prompt.seat, prompt.key]
+        before.pop((prompt.seat, prompt.key), None)
         if [each.key for each in question.prompt.fields] != [each.key for each in prompt.fields]:
             question.place = 0
         question.prompt, question.send = prompt, partial(self._answer, prompt)
@@ -99,4 +108,5 @@ def _without_prefills(prompt: PromptInfo) -> PromptInfo:
 def described(status: Status, offer: PromptInfo, bots: Collection[str] = ()) -> str:
     """Say who may do what, in a line."""
     who = named(status, offer.seat)[0] + "'s stand-in" * (offer.seat in bots)
-    return f"{who}{' may' * offer.aside}: {offer.title or 'a private question'}"
+    may = " may" * (offer.aside or bool(offer.meanwhile))
+    return f"{who}{may}: {offer.title or 'a private question'}"

@@ -42,6 +42,10 @@ class PlainKeyboard:
                 self._page.begin_line(f"{prompt.name} > ".lstrip())
                 self._add(kept)
                 while self._await_keys(POLL_SECONDS) or not news():
+                    if self._line and self._keys and self._keys[0].key == Keys.ControlC:
+                        self._line = ""
+                        self._keys.popleft()
+                        break
                     self.begun_at = self.begun_at if self._line else prompt
                     if self._keys and self._take(self._keys.popleft()):
                         line, self._line = self._line, ""

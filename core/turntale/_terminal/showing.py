@@ -41,7 +41,10 @@ def show(terminal: TerminalGame, question: Dialog, *, scrolled: bool) -> None:
     page = terminal.page
     holder, others = terminal.private_screen.holder, _other_offers(terminal, question)
     whole = question.seat, question.prompt, holder, others
-    before, terminal.shown = terminal.shown, (whole, question.asked)
+    before, terminal.shown = (
+        terminal.shown,
+        (whole, question.asked, question.prose, question.asks_all),
+    )
     same_question = isinstance(before, tuple) and before[0] == whole
     if before != terminal.shown or (scrolled and question.hint is not None):
         page.gap()
@@ -99,6 +102,9 @@ def _draw_other_ways(terminal: TerminalGame, question: Dialog) -> None:
     for place, offer in others:
         lead = (f"/{place} ", ACCENT)
         page.line((glimpse(offer, page.width - 6), QUIET), lead=lead, indent=2)
+    for action in terminal.status.actions:
+        if f"“{action.title}”" in question.prompt.help:
+            page.line((f"For “{action.title}”, type /act {action.id}.", ACCENT), indent=2)
     if _scene_is_open(terminal, question):
         name = terminal.name(min(terminal.here, key=lambda seat: seat == question.seat))
         hint = f"Add to the story at any time, like this:  {name}: A door slams."
@@ -112,4 +118,5 @@ def _scene_is_open(terminal: TerminalGame, question: Dialog) -> bool:
     at_leisure = all(prompt.kind in ("narration", "form") for prompt in awaited)
     first_look = question.prompt.key == WHO_IS_NEXT or question in terminal.questions.awaited
     busy = terminal.questions.chosen or question.secret or not terminal.here
+    busy = busy or bool(question.prompt.meanwhile)
     return at_leisure and len(awaited) < len(prompts) and first_look and not busy

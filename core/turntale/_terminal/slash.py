@@ -15,9 +15,10 @@ class Usage(NamedTuple):
 
 COMMANDS = {
     "skip": Usage("", "Leave out something optional", True),
-    "aloud": Usage("", "Say that a passage was told out loud", True),
+    "aloud": Usage("[NOTE]", "Say that a passage was told out loud, or jot it down", True),
     "auto": Usage("", "Let the stand-in answer this once", True),
     "say": Usage("TEXT", "Add to the story", True),
+    "voice": Usage("CHARACTER: TEXT", "Speak as a character, such as a minor one", True),
     "ooc": Usage("TEXT", "Talk outside the story", True),
     "act": Usage("ACTION [VALUE]", "Do something that the game allows at any time", True),
     "amend": Usage("WORDS TEXT", "Correct a text", True),
@@ -32,6 +33,7 @@ COMMANDS = {
     "handover": Usage("SEAT PLAYER", "Give a seat to someone else"),
 }
 COLON = re.compile("[:\N{FULLWIDTH COLON}]")
+_QUOTED = re.compile(r'["“]([^"”]+)["”]\s*(.*)', re.DOTALL)
 _NUMBER = re.compile(r"\d{1,18}")
 _ODD_LINE_BREAK = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
 
@@ -75,6 +77,8 @@ def request_of(
     match name:
         case _ if (needs_seat and not seat) or (rest and not arguments):
             pass
+        case "aloud" if rest:
+            return requests.Answer(as_=seat, prompt=prompt, value=rest)
         case "skip" | "aloud" | "auto":
             way: dict[str, Any] = {name: True}
             return requests.Answer(as_=seat, prompt=prompt, **way)
@@ -82,6 +86,11 @@ def request_of(
             pass
         case "say" | "ooc":
             return requests.Say(as_=seat, text=rest, ooc=name == "ooc")
+        case "voice" if COLON.search(rest):
+            voice, text = (each.strip() for each in COLON.split(rest, maxsplit=1))
+            return requests.Say(as_=seat, text=text, voice=voice)
+        case "amend" if quoted := _QUOTED.fullmatch(rest):
+            return requests.Amend(as_=seat, words=quoted[1], text=quoted[2])
         case "act" if first:
             return requests.Act(as_=seat, action=normalised(first).rstrip(":"), value=more)
         case "amend" if first:

@@ -9,6 +9,8 @@ from turntale._rules.words import checked
 from turntale._terminal.drawing.prompts import wanted
 from turntale.sessions import PromptInfo, Refused
 
+_SHORTEST_SENTENCE, _SHORTEST_UNSPACED_SENTENCE = 4, 20
+
 
 def value_of(field: PromptInfo, typed: str) -> object:
     """Return the answer that `typed` means, or refuse it. The rules still have the last word."""
@@ -23,6 +25,27 @@ def value_of(field: PromptInfo, typed: str) -> object:
     if value is None:
         raise Refused(f"{brief(typed)} will not do. Type {wanted(field)}.", "invalid_value")
     return value
+
+
+def is_sentence(menu: PromptInfo, typed: str) -> bool:
+    """Say whether what was typed at a menu is prose, and no attempt to name its options."""
+    if len(typed.split()) < _SHORTEST_SENTENCE and len(typed) < _SHORTEST_UNSPACED_SENTENCE:
+        return False
+    is_list = not any(each.isalpha() for each in typed) or typed.startswith("[")
+    try:
+        return not is_list and _read(menu, typed) is None
+    except Refused:  # Its words fit several options.
+        return menu.kind == "several" and typed.endswith((".", "!", "?"))
+
+
+def is_short_answer(field: PromptInfo, typed: str) -> bool:
+    """Say whether a few words that are no sentence would answer a field, or nearly."""
+    if not typed or len(typed.split()) >= _SHORTEST_SENTENCE or typed.endswith((".", "!", "?")):
+        return False
+    try:
+        return _read(field, typed) is not None
+    except Refused:  # They fit several options.
+        return True
 
 
 def _read(field: PromptInfo, typed: str) -> object:

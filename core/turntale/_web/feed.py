@@ -10,12 +10,14 @@ from turntale.sessions import Link, Passage, Session, Status
 
 WINDOW = 100
 """How many moves a page shows. The story and the log have the rest."""
+_ROLLS_STAY = 3
 
 
 class _Shown(Struct):
     move: int
     chapter: str
     part: Part
+    rolls: list[Passage] = []
 
 
 class Feed:
@@ -41,6 +43,11 @@ class Feed:
         self._head = status.move
         return list(_without_idle_chapters(self._shown))
 
+    def last_rolls(self) -> list[Passage]:
+        """Return the rolls of the last few moves, which the decision in hand may turn on."""
+        recent = (each for each in self._shown if each.move > self._head - _ROLLS_STAY)
+        return [roll for each in recent for roll in each.rolls]
+
 
 def parts_of(passages: Iterable[Passage], status: Status) -> list[Part]:
     """Draw passages that are only for reading."""
@@ -62,8 +69,9 @@ def _drawn(passages: Iterable[Passage], status: Status, has_pen: bool) -> Iterat
         if is_heading:
             yield _Shown(move, last.text, part("chapter", move, last.text))
         else:
+            rolls = [each for each in group if each.roll]
             macro = "passages" if move else "ready_made"
-            yield _Shown(last.move, "", part(macro, group, seats, has_pen))
+            yield _Shown(last.move, "", part(macro, group, seats, has_pen), rolls)
 
 
 def _without_idle_chapters(shown: list[_Shown]) -> Iterator[Part]:

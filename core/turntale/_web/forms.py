@@ -10,8 +10,10 @@ from urllib.parse import parse_qsl
 import msgspec
 from starlette.requests import ClientDisconnect, Request
 
+from turntale import Option
 from turntale._rules.errors import brief
 from turntale._rules.matching import is_blank, normalised
+from turntale._rules.prompts.writing import forced_answer
 from turntale._web.limits import Limits
 from turntale.sessions import ALOUD, PromptInfo, Refused
 
@@ -112,8 +114,18 @@ def as_posted(values: Mapping[str, object]) -> Posted:
 
 
 def prefilled(prompt: PromptInfo) -> Posted:
-    fields = {f"field.{field.key}": field.prefill for field in prompt.fields}
-    return as_posted(fields or {"value": prompt.prefill})
+    """Return what a prompt's inputs start with: an earlier answer, or the only one possible."""
+    fields = {f"field.{field.key}": field for field in prompt.fields} or {"value": prompt}
+    return as_posted(
+        {name: forced_answer(f) if f.prefill is None else f.prefill for name, f in fields.items()}
+    )
+
+
+def in_groups(options: Iterable[Option[str]]) -> list[tuple[str, list[Option[str]]]]:
+    groups: dict[str, list[Option[str]]] = {}
+    for option in options:
+        groups.setdefault(option.group, []).append(option)
+    return list(groups.items())
 
 
 def request_id(*content: object) -> str:

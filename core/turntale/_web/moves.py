@@ -5,6 +5,8 @@ from itertools import zip_longest
 from typing import Any
 
 from turntale._rules.errors import brief
+from turntale._rules.matching import is_called
+from turntale._rules.words import SAID_ALOUD
 from turntale._web.forms import Posted, request_id
 from turntale.sessions import Link, Refused, Session, requests
 
@@ -17,7 +19,7 @@ def make_move(session: Session, link: Link, form: Posted) -> int | None:
         moves = [session.submit(each, link) for each in _amendments(form, session, link.seat)]
         return moves[-1] if moves else None
     try:
-        return session.submit(_request(form, link.seat), link)
+        return session.submit(_in_character(_request(form, link.seat), session, link), link)
     except Refused as refusal:
         # The session's own words for these speak of ids, which no page shows.
         if form.text("do") == "answer" and refusal.code in ("stale_prompt", "request_reused"):
@@ -52,6 +54,17 @@ def stale_prompt() -> Refused:
     return Refused("That question has been settled or has changed. Look again.", "stale_prompt")
 
 
+def _in_character(request: requests.Request, session: Session, link: Link) -> requests.Request:
+    """Narration that begins with the name of one's own character and a colon is in that voice."""
+    if isinstance(request, requests.Say) and not (request.ooc or request.voice):
+        name, colon, words = request.text.partition(":")
+        seats = session.status(detail="outline").seats if colon and words.strip() else []
+        own = (each for seat in seats if seat.id == link.seat for each in seat.characters)
+        if any(is_called(character, name) for character in own):
+            request.voice, request.text = name, words
+    return request
+
+
 def _amendments(form: Posted, session: Session, seat: str | None) -> list[requests.Amend]:
     """Leave out each text that is as the form showed it, or already is as it is wanted."""
     if seat is None:
@@ -65,7 +78,8 @@ def _amendments(form: Posted, session: Session, seat: str | None) -> list[reques
             request=form.request_id(seat, words),
         )
         for words, text, was in boxes
-        if not (was and text == was) and text.strip() != session.text(words, seat).text
+        if not (was and text == ("" if was == SAID_ALOUD else was))
+        and text.strip() != session.text(words, seat).text
     ]
 
 
@@ -79,7 +93,8 @@ def _request(form: Posted, seat: str | None) -> requests.Request:
         case "answer":
             raise stale_prompt()
         case "say":
-            return requests.Say(text=text, ooc="narrate" not in form, request=form.request_id(seat))
+            voice, ooc = form.text("voice").strip() or None, "narrate" not in form
+            return requests.Say(text=text, ooc=ooc, voice=voice, request=form.request_id(seat))
         case "act":
             action = form.text("action")
             return requests.Act(action=action, value=form.answer(), request=form.request_id(seat))

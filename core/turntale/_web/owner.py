@@ -1,6 +1,7 @@
 """The routes behind the owner's link: starting sessions, and handing out their links."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
@@ -33,13 +34,15 @@ class OwnerRequest:
 
     def index(self) -> Response:
         offset = self.query.number("from") or 0
-        sessions = self.store.sessions(limit=_PAGE + 1, offset=offset)
+        search = self.query.text("search").strip()
+        sessions = self.store.sessions(limit=_PAGE + 1, offset=offset, search=search)
         return self._page(
             "owner.html",
             games={game.id: game for game in self.store.catalog.games()},
             scrub_owed=self.store.scrub_owed(),
             failures=self.store.catalog.failures,
             sessions=sessions[:_PAGE],
+            search=search,
             older=offset + _PAGE if len(sessions) > _PAGE else None,
         )
 
@@ -70,6 +73,7 @@ class OwnerRequest:
             "links.html",
             error,
             status=session.status(),
+            session_id=session.id,
             is_local=is_loopback(urlsplit(self.base).hostname or ""),
             links=[(each, table_link(self.base, each.token)) for each in links],
             watch=table_link(self.here, owners.token),
@@ -83,6 +87,14 @@ class OwnerRequest:
         except Refused as refusal:
             return self.links(refusal)
         return self._to_links(session.name, renewed=session.seat(form.text("seat")))
+
+    def delete(self, form: Posted) -> Response:
+        """The form has the session's id, so that a stale page deletes no later one of its name."""
+        with suppress(Refused):  # It is gone already.
+            session = self.store.open(self.query.text("session"))
+            if session.id == form.text("id"):
+                self.store.delete(session.name)
+        return RedirectResponse(self.here, 303)
 
     def replace_link(self, form: Posted) -> Response:
         """Replace a session's link for spectators, or with no session named, the owner's own."""
@@ -100,7 +112,12 @@ class OwnerRequest:
 
 
 def _defaults(game: GameInfo) -> Posted:
-    return as_posted({f"field.{option.prompt.key}": option.default for option in game.options})
+    return as_posted(
+        {
+            f"field.{it.prompt.key}": it.default if it.recommended is None else it.recommended
+            for it in game.options
+        }
+    )
 
 
 def _players(game: GameInfo, names: list[str]) -> list[str]:
@@ -130,4 +147,5 @@ _route("/new", OwnerRequest.new)
 _route("/new", OwnerRequest.start, "POST")
 _route("/links", OwnerRequest.links)
 _route("/links", OwnerRequest.hand_over, "POST")
+_route("/delete", OwnerRequest.delete, "POST")
 _route("/replace", OwnerRequest.replace_link, "POST")

@@ -9,8 +9,10 @@ import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from turntale._printable import isolated, printable
+from turntale._rules.prompts.writing import LONG_LIST, forced_answer, writing_order
+from turntale._rules.words import SAID_ALOUD
 from turntale._web.drawing import board, dice, ring, word_graph
-from turntale._web.forms import prefilled, spoken_in, written_in
+from turntale._web.forms import in_groups, prefilled, spoken_in, written_in
 
 _templates = Environment(
     loader=PackageLoader("turntale._web"),
@@ -32,6 +34,11 @@ _templates.globals.update(
     once=lambda: secrets.token_urlsafe(12),
     written_in=written_in,
     prefilled=prefilled,
+    in_groups=in_groups,
+    writing_order=writing_order,
+    forced_answer=forced_answer,
+    SAID_ALOUD=SAID_ALOUD,
+    LONG_LIST=LONG_LIST,
 )
 _templates.filters["isolated"] = isolated
 

@@ -7,6 +7,7 @@ from hashlib import blake2b
 from msgspec import Struct
 
 from turntale import Seat
+from turntale._rules.prompts.writing import invitation
 from turntale._web.drawing.board import board_for
 from turntale._web.feed import WINDOW, Feed
 from turntale._web.parts import Part, part
@@ -97,26 +98,36 @@ class SceneBuilder:
         mine = [each for each in _answerable(status) if each.seat == link.seat]
         mine.sort(key=lambda prompt: prompt.aside)
         boards = [board_for(prompt, status.view) for prompt in mine]
-        ranks = ["aside" if p.aside else "other" if n else "first" for n, p in enumerate(mine)]
+        invited = invitation(_answerable(status), link.seat) if link.seat else None
+        ranks = [
+            "aside" if prompt.aside or invited else "other" if place else "first"
+            for place, prompt in enumerate(mine)
+        ]
         # While others move, their board is drawn where one's own would be.
         theirs = (board_for(each, status.view) for each in status.prompts if not each.aside)
         watched = None if any(boards) else next(filter(None, theirs), None)
         consent = self._session.consent_request(link.seat)
         is_asked = consent and consent.seat != link.seat and link.takes_part
         asking = consent and part("consent", consent, consent.seat == link.seat, is_asked)
+        is_alone = len(status.prompts) == 1
         boundaries = status.lines, status.veils
         opening = part("earlier", WINDOW) if status.move > WINDOW else self._opening
+        me = next((seat for seat in status.seats if seat.id == link.seat), None)
+        where = status.title, status.turn, status.turns, status.over, status.setup_step or None
         regions = {
-            "heading": [part("heading", status.title, status.turn, status.turns, status.over)],
+            "heading": [part("heading", *where)],
             "feed": [opening, *self._feed.parts(status)],
             "now": [
                 *([part("scrub_owed")] if scrub_owed else []),
                 *_notices(status, link),
                 *([asking] if asking else []),
-                *_waiting(status, link.seat, busy=any(not each.aside for each in mine)),
-                *(part("asked", *each) for each in zip(mine, boards, ranks, strict=True)),
+                *self._aftermath(status),
+                *([] if invited else _waiting(status, link.seat, "first" in ranks)),
+                *(part("asked", *each, is_alone) for each in zip(mine, boards, ranks, strict=True)),
                 *([part("sheet", watched)] if watched else []),
+                *([part("invited", invited.meanwhile, _scene_facts(status))] if invited else []),
             ],
+            "voices": [part("voices", me.characters)] if me else [],
             "tools": list(self._tools(status)),
             "struck": [part("struck", struck)] if (struck := self._session.struck()) else [],
             "sheets": [
@@ -125,9 +136,22 @@ class SceneBuilder:
                 part("players", status.seats, link.seat),
             ],
         }
-        call = next((each.title for each in mine if not each.aside), "")
+        call = next((each.meanwhile or each.title for each in mine if not each.aside), "")
         call = consent.text if consent and is_asked else call
         return Scene(status, call, regions)
+
+    def _aftermath(self, status: Status) -> Iterator[Part]:
+        """Yield what the last moves leave for the viewer to see, or to take up again."""
+        seat = self._link.seat
+        if (rolls := self._feed.last_rolls()) and not status.over:
+            yield part("last_rolls", rolls, [each.id for each in status.seats])
+        if seat and status.objection and not status.paused:
+            yield part("objection", status.objection, status.move)
+        if seat and self._session.can_redo():
+            (last,) = self._session.log(seat, since=status.move - 1)
+            undone = last.undoes and next(self._session.log(seat, since=last.undoes[-1] - 1))
+            if undone and (undone.kind, undone.seat) == ("say", seat):
+                yield from (part("undone", each) for each in undone.words[:1] if not each.struck)
 
     def _tools(self, status: Status) -> Iterator[Part]:
         in_play = not (status.over or status.paused)
@@ -153,6 +177,10 @@ def _answerable(status: Status) -> list[PromptInfo]:
     return [] if status.paused or stuck else status.prompts
 
 
+def _scene_facts(status: Status) -> list[tuple[str, str]]:
+    return next(each.facts for each in status.prompts if each.meanwhile)
+
+
 def _notices(status: Status, link: Link) -> Iterator[Part]:
     if status.problem:
         yield part("problem", status.problem.message)
@@ -166,7 +194,7 @@ def _waiting(status: Status, me: Seat | None, busy: bool) -> Iterator[Part]:
     asked: dict[Seat, str] = {}
     for prompt in _answerable(status):
         if not prompt.aside and prompt.seat != me:
-            asked.setdefault(prompt.seat, prompt.title)
+            asked.setdefault(prompt.seat, prompt.meanwhile or prompt.title)
     if asked:
         seats = enumerate(status.seats)
         awaited = [

@@ -11,6 +11,8 @@ import msgspec
 from fastapi import APIRouter, Request
 from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
 
+from turntale._rules import limits
+from turntale._rules.prompts.writing import mentions
 from turntale._web.feed import WINDOW
 from turntale._web.forms import Posted, read_form
 from turntale._web.host import host_of, status_of, wants_page
@@ -28,6 +30,7 @@ routes = APIRouter(prefix="/table/{token}")
 
 _LOG_PAGE = 100
 _STORY_COST = 10
+_MOST_LABELS = 300
 _STORY_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
 
 
@@ -157,6 +160,15 @@ async def move(request: Request) -> Response:
 async def arrived(request: Request) -> Response:
     form = await read_form(request, host_of(request).limits)
     return await _read(request, lambda table: table.receipt(form))
+
+
+@routes.post("/mentions")
+async def mentioned(request: Request) -> Response:
+    """Say which of some labels a draft mentions. Neither is kept."""
+    form = await read_form(request, host_of(request).limits)
+    await _enter(request)
+    labels = [each[: limits.NAME * 3] for each in form.all("label")[:_MOST_LABELS]]
+    return JSONResponse(mentions(form.text("text")[: limits.TEXT], labels)._asdict())
 
 
 @routes.get("/live")

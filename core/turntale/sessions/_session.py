@@ -1,18 +1,24 @@
 """One playing of a game."""
 
+import math
 import re
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
+from itertools import takewhile
 from typing import Literal
 from zlib import crc32
 
 from turntale._history.cache import CachedLog
 from turntale._history.log import Progress
 from turntale._moves import consent, dispatch, repair, requests
+from turntale._moves.rehearsal import Rehearsal
+from turntale._moves.voices import seat_of
 from turntale._moves.writer import MoveWriter, StoreContext
 from turntale._present.consent import consent_info
 from turntale._present.log import LogReader, text_of
 from turntale._present.narrative import passages_of
+from turntale._present.news import add_news, make_brief
 from turntale._present.replies import ConsentInfo, LogEntry, Passage, Status, Verdict, WordsInfo
 from turntale._present.status import status_of
 from turntale._present.story import FORMATS, in_story
@@ -29,17 +35,17 @@ _NEWS = 8
 class Session:
     """Get one from a `Store`. It follows other processes' moves, but is for one thread at a time.
 
-    A seat is named by its id or by its player. Each method that makes a move returns the move's
-    number once it is durable, or raises `Refused` or `Fault` and stores nothing. A call repeated
-    with the same `request` id returns the first call's move.
+    A seat is named by its id, its player or its character. Each method that makes a move returns
+    the move's number once it is durable, or raises `Refused` or `Fault` and stores nothing. A call
+    repeated with the same `request` id returns the first call's move.
 
     What is read is what `seat` may see; with no seat, what everyone may; for the `owner`, all.
     A `progress` function is called now and then with the moves done and the moves in all.
     """
 
-    def __init__(self, context: StoreContext, listed: Listed) -> None:
+    def __init__(self, context: StoreContext, listed: Listed, *, quiet: bool = False) -> None:
         self._history = CachedLog(context.storage, listed)
-        self._writer = MoveWriter(context, self._history)
+        self._writer = MoveWriter(context, self._history, quiet=quiet)
         self._links = Links(self._history)
 
     @property
@@ -84,8 +90,21 @@ class Session:
         if link and not link.takes_part:
             message = "This link is for watching. Ask for a seat's link to play."
             raise Refused(message, "not_allowed")
-        seat = link.seat if link else state.settings.seat(str(by))
+        seat = link.seat if link else seat_of(state, str(by))
         return consent.submit(self._writer, state, request, seat)
+
+    @contextmanager
+    def batch(self, *, keep: bool = True) -> Iterator["Session"]:
+        """Give a copy of the session in memory, to make moves on.
+
+        With `keep`, they are all stored at once when the block ends, unless it raises or someone
+        else has moved. The copy's dice are the session's own.
+        """
+        self._history.held = False
+        rehearsal = Rehearsal(self._writer)
+        yield Session(rehearsal.context, rehearsal.listed, quiet=True)
+        if keep:
+            rehearsal.commit()
 
     def requested(self, request: str) -> int | None:
         """Return the move that was made under a request id, to learn whether a request arrived."""
@@ -143,9 +162,17 @@ class Session:
         act = requests.Act(as_=seat, action=action, value=value, reason=reason, request=request)
         return self.make(act)
 
-    def say(self, seat: str, text: str, *, ooc: bool = False, request: str | None = None) -> int:
-        """Narrate; or with `ooc`, talk out of character, which is outside the story and undo."""
-        return self.make(requests.Say(as_=seat, text=text, ooc=ooc, request=request))
+    def say(
+        self,
+        seat: str,
+        text: str,
+        *,
+        ooc: bool = False,
+        voice: str | None = None,
+        request: str | None = None,
+    ) -> int:
+        """Narrate, perhaps in a character's `voice`; or with `ooc`, talk outside the story."""
+        return self.make(requests.Say(as_=seat, text=text, ooc=ooc, voice=voice, request=request))
 
     # Going back
 
@@ -223,7 +250,7 @@ class Session:
 
     def seat(self, who: str) -> Seat:
         """Return the id of the seat that `who` names."""
-        return self._writer.state().settings.seat(who)
+        return seat_of(self._writer.state(), who)
 
     def hold(self) -> AbstractContextManager[None]:
         """Within this, all reading is of one move, and viewers share the work. A move ends it."""
@@ -235,22 +262,52 @@ class Session:
         *,
         owner: bool = False,
         at: int | None = None,
-        detail: Literal["full", "outline"] = "full",
+        detail: Literal["full", "outline", "brief"] = "full",
+        news: bool = False,
     ) -> Status:
         """Describe the table now, or as it stood after move `at`, undone or not.
 
         An outline is cheaper. It leaves out rulings, actions' prompts, and other seats' options.
+        A brief one leaves out the sheets and long lists. `news` adds what is new to the seat.
         """
         if at is not None:
             self._history.tip()  # It notices a restore.
         viewer, state = self._viewer(seat), self._writer.state(at)
-        return status_of(state, state.gate(viewer, owner), outline=detail == "outline")
+        status = status_of(state, state.gate(viewer, owner), outline=detail == "outline")
+        if detail == "brief":
+            make_brief(status)
+        if news and viewer:
+            add_news(status, self._history, viewer, owner)
+        return status
+
+    def wait(self, seat: str, *, since: int | None = None, timeout: float = math.inf) -> bool:
+        """Block until the table waits for `seat`, or with `since`, until any move is newer.
+
+        A pause or the end of the game ends it too. Returns False if `timeout` seconds pass first.
+        """
+        viewer, deadline = self.seat(seat), time.monotonic() + timeout
+        while True:
+            last = (state := self._writer.state()).last
+            is_awaited = any(each.seat == viewer and not each.aside for each in last.open)
+            is_due = is_awaited if since is None else last.move > since
+            if is_due or state.settings.paused or not last.phase:
+                return True
+            if (left := deadline - time.monotonic()) <= 0:
+                return False
+            self._history.storage.pause(min(left, 1.0))
 
     def reply(self, move: int, seat: str | None = None, *, owner: bool = False) -> Status:
-        """Describe the table just after `move`, with the events that the move caused."""
-        state = self._writer.state(move)
-        viewer = None if seat is None else state.settings.seat(seat)
-        return status_of(state, state.gate(viewer, owner), as_reply=True)
+        """Describe the table just after `move`, with the events that the move caused.
+
+        Consent that it takes for granted counts as part of it.
+        """
+        newest = self._writer.newest().last.move
+        later = map(self._history.move, range(max(move, 0) + 1, newest + 1))
+        presumed = list(takewhile(lambda each: each.via == "presumed", later))
+        state = self._writer.state(move + len(presumed))
+        moves = [self._history.move(move), *presumed] if presumed else [state.last]
+        viewer = None if seat is None else seat_of(state, seat)
+        return status_of(state, state.gate(viewer, owner), reply_to=moves)
 
     def log(
         self, seat: str | None = None, *, owner: bool = False, since: int = 0

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from hashlib import sha256
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -16,9 +16,9 @@ from turntale._moves.chores import Chores
 from turntale._moves.creation import NewSession, forked_moves, opening_moves
 from turntale._moves.writer import StoreContext, checked_request
 from turntale._present.replies import Checkup, Summary
-from turntale._present.summary import summary_of
+from turntale._present.summary import has_words, summary_of
 from turntale._rules.errors import Fault, Refused, brief, unknown
-from turntale._rules.matching import is_blank
+from turntale._rules.matching import is_blank, loose
 from turntale._rules.validation import checked_name
 from turntale._store import address, archive
 from turntale._store.storage import Conflict, Listed
@@ -128,14 +128,22 @@ class Store:
         self._storage.replace_link(None, new_serial())
         return self.owner_token()
 
-    def sessions(self, *, limit: int = 50, offset: int = 0) -> list[Summary]:
-        """List a page of sessions, newest first. This needs no game to be installed."""
+    def sessions(self, *, limit: int = 50, offset: int = 0, search: str = "") -> list[Summary]:
+        """List a page of sessions, newest first. This needs no game to be installed.
+
+        With `search`, each of its words has to be in the name, the title, the game or a player's
+        name. That reads every session until the page is full.
+        """
         limit, offset = (min(max(number, 0), _MOST_SESSIONS) for number in (limit, offset))
-        summaries = []
+        if not (words := loose(search).split()):
+            return list(self._summaries(limit, offset))
+        found = (each for each in self._summaries(_MOST_SESSIONS, 0) if has_words(each, words))
+        return list(islice(found, offset, offset + limit))
+
+    def _summaries(self, limit: int, offset: int) -> Iterator[Summary]:
         for listed in self._storage.listing(limit, offset):
             with suppress(Refused):  # It was deleted meanwhile.
-                summaries.append(summary_of(History(self._storage, listed), self._registry))
-        return summaries
+                yield summary_of(History(self._storage, listed), self._registry)
 
     def delete(self, name: str) -> None:
         """Remove a session for good. Its forks stay."""
@@ -257,7 +265,8 @@ class Store:
         return Session(self._context, listed)
 
     def _announced(self, session: Session) -> Session:
-        session._writer.announce(session._writer.state())
+        state = session._writer.state()
+        session._writer.announce(state.settings, state.last)
         return session
 
     def _create(self, name: str, records: Iterable[Record]) -> Session:

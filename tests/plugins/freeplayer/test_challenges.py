@@ -219,3 +219,31 @@ def test_a_house_rule_can_change_momentum_and_the_outcome():
     play = challenge(at_status_quo(house_rules=[rule]), 6)
     assert contest(play, 3, 5) == "player1"
     assert outcomes(play) == ["success"]
+
+
+@pytest.mark.parametrize("applies", [True, False])
+def test_a_power_is_declared_with_the_challenge_before_any_scope(applies):
+    play = at_status_quo()
+    play.answer("player1", "challenge", AIM | {"power": "1"})
+    assert open_prompts(play) == {("host", "power_applies")}
+    play.answer("host", "power_applies", applies)
+    assert outcomes(play) == ["power"] * applies
+
+
+def test_the_host_is_shown_who_may_still_join():
+    play = challenge(at_status_quo(4), joined_by=["player2"])
+    names = {seat.id: seat.player for seat in play.session.status().seats}
+    assert dict(play.prompt("scope").facts)["May still join"] == names["player3"]
+
+
+def test_the_host_begins_to_edit_momentum_in_mid_game():
+    play = challenge(at_status_quo(), 12)
+    contest(play, 2, 1)
+    play.act("host", "begin_editing", True)
+    play.act("host", "edit_momentum", {"momentum": "1", "text": "A smaller twist"})
+    assert "A smaller twist" in shown(play)
+    assert dict(play.prompt("tone").facts) | {"Goal": ""} == {
+        "Goal": "",
+        "Total": "3",
+        "Scope": "12",
+    }

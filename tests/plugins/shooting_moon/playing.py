@@ -17,11 +17,13 @@ def waiting(play):
 
 
 def offered(play, key, field=None, seat=None):
-    """Map the id of each option of a prompt, or of one of its fields, to its help."""
+    """Map the id of each option of a prompt, or of one of its fields, to its group and help."""
     prompt = play.prompt(key, seat)
     if field:
         prompt = next(each for each in prompt.fields if each.key == field)
-    return {option.id: option.help for option in prompt.options}
+    return {
+        option.id: ": ".join(filter(None, (option.group, option.help))) for option in prompt.options
+    }
 
 
 def points(play):

@@ -87,13 +87,14 @@ def test_a_location_and_a_hurdle_can_each_add_a_word_to_the_world():
     assert play.state.world[scene.hurdle].links == [scene.location]
 
 
-def test_a_hurdle_draws_on_anything_but_the_dream_the_opponents_conflict_and_flirtation():
+def test_a_hurdle_draws_on_anything_but_the_dream_and_flirtation():
     play = begin()
     play.answer(S1, "location", "world.1")
     elements = offered(play, "hurdle", "element")
-    assert play.state.traits.keys() - elements.keys() == {"beloved.dream", "suitor2.conflict"}
+    assert play.state.traits.keys() - elements.keys() == {"beloved.dream"}
+    assert list(elements)[-3:] == ["new", "suitor2", "suitor2.conflict"]
     assert "flirtation" not in elements
-    assert elements["world.4"] == "the World: 5 dice for you"
+    assert elements["world.4"] == "The World: 5 dice for you"
 
 
 # Responses
@@ -105,9 +106,9 @@ def test_a_response_draws_on_the_sides_traits_the_world_or_flirtation_and_shows_
     respond(play, S1)
     elements = offered(play, "response", "element", S1)
     assert not {"suitor2.1", "suitor1.conflict", "beloved.obstacle", "new"} & elements.keys()
-    assert elements["suitor1.thing"] == "Tobias's Thing: 1 die"
-    assert elements["beloved.1"].startswith("Maren's Attribute: 2 dice if ")
-    assert elements["world.2"] == "the World: 1 die"
+    assert elements["suitor1.thing"] == "Tobias's traits: 1 die"
+    assert elements["beloved.1"].startswith("Maren's traits: 2 dice if ")
+    assert elements["world.2"] == "The World: 1 die"
     assert offered(play, "response", "element", B)["flirtation"] == "2 dice"
 
 

@@ -54,7 +54,9 @@ class Seat:
             self.use(form.locator("summary"))
         send = form.locator("button.primary")
         for name, value in inputs.items():
-            named = form.locator(f'[name="{name}"]:not([type=hidden])')
+            named = form.locator(f'[name="{name}"]:not([type=hidden]), .faces')
+            if not value and name != "skip":
+                continue
             if name == "skip" or named.first.evaluate("input => input.tagName") == "BUTTON":
                 send = named.and_(form.locator(f'[value="{value}"]')) if value else named
             else:
@@ -73,11 +75,12 @@ class Seat:
         elif kind == "board" and self.scripted:
             for square in value.split():
                 self.use(form.locator(f"[data-square={square}]"))
+            for offer in form.locator(".instead").all():
+                self.use(offer)
         elif kind in ("board", "select-one"):
             self.pick(named, value)
         else:
-            for place, each in enumerate(values):
-                self.write(named.nth(place), each)
+            self.write(named, " ".join(values))
 
     def use(self, control):
         control.click()

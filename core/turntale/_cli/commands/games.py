@@ -1,13 +1,15 @@
 """`games` and `rules`: what can be played. They open no store."""
 
 from collections.abc import Mapping
+from shlex import quote
 from typing import TYPE_CHECKING
 
 import typer
 
 from turntale._cli.invocation import invocation
 from turntale._cli.options import GameName, Json
-from turntale._cli.output import print_ok
+from turntale._cli.output import print_ok, program
+from turntale._rules.prompts.labels import spelt
 from turntale.sessions import GameInfo
 
 if TYPE_CHECKING:
@@ -37,7 +39,9 @@ def games(ctx: typer.Context, json: Json = False) -> None:
     for failure in catalog.failures:
         page.line(failure.message, lead=f"{failure.plugin} ({failure.source}): ")
     page.gap()
-    page.line("For more on one: turntale rules GAME" if found else "No game is installed.")
+    page.line(
+        f"For more on one: {quote(program())} rules GAME" if found else "No game is installed."
+    )
 
 
 def rules(ctx: typer.Context, game: GameName, json: Json = False) -> None:
@@ -59,7 +63,7 @@ def rules(ctx: typer.Context, game: GameName, json: Json = False) -> None:
     _section(page, "Setups (--setup ID)", info.setups)
     _section(page, "House rules (--house-rule ID)", info.house_rules)
     page.gap()
-    page.line(f"To start: turntale new {info.id}{' --player NAME' * info.min_players}")
+    page.line(f"To start: {quote(program())} new {info.id}{' --player NAME' * info.min_players}")
 
 
 def _page() -> "Page":
@@ -89,6 +93,8 @@ def _options(game: GameInfo) -> dict[str, str]:
             default = "yes" if default else "no"
         if default not in ("", None, []):
             takes += f"; by default {default}"
+        if option.recommended is not None:
+            takes += f"; recommended {spelt((), option.recommended)}"
         rows[prompt.key] = f"{prompt.title} ({takes}) {prompt.help}"
     return rows
 

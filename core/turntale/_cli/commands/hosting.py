@@ -1,6 +1,7 @@
 """Playing in browsers."""
 
 import gc
+import shlex
 import sys
 from typing import Annotated, Literal
 
@@ -10,7 +11,7 @@ from typer import Argument, Option
 from turntale._cli import completion
 from turntale._cli.invocation import invocation, session_of, store_of
 from turntale._cli.options import Json, SessionName
-from turntale._cli.output import print_note, print_ok, print_text
+from turntale._cli.output import print_note, print_ok, print_text, program
 from turntale._web import links
 from turntale.sessions import Fault, Refused
 
@@ -45,7 +46,8 @@ def serve(
     except ModuleNotFoundError as error:
         if (error.name or "").partition(".")[0] not in _WEB_EXTRA:
             raise
-        message = "The browser table needs the web extra. In the checkout: pip install '.[web]'"
+        install = f"{shlex.quote(sys.executable)} -m pip install '.[web]'"
+        message = f"The browser table needs the web extra. In the checkout: {install}"
         raise Fault(message, "missing_extra") from None
     base = None if url is None else links.checked_base(url)
     store, limits = store_of(ctx, create=True), Limits(rules_seconds=patience)
@@ -53,8 +55,10 @@ def serve(
     print_note("Open the owner's link to start a session. Keep it to yourself: it opens them all.")
     print_text(server.owner_link)
     if not server.base.startswith("https:"):
+        db = ["--db", shown] if (shown := invocation(ctx).db_to_show) else []
+        again = shlex.join([program(), *db, "serve", "--host", "0.0.0.0", "--port", str(port)])
         print_note(
-            "Only this machine can reach it. To let phones on your network in, add --host 0.0.0.0."
+            f"Only this machine can reach it. To let phones on your network in, run:\n  {again}"
             if links.is_loopback(host)
             else "Links travel unencrypted. Beyond a network that you trust, put it behind TLS."
         )

@@ -1,5 +1,6 @@
 """`show`, `answer`, `act` and `say`: looking at the table, and playing."""
 
+import math
 import re
 from typing import Annotated
 
@@ -10,17 +11,19 @@ from typer import Argument, Option
 from turntale._cli import completion
 from turntale._cli.invocation import session_of
 from turntale._cli.options import All, As, At, Json, MaybeAs, SessionName, Text
-from turntale._cli.output import print_text
+from turntale._cli.output import print_ok, print_text
 from turntale._cli.performing import makes_a_move, present, printer_for
+from turntale._cli.queries import Show, Wait
 from turntale._cli.scripts.json_lines import check_nesting
 from turntale._terminal.reading import typed
-from turntale.sessions import requests
+from turntale.sessions import Refused, requests
 
 Value = Annotated[
     str | None,
     Argument(metavar="VALUE", help="As you would type it: `4`, `yes`, `c4 c6`. `-` reads stdin."),
 ]
 Fields = Annotated[list[str] | None, Option("--field", metavar="K=V", help="Fill in a form.")]
+Brief = Annotated[bool, Option("--brief", help="Leave out the sheets and long lists.")]
 Skip = Annotated[bool, Option("--skip", help="Pass on an optional prompt.")]
 Aloud = Annotated[bool, Option("--aloud", help="The narration was spoken.")]
 
@@ -31,16 +34,43 @@ def show(
     as_: MaybeAs = None,
     all_: All = False,
     at: At = None,
+    brief: Brief = False,
     json: Json = False,
 ) -> None:
-    """Show the table now, or as it stood after any move."""
+    """Show the table now, or as it stood after any move. With `--as`, what is new comes first."""
     table = session_of(ctx, session)
-    status = table.status(as_, owner=all_, at=at)
+    status = Show(as_=as_, at=at, brief=brief).status(table, all_)
     if json or at is None:
         present(ctx, table, status, seat=as_)
     else:
         printer_for(ctx, table).table(status, view=True)
         print_text(f"That was the table after move {at} of {table.move}.")
+
+
+def wait(
+    ctx: typer.Context,
+    session: SessionName,
+    as_: As,
+    since: Annotated[
+        int | None, Option(metavar="MOVE", help="Wait instead for any move after this one.")
+    ] = None,
+    timeout: Annotated[
+        float | None, Option(metavar="SECONDS", min=0, help="Give up after so long.")
+    ] = None,
+    brief: Brief = False,
+    all_: All = False,
+    json: Json = False,
+) -> None:
+    """Wait until it is a seat's move, or play is paused or over, and then show the table."""
+    if timeout is not None and math.isnan(timeout):
+        raise Refused("--timeout takes a number of seconds.", "wrong_usage")
+    table = session_of(ctx, session)
+    request = Wait(as_=as_, since=since, timeout=timeout, brief=brief)
+    if json:
+        print_ok(request.reply(table, all_))
+        return
+    status, timed_out = request.status(table, all_)
+    present(ctx, table, status, seat=as_, news="The wait has timed out." * timed_out)
 
 
 @makes_a_move
@@ -90,9 +120,12 @@ def say(
     text: Text,
     as_: As,
     ooc: Annotated[bool, Option("--ooc", help="Out of character, and out of the story.")] = False,
+    voice: Annotated[
+        str | None, Option(metavar="NAME", help="Speak as this character: yours, or a minor one.")
+    ] = None,
 ) -> requests.Say:
     """Narrate, or talk out of character."""
-    return requests.Say(as_=as_, text=typed(text), ooc=ooc)
+    return requests.Say(as_=as_, text=typed(text), ooc=ooc, voice=voice)
 
 
 def _value(argument: str | None) -> str | UnsetType:

@@ -58,14 +58,16 @@ def restart(
 
 @makes_a_move
 def amend(
-    words: Words,
+    words: Annotated[
+        str, Argument(metavar="WORDS", help="A few of its words, or its id, such as `w14.1`.")
+    ],
     text: Text,
     as_: As,
     expect: Annotated[
         int | None, Option(metavar="MOVE", help="Refuse if it has been amended since this move.")
     ] = None,
 ) -> requests.Amend:
-    """Correct a text. The old one stays in the log."""
+    """Replace a whole text with a corrected one. The old one stays in the log."""
     return requests.Amend(as_=as_, words=words, text=typed(text), expect=expect)
 
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import msgspec
 
-from turntale._cli.scripts.step import Show
+from turntale._cli.queries import QUERIES, Query, Wait
 from turntale._rules import limits
 from turntale._rules.errors import brief
 from turntale._rules.matching import loose
@@ -15,7 +15,7 @@ from turntale.sessions import Refused, requests
 _STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?')
 _EXAMPLE = '{"do": "answer", "as": "host", "value": 4}'
 _VERBS = "answer act say undo redo restart amend strike pause resume handover line veil"
-_KINDS: dict[str, type[Show | requests.Request]] = {"show": Show} | {
+_KINDS: dict[str, type[Query | requests.Request]] = {**QUERIES} | {
     verb: getattr(requests, verb.title()) for verb in _VERBS.split()
 }
 
@@ -24,7 +24,7 @@ class _Reply(msgspec.Struct):
     all: bool = False
 
 
-def parse(text: str) -> tuple[Show | requests.Request, bool]:
+def parse(text: str) -> tuple[Query | requests.Request, bool]:
     """Return a line's request, and whether its reply is to show all secrets."""
     check_nesting(text)
     try:
@@ -51,10 +51,10 @@ def parse(text: str) -> tuple[Show | requests.Request, bool]:
 
 
 @cache
-def _keys_of(kind: type[Show | requests.Request]) -> dict[str, bool]:
+def _keys_of(kind: type[Query | requests.Request]) -> dict[str, bool]:
     """Return the keys that a kind of request takes, and whether it needs each."""
     keys = {field.encode_name: field.required for field in msgspec.structs.fields(kind)}
-    needs_seat = kind in (requests.Answer, requests.Act, requests.Say, requests.Amend)
+    needs_seat = kind in (Wait, requests.Answer, requests.Act, requests.Say, requests.Amend)
     return {"all": False} | keys | ({"as": True} if needs_seat else {})
 
 

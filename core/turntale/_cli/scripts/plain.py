@@ -6,8 +6,8 @@ value is complete, and can be played without waiting to see the next.
 
 import re
 
+from turntale._cli.queries import QUERIES, Query
 from turntale._cli.scripts.cursor import BadLine, Cursor, depth, is_comment
-from turntale._cli.scripts.step import Show
 from turntale._rules.errors import brief
 from turntale._terminal.reading import InputLine
 from turntale._terminal.slash import (
@@ -21,24 +21,33 @@ from turntale._terminal.slash import (
 )
 from turntale.sessions import ALOUD, Refused, requests
 
+_FLAGS = {
+    "show": ("at=", "brief", "all"),
+    "wait": ("since=", "timeout=", "brief"),
+    "log": ("since=", "all"),
+    "story": ("mechanics", "all"),
+}
 _ALL = re.compile(r"(?<!\S)(--)?all(?!\S)", re.IGNORECASE)
 _FIELD = re.compile(r"([\w-]+)\s*[=\N{FULLWIDTH EQUALS SIGN}](.*)")
 _NOTE = re.compile(r"\s*#+(?:\s+[^\d\s]|\s*$)")  # Within prose, `#1` and `# 1` are numbers.
+_SHORT_ANSWER = re.compile(r"\s*\S+ \([a-z_]+\): *\d+\s*")
 _STEP = re.compile(r"\s*(?:/[a-z]+\b|\S+(?: \S+)?\s*[:\N{FULLWIDTH COLON}])")
 
 
-def parse(line: InputLine, cursor: Cursor) -> tuple[Show | requests.Request, bool]:
+def parse(line: InputLine, cursor: Cursor) -> tuple[Query | requests.Request, bool]:
     """Read the step that begins at `line`, taking from `cursor` any more lines that it has."""
     check_one_line(line.text)
     who, prompt, said = _split(line)
     if not is_command(said):
         return requests.Answer(as_=who, prompt=prompt, value=_value(said, line, cursor)), False
     name, rest = command_in(said)
-    if name == "show":
-        flags = flags_of(rest, "/show [at MOVE] [all]", "at=", "all")
-        return Show(as_=who or None, at=flags.get("at")), "all" in flags
+    if name in QUERIES:
+        usage = " ".join([f"/{name}", *(f"[{each.replace('=', ' N')}]" for each in _FLAGS[name])])
+        flags = flags_of(rest, usage, *_FLAGS[name])
+        all_ = flags.pop("all", False)
+        return QUERIES[name](as_=who or None, **flags), all_
     if name not in COMMANDS:
-        known = ", ".join(f"/{each}" for each in (*COMMANDS, "show"))
+        known = ", ".join(f"/{each}" for each in (*COMMANDS, *QUERIES))
         message = f"There is no command {brief('/' + name)}. Choose from: {known}."
         raise Refused(f"{message} Begin an answer with // to mean /.", "malformed")
     all_ = name in ("undo", "redo", "restart", "strike") and bool(_ALL.search(rest))
@@ -82,9 +91,10 @@ def _passage(block: list[InputLine]) -> str:
     """Read a block of prose. A step that a stray space has put in it may be a sealed answer."""
     block = [line for line in block if not _NOTE.match(line.text)]
     for line in block:
-        if depth(line) == 1 < depth(block[0]) and _STEP.match(line.text):
-            message = "This looks like a step, but it is indented, as the passage above it is."
-            raise BadLine(line, Refused(f"{message} Line it up with either.", "malformed"))
+        is_astray = depth(line) == 1 < depth(block[0]) and _STEP.match(line.text)
+        if is_astray or _SHORT_ANSWER.fullmatch(line.text):
+            message = "This looks like a step, but it is indented as part of a passage."
+            raise BadLine(line, Refused(f"{message} Move it to the margin.", "malformed"))
     return _prose([line.text for line in block])
 
 

@@ -2,14 +2,8 @@
 
 from typing import NamedTuple
 
-from msgspec import Struct
-
+from turntale._cli.queries import Query
 from turntale.sessions import Refused, requests
-
-
-class Show(Struct, kw_only=True, rename={"as_": "as"}):
-    as_: str | None = None
-    at: int | None = None
 
 
 class ScriptStep(NamedTuple):
@@ -18,5 +12,5 @@ class ScriptStep(NamedTuple):
     line: int
     json: bool
     """It is part of JSON Lines, so its reply is too."""
-    request: Show | requests.Request | Refused
+    request: Query | requests.Request | Refused
     all: bool = False

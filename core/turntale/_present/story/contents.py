@@ -50,3 +50,7 @@ def subtitle_of(status: Status) -> str:
 
 def ending_of(status: Status) -> str:
     return "The end" if status.over else "To be continued"
+
+
+def teller_of(passage: Passage) -> str:
+    return f"{passage.voice} ({passage.author})" if passage.voice else passage.author or ""

@@ -7,7 +7,7 @@ from importlib.resources import files
 from itertools import groupby
 
 from turntale._present.replies import Passage, Status
-from turntale._present.story.contents import amended, cast_of, ending_of, subtitle_of
+from turntale._present.story.contents import amended, cast_of, ending_of, subtitle_of, teller_of
 from turntale._present.story.outline import Section, outline
 from turntale._printable import printable
 from turntale._rules.views import Item
@@ -68,7 +68,7 @@ def _passage(passage: Passage) -> str:
         return f'<p class="mechanic" dir="auto">{text}{mark}</p>\n'
     paragraphs = re.split(r"\n\s*\n", text + mark)
     body = "".join('<p dir="auto">' + each.replace("\n", "<br>") + "</p>" for each in paragraphs)
-    name = f'<bdi class="teller">{_text(passage.author)}</bdi>' if passage.author else ""
+    name = f'<bdi class="teller">{_text(teller_of(passage))}</bdi>' if passage.author else ""
     return f'<div class="{passage.kind}">{name}{body}</div>\n'
 
 

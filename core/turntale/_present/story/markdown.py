@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from turntale._present.replies import Passage, Status
-from turntale._present.story.contents import amended, cast_of, ending_of, subtitle_of
+from turntale._present.story.contents import amended, cast_of, ending_of, subtitle_of, teller_of
 from turntale._present.story.outline import Section, outline
 from turntale._printable import isolated, printable
 from turntale._rules.views import Item
@@ -26,9 +26,8 @@ def as_markdown(status: Status, passages: Iterable[Passage]) -> Iterator[str]:
         elif passage.kind == "referee":
             yield f"\n*{_inline(passage.text)}*{mark}\n"
         else:
-            name = (
-                f"**{_inline(isolated(passage.author, passage.text))}:** " if passage.author else ""
-            )
+            teller = _inline(isolated(teller_of(passage), passage.text))
+            name = teller and f"**{teller}:** "
             yield f"\n{name}{_paragraphs(passage.text)}{mark}\n"
     yield f"\n*{ending_of(status)}.*\n"
     if sheets := outline(status.view):

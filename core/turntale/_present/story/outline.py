@@ -40,7 +40,8 @@ def _section(block: Block) -> Section:
 
 def _reading(track: Track) -> str:
     if not track.ring:
-        place = f"{track.value} of {track.size}" if track.value <= track.size else str(track.value)
+        has_goal = track.value <= track.size and not track.tally
+        place = f"{track.value} of {track.size}" if has_goal else str(track.value)
         return f"{place} ({track.note})" if track.note else place
     passed = [name for step, name in sorted(track.marks) if step <= track.value]
     return track.note or (passed[-1] if passed else f"step {track.value + 1} of {track.size}")

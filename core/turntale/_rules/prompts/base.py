@@ -23,11 +23,15 @@ Id_co = TypeVar("Id_co", bound=str, covariant=True)
 
 
 class Option(Struct, Generic[Id_co], frozen=True):
-    """One thing to choose. The script gets `id`; `help` says what choosing it earns."""
+    """One thing to choose. The script gets `id`; `help` says what choosing it earns.
+
+    In a long list, options of the same `group` are shown together under that heading.
+    """
 
     id: Id_co
     label: str
     help: str = ""
+    group: str = ""
 
 
 class Step(Struct, frozen=True):
@@ -62,6 +66,13 @@ class PromptInfo(Struct, kw_only=True, omit_defaults=True):
     fields: list["PromptInfo"] = []
     warning: str = ""
     """What answering brings about, for the player to confirm."""
+    meanwhile: str = ""
+    """An invitation to play freely, which comes before the prompt itself."""
+    facts: list[tuple[str, str]] = []
+    by_mention: bool = False
+    """An option that the player's prose names is chosen without asking."""
+    left_out: int = 0
+    """In a brief status, how many options or moves it has that are not listed."""
     prefill: Any = None
     """An answer to start from, such as one that was undone or turned down. A form's fields have
     their own."""
@@ -99,10 +110,15 @@ class Prompt(_Named, Generic[T_co], kw_only=True):
 
     A `warning` says what an answer brings about that nobody should do by accident, such as "This
     ends the game." Players are asked to confirm it, and as an aside it is answered only by name.
+
+    `meanwhile` is for a prompt that ends free play. Players are first invited, in those words, to
+    narrate. `facts` are `(label, value)` pairs that the decision needs, shown beside it.
     """
 
     help: str = ""
     warning: str = ""
+    meanwhile: str = ""
+    facts: Sequence[tuple[str, str]] = ()
     _optional: bool = False
 
     _kind: ClassVar[str]
@@ -136,7 +152,7 @@ class Prompt(_Named, Generic[T_co], kw_only=True):
 
     def _info(self) -> PromptInfo:
         info = PromptInfo(key=self.key, kind=self._kind, title=self.title, help=self.help)
-        info.warning = self.warning
+        info.warning, info.meanwhile, info.facts = self.warning, self.meanwhile, list(self.facts)
         self._describe(info)
         if self._optional:
             info.optional = True

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeVar, cast
 
 from turntale._rules.errors import Misuse, Refused, some
 from turntale._rules.matching import find, labelled, loose, normalised
-from turntale._rules.prompts.base import Option, Prompt, PromptInfo, TextSink
+from turntale._rules.prompts.base import Option, Prompt, PromptInfo, T_co, TextSink
 
 Id = TypeVar("Id", bound=str)
 
@@ -55,7 +55,16 @@ class Confirm(YesNo):
         info.schema = {"type": "boolean", "enum": [True]}
 
 
-class Choice(Prompt[Id]):
+class _Choosing(Prompt[T_co], kw_only=True):
+    by_mention: bool = False
+    """Take what the player's prose names, without asking. For options that all earn the same."""
+
+    def _list(self, info: PromptInfo, menu: "list[Option[Any]]") -> None:
+        info.options = [Option(str(each.id), each.label, each.help, each.group) for each in menu]
+        info.by_mention = self.by_mention
+
+
+class Choice(_Choosing[Id]):
     """One of some options: a `StrEnum`, plain strings, or `Option`s with labels and help."""
 
     options: Iterable[Id | Option[Id]]
@@ -78,11 +87,11 @@ class Choice(Prompt[Id]):
         return bool(self.options)
 
     def _describe(self, info: PromptInfo) -> None:
-        info.options = [Option(str(each.id), each.label, each.help) for each in _menu(self)]
+        self._list(info, _menu(self))
         info.schema = {"type": "string", "enum": [option.id for option in info.options]}
 
 
-class Several(Prompt[list[Id]]):
+class Several(_Choosing[list[Id]]):
     """From `min` to `max` of some options, each at most once, in the order they were given."""
 
     options: Iterable[Id | Option[Id]]
@@ -125,7 +134,7 @@ class Several(Prompt[list[Id]]):
         return self.min <= self._most()
 
     def _describe(self, info: PromptInfo) -> None:
-        info.options = [Option(str(each.id), each.label, each.help) for each in _menu(self)]
+        self._list(info, _menu(self))
         info.min, info.max = self.min, self._most()
         info.schema = {
             "type": "array",

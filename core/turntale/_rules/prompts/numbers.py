@@ -55,6 +55,8 @@ class Dice(Prompt[list[int]]):
     def _parse(self, raw: object, sink: TextSink) -> list[int]:
         is_typed = isinstance(raw, str | int)
         faces = re.findall(r"[^\s,;\[\]]+", normalised(str(raw))) if is_typed else raw
+        if is_typed and self.sides < 10 and isinstance(faces, list) and len(faces) < self.count:
+            faces = list("".join(faces))  # As in 65321.
         return self._value([whole(face) for face in faces] if isinstance(faces, list) else raw)
 
     def _value(self, stored: Any) -> list[int]:
@@ -63,7 +65,8 @@ class Dice(Prompt[list[int]]):
             and len(stored) == self.count
             and all(type(face) is int and 1 <= face <= self.sides for face in stored)
         ):
-            faces = "one face" if self.count == 1 else f"{self.count} faces, spaced apart, each"
+            spaced = ", spaced apart" * (self.sides > 9)
+            faces = "one face" if self.count == 1 else f"{self.count} faces{spaced}, each"
             raise self._misfit(stored, f"{faces} from 1 to {self.sides}")
         return list(stored)
 

@@ -31,7 +31,7 @@ class Text(Prompt[Words], kw_only=True):
     def _parse(self, raw: object, sink: TextSink) -> str:
         if not isinstance(raw, str) and type(raw) is not int:
             raise self._misfit(raw, "some text")
-        max_length = min(self.max_length, limits.TEXT)
+        max_length = self._longest()
         text = checked(str(raw), max_length, self.max_words, self.title)
         if self.literal:
             return text
@@ -46,11 +46,14 @@ class Text(Prompt[Words], kw_only=True):
     def _invent(self, random: Random) -> str:
         return self._cut(f"{random.choice(_QUALITIES)} {random.choice(_THINGS)}")
 
+    def _longest(self) -> int:
+        return min(self.max_length, limits.TEXT)
+
     def _cut(self, text: str) -> str:
         return " ".join(text.split()[: self.max_words])[: self.max_length]
 
     def _describe(self, info: PromptInfo) -> None:
-        info.max, info.max_words = min(self.max_length, limits.TEXT), self.max_words
+        info.max, info.max_words = self._longest(), self.max_words
         info.suggestions, info.prefill = list(self.suggestions), self.prefill
         info.schema = {"type": "string", "minLength": 1, "maxLength": info.max}
 
@@ -67,7 +70,11 @@ class Narration(Text, kw_only=True):
     _kind: ClassVar[str] = "narration"
 
     def _parse(self, raw: object, sink: TextSink) -> str:
-        return SAID_ALOUD if raw == ALOUD else super()._parse(raw, sink)
+        if raw != ALOUD:
+            return super()._parse(raw, sink)
+        if not self.literal:  # A text stands for it too, so that it can be jotted down later.
+            sink.keep(SAID_ALOUD, self._longest(), self.max_words, not self.proposal)
+        return SAID_ALOUD
 
     def _invent(self, random: Random) -> str:
         subject, target = super()._invent(random), random.choice(_THINGS)

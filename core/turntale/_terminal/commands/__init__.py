@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from turntale._rules.errors import brief
 from turntale._rules.matching import find
-from turntale._rules.prompts.numbers import whole
-from turntale._terminal import agenda, keeping
+from turntale._terminal import keeping
 from turntale._terminal.commands import answering, care, reading, speaking
 from turntale._terminal.drawing.blocks import draw_fields
 from turntale._terminal.game import TerminalGame
@@ -33,8 +32,9 @@ def _help(terminal: TerminalGame, _: str) -> None:
     page.heading("How to play")
     page.paragraph(
         "Answer what is asked, in any letter case. For an option, its number or its first "
-        "letters will do. To go on to a new line, end this one with a backslash. A player's name "
-        "and a colon, then some words, adds those words to the story. Every move is saved."
+        "letters will do. To go on to a new line, end this one with a backslash. A player's or a "
+        "character's name and a colon, then some words, adds those words to the story. "
+        "Every move is saved."
     )
     for title, commands in _GROUPS.items():
         page.heading(title)
@@ -45,7 +45,9 @@ _GROUPS = {
     "Answering": [
         Command("look", answering.look, "Show the question again"),
         Command("as NAME", answering.turn_to, "Turn to another player's question"),
-        _shared("aloud", answering.aloud),
+        _shared("aloud [NOTE]", answering.aloud),
+        Command("find [WORDS]", answering.find, "Search a long list of options"),
+        Command("more", answering.more, "Be asked a form's optional questions too"),
         Command("back", answering.back, "Go back a field, or leave a question for now"),
         _shared("skip", answering.skip),
         Command("done", answering.done, "Send a form as it stands"),
@@ -54,6 +56,7 @@ _GROUPS = {
     ],
     "At any time": [
         _shared("say [NAME:] TEXT", speaking.say),
+        _shared("voice CHARACTER: TEXT", speaking.voice),
         _shared("ooc [NAME:] TEXT", partial(speaking.say, ooc=True)),
         Command("actions [NAME]", speaking.act, COMMANDS["act"].help),
         Command("rulings [NAME]", partial(speaking.act, ruling=True), "Overrule, giving a reason"),
@@ -70,6 +73,7 @@ _GROUPS = {
     "Mending": [
         _shared("undo [MOVE]"),
         _shared("redo [MOVE]"),
+        Command("object", care.object_, "Object, where your consent was taken as given"),
         _shared("amend [WORDS]", care.amend),
         _shared("strike [WORDS]", care.strike),
         _shared("restart"),
@@ -101,9 +105,6 @@ def run(terminal: TerminalGame, line: str, *, has_changed: bool = False) -> None
     `has_changed` says that the line was begun at another question.
     """
     name, rest = command_in(line)
-    if name.isdecimal():
-        agenda.take_up(terminal, whole(name))
-        return
     name = _OTHER_NAMES.get(name, name) or "help"
     if name not in _COMMANDS and terminal.seat_named(who := f"{name} {rest}"):
         answering.turn_to(terminal, who)

@@ -1,8 +1,10 @@
 """Commands that steer the question in hand."""
 
 from turntale import Option
+from turntale._rules.errors import brief
 from turntale._terminal.agenda import WHO_IS_NEXT, next_question
 from turntale._terminal.dialog import menu
+from turntale._terminal.drawing.options import draw_each, places_holding
 from turntale._terminal.game import Leaving, TerminalGame
 from turntale._terminal.open_questions import described
 from turntale.sessions import Refused
@@ -12,8 +14,19 @@ def look(terminal: TerminalGame, _: str) -> None:
     terminal.shown = None
 
 
-def aloud(terminal: TerminalGame, _: str) -> None:
-    next_question(terminal).aloud()
+def aloud(terminal: TerminalGame, note: str) -> None:
+    next_question(terminal).aloud(note)
+
+
+def find(terminal: TerminalGame, words: str) -> None:
+    options = next_question(terminal).asked.options
+    if not (places := places_holding(options, words)):
+        raise Refused(f"No option here holds {brief(words)}.", "invalid_value")
+    draw_each(terminal.page, options, places, 2)
+
+
+def more(terminal: TerminalGame, _: str) -> None:
+    next_question(terminal).asks_all = True
 
 
 def skip(terminal: TerminalGame, _: str) -> None:
@@ -36,9 +49,7 @@ def back(terminal: TerminalGame, _: str) -> None:
 
 
 def cancel(terminal: TerminalGame, _: str) -> None:
-    question = next_question(terminal)
-    question.values.clear()
-    question.place, question.confirming = 0, False
+    next_question(terminal).clear()
     terminal.pending_dialog = terminal.questions.chosen = terminal.peeking = terminal.shown = None
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from turntale import Option
 from turntale._rules.errors import brief
 from turntale._rules.matching import loose
-from turntale._terminal.agenda import restarting
+from turntale._terminal.agenda import AMENDING, restarting
 from turntale._terminal.dialog import menu, words, yes_or_no
 from turntale._terminal.drawing.page import QUIET, glimpse
 from turntale._terminal.game import TerminalGame
@@ -65,7 +65,7 @@ def amend(terminal: TerminalGame, line: str) -> None:
                 expect, request.expect = request.expect, terminal.session.move
                 terminal.session.make(replace(request, text=new, expect=expect))
 
-            prompt = words("What should it say?", f"It says: {text.text}")
+            prompt = words("What should it say?", f"It says: {text.text}", key=AMENDING)
             prompt.prefill = text.text
             send(new) if new else terminal.ask(prompt, send, seat)
 
@@ -110,7 +110,17 @@ def _pick_text(
     by_id = {text.id: (author, text) for author, text in found}
     options = [Option(text.id, glimpse(text.text, terminal.page.width - 8)) for _, text in found]
     help = "For an older one, put some of its words after the command. /back leaves this list."
-    terminal.ask(menu(title, options, help), lambda id_: then(*by_id[id_], ""))
+    prompt = menu(title, options, help)
+    prompt.prefill = options[0].id if len(options) == 1 else None
+    terminal.ask(prompt, lambda id_: then(*by_id[id_], ""))
+
+
+def object_(terminal: TerminalGame, _: str) -> None:
+    """Take back the consent that was just taken as given, so that it is asked for."""
+    if not (before := terminal.status.objection):
+        message = "No consent has just been taken as given. /undo takes back a move."
+        raise Refused(message, "nothing_to_undo")
+    _rewind(terminal, requests.Undo(as_=terminal.viewer, to=before, expect=terminal.seen.move))
 
 
 def settle(answer: Literal["allow", "decline"], terminal: TerminalGame, _: str) -> None:

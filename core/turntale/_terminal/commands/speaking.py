@@ -8,7 +8,7 @@ from turntale._rules.matching import find
 from turntale._terminal.agenda import next_question
 from turntale._terminal.dialog import menu, words
 from turntale._terminal.game import TerminalGame
-from turntale._terminal.slash import COLON
+from turntale._terminal.slash import COLON, request_of
 from turntale.sessions import ActionInfo, PromptInfo, Refused
 
 
@@ -33,6 +33,14 @@ def say(terminal: TerminalGame, line: str, *, ooc: bool = False) -> None:
             terminal.ask(prompt, partial(send, seat), seat)
 
     terminal.with_seat(seat or next_question(terminal).seat, "Who is speaking?", speak)
+
+
+def voice(terminal: TerminalGame, line: str) -> None:
+    def speak(seat: str) -> None:
+        terminal.note_made(terminal.session.make(request_of("voice", line, seat)))
+
+    request_of("voice", line, "anyone")  # A slip is refused before anyone is asked who speaks.
+    terminal.with_seat(next_question(terminal).seat, "Who gives the voice?", speak)
 
 
 def act(terminal: TerminalGame, line: str, *, ruling: bool = False) -> None:

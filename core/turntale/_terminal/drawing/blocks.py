@@ -61,7 +61,7 @@ def draw_track(page: Page, track: Track, indent: int = 0, title_width: int = 0) 
     page.line(
         (f"{track.title}: " if page.plain else f"{title}  ", STRONG),
         *picture,
-        f"{count} of {track.size}",
+        count if track.tally else f"{count} of {track.size}",
         (page.sign(" · ") + track.note if track.note else "", QUIET),
         indent=indent,
     )

@@ -6,7 +6,7 @@ from turntale._terminal.drawing.status import named, turn_count
 from turntale.sessions import Passage, Status
 
 _MOST_DICE = 15
-ROUTINE = ("answer", "act", "aloud", "private", "blank")
+ROUTINE = ("answer", "act", "aloud", "private", "blank", "presumed")
 """The topics of notices that need nobody's attention."""
 
 
@@ -17,12 +17,16 @@ def draw_passage(page: Page, status: Status, passage: Passage) -> None:
         return
     amenders = " and ".join(map(isolated, passage.amended_by))
     amended = amenders and f" (amended by {amenders})"
-    marks = (amended, QUIET), (" (secret)" * passage.private, SECRET)
+    marks = (
+        (amended, QUIET),
+        (" (secret)" * passage.private, SECRET),
+    )
     name, style = named(status, passage.seat or "")
     if passage.author:
         colon = (" (out of character): ", QUIET) if passage.kind == "talk" else ": "
         author, text = isolated(passage.author), isolated(passage.text)
-        page.line((author, style), colon, text, *marks, lead=page.sign("› "))
+        voice = f" as {isolated(passage.voice)}" if passage.voice else ""
+        page.line((author + voice, style), colon, text, *marks, lead=page.sign("› "))
     else:
         page.line(*_spans(page, passage, name), *marks, lead=(page.sign("• "), QUIET))
 

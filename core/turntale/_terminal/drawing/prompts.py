@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from turntale import Step
-from turntale._rules.matching import loose
+from turntale._terminal.drawing.options import draw_each, draw_menu
 from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, Page, Span
 from turntale.sessions import PromptInfo
 
@@ -17,7 +17,8 @@ def wanted(prompt: PromptInfo) -> str:
             return f"a number from {prompt.min} to {prompt.max}"
         case "dice":
             count = prompt.schema.get("minItems")
-            faces = "one face" if count == 1 else f"{count} faces, spaced apart, each"
+            spaced = ", spaced apart" * ((prompt.max or 0) > 9)
+            faces = "one face" if count == 1 else f"{count} faces{spaced}, each"
             return f"{faces} from 1 to {prompt.max}"
         case "yes_no":
             return "yes or no"
@@ -41,20 +42,23 @@ def wanted(prompt: PromptInfo) -> str:
             return "your own words"
 
 
-def draw_details(page: Page, prompt: PromptInfo, indent: int, *, ids: bool = False) -> None:
-    """Draw what goes under a prompt's title. With `ids`, show it as a script would answer it."""
+def draw_details(
+    page: Page, prompt: PromptInfo, indent: int, *, ids: bool = False, first: Sequence[int] = ()
+) -> None:
+    """Draw what goes under a prompt's title. With `ids`, show it as a script would answer it.
+
+    `first` are the places of options to offer before the rest.
+    """
     if prompt.help:
         page.line((prompt.help, QUIET), indent=indent)
-    width = len(str(len(prompt.options)))
-    for place, option in enumerate(prompt.options, 1):
-        named = ids and loose(option.id) != loose(option.label)
-        page.line(
-            option.label,
-            (f" [{option.id}]" if named else "", QUIET),
-            (page.sign(" · ") + option.help if option.help else "", QUIET),
-            lead=(f"{place:>{width}}. ", ACCENT),
-            indent=indent,
-        )
+    for label, value in prompt.facts:
+        page.line(value, lead=(f"{label}: ", QUIET), indent=indent)
+    if ids:
+        draw_each(page, prompt.options, range(len(prompt.options)), indent, ids=True)
+    else:
+        draw_menu(page, prompt.options, list(first), indent)
+    if prompt.left_out:
+        page.line((f"--brief leaves out its {prompt.left_out} options.", QUIET), indent=indent)
     if prompt.suggestions and ids:
         page.line("; ".join(prompt.suggestions), lead=("Ideas: ", QUIET), indent=indent)
     for place, idea in enumerate(() if ids else prompt.suggestions, 1):

@@ -17,6 +17,8 @@ def draw_status(page: Page, status: Status, *, view: bool = True) -> None:
     if view:
         draw_players(page, status)
         draw_view(page, status.view)
+    if status.objection:
+        page.line((f"Consent was taken as given. To object, undo to {status.objection}.", QUIET))
     for alike in _alike(status.prompts):
         page.gap()
         _draw_prompt(page, status, alike)
@@ -36,6 +38,8 @@ def standing(status: Status) -> str:
     if status.over:
         return "The game is over"
     title = status.title or (status.phase or "").replace("_", " ").capitalize()
+    if status.setup_step:
+        return "Setting up, step {} of {}: {}".format(*status.setup_step, title)
     return ", ".join(filter(None, (title, turn_count(title, status.turn, status.turns))))
 
 
@@ -89,7 +93,12 @@ def _draw_prompt(page: Page, status: Status, alike: list[PromptInfo]) -> None:
     for each in alike:
         who += [", ", named(status, each.seat), (f" ({each.seat})", QUIET)]
     title = (_title_of(status, prompt), STRONG)
-    page.line(*who[1:], (" may: " if prompt.aside else ": ", QUIET), title, lead=page.sign("› "))
+    page.line(
+        *who[1:],
+        (" may: " if prompt.aside or prompt.meanwhile else ": ", QUIET),
+        title,
+        lead=page.sign("› "),
+    )
     ids = ", ".join(each.id for each in alike)
     facts = [f"{prompt.key} ({ids})", wanted(prompt) if prompt.kind else "", prompt.secret]
     facts.append("optional" * prompt.optional)

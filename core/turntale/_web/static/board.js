@@ -1,6 +1,8 @@
 // Playing a board by tapping: first a piece, then one of its marked squares. That only chooses from
 // the form's list, which stays the one source of truth. A choice of squares needs no piece.
 
+import { all, make } from "./dom.js";
+
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 const isChoice = (field) => field.dataset.kind === "choice";
@@ -30,16 +32,34 @@ function mark(field, held = field.querySelector("select").value.split(" ")[0]) {
   }
 }
 
-function tap(button) {
+function tap(button, isInsisted = false) {
   const field = button.closest(".grid-move");
   const list = field.querySelector("select");
   const { square } = button.dataset;
   const { held } = field.dataset;
-  const isMove = button.classList.contains("legal");
+  const sideOn = (name) => field.querySelector(`[data-square="${name}"]`)?.closest("td").dataset.side;
+  const isLegal = button.classList.contains("legal");
+  // A tap on a piece of the same side is meant to pick that one up. Moving on to it is offered apart.
+  const isMove = isLegal && (isChoice(field) || isInsisted || sideOn(square) !== sideOn(held));
+  const passedOver = isLegal && !isMove && [...list.options].find(({ value }) => value === answerFor(field, square));
   list.value = isMove ? answerFor(field, square) : "";
   mark(field, isMove ? held : square === held ? "" : square);
   list.dispatchEvent(new Event("input", { bubbles: true }));
-  return isMove ? list.selectedOptions[0].text : button.getAttribute("aria-label");
+  const caption = field.querySelector(".caption");
+  caption.textContent = isMove ? list.selectedOptions[0].text : button.getAttribute("aria-label");
+  if (!passedOver) return;
+  const offer = make("button", { type: "button", class: "instead" }, `Instead: ${passedOver.text}`);
+  offer.addEventListener("click", () => (mark(field, held), tap(button, true)));
+  caption.append(" ", offer);
+}
+
+/** In a form that asks for a piece as well as a square, a tap on the piece chooses it. */
+function pick(cell) {
+  const option = all("[type=radio]", cell.closest("form") ?? cell).find(({ value }) => value && value === cell.dataset.token);
+  if (!option) return;
+  option.click();
+  option.closest(".options").scrollTop = option.closest("label").offsetTop - 30;
+  for (const each of all("td", cell.closest("table"))) each.classList.toggle("picked", each === cell);
 }
 
 /** Move the focus to the nearest square that can be played, in the direction of an arrow key. */
@@ -57,9 +77,13 @@ function step(button, [right, up]) {
 document.addEventListener("click", ({ target }) => {
   const cell = target.closest(".board td");
   const button = cell?.querySelector("button:enabled");
-  const caption = button ? tap(button) : cell?.title;
-  if (caption) cell.closest(".board").querySelector(".caption").textContent = caption;
+  if (button) return tap(button);
+  if (cell?.title) cell.closest(".board").querySelector(".caption").textContent = cell.title;
+  if (cell?.dataset.token) pick(cell);
 });
+
+// Another tab has changed a draft, which has been put into the form by then.
+addEventListener("storage", ({ key }) => key?.includes(".draft.answer.") && setTimeout(markBoards, 0, document));
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches(".grid-move select")) mark(target.closest(".grid-move"));

@@ -14,7 +14,7 @@ import { namesUnder, recall, remember, watch } from "./memory.js";
 const LASTING = ["once", "after"];
 const listeners = [];
 
-const isBox = (input) => input.type === "text" || input.type === "textarea";
+const isBox = (input) => input.matches("textarea, input:not([type], .faces)");
 const isTicked = (input) => input.type === "radio" || input.type === "checkbox";
 const inputsOf = (form) => all("[name]:not(button, [type=hidden], [name=sure])", form);
 const nameOf = (box) => box.dataset.name ?? box.name;
@@ -109,15 +109,20 @@ export function takeOut(id, texts) {
   const draft = draftOf(id);
   const once = crypto.getRandomValues(new Uint32Array(4)).join("");
   if (formOf(id)?.elements.once) formOf(id).elements.once.value = once;
+  if (id === "say") formOf(id)?.elements.text.removeAttribute("data-quotes");
   if (!draft) return;
+  const isAmendment = id.startsWith("amend."); // It replaces a text, so half of one is no use.
   const longestFirst = texts.map((text) => text.trim()).sort((a, b) => b.length - a.length);
   const boxes = draft.boxes.map((box) => {
-    const sent = longestFirst.find((text) => box.text.trim().startsWith(text)) ?? "";
+    const isSent = (text) => box.text.trim() === text || (!isAmendment && box.text.trim().startsWith(text) && !isMidWord(box.text.trim(), text.length));
+    const sent = longestFirst.find(isSent) ?? "";
     return { ...box, text: box.text.trimStart().slice(sent.length).trimStart() };
   });
   const hidden = draft.hidden.once ? { once } : {};
   setDraft(id, { ...draft, hidden, boxes: boxes.filter(({ text }) => text), picks: undefined, sent: undefined });
 }
+
+const isMidWord = (text, place) => /^[\p{L}\p{N}]{2}$/u.test(text.slice(Math.max(place - 1, 0), place + 1));
 
 export function dropStruck(struck) {
   for (const [id, draft] of allDrafts()) {

@@ -4,6 +4,7 @@ import { markBoards } from "./board.js";
 import { restoreDrafts, saveDraft } from "./drafts.js";
 import { ask } from "./network.js";
 import { complain } from "./sending.js";
+import { tagForms } from "./tagging.js";
 import { settle } from "./taps.js";
 
 export const dialog = document.getElementById("dialog");
@@ -31,6 +32,7 @@ async function openPanel(link) {
   dialog.replaceChildren(new DOMParser().parseFromString(reply.html, "text/html").getElementById("panel"));
   restoreDrafts(dialog);
   markBoards(dialog);
+  tagForms(dialog);
   dialog.showModal();
   changed();
   settle([dialog.firstChild]);
@@ -50,8 +52,9 @@ document.addEventListener("click", (event) => {
     // An idea takes the place of another idea, but never of the player's own words.
     const input = document.getElementById(idea.dataset.fills);
     const ideas = [...idea.parentElement.children].map((each) => each.textContent);
-    const own = ideas.includes(input.value) ? "" : input.value.trim();
+    const own = [input.defaultValue, ...ideas].includes(input.value) ? "" : input.value.trim();
     input.value = `${own} ${idea.textContent}`.trim();
+    if (idea.dataset.quotes) input.dataset.quotes = idea.dataset.quotes;
     input.focus();
     saveDraft(input.form);
   }

@@ -13,6 +13,7 @@ const SLOW_MS = 600;
 const REPEAT_MS = 700;
 const RECEIPT_MS = 2000;
 const UNREACHABLE = "The table cannot be reached. Nothing you wrote is lost, and the page will find out whether it arrived.";
+const NOT_PAUSED = "The pause has not reached the table. Tell the others some other way, and send it again.";
 const NOT_ARRIVED = "That did not reach the table. Nothing you wrote is lost: send it again.";
 
 const page = document.body.dataset;
@@ -24,7 +25,7 @@ const isBusy = (form) => form.getAttribute("aria-busy") === "true";
 const sendOf = (id) => [...sends].find((send) => id && send.id === id);
 const textsOf = ({ body }) => {
   const inputs = new URLSearchParams(body);
-  return ["text", ...(inputs.get("written") ?? "").split(" ")].flatMap((name) => inputs.getAll(name));
+  return ["text", "voice", ...(inputs.get("written") ?? "").split(" ")].flatMap((name) => inputs.getAll(name));
 };
 
 /** Say whether a draft is being sent, with nothing typed into it since. */
@@ -43,8 +44,22 @@ export function takeOverForms(then) {
     const key = event.submitter?.id;
     const isRepeat = key && lastKey?.key === key && event.timeStamp - lastKey.at < REPEAT_MS;
     lastKey = { key, at: event.timeStamp };
-    if (form.matches(".pause") || !(isBusy(form) || isRepeat)) post(form, bodyOf(form, event.submitter));
+    if (form.matches(".pause") || !(isBusy(form) || isRepeat)) submit(form, event.submitter);
   });
+}
+
+/** If an earlier send of this draft may have arrived, find out first, so as to send only the rest. */
+async function submit(form, submitter) {
+  const earlier = draftOf(form.dataset.draft)?.sent;
+  if (earlier && earlier !== bodyOf(form, submitter) && !form.dataset.prompt) {
+    form.setAttribute("aria-busy", "true");
+    const reply = await ask(`${page.here}/receipt`, new URLSearchParams(earlier));
+    form.setAttribute("aria-busy", "false");
+    if (!reply?.ok) return complain(form, { code: "not_arrived", message: NOT_ARRIVED });
+    if (reply.arrived) arrived(sendOf(form.dataset.draft) ?? { id: form.dataset.draft, body: earlier }, textsOf({ body: earlier }));
+    if (reply.arrived && !(form.isConnected && draftOf(form.dataset.draft))) return;
+  }
+  post(form, bodyOf(form, submitter));
 }
 
 function bodyOf(form, submitter) {
@@ -77,7 +92,7 @@ async function post(form, body) {
   if (reply?.ok) return arrived(send, textsOf(send));
   if (reply?.error) return failed(send, reply.error);
   form.setAttribute("aria-busy", "false");
-  send.note = complain(form, { code: "unreachable", message: UNREACHABLE });
+  send.note = complain(form, { code: "unreachable", message: form.matches(".pause") ? NOT_PAUSED : UNREACHABLE });
   if (draftOf(send.id)) setDraft(send.id, draftOf(send.id));
   askForReceipts();
 }
@@ -123,7 +138,7 @@ async function askForReceipt(send) {
     clearTimeout(receiptTimer);
     receiptTimer = setTimeout(askForReceipts, RECEIPT_MS);
   } else if (send.isAdopted) sends.delete(send); // Another tab may still be sending it.
-  else failed(send, reply.error ?? { code: "not_arrived", message: NOT_ARRIVED });
+  else failed(send, reply.error ?? { code: "not_arrived", message: send.form.matches(".pause") ? NOT_PAUSED : NOT_ARRIVED });
 }
 
 /** The seat may have answered a prompt on another device, and in other words. */
@@ -167,18 +182,24 @@ export function dropOutdatedRefusals() {
   }
 }
 
-document.addEventListener("input", ({ target, timeStamp }) => tickedAt.set(target, timeStamp));
+document.addEventListener("input", ({ target, timeStamp }) => {
+  tickedAt.set(target, timeStamp);
+  target.form?.querySelector("[data-code=not_arrived]")?.remove();
+});
 
 document.addEventListener("keydown", (event) => {
   const { form } = event.target;
   if (event.key !== "Enter" || event.isComposing || !form) return;
   if (event.ctrlKey || event.metaKey) {
     event.preventDefault();
-    form.querySelector("button:enabled:not([type=button], [form])")?.click();
+    const narrate = document.querySelector(".invitation") && form.elements.narrate;
+    (narrate ?? form.querySelector("button:enabled:not([type=button], [form])"))?.click();
+  } else if (event.target.matches(".sift, [name=voice]")) {
+    event.preventDefault();
   } else if (event.target.matches("input") && form.querySelector("[data-no-enter]")) {
     // In a long form, Enter goes on to the next field, and from the last to the button.
     event.preventDefault();
-    const stops = all("input:not([type=hidden]), textarea, select, button.primary", form);
+    const stops = all("input:not([type=hidden], .sift), textarea, select, button.primary", form);
     const isNext = (stop) => stop.name !== event.target.name || stop.type === "number";
     stops.slice(stops.indexOf(event.target) + 1).find(isNext)?.focus();
   }

@@ -12,6 +12,7 @@ import { closePanel, dialog, whenPanelsChange } from "./panels.js";
 import { isFirstVisit, markWhatIsNew, noteReading } from "./reading.js";
 import { askForReceipts, dropAnsweredElsewhere, dropOutdatedRefusals, isOnItsWay, takeOverForms } from "./sending.js";
 import { settle, settleAfter } from "./taps.js";
+import { tagForms } from "./tagging.js";
 import { placeOf, showUnsent } from "./unsent.js";
 
 const { body } = document;
@@ -27,12 +28,14 @@ function apply(update) {
   dropOutdatedRefusals();
   askForReceipts();
   pointToNotices();
+  // A question with only one answer is not put to the player.
+  if (!document.hidden) now.querySelector("[data-forced]:not([aria-busy]) button.primary")?.click();
 }
 
 function redraw(update) {
   const focused = document.activeElement;
   // What the player is writing stays where it is on the screen, even if it changes its box.
-  const writing = focused.matches("textarea, input") && focused.value && focused.closest("#story");
+  const writing = focused.matches("textarea, input") && focused.value && focused.closest("#story") && isOnScreen(focused);
   const anchor = writing ? focused : (now.querySelector(".first") ?? now);
   const before = anchor.getBoundingClientRect().top;
   const wasAtTheEnd = isInSight(now);
@@ -104,6 +107,7 @@ function enliven(part) {
   part.classList.add("arrived");
   restoreDrafts(part);
   markBoards(part);
+  tagForms(part);
 }
 
 /** The focus was in a part that has gone. Find the same box again, or else the next prompt. */
@@ -115,6 +119,11 @@ function refocus(lost) {
   if (twin && isBox) twin.setSelectionRange(lost.selectionStart, lost.selectionEnd);
 }
 
+function isOnScreen(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight;
+}
+
 function isInSight(element) {
   const { top, height } = element.getBoundingClientRect();
   return height > 0 && top < innerHeight;
@@ -122,6 +131,9 @@ function isInSight(element) {
 
 /** Scroll towards the end of the page, but not so far that `first` would go unread. */
 function showLatest(first) {
+  // From move to move on a board, the board and its button stay where they are.
+  const board = now.querySelector(".first .board")?.closest("form").querySelector(".buttons") ?? now.querySelector(".card .board");
+  if (board) return scrollBy(0, board.getBoundingClientRect().bottom - innerHeight + document.querySelector(".tabs").offsetHeight + 12);
   const margin = document.querySelector(".bar").offsetHeight + 16;
   const start = first ?? now.querySelector(".first") ?? now;
   scrollBy(0, start.getBoundingClientRect().top - margin - (first ? 0 : innerHeight / 5));
@@ -161,6 +173,7 @@ history.scrollRestoration = "manual";
 showPane("story");
 restoreDrafts(document);
 markBoards(document);
+tagForms(document);
 whenDraftsChange(showCards);
 whenPanelsChange(showCards);
 reviewDrafts();

@@ -5,7 +5,9 @@ import { all } from "./dom.js";
 
 const SETTLING_MS = 500;
 const NOTICEABLE_PX = 12;
+const MOST_TAPS_HELD = 1;
 const timers = new WeakMap();
+let tapsHeld = 0;
 
 const targets = () => all("#feed, main form, .actions, #tools > *, #unsent > *, #out-of-sight, #panel");
 const topOf = (target) => (target.querySelector(".buttons") ?? target).getBoundingClientRect().top;
@@ -25,7 +27,9 @@ export function settleAfter(change) {
   settle(targets().filter((target) => !(Math.abs(topOf(target) - before.get(target)) < NOTICEABLE_PX)));
 }
 
-// Someone who keeps tapping has not noticed yet.
+// Someone who taps again has not noticed yet. Someone who keeps on means it.
 document.addEventListener("pointerdown", ({ target }) => {
-  if (!target.matches("input, textarea")) settle(all(".settling").filter((each) => each.contains(target)));
+  const held = target.matches("input, textarea") ? [] : all(".settling").filter((each) => each.contains(target));
+  tapsHeld = held.length ? tapsHeld + 1 : 0;
+  if (tapsHeld <= MOST_TAPS_HELD) settle(held);
 });

@@ -55,7 +55,7 @@ function reasonFor(draft, isPaused) {
   if (draft.sent) return "The table has not said whether this arrived. It is kept until it does.";
   if (!draft.prompt) return "Your draft is kept.";
   if (isPaused) return "Your draft is kept while the table is paused.";
-  return "The question closed while you were writing. Your draft is kept.";
+  return "Its question has closed. Your draft is kept.";
 }
 
 function waysFor(id, draft, isPaused) {

@@ -1,6 +1,7 @@
 """`turntale plugin new` and `turntale plugin check`."""
 
 import shlex
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +11,7 @@ from typer import Argument, Option
 from turntale._cli.failure import conclude
 from turntale._cli.invocation import invocation
 from turntale._cli.options import GameName, HouseRules, Json
-from turntale._cli.output import print_ok, print_text
+from turntale._cli.output import print_ok, print_text, program
 from turntale._cli.progress import progress
 from turntale.sessions import Refused
 
@@ -35,8 +36,10 @@ def new(
         print_ok({"game": folder.name, "folder": str(folder), "files": files})
         return
     print_text(f"Wrote {', '.join(files)} in {folder}. Next:\n")
-    print_text(f"  cd {shlex.quote(str(folder))}\n  pip install -e '.[dev]'")
-    print_text(f"  pytest\n  turntale play {folder.name}")
+    python = shlex.quote(sys.executable)  # The plugin has to go where Turntale is installed.
+    print_text(f"  cd {shlex.quote(str(folder))}\n  {python} -m pip install -e '.[dev]'")
+    turntale = Path(program()).absolute() if program() != "turntale" else program()
+    print_text(f"  {python} -m pytest\n  {shlex.quote(str(turntale))} play {folder.name}")
 
 
 @plugin.command()

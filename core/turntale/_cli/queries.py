@@ -1,0 +1,65 @@
+"""The requests that only read: `show`, `wait`, `log` and `story`."""
+
+import math
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+
+from turntale.sessions import Session, Status
+
+
+class Query(Struct, kw_only=True, rename={"as_": "as"}):
+    as_: str | None = None
+
+    def reply(self, session: Session, owner: bool) -> dict[str, Any]:
+        """Return the keys of its line of JSON."""
+        raise NotImplementedError
+
+
+class Show(Query, kw_only=True):
+    at: int | None = None
+    brief: bool = False
+
+    def status(self, session: Session, owner: bool) -> Status:
+        detail: Literal["brief", "full"] = "brief" if self.brief else "full"
+        return session.status(self.as_, owner=owner, at=self.at, detail=detail, news=True)
+
+    def reply(self, session: Session, owner: bool) -> dict[str, Any]:
+        return asdict(self.status(session, owner))
+
+
+class Wait(Query, kw_only=True):
+    since: int | None = None
+    timeout: Annotated[float, Meta(ge=0)] | None = None
+    brief: bool = False
+
+    def status(self, session: Session, owner: bool) -> tuple[Status, bool]:
+        """Return the table once the wait is over, and whether it timed out."""
+        timeout = math.inf if self.timeout is None else self.timeout
+        timed_out = not session.wait(self.as_ or "", since=self.since, timeout=timeout)
+        return Show(as_=self.as_, brief=self.brief).status(session, owner), timed_out
+
+    def reply(self, session: Session, owner: bool) -> dict[str, Any]:
+        status, timed_out = self.status(session, owner)
+        return asdict(status) | {"timed_out": timed_out}
+
+
+class Log(Query, kw_only=True):
+    since: int = 0
+
+    def reply(self, session: Session, owner: bool) -> dict[str, Any]:
+        entries = session.log(self.as_, owner=owner, since=self.since)
+        return {"session": session.name, "log": list(entries)}
+
+
+class Story(Query, kw_only=True):
+    format: Literal["md", "html"] = "md"
+    mechanics: bool = False
+
+    def reply(self, session: Session, owner: bool) -> dict[str, Any]:
+        pieces = session.story(self.as_, owner=owner, format=self.format, mechanics=self.mechanics)
+        return {"session": session.name, "format": self.format, "story": "".join(pieces)}
+
+
+QUERIES: dict[str, type[Query]] = {"show": Show, "wait": Wait, "log": Log, "story": Story}

@@ -1,0 +1,184 @@
+"""Carrying out the steps of `run`, and replying to each."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import typer
+from msgspec.structs import replace
+
+from turntale._cli.failure import FAULT, REFUSED, report
+from turntale._cli.invocation import invocation
+from turntale._cli.output import print_note, print_ok, print_text
+from turntale._cli.performing import printer_for
+from turntale._cli.queries import Log, Query, Show, Wait
+from turntale._cli.scripts.step import ScriptStep
+from turntale._terminal.voices import is_answer, speaker
+from turntale.sessions import Refused, Session, TurntaleError, requests
+
+if TYPE_CHECKING:
+    from turntale._cli.replies import ReplyPrinter
+
+_WITHHELD = "From here on nothing is shown, since it would give away a roll, a draw or a secret."
+
+
+class Runner:
+    """If it `stops`, the first refusal ends the run."""
+
+    def __init__(self, ctx: typer.Context, session: Session, *, stops: bool, typing: bool) -> None:
+        self.steps = 0
+        self._ctx, self._run, self._session = ctx, invocation(ctx), session
+        self._stops, self._typing = stops, typing
+        self._players: set[str] = set()
+        self._printers: dict[Session, ReplyPrinter] = {}
+        self._was_refused = self._has_faulted = self._is_script = False
+        self._told = False
+        """The transcript has moves that no table has yet been drawn after."""
+
+    @property
+    def exit_status(self) -> int:
+        # A program has read its refusals and chosen to go on. A script has not.
+        return FAULT if self._has_faulted else REFUSED * (self._was_refused and self._is_script)
+
+    def play(self, steps: Iterable[ScriptStep]) -> None:
+        for step in steps:
+            with self._reporting(step):
+                self._reply(self._session, step, self._make(self._session, step))
+        self._finish()
+
+    def play_whole(self, steps: Iterable[ScriptStep]) -> None:
+        """Store every move or none. Replies come only then, so that a failure foretells no roll."""
+        made = []
+        with self._session.batch() as copy:
+            for step in steps:
+                with self._reporting(step, " Nothing was stored."):
+                    made.append((step, self._make(copy, step, can_wait=False), copy.move))
+        for step, move, newest in made:
+            self._reply(self._session, step, move, newest)
+        self._finish()
+
+    def try_out(self, steps: Iterable[ScriptStep]) -> None:
+        """Store nothing, and show nothing that the real moves would be the first to show."""
+        start, is_open = self._session.move, True
+        with self._session.batch(keep=False) as copy:
+            for step in steps:
+                with self._reporting(step, withheld=not is_open):
+                    move = self._make(copy, step, can_wait=False)
+                    if is_open and move and _foretells(copy, start, move):
+                        is_open = False
+                        print_note(_WITHHELD)
+                    if is_open:
+                        self._reply(copy, step, move)
+                    elif step.json or self._run.json:
+                        print_ok({"session": copy.name, "move": copy.move, "withheld": True})
+        self._is_script = True
+        if not self._run.json and self._told:
+            print_note("This was a dry run, so nothing was stored.")
+
+    def _make(self, session: Session, step: ScriptStep, *, can_wait: bool = True) -> int | None:
+        """Make a step's move. One that only reads has none, but is refused now if it will be."""
+        request = step.request
+        if isinstance(request, Refused):
+            raise request
+        if isinstance(request, Wait) and not can_wait:
+            raise Refused("Nobody else can move in a dry or an atomic run.", "malformed")
+        if isinstance(request, Query):
+            if not can_wait:
+                session.status(request.as_, at=getattr(request, "at", None), detail="outline")
+            return None
+        return session.make(request if step.json else _as_spoken(session, request, self._players))
+
+    def _reply(
+        self, session: Session, step: ScriptStep, move: int | None, newest: int | None = None
+    ) -> None:
+        request, json = step.request, step.json or self._run.json
+        if isinstance(request, Show) and request.at is None:
+            request.at = newest
+        if isinstance(request, Query) and json:
+            print_ok(request.reply(session, step.all))
+        elif isinstance(request, Query):
+            self._print_query(session, request, step.all)
+        elif move and json:
+            print_ok(session.reply(move, getattr(request, "as_", None), owner=step.all))
+        elif move:
+            self._printer(session).move(move)
+            if self._typing:
+                self._printer(session).table(session.status(), view=False)
+        self._told = not (json or self._typing or move is None)
+        sys.stdout.flush()
+
+    def _print_query(self, session: Session, request: Query, owner: bool) -> None:
+        printer = self._printer(session)
+        if isinstance(request, Show):
+            printer.table(request.status(session, owner), view=True)
+        elif isinstance(request, Wait):
+            printer.table(request.status(session, owner)[0], view=True)
+        elif isinstance(request, Log):
+            printer.log(session.log(request.as_, owner=owner, since=request.since))
+        else:
+            print_text(request.reply(session, owner)["story"])
+
+    def _finish(self) -> None:
+        if self._told:
+            status, printer = self._session.status(), self._printer(self._session)
+            printer.table(status, view=True)
+            printer.what_next(status)
+
+    def _printer(self, session: Session) -> "ReplyPrinter":
+        if session not in self._printers:
+            self._printers[session] = printer_for(self._ctx, session)
+        return self._printers[session]
+
+    @contextmanager
+    def _reporting(
+        self, step: ScriptStep, after: str = "", withheld: bool = False
+    ) -> Iterator[None]:
+        self.steps, self._is_script = self.steps + 1, self._is_script or not step.json
+        try:
+            yield
+        except TurntaleError as error:
+            if error.code == "wrong_usage":  # It is the line's fault, not the command's.
+                error = Refused(error.message, "malformed")
+            elif withheld and error.code != "malformed" and isinstance(error, Refused):
+                error = Refused("This would be refused. To say why could spoil it.", error.code)
+            where = f"Line {step.line}: " * (self._stops or not step.json)
+            error.message = where + error.message + after
+            status = report(self._run, error, line=step.line, json=step.json)
+            if self._stops:
+                raise typer.Exit(status) from None
+            self._has_faulted |= status == FAULT
+            self._was_refused |= status == REFUSED
+
+
+def _as_spoken(session: Session, request: requests.Request, players: set[str]) -> requests.Request:
+    """In a script, a line after a character's name is speech, unless it is plainly an answer.
+
+    `players` are the names that are already known to be no character's.
+    """
+    if not isinstance(request, requests.Answer) or not isinstance(request.value, str):
+        return request
+    if request.prompt or request.as_ in players:
+        return request
+    status = session.status(detail="outline")
+    who = speaker(session, status, request.as_ or "")
+    if who is None:
+        players.update(name for seat in status.seats for name in (seat.id, seat.player))
+        return request
+    if is_answer(status, who.seat, request.value):
+        return replace(request, as_=who.seat)
+    return requests.Say(as_=who.seat, text=request.value, voice=who.voice)
+
+
+def _foretells(copy: Session, start: int, move: int) -> bool:
+    """Say whether a move uses chance that nobody could foresee, or opens an earlier secret."""
+    events = [event for entry in copy.log(owner=True, since=move - 1) for event in entry.events]
+    for event in events:
+        if event.name in ("rolled", "drew") and not event.data.get("manual"):
+            if not copy.status(detail="outline").predictable:
+                return True
+        elif event.name == "words_revealed" or (
+            event.name == "answers_revealed" and min(event.data["moves"], default=move) <= start
+        ):
+            return True
+    return False

@@ -1,0 +1,42 @@
+"""Making moves on a copy of a session, and then storing all of them or none."""
+
+from msgspec.structs import replace
+
+from turntale._history.log import History
+from turntale._moves.strike import strike_everywhere
+from turntale._moves.writer import MoveWriter, StoreContext
+from turntale._rules.errors import Refused
+from turntale._store.memory import MemoryStorage
+from turntale._store.storage import Conflict, Listed
+
+
+class Rehearsal:
+    """Holds a copy, in memory, of the session that `writer` writes."""
+
+    def __init__(self, writer: MoveWriter) -> None:
+        self._writer, self._start = writer, writer.history.tip()
+        storage = MemoryStorage()
+        self.context: StoreContext = replace(writer.context, storage=storage)
+        self.listed: Listed = storage.create(
+            writer.history.name, writer.history.records(self._start.move)
+        )
+
+    def commit(self) -> None:
+        writer, copy = self._writer, History(self.context.storage, self.listed)
+        if not (records := list(copy.records(copy.head(), first=self._start.move + 1))):
+            return
+        rules = next((each.move.rules for each in reversed(records) if each.move.rules), "")
+        snapshots = copy.storage.snapshots(copy.id, rules, copy.head())
+        snapshot = (rules, snapshots[0]) if snapshots else None
+        try:
+            writer.context.storage.append(writer.history.id, self._start.hash, records, snapshot)
+        except Conflict:
+            message = "Someone else moved meanwhile, so none of these moves was stored."
+            raise Refused(message, "log_moved") from None
+        settings = copy.settings(self._start.move)
+        for record in records:
+            settings.note(record.move)
+            writer.announce(settings, record.move)
+        for record in records:
+            if record.move.kind == "strike":
+                strike_everywhere(writer, record.move.key)

@@ -1,0 +1,40 @@
+"""Catching a player up: what is new to them, and a status without its bulk."""
+
+from collections import deque
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from turntale._history.log import History
+from turntale._present.log import LogReader
+from turntale._present.narrative import passages_of
+from turntale._present.replies import Status
+from turntale._rules.models import Seat
+from turntale._rules.prompts.writing import LONG_LIST
+
+_NEWEST = 50
+
+
+def add_news(status: Status, history: History, seat: Seat, owner: bool) -> None:
+    log = LogReader(history, status.move, _last_move_of(seat, history, status.move), seat, owner)
+    counted = deque(enumerate(passages_of(log)), _NEWEST)
+    status.news, status.earlier = [each for _, each in counted], counted[0][0] if counted else 0
+
+
+def _last_move_of(seat: Seat, history: History, head: int) -> int:
+    """Return the last move that a player chose to make in this seat, or else 0."""
+    for move in history.backwards(range(1, head + 1)):
+        if move.seat == seat and not move.via:
+            return move.move
+    return 0
+
+
+def make_brief(status: Status) -> None:
+    """Leave out the sheets, the prompts of actions, and every long list."""
+    status.view = []
+    status.actions = [replace(action, prompt=UNSET) for action in status.actions]
+    for prompt in status.prompts:
+        for each in (prompt, *prompt.fields):
+            if (count := len(each.options) + len(each.moves)) > LONG_LIST:
+                each.options, each.moves, each.left_out = [], [], count
+                each.schema = prompt.schema = {}

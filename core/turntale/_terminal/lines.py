@@ -1,0 +1,148 @@
+"""What a typed line is: a command, a player's or a character's words, or an answer."""
+
+from turntale._rules.matching import loose
+from turntale._rules.prompts.numbers import whole
+from turntale._terminal import commands, interruptions, voices
+from turntale._terminal.agenda import PAUSE, WHO_IS_NEXT, take_up
+from turntale._terminal.asking import draw_inferred
+from turntale._terminal.commands.speaking import addressed
+from turntale._terminal.dialog import Dialog
+from turntale._terminal.drawing.prompts import draw_moves, wanted
+from turntale._terminal.game import TerminalGame
+from turntale._terminal.slash import COLON, command_in, is_command
+from turntale.sessions import Refused
+
+_QUOTING_NOTHING = ("stale_prompt", "paused", "game_over", "not_confirmed")
+_SLIPS = ("invalid_value", "ambiguous", "too_long")
+_MIGHT_BE_SECRET = "That might be a secret, so it was not told. /say tells it."
+
+
+def take(terminal: TerminalGame, question: Dialog, line: str) -> None:
+    begun = terminal.seen
+    has_changed = not interruptions.is_same(begun, question)
+    if is_command(line):
+        _command(terminal, line, has_changed)
+        return
+    seat, words = addressed(terminal, line)
+    if has_changed and line:
+        interruptions.set_aside(terminal, begun, question, seat, words)
+    elif question.prompt.key == PAUSE:
+        question.send(None)
+    elif _is_spoken_in_character(terminal, question, line):
+        pass
+    elif line and not seat and begun.field != question.asked:
+        _answer(terminal, question, interruptions.as_meant(begun.field, question.asked, line))
+    elif seat and terminal.pending_dialog is None:
+        _speak(terminal, question, terminal.check_here(seat), words)
+    elif moves := [step for step in question.asked.moves if step.start == loose(line)]:
+        draw_moves(terminal.page, moves, 2)
+    elif line or question.takes_empty_line:
+        _answer(terminal, question, line.removeprefix("/"))
+    else:
+        terminal.shown = None
+
+
+def use_early_prose(terminal: TerminalGame, question: Dialog) -> None:
+    """Give what was written at a menu to the question that follows, or else to the story."""
+    assert terminal.early_prose is not None
+    (seat, prose), terminal.early_prose = terminal.early_prose, None
+    is_theirs = question.seat == seat and question in terminal.questions.awaited
+    if is_theirs and question.asked.kind == "narration" and not question.prompt.warning:
+        _answer(terminal, question, prose)
+    elif is_theirs and question.prompt.kind == "text":
+        question.values[question.prompt.key] = prose
+    else:
+        terminal.note_made(terminal.session.say(seat, prose))
+
+
+def _command(terminal: TerminalGame, line: str, has_changed: bool) -> None:
+    """`/2` turns to an offer, and any words after it begin the answer."""
+    name, words = command_in(line)
+    if not name.isdecimal():
+        commands.run(terminal, line, has_changed=has_changed)
+    elif has_changed:
+        raise Refused(f"The list changed while you typed /{name}. Look again.", "stale_prompt")
+    elif (question := take_up(terminal, whole(name))) and words and not question.secret:
+        question.is_meant = not question.prompt.aside
+        _answer(terminal, question, words)
+
+
+def _is_spoken_in_character(terminal: TerminalGame, current: Dialog, line: str) -> bool:
+    """Deal with a line such as `Jack: Sit down.`, and say whether it was one."""
+    name, *rest = COLON.split(line, maxsplit=1)
+    if not rest or terminal.pending_dialog or current.asked.kind == "text":
+        return False
+    if not (who := voices.speaker(terminal.session, terminal.status, name)):
+        return False
+    seat, words = terminal.check_here(who.seat), rest[0].strip()
+    if not words or voices.is_answer(terminal.status, seat, words):
+        _speak(terminal, current, seat, words)
+    elif current.secret:
+        raise Refused(_MIGHT_BE_SECRET, "wrong_seat")
+    else:
+        terminal.note_made(terminal.session.say(seat, words, voice=who.voice))
+    return True
+
+
+def _speak(terminal: TerminalGame, current: Dialog, seat: str, words: str) -> None:
+    """A player's words answer them if a short or a secret answer is awaited, or if the table is
+    asking who will write next. Else they narrate."""
+    awaited = [each for each in terminal.questions.awaited if each.seat == seat]
+    theirs = current if current.seat == seat else awaited[0] if len(awaited) == 1 else None
+    if theirs and words and not theirs.confirming:
+        volunteers = current.prompt.key == WHO_IS_NEXT and not theirs.prompt.meanwhile
+        volunteers = volunteers and theirs.asked.kind == "narration"
+        if volunteers:
+            terminal.questions.chosen = theirs
+        if volunteers or theirs.secret or theirs.prompt.kind not in ("narration", "form"):
+            _answer(terminal, theirs, words)
+            return
+    if current.secret:
+        raise Refused(_MIGHT_BE_SECRET, "wrong_seat")
+    if words:
+        terminal.note_made(terminal.session.say(seat, words))
+    else:
+        commands.run(terminal, f"/as {seat}")
+
+
+def _ask_whose(terminal: TerminalGame, who_is_next: Dialog, words: str) -> None:
+    """Keep a sentence that was typed while no one here in particular was being asked."""
+
+    def speak(seat: str) -> None:
+        terminal.pending_dialog = None
+        _speak(terminal, who_is_next, seat, words)
+
+    if who_is_next.prompt.meanwhile and terminal.alone and not words.isdecimal():
+        speak(terminal.alone)
+    elif " " in words and terminal.here:
+        terminal.ask(terminal.who("Whose words are those?", "/back drops them."), speak)
+    else:
+        raise Refused(f"Nobody here is being asked. {who_is_next.hint}", "wrong_seat")
+
+
+def _answer(terminal: TerminalGame, question: Dialog, typed: str) -> None:
+    inferred = set(question.inferred)
+    try:
+        question.enter(typed)
+    except Refused as refusal:
+        if refusal.code == "invalid_value" and commands.exists(typed) and not question.secret:
+            raise Refused(f"Commands begin with a slash: /{typed}", refusal.code) from None
+        if question.prompt.key == WHO_IS_NEXT and refusal.code == "invalid_value":
+            _ask_whose(terminal, question, typed)
+            return
+        if not question.sealed or refusal.code in _QUOTING_NOTHING:
+            raise
+        raise Refused(_without_the_answer(terminal, question, refusal), refusal.code) from None
+    draw_inferred(terminal.page, question, question.inferred - inferred)
+    if question.sent and question.early_prose and question.seat:
+        terminal.early_prose, question.early_prose = (question.seat, question.early_prose), ""
+
+
+def _without_the_answer(terminal: TerminalGame, sealed: Dialog, refusal: Refused) -> str:
+    """A refusal may quote a sealed answer, and a near miss gives much away."""
+    if refusal.code in _SLIPS:
+        return f"That will not do. Type {wanted(sealed.asked)}."
+    if terminal.shared and sealed.seat:
+        terminal.private_screen.hold_message(sealed.seat, refusal.message)
+        return "The rules turn that answer down."
+    return refusal.message

@@ -1,0 +1,181 @@
+"""The fiction comes first, and few entries are needed to tag it."""
+
+import pytest
+
+NAMES = ["Ana", "Bo", "Cy"]
+AT_ONE_KEYBOARD = {"agreement": "both", "telling": True, "consent": "given"}
+
+SUITORS_TURN = [
+    "Tobias climbs to the lamp room with two mugs, and only one is for him.",
+    "She does not turn round, but she moves her ledger to make room.",
+    "Below them Commissioner Pell is hammering on the door.",
+    "a known trespasser",
+    "Ana: Tobias drowns the knocking with his dented accordion.",
+    "",
+    "Cy: Maren, fearless, shoots the bolt.",
+    "",
+    "Ana: He is loyal enough to go down and take the blame.",
+    "",
+    "1",
+    "Pell takes out a promissory note and reads the sum aloud.",
+    "in Pell's pocket",
+    "yes",
+    "The door shuts behind Tobias, and the mugs go cold.",
+]
+BELOVEDS_TURN = [
+    "The cracked lens gives way in a gale, with the fleet still out.",
+    "2",
+    *("Glass rakes the stair.", "Tobias is bold, and climbs through it.", "trait"),
+    *("The wind takes her hat.", "Isaude sights the boats through the brass spyglass.", "trait"),
+    *("The door will not shut.", "He holds it, and asks Maren to dance after.", "flirt"),
+    *("The oil is low.", "She says that she can see by Maren's eyes.", "flirt"),
+    *("A boat is on the rocks.", "He tells Maren that he will be back for the mugs.", "flirt"),
+    *("The gallery sways.", "She takes Maren's hand, for safety only.", "flirt"),
+    "At dawn they count the boats, and none is missing.",
+    "/skip",
+]
+FIGHT = [
+    "resolver",
+    "It is the morning after the old duke's fall, and Edric sits on the steps of Carrow.",
+    "1",
+    "1",
+    "A door closes",
+    "/1 He leaves the chain of office on the step.",
+    "resolver",
+    "The flood is at the stirrups, and Ilse has her orders.",
+    "1",
+    "Quiet grace",
+    "/1 She lets the lance fall.",
+    "Ilse sheds her armour and wades away north.",
+    "",
+    "Ilse answers to nobody but herself.",
+]
+
+
+def moon(table, **settings):
+    settings = {"seed": 1, "options": AT_ONE_KEYBOARD, "setup": "lighthouse"} | settings
+    return table.store.new("shooting_moon", NAMES, name="job", **settings)
+
+
+def played(table, lines):
+    out = table.pipe(*lines)
+    assert "\n! " not in out, out
+    return [event.name for move in table.moves() for event in move.events]
+
+
+def test_a_suitors_turn_with_a_second_pool_takes_fifteen_entries(table):
+    session = moon(table, seed=int(__import__("os").environ.get("SEED", 1)))
+    events = played(table, SUITORS_TURN)
+    assert (len(SUITORS_TURN), events.count("pools_compared"), session.status().turn) == (15, 2, 2)
+    story = "".join(session.story())
+    session.auto("Bo")
+    assert SUITORS_TURN[-1] in "".join(session.story()).partition("Act 1: Isaude")[0]
+    assert SUITORS_TURN[0] in story
+
+
+def test_the_beloveds_turn_takes_twenty_two_entries(table):
+    session = moon(table)
+    session.restart(skip=True)
+    session.restart(skip=True)
+    events = played(table, BELOVEDS_TURN)
+    assert (len(BELOVEDS_TURN), events.count("response_given"), session.status().turn) == (22, 6, 4)
+
+
+def test_a_fight_takes_fourteen_entries(table):
+    options = {"framing_opens": True}
+    session = table.store.new(
+        "mymf", NAMES, name="job", setup="salt_crown", options=options, seed=1
+    )
+    for piece, square in ("queen1", "e5"), ("bishop2a", "e6"):
+        session.act("Ana", "move_piece", {"piece": piece, "square": square}, reason="To begin")
+    session.answer("Cy", "e5 e6")
+    assert (len(FIGHT), "fight_ended" in played(table, FIGHT)) == (14, True)
+
+
+def test_what_the_prose_mentions_is_offered_first_and_a_long_list_fits_a_screen(table):
+    session = moon(table)
+    session.answer("Ana", "world.1")
+    out = table.pipe("/2 Aunt Gudrun has found the spyglass.", "/find world")
+    menu, _, found = out.rpartition("What does it draw on?")[2].partition("Bo > ")
+    assert [line.split(". ")[1].split(" · ")[0] for line in menu.splitlines()[1:3]] == [
+        "his aunt Gudrun",
+        "a brass spyglass",
+    ]
+    assert ("Enter takes “his aunt Gudrun”" in menu, len(menu.splitlines()) < 12) == (True, True)
+    assert ("the tide race" in found, "Gudrun" in found.partition("Not sent")[0]) == (True, False)
+
+
+def test_prose_at_a_forms_menu_joins_the_narration(table):
+    table.new("marked")
+    table.pipe("In by the roof.", "Nobody looks up at all.", "key", "1", "")
+    assert table.moves()[0].value["story"] == "In by the roof. Nobody looks up at all."
+
+
+def test_a_forced_answer_is_not_asked(table):
+    session = table.store.new("shooting_moon", NAMES, name="blank", seed=1)
+    while not ((asked := session.status().prompts[0]).fields and len(asked.fields[0].options) == 1):
+        session.auto(asked.seat)
+    out = table.pipe(args=["blank"])
+    assert "(2 of 2)" in out
+    assert "(1 of 2)" not in out
+
+
+def test_consent_that_is_taken_as_given_can_be_objected_to(table):
+    session = moon(table)
+    out = table.pipe(
+        *SUITORS_TURN[:4], "Ana: Maren is fearless, and shoots the bolt.", "", "/object", "no"
+    )
+    assert "Cy's consent is taken as given." in out
+    assert [move.value for move in table.moves() if move.key == "agree"] == [False]
+    assert "Response 1" in session.status().prompts[0].title
+
+
+@pytest.mark.parametrize(
+    ("line", "voice", "player"),
+    [
+        ("Tobias: Sit down.", "Tobias", "Ana"),
+        ("maren: Sit down.", "Maren", "Cy"),
+        ("Bo as the gull: Sit down.", "the gull", "Bo"),
+        ("/voice Aunt Gudrun: Sit down.", "Aunt Gudrun", "Ana"),
+    ],
+)
+def test_a_line_is_spoken_in_a_characters_voice(table, line, voice, player):
+    moon(table)
+    table.pipe(line)
+    (move,) = table.moves()
+    assert (move.kind, move.value, move.voice, move.player) == ("say", "Sit down.", voice, player)
+    assert f"{player} as {voice}: Sit down." in table.pipe("/story")
+
+
+def test_the_host_is_invited_to_describe(table):
+    session = table.store.new("freeplayer", NAMES, name="job", setup="salt_road")
+    out = table.pipe("A rider comes out of the dust.", args=["job", "--as", "Ana"])
+    assert "You are the world: describe it" in out
+    assert (table.moves()[-1].kind, session.status().over) == ("say", False)
+
+
+def test_a_diceless_game_does_not_ask_who_rolls_and_a_new_table_gets_what_is_recommended(table):
+    assert "Who rolls" not in table.pipe("Ana", "Bo", "", "1", "change", args=["freeplayer"])
+    table.pipe(*NAMES, "1", "", args=["shooting_moon", "--name", "job"])
+    assert AT_ONE_KEYBOARD.items() <= table.store.open("job").status().options.items()
+
+
+def test_a_prompt_that_names_an_action_says_how_to_take_it(table):
+    session = table.store.new("freeplayer", NAMES, name="job", setup="salt_road")
+    session.answer("Bo", {"goal": "Free the mules", "plan": "At night."})
+    session.answer("Ana", {"verdict": "concede"}, prompt="verdict")
+    assert "type /act advance" in table.pipe(args=["job", "--as", "Ana"])
+
+
+def test_an_amendment_starts_from_the_old_text(table):
+    table.new().say("Bo", "The dog barks")
+    play = table.terminal("job", "--as", "Bo")
+    for question, answer in (
+        ("Name the mark", "/amend dog"),
+        ("Which text", ""),
+        ("should it", " on."),
+    ):
+        play.asked(question)
+        play.type(answer)
+    play.asked("corrects a text")
+    assert table.moves()[0].value == "The dog barks on."
