@@ -24,10 +24,12 @@ from turntale._cli.output import print_text
 
 _STORE_HELP = "A SQLite file or a PostgreSQL address. Else `TURNTALE_DB`, else your data folder."
 
+HELP_FLAGS = ["-h", "--help"]
+
 app = typer.Typer(
     rich_markup_mode="markdown",
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": HELP_FLAGS},
 )
 
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import typer
 
-from turntale._cli.app import app
+from turntale._cli.app import HELP_FLAGS, app
 from turntale._cli.failure import INTERRUPTED, PIPE_CLOSED, REFUSED, report
 from turntale._cli.invocation import Invocation
 from turntale._cli.output import program
@@ -108,7 +108,8 @@ def _root() -> Any:
 
 
 def _hide_types_of_flags(command: Any) -> None:
-    for param in command.params:
+    with_help = typer.Context(command, help_option_names=HELP_FLAGS)
+    for param in command.get_params(with_help):
         if getattr(param, "is_flag", False):
             param.metavar = ""
     for each in getattr(command, "commands", {}).values():

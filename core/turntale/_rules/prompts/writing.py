@@ -15,7 +15,7 @@ LONG_LIST = 12
 _SMALL_WORD = re.compile(
     "a|an|and|are|as|at|be|but|by|can|for|from|had|has|have|he|her|him|his|in|into|is|it|its|my|no"
     "|not|of|on|one|or|our|out|she|so|than|that|the|their|them|then|there|they|this|to|too|up|was"
-    "|were|what|when|who|will|with|you|your|something|new|both"
+    "|were|what|when|who|will|with|you|your|something|new|both|only|many|very|all"
 )
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ily|ing|ed|es|ly|s|e|y)$")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")
@@ -56,11 +56,14 @@ def mentions(prose: str, labels: Sequence[str]) -> Mentions:
     """Find the labels that prose mentions. A word that many labels share counts for little."""
     places = {word: place for place, word in reversed(list(enumerate(_words(prose))))}
     # What follows a label in brackets says which kind of thing it is, not which one.
-    spelt = [set(_words(re.sub(r"(?<=\S) \(.*", "", label))) for label in labels]
+    labels = [re.sub(r"(?<=\S) \(.*", "", label) for label in labels]
+    spelt = [set(_words(label)) for label in labels]
+    # "The old duke" does not mention Old Wick, unless its writer has no use for capitals.
+    names = _words(" ".join(word for word in prose.split() if not word.islower())) or places
     shared = Counter(word for words in spelt for word in words)
     scores = {}
     for place, words in enumerate(spelt):
-        if found := words & places.keys():
+        if found := words.intersection(names if labels[place].istitle() else places):
             share = sum(1 / shared[w] for w in found) / sum(1 / shared[w] for w in words)
             scores[place] = share, -min(places[word] for word in found)
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
