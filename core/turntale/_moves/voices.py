@@ -31,11 +31,13 @@ def seat_of(state: SessionState, who: str) -> Seat:
 
 def for_seat(state: SessionState, request: requests.SeatRequest) -> requests.SeatRequest:
     """Respell a request that is made as a character. Narration is then in that voice."""
-    if request.as_ is None or state.settings.has(request.as_):
+    who = request.as_
+    # A name that is nobody's is refused later, since the request may be a former player's retry.
+    if who is None or state.settings.has(who) or not _characters_called(state, who):
         return request
     if isinstance(request, requests.Say) and not request.ooc:
-        request = replace(request, voice=request.voice or request.as_)
-    return replace(request, as_=seat_of(state, request.as_ or ""))
+        request = replace(request, voice=request.voice or who)
+    return replace(request, as_=seat_of(state, who))
 
 
 def voice_of(draft: Draft, name: str) -> str:

@@ -29,6 +29,9 @@ from turntale._rules.prompts.base import PromptInfo
 from turntale._rules.views import Block
 from turntale._rules.words import handle, words_in
 
+_ASIDES = 8
+"""The offer to object outlasts so many moves of talk. After that, an undo does the same."""
+
 _decode_status = msgspec.json.Decoder(Status).decode
 _decode_view = msgspec.json.Decoder(list[Block]).decode
 
@@ -159,7 +162,9 @@ def characters_of(match: Match, seat: str) -> list[str]:
 
 def _objection(state: SessionState, seat: str | None) -> int | None:
     """Return the move before the presumed answers that end the line, if the seat has one."""
-    if state.last.kind in PLAY and state.last.via != "presumed":
+    last = state.last
+    recent = state.history.backwards(range(max(last.move - _ASIDES, 1), last.move + 1))
+    if not any(move.via == "presumed" for move in ([last] if last.kind in PLAY else recent)):
         return None
     play = state.history.play_backwards(state.line())
     presumed = list(takewhile(lambda move: move.via == "presumed", play))
