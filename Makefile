@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: play demo serve test lint bench
+.PHONY: play demo story serve test lint bench
 
 play: $(VENV)/.has-turntale
 	@$(BIN)/turntale play
@@ -15,6 +15,12 @@ demo: $(VENV)/.has-turntale
 	$(BIN)/turntale run demo docs/examples/freeplayer.txt && \
 	echo && echo "A new process rebuilds the session from its events, and checks it:" && \
 	$(BIN)/turntale verify demo
+
+story: $(VENV)/.has-turntale
+	@store=$$(mktemp -d) && trap 'rm -rf "$$store"' EXIT && export TURNTALE_DB="$$store/story.db" && \
+	$(BIN)/turntale new shooting_moon --name gannet-rock --player Ana --player Bo --player Cy --setup lighthouse --seed 1 >/dev/null && \
+	$(BIN)/turntale run gannet-rock docs/examples/shooting_moon.txt >/dev/null && \
+	$(BIN)/turntale story gannet-rock -o docs/examples/gannet-rock.md
 
 serve: $(VENV)/.has-web
 	@$(BIN)/turntale serve

@@ -33,9 +33,7 @@ class Advanced(Event[Story], name="advanced"):
     def tell(self, story: Story) -> str:
         character = story.characters[self.seat]
         where = "the last step to" if character.step == JOURNEY else "a step towards"
-        return (
-            f"For {character.name} this is {where} “{character.purpose.name}”: {self.achievement}"
-        )
+        return f"For {character.name}, {where} “{character.purpose.name}”: {self.achievement}"
 
 
 class BenefitGranted(Event[Story], name="benefit_granted", mechanic=True):
@@ -83,8 +81,8 @@ class ChapterBegun(Event[Story], name="chapter_begun"):
 
     def tell(self, story: Story) -> str:
         return (
-            f"A new chapter opens for {story.name(self.seat)}, now “{self.origin.name}”, "
-            f"whose purpose is “{self.purpose.name}”."
+            f"A new Journey for {story.name(self.seat)}. Origin: {self.origin.name}. "
+            f"Purpose: {self.purpose.name}."
         )
 
 

@@ -50,7 +50,7 @@ class CharacterCreated(Event[Story], name="character_created"):
         )
 
     def tell(self, story: Story) -> str:
-        return f"Meet {self.name}, “{self.origin.name}”, whose purpose is “{self.purpose.name}”."
+        return f"{self.name}. Origin: {self.origin.name}. Purpose: {self.purpose.name}."
 
 
 class Journey(Model):
@@ -103,13 +103,13 @@ def journey_fields(story: Story, origin_help: str) -> list[Prompt[object]]:
             Text(
                 f"{key}_descriptors",
                 f"Descriptors of the {key.title()}",
-                help="A few words that colour it, and say how far it reaches.",
+                help="A few words that colour it, and say how far it reaches: “sea-wise”.",
             ).optional(),
         ]
 
     return [
         *end("origin", origin_help, story.lists.get("origin", ())),
-        *end("purpose", "Their great ambition.", story.lists.get("purpose", ())),
+        *end("purpose", "Their great ambition: “Be forgiven”.", story.lists.get("purpose", ())),
     ]
 
 
@@ -143,7 +143,7 @@ def _character_form(story: Story) -> Form[Draft]:
         Draft,
         [
             NAME,
-            *journey_fields(story, "Where they come from, or what they are now."),
+            *journey_fields(story, "Where they come from, or what they are now: “A deserter”."),
             *powers.fields(story),
             FACTION,
         ],

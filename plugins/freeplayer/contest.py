@@ -137,7 +137,7 @@ class MomentumEdited(Event[Story], name="momentum_edited"):
         story.momentum[self.place - 1].text = self.text
 
     def tell(self, story: Story) -> str:
-        return f"Or rather, as the Host has it: {self.text}"
+        return f"As the Host edits it: {self.text}"
 
 
 class EditingBegan(Event[Story], name="editing_began", mechanic=True):

@@ -44,7 +44,7 @@ class ChallengeJoined(Event[Story], name="challenge_joined"):
         story.at_stake.challengers.append(self.seat)
 
     def tell(self, story: Story) -> str:
-        return f"{story.name(self.seat)} will be part of it too."
+        return f"{story.name(self.seat)} joins the Challenge."
 
 
 class ChallengerLeft(Event[Story], name="challenger_left"):
@@ -57,8 +57,8 @@ class ChallengerLeft(Event[Story], name="challenger_left"):
         story.at_stake.challengers.remove(self.seat)
 
     def tell(self, story: Story) -> str:
-        leaving = f"{story.name(self.seat)} will go no further"
-        return f"{leaving}, and there is a price: {self.cost}" if self.cost else f"{leaving}."
+        leaving = f"{story.name(self.seat)} leaves the Challenge"
+        return f"{leaving}, at a cost: {self.cost}" if self.cost else f"{leaving}."
 
 
 class VerdictGiven(Event[Story], name="verdict_given", mechanic=True):
@@ -82,7 +82,7 @@ class ChallengeReworked(Event[Story], name="challenge_reworked"):
         story.at_stake.goal, story.at_stake.plan = self.goal, self.plan
 
     def tell(self, story: Story) -> str:
-        return f"On second thoughts the goal is “{self.goal}”, and the plan is this: {self.plan}"
+        return f"The goal, reworked: {self.goal}.\n\n{self.plan}"
 
 
 def _scope(story: Story) -> Number:

@@ -40,7 +40,7 @@ class PowerSpent(Event[Story], name="power_spent"):
 
     def tell(self, story: Story) -> str:
         power = story.held_powers[self.power]
-        return f"Now is the moment for {story.name(power.owner)} to call on “{power.trait.name}”."
+        return f"A Power of {story.name(power.owner)} is spent: “{power.trait.name}”."
 
 
 class PowerRecharged(Event[Story], name="power_recharged"):
@@ -53,7 +53,7 @@ class PowerRecharged(Event[Story], name="power_recharged"):
     def tell(self, story: Story) -> str:
         power = story.held_powers[self.power]
         owner = story.name(power.owner)
-        return f"{owner} can call on “{power.trait.name}” again, at a price: {self.cost}"
+        return f"A Power of {owner}, “{power.trait.name}”, is recharged at a cost: {self.cost}"
 
 
 def fields(story: Story, *, required: bool = False) -> list[Prompt[object]]:

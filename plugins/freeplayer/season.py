@@ -46,7 +46,7 @@ def advance(table: Table[Story], total: int, scope: int) -> None:
     before = mood(table.state)
     table.record(SeasonAdvanced(steps=table.resolve(season_move, total=total, scope=scope)))
     if (after := mood(table.state)) != before:
-        table.tell(f"{before} gives way to {after}.")
+        table.tell(f"The Season turns from {before} to {after}.")
 
 
 def check_options(story: Story) -> None:

@@ -64,10 +64,7 @@ class ChallengeDeclared(Event[Story], name="challenge_declared"):
         story.unused_momentum = {}
 
     def tell(self, story: Story) -> str:
-        return (
-            f"{story.name(self.seat)} will not let this stand. "
-            f"The goal is “{self.goal}”, and the plan is this: {self.plan}"
-        )
+        return f"{story.name(self.seat)}'s goal: {self.goal}.\n\n{self.plan}"
 
 
 class StoryClosed(Event[Story], name="story_closed", mechanic=True):

@@ -7,13 +7,13 @@ from turntale import Event, Form, Narration, Seat, Table, Text, Words
 
 _NOTHING_CHANGED = (Outcome.REJECTED, Outcome.WITHDRAWN)
 _SENTENCES = {
-    Outcome.SUCCESS: "And so it is done.",
-    Outcome.FAILURE: "It comes within a hair, and fails.",
-    Outcome.ABANDONED: "The attempt is given up.",
-    Outcome.POWER: "Nothing can stand against that, and it is done.",
-    Outcome.CONCEDED: "Nothing stands in the way, and it is done.",
-    Outcome.REJECTED: "But nothing comes of it.",
-    Outcome.WITHDRAWN: "The attempt is never made.",
+    Outcome.SUCCESS: "The Challenge succeeds.",
+    Outcome.FAILURE: "The Challenge fails.",
+    Outcome.ABANDONED: "The Challenge is abandoned.",
+    Outcome.POWER: "The Challenge succeeds, by the Power.",
+    Outcome.CONCEDED: "The Challenge succeeds, unopposed.",
+    Outcome.REJECTED: "The Challenge is rejected.",
+    Outcome.WITHDRAWN: "The Challenge is withdrawn.",
 }
 _WON = f"If it was a significant goal, first use “{ADVANCE.title}”."
 _SUMMARIES = {
@@ -42,7 +42,7 @@ class FailureBorne(Event[Story], name="failure_borne"):
     consequence: Words
 
     def tell(self, story: Story) -> str:
-        return f"For {story.name(self.seat)} it means this: {self.consequence}"
+        return f"The cost to {story.name(self.seat)}: {self.consequence}"
 
 
 class ChallengeSummedUp(Event[Story], name="challenge_summed_up", mechanic=True):

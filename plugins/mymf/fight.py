@@ -7,7 +7,7 @@ from mymf.board import neighbours
 from mymf.endgame import check_triggers
 from mymf.events.field import FightEnded, FightResolved, PieceMoved, PieceRemoved
 from mymf.events.scenes import SceneCast
-from mymf.names import character_options, name, piece_label
+from mymf.names import character_options, name, opponents, piece_label
 from mymf.pieces import KINGS, LEADERS, PIECES, TROOPS, is_king, rival
 from mymf.scenes import play_scene
 from mymf.state import SceneKind, War
@@ -46,6 +46,7 @@ async def play_out_fight(table: Table[War]) -> None:
         return
     defender = PIECES[fight.occupant].side
 
+    table.open_chapter(f"Fight {table.state.fights}: {opponents(table.state)}")
     if not fight.scene:
         await cast_flashback(table, defender)
     if table.state.this_scene.kind is SceneKind.FLASHBACK:
@@ -138,7 +139,7 @@ def _aftermath(war: War) -> Form[Aftermath]:
             Option(fight.occupant, piece_label(war, fight.occupant), "The piece that stood there."),
             Option(BOTH, "Both"),
         ]
-        fields.append(Choice("removed", "Who leaves the board?", options, by_mention=True))
+        fields.append(Choice("removed", "Who leaves the board?", options))
     if mortals:
         whom = "them" if len(mortals) == 2 else piece_label(war, mortals[0])
         fates = "Killed, wounded, captured, fled: anything that takes them out of the story."
@@ -149,6 +150,7 @@ def _aftermath(war: War) -> Form[Aftermath]:
             "Who gains a Truth?",
             character_options(war, fight.characters),
             help="Even a removed piece may. A side's pawns share Truths, and so do its knights.",
+            by_mention=True,
         ),
         Text("truth", "The Truth", help=WHAT_A_TRUTH_IS),
     ]

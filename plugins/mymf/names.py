@@ -49,9 +49,9 @@ def in_prose(war: War, piece: str) -> str:
     return piece_name(war, piece) if whole else f"a band of {piece_name(war, piece)}"
 
 
-def one_way(war: War, *wordings: str) -> str:
-    """Pick among wordings of a sentence that comes up in every Fight, so that the story varies."""
-    return wordings[len(war.truths) % len(wordings)]  # Each Fight adds a Truth.
+def opponents(war: War) -> str:
+    fight = war.this_fight
+    return f"{in_prose(war, fight.mover)} against {in_prose(war, fight.occupant)}"
 
 
 def listed(names: Iterable[str]) -> str:

@@ -55,7 +55,7 @@ def _put(table: Table[War], seat: Seat, change: Placing) -> None:
 
 def _restore(table: Table[War], seat: Seat, change: Placing) -> None:
     place(table, change.piece, change.square)
-    table.tell(f"The battle is not over after all for {in_prose(table.state, change.piece)}.")
+    table.tell(f"Back on the board: {in_prose(table.state, change.piece)}.")
 
 
 def _remove(table: Table[War], seat: Seat, piece: str) -> None:

@@ -59,6 +59,10 @@ class Part(Model):
 async def play_scene(table: Table[War]) -> None:
     """Play the scene that has been cast, from wherever it stands."""
     scene = table.state.this_scene
+    if scene.kind is SceneKind.FLASHBACK:
+        table.open_scene("Flashback", kind="flashback")
+    else:
+        table.open_scene("The Battle")
     is_set = False
     if not scene.framing:
         frame = frame_flashback if scene.kind is SceneKind.FLASHBACK else frame_battle

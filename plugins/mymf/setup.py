@@ -20,7 +20,7 @@ LEADER = Form(
     Character,
     [
         Text("name", "Their name", max_length=NAME_LENGTH),
-        Text("description", "How they look, in a few sentences"),
+        Text("description", "How they look, in a few sentences", help="“Small, grey and wet.”"),
     ],
     help="Your character is the king. Make someone whom the other could love as well as hate.",
 )
@@ -33,7 +33,8 @@ STAKES = Text(
 BATTLEFIELD = Narration(
     "battlefield",
     "Describe the battlefield",
-    help="Draw on the genre, the Stakes and whatever the Leaders suggest.",
+    help="Draw on the genre, the Stakes and whatever the Leaders suggest: “Three miles of mud, "
+    "and one causeway.”",
 )
 
 # Each field of the form of a side's forces, in the order of `army`.
@@ -55,8 +56,7 @@ async def pick_genre(table: Table[War]) -> None:
 async def define_leaders(table: Table[War]) -> None:
     for seat, leader in (await table.together(LEADERS, LEADER)).items():
         describe(table, KINGS[seat], leader)
-        which = "One of the two" if seat == LEADERS[0] else "The other"
-        table.tell(f"{which} is {leader.name}. {leader.description}")
+        table.tell(f"{leader.name}, a Leader. {leader.description}")
 
 
 async def define_pieces(table: Table[War], leader: Seat) -> None:
@@ -69,7 +69,7 @@ async def define_pieces(table: Table[War], leader: Seat) -> None:
             named.append(called or name(table.state, character))
             describe(table, character, Character(name=named[-1], description=description))
     if named:
-        table.tell(f"With {name(table.state, KINGS[leader])}, to the end: {listed(named)}.")
+        table.tell(f"With {name(table.state, KINGS[leader])}: {listed(named)}.")
 
 
 async def decide_stakes(table: Table[War]) -> None:

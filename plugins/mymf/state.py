@@ -112,6 +112,8 @@ class War(State):
     troops_done: bool = False
     initiative: list[Seat] = []
     fight: Fight | None = None
+    fights: int = 0
+    """How many have begun."""
 
     calling_for_the_end: list[Seat] = []
     trigger: str = ""

@@ -113,6 +113,7 @@ def _move(table: Table[War], seat: Seat, war: War) -> Prompt[Step | None]:
     else:
         title = f"Move {name(war, KINGS[seat])} from {war.squares[KINGS[seat]]}, or skip to stay"
         rule = "Your king steps one square, or leaps beside the closest enemy."
+        rule += " To end the war sooner, all three of you “Call for the Final Conflict”."
     pieces = _movable(war, seat)
     moves = table.resolve(legal_moves, war, pieces)
     explain = partial(why_not, war, pieces)

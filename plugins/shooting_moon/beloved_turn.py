@@ -81,17 +81,16 @@ async def beloved_turn(table: Table[Romance], beloved: Seat) -> None:
         why = "You won: give each character a trait, if you like"
         await give_traits(table, best[0], CHARACTERS, why, optional=True)
     else:
-        table.tell("For a long moment it could go either way.")
+        table.tell("The dice are tied.")
         why = "A tie at the top: give each character a trait before the re-roll, if you like"
         await give_traits(table, beloved, CHARACTERS, why, optional=True)
         await _win(table, await break_tie(table, pools, best), level)
 
 
 async def _win(table: Table[Romance], winner: Seat, level: int) -> None:
-    goal = "Dream" if winner == BELOVED else "Prize"
-    table.tell(f"{table.state.name(winner)} comes out of it best, and nearer to the {goal}.")
+    table.tell(f"The dice favour {table.state.name(winner)}.")
     score(table, winner, level)
-    await tell_outcome(table, winner, f"{table.state.name(winner)} comes out of it best.")
+    await tell_outcome(table, winner, f"The dice favour {table.state.name(winner)}.")
 
 
 async def describe_situation(table: Table[Romance]) -> int:

@@ -29,7 +29,7 @@ class SettingAgreed(Event[Romance], name="setting_agreed"):
         state.setting = self.setting
 
     def tell(self, state: Romance) -> str:
-        return f"This is where it happens: {self.setting}"
+        return f"The setting: {self.setting}"
 
 
 class TraitAdded(Event[Romance], name="trait_added", mechanic=True):
@@ -119,7 +119,7 @@ class CharacterNamed(Event[Romance], name="character_named"):
 
     def tell(self, state: Romance) -> str:
         role = "the Beloved" if self.character == BELOVED else "a Suitor"
-        return f"{self.name} is {role}. {self.description}"
+        return f"{self.name}, {role}. {self.description}"
 
 
 class PrizeAgreed(Event[Romance], name="prize_agreed"):
@@ -129,7 +129,7 @@ class PrizeAgreed(Event[Romance], name="prize_agreed"):
         state.prize = self.prize
 
     def tell(self, state: Romance) -> str:
-        return f"Both Suitors are after one Prize: {self.prize}"
+        return f"The Prize: {self.prize}"
 
 
 class PointsGained(Event[Romance], name="points_gained", mechanic=True):
@@ -329,5 +329,5 @@ class GoalsDecided(Event[Romance], name="goals_decided"):
         if self.winner is None:
             return "Neither Suitor wins the Prize."
         if self.winner == BELOVED:
-            return f"For {state.name(BELOVED)}, the Dream comes true."
+            return f"The dice give {state.name(BELOVED)} the Dream."
         return f"{state.name(self.winner)} wins the Prize."

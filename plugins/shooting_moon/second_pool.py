@@ -27,7 +27,7 @@ async def earn_second_pool(table: Table[Romance], suitor: Seat) -> int:
     trying = consent(question, f"It gives {name} a new trait. {_STANDS}")
     if not await table.agree(must_agree, trying, presumed=state.presumed(BELOVED)):
         return 0
-    table.tell(f"But it is not over yet, for there is still this: {source}")
+    table.tell(f"A second roll turns on this: {source}")
 
     title = f"Suggest what comes of {name}'s {invoked.title()}, “{source}”"
     rule = f"They get {dice(SUGGESTION_DICE)} for taking it, or {ALTERNATIVE_DICE} for their own."

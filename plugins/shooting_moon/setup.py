@@ -295,9 +295,9 @@ async def choose_prize(table: Table[Romance]) -> None:
     prize = await settle(table, prompt, SUITORS, lambda text: f"the Prize “{text}”")
     table.record(PrizeAgreed(prize=prize))
     for dream in table.state.standing(BELOVED, TraitKind.DREAM):
-        table.tell(f"But {table.state.name(BELOVED)} has a Dream: {dream.text}")
+        table.tell(f"{table.state.name(BELOVED)}'s Dream: {dream.text}")
     for obstacle in table.state.standing(BELOVED, TraitKind.OBSTACLE):
-        table.tell(f"And trouble is already on its way: {obstacle.text}")
+        table.tell(f"The Obstacle: {obstacle.text}")
 
 
 # The order of it all. With two players, the turns of the Beloved's seat drop out.

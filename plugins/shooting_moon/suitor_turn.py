@@ -41,13 +41,6 @@ from turntale import Choice, Form, Narration, Option, Seat, Table, Text, Words, 
 HURDLE_DICE = 5
 RESPONSES = 3
 
-# How the story tells a win in each of the three rounds.
-_WINS = (
-    "get through it, and something has begun",
-    "come out on the far side of it a little closer",
-    "face it together, as if they always had",
-)
-
 
 class Hurdle(Passage):
     stake: Words
@@ -79,7 +72,7 @@ async def suitor_turn(table: Table[Romance], suitor: Seat) -> None:
         if set(best) != set(first):
             await resolve(table, suitor, best, stake)
         else:
-            table.tell("It makes no difference.")
+            table.tell("The second roll changes nothing.")
     if best == [opponent]:
         await tell_outcome(table, opponent, f"Your Hurdle stops {table.state.name(suitor)}.")
     elif best != [suitor]:
@@ -208,8 +201,7 @@ def _response_form(table: Table[Romance], suitor: Seat, seat: Seat, state: Roman
 async def resolve(table: Table[Romance], suitor: Seat, best: list[Seat], stake: Words) -> None:
     state, name = table.state, table.state.name(suitor)
     if best == [suitor]:
-        outcome = _WINS[state.round_of(state.turn) - 1]
-        table.tell(f"{name} and {state.name(BELOVED)} {outcome}.")
+        table.tell(f"The dice favour {name}.")
         for seat in state.side(suitor):
             score(table, seat)
         await tell_outcome(table, suitor, f"{name} gets past the Hurdle.")
@@ -218,10 +210,10 @@ async def resolve(table: Table[Romance], suitor: Seat, best: list[Seat], stake: 
                 table, seat, [seat], "You won: add a trait, if you like", optional=True
             )
     elif best == [rival(suitor)]:
-        table.tell(f"It goes badly, and it leaves its mark on {name}: {stake}")
+        table.tell(f"The dice go against {name}, and bring a trait: {stake}")
         table.record(TraitAdded(character=suitor, text=stake, author=rival(suitor)))
     else:
-        table.tell("Nothing is settled, and neither Suitor comes away unchanged.")
+        table.tell("The dice are tied.")
         if state.three_players:
             why = "A tie: give each Suitor a trait"
             await give_traits(table, BELOVED, SUITORS, why, optional=False)

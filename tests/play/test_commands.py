@@ -154,3 +154,22 @@ def test_undo_takes_the_flags_that_it_takes_in_a_script(table):
     session = table.new()
     table.pipe("Bo: The Zoo", "/say Ana: Hush.", "/undo to 1")
     assert list(session.log())[-1].undoes == [2, 3]
+
+
+def test_the_story_is_edited_by_a_line_or_by_menus(table):
+    table.new().say("Bo", "The dog barks.")
+    lines = "/edit title The Job", "/edit", "insert", "dog", "Then it stops.", "/story"
+    out = table.pipe(*lines, "/edit revert", "2", "/story", args=["job", "--as", "Ana"])
+    _, edited, reverted = out.split("the story so far")
+    assert edited.index("The dog barks.") < edited.index("Ana: Then it stops.")
+    assert "── The Job · the story so far" in out
+    assert ("Then it stops." in reverted, table.store.open("job").book().title) == (True, "Job")
+
+
+def test_a_saved_story_holds_no_secret_even_of_the_one_seat_here(table):
+    session = table.store.new("freeplayer", ["Ana", "Bo"], name="job", setup="salt_road")
+    session.answer("Bo", {"goal": "Free the mules", "plan": "At night."})
+    session.act("Ana", "pattern", {"tactic": "escalate", "start": 4})
+    table.pipe(f"/save {table.folder}/story.md", args=["job", "--as", "Ana"])
+    assert "secret pattern" in "".join(session.story("Ana"))
+    assert "secret pattern" not in (table.folder / "story.md").read_text("utf-8")

@@ -2,6 +2,8 @@
 
 import pytest
 
+from turntale._rules.prompts.writing import mentions
+
 NAMES = ["Ana", "Bo", "Cy"]
 AT_ONE_KEYBOARD = {"agreement": "both", "telling": True, "consent": "given"}
 
@@ -108,15 +110,6 @@ def test_prose_at_a_forms_menu_joins_the_narration(table):
     assert table.moves()[0].value["story"] == "In by the roof. Nobody looks up at all."
 
 
-def test_a_forced_answer_is_not_asked(table):
-    session = table.store.new("shooting_moon", NAMES, name="blank", seed=1)
-    while not ((asked := session.status().prompts[0]).fields and len(asked.fields[0].options) == 1):
-        session.auto(asked.seat)
-    out = table.pipe(args=["blank"])
-    assert "(2 of 2)" in out
-    assert "(1 of 2)" not in out
-
-
 def test_consent_that_is_taken_as_given_can_be_objected_to(table):
     session = moon(table)
     out = table.pipe(
@@ -176,3 +169,38 @@ def test_an_amendment_starts_from_the_old_text(table):
         play.type(answer)
     play.asked("corrects a text")
     assert table.moves()[0].value == "The dog barks on."
+
+
+def test_a_forced_field_is_shown_though_it_is_not_asked(table):
+    session = table.store.new("shooting_moon", NAMES, name="blank", seed=1)
+    while not ((asked := session.status().prompts[0]).fields and len(asked.fields[0].options) == 1):
+        session.auto(asked.seat)
+    only, out = asked.fields[0], " ".join(table.pipe(args=["blank"]).split())
+    assert f"{only.title} {only.options[0].label}" in out
+    assert ("(1 of 2)" in out, "(2 of 2)" in out) == (False, True)
+
+
+def test_a_characters_name_alone_does_not_spend_a_trait_that_holds_it(table):
+    moon(table).answer("Ana", "world.1")
+    out = table.pipe("/2 Gudrun is at the door.")
+    assert "Enter takes “his aunt Gudrun”" in out
+
+
+def test_a_command_after_a_name_is_not_taken_for_prose(table):
+    moon(table)
+    assert "Turn to them with /as Bo" in table.pipe("Bo: /aloud")
+    assert table.moves() == []
+
+
+@pytest.mark.parametrize(
+    ("prose", "named"),
+    [
+        ("She is graceful.", [0]),
+        ("The old duke falls.", []),
+        ("Wick falls.", [1]),
+        ("wick", [1]),
+        ("So Edwin pays.", []),
+    ],
+)
+def test_a_common_word_is_part_of_a_name_only_with_its_capital(prose, named):
+    assert mentions(prose, ["Graceful", "Old Wick", "owes Edwin"]).named == named

@@ -54,7 +54,7 @@ def test_sealed_texts_that_are_revealed_together_keep_their_own_writers():
 def test_the_referees_lines_have_no_author_though_they_name_a_players_character():
     play = Playtest("shooting_moon", 3)
     play.auto()
-    *_, verdict = (p for p in play.session.passages() if re.search("wins the|comes true", p.text))
+    *_, verdict = (p for p in play.session.passages() if re.search("wins the|dice give", p.text))
     assert (verdict.kind, verdict.author) == ("referee", None)
 
 
@@ -67,13 +67,12 @@ def test_a_hand_over_changes_no_credit_and_both_players_are_in_the_cast():
     assert all("Bo, then Dee" in story(play.session, format) for format in ("md", "html"))
 
 
-def test_a_setup_is_marked_has_no_author_and_is_folded_away():
+def test_a_setup_is_marked_has_no_author_and_is_the_opening():
     session = Playtest("shooting_moon", 3, setup="lighthouse").session
     *opening, first_turn, _ = session.passages()
     assert {(each.ready_made, each.author) for each in opening} == {(True, None)}
     assert (first_turn.kind, first_turn.ready_made) == ("heading", False)
-    assert "## The ready-made opening" in story(session)
-    assert '<details class="ready-made">' in story(session, "html")
+    assert "## The opening" in story(session)
 
 
 def test_narration_is_kept_though_an_event_happens_to_hold_its_letters():

@@ -133,3 +133,95 @@ def test_control_codes_are_shown_rather_than_obeyed():
     play = scenes()
     play.answer("a", "tell", "\x1b[2Jgone\x07 \u202eback")
     assert "␛[2Jgone␇ back" in story(play, format="html")
+
+
+def told(play, *seat, **copy):
+    return [each.text for each in play.session.book(*seat, **copy).passages()]
+
+
+async def fight(table):
+    table.open_chapter(f"Fight {table.turn}")
+    table.open_scene("Long ago", kind="flashback")
+    await table.ask("a", Narration("then", "Then"))
+    table.open_scene("Today")
+    await table.ask("a", Narration("now", "Now"))
+    table.tell("The dice are tied.")
+
+
+def fought():
+    play = Playtest(tiny(Phase(fight, rounds=2, title="The war")))
+    for key, text in ("then", "A vow."), ("now", "A blow."), ("then", "A gift."):
+        play.answer("a", key, text)
+    return play
+
+
+def test_a_game_opens_chapters_and_scenes_within_a_turn():
+    play = fought()
+    assert told(play) == [
+        "Fight 1", "Long ago", "A vow.", "Today", "A blow.", "The dice are tied.",
+        "Fight 2", "Long ago", "A gift.",
+    ]  # fmt: skip
+    assert "### Long ago\n\n> **Ana:** A vow.\n\n### Today\n\n**Ana:** A blow." in story(play)
+    page = story(play, format="html")
+    assert (page.count('data-kind="flashback"'), page.count('<a href="#')) == (2, 2)
+
+
+def test_one_copy_leaves_out_the_referees_lines():
+    assert set(told(fought())) - set(told(fought(), detail="prose")) == {"The dice are tied."}
+
+
+def test_the_setup_is_one_opening_chapter():
+    async def place(table):
+        table.tell(f"The place: {await table.ask('a', Text('place', 'Where?'))}")
+
+    steps = Phase(place, title="The place", setup=True), Phase(trait, setup=True)
+    play = Playtest(tiny(*steps, Phase(scene, each=["a"], title="One")))
+    for key, text in ("place", "a pier"), ("trait", "shy"), ("tell", "Rain."):
+        play.answer("a", key, text)
+    passages = list(play.session.book().passages())
+    chapters = [each.text for each in passages if each.kind == "heading" and each.scene is None]
+    assert (chapters, told(play)[1:3]) == (["The opening", "One"], ["The place", "A pier."])
+
+
+def test_two_takes_of_a_restarted_turn_are_kept_apart():
+    play = scenes()
+    play.session.restart()
+    play.session.say("a", "First take.")
+    play.session.restart()
+    play.answer("a", "tell", "Second take.")
+    assert told(play) == ["Scene a", "First take.", "The turn begins again.", "Second take."]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "text", "expected"),
+    [
+        ("It is “{}”.", "Gone.", "It is “Gone.”"),
+        ("It is “{}”.", "Gone?", "It is “Gone?”"),
+        ("It is “{}”.", "gone", "It is “gone”."),
+        ("It is “{}”.", '"gone"', "It is “gone”."),
+        ("For “{}”, one die.", "Gone.", "For “Gone”, one die."),
+        ("Goal: {}. Go.", "Run!", "Goal: Run! Go."),
+    ],
+)
+def test_punctuation_is_right_round_quoted_words(sentence, text, expected):
+    async def quote(table):
+        table.tell(sentence.format(await table.ask("a", Text("words", "Words"))))
+
+    play = Playtest(tiny(quote))
+    play.answer("a", "words", text)
+    assert told(play)[-1] == expected
+
+
+@pytest.mark.parametrize("format", ["md", "html"])
+def test_a_copy_with_secrets_says_so_first(format):
+    play = Playtest(tiny(secret))
+    play.answer("a", "secret", "I rang the bell.")
+    assert "own copy" in story(play, "a", format=format).partition("I rang")[0]
+    assert "every secret" in story(play, owner=True, format=format).partition("I rang")[0]
+    assert "copy" not in Page(story(play, format=format).rpartition("</style>")[2]).text
+
+
+def test_the_cast_credits_everyone_who_held_a_seat():
+    play = scenes()
+    play.session.handover("a", "Dee")
+    assert "- Ana, then Dee, A" in story(play)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from turntale.sessions import Session, Status
+from turntale.sessions import Refused, Session, Status
 
 
 class Query(Struct, kw_only=True, rename={"as_": "as"}):
@@ -56,10 +56,19 @@ class Log(Query, kw_only=True):
 class Story(Query, kw_only=True):
     format: Literal["md", "html"] = "md"
     mechanics: bool = False
+    prose_only: bool = False
 
     def reply(self, session: Session, owner: bool) -> dict[str, Any]:
-        pieces = session.story(self.as_, owner=owner, format=self.format, mechanics=self.mechanics)
+        detail = detail_of(self.mechanics, self.prose_only)
+        book = session.book(self.as_, owner=owner, detail=detail)
+        pieces = book.html() if self.format == "html" else book.markdown()
         return {"session": session.name, "format": self.format, "story": "".join(pieces)}
+
+
+def detail_of(mechanics: bool, prose_only: bool) -> Literal["prose", "story", "mechanics"]:
+    if mechanics and prose_only:
+        raise Refused("Ask for the mechanics or for the prose only, not both.", "wrong_usage")
+    return "mechanics" if mechanics else "prose" if prose_only else "story"
 
 
 QUERIES: dict[str, type[Query]] = {"show": Show, "wait": Wait, "log": Log, "story": Story}

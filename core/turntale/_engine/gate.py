@@ -7,7 +7,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from turntale._engine.quoting import fitted, needs_fitting
+from turntale._engine.quoting import fitted, needs_fitting, punctuated
 from turntale._engine.records import WORDS_ID, Move, StoredText, encode, move_of
 from turntale._rules.facts import AnswersRevealed, WordsRevealed
 from turntale._rules.models import Audience, Seat
@@ -19,7 +19,7 @@ HIDDEN = "[hidden]"
 STRUCK = "[struck]"
 
 # Half a handle, left by rules that cut a string, matches too and is dropped.
-_HANDLE = re.compile(b"%b([@.\\w]*)%b|%b|%b" % ((OPEN.encode(), CLOSE.encode()) * 2))
+_HANDLE = re.compile(f"{OPEN}([@.\\w]*){CLOSE}((?:”)?[.,;:](?!\\.))?|{OPEN}|{CLOSE}".encode())
 
 
 class Reveal(Struct, gc=False):
@@ -108,7 +108,7 @@ class Gate:
 
         Earlier versions are fetched only with `moves`, since only the log shows them.
         """
-        named = ("w" + inner.decode() for inner in set(_HANDLE.findall(data)))
+        named = ("w" + inner.decode() for inner, _ in set(_HANDLE.findall(data)))
         ids = set(filter(WORDS_ID.fullmatch, named))
         ids.update(written.id for move in moves for written in move.words)
         amended = {move.key for move in moves if move.kind == "amend"} - ids
@@ -156,10 +156,12 @@ class Gate:
             text = reading.text if reading else HIDDEN
         else:
             text = ""
+        if marks := (found[2] or b"").decode():
+            text, marks = punctuated(text, marks)
         if needs_fitting(text):
             before, after = _around(found)
-            text = fitted(before, text, after)
-        return encode(text)[1:-1]
+            text = fitted(before, text, (found[2] or b"").decode() + after)
+        return encode(text + marks)[1:-1]
 
 
 def _around(found: re.Match[bytes]) -> tuple[str, str]:

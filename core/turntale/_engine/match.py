@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Raw
 
 from turntale._engine import chance
-from turntale._engine.records import Snapshot, StoredEvent, encode
+from turntale._engine.records import Heading, Snapshot, StoredEvent, encode
 from turntale._engine.rulebook import Rules
 from turntale._rules import limits
 from turntale._rules.actions import Action
@@ -42,6 +42,8 @@ class Match:
         self.snapshot_due: int | None = None
         """The first turn to start from this move on leaves a `snapshot`."""
         self.snapshot: Snapshot | None = None
+        self.headings: list[Heading] = []
+        """The chapters and scenes that the last move opened."""
 
         self._game = rules.book.game.id
         self._codec = rules.book.codec
@@ -78,7 +80,7 @@ class Match:
         return self._make(move, self._resume, turn)
 
     def _make(self, move: int, step: Callable[..., None], *args: Any) -> list[StoredEvent]:
-        self._move, self._events = move, []
+        self._move, self._events, self.headings = move, [], []
         guarded(self._game, step, *args)
         return self._events
 
@@ -201,6 +203,13 @@ class Match:
         if not isinstance(text, str):
             raise Misuse("a sentence or a title must be a string")
         self._events.append(StoredEvent(name, Raw(data), text, version, to, mechanic))
+
+    def head(self, title: str, scene: str | None) -> None:
+        if not (isinstance(title, str) and isinstance(scene, str | None)):
+            raise Misuse("a title, and the kind of a scene, must be strings")
+        if len(self.headings) >= limits.EVENTS_IN_A_MOVE:
+            raise Runaway(f"{limits.EVENTS_IN_A_MOVE:,} chapters and scenes")
+        self.headings.append(Heading(len(self._events), title, scene))
 
     def _label(self, event: Event[Any], to: Audience) -> tuple[str, int, bool, bytes]:
         if len(self._events) >= limits.EVENTS_IN_A_MOVE:

@@ -11,9 +11,13 @@ _JOINING_WORD = re.compile(
 )
 
 
+_ENDS_A_SENTENCE = re.compile("[.!?…。\uff01\uff1f؟][\"'”’»)]*$")
+_IN_QUOTES = re.compile('["“]([^"“”]+)["”]')
+
+
 def needs_fitting(text: str) -> bool:
     """Say cheaply whether `fitted` could change a text."""
-    return not text.isascii() or bool(_JOINING_WORD.match(text))
+    return not text.isascii() or text.startswith('"') or bool(_JOINING_WORD.match(text))
 
 
 def fitted(before: str, text: str, after: str) -> str:
@@ -24,4 +28,15 @@ def fitted(before: str, text: str, after: str) -> str:
     joining = _JOINING_WORD.match(text)
     if joining and f" {before}".lower().endswith(f" {joining[1].lower()} "):
         text = text[joining.end() :]
+    if before.endswith("“") and (quoted := _IN_QUOTES.fullmatch(text)):
+        text = quoted[1]
     return isolated(text, before + after)
+
+
+def punctuated(text: str, marks: str) -> tuple[str, str]:
+    """Settle between how a text ends and the `marks` that the rules put after it: `.`, `”,`."""
+    if marks.endswith(".") and _ENDS_A_SENTENCE.search(text):
+        return text, marks[:-1]
+    if marks.startswith("”") and text.endswith(".") and not text.endswith(".."):
+        return text[:-1], marks
+    return text, marks

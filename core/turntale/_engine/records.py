@@ -15,15 +15,15 @@ Kind: TypeAlias = Literal[
     "new", "answer", "act", "restart", "say",
     "undo", "redo",
     "talk", "amend",
-    "strike", "pause", "resume", "handover", "line", "veil", "fork",
+    "strike", "pause", "resume", "handover", "line", "veil", "fork", "edit",
 ]  # fmt: skip
 
 SCRIPTED = frozenset({"new", "answer", "act", "restart"})
 """The moves that the rules take part in."""
 PLAY = SCRIPTED | {"say"}
 """The moves that make up a line of play. All others stand outside undo."""
-CARE = frozenset({"strike", "pause", "resume", "handover", "line", "veil", "fork"})
-"""The rare moves that change the table itself."""
+CARE = frozenset({"strike", "pause", "resume", "handover", "line", "veil", "fork", "edit"})
+"""The rare moves that change the table itself, or its story."""
 
 WORDS_ID = re.compile(r"w[1-9][0-9]{0,8}\.[1-9][0-9]{0,3}")
 
@@ -37,6 +37,30 @@ class StoredEvent(Struct, omit_defaults=True, gc=False):
     version: int = 1
     to: Audience = None
     mechanic: bool = False
+
+
+class Heading(Struct, omit_defaults=True, gc=False):
+    """A chapter or a scene that opens within a turn. It is no event, so replay ignores it."""
+
+    after: int
+    """How many of its move's events come before it."""
+    text: str
+    scene: str | None = None
+    """None for a chapter. A scene's kind, which may be empty."""
+
+
+class StoryEdit(Struct, omit_defaults=True):
+    """The value of an edit. Its move's key is the id of the passage that it is about."""
+
+    how: Literal["reword", "hide", "insert", "revert"]
+    text: str = ""
+    """The handle of the new words."""
+    move: int = 0
+    """The edit that it reverts."""
+
+
+TITLE, END = "title", "end"
+"""The ids of the places that every story has. What is inserted after the end is the epilogue."""
 
 
 class Open(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -116,6 +140,7 @@ class Move(Struct, omit_defaults=True):
     labels: Labels = []
     words: list[TextRef] = []
     events: list[StoredEvent] = []
+    headings: list[Heading] = []
     jump: Jump | None = None
     opening: Opening | None = None
     seed: Seed | None = None
@@ -133,6 +158,10 @@ class Move(Struct, omit_defaults=True):
     @property
     def starts_turn(self) -> bool:
         return any(event.name == "turn_started" for event in self.events)
+
+    @property
+    def edit(self) -> StoryEdit:
+        return msgspec.convert(self.value, StoryEdit)
 
 
 decode_move = msgspec.json.Decoder(Move).decode

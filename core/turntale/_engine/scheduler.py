@@ -34,6 +34,11 @@ class Scheduler:
         group = self._groups[self._group_of[self._index[self.phase_of(turn).name]]]
         return next(((n, len(steps)) for n, each in enumerate(steps, 1) if each is group), None)
 
+    @property
+    def setup_phases(self) -> set[str]:
+        groups = self._groups
+        return {each.name for group in groups for each in group.phases if group.setup or each.setup}
+
     def again(self, turn: TurnStarted, state: State) -> TurnStarted | None:
         """Return the same turn as today's rules see it, or the next if they have no such turn."""
         phase = self.phase_of(turn)

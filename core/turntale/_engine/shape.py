@@ -11,6 +11,7 @@ import msgspec
 
 from turntale._engine.codec import FACTS
 from turntale._engine.records import SCRIPTED, WORDS_ID, Move, decode_move, move_of
+from turntale._rules.words import handle
 
 _YEAR_10000 = 253_402_300_800
 SEED = re.compile(r"[0-9a-f]{64}")
@@ -40,7 +41,7 @@ def _flaws(move: Move) -> Iterator[str]:
         yield "it starts no turn"
     if (kind in ("new", "fork")) != bool(move.seed and SEED.fullmatch(move.seed.bits)):
         yield "a new session or a fork, and no other move, must have a seed"
-    if move.events and kind not in SCRIPTED:
+    if (move.events or move.headings) and kind not in SCRIPTED:
         yield "it has events, but the rules take no part in it"
     if (kind in ("undo", "redo")) != (jump is not None):
         yield "an undo or a redo, and no other move, must jump"
@@ -54,6 +55,8 @@ def _flaws(move: Move) -> Iterator[str]:
         isinstance(move.value, dict) and {"session", "move"} <= move.value.keys()
     ):
         yield "it does not say where it was forked from"
+    if kind == "edit" and move.edit.text != "".join(handle(each.id) for each in move.words):
+        yield "its edit has words that are not its own"
     if any(each.id != f"w{move.move}.{place}" for place, each in enumerate(move.words, 1)):
         yield "its texts are not numbered in order"
     if move.struck and kind not in ("strike", "fork"):

@@ -1,4 +1,4 @@
-"""What stands outside undo: who holds each seat, the pause, lines and veils, and the seed."""
+"""What stands outside undo: who holds a seat, the pause, lines, veils, edits and the seed."""
 
 from collections.abc import Iterable
 
@@ -22,6 +22,8 @@ class TableSettings:
         """Each seat's players, by the move that handed it to them, or 0 for the first."""
         self.paused = False
         self.boundaries: list[Move] = []
+        self.edits: dict[int, Move] = {}
+        """The story's edits that have not been reverted, oldest first, by their moves."""
         self._seeds: list[tuple[int, bytes]] = []
         self._take_seed(first)
         for move in care:
@@ -34,6 +36,10 @@ class TableSettings:
             self.paused = move.kind == "pause"
         elif move.kind in ("line", "veil"):
             self.boundaries.append(move)
+        elif move.kind == "edit" and move.edit.how == "revert":
+            self.edits.pop(move.edit.move, None)
+        elif move.kind == "edit":
+            self.edits[move.move] = move
         elif move.kind == "fork":
             self._take_seed(move)
 

@@ -8,7 +8,7 @@ from msgspec import UNSET
 
 from turntale._engine.match import Match
 from turntale._engine.records import Kind, move_of
-from turntale._moves import play, repair, requests
+from turntale._moves import editing, play, repair, requests
 from turntale._moves.strike import request_lapsing, strike_everywhere
 from turntale._moves.voices import for_seat
 from turntale._moves.writer import MoveWriter
@@ -64,7 +64,7 @@ def plan(request: requests.Request) -> tuple[Kind, Callable[..., None], tuple[An
     """
     verb, who = cast(Kind, type(request).__name__.lower()), getattr(request, "as_", None)
     match request:
-        case requests.Answer() | requests.Act() | requests.Say() | requests.Amend() if who is None:
+        case _ if who is None and isinstance(request, requests.NEED_A_SEAT):
             raise Refused(f'{verb} also needs "as".', "malformed")
         case requests.Answer():
             return verb, play.answer, (who, request.prompt, value_of(request))
@@ -85,6 +85,8 @@ def plan(request: requests.Request) -> tuple[Kind, Callable[..., None], tuple[An
                 repair.amend,
                 (who, request.words, request.text, *_unless_none(request.expect)),
             )
+        case requests.Edit():
+            return verb, editing.edit, (who, *editing.arguments(request))
         case requests.Strike(yes=False):
             message = "A strike cannot be undone. To confirm it, add --yes, or in a request, yes."
             raise Refused(message, "not_confirmed")

@@ -82,7 +82,7 @@ class Draft:
     def took_place(self, match: Match, events: list[StoredEvent]) -> None:
         """Take in what the rules did, and where they now stand."""
         move, turn = self.move, match.turn
-        move.events, move.rules = events, match.rules.version
+        move.events, move.headings, move.rules = events, match.headings, match.rules.version
         move.phase, move.turn = (turn.phase, turn.turn) if turn else ("", 0)
         move.open = open_prompts(match, move.move)
         spoken = [event for event in events if SAID_ALOUD in event.text]

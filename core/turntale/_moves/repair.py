@@ -63,7 +63,7 @@ def _stand_as_after(draft: Draft, target: Move) -> None:
 def amend(draft: Draft, who: str, words: str, text: str, expect: int | None = None) -> None:
     move, history = draft.move, draft.state.history
     move.seat = draft.state.settings.seat(who)
-    original = readable(draft.state, move.seat, _id_of(draft.state, move.seat, words))
+    original = readable(draft.state, move.seat, _id_of(draft.state, move.seat, words, text))
     if original.text is None:
         raise Refused("That text was struck, and cannot be amended.", "struck")
     newest = max(history.texts([original.id]), key=lambda version: move_of(version.id))
@@ -76,8 +76,8 @@ def amend(draft: Draft, who: str, words: str, text: str, expect: int | None = No
     move.value = draft.keep(checked(text, written.max_length, written.max_words))
 
 
-def _id_of(state: SessionState, seat: Seat, words: str) -> str:
-    """Return a text's id, given that or a few of its words."""
+def _id_of(state: SessionState, seat: Seat, words: str, new: str) -> str:
+    """Return the id of the text that `new` is to replace, given that or a few of its words."""
     if re.fullmatch(r"w?[\d.]*", loose(words)):
         return words
     found = texts_holding(state, seat, words)
@@ -87,7 +87,11 @@ def _id_of(state: SessionState, seat: Seat, words: str) -> str:
         raise Refused(message, "ambiguous", candidates=[each.id for each in found])
     if not found:
         raise Refused(f"No text that you can read holds {brief(words)}.", "unknown_words")
-    return found[0].id
+    old, count = found[0], len(new.split())
+    if count <= len(words.split()) + 1 and len(old.text.split()) > 2 * count + 1:
+        message = f"That would replace all of {brief(old.text)}. Give the whole corrected text."
+        raise Refused(f"{message} To shorten it so much, name it as {old.id}.", "not_confirmed")
+    return old.id
 
 
 def strike(draft: Draft, words: str) -> None:

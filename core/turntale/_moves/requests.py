@@ -10,8 +10,8 @@ from typing import Any, Literal
 from msgspec import UNSET, Struct
 
 __all__ = [
-    "Act", "Amend", "Answer", "Consent", "Handover", "Line", "Pause", "Redo", "Request",
-    "Restart", "Resume", "Say", "Strike", "Undo", "Veil",
+    "Act", "Amend", "Answer", "Consent", "Edit", "Handover", "Line", "Pause", "Redo",
+    "Request", "Restart", "Resume", "Say", "Strike", "Undo", "Veil",
 ]  # fmt: skip
 
 
@@ -81,6 +81,23 @@ class Amend(SeatRequest, kw_only=True):
     expect: int | None = None
 
 
+class Edit(SeatRequest, kw_only=True):
+    """Change the story, and never the play, in one of these ways.
+
+    A passage is named by its id, or by some of its words. `chapter`, `reword` and `after` need the
+    new `text`. `revert` is the move of an earlier edit.
+    """
+
+    title: str | None = None
+    chapter: str | None = None
+    reword: str | None = None
+    hide: str | None = None
+    after: str | None = None
+    epilogue: str | None = None
+    revert: int | None = None
+    text: str | None = None
+
+
 class Strike(Request, kw_only=True):
     words: str
     yes: bool = False
@@ -112,3 +129,6 @@ class Consent(Request, kw_only=True):
 
     id: str
     answer: Literal["allow", "decline", "withdraw"] = "allow"
+
+
+NEED_A_SEAT = (Answer, Act, Say, Amend, Edit)

@@ -89,7 +89,7 @@ class LogReader:
             entry.value = msgspec.structs.asdict(move.opening)
         elif shown:
             entry.value = move.value
-        elif move.kind == "act":  # Which private action was taken is itself a secret.
+        elif move.kind in ("act", "edit"):  # Which action, or which passage, is itself a secret.
             entry.key = None
         if move.jump and move.kind == "undo":
             entry.undoes, entry.crossed = move.jump.moves, move.jump.crossed

@@ -9,13 +9,14 @@ Four things hold for every passage.
 - It is the same whichever move the reading starts from.
 """
 
-from collections import Counter
+import json
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Literal
 
 from turntale._engine.gate import STRUCK
-from turntale._engine.records import SCRIPTED, WORDS_ID, Move, StoredEvent, move_of
+from turntale._engine.records import SCRIPTED, WORDS_ID, Move, StoredEvent, encode, move_of
 from turntale._history.log import Progress, reported
 from turntale._present.log import LogReader
 from turntale._present.replies import EventInfo, LogEntry, Passage, Roll
@@ -45,7 +46,7 @@ class _MovePassages:
         if move.via == "setup" or (move.opening and move.opening.setup):
             # The turn that a setup's last move begins is the players' own.
             last = move.move == self._log.line.head or self._stored(move.move + 1).via != "setup"
-            headings = [n for n, each in enumerate(passages) if last and each.kind == "heading"]
+            headings = [n for n, each in enumerate(passages) if last and each.turn]
             for passage in passages[: max(headings, default=None)]:
                 passage.ready_made = True
         return passages
@@ -60,6 +61,8 @@ class _MovePassages:
         who = isolated(entry.player or "")
         if topic == "amend":
             text, texts = f"{who} corrects a text.", []
+        elif topic == "edit":
+            text, texts = f"{who} edits the story.", []
         elif topic == "strike":
             text = "A text is struck from the record."
         elif move.via == "presumed":
@@ -104,10 +107,14 @@ class _MovePassages:
                 yield self._credited(passage, texts) if not words.struck else _blank(passage)
 
     def _events(self) -> Iterator[Passage]:
-        visible = (event for event in self._move.events if self._gate.admits(event.to))
+        events = enumerate(self._move.events)
+        visible = ((place, event) for place, event in events if self._gate.admits(event.to))
+        headings = deque(self._headings())
         # Counted for each audience, so that no id gives away that others were told something.
         counts: Counter[str] = Counter()
-        for stored, event in zip(visible, self._entry.events, strict=True):
+        for (place, stored), event in zip(visible, self._entry.events, strict=True):
+            while headings and headings[0][0] <= place:
+                yield headings.popleft()[1]
             audience = "" if stored.to is None else "@" + "+".join(stored.to)
             counts[audience] += 1
             if event.text:
@@ -115,11 +122,20 @@ class _MovePassages:
                 passage = self._passage(id=id_, kind="referee", text=event.text)
                 passage.mechanic, passage.private = event.mechanic, bool(audience)
                 yield self._of_event(passage, stored, event)
+        yield from (heading for _, heading in headings)
+
+    def _headings(self) -> Iterator[tuple[int, Passage]]:
+        """Yield each chapter and scene that the move opens, with how many events precede it."""
+        for number, each in enumerate(self._move.headings, 1):
+            text, scene = json.loads(self._gate.fill(encode([each.text, each.scene])))
+            id_ = f"h{self._move.move}.{number}"
+            yield each.after, self._passage(id=id_, kind="heading", text=text, scene=scene)
 
     def _of_event(self, passage: Passage, stored: StoredEvent, event: EventInfo) -> Passage:
         data = event.data
         if event.name == "turn_started":
             passage.kind, passage.turn, passage.turns = "heading", data["turn"], data["of"]
+            passage.phase = data["phase"]
         elif event.name == "rolled" and data["faces"]:
             player = self._log.settings.player_before(data["seat"], passage.move)
             foreseen = self._entry.foreseen is True

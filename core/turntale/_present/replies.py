@@ -98,10 +98,12 @@ class Status(Struct, kw_only=True):
     """If asked for: the newest passages since the viewer last moved."""
     earlier: int | UnsetType = UNSET
     """How many more passages there are than `news` holds."""
+    given_title: str | UnsetType = UNSET
+    """What the table has called its story, if anything."""
 
     @property
     def story_title(self) -> str:
-        return title_of(self.session, self.game, self.game_title)
+        return self.given_title or title_of(self.session, self.game, self.game_title)
 
 
 def title_of(session: str, game: str, game_title: str) -> str:
@@ -173,8 +175,11 @@ class Passage(Struct, kw_only=True):
     amended_by: list[str] = []
     """Who has changed those texts, other than their writers."""
     roll: Roll | None = None
+    phase: str | None = None
     turn: int | None = None
     turns: int | None = None
+    scene: str | None = None
+    """If a heading opens a scene and not a chapter, the scene's kind. It may be empty."""
     mechanic: bool = False
     private: bool = False
     sealed: bool = False
@@ -183,6 +188,9 @@ class Passage(Struct, kw_only=True):
     """It is part of a setup, so no player wrote it."""
     revises: int | None = None
     """Because of it, the passages from this move on may no longer read as they did."""
+    edit: int | None = None
+    """In a story: the move that reworded, inserted or hid it."""
+    hidden: bool = False
 
 
 class ConsentInfo(Struct, kw_only=True):

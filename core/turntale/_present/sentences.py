@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from turntale._engine.records import Move, move_of
+from turntale._engine.records import END, TITLE, Move, move_of
 from turntale._engine.rewind import spoken
 from turntale._history.settings import TableSettings
 from turntale._printable import isolated
@@ -47,6 +47,8 @@ def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
             return f"{who} brings back {spoken(move.jump.moves)}."
         case "amend":
             return f"{who} amends a text of move {move_of(move.key)}{given}"
+        case "edit":
+            return f"{who} {_edit(move) if shows_value else 'edits their own copy of the story.'}"
         case "strike":
             return f"A text of move {move_of(move.key)} is struck from the record."
         case "pause":
@@ -63,6 +65,20 @@ def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
             return f"A veil is drawn, to stay off screen{given}"
         case _:
             return f"Forked from {value['session']} at move {value['move']}, with new dice."
+
+
+def _edit(move: Move) -> str:
+    edit = move.edit
+    if edit.how == "revert":
+        return f"reverts the edit of move {edit.move}."
+    if edit.how == "hide":
+        return f"hides passage {move.key} from the story."
+    if edit.how == "reword":
+        does = "titles the story" if move.key == TITLE else f"rewords passage {move.key}"
+    else:
+        places = {TITLE: "begins the story with", END: "adds to the epilogue"}
+        does = places.get(move.key, f"adds to the story, after passage {move.key}")
+    return f"{does}: {edit.text}"
 
 
 def bare_labels(value: Any, settings: TableSettings) -> Labels:

@@ -5,6 +5,7 @@ from turntale._history.state import SessionState
 from turntale._plugins.registry import Registry
 from turntale._present.replies import Problem, Summary, title_of
 from turntale._present.status import problem_of, seats_of, timestamp
+from turntale._present.story.edits import given_title
 from turntale._rules.errors import Fault
 from turntale._rules.matching import loose
 
@@ -22,7 +23,8 @@ def summary_of(history: History, registry: Registry) -> Summary:
         state = SessionState.at(history, registry, summary.move)
         last, settings = state.last, state.settings
         summary.game, summary.seats = settings.opening.game, seats_of(settings)
-        summary.title = title_of(history.name, summary.game, settings.opening.title)
+        untitled = title_of(history.name, summary.game, settings.opening.title)
+        summary.title = given_title(state, state.gate(None)) or untitled
         summary.at, summary.over, summary.paused = timestamp(last), not last.phase, settings.paused
         summary.phase, summary.turn = last.phase or None, last.turn or None
         summary.awaited = list(dict.fromkeys(each.seat for each in last.open if not each.aside))

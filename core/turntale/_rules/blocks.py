@@ -1,5 +1,6 @@
 """Walking the blocks of a view."""
 
+import re
 from collections.abc import Iterable, Iterator
 from string import ascii_lowercase
 
@@ -33,7 +34,9 @@ def pieces_by_side(grid: Grid) -> Iterator[tuple[int, str, dict[tuple[str, str],
         pieces: dict[tuple[str, str], list[str]] = {}
         for token in grid.tokens:
             if token.side == side:
-                pieces.setdefault((token.symbol, token.name), []).append(token.square)
+                # A crowd shares one entry: "Guards (pawn 3)" is among "Guards (pawn)".
+                name = re.sub(r" \d+\)$", ")", token.name)
+                pieces.setdefault((token.symbol, name), []).append(token.square)
         yield side, grid.sides[side] if 0 <= side < len(grid.sides) else "", pieces
 
 

@@ -31,6 +31,8 @@ class Referee(Protocol):
 
     def record_as(self, event: Event[Any], to: Audience, text: str, mechanic: bool) -> None: ...
 
+    def head(self, title: str, scene: str | None) -> None: ...
+
     def check_seated(self, seat: Seat, what: str) -> None: ...
 
     def wants_real_dice(self) -> bool: ...
@@ -167,6 +169,17 @@ class Table(Generic[S]):
     def tell(self, sentence: str, *, to: Seats | None = None, mechanic: bool = False) -> None:
         """Add a sentence to the log and the story, changing no state."""
         self._referee.record_as(Told(), _audience(to), sentence, mechanic)
+
+    def open_chapter(self, title: str) -> None:
+        """Begin a chapter of the story. It lasts until the next chapter or turn."""
+        self._referee.head(title, None)
+
+    def open_scene(self, title: str = "", *, kind: str = "") -> None:
+        """Begin a scene within the chapter. One of any `kind`, such as a flashback, is set apart.
+
+        Neither this nor `open_chapter` is an event, so both can be added to a released game.
+        """
+        self._referee.head(title, kind)
 
     def reveal(self, words: str, *, to: Seats | None = None) -> None:
         """Let everyone, or some seats, read the private texts in `words`. Only they hear of it."""

@@ -13,12 +13,15 @@ def draw_title(page: Page, question: Dialog) -> None:
     if question.prompt.fields:
         page.line((question.prompt.title, STRONG))
         draw_details(page, question.prompt, 2)
+        draw_inferred(page, question, question.inferred)
 
 
 def draw_field(page: Page, question: Dialog) -> None:
     """Draw the field that is being asked for, with its rule, its options and how to answer."""
     is_counted = len(question.fields) > 1 and not question.confirming
     lead = f"({question.place + 1} of {len(question.fields)}) " * is_counted
+    if question.early_prose:
+        page.line(("Your words are kept. Now pick one.", ACCENT))
     if question.asked.title:
         page.line((question.asked.title, STRONG), lead=(lead, ACCENT))
     draw_details(page, question.asked, 2, first=question.mentioned(question.asked).ranked)

@@ -157,6 +157,7 @@ class Dialog:
 
     def clear(self) -> None:
         self.values, self.place, self.confirming, self.early_prose = {}, 0, False, ""
+        self.inferred = set()
 
     def aloud(self, note: str = "") -> None:
         if self.asked.kind != "narration":

@@ -9,15 +9,25 @@ from pathlib import Path
 from typing import Literal, TextIO
 
 from turntale._paths import expanded
-from turntale.sessions import Refused
+from turntale.sessions import Book, Refused
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 _SQLITE_COMPANIONS = ("-wal", "-shm", "-journal")
 
+StoryFormat = Literal["md", "html", "epub"]
+_STORY_FORMATS: dict[str, StoryFormat] = {".html": "html", ".htm": "html", ".epub": "epub"}
 
-def story_format(path: Path) -> Literal["md", "html"]:
+
+def story_format(path: Path) -> StoryFormat:
     """Return the format of story that a file's name asks for."""
-    return "html" if path.suffix.lower() in (".html", ".htm") else "md"
+    return _STORY_FORMATS.get(path.suffix.lower(), "md")
+
+
+def story_bytes(book: Book, format: StoryFormat) -> Iterator[bytes]:
+    """A document is UTF-8, whatever the locale."""
+    if format == "epub":
+        return iter([book.epub()])
+    return (piece.encode() for piece in (book.html() if format == "html" else book.markdown()))
 
 
 @contextmanager

@@ -8,26 +8,30 @@ from turntale._paths import expanded
 from turntale._rules.errors import brief
 from turntale._terminal.dialog import Dialog, menu, yes_or_no
 from turntale._terminal.drawing.page import STRONG
-from turntale._terminal.files import story_format, written
+from turntale._terminal.files import story_bytes, story_format, written
 from turntale._terminal.game import Leaving, TerminalGame
 from turntale.sessions import Refused
 
 
 def offer(terminal: TerminalGame) -> Dialog:
     """Return the last question of a game."""
-    paths = {format: _free_path(terminal, format) for format in ("html", "md")}
+    paths = {format: _free_path(terminal, format) for format in ("html", "md", "epub")}
     ways = [
         Option("html", "Yes, as a page for the browser", str(paths["html"])),
         Option("md", "Markdown", str(paths["md"])),
         Option("no", "No, not now"),
+        Option("epub", "An e-book", str(paths["epub"])),
     ]
+    if terminal.alone:
+        paths["own"] = _free_path(terminal, "own.html")
+        ways.append(Option("own", "My own copy, with my secrets in it", str(paths["own"])))
 
     def answered(way: object) -> None:
         if path := paths.get(str(way)):
-            _write(terminal, path)
+            _write(terminal, path, terminal.alone if way == "own" else None)
         raise Leaving
 
-    help = "/story tells it here first, and /undo takes back the last move."
+    help = "/story tells it here first, and /edit gives it a title. /undo takes back a move."
     return Dialog(menu("Would you like to keep the story?", ways, help), answered)
 
 
@@ -45,10 +49,11 @@ def save(terminal: TerminalGame, name: str) -> None:
         _write(terminal, path)
 
 
-def _write(terminal: TerminalGame, path: Path) -> None:
+def _write(terminal: TerminalGame, path: Path, seat: str | None = None) -> None:
+    """Only a seat's own copy holds any secret."""
     try:
-        with written(path, terminal.store.path) as file:
-            file.writelines(terminal.session.story(terminal.alone, format=story_format(path)))
+        with written(path, terminal.store.path, private=bool(seat)) as file:
+            file.buffer.writelines(story_bytes(terminal.session.book(seat), story_format(path)))
     except Refused as refusal:
         raise Refused(f"{refusal.message} /save FILE writes it elsewhere.", refusal.code) from None
     terminal.page.line("The story is in ", (str(path.resolve()), STRONG))

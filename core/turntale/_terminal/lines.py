@@ -24,6 +24,9 @@ def take(terminal: TerminalGame, question: Dialog, line: str) -> None:
         _command(terminal, line, has_changed)
         return
     seat, words = addressed(terminal, line)
+    if seat and is_command(words):
+        message = f"Turn to them with /as {terminal.name(seat)}, and then give the command."
+        raise Refused(message, "malformed")
     if has_changed and line:
         interruptions.set_aside(terminal, begun, question, seat, words)
     elif question.prompt.key == PAUSE:
@@ -91,7 +94,7 @@ def _speak(terminal: TerminalGame, current: Dialog, seat: str, words: str) -> No
     theirs = current if current.seat == seat else awaited[0] if len(awaited) == 1 else None
     if theirs and words and not theirs.confirming:
         volunteers = current.prompt.key == WHO_IS_NEXT and not theirs.prompt.meanwhile
-        volunteers = volunteers and theirs.asked.kind == "narration"
+        volunteers = volunteers and theirs.asked.kind in ("narration", "text")
         if volunteers:
             terminal.questions.chosen = theirs
         if volunteers or theirs.secret or theirs.prompt.kind not in ("narration", "form"):
@@ -110,7 +113,10 @@ def _ask_whose(terminal: TerminalGame, who_is_next: Dialog, words: str) -> None:
 
     def speak(seat: str) -> None:
         terminal.pending_dialog = None
-        _speak(terminal, who_is_next, seat, words)
+        if voiced := voices.minor_character(words):
+            terminal.note_made(terminal.session.say(seat, voiced[2], voice=voiced[1]))
+        else:
+            _speak(terminal, who_is_next, seat, words)
 
     if who_is_next.prompt.meanwhile and terminal.alone and not words.isdecimal():
         speak(terminal.alone)
@@ -121,7 +127,7 @@ def _ask_whose(terminal: TerminalGame, who_is_next: Dialog, words: str) -> None:
 
 
 def _answer(terminal: TerminalGame, question: Dialog, typed: str) -> None:
-    inferred = set(question.inferred)
+    inferred, was_declared = set(question.inferred), question.as_declared
     try:
         question.enter(typed)
     except Refused as refusal:
@@ -134,6 +140,8 @@ def _answer(terminal: TerminalGame, question: Dialog, typed: str) -> None:
             raise
         raise Refused(_without_the_answer(terminal, question, refusal), refusal.code) from None
     draw_inferred(terminal.page, question, question.inferred - inferred)
+    if question.as_declared and not was_declared:
+        draw_inferred(terminal.page, question, [question.fields[0].key])
     if question.sent and question.early_prose and question.seat:
         terminal.early_prose, question.early_prose = (question.seat, question.early_prose), ""
 

@@ -109,6 +109,7 @@ def _draw_other_ways(terminal: TerminalGame, question: Dialog) -> None:
         name = terminal.name(min(terminal.here, key=lambda seat: seat == question.seat))
         hint = f"Add to the story at any time, like this:  {name}: A door slams."
         page.line((hint, ACCENT), indent=2)
+        page.line((f"Or in any voice:  {name} as a guard: Halt!", QUIET), indent=2)
 
 
 def _scene_is_open(terminal: TerminalGame, question: Dialog) -> bool:

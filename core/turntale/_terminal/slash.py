@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from turntale._rules.matching import normalised
+from turntale._rules.matching import loose, normalised
 from turntale.sessions import Refused, requests
 
 
@@ -22,6 +22,7 @@ COMMANDS = {
     "ooc": Usage("TEXT", "Talk outside the story", True),
     "act": Usage("ACTION [VALUE]", "Do something that the game allows at any time", True),
     "amend": Usage("WORDS TEXT", "Correct a text", True),
+    "edit": Usage('HOW ["WORDS"] [TEXT]', "Title the story, or change or add a passage", True),
     "strike": Usage("WORDS yes", "Destroy a text for good; nobody is named"),
     "undo": Usage("[to MOVE] [force] [expect MOVE]", "Take back the last move, or all after MOVE"),
     "redo": Usage("[to MOVE] [expect MOVE]", "Bring back what was undone"),
@@ -91,6 +92,8 @@ def request_of(
             return requests.Say(as_=seat, text=text, voice=voice)
         case "amend" if quoted := _QUOTED.fullmatch(rest):
             return requests.Amend(as_=seat, words=quoted[1], text=quoted[2])
+        case "edit":
+            return _edit(seat, loose(first), more)
         case "act" if first:
             return requests.Act(as_=seat, action=normalised(first).rstrip(":"), value=more)
         case "amend" if first:
@@ -110,6 +113,23 @@ def request_of(
         case "handover" if more:
             return requests.Handover(seat=first, player=more)
     raise Refused(f"Expected '{usage}'.", "malformed")
+
+
+def _edit(seat: str | None, how: str, rest: str) -> requests.Edit:
+    """Several words that name a passage go in quotes, if a text follows them."""
+    quoted = _QUOTED.fullmatch(rest)
+    passage, text = quoted.groups() if quoted else first_word(rest)
+    given: dict[str, Any]
+    if how in ("title", "epilogue", "hide"):
+        given = {how: passage if how == "hide" and quoted and not text else rest}
+    elif how in ("chapter", "reword", "after"):
+        given = {how: passage, "text": text}
+    elif how == "revert" and _NUMBER.fullmatch(rest):
+        given = {how: int(rest)}
+    else:
+        ways = 'title TEXT, epilogue TEXT, hide WORDS, revert MOVE, or "WORDS" TEXT after one of'
+        raise Refused(f"/edit takes {ways} chapter, reword and after.", "malformed")
+    return requests.Edit(as_=seat, **given)
 
 
 def flags_of(text: str, usage: str, *allowed: str) -> dict[str, Any]:

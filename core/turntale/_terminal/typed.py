@@ -29,7 +29,8 @@ def value_of(field: PromptInfo, typed: str) -> object:
 
 def is_sentence(menu: PromptInfo, typed: str) -> bool:
     """Say whether what was typed at a menu is prose, and no attempt to name its options."""
-    if len(typed.split()) < _SHORTEST_SENTENCE and len(typed) < _SHORTEST_UNSPACED_SENTENCE:
+    shortest = 2 if typed.endswith((".", "!", "?")) else _SHORTEST_SENTENCE
+    if len(typed.split()) < shortest and len(typed) < _SHORTEST_UNSPACED_SENTENCE:
         return False
     is_list = not any(each.isalpha() for each in typed) or typed.startswith("[")
     try:

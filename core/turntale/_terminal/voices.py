@@ -27,6 +27,12 @@ def speaker(session: Session, status: Status, name: str) -> Speaker | None:
     return None
 
 
+def minor_character(line: str) -> re.Match[str] | None:
+    """Split a line such as `Old Bram: Go home.` into a name that no seat has, and its words."""
+    found = re.fullmatch(r"(\w+(?: \w+){0,2}): +(.+)", line, re.DOTALL)
+    return found if found and found[1].istitle() else None
+
+
 def is_answer(status: Status, seat: str, words: str) -> bool:
     """Say whether a character's line answers its player's question, as a bid does, or is speech."""
     awaited = [each for each in status.prompts if each.seat == seat and not each.aside]

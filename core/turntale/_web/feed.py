@@ -11,6 +11,8 @@ from turntale.sessions import Link, Passage, Session, Status
 WINDOW = 100
 """How many moves a page shows. The story and the log have the rest."""
 _ROLLS_STAY = 3
+_WALL = 12
+"""More lines of bookkeeping than this, in one move, are folded away."""
 
 
 class _Shown(Struct):
@@ -44,8 +46,8 @@ class Feed:
         return list(_without_idle_chapters(self._shown))
 
     def last_rolls(self) -> list[Passage]:
-        """Return the rolls of the last few moves, which the decision in hand may turn on."""
-        recent = (each for each in self._shown if each.move > self._head - _ROLLS_STAY)
+        """Return recent rolls that newer moves are pushing out of sight."""
+        recent = (each for each in self._shown if 0 < self._head - each.move < _ROLLS_STAY)
         return [roll for each in recent for roll in each.rolls]
 
 
@@ -59,7 +61,8 @@ def _drawn(passages: Iterable[Passage], status: Status, has_pen: bool) -> Iterat
 
     def place(passage: Passage) -> tuple[int, bool]:
         folded = passage.ready_made and not passage.private
-        return (0, False) if folded else (passage.move, passage.kind == "heading")
+        is_chapter = passage.kind == "heading" and passage.scene is None
+        return (0, False) if folded else (passage.move, is_chapter)
 
     seats = [seat.id for seat in status.seats]
     # An answer that the rules pass over in silence is for the log.
@@ -70,7 +73,8 @@ def _drawn(passages: Iterable[Passage], status: Status, has_pen: bool) -> Iterat
             yield _Shown(move, last.text, part("chapter", move, last.text))
         else:
             rolls = [each for each in group if each.roll]
-            macro = "passages" if move else "ready_made"
+            is_wall = sum(each.mechanic and not each.roll for each in group) > _WALL
+            macro = "ready_made" if not move else "folded" if is_wall else "passages"
             yield _Shown(last.move, "", part(macro, group, seats, has_pen), rolls)
 
 

@@ -105,6 +105,16 @@ def _request(form: Posted, seat: str | None) -> requests.Request:
                 return requests.Restart(skip=skip, expect=after, request=id_)
             rewind = requests.Undo if do == "undo" else requests.Redo
             return rewind(to=to, expect=after, request=id_)
+        case "edit":
+            how, passage = form.text("how"), form.text("passage")
+            ways: dict[str, dict[str, Any]] = {
+                "title": {"title": text},
+                "reword": {"reword": passage, "text": text},
+                "after": {"after": passage, "text": text},
+                "hide": {"hide": passage},
+                "revert": {"revert": form.number("move") or 0},
+            }
+            return requests.Edit(**ways.get(how, {}), request=form.request_id(seat))
         case "strike":
             return requests.Strike(words=words, yes=True, request=request_id("strike", words))
         case "pause" | "resume":

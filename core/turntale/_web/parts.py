@@ -57,13 +57,16 @@ class Part:
 _in_use: WeakValueDictionary[str, Part] = WeakValueDictionary()
 
 
-def part(macro: str, *shown: object) -> Part:
+def part(name: str, *shown: object) -> Part:
     """Render a macro of `parts.html`, unless the same is already on some screen."""
-    key = blake2b(msgspec.json.encode((macro, shown)), digest_size=9).hexdigest()
+    key = blake2b(msgspec.json.encode((name, shown)), digest_size=9).hexdigest()
     if (found := _in_use.get(key)) is None:
-        render = getattr(_templates.get_template("parts.html").module, macro)
-        found = _in_use[key] = Part(key, _harmless(render(*shown)))
+        found = _in_use[key] = Part(key, macro("parts.html", name, *shown))
     return found
+
+
+def macro(template: str, name: str, *arguments: object) -> str:
+    return _harmless(getattr(_templates.get_template(template).module, name)(*arguments))
 
 
 def page(template: str, **values: Any) -> str:

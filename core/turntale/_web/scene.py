@@ -187,7 +187,7 @@ def _notices(status: Status, link: Link) -> Iterator[Part]:
     if status.paused:
         yield part("paused", link.takes_part)
     elif status.over:
-        yield part("ending")
+        yield part("ending", bool(link.seat))
 
 
 def _waiting(status: Status, me: Seat | None, busy: bool) -> Iterator[Part]:

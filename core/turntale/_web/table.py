@@ -1,18 +1,17 @@
 """The routes behind a link to a table."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from html import escape
-from itertools import chain, islice
-from typing import Any, Literal, TypeVar
-from urllib.parse import quote
+from itertools import islice
+from typing import Any, TypeVar
 
 import msgspec
 from fastapi import APIRouter, Request
-from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
 from turntale._rules import limits
 from turntale._rules.prompts.writing import mentions
+from turntale._web import story
 from turntale._web.feed import WINDOW
 from turntale._web.forms import Posted, read_form
 from turntale._web.host import host_of, status_of, wants_page
@@ -20,6 +19,7 @@ from turntale._web.links import home_of, table_link
 from turntale._web.live import Stream
 from turntale._web.moves import make_move, receipt
 from turntale._web.panels import panel
+from turntale._web.parts import page
 from turntale._web.rooms import Room
 from turntale._web.scene import Scenes
 from turntale.sessions import Link, Refused, Status, TurntaleError
@@ -31,7 +31,6 @@ routes = APIRouter(prefix="/table/{token}")
 _LOG_PAGE = 100
 _STORY_COST = 10
 _MOST_LABELS = 300
-_STORY_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
 
 
 class TableRequest:
@@ -73,16 +72,15 @@ class TableRequest:
     def story(self) -> Response:
         # A session of its own, so that a long story does not hold up the table.
         session, _ = self.host.store.admit(self.link.token)
-        format_: Literal["md", "html"] = "md" if self.query.text("keep") == "md" else "html"
-        pieces = session.story(self.seat, owner=self._secrets, format=format_)
-        headers = {"content-security-policy": _STORY_POLICY}
-        if "keep" in self.query:
-            file = quote(f"{session.name}.{format_}", safe="")
-            headers["content-disposition"] = f"attachment; filename*=UTF-8''{file}"
-        else:
-            pieces = _with_way_back(pieces, self.here)
-        media_type = "text/markdown" if format_ == "md" else "text/html"
-        return StreamingResponse(_in_chunks(pieces), headers=headers, media_type=media_type)
+        book, query = story.book_for(session, self.link, self.query), self.query
+        if "keep" in query:
+            return story.kept(book, session.name, query.text("keep"))
+        copy = [each for each in ("own", "secrets", "prose", "mechanics") if each in query]
+        is_editing = bool(self.seat) and "edit" in query
+        margin = story.editing("&".join(["?open=story", *copy]), query.text("edit"))
+        shown = self._values(self.session.status(self.seat, detail="outline"))
+        frame = page("story.html", **shown, book=book, copy=copy, editing=is_editing)
+        return story.shown(book, frame, margin if is_editing else None)
 
     def scene(self) -> Response:
         now = self.scenes.scene(self.link)
@@ -104,7 +102,9 @@ class TableRequest:
             if form.text("do") == "strike":
                 self.scenes.scrub_owed = self.host.store.scrub_owed()
         if self._wants_page:
-            return RedirectResponse(f"{self.here}#now", 303)
+            is_edit = self.query.text("open") == "story"
+            back = "?open=story&edit" + "&own" * ("own" in self.query) if is_edit else "#now"
+            return RedirectResponse(self.here + back, 303)
         return JSONResponse({"ok": True, "move": move or self.session.move})
 
     def _try_again(self, form: Posted, error: TurntaleError) -> Response:
@@ -120,13 +120,17 @@ class TableRequest:
         return self._page("panel.html", code=status_of(error), given=form, error=error, **shown)
 
     def _page(self, template: str, status: Status, code: int = 200, **values: Any) -> Response:
+        return HTMLResponse(page(template, **self._values(status), **values), code)
+
+    def _values(self, status: Status) -> dict[str, Any]:
+        """Return what every page of a table is drawn with."""
         place = next((n for n, seat in enumerate(status.seats) if seat.id == self.seat), None)
         memory = f"turntale.{self.session.id}.{self.link.role if place is None else place}"
         if place is not None and status.seats[place].earlier:  # Drafts do not go with the seat.
             memory += f".{status.seats[place].player}"
-        values |= {"here": self.here, "home": self.home, "viewer": self.link}
-        values |= {"place": place, "memory": memory}
-        return self.host.page(template, code, status=status, title=status.story_title, **values)
+        where = {"root": self.host.root, "here": self.here, "home": self.home}
+        who = {"viewer": self.link, "place": place, "memory": memory}
+        return {"status": status, "title": status.story_title, **where, **who}
 
 
 async def _enter(request: Request, cost: int = 1) -> tuple[Room, Link]:
@@ -135,9 +139,9 @@ async def _enter(request: Request, cost: int = 1) -> tuple[Room, Link]:
         return await host.rooms.enter(request.path_params["token"])
 
 
-async def _read(request: Request, page: Callable[[TableRequest], T], cost: int = 1) -> T:
+async def _read(request: Request, read: Callable[[TableRequest], T], cost: int = 1) -> T:
     room, link = await _enter(request, cost)
-    return await room.read(link, lambda scenes: page(TableRequest(request, link, scenes)))
+    return await room.read(link, lambda scenes: read(TableRequest(request, link, scenes)))
 
 
 @routes.get("")
@@ -145,8 +149,8 @@ async def table(request: Request) -> Response:
     """Every page of a table is this address with a query, so parts can link without the token."""
     name = request.query_params.get("open", "")
     pages = {"": TableRequest.table, "log": TableRequest.log, "story": TableRequest.story}
-    page = pages.get(name, TableRequest.panel)
-    return await _read(request, page, _STORY_COST if name == "story" else 1)
+    read = pages.get(name, TableRequest.panel)
+    return await _read(request, read, _STORY_COST if name == "story" else 1)
 
 
 @routes.post("")
@@ -182,16 +186,3 @@ async def live(request: Request) -> Response:
 async def scene(request: Request) -> Response:
     """The same update, once: for a hidden tab, which gives up its stream, and after a failure."""
     return await _read(request, TableRequest.scene)
-
-
-def _with_way_back(story: Iterator[str], here: str) -> Iterator[str]:
-    link = f'<nav><a href="{escape(here)}#now">Back to the table</a></nav>'
-    yield next(story).replace("<body>", f"<body>{link}", 1)
-    yield from story
-
-
-def _in_chunks(pieces: Iterable[str]) -> Iterator[str]:
-    """Each chunk costs a trip to a thread, so send few."""
-    stream = iter(pieces)
-    for first in stream:
-        yield "".join(chain([first], islice(stream, 200)))

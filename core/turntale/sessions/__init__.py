@@ -24,6 +24,7 @@ from turntale._present.replies import (
     Verdict,
     WordsInfo,
 )
+from turntale._present.story.book import Book
 from turntale._rules.errors import Fault, Refused, TurntaleError
 from turntale._rules.prompts.base import ALOUD, PromptInfo
 from turntale.sessions._catalog import Catalog
@@ -34,6 +35,7 @@ from turntale.sessions._store import Store
 __all__ = [
     "ALOUD",
     "ActionInfo",
+    "Book",
     "Catalog",
     "Check",
     "Checkup",

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from itertools import takewhile
-from typing import Literal
+from typing import Literal, get_args
 from zlib import crc32
 
 from turntale._history.cache import CachedLog
@@ -21,7 +21,8 @@ from turntale._present.narrative import passages_of
 from turntale._present.news import add_news, make_brief
 from turntale._present.replies import ConsentInfo, LogEntry, Passage, Status, Verdict, WordsInfo
 from turntale._present.status import status_of
-from turntale._present.story import FORMATS, in_story
+from turntale._present.story.book import Book
+from turntale._present.story.contents import Detail, story_of
 from turntale._rules.errors import Refused, brief, unknown
 from turntale._rules.models import Seat
 from turntale._store import archive
@@ -320,9 +321,12 @@ class Session:
     ) -> Iterator[Passage]:
         """Stream the narrative of the moves after `since`, or only what the `story` keeps of it."""
         history = self._history
-        if story or not history.held or since < self.move - _NEWS:
-            passages = passages_of(self._reader(seat, owner, since))
-            return in_story(passages, mechanics=False) if story else passages
+        if story:
+            state = self._writer.state()
+            since = min(max(since, 0), state.last.move)
+            return story_of(state, self._viewer(seat), owner, "story", since=since)
+        if not history.held or since < self.move - _NEWS:
+            return passages_of(self._reader(seat, owner, since))
         self._viewer(seat)  # An unknown seat is refused even when the news is remembered.
         if (news := history.news.get(since)) is None:
             news = list(passages_of(log := self._reader(seat, owner, since)))
@@ -349,11 +353,28 @@ class Session:
         progress: Progress | None = None,
     ) -> Iterator[str]:
         """Stream the story, as pieces of one Markdown or HTML document."""
-        if format not in FORMATS:
-            raise unknown("format", format, FORMATS)
-        status = self.status(seat, owner=owner, detail="outline")
-        log = LogReader(self._history, status.move, 0, self._viewer(seat), owner)
-        return FORMATS[format](status, in_story(passages_of(log, progress), mechanics))
+        if format not in ("md", "html"):
+            raise unknown("format", format, ("md", "html"))
+        detail: Detail = "mechanics" if mechanics else "story"
+        book = self.book(seat, owner=owner, detail=detail, progress=progress)
+        return book.markdown() if format == "md" else book.html()
+
+    def book(
+        self,
+        seat: str | None = None,
+        *,
+        owner: bool = False,
+        detail: Detail = "story",
+        progress: Progress | None = None,
+    ) -> Book:
+        """Return a copy of the story, to write in any format. A seat's own copy says that it is.
+
+        `prose` leaves out the referee's lines, and `mechanics` adds rolls, scores and rulings.
+        """
+        if detail not in get_args(Detail):
+            raise unknown("format", detail, get_args(Detail))
+        viewer = self._viewer(seat)
+        return Book(self._writer.load(self.move), viewer, owner, detail, progress)
 
     def verify(self, *, head: str | None = None, progress: Progress | None = None) -> Verdict:
         """Check chain, dice and rules. `head` is a hash that you kept, which a move must have."""

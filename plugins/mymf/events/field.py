@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from mymf.names import in_prose, name, one_way, piece_label
-from mymf.pieces import KINGS, PIECES, Kind
+from mymf.names import in_prose, opponents, piece_label
+from mymf.pieces import PIECES, Kind
 from mymf.state import Fight, War
 from turntale import Event, Seat, player
 
@@ -97,25 +97,18 @@ class KingStayed(Event[War], name="king_stayed", mechanic=True):
         return f"Staying on {war.squares[self.piece]}: {piece_label(war, self.piece)}."
 
 
-class FightBegan(Event[War], name="fight_began"):
+class FightBegan(Event[War], name="fight_began", mechanic=True):
     mover: str
     occupant: str
     square: str
 
     def apply(self, war: War) -> None:
         war.fight = Fight(mover=self.mover, occupant=self.occupant, square=self.square)
+        war.fights += 1
 
     def tell(self, war: War) -> str:
-        mover, occupant = in_prose(war, self.mover), in_prose(war, self.occupant)
-        side = PIECES[self.mover].side
-        if side == PIECES[self.occupant].side:
-            return f"Treachery in the ranks of {name(war, KINGS[side])} sets {mover} on {occupant}."
-        return one_way(
-            war,
-            f"Out of the confusion comes a clash of {mover} with {occupant}.",
-            f"The battle brings {mover} face to face with {occupant}.",
-            f"The next blow is struck by {mover}, and it falls on {occupant}.",
-        )
+        is_treachery = PIECES[self.mover].side == PIECES[self.occupant].side
+        return f"{'Treachery' if is_treachery else 'A Fight'}: {opponents(war)}."
 
 
 class PieceRemoved(Event[War], name="piece_removed"):
@@ -126,7 +119,7 @@ class PieceRemoved(Event[War], name="piece_removed"):
         war.removed.append(self.piece)
 
     def tell(self, war: War) -> str:
-        return f"The battle is over for {in_prose(war, self.piece)}."
+        return f"Off the board: {in_prose(war, self.piece)}."
 
 
 class FightResolved(Event[War], name="fight_resolved", mechanic=True):

@@ -1,6 +1,6 @@
 """What happens in a scene, and in a conflict within one."""
 
-from mymf.names import name, one_way
+from mymf.names import name
 from mymf.state import Conflict, Contender, Scene, SceneKind, War
 from turntale import Event, Seat, player
 
@@ -30,7 +30,7 @@ class SceneCast(Event[War], name="scene_cast", mechanic=True):
         )
 
 
-class SceneFramed(Event[War], name="scene_framed"):
+class SceneFramed(Event[War], name="scene_framed", mechanic=True):
     framing: str
     about: str
     characters: list[str]
@@ -40,20 +40,7 @@ class SceneFramed(Event[War], name="scene_framed"):
         scene.framing, scene.about, scene.characters = self.framing, self.about, self.characters
 
     def tell(self, war: War) -> str:
-        about = name(war, self.about)
-        if war.this_scene.kind is SceneKind.FLASHBACK:
-            return one_way(
-                war,
-                f"There was another day, and it belonged to {about}. {self.framing}",
-                f"The past stirs, with {about} at the heart of it. {self.framing}",
-                f"To understand it, go back to an older story of {about}. {self.framing}",
-            )
-        return one_way(
-            war,
-            f"That was then. The field, and this hour, belong to {about}.",
-            f"Back in the present, all eyes are on {about}.",
-            f"The memory fades, and the battle closes in around {about}.",
-        )
+        return f"The scene is about {name(war, self.about)}. {self.framing}"
 
 
 class SceneStipulated(Event[War], name="scene_stipulated", mechanic=True):
@@ -118,7 +105,7 @@ class ConflictRaised(Event[War], name="conflict_raised"):
 
     def tell(self, war: War) -> str:
         one, other = (name(war, character) for character in self.characters)
-        return f"A question lies between {one} and {other}: {self.over}"
+        return f"In dispute between {one} and {other}: {self.over}"
 
 
 class TruthInvoked(Event[War], name="truth_invoked"):
@@ -130,7 +117,7 @@ class TruthInvoked(Event[War], name="truth_invoked"):
 
     def tell(self, war: War) -> str:
         truth = war.truths[self.truth]
-        return f"This much is known of {name(war, truth.holder)}: {truth.text}"
+        return f"A Truth of {name(war, truth.holder)} is invoked: {truth.text}"
 
 
 class TruthBetrayed(Event[War], name="truth_betrayed"):
@@ -146,10 +133,7 @@ class TruthBetrayed(Event[War], name="truth_betrayed"):
 
     def tell(self, war: War) -> str:
         truth = war.truths[self.truth]
-        return (
-            f"{self.how}\n\nOnce it was said of {name(war, truth.holder)}, “{truth.was}” "
-            f"From now on it is said, “{truth.text}”"
-        )
+        return f"{self.how}\n\nThe Truth “{truth.was}” becomes “{truth.text}”."
 
 
 class ConflictDecided(Event[War], name="conflict_decided", mechanic=True):

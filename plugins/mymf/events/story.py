@@ -1,19 +1,19 @@
 """What is established before the battle, the Truths, and how it all ends."""
 
 from mymf.names import name
-from mymf.pieces import CHARACTERS, KINGS, PIECES, rival
+from mymf.pieces import CHARACTERS, KINGS, PIECES
 from mymf.state import Character, Truth, War
 from turntale import Event, Seat, player
 
 
-class GenreAgreed(Event[War], name="genre_agreed", mechanic=True):
+class GenreAgreed(Event[War], name="genre_agreed"):
     genre: str
 
     def apply(self, war: War) -> None:
         war.genre = self.genre
 
     def tell(self, war: War) -> str:
-        return f"The genre is agreed: {self.genre}"
+        return f"The genre: {self.genre}"
 
 
 class CharacterDescribed(Event[War], name="character_described", mechanic=True):
@@ -38,7 +38,7 @@ class StakesAgreed(Event[War], name="stakes_agreed"):
         war.stakes = self.stakes
 
     def tell(self, war: War) -> str:
-        return f"This is what hangs on their last battle: {self.stakes}"
+        return f"The Stakes: {self.stakes}"
 
 
 class BattlefieldDescribed(Event[War], name="battlefield_described"):
@@ -48,10 +48,10 @@ class BattlefieldDescribed(Event[War], name="battlefield_described"):
         war.battlefield = self.battlefield
 
     def tell(self, war: War) -> str:
-        return f"This is where they meet: {self.battlefield}"
+        return f"The battlefield: {self.battlefield}"
 
 
-class TruthGiven(Event[War], name="truth_given", mechanic=True):
+class TruthGiven(Event[War], name="truth_given"):
     truth: str
     holder: str
     text: str
@@ -61,7 +61,7 @@ class TruthGiven(Event[War], name="truth_given", mechanic=True):
         war.truths[self.truth] = Truth(holder=self.holder, text=self.text)
 
     def tell(self, war: War) -> str:
-        return f"{player(self.by)} gives {name(war, self.holder)} a Truth: {self.text}"
+        return f"{'A Truth of ' * bool(war.turn)}{name(war, self.holder)}: {self.text}"
 
 
 class EndCalled(Event[War], name="end_called", mechanic=True):
@@ -87,7 +87,7 @@ class TriggerMet(Event[War], name="trigger_met", mechanic=True):
         return "The Final Conflict is triggered. It begins once no scene is being played."
 
 
-class FinalConflictBegan(Event[War], name="final_conflict_began"):
+class FinalConflictBegan(Event[War], name="final_conflict_began", mechanic=True):
     trigger: str
 
     def apply(self, war: War) -> None:
@@ -95,7 +95,7 @@ class FinalConflictBegan(Event[War], name="final_conflict_began"):
 
     def tell(self, war: War) -> str:
         one, other = (name(war, king) for king in KINGS.values())
-        return f"The battle has run its course. Nothing now stands between {one} and {other}."
+        return f"The Final Conflict begins, between {one} and {other}."
 
 
 class VisionGiven(Event[War], name="vision_given"):
@@ -106,7 +106,7 @@ class VisionGiven(Event[War], name="vision_given"):
         war.visions[self.seat] = self.vision
 
     def tell(self, war: War) -> str:
-        return f"This is the future that {name(war, KINGS[self.seat])} sees: {self.vision}"
+        return f"The vision of {name(war, KINGS[self.seat])}: {self.vision}"
 
 
 class FutureChosen(Event[War], name="future_chosen"):
@@ -116,8 +116,7 @@ class FutureChosen(Event[War], name="future_chosen"):
         war.future = self.seat
 
     def tell(self, war: War) -> str:
-        seer, dreamer = (name(war, KINGS[seat]) for seat in (self.seat, rival(self.seat)))
-        return f"What {seer} saw comes to pass. What {dreamer} saw stays a dream."
+        return f"The vision of {name(war, KINGS[self.seat])} is chosen."
 
 
 class TruthNegated(Event[War], name="truth_negated"):
@@ -128,4 +127,4 @@ class TruthNegated(Event[War], name="truth_negated"):
 
     def tell(self, war: War) -> str:
         truth = war.truths[self.truth]
-        return f"It can no longer be said of {name(war, truth.holder)}: {truth.text}"
+        return f"No longer true of {name(war, truth.holder)}: {truth.text}"

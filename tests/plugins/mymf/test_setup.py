@@ -50,7 +50,7 @@ def test_pieces_that_nobody_describes_still_have_names_and_can_be_named_later():
     play.act("leader2", "describe", {"character": "knight2b", "name": "Sir Kay"})
     names = {token.name for token in block(play, "The battlefield").tokens}
     assert {"Maj (queen)", "Drago's second rook (rook)", "Sir Kay (knight)"} <= names
-    assert "Mattio's knights (knight 2)" in names
+    assert "Mattio's knights (knight 1)" in names
 
 
 def test_only_its_own_player_describes_a_leader():

@@ -14,6 +14,6 @@ def test_the_example_script_plays_a_whole_game_that_reads_as_a_story(tmp_path):
     assert cli.ok("show", "gannet-rock")["over"]
 
     story, _ = cli("story", "gannet-rock").out.split("## The sheets")
-    assert "For Maren, the Dream comes true." in story
+    assert "The dice give Maren the Dream." in story
     assert "never seen this man before" not in story  # Bo turned that suggestion down.
-    assert " dice" not in story
+    assert " earns " not in story

@@ -72,6 +72,8 @@ def test_a_sealed_answer_looks_sealed_and_dice_stay_in_view(table, sit):
     table.play_until("knock")
     cy.button("Go ahead").tap()
     expect(cy.page.locator("[data-prompt=guest]")).to_be_visible()
+    expect(cy.page.locator(".roll")).to_be_in_viewport()
+    cy.catch_up(table.session.say("Ana", "The table tilts."))
     expect(cy.page.locator(".last-rolls")).to_be_in_viewport()
 
 
@@ -94,6 +96,10 @@ def test_the_board_stays_on_screen_and_treachery_is_chosen_only_on_purpose(new_t
     expect(square("d3")).to_have_attribute("aria-pressed", "true")
     expect(cy.page.locator("#now select")).to_have_value("")
     expect(cy.page.locator(".instead")).to_contain_text("traitor")
+    offer, board = (
+        cy.page.locator(f"#now .{each}").bounding_box() for each in ("instead", "board")
+    )
+    assert board["y"] < offer["y"] < board["y"] + board["height"]
 
     square("e2").tap()
     head = table.head
@@ -101,6 +107,18 @@ def test_the_board_stays_on_screen_and_treachery_is_chosen_only_on_purpose(new_t
     cy.catch_up(head + 1)
     expect(cy.page.locator("#now .board")).to_be_in_viewport(ratio=0.9)
     expect(cy.button("Move")).to_be_in_viewport()
+    heading, bar = (cy.page.locator(each).bounding_box() for each in (".first h2", ".bar"))
+    assert heading["y"] >= bar["height"]
+
+
+def test_a_wall_of_bookkeeping_is_folded_away(new_table, sit):
+    table = new_table("mymf", seed=1)
+    while (asked := table.session.status().prompts[0]).key != "layout":
+        table.session.auto(asked.seat)
+    ana = sit(table.links["Ana"], PHONE)
+    ana.catch_up(table.session.answer("Cy", "1"))
+    ana.sees("And 31 more", "#feed")
+    expect(ana.page.get_by_text("Placed on").locator("visible=true")).to_have_count(1)
 
 
 def test_a_tap_picks_the_piece_in_a_ruling(new_table, sit):

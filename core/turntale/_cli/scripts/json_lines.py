@@ -14,7 +14,7 @@ from turntale.sessions import Refused, requests
 
 _STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?')
 _EXAMPLE = '{"do": "answer", "as": "host", "value": 4}'
-_VERBS = "answer act say undo redo restart amend strike pause resume handover line veil"
+_VERBS = "answer act say undo redo restart amend edit strike pause resume handover line veil"
 _KINDS: dict[str, type[Query | requests.Request]] = {**QUERIES} | {
     verb: getattr(requests, verb.title()) for verb in _VERBS.split()
 }
@@ -54,7 +54,7 @@ def parse(text: str) -> tuple[Query | requests.Request, bool]:
 def _keys_of(kind: type[Query | requests.Request]) -> dict[str, bool]:
     """Return the keys that a kind of request takes, and whether it needs each."""
     keys = {field.encode_name: field.required for field in msgspec.structs.fields(kind)}
-    needs_seat = kind in (Wait, requests.Answer, requests.Act, requests.Say, requests.Amend)
+    needs_seat = kind in (Wait, *requests.NEED_A_SEAT)
     return {"all": False} | keys | ({"as": True} if needs_seat else {})
 
 

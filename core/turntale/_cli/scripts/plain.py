@@ -56,6 +56,10 @@ def parse(line: InputLine, cursor: Cursor) -> tuple[Query | requests.Request, bo
             request.value = _value(request.value, line, cursor)
         case requests.Say() | requests.Amend() | requests.Line() | requests.Veil():
             request.text = request.text or _passage(cursor.block_below(line))
+        case requests.Edit(text=""):
+            request.text = _passage(cursor.block_below(line))
+        case requests.Edit(epilogue=""):
+            request.epilogue = _passage(cursor.block_below(line))
     return request, all_
 
 

@@ -1,56 +1,126 @@
-"""What a story holds, in any format: its title, its cast, and which passages."""
+"""Which passages a story holds, and under which headings."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
+from typing import Literal
 
-from turntale._present.replies import Passage, Status
-from turntale._printable import isolated
+from msgspec.structs import replace
 
+from turntale._engine.match import Match
+from turntale._history.log import Progress
+from turntale._history.state import SessionState
+from turntale._present.log import LogReader
+from turntale._present.narrative import passages_of
+from turntale._present.replies import Passage
+from turntale._present.story.edits import Edits
+from turntale._rules.models import Seat
+
+Detail = Literal["prose", "story", "mechanics"]
+"""Only what players wrote; the referee's lines too; or rolls, scores and rulings as well."""
+
+OPENING = "m1"
 _NOTICES_AMONG_MECHANICS = ("ruling", "restart", "handover")
 
 
-def in_story(passages: Iterable[Passage], mechanics: bool) -> Iterator[Passage]:
-    """Drop an empty chapter, and let turns of one title share a chapter. A setup is one chapter."""
-    ready_made = Passage(id="m1", move=1, kind="heading", text="The ready-made opening")
-    ready_made.ready_made, opened, latest = True, "", None
+def story_of(
+    state: SessionState,
+    seat: Seat | None,
+    owner: bool,
+    detail: Detail,
+    *,
+    hidden: bool = False,
+    since: int = 0,
+    progress: Progress | None = None,
+) -> Iterator[Passage]:
+    """Stream the story as edited. With `hidden`, what edits have hidden stays in it, marked."""
+    match, edits = state.match, Edits(state, state.gate(seat, owner))
+    setup = match.rules.book.scheduler.setup_phases if isinstance(match, Match) else set()
+    log = LogReader(state.history, state.last.move, since, seat, owner)
+    passages = edits.with_insertions(_with_opening(_in_chapters(passages_of(log, progress)), setup))
+    edited = ((each.text, edits.applied(each)) for each in passages if _is_wanted(each, detail))
+    return _without_idle_headings(pair for pair in edited if hidden or not pair[1].hidden)
+
+
+def _in_chapters(passages: Iterable[Passage]) -> Iterator[Passage]:
+    """Let turns of one title share a chapter, and mark where a turn is begun afresh."""
+    turn = chapter = None
     for passage in passages:
-        if passage.kind == "heading":
-            latest = passage
-        elif _belongs(passage, mechanics):
-            heading = ready_made if passage.ready_made else latest
-            if heading and heading.text != opened:
-                opened, heading.ready_made = heading.text, passage.ready_made
-                yield heading
+        if passage.kind != "heading" or passage.scene is not None:
+            yield from [passage] * _is_told(passage)
+        elif turn and (passage.phase, passage.turn) == (turn.phase, turn.turn):
+            text = "The turn begins again."
+            yield Passage(id=passage.id, move=passage.move, kind="notice", text=text, topic="again")
+        else:
+            turn = passage if passage.turn else turn
+            if not chapter or chapter.text != passage.text:
+                yield (chapter := passage)
+            elif passage.turn:  # A scene ends with its turn.
+                yield Passage(id=passage.id, move=passage.move, kind="heading", text="", scene="")
+
+
+def _with_opening(passages: Iterable[Passage], setup: Container[str]) -> Iterator[Passage]:
+    """Make one chapter of the setup, with a scene for each of its steps."""
+    step, is_open = None, False
+    for passage in passages:
+        is_chapter = passage.kind == "heading" and passage.scene is None
+        step = passage if is_chapter else step
+        if not (passage.ready_made or (step and step.phase in setup)):
+            if is_open and step and not is_chapter:  # A ready-made opening ends within a turn.
+                yield replace(step, ready_made=False)
+            is_open = False
             yield passage
+            continue
+        if not is_open:
+            opening = Passage(id=OPENING, move=1, kind="heading", text="The opening")
+            opening.ready_made, is_open = passage.ready_made, True
+            yield opening
+        if is_chapter:
+            yield replace(passage, scene="")
+        elif passage.text:
+            yield _without_label(passage, step.text) if step else passage
 
 
-def _belongs(passage: Passage, mechanics: bool) -> bool:
+def _without_label(passage: Passage, heading: str) -> Passage:
+    """Drop a label that only repeats: "The Prize: " under that heading, or "Ilse: Ilse is…"."""
+    label, colon, rest = passage.text.partition(": ")
+    is_named_again = label.istitle() and rest.partition(" ")[0] in label.split()
+    is_repeat = colon and (label.casefold() == heading.casefold() or is_named_again)
+    return replace(passage, text=rest[:1].upper() + rest[1:]) if is_repeat else passage
+
+
+def _is_told(passage: Passage) -> bool:
     if passage.kind == "notice":
-        return mechanics and passage.topic in _NOTICES_AMONG_MECHANICS
-    is_told = passage.kind != "talk" and bool(passage.text.strip())
-    return is_told and (mechanics or not passage.mechanic)
+        return passage.topic in _NOTICES_AMONG_MECHANICS
+    return passage.kind == "heading" or (passage.kind != "talk" and bool(passage.text.strip()))
 
 
-def cast_of(status: Status) -> list[tuple[str, str]]:
-    """List each seat's players, in the order that they held it, and its title."""
-    return [
-        (", then ".join(map(isolated, [*seat.earlier, seat.player])), seat.title)
-        for seat in status.seats
-    ]
+def _is_wanted(passage: Passage, detail: Detail) -> bool:
+    if passage.mechanic or passage.kind == "notice":
+        return (detail == "mechanics") != (passage.topic == "again")
+    return passage.kind != "referee" or detail != "prose"
 
 
-def amended(passage: Passage) -> str:
-    amenders = " and ".join(map(isolated, passage.amended_by))
-    return amenders and f"amended by {amenders}"
+def _without_idle_headings(edited: Iterable[tuple[str, Passage]]) -> Iterator[Passage]:
+    """Drop a heading with nothing under it, and one that only repeats what is open.
 
-
-def subtitle_of(status: Status) -> str:
-    named = status.story_title != status.game_title
-    return f"A game of {status.game_title}" if named else "As its players told it"
-
-
-def ending_of(status: Status) -> str:
-    return "The end" if status.over else "To be continued"
-
-
-def teller_of(passage: Passage) -> str:
-    return f"{passage.voice} ({passage.author})" if passage.voice else passage.author or ""
+    Each passage comes with its text as it was before any edit.
+    """
+    chapter, scene = "", ("", "")
+    waiting: list[tuple[str, Passage]] = []
+    for text, passage in edited:
+        if passage.kind == "heading" and passage.scene is None:
+            waiting = [(text, passage)] * (text != chapter)
+        elif passage.kind == "heading":
+            waiting = [each for each in waiting if each[1].scene is None]
+            if (text, passage.scene) != (("", "") if waiting else scene):
+                waiting.append((text, passage))
+        elif passage.topic == "again":
+            waiting = waiting or [(text, passage)]
+        else:
+            for was, each in waiting:
+                if each.kind == "heading" and each.scene is None:
+                    chapter, scene = was, ("", "")
+                elif each.scene is not None:
+                    scene = was, each.scene
+                yield each
+            waiting = []
+            yield passage

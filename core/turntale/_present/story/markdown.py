@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from turntale._present.replies import Passage, Status
-from turntale._present.story.contents import amended, cast_of, ending_of, subtitle_of, teller_of
+from turntale._present.story.front import TitlePage, amended, ending_of, teller_of
 from turntale._present.story.outline import Section, outline
 from turntale._printable import isolated, printable
 from turntale._rules.views import Item
@@ -13,27 +13,42 @@ from turntale._rules.views import Item
 _MARKUP = re.compile(r"([\\`*_\[\]<>#|~$]|&(?=[#\w]+;)|^[-+=:])|^(\d+)([.)])", re.MULTILINE)
 
 
-def as_markdown(status: Status, passages: Iterable[Passage]) -> Iterator[str]:
-    yield f"# {_inline(status.story_title)}\n\n"
-    yield f"*{_inline(subtitle_of(status))}*\n\n## Cast\n\n"
-    yield from (f"- {_inline(players)}, {_inline(seat)}\n" for players, seat in cast_of(status))
+def as_markdown(front: TitlePage, passages: Iterable[Passage], status: Status) -> Iterator[str]:
+    yield f"# {_inline(front.title)}\n\n*{_inline(front.subtitle)}*\n\n"
+    yield f"**{_inline(front.warning)}**\n\n" * bool(front.warning) + "## Cast\n\n"
+    yield from (f"- {_inline(players)}, {_inline(role)}\n" for players, role in front.cast)
+    margin = gap = ""
     for passage in passages:
-        mark = f" *({_inline(amended(passage))})*" if passage.amended_by else ""
         if passage.kind == "heading":
-            yield f"\n## {_inline(passage.text)}\n"
-        elif passage.mechanic or passage.kind == "notice":
-            yield f"\n> {_inline(passage.text)}{mark}\n"
-        elif passage.kind == "referee":
-            yield f"\n*{_inline(passage.text)}*{mark}\n"
+            yield f"\n{_heading(passage)}\n"
+            margin, gap = "> " * bool(passage.scene), ""
         else:
-            teller = _inline(isolated(teller_of(passage), passage.text))
-            name = teller and f"**{teller}:** "
-            yield f"\n{name}{_paragraphs(passage.text)}{mark}\n"
+            lines = _passage(passage).split("\n")
+            yield f"{gap}\n" + "".join(f"{margin}{line}\n" for line in lines)
+            gap = margin.strip()
     yield f"\n*{ending_of(status)}.*\n"
     if sheets := outline(status.view):
         yield "\n## The sheets\n"
         for section in sheets:
             yield from _section(section, 3)
+
+
+def _heading(heading: Passage) -> str:
+    if title := _inline(heading.text):
+        return f"{'##' if heading.scene is None else '###'} {title}"
+    return "---"
+
+
+def _passage(passage: Passage) -> str:
+    mark = f" *({_inline(amended(passage))})*" if passage.amended_by else ""
+    if passage.topic == "again":
+        return f"---\n\n*{_inline(passage.text)}*"
+    if passage.mechanic or passage.kind == "notice":
+        return f"> {_inline(passage.text)}{mark}"
+    if passage.kind == "referee":
+        return f"*{_inline(passage.text)}*{mark}"
+    teller = _inline(isolated(teller_of(passage), passage.text))
+    return f"{teller and f'**{teller}:** '}{_paragraphs(passage.text)}{mark}"
 
 
 def _section(section: Section, depth: int) -> Iterator[str]:

@@ -59,12 +59,16 @@ def mentions(prose: str, labels: Sequence[str]) -> Mentions:
     labels = [re.sub(r"(?<=\S) \(.*", "", label) for label in labels]
     spelt = [set(_words(label)) for label in labels]
     # "The old duke" does not mention Old Wick, unless its writer has no use for capitals.
-    names = _words(" ".join(word for word in prose.split() if not word.islower())) or places
+    names = _words(" ".join(w for w in prose.split() if prose.islower() or not w.islower()))
     shared = Counter(word for words in spelt for word in words)
     scores = {}
     for place, words in enumerate(spelt):
-        if found := words.intersection(names if labels[place].istitle() else places):
+        is_part_of_name = labels[place].istitle() and not words <= places.keys()
+        if found := words.intersection(names if is_part_of_name else places):
             share = sum(1 / shared[w] for w in found) / sum(1 / shared[w] for w in words)
+            # "Edwin pays" is less likely to mean "owes Edwin" than anything else that it has.
+            named = _words(" ".join(word for word in labels[place].split()[1:] if word.istitle()))
+            share /= 2 if found <= {*named} < words and not labels[place].istitle() else 1
             scores[place] = share, -min(places[word] for word in found)
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
     return Mentions(ranked, [place for place in ranked if scores[place][0] >= 0.5])

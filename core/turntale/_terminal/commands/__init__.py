@@ -8,7 +8,7 @@ from typing import NamedTuple
 from turntale._rules.errors import brief
 from turntale._rules.matching import find
 from turntale._terminal import keeping
-from turntale._terminal.commands import answering, care, reading, speaking
+from turntale._terminal.commands import answering, care, editing, reading, speaking
 from turntale._terminal.drawing.blocks import draw_fields
 from turntale._terminal.game import TerminalGame
 from turntale._terminal.slash import COMMANDS, command_in
@@ -68,7 +68,8 @@ _GROUPS = {
         Command("rules", reading.rules, "Say what the game is about"),
         Command("log [COUNT]", reading.log, "List the last moves, with their numbers"),
         Command("story", reading.story, "Tell the story so far"),
-        Command("save [FILE]", keeping.save, "Write the story to a .md or .html file"),
+        Command("save [FILE]", keeping.save, "Write the story to a .md, .html or .epub file"),
+        _shared("edit [HOW]", editing.edit),
     ],
     "Mending": [
         _shared("undo [MOVE]"),

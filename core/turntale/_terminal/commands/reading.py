@@ -72,9 +72,7 @@ def log(terminal: TerminalGame, count: str) -> None:
 
 
 def story(terminal: TerminalGame, _: str) -> None:
-    terminal.page.heading(terminal.status.game_title, "the story so far")
-    for passage in terminal.session.passages(terminal.viewer, story=True):
-        if not passage.ready_made:
-            draw_passage(terminal.page, terminal.status, passage)
-        elif passage.kind == "heading":
-            terminal.page.heading(passage.text, "/sheet shows what it set up")
+    book = terminal.session.book(terminal.viewer)
+    terminal.page.heading(book.title, "the story so far")
+    for passage in book.passages():
+        draw_passage(terminal.page, terminal.status, passage)

@@ -12,6 +12,10 @@ ROUTINE = ("answer", "act", "aloud", "private", "blank", "presumed")
 
 def draw_passage(page: Page, status: Status, passage: Passage) -> None:
     """Each line opens with a mark of play's own, so that no name or text can pass for another's."""
+    if passage.scene is not None:
+        page.gap()
+        page.line((passage.text, STRONG), lead=(page.sign("· · · "), QUIET))
+        return
     if passage.kind == "heading":
         page.heading(passage.text, turn_count(passage.text, passage.turn, passage.turns))
         return

@@ -7,9 +7,13 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowD
 
 const isChoice = (field) => field.dataset.kind === "choice";
 const answerFor = (field, square) => (isChoice(field) ? square : `${field.dataset.held} ${square}`);
+const optionFor = (cell) => all("[type=radio]", cell.closest("form") ?? cell).find(({ value }) => value && value === cell.dataset.token);
 
 export function markBoards(root) {
-  for (const field of root.querySelectorAll(".grid-move")) mark(field);
+  for (const field of root.querySelectorAll(".grid-move")) {
+    mark(field);
+    if (all("td[data-token]", field).some(optionFor)) field.querySelector(".how").textContent = "Tap a piece, then a marked square.";
+  }
 }
 
 function mark(field, held = field.querySelector("select").value.split(" ")[0]) {
@@ -55,7 +59,7 @@ function tap(button, isInsisted = false) {
 
 /** In a form that asks for a piece as well as a square, a tap on the piece chooses it. */
 function pick(cell) {
-  const option = all("[type=radio]", cell.closest("form") ?? cell).find(({ value }) => value && value === cell.dataset.token);
+  const option = optionFor(cell);
   if (!option) return;
   option.click();
   option.closest(".options").scrollTop = option.closest("label").offsetTop - 30;

@@ -62,7 +62,7 @@ function waysFor(id, draft, isPaused) {
   const twin = () => all("form[data-prompt]").find((form) => form.dataset.prompt === keyOf(id));
   const composer = () => formOf("say");
   return [
-    draft.opens && make("a", { class: "button", href: draft.opens, "data-panel": "" }, "Go on with it"),
+    draft.opens && make("a", { class: "button", href: draft.opens, ...(draft.opens.includes("open=story") ? {} : { "data-panel": "" }) }, "Go on with it"),
     draft.prompt && twin() && button("Put it in the open question", () => moveTo(twin(), id)),
     !draft.secret && !isPaused && composer() && button("Move it to the message box", () => moveTo(composer(), id)),
     button("Discard it", () => setDraft(id, undefined)),

@@ -1,0 +1,81 @@
+"""Applying the table's edits to its story, as far as one viewer may see them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from turntale._engine.gate import Gate
+from turntale._engine.records import END, TITLE, Move
+from turntale._history.state import SessionState
+from turntale._present.replies import Passage
+
+EPILOGUE = "epilogue"
+
+
+class Edits:
+    """The edits that stand. One whose words have been struck does not."""
+
+    def __init__(self, state: SessionState, gate: Gate) -> None:
+        moves = list(state.settings.edits.values())
+        gate.prepare(b"", moves)
+        self._changes: dict[str, list[tuple[Move, str]]] = defaultdict(list)
+        self._after: dict[str, list[Passage]] = defaultdict(list)
+        self._head = state.last.move
+        for move in filter(gate.shows_answer, moves):
+            read = gate.reading(id_ := f"w{move.move}.1")
+            text = read.text if read and read.versions else ""
+            if move.edit.how == "insert" and text:
+                added = Passage(id=id_, move=move.move, kind="prose", text=text, texts=[id_])
+                added.author, added.seat = state.settings.author(move), move.seat
+                added.edit, added.private = move.move, bool(move.secret)
+                self._after[move.key].append(added)
+            elif move.edit.how == "hide" or text:
+                self._changes[move.key].append((move, text))
+        self._places = {key: _move_of(key, state) for key in self._after}
+
+    def applied(self, passage: Passage) -> Passage:
+        for move, text in self._changes.get(passage.id, ()):
+            passage = replace(passage, text=text or passage.text, edit=move.move, hidden=not text)
+        return passage
+
+    def with_insertions(self, passages: Iterable[Passage]) -> Iterator[Passage]:
+        """A paragraph outlasts the passage that it follows. It stays where that used to be."""
+        due = sorted(self._places, key=self._places.__getitem__)[::-1]
+        yield from self._following(TITLE)
+        for passage in passages:
+            while due and self._places[due[-1]] < passage.move:
+                yield from self._following(due.pop())
+            yield passage
+            yield from self._following(passage.id)
+        for id_ in reversed(due):
+            yield from self._following(id_) if self._places[id_] <= self._head else ()
+        yield Passage(id=EPILOGUE, move=self._head, kind="heading", text="Epilogue")
+        for id_ in (EPILOGUE, END, *reversed(due)):
+            yield from self._following(id_)
+
+    def _following(self, id_: str) -> Iterator[Passage]:
+        stack = self._after.pop(id_, [])[::-1]
+        while stack:
+            yield (added := stack.pop())
+            stack += self._after.pop(added.id, [])[::-1]
+
+
+def given_title(state: SessionState, gate: Gate) -> str:
+    for move in reversed(state.settings.edits.values()):
+        if (move.key, move.edit.how) == (TITLE, "reword"):
+            gate.prepare(b"", [move])
+            if (read := gate.reading(f"w{move.move}.1")) and read.versions:
+                return read.text
+    return ""
+
+
+def _move_of(id_: str, state: SessionState) -> int:
+    """Return the move among whose passages this one belongs. An inserted one goes by its anchor."""
+    before = state.last.move + 1
+    while (found := re.match(r"[a-z]([1-9]\d{0,8})", id_)) and (number := int(found[1])) < before:
+        if (move := state.history.move(number)).kind != "edit":
+            return number
+        id_, before = move.key, number
+    return 1 if id_ == TITLE else state.last.move + 1

@@ -1,0 +1,102 @@
+"""The parts of a story as markup that is both HTML and XHTML, for a web page and for an e-book."""
+
+import html
+import re
+from collections.abc import Callable, Iterable, Iterator
+from importlib.resources import files
+
+from turntale._present.replies import Passage, Status
+from turntale._present.story.front import TitlePage, amended, teller_of
+from turntale._present.story.outline import Section, outline
+from turntale._printable import printable
+from turntale._rules.views import Item
+
+Margin = Callable[[Passage], str]
+"""Gives the markup that follows a passage, such as a way to edit it."""
+
+_NO_CHARACTER = re.compile("[\ufffe\uffff]")
+
+
+def style(*names: str) -> str:
+    return "".join(files(__package__).joinpath(f"{name}.css").read_text("utf-8") for name in names)
+
+
+def title_page(front: TitlePage) -> str:
+    cast = "".join(
+        f"<li><bdi>{escaped(players)}</bdi> <span>{escaped(role)}</span></li>"
+        for players, role in front.cast
+    )
+    warning = f'<p class="warning">{escaped(front.warning)}</p>\n' * bool(front.warning)
+    return (
+        f'<header>\n<h1 id="title" dir="auto">{escaped(front.title)}</h1>\n'
+        f'<p class="game">{escaped(front.subtitle)}</p>\n'
+        f'<ul class="cast" aria-label="Cast">{cast}</ul>\n{warning}</header>\n'
+    )
+
+
+def contents(links: Iterable[tuple[str, str]]) -> str:
+    """List titles, each with its address."""
+    items = (f'<li><a href="{to}" dir="auto">{escaped(title)}</a></li>\n' for title, to in links)
+    return f"<h2>Contents</h2>\n<ol>\n{''.join(items)}</ol>\n"
+
+
+def anchor(passage: Passage) -> str:
+    return re.sub(r"[^\w.]", "-", passage.id)
+
+
+def text_of(passages: Iterable[Passage], margin: Margin | None = None) -> Iterator[str]:
+    """Draw passages, with a scene of any kind in a block of its own."""
+    closing = ""
+    for passage in passages:
+        if passage.kind == "heading":
+            yield closing
+            closing = "</div>\n" * bool(passage.scene)
+            yield closing and f'<div class="apart" data-kind="{escaped(passage.scene or "")}">\n'
+        yield _passage(passage) + (margin(passage) if margin else "")
+    yield closing
+
+
+def _passage(passage: Passage) -> str:
+    text, named = escaped(passage.text), f'id="{anchor(passage)}"' + " data-hidden" * passage.hidden
+    if passage.kind == "heading":
+        tag = "h2" if passage.scene is None else "h3"
+        return f'<{tag} {named} dir="auto">{text}</{tag}>\n' if text else f"<hr {named}/>\n"
+    if passage.amended_by:
+        text += f' <small class="amended">({escaped(amended(passage))})</small>'
+    if passage.kind != "prose" or passage.mechanic:
+        role = "again" if passage.topic == "again" else "mechanic"
+        role = "referee" if passage.kind == "referee" and not passage.mechanic else role
+        return f'<p {named} class="{role}" dir="auto">{text}</p>\n'
+    paragraphs = (each.replace("\n", "<br/>") for each in re.split(r"\n\s*\n", text))
+    body = "".join(f'<p dir="auto">{each}</p>' for each in paragraphs)
+    name = f'<bdi class="teller">{escaped(teller_of(passage))}</bdi>' * bool(passage.author)
+    return f'<div {named} class="prose">{name}{body}</div>\n'
+
+
+def sheets(status: Status) -> str:
+    drawn = "".join(f"<article>{_section(each, 3)}</article>\n" for each in outline(status.view))
+    return drawn and f'<section class="sheets">\n<h2>The sheets</h2>\n{drawn}</section>\n'
+
+
+def _section(section: Section, depth: int) -> str:
+    level = min(depth, 6)
+    heading = f'<h{level} dir="auto">{escaped(section.title)}</h{level}>' if section.title else ""
+    values = "".join(
+        f'<dt dir="auto">{escaped(label)}</dt><dd dir="auto">{escaped(value)}</dd>'
+        for label, value in section.values
+    )
+    inner = "".join(_section(each, depth + 1) for each in section.sections)
+    return heading + (values and f"<dl>{values}</dl>") + _items(section.items) + inner
+
+
+def _items(items: Iterable[Item]) -> str:
+    entries = []
+    for item in items:
+        text = f"<s>{escaped(item.text)}</s>" if item.crossed_out else escaped(item.text)
+        note = f" <small>{escaped(item.note)}</small>" if item.note else ""
+        entries.append(f'<li dir="auto">{text}{note}{_items(item.children)}</li>')
+    return f"<ul>{''.join(entries)}</ul>" if entries else ""
+
+
+def escaped(text: str) -> str:
+    return html.escape(_NO_CHARACTER.sub("\ufffd", printable(text)))

@@ -1,0 +1,13 @@
+// Editing on the story's page. Its forms keep drafts and are sent as the table's are.
+
+import { restoreDrafts } from "./drafts.js";
+import { askForReceipts, takeOverForms } from "./sending.js";
+
+restoreDrafts(document);
+takeOverForms((form) => {
+  const page = new URL(location);
+  page.searchParams.set("edit", "");
+  page.hash = `pen-${form.closest(".editor").dataset.passage}`;
+  location.replace(page);
+});
+askForReceipts();

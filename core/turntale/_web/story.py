@@ -1,0 +1,64 @@
+"""The story's own page, where it is read and edited, and the copies that can be kept."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import Literal
+from urllib.parse import quote
+
+from starlette.responses import Response, StreamingResponse
+
+from turntale._web.forms import Posted
+from turntale._web.parts import macro
+from turntale.sessions import Book, Link, Passage, Session
+
+_BOOK_GOES_HERE = "<!-- the book -->"
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+_PAGE_POLICY = (
+    "default-src 'none'; style-src 'self' 'unsafe-inline'; script-src 'self'; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+def book_for(session: Session, link: Link, query: Posted) -> Book:
+    """It is the public copy, unless a seat asks for its `own`, or the owner for the `secrets`."""
+    detail: Literal["prose", "story", "mechanics"] = (
+        "mechanics" if "mechanics" in query else "prose" if "prose" in query else "story"
+    )
+    seat, owner = link.seat if "own" in query else None, link.role == "owner" and "secrets" in query
+    return session.book(seat, owner=owner, detail=detail)
+
+
+def kept(book: Book, name: str, format: str) -> Response:
+    format = format if format in ("md", "epub") else "html"
+    file = quote(f"{name}.{format}", safe="")
+    headers = {
+        "content-security-policy": _POLICY,
+        "content-disposition": f"attachment; filename*=UTF-8''{file}",
+    }
+    if format == "epub":
+        return StreamingResponse(map(Book.epub, [book]), 200, headers, "application/epub+zip")
+    if format == "md":
+        return StreamingResponse(_in_chunks(book.markdown()), 200, headers, "text/markdown")
+    return StreamingResponse(_in_chunks(book.html()), 200, headers, "text/html")
+
+
+def shown(book: Book, frame: str, margin: Callable[[Passage], str] | None) -> Response:
+    """Set the book in `frame`, which is `story.html` rendered."""
+    top, bottom = frame.split(_BOOK_GOES_HERE)
+    pieces = chain([top], book.html_body(margin), [bottom])
+    headers = {"content-security-policy": _PAGE_POLICY}
+    return StreamingResponse(_in_chunks(pieces), 200, headers, "text/html")
+
+
+def editing(address: str, opened: str) -> Callable[[Passage], str]:
+    """Put a link after each passage, or after the one that is `opened`, its forms."""
+    return lambda passage: macro(
+        "editing.html", "forms" if passage.id == opened else "link", passage, address
+    )
+
+
+def _in_chunks(pieces: Iterable[str]) -> Iterator[str]:
+    """Each chunk costs a trip to a thread, so send few."""
+    stream = iter(pieces)
+    for first in stream:
+        yield "".join(chain([first], islice(stream, 50)))
