@@ -166,3 +166,10 @@ def test_a_bad_edit_is_refused_with_its_cause(session, how, code):
     with refused(code):
         edit(session, **how)
     assert session.move == 3
+
+
+def test_reading_on_from_a_move_brings_only_the_paragraphs_that_follow_it(session):
+    edit(session, after="knock", text="Early.")
+    edit(session, after="No answer", text="Late.")
+    texts = [each.text for each in session.passages(since=2, story=True)]
+    assert texts == ["No answer.", "Late.", "The clock strikes 2."]

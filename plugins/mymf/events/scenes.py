@@ -40,7 +40,7 @@ class SceneFramed(Event[War], name="scene_framed", mechanic=True):
         scene.framing, scene.about, scene.characters = self.framing, self.about, self.characters
 
     def tell(self, war: War) -> str:
-        return f"The scene is about {name(war, self.about)}. {self.framing}"
+        return f"The scene is about {name(war, self.about)}. Its framing: {self.framing}"
 
 
 class SceneStipulated(Event[War], name="scene_stipulated", mechanic=True):

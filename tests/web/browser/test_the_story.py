@@ -24,7 +24,9 @@ def test_the_story_is_edited_on_its_own_page(table, sit, scripted):
     if scripted:
         ana.check_accessible()
         ana.page.reload()
+    expect(ana.page.get_by_label("A paragraph after this")).to_have_value("Nobody stirs.")
     ana.button("Add it").click()
+    ana.sees("Nobody stirs.", "main .prose >> nth=1")
     ana.follow("Edit: A note reads")
     ana.button("Hide it").click()
     ana.sees("Hidden", "main")

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from textwrap import shorten
 from typing import Annotated, Any
 
 import typer
@@ -25,6 +24,7 @@ Output = Annotated[
 ]
 
 _STDOUT = (None, Path("-"))
+_GLIMPSE = 64
 
 
 def _passage(help: str) -> Any:
@@ -128,7 +128,7 @@ def _list_passages(session: str, book: Book, json: bool) -> None:
     for each in passages:
         edited = f" ({'hidden' if each.hidden else 'edited'} at move {each.edit})"
         indent = "  " * (each.kind != "heading")
-        start = shorten(each.text, 66, placeholder="…")
+        start = " ".join(each.text[:_GLIMPSE].split()) + "…" * (len(each.text) > _GLIMPSE)
         print_text(f"{each.id:<10}{indent}{start}{edited * bool(each.edit)}")
 
 

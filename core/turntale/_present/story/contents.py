@@ -32,7 +32,7 @@ def story_of(
     progress: Progress | None = None,
 ) -> Iterator[Passage]:
     """Stream the story as edited. With `hidden`, what edits have hidden stays in it, marked."""
-    match, edits = state.match, Edits(state, state.gate(seat, owner))
+    match, edits = state.match, Edits(state, state.gate(seat, owner), since)
     setup = match.rules.book.scheduler.setup_phases if isinstance(match, Match) else set()
     log = LogReader(state.history, state.last.move, since, seat, owner)
     passages = edits.with_insertions(_with_opening(_in_chapters(passages_of(log, progress)), setup))
