@@ -17,6 +17,7 @@ async def plot(table):
     plan = await table.ask("a", Narration("plan", "Your plan"), private=True)
     table.tell("The key is under the mat.", to="a")
     table.tell(f"The plan is {plan}")
+    table.tell(f"It is still {plan}")
     await table.ask("b", Narration("wait", "Wait"))
 
 
@@ -126,7 +127,7 @@ def test_the_story_can_be_edited_while_paused_and_once_it_is_over(session):
     [
         {"reword": "under the mat", "text": "The key is under the MAT."},
         {"after": "under the mat", "text": "Under the MAT, mind."},
-        {"reword": "plan is", "text": "The plan is to burn the MAT."},
+        {"reword": "still", "text": "It is still to burn the MAT."},
     ],
 )
 def test_an_edit_of_a_secret_is_for_its_seat_alone(session, how):
@@ -159,6 +160,7 @@ def test_a_secret_cannot_be_found_by_guessing_at_its_words(session):
         ({"hide": ""}, "unknown_passage"),
         ({"chapter": "knock", "text": "A"}, "unknown_passage"),
         ({"reword": "knock", "text": "A tap."}, "invalid_value"),
+        ({"hide": "lock"}, "unknown_passage"),
         ({"revert": 2}, "unknown_move"),
     ],
 )
@@ -173,3 +175,22 @@ def test_reading_on_from_a_move_brings_only_the_paragraphs_that_follow_it(sessio
     edit(session, after="No answer", text="Late.")
     texts = [each.text for each in session.passages(since=2, story=True)]
     assert texts == ["No answer.", "Late.", "The clock strikes 2."]
+
+
+def test_a_players_words_cannot_be_reworded_even_in_a_sentence_of_the_rules(session):
+    session.answer("Ana", "to burn the mat")
+    with refused("invalid_value", "Amend w4.1"):
+        edit(session, reword="The plan is", text="Something else.")
+
+
+def test_a_rewording_gives_way_when_the_words_that_its_line_quotes_are_struck(session):
+    session.answer("Ana", "to burn the mat")
+    edit(session, reword="still", text="Yes, burn the mat.")
+    session.strike("w4.1")
+    assert "burn" not in str(told(session, "Ana"))
+
+
+def test_a_line_is_hidden_only_once_so_that_one_reversal_shows_it(session):
+    edit(session, hide="strikes 1")
+    with refused("invalid_value", "already hidden"):
+        edit(session, "Bo", hide="strikes 1")

@@ -5,7 +5,7 @@ from markdown_it import MarkdownIt
 
 from tests.rules.tiny import note, tiny
 from turntale import Item, Items, Narration, Phase, Text
-from turntale.sessions import ALOUD
+from turntale.sessions import ALOUD, requests
 from turntale.testing import Playtest
 
 HOSTILE = [
@@ -225,3 +225,14 @@ def test_the_cast_credits_everyone_who_held_a_seat():
     play = scenes()
     play.session.handover("a", "Dee")
     assert "- Ana, then Dee, A" in story(play)
+
+
+def test_a_hidden_heading_and_a_restart_still_end_a_flashback():
+    play = fought()
+    for words in "Today", "Fight 2":
+        play.session.make(requests.Edit(as_="a", hide=words))
+    play.session.restart()
+    play.session.say("a", "A second gift.")
+    assert "A vow.\n\n---\n\n**Ana:** A blow." in story(play)
+    assert "A gift.\n\n---\n\n*The turn begins again.*\n\n### Long ago" in story(play)
+    assert "The war" not in story(play)

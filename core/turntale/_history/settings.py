@@ -24,6 +24,7 @@ class TableSettings:
         self.boundaries: list[Move] = []
         self.edits: dict[int, Move] = {}
         """The story's edits that have not been reverted, oldest first, by their moves."""
+        self.last_strike = 0
         self._seeds: list[tuple[int, bytes]] = []
         self._take_seed(first)
         for move in care:
@@ -40,6 +41,8 @@ class TableSettings:
             self.edits.pop(move.edit.move, None)
         elif move.kind == "edit":
             self.edits[move.move] = move
+        elif move.kind == "strike":
+            self.last_strike = move.move
         elif move.kind == "fork":
             self._take_seed(move)
 

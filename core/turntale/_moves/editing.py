@@ -1,5 +1,7 @@
 """Drafting an edit of the story."""
 
+import re
+
 import msgspec
 
 from turntale._engine.records import END, TITLE, StoryEdit
@@ -7,7 +9,7 @@ from turntale._history.state import SessionState
 from turntale._moves import requests
 from turntale._moves.draft import Draft
 from turntale._present.replies import Passage
-from turntale._present.story.contents import story_of
+from turntale._present.story.contents import Detail, story_of
 from turntale._rules import limits
 from turntale._rules.errors import Refused, brief, some
 from turntale._rules.matching import loose
@@ -15,6 +17,7 @@ from turntale._rules.models import Seat
 from turntale._rules.words import checked
 
 _WAYS = ("title", "chapter", "reword", "hide", "after", "epilogue", "revert")
+_DETAILS: tuple[Detail, ...] = ("story", "mechanics")
 _NEED_TEXT = ("chapter", "reword", "after")
 
 
@@ -43,9 +46,11 @@ def edit(draft: Draft, who: str, way: str, given: str | int, text: str | None) -
     else:
         passage = _passage(draft.state, seat, str(given), headings=way == "chapter")
         move.key, is_heading = passage.id, passage.kind == "heading" and way != "after"
-        if way == "reword" and passage.texts == [passage.id]:
-            message = f"Those are a player's own words. Amend them instead: they are {passage.id}."
-            raise Refused(message, "invalid_value")
+        if way == "reword" and passage.kind == "prose":
+            ids = " and ".join(passage.texts)
+            raise Refused(f"Those are a player's words. Amend {ids} instead.", "invalid_value")
+        if way == "hide" and passage.hidden:
+            raise Refused(f"That was already hidden, at move {passage.edit}.", "invalid_value")
         if _holds_a_secret(draft.state, passage, way):
             move.secret, draft.audience = "private", (seat,)
     if text is None:
@@ -69,14 +74,17 @@ def _reverting(draft: Draft, number: object) -> StoryEdit:
 
 def _passage(state: SessionState, seat: Seat, named: str, headings: bool) -> Passage:
     """Find a passage of the seat's own copy. Rolls and scores count only if nothing else does."""
+    # Part of a word will not do, except in a script without spaces.
     found, wanted = [], loose(named)
-    for each in story_of(state, seat, False, "mechanics", hidden=True):
-        if each.kind == "heading" or not headings:
-            if each.id == named.strip():
-                return each
-            found += [each] * bool(wanted and wanted in loose(each.text))
-    found = [each for each in found if loose(each.text) == wanted] or found
-    found = [each for each in found if not (each.mechanic or each.kind == "notice")] or found
+    holds = re.compile(rf"(?<![a-z]){re.escape(wanted)}(?![a-z])").search
+    for detail in _DETAILS:
+        for each in story_of(state, seat, False, detail, hidden=True):
+            if each.kind == "heading" or not headings:
+                if each.id == named.strip():
+                    return each
+                found += [each] * bool(wanted and holds(loose(each.text)))
+        if found := [each for each in found if loose(each.text) == wanted] or found:
+            break
     what = "chapter" if headings else "passage"
     if len(found) > 1:
         listed = some((f"{each.id} ({brief(each.text)})" for each in found), 5)
@@ -93,6 +101,6 @@ def _holds_a_secret(state: SessionState, passage: Passage, way: str) -> bool:
 
     An edit of such a passage is for its seat's own copy, since it may well repeat the secret.
     """
-    public = story_of(state, None, False, "mechanics", hidden=True)
+    public = (each for d in _DETAILS for each in story_of(state, None, False, d, hidden=True))
     seen = next((each for each in public if each.id == passage.id), None)
     return not seen or (way in ("chapter", "reword") and seen.text != passage.text)

@@ -85,7 +85,7 @@ def status_of(
     status.lines, status.veils = _unstruck(status.lines, gate), _unstruck(status.veils, gate)
     for prompt in (*status.prompts, *(each.prompt for each in status.actions if each.prompt)):
         prefills.drop_unreadable_prefills(prompt, gate)
-    status.given_title = given_title(state, gate) or UNSET
+    status.given_title = given_title(state, gate)[0] or UNSET
     if shared is not None:
         status.view = list(_with_shared(blocks, iter(status.view), shared, state.history))
     return status

@@ -24,7 +24,7 @@ def summary_of(history: History, registry: Registry) -> Summary:
         last, settings = state.last, state.settings
         summary.game, summary.seats = settings.opening.game, seats_of(settings)
         untitled = title_of(history.name, summary.game, settings.opening.title)
-        summary.title = given_title(state, state.gate(None)) or untitled
+        summary.title = given_title(state, state.gate(None))[0] or untitled
         summary.at, summary.over, summary.paused = timestamp(last), not last.phase, settings.paused
         summary.phase, summary.turn = last.phase or None, last.turn or None
         summary.awaited = list(dict.fromkeys(each.seat for each in last.open if not each.aside))

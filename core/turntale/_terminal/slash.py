@@ -121,7 +121,7 @@ def _edit(seat: str | None, how: str, rest: str) -> requests.Edit:
     passage, text = quoted.groups() if quoted else first_word(rest)
     given: dict[str, Any]
     if how in ("title", "epilogue", "hide"):
-        given = {how: passage if how == "hide" and quoted and not text else rest}
+        given = {how: passage if how != "epilogue" and quoted and not text else rest}
     elif how in ("chapter", "reword", "after"):
         given = {how: passage, "text": text}
     elif how == "revert" and _NUMBER.fullmatch(rest):

@@ -9,6 +9,7 @@ from turntale._present.replies import Passage
 from turntale._present.status import status_of, timestamp
 from turntale._present.story import html
 from turntale._present.story.contents import Detail, story_of
+from turntale._present.story.edits import given_title
 from turntale._present.story.epub import as_epub
 from turntale._present.story.front import title_page
 from turntale._present.story.markdown import as_markdown
@@ -28,6 +29,7 @@ class Book:
     ) -> None:
         self._status = status_of(state, state.gate(seat, owner), outline=True)
         self._front = title_page(self._status, seat, owner)
+        _, self._front.edit = given_title(state, state.gate(None))
         self._modified = timestamp(state.last)
         self._story = partial(story_of, state, seat, owner, detail, progress=progress)
 

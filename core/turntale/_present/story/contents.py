@@ -37,7 +37,14 @@ def story_of(
     log = LogReader(state.history, state.last.move, since, seat, owner)
     passages = edits.with_insertions(_with_opening(_in_chapters(passages_of(log, progress)), setup))
     edited = ((each.text, edits.applied(each)) for each in passages if _is_wanted(each, detail))
-    return _without_idle_headings(pair for pair in edited if hidden or not pair[1].hidden)
+    if hidden:
+        return _without_idle_headings(edited)
+    shown = (pair for pair in edited if pair[1].kind == "heading" or not pair[1].hidden)
+    # A hidden heading loses its words, but still ends the scene before it.
+    return (
+        replace(each, text="", scene=each.scene or "") if each.hidden else each
+        for each in _without_idle_headings(shown)
+    )
 
 
 def _in_chapters(passages: Iterable[Passage]) -> Iterator[Passage]:
@@ -114,13 +121,14 @@ def _without_idle_headings(edited: Iterable[tuple[str, Passage]]) -> Iterator[Pa
             if (text, passage.scene) != (("", "") if waiting else scene):
                 waiting.append((text, passage))
         elif passage.topic == "again":
-            waiting = waiting or [(text, passage)]
+            is_under_way = all(each.scene is not None for _, each in waiting)
+            waiting = [(text, passage)] if is_under_way else waiting
         else:
             for was, each in waiting:
                 if each.kind == "heading" and each.scene is None:
                     chapter, scene = was, ("", "")
-                elif each.scene is not None:
-                    scene = was, each.scene
+                else:
+                    scene = ("", "") if each.scene is None else (was, each.scene)
                 yield each
             waiting = []
             yield passage

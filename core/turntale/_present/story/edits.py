@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from turntale._engine.gate import Gate
+from turntale._engine.gate import STRUCK, Gate
 from turntale._engine.records import END, TITLE, Move
 from turntale._history.state import SessionState
 from turntale._present.replies import Passage
@@ -25,7 +25,7 @@ class Edits:
         gate.prepare(b"", moves)
         self._changes: dict[str, list[tuple[Move, str]]] = defaultdict(list)
         self._after: dict[str, list[Passage]] = defaultdict(list)
-        self._head = state.last.move
+        self._head, self._last_strike = state.last.move, state.settings.last_strike
         for move in filter(gate.shows_answer, moves):
             read = gate.reading(id_ := f"w{move.move}.1")
             text = read.text if read and read.versions else ""
@@ -42,6 +42,8 @@ class Edits:
 
     def applied(self, passage: Passage) -> Passage:
         for move, text in self._changes.get(passage.id, ()):
+            if text and STRUCK in passage.text and move.move < self._last_strike:
+                continue  # The new wording may repeat what has since been struck.
             passage = replace(passage, text=text or passage.text, edit=move.move, hidden=not text)
         return passage
 
@@ -67,13 +69,14 @@ class Edits:
             stack += self._after.pop(added.id, [])[::-1]
 
 
-def given_title(state: SessionState, gate: Gate) -> str:
+def given_title(state: SessionState, gate: Gate) -> tuple[str, int | None]:
+    """Return the title that the table has given its story, if any, and the move that did."""
     for move in reversed(state.settings.edits.values()):
         if (move.key, move.edit.how) == (TITLE, "reword"):
             gate.prepare(b"", [move])
             if (read := gate.reading(f"w{move.move}.1")) and read.versions:
-                return read.text
-    return ""
+                return read.text, move.move
+    return "", None
 
 
 def _move_of(id_: str, state: SessionState) -> int:

@@ -13,6 +13,8 @@ class TitlePage(Struct):
     """Each seat's players, in the order that they held it, and what they played."""
     warning: str
     """Whose secrets the copy holds, if anyone's."""
+    edit: int | None = None
+    """The move that gave the title."""
 
 
 def title_page(status: Status, seat: str | None, owner: bool) -> TitlePage:

@@ -49,10 +49,11 @@ def body(
             chapters.append((passage.text, f"#{markup.anchor(passage)}"))
         return passage
 
-    def beside(id_: str, text: str) -> str:
-        return margin(Passage(id=id_, move=1, kind="heading", text=text)) if margin else ""
+    def beside(id_: str, text: str, edit: int | None = None) -> str:
+        place = Passage(id=id_, move=1, kind="heading", text=text, edit=edit)
+        return margin(place) if margin else ""
 
-    yield markup.title_page(front) + beside(TITLE, front.title)
+    yield markup.title_page(front) + beside(TITLE, front.title, front.edit)
     with SpooledTemporaryFile(_IN_MEMORY, "w+", encoding="utf-8", newline="") as text:
         for piece in markup.text_of(map(noted, passages), margin):
             text.write(piece)

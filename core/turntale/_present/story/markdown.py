@@ -23,6 +23,7 @@ def as_markdown(front: TitlePage, passages: Iterable[Passage], status: Status) -
             yield f"\n{_heading(passage)}\n"
             margin, gap = "> " * bool(passage.scene), ""
         else:
+            margin, gap = ("", "") if passage.topic == "again" else (margin, gap)
             lines = _passage(passage).split("\n")
             yield f"{gap}\n" + "".join(f"{margin}{line}\n" for line in lines)
             gap = margin.strip()

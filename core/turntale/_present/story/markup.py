@@ -48,7 +48,7 @@ def text_of(passages: Iterable[Passage], margin: Margin | None = None) -> Iterat
     """Draw passages, with a scene of any kind in a block of its own."""
     closing = ""
     for passage in passages:
-        if passage.kind == "heading":
+        if passage.kind == "heading" or passage.topic == "again":
             yield closing
             closing = "</div>\n" * bool(passage.scene)
             yield closing and f'<div class="apart" data-kind="{escaped(passage.scene or "")}">\n'
@@ -69,8 +69,8 @@ def _passage(passage: Passage) -> str:
         return f'<p {named} class="{role}" dir="auto">{text}</p>\n'
     paragraphs = (each.replace("\n", "<br/>") for each in re.split(r"\n\s*\n", text))
     body = "".join(f'<p dir="auto">{each}</p>' for each in paragraphs)
-    name = f'<bdi class="teller">{escaped(teller_of(passage))}</bdi>' * bool(passage.author)
-    return f'<div {named} class="prose">{name}{body}</div>\n'
+    name = f'<bdi class="teller">{escaped(teller_of(passage))}</bdi>'
+    return f'<div {named} class="prose">{name * bool(passage.author)}{body}</div>\n'
 
 
 def sheets(status: Status) -> str:
