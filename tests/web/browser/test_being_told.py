@@ -87,7 +87,7 @@ def test_the_owner_gets_back_from_a_table_but_its_own_link_leads_nowhere_else(ta
 
 
 @pytest.mark.parametrize(
-    "left_to_right", [["ليلى", "narrates", "Hello"], ["goal:", "מהים", "Jack", "להציל", "Swim"]]
+    "left_to_right", [["ليلى", "narrates", "Hello"], ["s goal", "מהים", "Jack", "להציל", "Swim"]]
 )
 def test_right_to_left_words_do_not_turn_a_line_round(new_table, sit, left_to_right):
     table = new_table("freeplayer", setup="salt_road")

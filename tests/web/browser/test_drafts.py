@@ -181,3 +181,13 @@ def test_a_draft_of_the_first_release_is_still_shown(table, sit):
     )
     cy.page.reload()
     expect(unsent(cy)).to_have_value(DRAFT)
+
+
+def test_words_typed_before_the_script_has_come_are_a_draft_too(table, sit):
+    ana, held = sit(table.links["Ana"]), []
+    ana.page.route("**/drafts.js", lambda route: held.append(route))
+    ana.page.reload(wait_until="commit")
+    ana.page.locator("#say").fill(DRAFT)
+    eventually(lambda: ana.page.evaluate("true") and held)
+    held[0].continue_()
+    eventually(lambda: is_stored(ana, DRAFT))

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.browser.seat import PHONE
+from tests.web.serving import eventually
 
 
 @pytest.mark.parametrize("scripted", [True, False], ids=["live", "without-javascript"])
@@ -22,6 +23,7 @@ def test_the_story_is_edited_on_its_own_page(table, sit, scripted):
     ana.follow("Edit: Rain on the glass.")
     ana.page.get_by_label("A paragraph after this").fill("Nobody stirs.")
     if scripted:
+        eventually(lambda: "stirs" in ana.page.evaluate("JSON.stringify(localStorage)"))
         ana.check_accessible()
         ana.page.reload()
     expect(ana.page.get_by_label("A paragraph after this")).to_have_value("Nobody stirs.")

@@ -82,6 +82,8 @@ function describe(box) {
 export function restoreDrafts(root) {
   for (const form of all("form[data-draft]", root)) {
     const draft = draftOf(form.dataset.draft);
+    // On a slow connection, writing can begin before this script has come.
+    if (!draft && inputsOf(form).some((input) => isBox(input) && isChanged(input))) saveDraft(form);
     if (!draft) continue;
     form.querySelector(":scope > details:not(.quiet)")?.setAttribute("open", "");
     show(form, draft);
