@@ -156,11 +156,12 @@ class Gate:
             text = reading.text if reading else HIDDEN
         else:
             text = ""
-        if marks := (found[2] or b"").decode():
+        marks = written = (found[2] or b"").decode()
+        if marks:
             text, marks = punctuated(text, marks)
         if needs_fitting(text):
             before, after = _around(found)
-            text = fitted(before, text, (found[2] or b"").decode() + after)
+            text = fitted(before, text, written + after)
         return encode(text + marks)[1:-1]
 
 

@@ -11,7 +11,7 @@ from turntale._moves.draft import Draft
 from turntale._present.replies import Passage
 from turntale._present.story.contents import Detail, story_of
 from turntale._rules import limits
-from turntale._rules.errors import Refused, brief, some
+from turntale._rules.errors import Refused, brief, in_several
 from turntale._rules.matching import loose
 from turntale._rules.models import Seat
 from turntale._rules.words import checked
@@ -87,9 +87,7 @@ def _passage(state: SessionState, seat: Seat, named: str, headings: bool) -> Pas
             break
     what = "chapter" if headings else "passage"
     if len(found) > 1:
-        listed = some((f"{each.id} ({brief(each.text)})" for each in found), 5)
-        message = f"{brief(named)} is in several {what}s. Give more words, or an id: {listed}."
-        raise Refused(message, "ambiguous", candidates=[each.id for each in found])
+        raise in_several(named, what, {each.id: each.text for each in found})
     if not found:
         message = f"No {what} of the story has the id or the words {brief(named)}."
         raise Refused(message, "unknown_passage")

@@ -9,7 +9,7 @@ from turntale._history.log import History, no_such_move, no_such_text, text_id
 from turntale._history.state import SessionState
 from turntale._moves.draft import Draft
 from turntale._present.log import texts_holding
-from turntale._rules.errors import Refused, brief, some
+from turntale._rules.errors import Refused, brief, in_several
 from turntale._rules.matching import loose
 from turntale._rules.models import Seat
 from turntale._rules.validation import checked_player
@@ -82,9 +82,7 @@ def _id_of(state: SessionState, seat: Seat, words: str, new: str) -> str:
         return words
     found = texts_holding(state, seat, words)
     if len(found) > 1:
-        listed = some((f"{each.id} ({brief(each.text)})" for each in found), 5)
-        message = f"{brief(words)} is in several texts. Give more words, or an id: {listed}."
-        raise Refused(message, "ambiguous", candidates=[each.id for each in found])
+        raise in_several(words, "text", {each.id: each.text for each in found})
     if not found:
         raise Refused(f"No text that you can read holds {brief(words)}.", "unknown_words")
     old, count = found[0], len(new.split())

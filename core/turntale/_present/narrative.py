@@ -9,11 +9,12 @@ Four things hold for every passage.
 - It is the same whichever move the reading starts from.
 """
 
-import json
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Literal
+
+import msgspec
 
 from turntale._engine.gate import STRUCK
 from turntale._engine.records import SCRIPTED, WORDS_ID, Move, StoredEvent, encode, move_of
@@ -127,7 +128,7 @@ class _MovePassages:
     def _headings(self) -> Iterator[tuple[int, Passage]]:
         """Yield each chapter and scene that the move opens, with how many events precede it."""
         for number, each in enumerate(self._move.headings, 1):
-            text, scene = json.loads(self._gate.fill(encode([each.text, each.scene])))
+            text, scene = msgspec.json.decode(self._gate.fill(encode([each.text, each.scene])))
             id_ = f"h{self._move.move}.{number}"
             yield each.after, self._passage(id=id_, kind="heading", text=text, scene=scene)
 

@@ -1,6 +1,6 @@
 """Errors, split by whose fault they are."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
@@ -75,6 +75,13 @@ def some(items: Iterable[str], most: int = 20) -> str:
     listed = list(items)
     more = f" and {len(listed) - most} more" if len(listed) > most else ""
     return ", ".join(listed[:most]) + more
+
+
+def in_several(words: str, what: str, found: Mapping[str, str]) -> Refused:
+    """Refuse words that were to name one text or passage. `found` has each that fits, by id."""
+    listed = some((f"{id_} ({brief(text)})" for id_, text in found.items()), 5)
+    message = f"{brief(words)} is in several {what}s. Give more words, or an id: {listed}."
+    return Refused(message, "ambiguous", candidates=list(found))
 
 
 def brief(value: object) -> str:

@@ -94,9 +94,14 @@ def spoken_in(prompt: PromptInfo) -> str:
     return " ".join(f"field.{field.key}" for field in needed)
 
 
+def _by_input(prompt: PromptInfo) -> dict[str, PromptInfo]:
+    """Return a form's fields, or a prompt by itself, under the names of their inputs."""
+    return {f"field.{field.key}": field for field in prompt.fields} or {"value": prompt}
+
+
 def written_in(prompt: PromptInfo) -> str:
     """Name the inputs of a prompt that take a player's own words."""
-    fields = {f"field.{field.key}": field for field in prompt.fields} or {"value": prompt}
+    fields = _by_input(prompt)
     return " ".join(name for name, field in fields.items() if field.kind in ("text", "narration"))
 
 
@@ -115,7 +120,7 @@ def as_posted(values: Mapping[str, object]) -> Posted:
 
 def prefilled(prompt: PromptInfo) -> Posted:
     """Return what a prompt's inputs start with: an earlier answer, or the only one possible."""
-    fields = {f"field.{field.key}": field for field in prompt.fields} or {"value": prompt}
+    fields = _by_input(prompt)
     return as_posted(
         {name: forced_answer(f) if f.prefill is None else f.prefill for name, f in fields.items()}
     )

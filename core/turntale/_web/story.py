@@ -9,7 +9,7 @@ from starlette.responses import Response, StreamingResponse
 
 from turntale._web.forms import Posted
 from turntale._web.parts import macro
-from turntale.sessions import Book, Link, Passage, Session
+from turntale.sessions import Book, Passage, Session
 
 _BOOK_GOES_HERE = "<!-- the book -->"
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
@@ -19,13 +19,12 @@ _PAGE_POLICY = (
 )
 
 
-def book_for(session: Session, link: Link, query: Posted) -> Book:
+def book_for(session: Session, seat: str | None, query: Posted, owner: bool) -> Book:
     """It is the public copy, unless a seat asks for its `own`, or the owner for the `secrets`."""
     detail: Literal["prose", "story", "mechanics"] = (
         "mechanics" if "mechanics" in query else "prose" if "prose" in query else "story"
     )
-    seat, owner = link.seat if "own" in query else None, link.role == "owner" and "secrets" in query
-    return session.book(seat, owner=owner, detail=detail)
+    return session.book(seat if "own" in query else None, owner=owner, detail=detail)
 
 
 def kept(book: Book, name: str, format: str) -> Response:

@@ -72,7 +72,8 @@ class TableRequest:
     def story(self) -> Response:
         # A session of its own, so that a long story does not hold up the table.
         session, _ = self.host.store.admit(self.link.token)
-        book, query = story.book_for(session, self.link, self.query), self.query
+        query = self.query
+        book = story.book_for(session, self.seat, query, self._secrets)
         if "keep" in query:
             return story.kept(book, session.name, query.text("keep"))
         copy = [each for each in ("own", "secrets", "prose", "mechanics") if each in query]

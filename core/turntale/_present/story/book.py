@@ -10,7 +10,6 @@ from turntale._present.status import status_of, timestamp
 from turntale._present.story import html
 from turntale._present.story.contents import Detail, story_of
 from turntale._present.story.edits import given_title
-from turntale._present.story.epub import as_epub
 from turntale._present.story.front import title_page
 from turntale._present.story.markdown import as_markdown
 from turntale._rules.models import Seat
@@ -57,4 +56,6 @@ class Book:
         yield from html.body(self._front, self._story(hidden=bool(margin)), self._status, margin)
 
     def epub(self) -> bytes:
+        from turntale._present.story.epub import as_epub  # Every command would load zipfile.
+
         return as_epub(self._front, self._story(), self._status, self._modified)

@@ -47,11 +47,15 @@ def story_of(
     )
 
 
+def opens_chapter(passage: Passage) -> bool:
+    return passage.kind == "heading" and passage.scene is None
+
+
 def _in_chapters(passages: Iterable[Passage]) -> Iterator[Passage]:
     """Let turns of one title share a chapter, and mark where a turn is begun afresh."""
     turn = chapter = None
     for passage in passages:
-        if passage.kind != "heading" or passage.scene is not None:
+        if not opens_chapter(passage):
             yield from [passage] * _is_told(passage)
         elif turn and (passage.phase, passage.turn) == (turn.phase, turn.turn):
             text = "The turn begins again."
@@ -68,7 +72,7 @@ def _with_opening(passages: Iterable[Passage], setup: Container[str]) -> Iterato
     """Make one chapter of the setup, with a scene for each of its steps."""
     step, is_open = None, False
     for passage in passages:
-        is_chapter = passage.kind == "heading" and passage.scene is None
+        is_chapter = opens_chapter(passage)
         step = passage if is_chapter else step
         if not (passage.ready_made or (step and step.phase in setup)):
             if is_open and step and not is_chapter:  # A ready-made opening ends within a turn.
@@ -114,7 +118,7 @@ def _without_idle_headings(edited: Iterable[tuple[str, Passage]]) -> Iterator[Pa
     chapter, scene = "", ("", "")
     waiting: list[tuple[str, Passage]] = []
     for text, passage in edited:
-        if passage.kind == "heading" and passage.scene is None:
+        if opens_chapter(passage):
             waiting = [(text, passage)] * (text != chapter)
         elif passage.kind == "heading":
             waiting = [each for each in waiting if each[1].scene is None]
@@ -125,7 +129,7 @@ def _without_idle_headings(edited: Iterable[tuple[str, Passage]]) -> Iterator[Pa
             waiting = [(text, passage)] if is_under_way else waiting
         else:
             for was, each in waiting:
-                if each.kind == "heading" and each.scene is None:
+                if opens_chapter(each):
                     chapter, scene = was, ("", "")
                 else:
                     scene = ("", "") if each.scene is None else (was, each.scene)

@@ -27,8 +27,7 @@ class Edits:
         self._after: dict[str, list[Passage]] = defaultdict(list)
         self._head, self._last_strike = state.last.move, state.settings.last_strike
         for move in filter(gate.shows_answer, moves):
-            read = gate.reading(id_ := f"w{move.move}.1")
-            text = read.text if read and read.versions else ""
+            id_, text = _words_of(move, gate)
             if move.edit.how == "insert" and text:
                 added = Passage(id=id_, move=move.move, kind="prose", text=text, texts=[id_])
                 added.author, added.seat = state.settings.author(move), move.seat
@@ -74,9 +73,15 @@ def given_title(state: SessionState, gate: Gate) -> tuple[str, int | None]:
     for move in reversed(state.settings.edits.values()):
         if (move.key, move.edit.how) == (TITLE, "reword"):
             gate.prepare(b"", [move])
-            if (read := gate.reading(f"w{move.move}.1")) and read.versions:
-                return read.text, move.move
+            if text := _words_of(move, gate)[1]:
+                return text, move.move
     return "", None
+
+
+def _words_of(edit: Move, gate: Gate) -> tuple[str, str]:
+    """Return the id of an edit's text, and the text, which is empty if it cannot be read."""
+    read = gate.reading(id_ := f"w{edit.move}.1")
+    return id_, read.text if read and read.versions else ""
 
 
 def _move_of(id_: str, state: SessionState) -> int:

@@ -8,6 +8,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from turntale._present.replies import Passage, Status
 from turntale._present.story import markup
+from turntale._present.story.contents import opens_chapter
 from turntale._present.story.front import TitlePage, ending_of
 from turntale._present.story.markup import escaped
 
@@ -78,7 +79,7 @@ def _chapters(passages: Iterable[Passage], status: Status) -> Iterator[tuple[str
 
     def chapter_of(passage: Passage) -> Passage | None:
         nonlocal opener
-        opener = passage if passage.kind == "heading" and passage.scene is None else opener
+        opener = passage if opens_chapter(passage) else opener
         return opener
 
     title, body = "The story", ""

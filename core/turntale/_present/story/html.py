@@ -7,6 +7,7 @@ from tempfile import SpooledTemporaryFile
 from turntale._engine.records import END, TITLE
 from turntale._present.replies import Passage, Status
 from turntale._present.story import markup
+from turntale._present.story.contents import opens_chapter
 from turntale._present.story.front import TitlePage, ending_of
 
 _TOP = """\
@@ -45,7 +46,7 @@ def body(
     chapters: list[tuple[str, str]] = []
 
     def noted(passage: Passage) -> Passage:
-        if passage.kind == "heading" and passage.scene is None:
+        if opens_chapter(passage):
             chapters.append((passage.text, f"#{markup.anchor(passage)}"))
         return passage
 
