@@ -5,8 +5,13 @@ To play sessions from Python, see `turntale.sessions`; to test a game, `turntale
 
 from turntale._rules.actions import Action, Ruling
 from turntale._rules.asking import Reply
+from turntale._rules.decks import Deck
+from turntale._rules.dice import Throw
 from turntale._rules.errors import Refused
-from turntale._rules.game import SKIP, WAIT, Game, Setup
+from turntale._rules.files.declared import File
+from turntale._rules.files.document import Document
+from turntale._rules.files.rows import Row
+from turntale._rules.game import SKIP, WAIT, DropIn, Game, Setup
 from turntale._rules.hooks import HouseRule, Notice, hookimpl, resolution
 from turntale._rules.models import Event, Model, Seat, State
 from turntale._rules.phases import Phase, Rounds
@@ -16,8 +21,20 @@ from turntale._rules.prompts.form import Form
 from turntale._rules.prompts.grid import GridMove
 from turntale._rules.prompts.numbers import Number
 from turntale._rules.prompts.text import Narration, Text
+from turntale._rules.random_tables import RandomTable
 from turntale._rules.table import Table
-from turntale._rules.views import Block, Fields, Grid, Item, Items, Sheet, Token, Track, Web
+from turntale._rules.views import (
+    Block,
+    Editable,
+    Fields,
+    Grid,
+    Item,
+    Items,
+    Sheet,
+    Token,
+    Track,
+    Web,
+)
 from turntale._rules.words import Words, author, player
 
 __all__ = [
@@ -27,8 +44,13 @@ __all__ = [
     "Block",
     "Choice",
     "Confirm",
+    "Deck",
+    "Document",
+    "DropIn",
+    "Editable",
     "Event",
     "Fields",
+    "File",
     "Form",
     "Game",
     "Grid",
@@ -43,9 +65,11 @@ __all__ = [
     "Option",
     "Phase",
     "Prompt",
+    "RandomTable",
     "Refused",
     "Reply",
     "Rounds",
+    "Row",
     "Ruling",
     "Seat",
     "Setup",
@@ -55,6 +79,7 @@ __all__ = [
     "Step",
     "Table",
     "Text",
+    "Throw",
     "Token",
     "Track",
     "Web",

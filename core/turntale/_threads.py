@@ -1,4 +1,4 @@
-"""Thread-safe forms of two helpers of the standard library."""
+"""Thread-safe forms of some helpers of the standard library."""
 
 import sys
 import threading
@@ -48,3 +48,24 @@ def printing_to_stderr() -> Iterator[None]:
             _split.threads.remove(threading.get_ident())
             if not _split.threads and isinstance(sys.stdout, _SplitStdout):
                 sys.stdout = _split.real
+
+
+class RecentValues:
+    """The last few values that were costly to make. Two threads may each make the same one."""
+
+    def __init__(self, size: int) -> None:
+        self._size, self._lock = size, threading.Lock()
+        self._values: dict[object, Any] = {}
+
+    def get(self, key: object, make: Callable[[], T]) -> T:
+        with self._lock:
+            found: list[T] = [self._values.pop(key)] if key in self._values else []
+            self._values.update((key, each) for each in found)
+        if found:
+            return found[0]
+        value = make()
+        with self._lock:
+            self._values[key] = value
+            if len(self._values) > self._size:
+                del self._values[next(iter(self._values))]
+        return value

@@ -1,12 +1,13 @@
 """FreePlayer, by Matt Haines: players challenge the Status Quo, and sealed bids decide."""
 
 from freeplayer import advancement, characters, opposition, powers, rulings, season, status_quo
+from freeplayer.arrivals import DROP_IN
 from freeplayer.challenge import challenge
 from freeplayer.contest import BEGIN_EDITING, EDIT_MOMENTUM
 from freeplayer.outcomes import HOOKS, ContestResult, Standing
 from freeplayer.setups import SALT_ROAD
 from freeplayer.stand_in import stand_in
-from freeplayer.story import HOST, Bids, Pattern, Side, Story, Tactic
+from freeplayer.story import SEATS, Bids, Pattern, Side, Story, Tactic
 from freeplayer.view import view
 from turntale import Game, Phase, YesNo, hookimpl
 
@@ -30,7 +31,7 @@ def turntale_game() -> Game[Story]:
         summary=SUMMARY,
         credit="FreePlayer is by Matt Haines.",
         state=Story,
-        seats={HOST: "Host"} | {f"player{n}": f"Player {n}" for n in range(1, 7)},
+        seats=SEATS,
         min_players=2,
         options=[
             YesNo("powers", "Play with Powers?", help="A Power wins a Challenge outright, once."),
@@ -64,6 +65,7 @@ def turntale_game() -> Game[Story]:
             *rulings.RULINGS,
             BEGIN_EDITING,
         ],
+        drop_in=DROP_IN,
         dice=False,
         characters=lambda story, seat: [story.name(seat)] if seat in story.characters else [],
         hooks=HOOKS,

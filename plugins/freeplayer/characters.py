@@ -87,7 +87,7 @@ async def offer_lists(table: Table[Story]) -> None:
 
 
 async def create_character(table: Table[Story], seat: Seat) -> None:
-    _create(table, seat, await table.ask(seat, _character_form(table.state)))
+    create(table, seat, await table.ask(seat, character_form(table.state)))
 
 
 def heading(story: Story, seat: Seat) -> str:
@@ -136,7 +136,7 @@ def _list_form(story: Story) -> Form[dict[str, Words | None]]:
     )
 
 
-def _character_form(story: Story) -> Form[Draft]:
+def character_form(story: Story) -> Form[Draft]:
     return Form(
         "character",
         "Make your character",
@@ -151,7 +151,7 @@ def _character_form(story: Story) -> Form[Draft]:
     )
 
 
-def _create(table: Table[Story], seat: Seat, draft: Draft) -> None:
+def create(table: Table[Story], seat: Seat, draft: Draft) -> None:
     origin, purpose = draft.ends()
     table.record(
         CharacterCreated(
@@ -163,9 +163,9 @@ def _create(table: Table[Story], seat: Seat, draft: Draft) -> None:
 
 def _if_passed_over(story: Story, seat: Seat) -> Form[Draft] | None:
     passed_over = story.begun and seat != HOST and seat not in story.characters
-    return _character_form(story) if passed_over else None
+    return character_form(story) if passed_over else None
 
 
 CREATE_LATE = Action(
-    "create_character", "Make your character", _if_passed_over, _create, public_labels=True
+    "create_character", "Make your character", _if_passed_over, create, public_labels=True
 )

@@ -20,7 +20,10 @@ def stand_in(story: Story, seat: Seat, prompt: Prompt[object], random: Random) -
         case "lists":
             return _ideas(story)
         case "character":
-            who = {"name": _NAMES[story.players.index(seat)], "faction": random.random() < 0.15}
+            who = {
+                "name": _NAMES[int(seat.removeprefix("player")) - 1],
+                "faction": random.random() < 0.15,
+            }
             return who | _journey(random) | _power(story, random, 0.7)
         case "challenge":
             is_armed = story.powers and powers.ready(seat, story).options

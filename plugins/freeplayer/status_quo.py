@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from freeplayer import powers, season
-from freeplayer.story import HOST, Challenge, Story
+from freeplayer import characters, powers, season
+from freeplayer.story import HOST, SEATS, Challenge, Story
 from turntale import Action, Event, Form, Model, Narration, Prompt, Seat, Table, Text, Words, player
 
 
@@ -41,6 +41,15 @@ CLOSE = Narration(
     warning="This ends the game.",
     meanwhile="You are the world: describe it, and speak for its people.",
 )
+
+
+def _offer(seat: Seat, story: Story) -> Prompt[object]:
+    if seat == HOST:
+        return CLOSE
+    return characters.character_form(story) if story.is_newcomer(seat) else _challenge(seat, story)
+
+
+_OFFERS = {seat: partial(_offer, seat) for seat in SEATS}
 
 
 class StatusQuoDescribed(Event[Story], name="status_quo_described", mechanic=True):
@@ -87,22 +96,27 @@ async def opening(table: Table[Story]) -> None:
 
 async def challenged(table: Table[Story]) -> Aim | None:
     """Leave the table to talk. Return the Challenge that ended that, unless the story closed."""
-    players = table.state.players
-    forms = {seat: partial(_challenge, seat) for seat in players}
     content: list[Seat] = []
+
+    def restless(story: Story) -> list[Seat]:
+        return [seat for seat in story.players if seat not in content]
+
     while True:
-        restless = [seat for seat in players if seat not in content]
-        if restless:
-            reply = await table.first((restless, forms), (content, forms), (HOST, CLOSE))
-        else:
-            reply = await table.first((HOST, CLOSE), (content, forms))
+        reply = await table.first(
+            (lambda story: restless(story) or HOST, _OFFERS),
+            (content, _OFFERS),
+            (lambda story: [HOST] if restless(story) else [], CLOSE),
+        )
         if reply.seat == HOST:
             table.record(StoryClosed())
             return None
+        if isinstance(reply.value, characters.Draft):
+            characters.create(table, reply.seat, reply.value)
+            continue
         if isinstance(aim := reply.value, Aim):
             table.record(ChallengeDeclared(seat=reply.seat, goal=aim.goal, plan=aim.plan))
             return aim
-        if reply.seat in restless:
+        if reply.seat not in content:
             content.append(reply.seat)
             table.tell(f"{player(reply.seat)} is content with the Status Quo.", mechanic=True)
 

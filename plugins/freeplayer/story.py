@@ -8,6 +8,7 @@ from enum import StrEnum
 from turntale import Model, Seat, State, Words, player
 
 HOST: Seat = "host"
+SEATS = {HOST: "Host"} | {f"player{n}": f"Player {n}" for n in range(1, 7)}
 LOWEST_BID, HIGHEST_BID = 1, 5
 LOWEST_SCOPE, HIGHEST_SCOPE = 2, 999
 JOURNEY = 6
@@ -135,6 +136,8 @@ class Story(State):
     lists: dict[str, list[Words]] = {}
     """The Host's ideas for an origin, a purpose and a power."""
     characters: dict[Seat, Character] = {}
+    latecomers: list[Seat] = []
+    """Those who joined once the game had begun."""
     held_powers: dict[str, Power] = {}
     powers_granted: int = 0
 
@@ -154,6 +157,9 @@ class Story(State):
     @property
     def players(self) -> list[Seat]:
         return self.seats[1:]
+
+    def is_newcomer(self, seat: Seat) -> bool:
+        return seat in self.latecomers and seat not in self.characters
 
     @property
     def begun(self) -> bool:

@@ -10,8 +10,9 @@ from turntale.sessions import Catalog
 from turntale.testing import Playtest, check
 
 
-@pytest.mark.parametrize("name", ["annals", "lighthouse"])  # The tutorial's test runs campfire's.
+@pytest.mark.parametrize("name", ["annals", "lighthouse", "night_ferry", "pilgrim"])
 def test_an_example_passes_the_checks(name, recwarn):
+    """The tutorial's test runs campfire's."""
     check(examples.game(name))
     assert not recwarn
 

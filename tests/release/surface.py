@@ -23,6 +23,7 @@ from turntale.sessions import Catalog
 from turntale.testing import Playtest
 
 BUNDLED = ["freeplayer", "mymf", "shooting_moon"]
+ADDED_FIELDS = {("rolled", "fate"), ("rolled", "result"), ("drew", "what")}
 HANDED_OUT = (turntale.Table, turntale.sessions.Session)  # Only Turntale constructs these.
 
 
@@ -173,7 +174,11 @@ def _keys_in_play(game):
 def _events(whose, codec, known):
     for (name, version), event in codec.classes.items():
         if (name, version) not in known:
-            yield f"event {whose} {name} v{version}: {', '.join(event.__struct_fields__)}".strip()
+            fields = list(event.__struct_fields__)
+            added = [each for each in fields if (name, each) in ADDED_FIELDS]
+            first = ", ".join(each for each in fields if each not in added)
+            yield f"event {whose} {name} v{version}: {first}".strip()
+            yield from (f"event {whose} {name} v{version} also has {each}" for each in added)
 
 
 if __name__ == "__main__":

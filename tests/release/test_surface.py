@@ -24,4 +24,5 @@ def test_every_library_that_the_core_imports_is_declared():
     source = "\n".join(path.read_text("utf-8") for path in (root / "core").rglob("*.py"))
     imported = set(re.findall(r"(?m)^\s*(?:from (?=\S+ import)|import (?=\S+$))(\w+)", source))
     libraries = imported - {"turntale", *sys.stdlib_module_names}
-    assert libraries == {re.match(r"\w+", each)[0] for each in wanted}
+    names = {re.match(r"[\w-]+", each)[0].removesuffix("-py").replace("-", "_") for each in wanted}
+    assert libraries == names - {"python_multipart"}  # Starlette reads uploads with it.

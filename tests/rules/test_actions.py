@@ -93,7 +93,7 @@ def test_an_action_cannot_ask():
         await table.ask(seat, WORD)
 
     play = table_for(pick_unused, actions=[Action("nosy", "Nosy", WORD, nosy)])
-    with pytest.raises(Fault, match="only a script can"):
+    with pytest.raises(Fault, match="asks=True"):
         play.act("a", "nosy", "oak")
 
 

@@ -15,7 +15,7 @@ from sqlalchemy import MetaData, NullPool, create_engine, inspect
 
 from tests.record.playing import PASSED, eventful, faulted, open_store, results, start
 from tests.release.save import SAVED
-from turntale._store.tables import FORMAT, FORMAT_TABLE, Row
+from turntale._store.tables import FORMAT, FORMAT_TABLE, StoredRow
 from turntale.sessions import Store
 
 SAVED_STORE = SAVED / "1.0.0" / "store.db"
@@ -55,10 +55,10 @@ def test_the_migrations_make_exactly_the_declared_tables(db):
     with connected(db) as connection:
         context = MigrationContext.configure(connection, opts={"version_table": FORMAT_TABLE})
         assert context.get_current_revision() == str(FORMAT)
-        assert compare_metadata(context, Row.metadata) == []
+        assert compare_metadata(context, StoredRow.metadata) == []
         migrated = schema(connection)
-        Row.metadata.drop_all(connection)
-        Row.metadata.create_all(connection)
+        StoredRow.metadata.drop_all(connection)
+        StoredRow.metadata.create_all(connection)
         assert migrated == schema(connection)
 
 

@@ -8,6 +8,7 @@ from typer import Option
 
 from turntale._cli.commands import (
     audit,
+    company,
     games,
     hosting,
     keeping,
@@ -77,11 +78,12 @@ def _register(panel: str, *commands: Callable[..., None]) -> None:
 
 
 _register("Start", play.play, games.games, games.rules, sessions.new, sessions.sessions)
-_register("Play", moves.show, moves.wait, moves.answer, moves.act, moves.say, run.run)
+_register("Play", moves.show, moves.wait, moves.answer, moves.act, moves.say, moves.set_, run.run)
+_register("Come and go", company.join, company.leave, company.tick)
 _register("Host", hosting.serve, hosting.invite, hosting.revoke)
 _register("Go back", repair.undo, repair.redo, repair.restart, sessions.fork)
 _register("Repair", repair.amend, repair.strike, repair.handover)
-_register("Take care", repair.pause, repair.resume, repair.line, repair.veil)
+_register("Take care", repair.pause, repair.resume, repair.line, repair.veil, company.whispers)
 _register("Audit", audit.log, audit.verify)
 _register("Keep", keeping.story, keeping.edit, keeping.export, keeping.import_, sessions.delete)
 _register("Look after the store", operating.backup, operating.restore, operating.doctor)

@@ -36,6 +36,10 @@ RequestId = Annotated[
 GameOptions = Annotated[
     list[str] | None, Option("--option", metavar="K=V", help="Set one of the game's options.")
 ]
+Files = Annotated[
+    list[str] | None,
+    Option("--file", metavar="KEY=PATH", help="Play with your own content, such as a deck."),
+]
 HouseRules = Annotated[
     list[str] | None,
     Option(

@@ -1,12 +1,13 @@
 """The requests that only read: `show`, `wait`, `log` and `story`."""
 
 import math
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from turntale.sessions import Refused, Session, Status
+from turntale.sessions import Fault, Refused, Session, Status
 
 
 class Query(Struct, kw_only=True, rename={"as_": "as"}):
@@ -22,6 +23,8 @@ class Show(Query, kw_only=True):
     brief: bool = False
 
     def status(self, session: Session, owner: bool) -> Status:
+        with suppress(Fault):  # A store that is read-only can still be looked at.
+            session.tick()
         detail: Literal["brief", "full"] = "brief" if self.brief else "full"
         return session.status(self.as_, owner=owner, at=self.at, detail=detail, news=True)
 

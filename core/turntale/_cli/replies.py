@@ -14,6 +14,7 @@ from turntale._terminal.drawing.status import draw_status
 from turntale.sessions import LogEntry, PromptInfo, Session, Status
 
 _MARGIN = 5
+_MENDS = {"rules_changed": ["restart"], "turn_failed": ["restart", "--skip"]}
 
 
 class ReplyPrinter:
@@ -52,8 +53,9 @@ class ReplyPrinter:
         awaited = [prompt for prompt in status.prompts if not prompt.aside]
         viewer = self._session.seat(seat) if seat else None
         if status.problem and status.problem.code != "view_failed":
-            mend = "restart" if status.problem.code == "rules_changed" else "log"
-            self._suggest("Play cannot go on as it is. Try:", self._command(mend, status.session))
+            mend, *flags = _MENDS.get(status.problem.code, ["log"])
+            command = self._command(mend, status.session, flags=flags)
+            self._suggest("Play cannot go on as it is. Try:", command)
         elif status.paused:
             self._suggest("When everyone is ready:", self._command("resume", status.session))
         elif not awaited:
@@ -85,7 +87,7 @@ class ReplyPrinter:
             flags += ["--field", f"{field.key}={_example(field)}"]
         flags += ["--as", prompt.seat]
         if prompt.warning or sum(each.seat == prompt.seat for each in status.prompts) > 1:
-            flags += ["--prompt", prompt.key]
+            flags += ["--prompt", prompt.id if prompt.action else prompt.key]
         return self._command("answer", status.session, *values, flags=flags)
 
 
@@ -101,7 +103,7 @@ def _example(prompt: PromptInfo) -> str:
         case "number":
             return str(prompt.min)
         case "dice":
-            return " ".join("1" * prompt.schema["minItems"])
+            return " ".join(("0" if prompt.fate else "1") * prompt.schema["minItems"])
         case "yes_no" | "confirm":
             return "yes"
         case "choice" | "several":

@@ -26,6 +26,10 @@ def digest(salt: str, text: str) -> str:
     return sha256((salt + text).encode()).hexdigest()
 
 
+def file_digest(data: bytes) -> str:
+    return sha256(data).hexdigest()
+
+
 def fingerprint(content: object, nonce: str, texts: Iterable[StoredText]) -> str:
     """Digest a request. It shares its texts' salts, so after a strike it confirms no guess."""
     salts = nonce + "".join(text.salt or "" for text in texts)
@@ -58,6 +62,11 @@ class ChainCheck:
         if hashed != entry.hash or len(entry.nonce) != 2 * SALT_BYTES:
             raise Broken(number, f"move {number} does not match its hash")
         self._check_texts(record)
+        named = {each.digest for each in move.opening.files.values()} if move.opening else set()
+        if {key: file_digest(data) for key, data in record.files.items()} != {d: d for d in named}:
+            raise Broken(
+                number, f"a file of move {number} is missing, or does not match its digest"
+            )
         self.excuse(move.struck)
         self.move, self.hash = number, entry.hash
 

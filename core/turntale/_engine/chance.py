@@ -7,6 +7,8 @@ die to a pool leaves the others as they were.
 
 import hmac
 
+import msgspec
+
 
 def faces(seed: bytes, chance: str, count: int, sides: int) -> list[int]:
     return [1 + _below(sides, seed, chance, place) for place in range(count)]
@@ -21,6 +23,21 @@ def picks(seed: bytes, chance: str, count: int, size: int) -> list[int]:
         picked.append(moved.get(other, other))
         moved[other] = moved.get(place, place)
     return picked
+
+
+def digest(seed: bytes, chance: str, things: object) -> str:
+    """Sum up what was drawn. Things that are no JSON even by their names have no digest."""
+    try:
+        data = msgspec.json.encode(things, order="sorted", enc_hook=_name_of)
+    except (TypeError, ValueError, RecursionError):
+        return ""
+    return hmac.digest(seed, f"{chance}/what/".encode() + data, "sha256")[:6].hex()
+
+
+def _name_of(thing: object) -> str:
+    if isinstance(thing, str):
+        return str.__str__(thing)
+    return str(getattr(thing, "__name__", type(thing).__name__))
 
 
 def _below(bound: int, seed: bytes, chance: str, place: int) -> int:

@@ -4,6 +4,7 @@ import inspect
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -11,7 +12,8 @@ import msgspec
 from turntale._rules import limits
 from turntale._rules.actions import Action
 from turntale._rules.errors import Misuse, Refused
-from turntale._rules.game import Game, Setup
+from turntale._rules.files.declared import File
+from turntale._rules.game import DropIn, Game, Setup
 from turntale._rules.hooks import PROJECT, HouseRule
 from turntale._rules.models import State
 from turntale._rules.phases import Phase, Rounds
@@ -23,7 +25,7 @@ _ID = re.compile(r"[a-z][a-z0-9_]*")
 def check_declaration(game: Game[Any]) -> None:
     """Raise `Misuse`, listing all that is wrong with the game."""
     # The later checks take it for granted that each part is the right kind of thing.
-    for checks in ([_kinds], [_state, _recommended, _seats, _phases, _hooks, _ids]):
+    for checks in ([_kinds], [_state, _recommended, _seats, _phases, _hooks, _files, _ids]):
         if problems := [problem for check in checks for problem in check(game)]:
             raise Misuse("; ".join(problems))
 
@@ -44,7 +46,10 @@ def _kinds(game: Game[Any]) -> Iterator[str]:
     for name in ("view", "stand_in", "characters"):
         if not (getattr(game, name) is None or callable(getattr(game, name))):
             yield f"{name} must be a function"
-    for name, kind in (("options", Prompt), ("actions", Action), ("setups", Setup)):
+    if not isinstance(game.drop_in, DropIn | None):
+        yield "drop_in must be a DropIn, such as DropIn()"
+    lists = {"options": Prompt, "actions": Action, "setups": Setup, "files": File}
+    for name, kind in lists.items():
         given = getattr(game, name)
         if not (isinstance(given, Sequence) and all(isinstance(each, kind) for each in given)):
             yield f"{name} must be a list of {kind.__name__} objects"
@@ -117,12 +122,21 @@ def _hooks(game: Game[Any]) -> Iterator[str]:
             yield f"the hook {hook.__name__} may have no default or keyword-only parameter"
 
 
+def _files(game: Game[Any]) -> Iterator[str]:
+    if len(game.files) > limits.FILES:
+        yield f"a game takes at most {limits.FILES} files"
+    for file in game.files:
+        if not (callable(file.parse) and isinstance(file.default, Path | None)):
+            yield f"the file {file.key!r} needs a function to parse it, and a Path as any default"
+
+
 def _ids(game: Game[Any]) -> Iterator[str]:
     named = {
         "game": [game.id],
         "seat": list(game.seats),
         "action": [action.id for action in game.actions],
         "option": [option.key for option in game.options],
+        "file": [file.key for file in game.files],
         "setup": [setup.id for setup in game.setups],
     }
     for what, ids in named.items():

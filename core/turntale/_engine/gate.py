@@ -57,7 +57,8 @@ class Gate:
 
     `texts(ids, every_version)` fetches those texts, with their newest amendments or with all.
     `reveals(subjects)` fetches the reveals that stand on the line being looked at. `author(move)`
-    names whoever wrote a move's texts.
+    names whoever wrote a move's texts. `holdings()` lists the viewer's times in a seat, such as
+    `host@14`. Those, and not seats, are the audience of a whisper.
     """
 
     def __init__(
@@ -68,6 +69,7 @@ class Gate:
         texts: Callable[[Collection[str], bool], Iterable[StoredText]],
         reveals: Callable[[Collection[str]], Iterable[Reveal]],
         author: Callable[[int], str],
+        holdings: Callable[[], Collection[str]],
     ) -> None:
         self.seat = seat
         self.owner = owner
@@ -77,6 +79,7 @@ class Gate:
         self._texts = texts
         self._reveals = reveals
         self._author = author
+        self._holdings = holdings
         self._readings: dict[str, Reading] = {}
         self._opened: set[str] = set()
 
@@ -84,10 +87,14 @@ class Gate:
         if audience is None:
             return True
         self.has_met_secret = True
-        return self.owner or self.seat in audience
+        if self.owner or self.seat in audience:
+            return True
+        return any("@" in each and each in self._holdings() for each in audience)
 
     def shows_answer(self, move: Move) -> bool:
         """Say whether the viewer may see the value of a move that `prepare` was given."""
+        if move.secret and move.kind == "talk":
+            return all(self.admits(text.to) for text in move.words)
         return not move.secret or self.admits((move.seat or "",)) or str(move.move) in self._opened
 
     def is_sealed(self, move: Move) -> bool:

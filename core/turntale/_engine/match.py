@@ -1,63 +1,79 @@
-"""A game in progress: the state, and the script that is suspended in the current turn.
+"""A game in progress: the state, the turn's script, and any actions that are half played.
 
 Each public method makes one move and returns its events. Given the same state, seed and inputs it
 returns the same events, which is what replay relies on. If one raises, the match is half way
 through a move and must be thrown away.
+
+No script outlives its turn. The next turn waits for half-played actions, and a restart or a skip
+drops them. So a match can always be rebuilt from the start of its turn.
 """
 
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Callable
+from contextlib import suppress
 from inspect import iscoroutine
 from typing import Any
 
-import msgspec
-from msgspec import Raw
-
-from turntale._engine import chance
-from turntale._engine.records import Heading, Snapshot, StoredEvent, encode
+from turntale._engine.recorder import Recorder
+from turntale._engine.records import Detour, Snapshot, StoredEvent
 from turntale._engine.rulebook import Rules
+from turntale._engine.scripts import RunningScript
 from turntale._rules import limits
 from turntale._rules.actions import Action
-from turntale._rules.asking import Question, Questions
+from turntale._rules.asking import Question, Questions, Resumption, SeatIsEmpty
 from turntale._rules.blame import Runaway, guarded
-from turntale._rules.errors import Misuse, Refused
+from turntale._rules.changes import FieldSet, Joined, Left
+from turntale._rules.decks import CardsPutBack, Deck
+from turntale._rules.errors import Fault, Misuse, Refused
 from turntale._rules.facts import GameEnded, TurnStarted
-from turntale._rules.models import Audience, Event, Seat, State
+from turntale._rules.models import Audience, Seat, State
+from turntale._rules.paths import models_in
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.table import Table
 
 
-class Match:
+class TurnFailed(Fault):
+    """A new turn failed before it asked anything. The move can be made again with `detour`."""
+
+    def __init__(self, message: str, detour: Detour) -> None:
+        super().__init__(message, "rules_failed")
+        self.detour = detour
+
+
+class Match(Recorder):
     def __init__(
         self, rules: Rules, state: State, seed_at: Callable[[int], bytes], manual_dice: bool
     ) -> None:
-        self.rules = rules
-        self.state = state
-        self.seed_at = seed_at
-        self.turn: TurnStarted | None = None
-        """None before the first turn and after the last."""
+        super().__init__(rules, state, seed_at, manual_dice)
         self.title = ""
         self.questions: Questions = ()
         self.mismatch = ""
-        """Why the current turn no longer replays, if it does not. Only `restart` can go on."""
+        """Why the current turn cannot be played, if it cannot. Only `restart` can go on."""
+        self.halted = False
+        """That is because its script fails, and not because it no longer replays."""
+        self.detour: Detour | None = None
+        """That of the move which is about to be made."""
+        self.last_rules = ""
+        """The version of the rules that made the last move."""
         self.snapshot_due: int | None = None
         """The first turn to start from this move on leaves a `snapshot`."""
         self.snapshot: Snapshot | None = None
-        self.headings: list[Heading] = []
-        """The chapters and scenes that the last move opened."""
-
         self._game = rules.book.game.id
-        self._codec = rules.book.codec
         self._scheduler = rules.book.scheduler
-        self._manual_dice = manual_dice
         self._table: Table[Any] = Table(state, self)
-        self._script: Coroutine[Questions, Any, None] | None = None
-        self._chances = {"turn": 0, "action": 0}
-        self._stream = "turn"
-        """Whose use of chance comes next: the turn's script's, or an action's."""
-        self._then_skip: bool | None = None
-        """Set by an action that leaves the turn: True for the next one, False to begin afresh."""
-        self._move = 0
-        self._events: list[StoredEvent] = []
+        self._script = RunningScript()
+        self._actions: list[RunningScript] = []
+        self._starting: TurnStarted | None = None
+        """A turn that this move has begun, and that has yet to ask."""
+
+    def is_busy(self, action: Action[Any, Any], seat: Seat) -> bool:
+        """Say whether an action has to wait until the seat has finished a half-played one."""
+        return action.asks and any(script.seat == seat for script in self._actions)
+
+    def offer(self, action: Action[Any, Any], seat: Seat) -> Prompt[Any] | None:
+        """Return the prompt by which a seat could take an action now."""
+        if seat not in self.state.seats or self.is_busy(action, seat):
+            return None
+        return action._offer(self.state, seat)
 
     # Moves
 
@@ -72,6 +88,18 @@ class Match:
     ) -> list[StoredEvent]:
         return self._make(move, self._act, action, seat, prompt, stored)
 
+    def set(self, move: int, change: FieldSet, to: Audience, sentence: str) -> list[StoredEvent]:
+        return self._make(move, self._set, change, to, sentence)
+
+    def join(self, move: int, seat: Seat) -> list[StoredEvent]:
+        return self._make(move, self._join, seat)
+
+    def leave(self, move: int, seat: Seat) -> list[StoredEvent]:
+        return self._make(move, self._leave, seat)
+
+    def time_out(self, move: int, limit: str) -> list[StoredEvent]:
+        return self._make(move, self._time_out, limit)
+
     def restart(self, move: int, skip: bool) -> list[StoredEvent]:
         return self._make(move, self._go_on, skip)
 
@@ -80,205 +108,189 @@ class Match:
         return self._make(move, self._resume, turn)
 
     def _make(self, move: int, step: Callable[..., None], *args: Any) -> list[StoredEvent]:
-        self._move, self._events, self.headings = move, [], []
-        guarded(self._game, step, *args)
+        self._move, self._events, self.headings, self.changes = move, [], [], 0
+        halted_in = self.turn if self.halted else None
+        try:
+            guarded(self._game, step, *args)
+        except Fault as fault:
+            if fault.code == "rules_failed" and (detour := self._way_round(fault, halted_in)):
+                raise TurnFailed(fault.message, detour) from fault.__cause__
+            raise
+        self.detour = None
         return self._events
+
+    def _way_round(self, fault: Fault, halted_in: TurnStarted | None) -> Detour | None:
+        failed, tried = self._starting, self.detour or Detour()
+        if failed is None or self._move == 1 or tried.halt_at:
+            return None
+        if halted_in and failed.serial == halted_in.serial:
+            return None  # It was only tried again.
+        if halted_in and failed.phase == halted_in.phase and not tried.leave_phase:
+            return Detour(leave_phase=True)
+        return Detour(failed.serial, fault.message, tried.leave_phase)
 
     def _answer(self, question: Question, stored: Any) -> None:
         question.value = question.prompt._load(stored)
         question.stored, question.move = stored, self._move
-        others = [each for each in self.questions if each is not question and each.id]
-        if not self._run(question):
-            self._go_on(skip=True)
-        elif others:
-            _carry_ids(others, self.questions)
+        self._wake(question, question)
+
+    def _time_out(self, name: str) -> None:
+        for question in self.questions:
+            if question.limit and question.limit.name == name:
+                return self._wake(question, question.limit)
+        raise Refused("That time limit is no longer running.", "stale_prompt")
+
+    def _wake(self, question: Question, resumed: Resumption) -> None:
+        scripts = (each for each in self._actions if each.action == question.action)
+        script = next(scripts) if question.action else self._script
+        self._run(script, resumed)
+        self._settle(script)
 
     def _act(self, action: Action[Any, Any], seat: Seat, prompt: Prompt[Any], stored: Any) -> None:
-        self._stream, self._then_skip = "action", None
-        result = action.perform(self._table, seat, prompt._load(stored))
-        if iscoroutine(result) and _step(result, None) is not None:
-            result.close()
-            raise Misuse(f"the action {action.id!r} asked a question, which only a script can do")
-        self._stream = "turn"
-        if self._then_skip is None:
-            self._renew_questions()
-        else:
-            self._go_on(skip=self._then_skip)
+        script = RunningScript(self._move, seat, may_ask=action.asks, private=action.private)
+        self._perform(script, action.perform, prompt._load(stored))
+        if script.coroutine and not action.asks:
+            raise Misuse(f"the action {action.id!r} asked a question, but has no `asks=True`")
+        self._settle(script)
+
+    def _set(self, change: FieldSet, to: Audience, sentence: str) -> None:
+        self.record(change, to)
+        self._events[-1].text = sentence
+        self._settle(None)
+
+    def _join(self, seat: Seat) -> None:
+        game, script = self.rules.book.game, RunningScript(self._move, seat)
+        if not game.drop_in or seat in self.state.seats or seat not in game.seats:
+            raise Refused("That seat cannot be joined.")
+        earlier = [*game.seats][: [*game.seats].index(seat)]
+        self.record(Joined(seat=seat, place=sum(s in earlier for s in self.state.seats)), None)
+        if game.drop_in.welcome:
+            self._perform(script, game.drop_in.welcome)
+        self._settle(script)
+
+    def _leave(self, seat: Seat) -> None:
+        game, script = self.rules.book.game, RunningScript(self._move, seat, may_ask=False)
+        if not game.drop_in or seat not in self.state.seats:
+            raise Refused("That seat cannot be left.")
+        for own in self._actions:
+            if own.seat == seat:
+                own.close()
+        if game.drop_in.farewell:
+            self._perform(script, game.drop_in.farewell)
+        if script.coroutine:
+            raise Misuse("a farewell cannot ask anything")
+        self.record(Left(seat=seat), None)
+        self._settle(script)
 
     def _resume(self, turn: TurnStarted) -> None:
-        self._set_up(turn)
-        if not self._run(None):
+        if not self._play(turn):
             self._go_on(skip=True)
+
+    # Scripts
+
+    def _perform(self, script: RunningScript, perform: Callable[..., object], *args: Any) -> None:
+        self._running = script
+        self._actions.append(script)
+        with suppress(SeatIsEmpty):
+            if iscoroutine(result := perform(self._table, script.seat, *args)):
+                script.coroutine = result
+                self._run(script, None)
+
+    def _run(self, script: RunningScript, resumed: Resumption) -> None:
+        # One that only looks again has its old prompts made afresh next, and judged then.
+        self._running, old = script, script.questions if resumed is None else ()
+        script.resume(resumed, self._move)
+        for question in script.questions:
+            key = question.prompt.key
+            if question.seat not in self.state.seats:
+                self.check_seated(question.seat, f"{key!r} was put to")
+            if not (question.aside or question in old or question.prompt._answerable()):
+                raise Misuse(f"the prompt {key!r} has no legal answer", "no_answer")
+
+    def _settle(self, moved: RunningScript | None) -> None:
+        """After one script has moved, let the others see what has changed, and then play on."""
+        if moved is not self._script or self._actions:
+            self._look_again(moved)
+        done = [each for each in self._actions if not each.coroutine]
+        leaving = next((each.then_skip for each in done if each.then_skip is not None), None)
+        self._actions = [each for each in self._actions if each.coroutine]
+        if leaving is not None or not (self._script.coroutine or self._actions):
+            self._go_on(skip=leaving is not False)
+        else:
+            self.questions = sum([each.questions for each in self._actions], self._script.questions)
+
+    def _look_again(self, moved: RunningScript | None) -> None:
+        if moved and not moved.coroutine and moved.then_skip is not None:
+            return  # The turn is over.
+        scripts = [self._script, *self._actions]
+        stale = [each for each in scripts if each is not moved]
+        while stale:
+            script, changes = stale.pop(0), self.changes
+            if script.coroutine:
+                self._run(script, None)
+                script.renew_prompts(self.state)
+            if self.changes != changes:
+                stale = [each for each in scripts if each is not script]
 
     # Turns
 
     def _go_on(self, skip: bool) -> None:
         """Leave the current turn and play on until something is asked or the game ends."""
-        self.mismatch = ""
+        self.mismatch, self.halted = "", False
+        whole_phase = bool(self.detour and self.detour.leave_phase)
+        for script in self._actions:
+            script.close()
+        self._actions = []
         for _ in range(limits.TURNS_IN_A_MOVE):
-            if self._script:
-                self._script.close()
+            self._script.close()
             if skip or self.turn is None:
-                turn = self._scheduler.after(self.turn, self.state)
+                turn = self._scheduler.after(self.turn, self.state, whole_phase)
             else:
+                self._put_cards_back(self.turn)
                 turn = self._scheduler.again(self.turn, self.state)
             if turn is None:
-                self.turn, self.title, self.questions, self._script = None, "", (), None
+                self.turn, self.title, self.questions = None, "", ()
                 self.record(GameEnded(), None)
                 return
+            self._starting = turn
             self._start(turn)
-            if self._run(None):
+            is_waiting = self._play(turn)
+            self._starting, skip, whole_phase = None, True, False
+            if is_waiting:
                 return
-            skip = True
         raise Runaway(f"{limits.TURNS_IN_A_MOVE:,} turns")
+
+    def _put_cards_back(self, turn: TurnStarted) -> None:
+        for path, deck in list(models_in(self.state, [])):
+            if isinstance(deck, Deck) and deck.turn == turn.serial and deck.moved:
+                self.record(CardsPutBack(deck=path), ())
+
+    def _halts(self, turn: TurnStarted) -> bool:
+        return self.detour is not None and self.detour.halt_at == turn.serial
 
     def _start(self, turn: TurnStarted) -> None:
         if self.snapshot_due is not None and self._move >= self.snapshot_due:
             state = self._codec.dump_state(self.state)
             self.snapshot = Snapshot(self._move, len(self._events), state)
         phase = self._scheduler.phase_of(turn)
-        title = phase.title or phase.name.replace("_", " ").capitalize()
-        self.title = title(self.state, turn.seat or "") if callable(title) else title
+        title = phase.title
+        if callable(title):
+            title = "" if self._halts(turn) else title(self.state, turn.seat or "")
+        if not phase.title or (self._halts(turn) and not title):
+            title = phase.name.replace("_", " ").capitalize()
+        self.title = title.replace("{turn}", str(turn.turn)) if isinstance(title, str) else title
         self.record_as(turn, None, self.title, False)
-        self._set_up(turn)
 
-    def _set_up(self, turn: TurnStarted) -> None:
+    def _play(self, turn: TurnStarted) -> bool:
+        """Run a turn's script from its beginning, and say whether the turn goes on."""
+        self.turn, self._chances = turn, {"turn": 0, "action": 0}
+        self._script, self.questions = RunningScript(), ()
+        if self.detour and self._halts(turn):
+            self.mismatch, self.halted = self.detour.why, True
+            return True
         script: Any = self._scheduler.phase_of(turn).script
-        self._script = script(self._table) if turn.seat is None else script(self._table, turn.seat)
-        self.turn = turn
-        self._chances = {"turn": 0, "action": 0}
-
-    def _run(self, answered: Question | None) -> bool:
-        """Resume the script, and say whether it is waiting again."""
-        assert self._script is not None
-        questions = _step(self._script, answered)
-        if questions is None:
-            return False
-        self._check(questions)
-        self.questions = questions
-        return True
-
-    def _check(self, questions: Questions) -> None:
-        if not questions:
-            raise Misuse("the script asked nobody")
-        if len(questions) > 1 and len({(q.seat, q.prompt.key) for q in questions}) < len(questions):
-            raise Misuse("one seat was asked two prompts with the same key at once")
-        for question in questions:
-            key = question.prompt.key
-            self.check_seated(question.seat, f"{key!r} was put to")
-            if not question.aside and not question.prompt._answerable():
-                raise Misuse(f"the prompt {key!r} has no legal answer", "no_answer")
-
-    def _renew_questions(self) -> None:
-        """Make prompts again from the state that an action has changed."""
-        for question in self.questions:
-            if question.source is None:
-                continue
-            prompt = question.source(self.state)
-            if not question.aside and not prompt._answerable():
-                raise Refused(f"That would leave {question.seat} with no legal answer to give.")
-            if not _alike(prompt, question.prompt):
-                question.first_id = question.first_id or question.origin or question.id
-                question.id = question.origin = ""
-            question.prompt = prompt
-
-    # What the table asks of its referee
-
-    def record(self, event: Event[Any], to: Audience) -> None:
-        name, version, mechanic, data = self._label(event, to)
-        # Applying a decoded copy checks the types, and makes live play identical to a later fold.
-        try:
-            event = self._codec.load(name, version, data)
-        except msgspec.ValidationError as error:
-            where = str(error).rpartition(" - at ")[2] if " - at " in str(error) else "a field"
-            raise Misuse(f"{where} of the event {name!r} has the wrong type") from error
-        event.apply(self.state)
-        text = event.tell(self.state)
-        if not isinstance(text, str):
-            raise Misuse(f"`tell` of the event {name!r} must return a string", "sentence")
-        self._events.append(StoredEvent(name, Raw(data), text, version, to, mechanic))
-
-    def record_as(self, event: Event[Any], to: Audience, text: str, mechanic: bool) -> None:
-        name, version, _, data = self._label(event, to)
-        if not isinstance(text, str):
-            raise Misuse("a sentence or a title must be a string")
-        self._events.append(StoredEvent(name, Raw(data), text, version, to, mechanic))
-
-    def head(self, title: str, scene: str | None) -> None:
-        if not (isinstance(title, str) and isinstance(scene, str | None)):
-            raise Misuse("a title, and the kind of a scene, must be strings")
-        if len(self.headings) >= limits.EVENTS_IN_A_MOVE:
-            raise Runaway(f"{limits.EVENTS_IN_A_MOVE:,} chapters and scenes")
-        self.headings.append(Heading(len(self._events), title, scene))
-
-    def _label(self, event: Event[Any], to: Audience) -> tuple[str, int, bool, bytes]:
-        if len(self._events) >= limits.EVENTS_IN_A_MOVE:
-            raise Runaway(f"{limits.EVENTS_IN_A_MOVE:,} events")
-        label = self._codec.labels.get(type(event))
-        if label is None:
-            name, state = type(event).__name__, type(self.state).__name__
-            raise Misuse(f'declare the event as `class {name}(Event[{state}], name="...")`')
-        for seat in to or ():
-            if seat not in (seats := self.rules.book.game.seats):
-                raise _stranger("`to` names something that is no seat", seat, seats)
-        return *label, encode(event)
-
-    def check_seated(self, seat: Seat, what: str) -> None:
-        if seat not in self.state.seats:
-            is_seat = seat in [*self.rules.book.game.seats]
-            named = f"the seat {seat}, which" if is_seat else "a seat that"
-            raise _stranger(f"{what} {named} is not at the table", seat, self.state.seats)
-
-    def wants_real_dice(self) -> bool:
-        return self._manual_dice and self._stream == "turn"
-
-    def next_chance(self) -> str:
-        assert self.turn is not None
-        self._chances[self._stream] += 1
-        return f"{self.turn.serial}/{self._stream}/{self._chances[self._stream]}"
-
-    def roll(self, use: str, /, count: int, sides: int) -> list[int]:
-        return chance.faces(self.seed_at(self._move), use, count, sides)
-
-    def pick(self, use: str, /, count: int, size: int) -> list[int]:
-        return chance.picks(self.seed_at(self._move), use, count, size)
-
-    def resolve(self, hook: Callable[..., object], args: Any, kwargs: Any) -> Any:
-        return self.rules.resolve(hook, args, kwargs)
-
-    def restart_after_action(self, skip: bool) -> None:
-        if self._stream != "action":
-            raise Misuse("only an action can restart the turn; a script can simply return")
-        self._then_skip = skip
-
-
-def _stranger(what: str, given: object, seats: Iterable[Seat]) -> Misuse:
-    """What was given in place of a seat may be a secret, so only a note names it."""
-    misuse = Misuse(what)
-    misuse.add_note(f"It is {given!r}, and the seats are {', '.join(seats)}.")
-    return misuse
-
-
-def _carry_ids(before: list[Question], now: Questions) -> None:
-    """A script that loops asks again what went unanswered. To its seat, it never closed."""
-    for new in now:
-        if new.id:
-            continue
-        for old in before:
-            same = old.seat == new.seat and old.prompt.key == new.prompt.key
-            if same and old.secrecy == new.secrecy and _alike(old.prompt, new.prompt):
-                new.id, new.origin, new.first_id = old.id, old.origin, old.first_id
-
-
-def _alike(one: Prompt[Any], other: Prompt[Any]) -> bool:
-    return one is other or one._info() == other._info()
-
-
-def _step(script: Coroutine[Questions, Any, Any], answered: Question | None) -> Questions | None:
-    try:
-        questions = script.send(answered)
-    except StopIteration:
-        return None
-    if type(questions) is not tuple:
-        raise Misuse("a script can await only the table")
-    return questions
+        given = () if turn.seat is None else (turn.seat,)
+        self._script.coroutine = script(self._table, *given)
+        self._run(self._script, None)
+        self.questions = self._script.questions
+        return self._script.coroutine is not None

@@ -1,7 +1,7 @@
 """The stored form of a move. These names are the format: add fields, never change them."""
 
 import re
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 import msgspec
 from msgspec import UNSET, Raw, Struct
@@ -12,22 +12,30 @@ from turntale._rules.models import Audience, Seat
 from turntale._rules.prompts.labels import Labels
 
 Kind: TypeAlias = Literal[
-    "new", "answer", "act", "restart", "say",
+    "new", "answer", "act", "restart", "set", "join", "leave", "timeout", "say",
     "undo", "redo",
     "talk", "amend",
-    "strike", "pause", "resume", "handover", "line", "veil", "fork", "edit",
+    "strike", "pause", "resume", "handover", "line", "veil", "fork", "edit", "whispers",
 ]  # fmt: skip
+KINDS = frozenset(get_args(Kind))
 
-SCRIPTED = frozenset({"new", "answer", "act", "restart"})
+SCRIPTED = frozenset({"new", "answer", "act", "restart", "set", "join", "leave", "timeout"})
 """The moves that the rules take part in."""
 PLAY = SCRIPTED | {"say"}
 """The moves that make up a line of play. All others stand outside undo."""
-CARE = frozenset({"strike", "pause", "resume", "handover", "line", "veil", "fork", "edit"})
-"""The rare moves that change the table itself, or its story."""
+CARE = KINDS - PLAY - {"undo", "redo", "talk", "amend"} | {"join"}
+"""The rare moves that change the table itself, or its story. A join names a player for good."""
 
 WORDS_ID = re.compile(r"w[1-9][0-9]{0,8}\.[1-9][0-9]{0,3}")
 
-encode = msgspec.json.Encoder().encode
+
+def _as_plain_string(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"Encoding objects of type {type(value).__name__} is unsupported")
+    return str.__str__(value)
+
+
+encode = msgspec.json.Encoder(enc_hook=_as_plain_string).encode
 
 
 class StoredEvent(Struct, omit_defaults=True, gc=False):
@@ -63,6 +71,15 @@ TITLE, END = "title", "end"
 """The ids of the places that every story has. What is inserted after the end is the epilogue."""
 
 
+class Deadline(Struct, array_like=True, gc=False):
+    """A time limit, as it is stored with each of its prompts."""
+
+    name: str
+    seconds: int
+    due: int
+    """Seconds since 1970, UTC."""
+
+
 class Open(Struct, array_like=True, omit_defaults=True, gc=False):
     """A prompt that a move left open."""
 
@@ -74,6 +91,9 @@ class Open(Struct, array_like=True, omit_defaults=True, gc=False):
     """Its first id, if an undo has since given it another."""
     first_id: str = ""
     """Its id before an action first changed it, if one has."""
+    action: int = 0
+    """The move that began the action that asks it, if the turn does not."""
+    deadline: Deadline | None = None
 
 
 class TextRef(Struct, omit_defaults=True, gc=False):
@@ -87,6 +107,11 @@ class TextRef(Struct, omit_defaults=True, gc=False):
     max_words: int | None = None
 
 
+class FileRef(Struct):
+    name: str
+    digest: str
+
+
 class Opening(Struct, omit_defaults=True):
     """How a session was created."""
 
@@ -98,6 +123,25 @@ class Opening(Struct, omit_defaults=True):
     house_rules: list[str] = []
     manual_dice: bool = False
     setup: str = ""
+    files: dict[str, FileRef] = {}
+
+
+class Outline(Struct):
+    """What some rules were like, so that later ones can tell what has been added since."""
+
+    phases: list[str]
+    models: dict[str, list[str]]
+    """The fields of each model in the state."""
+
+
+class Detour(Struct, omit_defaults=True):
+    """How a move got round a turn whose script fails before it has asked anything."""
+
+    halt_at: int = 0
+    """That turn's serial number. It is started, and its script is not run."""
+    why: str = ""
+    leave_phase: bool = False
+    """A skip met the same fault in the next turn, so it passed over the rest of the phase."""
 
 
 class Seed(Struct, omit_defaults=True):
@@ -123,12 +167,15 @@ class Jump(Struct, omit_defaults=True):
 
 class Move(Struct, omit_defaults=True):
     move: int
-    kind: Kind
+    kind: str
+    """A `Kind`, unless a newer Turntale made it."""
     at: int
     """Seconds since 1970, UTC."""
     seat: Seat | None = None
     key: str = ""
     """The prompt, the action, or the id of the text or the seat that the move is about."""
+    action: int = 0
+    """For an answer, the move that began the action that asked for it, if the turn did not."""
     value: Any = UNSET
     secret: Secrecy = ""
     ruling: bool = False
@@ -147,6 +194,11 @@ class Move(Struct, omit_defaults=True):
     struck: list[str] = []
     """The texts that a strike destroyed, or that a fork never got."""
     rules: str = ""
+    outline: Outline | None = None
+    """It is stored with the first move that these rules make."""
+    checksum: str = ""
+    """That of the state afterwards, if the move changed it."""
+    detour: Detour | None = None
     request: str = ""
     fingerprint: str = ""
 
@@ -154,6 +206,10 @@ class Move(Struct, omit_defaults=True):
     phase: str = ""
     turn: int = 0
     open: list[Open] = []
+    due: int = 0
+    """When the first of their time limits runs out, unless the table is paused."""
+    attendance: dict[Seat, bool] = {}
+    """Whether each seat that has been joined or left is at the table."""
 
     @property
     def starts_turn(self) -> bool:
@@ -192,6 +248,8 @@ class Record(Struct):
     entry: ChainEntry
     move: Move
     texts: list[StoredText]
+    files: dict[str, bytes] = {}
+    """The files that a session's first move names, by their digests."""
 
 
 class Snapshot(Struct, frozen=True):

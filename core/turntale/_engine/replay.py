@@ -4,18 +4,28 @@ State is the fold of stored events, and no script runs for that. Only the curren
 again, to put its script back where it was, and what it records must equal what was stored.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from turntale._engine.codec import FACTS, Codec
 from turntale._engine.match import Match
-from turntale._engine.records import SCRIPTED, Move, Opening, Snapshot, StoredEvent, decode_move
+from turntale._engine.records import (
+    KINDS,
+    SCRIPTED,
+    Move,
+    Opening,
+    Snapshot,
+    StoredEvent,
+    decode_move,
+)
 from turntale._engine.rulebook import Rules
 from turntale._rules.blame import guarded
+from turntale._rules.changes import FieldSet
 from turntale._rules.errors import Fault, Refused
 from turntale._rules.facts import TurnStarted
 from turntale._rules.models import State
@@ -47,7 +57,7 @@ _decode_bare = msgspec.json.Decoder(_BareMove).decode
 
 def opening_match(rules: Rules, opening: Opening, seed_at: Callable[[int], bytes]) -> Match:
     """Return the match as it is before its first move."""
-    state = guarded(opening.game, rules.book.opening_state, list(opening.seats), opening.options)
+    state = guarded(opening.game, rules.opening_state, opening)
     return Match(rules, state, seed_at, opening.manual_dice)
 
 
@@ -67,19 +77,33 @@ def rebuild(
 
     def at_turn_start() -> tuple[Match, list[Move], int]:
         if snapshot:
-            state, first, skip = codec.load_state(snapshot.state), snapshot.move, snapshot.event
+            state, first, skip = rules.load_state(snapshot.state), snapshot.move, snapshot.event
         else:
-            state = rules.book.opening_state(list(opening.seats), opening.options)
-            first, skip = 1, 0
+            state, first, skip = rules.opening_state(opening), 1, 0
         turn, start = _fold_to_last_turn(codec, state, bodies_from(first), skip)
         match = Match(rules, state, seed_at, opening.manual_dice)
-        return match, [decode_move(body) for body in turn], start
+        moves = [decode_move(body) for body in turn]
+        match.last_rules = moves[-1].rules
+        return match, moves, start
+
+    def fits(turn: TurnStarted) -> bool:
+        """Say whether a phase replays the turn, and leaves the same prompts open."""
+        trial, moves, start = guarded(game, at_turn_start)
+        try:
+            _replay_turn(trial, turn, moves, start)
+        except ReplayMismatch:
+            return False
+        stored = {(each.seat, each.key) for each in moves[-1].open if not each.aside}
+        return stored == {(q.seat, q.prompt.key) for q in trial.questions if not q.aside}
 
     match, moves, start = guarded(game, at_turn_start)
     marker = moves[0].events[start]
     if marker.name == "game_ended":
         return match
     turn = msgspec.json.decode(marker.data, type=TurnStarted)
+    if not rules.book.scheduler.has(turn.phase):
+        heirs = list(_heirs(rules, turn, bodies_from(1)))
+        turn = next(filter(fits, heirs), heirs[0])
     here = Snapshot(moves[0].move, start, guarded(game, codec.dump_state, match.state))
     try:
         _replay_turn(match, turn, moves, start)
@@ -92,6 +116,24 @@ def rebuild(
     return match
 
 
+def _heirs(rules: Rules, turn: TurnStarted, bodies: Iterable[bytes]) -> Iterator[TurnStarted]:
+    """Yield a turn whose phase is gone under each name that it may now have, likeliest first."""
+    scheduler = rules.book.scheduler
+    outlines = (move.outline for move in map(decode_move, bodies) if move.outline)
+    old = [each.phases for each in outlines if turn.phase in each.phases]
+    names = scheduler.in_place_of(turn.phase, old[-1]) if old else []
+    if not names:  # 1.0.0 stored no outline, which leaves its place to go by.
+        names = [scheduler.phase_of(turn).name, *(phase.name for phase in scheduler.phases)]
+    for name in names:
+        is_old = bool(old) and name in old[-1]
+        yield replace(turn, phase=name, at=(0, turn.at[1], 0, 0) if is_old else turn.at)
+
+
+def unknown_kind(kind: str) -> Fault:
+    message = f"It has a move of the kind {kind!r}, from a newer Turntale. Upgrade to play on."
+    return Fault(message, "newer_format")
+
+
 def _fold_to_last_turn(
     codec: Codec, state: State, bodies: Iterable[bytes], skip: int
 ) -> tuple[list[bytes], int]:
@@ -102,6 +144,8 @@ def _fold_to_last_turn(
     for body in bodies:
         move = _decode_bare(body)
         if move.kind not in SCRIPTED:
+            if move.kind not in KINDS:
+                raise unknown_kind(move.kind)
             continue
         events = move.events
         for index in range(skip, len(events)):
@@ -123,54 +167,58 @@ def _apply(codec: Codec, state: State, events: Iterable[_BareEvent | StoredEvent
 
 def _replay_turn(match: Match, turn: TurnStarted, moves: Sequence[Move], start: int) -> None:
     first = moves[0]
-    _expect(match, first.move, first.events[start + 1 :], match.resume, turn)
+    _expect(match, replace(first, events=first.events[start + 1 :]), match.resume, turn)
     for move in moves[1:]:
         replay(match, move)
 
 
 def replay(match: Match, move: Move) -> None:
     """Make a stored move again. Raises `ReplayMismatch` unless the same events follow."""
-    number, stored = move.move, move.events
-    if move.kind == "new":
-        _expect(match, number, stored, match.begin)
-    elif move.kind == "restart":
-        _expect(match, number, stored, match.restart, bool(move.value))
-    elif move.kind == "act":
-        try:
-            _expect(match, number, stored, _act, match, move)
-        except ReplayMismatch:
-            if not move.secret:
-                raise
-            # Any reason could give away which action it was.
-            why = f"{move.seat} took a private action that has changed"
-            raise ReplayMismatch(number, why) from None
-    else:
-        for question in match.questions:
-            if question.seat == move.seat and question.prompt.key == move.key:
-                return _expect(match, number, stored, match.answer, question, move.value)
-        why = f"{move.seat} answered {move.key!r}, which the rules do not ask there"
-        raise ReplayMismatch(number, why)
-    return None
+    seat = move.seat or ""
+    if move.kind == "answer":
+        for each in match.questions:
+            if (each.seat, each.prompt.key, each.action) == (seat, move.key, move.action):
+                return _expect(match, move, match.answer, each, move.value)
+        why = f"{seat} answered {move.key!r}, which the rules do not ask there"
+        raise ReplayMismatch(move.move, why)
+    try:
+        return _expect(match, move, remake, match, move)
+    except ReplayMismatch:
+        if move.kind != "act" or not move.secret:
+            raise
+        # Any reason could give away which action it was.
+        raise ReplayMismatch(move.move, f"{seat} took a private action that has changed") from None
 
 
-def _act(number: int, match: Match, move: Move) -> list[StoredEvent]:
+def remake(number: int, match: Match, move: Move) -> list[StoredEvent]:
+    """Make any stored move again but an answer."""
     book, seat = match.rules.book, move.seat or ""
+    match move.kind:
+        case "new":
+            return match.begin(number)
+        case "restart":
+            return match.restart(number, bool(move.value))
+        case "join":
+            return match.join(number, seat)
+        case "leave":
+            return match.leave(number, seat)
+        case "timeout":
+            return match.time_out(number, move.key)
+        case "set":  # A view is free to change, so what it offered then is taken on trust.
+            stored = move.events[0]
+            return match.set(number, msgspec.json.decode(stored.data, type=FieldSet), stored.to, "")
     action = book.actions.get(move.key)
-    prompt = action and guarded(book.game.id, action._offer, match.state, seat)
+    prompt = action and guarded(book.game.id, match.offer, action, seat)
     if not action or not prompt:
         why = f"{seat} took the action {move.key!r}, which the rules do not offer"
         raise ReplayMismatch(number, why)
     return match.act(number, action, seat, prompt, move.value)
 
 
-def _expect(
-    match: Match,
-    number: int,
-    stored: Sequence[StoredEvent],
-    make: Callable[..., list[StoredEvent]],
-    *args: Any,
-) -> None:
+def _expect(match: Match, move: Move, make: Callable[..., list[StoredEvent]], *args: Any) -> None:
     # Everyone may read these reasons, so they quote no answer and no private event.
+    number, match.expected, match.detour = move.move, move.events, move.detour
+    match.were_other_rules = move.rules != match.rules.version
     try:
         made = make(number, *args)
     except Refused:
@@ -178,7 +226,9 @@ def _expect(
     except Fault as fault:
         why = fault.message[0].lower() + fault.message[1:].rstrip(".")
         raise ReplayMismatch(number, why) from fault
-    for then, now in zip_longest(stored, made):
+    finally:
+        match.expected = ()
+    for then, now in zip_longest(move.events, made):
         if not (then and now and _same(match.rules.book.codec, then, now)):
             recorded = "a different one" if then and now and then.name == now.name else _named(now)
             why = f"the log has {_named(then)} where the rules record {recorded}"

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import msgspec
+from msgspec.structs import replace
 
 from turntale._engine.records import Jump, Move, Open, StoredEvent
 from turntale._rules.errors import Refused, some
@@ -107,8 +108,8 @@ def reopened(move: int, now: Sequence[Open], then: Sequence[Open]) -> list[Open]
     opened = []
     for place, each in enumerate(then, 1):
         origin = each.origin or each.id
-        fresh = Open(f"{move}.{place}", each.seat, each.key, each.aside, origin, each.first_id)
-        opened.append(kept.get(origin, fresh))
+        fresh = replace(each, id=f"{move}.{place}", origin=origin)
+        opened.append(replace(kept.get(origin, fresh), deadline=each.deadline))
     return opened
 
 

@@ -9,6 +9,9 @@ import pluggy
 
 from turntale._engine.codec import Codec
 from turntale._engine.declaration import check_declaration
+from turntale._engine.house_rules import with_house_rules
+from turntale._engine.outline import fields_of_models
+from turntale._engine.records import Opening, Outline
 from turntale._engine.scheduler import Scheduler
 from turntale._rules.errors import Misuse, unknown
 from turntale._rules.game import Game
@@ -24,8 +27,12 @@ class Rulebook:
         check_declaration(game)
         self.game = game
         self.codec = Codec(game.state)
-        self.scheduler = Scheduler(game.phases)
+        self.scheduler = Scheduler(game.phases, game.seats if game.drop_in else ())
         self.actions = {action.id: action for action in game.actions}
+
+    @lazy
+    def outline(self) -> Outline:
+        return Outline([p.name for p in self.scheduler.phases], fields_of_models(self.game.state))
 
     def opening_state(self, seats: Sequence[Seat], options: Mapping[str, Any]) -> State:
         try:
@@ -62,7 +69,20 @@ class Rules:
     def __init__(self, book: Rulebook, house_rules: Sequence[HouseRule], version: str) -> None:
         self.book = book
         self.version = version
+        self.files: dict[str, Any] = {}
+        """The session's files, parsed."""
         self._house_rules = house_rules
+
+    def opening_state(self, opening: Opening) -> State:
+        return self._with_files(self.book.opening_state(list(opening.seats), opening.options))
+
+    def load_state(self, data: bytes) -> State:
+        return self._with_files(self.book.codec.load_state(data))
+
+    def _with_files(self, state: State) -> State:
+        if self.files:
+            state._files = self.files  # type: ignore[attr-defined]
+        return state
 
     @lazy
     def _callers(self) -> dict[Callable[..., object], tuple[pluggy.HookCaller, Sequence[str]]]:
@@ -74,4 +94,5 @@ class Rules:
         if hook not in self._callers:
             raise Misuse(f"{hook.__name__} is not among the game's hooks")
         caller, names = self._callers[hook]
-        return caller(**dict(zip(names, args, strict=False)), **kwargs)
+        given = dict(zip(names, args, strict=False), **kwargs)
+        return with_house_rules(hook, caller, given) if self._house_rules else caller(**given)

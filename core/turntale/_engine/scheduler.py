@@ -4,7 +4,8 @@ The scheduler remembers nothing. The next turn follows from the state and the la
 event, so a session can be picked up at any turn.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Container, Sequence
+from itertools import takewhile
 from typing import Any
 
 from msgspec.structs import replace
@@ -18,8 +19,16 @@ _NO_SEAT: Sequence[Seat | None] = (None,)
 
 
 class Scheduler:
-    def __init__(self, entries: Sequence[Phase[Any] | Rounds[Any]]) -> None:
-        self._groups = [e if isinstance(e, Rounds) else Rounds([e]) for e in entries]
+    """Seats that `may_leave` are passed over while they are away, even if `each` names them."""
+
+    def __init__(
+        self, entries: Sequence[Phase[Any] | Rounds[Any]], may_leave: Container[Seat] = ()
+    ) -> None:
+        groups = (e if isinstance(e, Rounds) else Rounds([e]) for e in entries)
+        self._groups = [
+            replace(group, phases=[_without_absent(each, may_leave) for each in group.phases])
+            for group in groups
+        ]
         self.phases = [phase for group in self._groups for phase in group.phases]
         self._group_of = [n for n, group in enumerate(self._groups) for _ in group.phases]
         self._index = {phase.name: index for index, phase in enumerate(self.phases)}
@@ -27,6 +36,16 @@ class Scheduler:
     def phase_of(self, turn: TurnStarted) -> Phase[Any]:
         """Find a turn's phase by name, or if the rules have dropped that name, by its place."""
         return self.phases[self._index.get(turn.phase, min(turn.at[0], len(self.phases) - 1))]
+
+    def has(self, phase: str) -> bool:
+        return phase in self._index
+
+    def in_place_of(self, dropped: str, old: Sequence[str]) -> list[str]:
+        """List the new phases that stand where one of the `old` did, or else the one after it."""
+        kept = [(place, self._index[name]) for place, name in enumerate(old) if self.has(name)]
+        start = max((now + 1 for then, now in kept if then < old.index(dropped)), default=0)
+        later = [phase.name for phase in self.phases[start:]]
+        return list(takewhile(lambda name: name not in old, later)) or later[:1]
 
     def step_of_setup(self, turn: TurnStarted) -> tuple[int, int] | None:
         """If a turn is part of the setup, return which step it is in, from 1, and of how many."""
@@ -46,10 +65,14 @@ class Scheduler:
             return self.after(turn, state)
         return replace(turn, phase=phase.name)
 
-    def after(self, last: TurnStarted | None, state: State) -> TurnStarted | None:
-        """Return the turn that follows `last`, or None when the game is over."""
+    def after(
+        self, last: TurnStarted | None, state: State, whole_phase: bool = False
+    ) -> TurnStarted | None:
+        """Return the turn that follows `last` or its `whole_phase`, or None if the game is over."""
         serial = last.serial + 1 if last else 1
         start = self._group_of[self._index[self.phase_of(last).name]] if last else 0
+        if whole_phase:
+            start, last = start + 1, None
         for group in self._groups[start:]:
             if found := self._next_in_group(group, last, state):
                 phase, seat, at = found
@@ -82,6 +105,17 @@ class Scheduler:
                 if slot := _next_in_phase(phase, None, state):
                     return phase, slot[0], (round_, *slot[1:])
         return None
+
+
+def _without_absent(phase: Phase[Any], may_leave: Container[Seat]) -> Phase[Any]:
+    if not (may_leave and callable(phase.each)):
+        return phase
+    each: Callable[[Any], Sequence[Seat]] = phase.each
+
+    def present(state: State) -> list[Seat]:
+        return [seat for seat in each(state) if seat in state.seats or seat not in may_leave]
+
+    return replace(phase, each=present)
 
 
 def _next_in_phase(

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 import msgspec
 
 from turntale._engine.codec import FACTS
-from turntale._engine.records import SCRIPTED, WORDS_ID, Move, decode_move, move_of
+from turntale._engine.records import KINDS, SCRIPTED, WORDS_ID, Move, decode_move, move_of
+from turntale._rules.changes import FieldSet
 from turntale._rules.words import handle
 
 _YEAR_10000 = 253_402_300_800
@@ -41,7 +42,7 @@ def _flaws(move: Move) -> Iterator[str]:
         yield "it starts no turn"
     if (kind in ("new", "fork")) != bool(move.seed and SEED.fullmatch(move.seed.bits)):
         yield "a new session or a fork, and no other move, must have a seed"
-    if (move.events or move.headings) and kind not in SCRIPTED:
+    if (move.events or move.headings) and kind in KINDS - SCRIPTED:
         yield "it has events, but the rules take no part in it"
     if (kind in ("undo", "redo")) != (jump is not None):
         yield "an undo or a redo, and no other move, must jump"
@@ -49,8 +50,14 @@ def _flaws(move: Move) -> Iterator[str]:
         jump.moves and all(0 < to < move.move for to in (jump.to, jump.ahead or 1, *jump.moves))
     ):
         yield "it goes back to a move that is not before it"
-    if kind == "handover" and not isinstance(move.value, str):
+    if kind in ("handover", "join") and not isinstance(move.value, str):
         yield "it names no player"
+    if kind in ("join", "leave", "set") and not (move.seat and move.events):
+        yield "it lacks its seat or its event"
+    if kind == "set" and move.events:
+        msgspec.json.decode(move.events[0].data, type=FieldSet)
+    if not 0 <= move.due < _YEAR_10000:
+        yield "its time limit is no date"
     if kind == "fork" and not (
         isinstance(move.value, dict) and {"session", "move"} <= move.value.keys()
     ):

@@ -52,7 +52,7 @@ def _offers(
         if isinstance(action, Ruling):
             continue
         for seat in seats:
-            if prompt := action._offer(match.state, seat):
+            if prompt := match.offer(action, seat):
                 yield action, seat, prompt
 
 

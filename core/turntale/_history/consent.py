@@ -17,7 +17,7 @@ from turntale._rules.models import Seat
 from turntale._rules.prompts.labels import Labels
 from turntale._store.storage import Conflict
 
-_HARMLESS = frozenset({"talk", "amend", "edit", "line", "veil", "pause", "resume"})
+_HARMLESS = frozenset({"talk", "amend", "edit", "line", "veil", "pause", "resume", "whispers"})
 
 
 class ConsentRequest(Struct, kw_only=True):

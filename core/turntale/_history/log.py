@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 
-from turntale._engine.chain import chain_hash
+from turntale._engine.chain import chain_hash, file_digest
 from turntale._engine.gate import Gate, Reveal
 from turntale._engine.line import LineOfPlay
 from turntale._engine.records import (
@@ -109,10 +109,19 @@ class History:
     def with_texts(self, entries: list[ChainEntry], moves: list[Move]) -> list[Record]:
         ids = {written.id for move in moves for written in move.words}
         kept = {text.id: text for text in self.texts(ids)}
-        return [
+        records = [
             Record(entry, move, [kept[written.id] for written in move.words if written.id in kept])
             for entry, move in zip(entries, moves, strict=True)
         ]
+        if moves and (opening := moves[0].opening):
+            found = {each.digest: self.storage.file(each.digest) for each in opening.files.values()}
+            records[0].files = {digest: data for digest, data in found.items() if data is not None}
+        return records
+
+    def file(self, digest: str) -> bytes:
+        if (data := self.storage.file(digest)) is None or file_digest(data) != digest:
+            raise self.damaged("one of its files is missing or altered")
+        return data
 
     def records(self, last: int, first: int = 1) -> Iterator[Record]:
         for entries in self.pages(first, last):
@@ -189,8 +198,16 @@ class History:
                 return "someone"
             return settings.author(self.move(move)) or "the setup"
 
+        found: list[set[str]] = []
+
+        def holdings() -> set[str]:
+            # Whatever move is looked at, the viewer is whoever holds the seat now.
+            found[:] = found or [self.settings(self.head()).holdings(seat) if seat else set()]
+            return found[0]
+
         def gate_on(line: LineOfPlay, texts: Callable[..., Iterable[StoredText]]) -> Gate:
-            return Gate(seat, owner, settings.players, texts, partial(self._standing, line), author)
+            reveals = partial(self._standing, line)
+            return Gate(seat, owner, settings.players, texts, reveals, author, holdings)
 
         return gate_on(line, texts)
 

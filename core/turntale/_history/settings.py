@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from turntale._engine.records import Move
+from turntale._engine.records import KINDS, Move
 from turntale._engine.shape import SEED
 from turntale._printable import isolated
 from turntale._rules.errors import Fault, Refused, brief, some
@@ -18,9 +18,14 @@ class TableSettings:
             raise _damaged(first)
         self.opening = opening
         self.players = dict(opening.players)
+        """Everyone who has had a seat, by the order in which seats were first taken."""
+        self.titles = dict(opening.seats)
         self.holders = {seat: {0: name} for seat, name in self.players.items()}
         """Each seat's players, by the move that handed it to them, or 0 for the first."""
         self.paused = False
+        self.paused_at = 0
+        self.whispers = True
+        self.unknown_kind = ""
         self.boundaries: list[Move] = []
         self.edits: dict[int, Move] = {}
         """The story's edits that have not been reverted, oldest first, by their moves."""
@@ -33,7 +38,14 @@ class TableSettings:
     def note(self, move: Move) -> None:
         if move.kind == "handover" and move.key in self.players:
             self.players[move.key] = self.holders[move.key][move.move] = move.value
+        elif move.kind == "join" and move.seat:
+            if self.players.get(move.seat) != move.value:
+                self.holders.setdefault(move.seat, {})[move.move] = move.value
+            self.players[move.seat], self.titles[move.seat] = move.value, move.title
+        elif move.kind == "whispers":
+            self.whispers = move.value is True
         elif move.kind in ("pause", "resume"):
+            self.paused_at = self.paused_at if self.paused else move.at
             self.paused = move.kind == "pause"
         elif move.kind in ("line", "veil"):
             self.boundaries.append(move)
@@ -45,6 +57,23 @@ class TableSettings:
             self.last_strike = move.move
         elif move.kind == "fork":
             self._take_seed(move)
+        elif move.kind not in KINDS:
+            self.unknown_kind = move.kind
+
+    def attendance(self, move: Move) -> dict[Seat, bool]:
+        """Say of each seat that is taken after a move whether its player is at the table."""
+        seats = dict.fromkeys(self.opening.seats, True) | move.attendance
+        return {seat: seats[seat] for seat in self.players if seat in seats}
+
+    def holding(self, seat: Seat) -> str:
+        """Name a seat's present player, as its id and the move that gave it to them."""
+        return f"{seat}@{max(self.holders[seat])}"
+
+    def holdings(self, seat: Seat) -> set[str]:
+        """List each time that a seat's present player has been given any seat."""
+        name = self.players.get(seat)
+        held = ((s, *each) for s, holders in self.holders.items() for each in holders.items())
+        return {f"{seat}@{since}" for seat, since, player in held if player == name}
 
     def _take_seed(self, move: Move) -> None:
         if move.seed is None or not SEED.fullmatch(move.seed.bits):
@@ -63,7 +92,7 @@ class TableSettings:
     def player_before(self, seat: Seat, move: int) -> str:
         """Return the name of whoever held a seat as a move was made."""
         holders = reversed(self.holders.get(seat, {}).items())
-        return next((name for since, name in holders if since < move), seat)
+        return next((name for since, name in holders if since < move), self.players.get(seat, seat))
 
     def author(self, move: Move) -> str | None:
         """Name whoever wrote a move's texts. Those of a setup, a line or a veil are nobody's."""

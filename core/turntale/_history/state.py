@@ -7,9 +7,10 @@ import msgspec
 from turntale._engine.gate import Gate
 from turntale._engine.line import LineOfPlay
 from turntale._engine.match import Match
-from turntale._engine.records import Move, Open, Snapshot
-from turntale._engine.replay import rebuild
+from turntale._engine.records import Deadline, Move, Open, Snapshot
+from turntale._engine.replay import rebuild, unknown_kind
 from turntale._engine.rulebook import Rules
+from turntale._history.files import session_rules
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
 from turntale._plugins.registry import Registry
@@ -46,8 +47,11 @@ class SessionState:
 
     @lazy
     def rules(self) -> Rules:
-        opening = self.settings.opening
-        return self.registry.rules(opening.game, opening.house_rules)
+        return session_rules(self.registry, self.settings.opening, self.history.file)
+
+    @property
+    def attendance(self) -> dict[Seat, bool]:
+        return self.settings.attendance(self.last)
 
     @lazy
     def match(self) -> Match | Fault:
@@ -56,13 +60,15 @@ class SessionState:
             with self.history.suspecting_damage(self.last.move):
                 match = self._rebuild()
         except Fault as fault:
-            if fault.code not in ("plugin_failed", "rules_failed"):
+            if fault.code not in ("plugin_failed", "rules_failed", "newer_format"):
                 raise
             return fault
         self._adopt_ids(match)
         return match
 
     def _rebuild(self) -> Match:
+        if self.settings.unknown_kind:
+            raise unknown_kind(self.settings.unknown_kind)
         line, history = self.line(), self.history
         build = partial(
             rebuild,
@@ -77,7 +83,7 @@ class SessionState:
             except (Fault, IndexError, msgspec.DecodeError):
                 pass  # A snapshot is only a cache, so the log gets the last word.
             else:
-                if not match.mismatch:
+                if match.halted or not match.mismatch:
                     self.snapshot_move = snapshot.move
                     return match
         return build(None)
@@ -90,9 +96,9 @@ class SessionState:
 
     def _adopt_ids(self, match: Match) -> None:
         """Give the replayed questions the ids that they were stored under."""
-        stored = {(each.seat, each.key): each for each in self.last.open}
+        stored = {(each.seat, each.key, each.action): each for each in self.last.open}
         for place, question in enumerate(match.questions, len(stored) + 1):
-            known = stored.get((question.seat, question.prompt.key))
+            known = stored.get((question.seat, question.prompt.key, question.action))
             if known:
                 question.id, question.origin = known.id, known.origin
                 question.first_id = known.first_id
@@ -100,13 +106,19 @@ class SessionState:
                 question.id = f"{self.last.move}.{place}"
 
 
-def open_prompts(match: Match, move: int) -> list[Open]:
-    """List the prompts that are open after `move`, giving ids to the new ones."""
+def open_prompts(match: Match, move: int, before: list[Open], now: int) -> list[Open]:
+    """List the prompts that are open after `move`, giving ids and deadlines to the new ones."""
     opened: list[Open] = []
     for question in match.questions:
         if not question.id and (not question.aside or question.prompt._answerable()):
             question.id = f"{move}.{len(opened) + 1}"
         if question.id:
-            key, earlier_ids = question.prompt.key, (question.origin, question.first_id)
-            opened.append(Open(question.id, question.seat, key, question.aside, *earlier_ids))
+            prompt = Open(question.id, question.seat, question.prompt.key, question.aside)
+            prompt.origin, prompt.first_id = question.origin, question.first_id
+            prompt.action = question.action
+            if limit := question.limit:
+                running = {each.deadline.name: each.deadline for each in before if each.deadline}
+                fresh = Deadline(limit.name, limit.seconds, now + limit.seconds)
+                prompt.deadline = running.get(limit.name, fresh)
+            opened.append(prompt)
     return opened

@@ -10,6 +10,7 @@ from contextlib import suppress
 import msgspec
 from msgspec.structs import replace
 
+from turntale._engine.match import TurnFailed
 from turntale._engine.records import Move, encode
 from turntale._history.consent import ConsentRequest, has_lapsed, waiting
 from turntale._history.log import History
@@ -50,10 +51,17 @@ def submit(
             return _settle(writer, request, seat)
         case requests.Undo() | requests.Redo() | requests.Restart():
             return _ask(writer, request, seat)
+        case requests.Whispers() | requests.Tick(early=False):
+            pass
+        case requests.Join() if seat is not None and request.player != state.settings.players[seat]:
+            raise Refused("Only the owner can seat someone else.", "not_allowed")
+        case requests.Tick() if seat is not None:
+            raise Refused("Only the owner can end a time limit early.", "not_allowed")
         case requests.SeatRequest() if seat is None:
             raise Refused("That is for a seat to do. Open a seat's link.", "not_allowed")
         case requests.Act():
-            if isinstance(play.action_named(Draft(state, "act").match(), request.action), Ruling):
+            match_ = Draft(state, "act", 0).match()
+            if isinstance(play.action_named(match_, request.action), Ruling):
                 return _ask(writer, request, seat)
         case requests.Handover() if seat is not None:
             raise Refused("Only the owner can hand a seat over.", "not_allowed")
@@ -90,11 +98,13 @@ def _ask(
         return earlier
     # Drafting an undo or a redo runs no rules, so it cannot spoil the state that is held.
     state = writer.state(head) if asked.kind in ("undo", "redo") else writer.load(head)
-    rehearsal = Draft(state, asked.kind)
+    rehearsal = Draft(state, asked.kind, writer.context.clock())
     try:
         _draft(rehearsal, asked)
     except Refused as refusal:
         raise rehearsal.worded(refusal) from None
+    except TurnFailed:
+        pass  # The real move will find the way round.
     if _needs_nobody(rehearsal):
         return writer.make(asked.kind, id_, _draft, asked)
     _describe(asked, rehearsal)
@@ -159,7 +169,7 @@ def _draft(draft: Draft, asked: ConsentRequest) -> None:
 def _needs_nobody(rehearsal: Draft) -> bool:
     """The owner needs no consent, nor does a player who only takes back their own last move."""
     move, state = rehearsal.move, rehearsal.state
-    if move.seat is None or len(state.settings.players) == 1:
+    if move.seat is None or [s for s, here in state.attendance.items() if here] == [move.seat]:
         return True
     if move.jump is None or move.jump.crossed:
         return False

@@ -1,7 +1,6 @@
 """Making the first moves of a session: a new one, or a fork."""
 
 import os
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
 from typing import Any
@@ -9,19 +8,22 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turntale._engine.records import Move, Opening, Record, Seed
+from turntale._engine.chain import file_digest
+from turntale._engine.deadlines import granted_afresh
+from turntale._engine.records import FileRef, Move, Opening, Record, Seed
 from turntale._engine.replay import opening_match
-from turntale._engine.rulebook import Rulebook
+from turntale._engine.rulebook import Rulebook, Rules
+from turntale._history.files import read_file, rules_with_files
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
 from turntale._moves import play
 from turntale._moves.draft import Draft
 from turntale._moves.writer import MoveWriter, StoreContext
-from turntale._plugins.registry import Registry
 from turntale._rules import limits
 from turntale._rules.blame import guarded
 from turntale._rules.errors import Fault, Refused, unknown
+from turntale._rules.files.document import Document
 from turntale._rules.game import Game, Setup
 from turntale._rules.matching import find
 from turntale._rules.prompts.base import Verbatim
@@ -30,7 +32,7 @@ from turntale._store.memory import MemoryStorage
 from turntale._store.storage import Listed
 
 
-class NewSession(Struct):
+class NewSession(Struct, omit_defaults=True):
     """A request for a new session, as it was made."""
 
     game: str
@@ -40,9 +42,23 @@ class NewSession(Struct):
     seed: int | None
     manual_dice: bool
     setup: str | None
+    files: dict[str, FileRef] = {}
 
 
-def opening_moves(context: StoreContext, wanted: NewSession, request: str | None) -> list[Record]:
+def read_files(given: Mapping[str, "str | os.PathLike[str] | Document"]) -> dict[str, Document]:
+    return {
+        key: each if isinstance(each, Document) else read_file(os.fspath(each), key)
+        for key, each in given.items()
+    }
+
+
+def refs_of(files: Mapping[str, Document]) -> dict[str, FileRef]:
+    return {key: FileRef(_file_name(f.name), file_digest(f.data)) for key, f in files.items()}
+
+
+def opening_moves(
+    context: StoreContext, wanted: NewSession, given: Mapping[str, Document], request: str | None
+) -> list[Record]:
     """Play the first move, and any setup, in memory, to be stored whole or not at all."""
     registry = context.registry
     game = registry.game_id(wanted.game)
@@ -50,6 +66,7 @@ def opening_moves(context: StoreContext, wanted: NewSession, request: str | None
     book = registry.rules(game, house_rules).book
     setup = None if wanted.setup is None else _setup(book.game, wanted.setup)
     players = _seated(book.game, wanted.players)
+    files = _files(book.game, given)
     opening = Opening(
         game=game,
         title=book.game.title,
@@ -59,15 +76,18 @@ def opening_moves(context: StoreContext, wanted: NewSession, request: str | None
         house_rules=house_rules,
         manual_dice=wanted.manual_dice,
         setup=setup.id if setup else "",
+        files=refs_of(files),
     )
-    storage = MemoryStorage()
-    first = _first_move(storage, registry, opening, _seed(wanted.seed)).seal(request, wanted)
+    contents = {opening.files[key].digest: file.data for key, file in files.items()}
+    storage, rules = MemoryStorage(), rules_with_files(registry, opening, contents.__getitem__)
+    first = _first_move(storage, context, rules, opening, _seed(wanted.seed)).seal(request, wanted)
+    first.files = contents
     if setup is None:
         return [first]
     history = History(storage, storage.create(game, [first]))
-    in_memory = replace(context, storage=storage, snapshots_every=None)
+    in_memory = replace(context, storage=storage, snapshots_every=None, strict=True)
     writer = MoveWriter(in_memory, history, quiet=True)
-    state = book.opening_state(list(players), opening.options)
+    state = rules.opening_state(opening)
     for seat, key, value in guarded(game, lambda: list(setup.answers(state))):
         try:
             writer.make("answer", None, play.ready_made, seat, key, value)
@@ -77,9 +97,12 @@ def opening_moves(context: StoreContext, wanted: NewSession, request: str | None
     return list(history.records(history.head()))
 
 
-def forked_moves(state: SessionState, request: str | None, content: object) -> Iterator[Record]:
+def forked_moves(
+    state: SessionState, request: str | None, content: object, now: float
+) -> Iterator[Record]:
     """Stream a session's past, and then the move that makes it a fork."""
-    draft = Draft(state, "fork")
+    draft = Draft(state, "fork", now)
+    draft.move.open = granted_afresh(draft.move.open, draft.now)
     struck: set[str] = set()
     for record in state.history.records(state.last.move):
         struck.update(text.amends or text.id for text in record.texts if text.text is None)
@@ -89,13 +112,17 @@ def forked_moves(state: SessionState, request: str | None, content: object) -> I
     yield draft.seal(request, content)
 
 
-def _first_move(storage: MemoryStorage, registry: Registry, opening: Opening, seed: Seed) -> Draft:
-    before = Move(0, "new", int(time.time()), opening=opening, seed=seed)
+def _first_move(
+    storage: MemoryStorage, context: StoreContext, rules: Rules, opening: Opening, seed: Seed
+) -> Draft:
+    before = Move(0, "new", 0, opening=opening, seed=seed)
     settings = TableSettings(before)
-    state = SessionState(History(storage, Listed(0, "", "")), registry, before, "", settings)
-    draft = Draft(state, "new")
+    state = SessionState(
+        History(storage, Listed(0, "", "")), context.registry, before, "", settings
+    )
+    draft = Draft(state, "new", context.clock())
     draft.move.opening, draft.move.seed = opening, seed
-    match = opening_match(state.rules, opening, settings.seed_at)
+    match = opening_match(rules, opening, settings.seed_at)
     draft.took_place(match, match.begin(1))
     return draft
 
@@ -118,6 +145,26 @@ def _seated(game: Game[Any], names: Sequence[str]) -> dict[str, str]:
     for seat, name in zip(list(players), names, strict=True):
         players[seat] = checked_player(name, seat, {s: n or s for s, n in players.items()})
     return players
+
+
+def _files(game: Game[Any], given: Mapping[str, Document]) -> dict[str, Document]:
+    """Return the files that a session begins with: those given, and else the plugin's own."""
+    declared, files = {file.key: file for file in game.files}, {}
+    for name, document in given.items():
+        if (key := find(name, dict.fromkeys(declared, ()))) is None:
+            raise unknown("file", name, declared)
+        files[key] = document
+    for key, file in declared.items():
+        if key not in files and file.default:
+            files[key] = read_file(file.default, key)
+        elif key not in files and not file.optional:
+            message = f"{game.title} needs a file: {file.title}. Give it with --file {key}=PATH."
+            raise Refused(message, "bad_file", field=key)
+    return files
+
+
+def _file_name(name: str) -> str:
+    return "".join(each if each.isprintable() else "?" for each in name[-limits.NAME :])
 
 
 def _setup(game: Game[Any], name: str) -> Setup[Any]:

@@ -7,11 +7,12 @@ from typing import Any, cast
 from msgspec import UNSET
 
 from turntale._engine.match import Match
-from turntale._engine.records import Kind, move_of
-from turntale._moves import editing, play, repair, requests
+from turntale._engine.records import SCRIPTED, Kind, move_of
+from turntale._moves import editing, play, repair, requests, seating, sheets, speaking, timeouts
 from turntale._moves.strike import request_lapsing, strike_everywhere
 from turntale._moves.voices import for_seat
 from turntale._moves.writer import MoveWriter
+from turntale._rules.asking import each_of
 from turntale._rules.errors import Fault, Refused
 from turntale._rules.matching import pairs
 from turntale._rules.prompts.base import ALOUD
@@ -25,6 +26,8 @@ def carry_out(writer: MoveWriter, request: requests.Request) -> int:
         # The held state may be behind, and a name is then one that it does not know yet.
         is_known = writer.newest().settings.has(request.as_)
         request = request if is_known else for_seat(writer.state(), request)
+    if isinstance(request, requests.Tick) and not request.early:
+        return (tick(writer) or [writer.state().last.move])[-1]
     kind, fill_in, args = plan(request)
     if kind == "strike":
         with request_lapsing(writer.history):
@@ -36,7 +39,15 @@ def carry_out(writer: MoveWriter, request: requests.Request) -> int:
         move = _keep_trying(writer, stand_in, request.request, stand_in.answer, *args[:2])
     else:
         move = writer.make(kind, request.request, fill_in, *args)
-    return _and_presumed(writer, move) if kind == "answer" else move
+    return _and_presumed(writer, move) if kind in SCRIPTED - {"restart"} else move
+
+
+def tick(writer: MoveWriter) -> list[int]:
+    """Make the timeouts that are due, and return their moves."""
+    writer.state()
+    if made := writer.time_out():
+        _and_presumed(writer, made[0])
+    return made
 
 
 def play_on(writer: MoveWriter, seats: Sequence[str] | None) -> int:
@@ -70,9 +81,22 @@ def plan(request: requests.Request) -> tuple[Kind, Callable[..., None], tuple[An
             return verb, play.answer, (who, request.prompt, value_of(request))
         case requests.Act():
             return verb, play.act, (who, request.action, value_of(request), request.reason)
+        case requests.Say() if request.to:
+            to = each_of(request.to)
+            return "talk", speaking.whisper, (who, request.text, request.voice, to)
         case requests.Say():
             voice = _unless_none(request.voice)
-            return "talk" if request.ooc else verb, play.say, (who, request.text, *voice)
+            return "talk" if request.ooc else verb, speaking.say, (who, request.text, *voice)
+        case requests.Whispers():
+            return verb, speaking.allow_whispers, (who, request.on)
+        case requests.Set():
+            return verb, sheets.set_, (who, *sheets.arguments(request))
+        case requests.Join():
+            return verb, seating.join, (request.player,)
+        case requests.Leave():
+            return verb, seating.leave, (who,)
+        case requests.Tick():
+            return "timeout", timeouts.time_out, (True,)
         case requests.Undo():
             return verb, repair.undo, (who, request.to, request.force, request.expect)
         case requests.Redo():

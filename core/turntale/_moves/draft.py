@@ -1,11 +1,13 @@
 """A move while it is being made."""
 
 import os
-import time
 from collections.abc import Sequence
+from math import ceil
 
 from turntale._engine import chain
+from turntale._engine.deadlines import nearest
 from turntale._engine.match import Match
+from turntale._engine.outline import checksum
 from turntale._engine.records import (
     ChainEntry,
     Kind,
@@ -20,18 +22,23 @@ from turntale._history.state import SessionState, open_prompts
 from turntale._present.status import problem_of
 from turntale._rules import limits
 from turntale._rules.errors import Refused
-from turntale._rules.models import Audience
-from turntale._rules.words import OPEN, SAID_ALOUD, Words, handle
+from turntale._rules.models import Audience, Seat
+from turntale._rules.words import OPEN, SAID_ALOUD, Words, handle, player
 
 
 class Draft:
     """Starts as a move that changes nothing. It is also the `TextSink` for the move's texts."""
 
-    def __init__(self, state: SessionState, kind: Kind) -> None:
+    def __init__(self, state: SessionState, kind: Kind, now: float) -> None:
         last = state.last
         self.state = state
-        self.move = Move(last.move + 1, kind, int(time.time()))
+        self.move = Move(last.move + 1, kind, int(now))
         self.move.phase, self.move.turn, self.move.open = last.phase, last.turn, last.open
+        self.move.attendance = last.attendance
+        self.now = state.settings.paused_at if state.settings.paused else ceil(now)
+        """When a time limit that is granted by this move begins. A pause stops the time."""
+        self.expired: set[Seat] = set()
+        """The seats whose time ran out just as this move was asked for."""
         self.texts: list[StoredText] = []
         self.audience: Audience = None
         """Who may read the texts that are kept from now on."""
@@ -63,7 +70,10 @@ class Draft:
     def fill(self, labels: Sequence[str]) -> list[str]:
         if not any(OPEN in label for label in labels):
             return list(labels)
-        return self.state.gate(self.move.seat).let_out(list(labels), list[str])
+        gate = self.state.gate(self.move.seat)
+        if self.move.kind == "join" and self.move.seat:  # The table does not know their name yet.
+            gate.players = {**gate.players, self.move.seat: self.move.value}
+        return gate.let_out(list(labels), list[str])
 
     def worded(self, refusal: Refused) -> Refused:
         """A refusal may name things by their handles, so it passes the gate like all else."""
@@ -74,17 +84,41 @@ class Draft:
         """Return the match, or refuse if it cannot be played."""
         match = self.state.match
         if isinstance(match, Match) and (mismatch_ok or not match.mismatch):
+            match.detour = self.move.detour
             return match
         problem = problem_of(self.state)
         assert problem is not None
         raise Refused(problem.message, problem.code)
+
+    def match_in_play(self, *, mismatch_ok: bool = False) -> Match:
+        """Return the match, or refuse if it is paused or over, too."""
+        self.check_not_paused()
+        match = self.match(mismatch_ok=mismatch_ok)
+        if match.turn is None:
+            raise Refused("The game is over. An undo would take back its last move.", "game_over")
+        return match
+
+    def check_not_paused(self) -> None:
+        if self.state.settings.paused:
+            raise Refused("The table is paused. Anyone can resume it when all are ready.", "paused")
+
+    def seated(self, who: str) -> Seat:
+        """Name the move's seat, whose player has to be at the table."""
+        seat = self.move.seat = self.state.settings.seat(who)
+        if not self.move.attendance.get(seat, seat in self.state.settings.opening.seats):
+            message = f"{player(seat)} is not at the table just now, and has to join it first."
+            raise Refused(message, "wrong_seat")
+        return seat
 
     def took_place(self, match: Match, events: list[StoredEvent]) -> None:
         """Take in what the rules did, and where they now stand."""
         move, turn = self.move, match.turn
         move.events, move.headings, move.rules = events, match.headings, match.rules.version
         move.phase, move.turn = (turn.phase, turn.turn) if turn else ("", 0)
-        move.open = open_prompts(match, move.move)
+        move.open = open_prompts(match, move.move, move.open, self.now)
+        move.checksum = checksum(match.state) if match.changes else ""
+        if match.last_rules != move.rules:
+            move.outline, match.last_rules = match.rules.book.outline, move.rules
         spoken = [event for event in events if SAID_ALOUD in event.text]
         if spoken and (text := self._said_aloud()):
             for event in spoken:
@@ -105,6 +139,9 @@ class Draft:
 
     def seal(self, request: str | None, content: object) -> Record:
         move, nonce = self.move, os.urandom(chain.SALT_BYTES).hex()
+        is_paused = move.kind == "pause" or (self.state.settings.paused and move.kind != "resume")
+        if not is_paused and (deadline := nearest(move.open)):
+            move.due = deadline.due
         if request:
             move.request = request
             move.fingerprint = chain.fingerprint(content, nonce, self.texts)

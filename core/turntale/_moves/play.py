@@ -10,7 +10,6 @@ from turntale._engine.match import Match
 from turntale._engine.records import Move
 from turntale._engine.stand_in import propose_action, propose_answer
 from turntale._moves.draft import Draft
-from turntale._moves.voices import voice_of
 from turntale._rules.actions import REASON, Action, Ruling
 from turntale._rules.asking import Question
 from turntale._rules.blame import guarded
@@ -20,15 +19,19 @@ from turntale._rules.models import Seat
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.prompts.form import Form
 from turntale._rules.prompts.labels import labels_of
-from turntale._rules.words import checked, player
+from turntale._rules.words import player
 
 
 def answer(draft: Draft, who: str, prompt: str | None, value: object) -> None:
     match, questions = _open_to(draft, who, prompt)
     if len(questions) > 1:
-        listed = some(f"{each.prompt.key} ({each.prompt.title})" for each in questions)
+        keys = [each.prompt.key for each in questions]
+        names = [q.id if keys.count(q.prompt.key) > 1 else q.prompt.key for q in questions]
+        listed = some(
+            f"{name} ({q.prompt.title})" for name, q in zip(names, questions, strict=True)
+        )
         message = f"{player(questions[0].seat)} has several prompts open. Name one: {listed}."
-        raise Refused(message, "ambiguous", candidates=[each.prompt.key for each in questions])
+        raise Refused(message, "ambiguous", candidates=names)
     if prompt is None and questions[0].aside and (asked := questions[0].prompt).warning:
         message = (
             f"The table is not waiting for {player(questions[0].seat)}, who may only: "
@@ -40,13 +43,16 @@ def answer(draft: Draft, who: str, prompt: str | None, value: object) -> None:
 
 
 def act(draft: Draft, who: str, name: str, value: object, reason: str | None) -> None:
-    seat = draft.move.seat = draft.state.settings.seat(who)
-    match = _in_play(draft)
+    seat = draft.seated(who)
+    match = draft.match_in_play()
     actions = match.rules.book.actions
     id_ = action_named(match, name).id
     if not actions[id_]._allows(seat):
         allowed = some(each for each in match.state.seats if actions[id_]._allows(each))
         raise Refused(f"{seat} cannot take the action {id_}. It is for: {allowed}.", "wrong_seat")
+    if match.is_busy(actions[id_], seat):
+        message = f"{player(seat)} has an action half played. Finish that first."
+        raise Refused(message, "not_available")
     if reason is not None and not isinstance(actions[id_], Ruling):
         raise Refused(f"The action {id_} is not a ruling, so it takes no reason.", "invalid_value")
     _act(draft, match, actions[id_], seat, value, reason)
@@ -59,22 +65,9 @@ def action_named(match: Match, name: str) -> Action[Any, Any]:
     raise unknown("action", name, actions)
 
 
-def say(draft: Draft, who: str, text: str, voice: str | None = None) -> None:
-    narration = draft.move.kind == "say"
-    draft.made_by(who)
-    if narration:
-        _check_not_paused(draft)
-        draft.match(mismatch_ok=True)
-    draft.move.value = draft.keep(checked(text), narration=narration)
-    if voice is not None and not narration:
-        raise Refused("Talk out of character has no voice. Narrate it instead.", "invalid_value")
-    if voice is not None:
-        draft.move.voice = voice_of(draft, voice)
-
-
 def presume(draft: Draft, prompt: str) -> None:
     """Give the yes that is taken for granted."""
-    match = _in_play(draft)
+    match = draft.match_in_play()
     for question in match.questions:
         if question.id == prompt:
             draft.move.via = "presumed"
@@ -84,7 +77,7 @@ def presume(draft: Draft, prompt: str) -> None:
 
 def restart(draft: Draft, who: str | None, skip: bool, expect: int | None = None) -> None:
     draft.made_by(who, expect)
-    match = _in_play(draft, mismatch_ok=True)
+    match = draft.match_in_play(mismatch_ok=True)
     draft.move.value, draft.played = skip, True
     draft.took_place(match, match.restart(draft.move.move, skip))
 
@@ -112,7 +105,7 @@ class StandIn:
         self._answer(draft, match, questions, self._random(draft))
 
     def play(self, draft: Draft, whom: Sequence[str] | None) -> None:
-        match = _in_play(draft)
+        match = draft.match_in_play()
         seats = match.state.seats if whom is None else [draft.state.settings.seat(w) for w in whom]
         questions = [each for each in match.questions if each.id and each.seat in seats]
         if not questions:
@@ -143,6 +136,7 @@ class StandIn:
 def _answer(draft: Draft, match: Match, question: Question, value: object) -> None:
     move = draft.move
     move.seat, move.key, move.secret = question.seat, question.prompt.key, question.secrecy
+    move.action = question.action
     draft.audience = (question.seat,) if question.secrecy else None
     move.value = guarded(match.rules.book.game.id, question.prompt._read, value, draft)
     move.title = str(question.prompt.title)
@@ -205,31 +199,19 @@ def _is_offered_to_all(match: Match, action: Action[Any, Any], move: Move) -> bo
     return False
 
 
-def _check_not_paused(draft: Draft) -> None:
-    if draft.state.settings.paused:
-        raise Refused("The table is paused. Anyone can resume it when all are ready.", "paused")
-
-
-def _in_play(draft: Draft, *, mismatch_ok: bool = False) -> Match:
-    _check_not_paused(draft)
-    match = draft.match(mismatch_ok=mismatch_ok)
-    if match.turn is None:
-        raise Refused("The game is over. An undo would take back its last move.", "game_over")
-    return match
-
-
 def _open_to(draft: Draft, who: str, prompt: str | None) -> tuple[Match, list[Question]]:
     """Return the seat's open questions; or with `prompt`, an id or a key, that one alone."""
-    seat = draft.move.seat = draft.state.settings.seat(who)
-    match = _in_play(draft)
+    seat = draft.seated(who)
+    match = draft.match_in_play()
     mine = [each for each in match.questions if each.seat == seat and each.id]
+    if seat in draft.expired and prompt not in [each.id for each in mine]:
+        raise Refused("That came too late: its time had run out. Look again.", "stale_prompt")
     if prompt is None:
         if not mine:
             raise _not_asked(match, player(seat))
         return match, mine
-    for question in mine:
-        if prompt in (question.prompt.key, question.id):
-            return match, [question]
+    if named := [each for each in mine if prompt in (each.prompt.key, each.id)]:
+        return match, named
     key = find(prompt, {each.prompt.key: () for each in mine})
     if key is None:
         raise _not_open(match, seat, prompt.strip())

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from turntale._engine.deadlines import granted_afresh, postponed
 from turntale._engine.records import Move, StoredText, move_of
 from turntale._engine.rewind import plan_redo, plan_undo, redoable, reopened
 from turntale._history.log import History, no_such_move, no_such_text, text_id
@@ -57,7 +58,8 @@ def _undos(history: History, ahead: int | None) -> Iterator[Move]:
 def _stand_as_after(draft: Draft, target: Move) -> None:
     move = draft.move
     move.phase, move.turn = target.phase, target.turn
-    move.open = reopened(move.move, move.open, target.open)
+    move.open = granted_afresh(reopened(move.move, move.open, target.open), draft.now)
+    move.attendance = target.attendance
 
 
 def amend(draft: Draft, who: str, words: str, text: str, expect: int | None = None) -> None:
@@ -118,6 +120,8 @@ def set_paused(draft: Draft) -> None:
     # Two people may well pause at once, and neither should be told off for it.
     if draft.move.kind == "resume" and not draft.state.settings.paused:
         raise Refused("The table is not paused.", "not_paused")
+    if draft.move.kind == "resume":
+        draft.move.open = postponed(draft.move.open, max(draft.move.at - draft.now, 0))
 
 
 def handover(draft: Draft, who: str, player: str) -> None:

@@ -10,8 +10,9 @@ from typing import Any, Literal
 from msgspec import UNSET, Struct
 
 __all__ = [
-    "Act", "Amend", "Answer", "Consent", "Edit", "Handover", "Line", "Pause", "Redo",
-    "Request", "Restart", "Resume", "Say", "Strike", "Undo", "Veil",
+    "Act", "Amend", "Answer", "Consent", "Edit", "Handover", "Join", "Leave", "Line", "Pause",
+    "Redo", "Request", "Restart", "Resume", "Say", "Set", "Strike", "Tick", "Undo", "Veil",
+    "Whispers",
 ]  # fmt: skip
 
 
@@ -49,6 +50,35 @@ class Say(SeatRequest, kw_only=True):
     ooc: bool = False
     voice: str | None = None
     """The character who speaks it: one of the seat's own, or any minor one."""
+    to: list[str] | str = []
+    """With any seats, it is a whisper to their players."""
+
+
+class Set(SeatRequest, kw_only=True):
+    """Change what the view shows under a `name`: give a new `value`, or `add` or `remove` some."""
+
+    name: str
+    value: str | int | None = None
+    add: str | int | None = None
+    remove: str | int | None = None
+
+
+class Join(Request, kw_only=True):
+    player: str
+
+
+class Leave(SeatRequest):
+    """Leave the table. The seat is kept for its player's return."""
+
+
+class Tick(Request, kw_only=True):
+    """Make the timeouts that are due. With `early`, end the nearest time limit now."""
+
+    early: bool = False
+
+
+class Whispers(SeatRequest, kw_only=True):
+    on: bool
 
 
 class _Rewind(SeatRequest, kw_only=True):
@@ -131,4 +161,4 @@ class Consent(Request, kw_only=True):
     answer: Literal["allow", "decline", "withdraw"] = "allow"
 
 
-NEED_A_SEAT = (Answer, Act, Say, Amend, Edit)
+NEED_A_SEAT = (Answer, Act, Say, Set, Leave, Amend, Edit)

@@ -35,7 +35,7 @@ def for_seat(state: SessionState, request: requests.SeatRequest) -> requests.Sea
     # A name that is nobody's is refused later, since the request may be a former player's retry.
     if who is None or state.settings.has(who) or not _characters_called(state, who):
         return request
-    if isinstance(request, requests.Say) and not request.ooc:
+    if isinstance(request, requests.Say) and not (request.ooc or request.to):
         request = replace(request, voice=request.voice or who)
     return replace(request, as_=seat_of(state, who))
 
@@ -56,7 +56,7 @@ def _characters_called(state: SessionState, name: str) -> list[tuple[Seat, str]]
     """List the characters that have this name, or else have it as a part of theirs."""
     if not isinstance(match := state.match, Match):
         return []
-    cast = [(seat, each) for seat in state.settings.players for each in characters_of(match, seat)]
+    cast = [(seat, each) for seat in match.state.seats for each in characters_of(match, seat)]
     names = state.gate(None).let_out([character for _, character in cast], list[str])
     for wholly in (True, False):
         pairs = zip(cast, names, strict=True)

@@ -1,22 +1,25 @@
 """Storing moves: once each, durably, and whoever else is writing."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
 
 from turntale._diagnostics import Diagnostics
 from turntale._engine import chain
-from turntale._engine.match import Match
-from turntale._engine.records import CARE, Kind, Move, Record, Snapshot
+from turntale._engine.match import Match, TurnFailed
+from turntale._engine.records import CARE, Detour, Kind, Move, Record, Snapshot
 from turntale._history.log import History, no_such_move
 from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
+from turntale._moves import timeouts
 from turntale._moves.chores import Chores
 from turntale._moves.draft import Draft
 from turntale._plugins.registry import Registry
-from turntale._rules.errors import Refused, brief
+from turntale._rules.errors import Fault, Refused, brief
 from turntale._rules.hooks import Notice
+from turntale._rules.models import Seat
 from turntale._rules.validation import checked_name
 from turntale._store.storage import Conflict, Storage, Tip
 
@@ -29,6 +32,9 @@ class StoreContext(Struct, frozen=True):
     chores: Chores
     diagnostics: Diagnostics
     snapshots_every: int | None
+    clock: Callable[[], float]
+    strict: bool = False
+    """A turn that fails before it asks anything fails the move too, as a game's tests want."""
 
 
 class MoveWriter:
@@ -84,12 +90,21 @@ class MoveWriter:
             request = checked_name(request, "request id")
             checked_request(content)
         lost_to: list[Tip] = []
+        detour: Detour | None = None
+        expired: set[Seat] = set()
         while True:
-            state = self.newest()
+            state, now = self.newest(), self.context.clock()
             # Looked up after the state is fixed, so that a twin stored later causes a conflict.
             if request and (earlier := self.repeat_of(request, content)):
                 return earlier
-            draft = Draft(state, kind)
+            if kind != "timeout" and 0 < state.last.due <= now:
+                before = state.last.open
+                with suppress(Fault):  # A game that cannot time out must not block every move.
+                    self.time_out()
+                state = self.newest()
+                expired |= {each.seat for each in before if each not in state.last.open}
+            draft = Draft(state, kind, now)
+            draft.move.detour, draft.expired, detour = detour, expired, None
             try:
                 fill_in(draft, *args)
                 record = draft.seal(request, content)
@@ -107,6 +122,10 @@ class MoveWriter:
                 if tip.hash == state.hash or lost_to.count(tip) > 2:
                     raise draft.worded(refusal) from None
                 self._held = None
+            except TurnFailed as failure:
+                self._held, detour = None, failure.detour
+                if self.context.strict:
+                    raise
             except BaseException:
                 self._held = None
                 raise
@@ -114,6 +133,14 @@ class MoveWriter:
                 self._advance(state, record)
                 self.announce(state.settings, state.last)
                 return record.entry.move
+
+    def time_out(self) -> list[int]:
+        """Make each timeout that is due by the newest state that is known, and return its move."""
+        made = []
+        with suppress(Refused):  # Another process was quicker, or the session cannot be played.
+            while 0 < self.newest().last.due <= self.context.clock():
+                made.append(self.make("timeout", None, timeouts.time_out, False))
+        return made
 
     def repeat_of(self, request: str, content: object) -> int | None:
         """Return the move that this request has already made, if it has."""

@@ -1,22 +1,18 @@
 """Loading one plugin, so that whatever is wrong with it harms no other."""
 
 import inspect
-import sys
-from collections.abc import Iterable
-from hashlib import sha256
 from importlib.metadata import EntryPoint
-from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import pluggy
 
 from turntale._engine.declaration import check_house_rule
 from turntale._engine.rulebook import Rulebook
+from turntale._plugins.digest import digest_of
 from turntale._rules.errors import Misuse, unknown
 from turntale._rules.game import Game
 from turntale._rules.hooks import PROJECT, HouseRule, Notice, PluginHooks
-from turntale._threads import lazy, printing_to_stderr
+from turntale._threads import printing_to_stderr
 
 _HOOKS = [name for name in vars(PluginHooks) if name.startswith(PROJECT)]
 
@@ -45,6 +41,8 @@ class Plugin:
         self.listens = bool(self._manager.hook.turntale_move_stored.get_hookimpls())
         if not (self.game or self.house_rule or self.listens):
             raise Misuse("its hook returned nothing")
+        # Taken now, since the files may be replaced while this code is still running.
+        self.version = self._version() if self.game or self.house_rule else ""
 
     def _ask_hooks(self) -> None:
         self._manager.register(self._code, self.name)
@@ -68,20 +66,16 @@ class Plugin:
         with printing_to_stderr():
             self._manager.hook.turntale_move_stored(notice=notice)
 
-    @lazy
-    def version(self) -> str:
-        """The distribution's version and a digest of the code, which any edit changes."""
+    def _version(self) -> str:
+        """Return the distribution's version and a digest of the code and its data."""
         parts: list[Any] = [self._code]
         if self.game:
             parts += [self.game.game.state, *(p.script for p in self.game.scheduler.phases)]
         if self.house_rule:
             parts.append(self.house_rule.hooks)
-        modules = map(inspect.getmodule, parts)
-        digest = sha256()
-        for path in _sources(module for module in modules if module):
-            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+        digest = digest_of(filter(None, map(inspect.getmodule, parts)))
         dist = self._entry.dist if isinstance(self._entry, EntryPoint) else None
-        return f"{dist.version if dist else 0}+{digest.hexdigest()[:10]}"
+        return f"{dist.version if dist else 0}+{digest}"
 
 
 def identify(given: object) -> tuple[str, str]:
@@ -96,15 +90,3 @@ def _expect(supplied: Any, kind: type) -> Any:
     if not isinstance(supplied, kind):
         raise Misuse(f"its hook must return a {kind.__name__}, not a {type(supplied).__name__}")
     return supplied
-
-
-def _sources(modules: Iterable[ModuleType]) -> list[Path]:
-    """List the source files of `modules`, and of the top-level packages that they are part of."""
-    paths: set[Path] = set()
-    for module in modules:
-        top = module.__name__.partition(".")[0]
-        file = getattr(sys.modules.get(top), "__file__", None) or getattr(module, "__file__", None)
-        if file and top != PROJECT:
-            path = Path(file)
-            paths.update(path.parent.rglob("*.py") if path.stem == "__init__" else [path])
-    return sorted((path for path in paths if path.is_file()), key=Path.as_posix)

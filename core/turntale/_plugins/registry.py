@@ -12,6 +12,7 @@ from turntale._rules.blame import describe
 from turntale._rules.errors import Fault, Misuse, unknown
 from turntale._rules.hooks import PROJECT, HouseRule
 from turntale._rules.matching import find
+from turntale._threads import RecentValues
 
 
 class PluginFailure(Struct):
@@ -30,6 +31,7 @@ class Registry:
         self.games: dict[str, tuple[Rulebook, Plugin]] = {}
         self.house_rules: dict[str, tuple[HouseRule, Plugin]] = {}
         self.listeners: list[Plugin] = []
+        self.parsed_files = RecentValues(32)
         found = entry_points(group=PROJECT) if installed else ()
         for entry in sorted(found, key=_precedence):
             self._load(entry, replacing=False)

@@ -1,7 +1,7 @@
 """Describing a game to someone who might start one."""
 
 from turntale._plugins.registry import Registry
-from turntale._present.replies import ActionInfo, GameInfo, OptionInfo
+from turntale._present.replies import ActionInfo, FileInfo, GameInfo, OptionInfo
 from turntale._rules.actions import Ruling
 
 
@@ -25,6 +25,8 @@ def game_info(registry: Registry, id_: str) -> GameInfo:
             for key, option in {each.key: each for each in game.options}.items()
         ],
         dice=game.dice,
+        files=[FileInfo(f.key, f.title, f.help, not (f.default or f.optional)) for f in game.files],
+        drop_in=bool(game.drop_in),
         actions=[
             ActionInfo(a.id, a.title, isinstance(a, Ruling), [s for s in seats if a._allows(s)])
             for a in game.actions

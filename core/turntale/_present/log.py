@@ -12,7 +12,7 @@ from turntale._history.log import History, no_such_text, text_id
 from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
 from turntale._present.replies import LogEntry, WordsInfo
-from turntale._present.sentences import sentence
+from turntale._present.sentences import sentence, whispered_to
 from turntale._present.status import events_of, timestamp
 from turntale._rules.matching import loose
 from turntale._rules.models import Seat
@@ -87,7 +87,10 @@ class LogReader:
         )
         if move.opening:
             entry.value = msgspec.structs.asdict(move.opening)
+            if not (move.opening.files and gate.owner):  # Even a file's name may give much away.
+                del entry.value["files"]
         elif shown:
+            entry.to = whispered_to(move, self.settings) or UNSET
             entry.value = move.value
         elif move.kind in ("act", "edit"):  # Which action, or which passage, is itself a secret.
             entry.key = None

@@ -22,6 +22,7 @@ from turntale._history.log import Progress, reported
 from turntale._present.log import LogReader
 from turntale._present.replies import EventInfo, LogEntry, Passage, Roll
 from turntale._printable import END_OF_ISOLATE, isolated
+from turntale._rules.facts import Rolled
 from turntale._rules.words import SAID_ALOUD, handle, words_in
 
 _REACH = 200
@@ -57,7 +58,7 @@ class _MovePassages:
         move, entry = self._move, self._entry
         topic: str = "ruling" if move.ruling and entry.key else move.kind
         text, texts = entry.text, [w.id for w in entry.words if not (w.struck or w.narration)]
-        if topic in ("new", "say", "talk"):
+        if topic in ("new", "say", "talk", "set"):
             return
         who = isolated(entry.player or "")
         if topic == "amend":
@@ -102,7 +103,7 @@ class _MovePassages:
                 kind: Literal["prose", "talk"] = "prose" if is_told else "talk"
                 passage = self._passage(id=words.id, kind=kind, text=words.text)
                 passage.private = move.secret == "private"
-                passage.sealed = self._gate.is_sealed(move)
+                passage.sealed, passage.to = self._gate.is_sealed(move), self._entry.to or []
                 passage.voice = (self._entry.voice != STRUCK and self._entry.voice) or None
                 texts = [words.id, *(ref.id for ref in move.words[1:] if passage.voice)]
                 yield self._credited(passage, texts) if not words.struck else _blank(passage)
@@ -141,7 +142,9 @@ class _MovePassages:
             player = self._log.settings.player_before(data["seat"], passage.move)
             foreseen = self._entry.foreseen is True
             passage.kind, passage.seat = "roll", data["seat"]
-            passage.roll = Roll(player, data["faces"], data["sides"], data["manual"], foreseen)
+            roll = msgspec.convert(data, Rolled)
+            passage.roll = Roll(player, roll.shown, roll.sides, roll.manual, foreseen)
+            passage.roll.fate, passage.roll.result = roll.fate, roll.result
         elif event.name == "answers_revealed":
             passage.revises = min(data["moves"], default=None)
         elif event.name == "words_revealed":

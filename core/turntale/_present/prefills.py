@@ -21,7 +21,8 @@ def earlier_answer(state: SessionState, question: Question) -> Any:
     opener = move_of(question.first_id or question.id)
     opened = state.last if opener == state.last.move else state.history.move(opener)
     for move in (_turned_down(state, opened), *_undone(state, question)):
-        if move and (move.seat, move.key) == (question.seat, question.prompt.key):
+        asked = question.seat, question.prompt.key, question.action
+        if move and (move.seat, move.key, move.action) == asked:
             return move.value
     return None
 

@@ -19,6 +19,8 @@ class SeatInfo(Struct, omit_defaults=True):
     earlier: list[str] = []
     """Who else has held the seat, oldest first."""
     characters: list[str] = []
+    away: bool = False
+    """Its player has left the table, and may return."""
 
 
 class WordsInfo(Struct, omit_defaults=True):
@@ -100,6 +102,8 @@ class Status(Struct, kw_only=True):
     """How many more passages there are than `news` holds."""
     given_title: str | UnsetType = UNSET
     """What the table has called its story, if anything."""
+    whispers: bool | UnsetType = UNSET
+    """False once the table has turned them off."""
 
     @property
     def story_title(self) -> str:
@@ -137,6 +141,8 @@ class LogEntry(Struct, kw_only=True):
     via: str | UnsetType = UNSET
     """`stand_in`, `setup` or `presumed`, if no player chose the answer."""
     voice: str | UnsetType = UNSET
+    to: list[str] | UnsetType = UNSET
+    """The names of those whom it was whispered to."""
     foreseen: bool | UnsetType = UNSET
     """It repeats a roll or a draw that was seen before an undo or a restart."""
     undoes: list[int] | UnsetType = UNSET
@@ -153,6 +159,10 @@ class Roll(Struct):
     sides: int
     manual: bool
     foreseen: bool
+    fate: bool = False
+    """Its faces are -1, 0 and 1."""
+    result: str = ""
+    """What a roll in notation comes to: "2d6+1 = 8"."""
 
 
 class Passage(Struct, kw_only=True):
@@ -168,6 +178,8 @@ class Passage(Struct, kw_only=True):
     """Who wrote prose or talk, by the name that they had then."""
     voice: str | None = None
     """The character who speaks it."""
+    to: list[str] = []
+    """The names of those whom it was whispered to."""
     seat: Seat | None = None
     """That of the author, of whoever rolled, or of whoever made the move in a notice."""
     texts: list[str] = []
@@ -254,6 +266,8 @@ class Check(Struct):
     result: Literal["passed", "failed", "not checked"]
     message: str
     move: int | None = None
+    code: str | UnsetType = UNSET
+    """`state_changed`, if the installed rules rebuild another state than the table saw."""
 
 
 class Verdict(Struct, kw_only=True):
@@ -272,6 +286,14 @@ class OptionInfo(Struct):
     """What a new table is offered, if not the default."""
     at_one_keyboard: Any = None
     """What it is offered if its players share a terminal, if not the same."""
+
+
+class FileInfo(Struct):
+    key: str
+    title: str
+    help: str
+    needed: bool
+    """The game cannot start without it."""
 
 
 class GameInfo(Struct, kw_only=True):
@@ -293,6 +315,9 @@ class GameInfo(Struct, kw_only=True):
     hooks: list[str]
     house_rules: dict[str, str]
     dice: bool = True
+    files: list[FileInfo] = []
+    drop_in: bool = False
+    """Players can join and leave while it is on."""
 
     @property
     def player_count(self) -> str:

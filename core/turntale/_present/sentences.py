@@ -36,6 +36,21 @@ def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
             return f"{who} {does} {title}{given}"
         case "say":
             return f"{who}, as {move.voice}{given}" if move.voice else f"{who} narrates{given}"
+        case "talk" if move.secret:
+            whom = " and ".join(map(isolated, whispered_to(move, settings)))
+            return f"{who} whispers to {whom}: {value}" if shows_value else f"{who} whispers."
+        case "whispers":
+            return f"{who} turns whispers {'on' if value else 'off'}."
+        case "set":
+            return f"{who} changes {title if shows_value else 'something private'}."
+        case "join":
+            is_back = move.move not in settings.holders.get(move.seat or "", ())
+            return f"{who} {'returns to' if is_back else 'joins'} the table."
+        case "leave":
+            return f"{who} leaves the table."
+        case "timeout":
+            late = " and ".join(map(player, map(str, value))) if isinstance(value, list) else ""
+            return f"Time is up for {late}." if late else "Time is up."
         case "talk":
             return f"{who}, out of character{given}"
         case "restart":
@@ -58,13 +73,22 @@ def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
         case "handover":
             before, seat = settings.player_before(move.key, move.move), player(move.key)
             change = "gets a new link" if before == value else f"takes over from {isolated(before)}"
-            return f"{seat} {change} ({settings.opening.seats.get(move.key)})."
+            return f"{seat} {change} ({settings.titles.get(move.key)})."
         case "line":
             return f"A line is drawn, to be left out{given}"
         case "veil":
             return f"A veil is drawn, to stay off screen{given}"
-        case _:
+        case "fork":
             return f"Forked from {value['session']} at move {value['move']}, with new dice."
+    return "A newer Turntale made this move."
+
+
+def whispered_to(move: Move, settings: TableSettings) -> list[str]:
+    """Name those whom a move was whispered to, if it was."""
+    audience = move.words[0].to if move.kind == "talk" and move.words else None
+    return [settings.player_before(each.partition("@")[0], move.move) for each in audience or ()][
+        1:
+    ]
 
 
 def _edit(move: Move) -> str:

@@ -11,7 +11,6 @@ from turntale._engine.gate import Gate
 from turntale._engine.match import Match
 from turntale._engine.records import PLAY, Move, StoredEvent, encode
 from turntale._history.log import History
-from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
 from turntale._present import prefills
 from turntale._present.replies import (
@@ -25,6 +24,7 @@ from turntale._present.replies import (
 from turntale._present.story.edits import given_title
 from turntale._rules.actions import Ruling
 from turntale._rules.blame import guarded
+from turntale._rules.editables import with_ids
 from turntale._rules.errors import Fault, Misuse
 from turntale._rules.prompts.base import PromptInfo
 from turntale._rules.views import Block
@@ -62,11 +62,12 @@ def status_of(
         predictable=settings.seed.predictable,
         options=opening.options,
         house_rules=opening.house_rules,
-        seats=seats_of(settings),
+        seats=seats_of(state),
         lines=_boundaries(state, "line"),
         veils=_boundaries(state, "veil"),
         prompts=[PromptInfo(id=p.id, key=p.key, seat=p.seat, aside=p.aside) for p in last.open],
         problem=problem_of(state),
+        whispers=UNSET if settings.whispers else False,
     )
     shared = state.history.memo(last.move) if outline else None
     blocks: list[bytes] = []
@@ -95,6 +96,9 @@ def problem_of(state: SessionState) -> Problem | None:
     """Say why the session cannot be played, if it cannot."""
     if isinstance(state.match, Fault):
         return Problem("read_only", f"The session is read-only. {state.match.message}")
+    if state.match.halted:
+        mend = "Skip the turn to go on, or restart it once the game has been mended."
+        return Problem("turn_failed", f"This turn cannot begin. {state.match.mismatch} {mend}")
     if state.match.mismatch:
         message = (
             f"This turn no longer replays under the installed rules: {state.match.mismatch}. "
@@ -116,8 +120,12 @@ def timestamp(move: Move) -> str:
     return datetime.fromtimestamp(move.at, UTC).isoformat().replace("+00:00", "Z")
 
 
-def seats_of(settings: TableSettings) -> list[SeatInfo]:
-    seats = [SeatInfo(id_, settings.players[id_], t) for id_, t in settings.opening.seats.items()]
+def seats_of(state: SessionState) -> list[SeatInfo]:
+    settings = state.settings
+    seats = [
+        SeatInfo(id_, settings.players[id_], settings.titles[id_], away=not is_here)
+        for id_, is_here in state.attendance.items()
+    ]
     for seat in seats:
         holders = dict.fromkeys(settings.holders[seat.id].values())
         seat.earlier = [name for name in holders if name != seat.player]
@@ -140,7 +148,7 @@ def _add_game(
     # A move that is already stored must get its reply, even if the game cannot draw the table.
     try:
         for seat in status.seats:
-            seat.characters = characters_of(match, seat.id)
+            seat.characters = [] if seat.away else characters_of(match, seat.id)
         if gate.owner:
             raw = guarded(game.id, match.rules.book.codec.dump_state, match.state)
             status.state = msgspec.Raw(raw)
@@ -148,7 +156,8 @@ def _add_game(
             refused = prefills.refused_ruling(state, gate) if gate.seat and not outline else {}
             status.actions = guarded(game.id, list, _actions(match, gate, outline, refused))
         view = game.view or (lambda state, seat: ())
-        blocks = guarded(game.id, lambda: [encode(each) for each in view(match.state, gate.seat)])
+        seen_by = gate.seat if gate.seat in match.state.seats else None
+        blocks = guarded(game.id, lambda: list(map(encode, with_ids(view(match.state, seen_by)))))
         status.view = guarded(game.id, _decoded, [raw for raw in blocks if raw not in shared])
     except Fault as fault:
         status.problem = status.problem or Problem("view_failed", fault.message)
@@ -174,6 +183,7 @@ def _objection(state: SessionState, seat: str | None) -> int | None:
 
 
 def _prompts(state: SessionState, match: Match, gate: Gate, outline: bool) -> Iterator[PromptInfo]:
+    deadlines = {each.id: each.deadline for each in state.last.open}
     for question in match.questions:
         if not question.id:
             continue
@@ -188,7 +198,9 @@ def _prompts(state: SessionState, match: Match, gate: Gate, outline: bool) -> It
             prefills.give_back(info, prefills.earlier_answer(state, question))
         prefills.name_prefills(info)
         info.id, info.seat, info.aside = question.id, question.seat, question.aside
-        info.first_id = question.first_id or question.origin
+        info.first_id, info.action = question.first_id or question.origin, question.action
+        if question.limit and (deadline := deadlines.get(question.id)):
+            info.time_limit, info.due = deadline.seconds, deadline.due * bool(state.last.due)
         yield info
 
 
@@ -211,7 +223,7 @@ def _actions(
         if gate.seat is None:
             if seats := [seat for seat in match.state.seats if action._allows(seat)]:
                 yield ActionInfo(action.id, action.title, ruling, seats)
-        elif prompt := action._offer(match.state, gate.seat):
+        elif prompt := match.offer(action, gate.seat):
             offered = ActionInfo(action.id, action.title, ruling, [gate.seat])
             if not outline:
                 info = offered.prompt = prompt._info()

@@ -1,5 +1,6 @@
 """A session in a listing."""
 
+from turntale._engine.records import KINDS
 from turntale._history.log import History
 from turntale._history.state import SessionState
 from turntale._plugins.registry import Registry
@@ -22,7 +23,7 @@ def summary_of(history: History, registry: Registry) -> Summary:
         summary.move = history.head()
         state = SessionState.at(history, registry, summary.move)
         last, settings = state.last, state.settings
-        summary.game, summary.seats = settings.opening.game, seats_of(settings)
+        summary.game, summary.seats = settings.opening.game, seats_of(state)
         untitled = title_of(history.name, summary.game, settings.opening.title)
         summary.title = given_title(state, state.gate(None))[0] or untitled
         summary.at, summary.over, summary.paused = timestamp(last), not last.phase, settings.paused
@@ -43,8 +44,11 @@ def has_words(summary: Summary, words: list[str]) -> bool:
 
 def _has_same_rules(state: SessionState) -> bool:
     """Rules that made a session's last move can go on with it, so no replay is needed."""
-    played = (move.rules for move in state.history.play_backwards(state.line()) if move.rules)
+    opening = state.settings.opening
+    last = next((m for m in state.history.play_backwards(state.line()) if m.rules), None)
+    if last is None or last.detour or state.last.kind not in KINDS:
+        return False
     try:
-        return next(played, "") == state.rules.version
+        return last.rules == state.registry.rules(opening.game, opening.house_rules).version
     except Fault:
         return False

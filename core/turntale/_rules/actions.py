@@ -27,7 +27,8 @@ class Action(Struct, Generic[S, T]):
     """One prompt, and a function that records events from its answer.
 
     `prompt` may be a function of state and seat, which returns None while the action is not on
-    offer. `perform` may raise `Refused` or call `table.restart()`, but cannot ask anything.
+    offer. `perform` may raise `Refused` or call `table.restart()`. If the action `asks`, it is a
+    script, whose prompts and rolls are open beside the turn's. Otherwise it cannot ask anything.
     Without a `perform`, the answer has to be an event, and is recorded.
     `seats` limits who may act. Of a `private` action, other seats learn only that one was taken.
 
@@ -42,6 +43,7 @@ class Action(Struct, Generic[S, T]):
     seats: Sequence[Seat] | None = None
     private: bool = False
     public_labels: bool = False
+    asks: bool = False
 
     def _allows(self, seat: Seat) -> bool:
         return self.seats is None or seat in self.seats

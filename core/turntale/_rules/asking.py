@@ -1,12 +1,13 @@
 """How a script waits.
 
-A script suspends by yielding the questions that are open, and is resumed with the one that was
-answered. A question that is yielded again is the same open prompt, and keeps its id.
+A script suspends by yielding the questions that are open. It is resumed with the one that was
+answered; with a time limit that has run out; or with None, when the state has changed and it should
+look again at who is asked. A question that is yielded again is the same prompt, and keeps its id.
 """
 
 import types
-from collections.abc import Callable, Coroutine, Generator, Mapping, Sequence
-from typing import Any, Generic, Literal, TypeAlias, TypeVar
+from collections.abc import Callable, Coroutine, Generator, Iterable, Mapping
+from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar
 
 from msgspec import Struct
 
@@ -14,6 +15,7 @@ from turntale._rules.errors import Misuse
 from turntale._rules.models import Seat, State
 from turntale._rules.prompts.base import Prompt
 
+T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 _Asked: TypeAlias = Prompt[Any] | Callable[[Any], Prompt[Any]]
@@ -28,19 +30,29 @@ class Reply(Struct, Generic[T_co], frozen=True):
     value: T_co
 
 
+class TimeLimit(Struct, eq=False):
+    """The time that some questions share. The engine gives it a name."""
+
+    seconds: int
+    name: str = ""
+
+
 class Question(Struct, eq=False):
     """A prompt that is open to one seat. The engine fills in the id and the answer."""
 
     seat: Seat
     prompt: Prompt[Any]
     source: Callable[[Any], Prompt[Any]] | None
-    """What made `prompt` from the state, to be called again after each action."""
+    """What made `prompt` from the state, to be called again whenever that has changed."""
     secrecy: Secrecy = ""
     aside: bool = False
     put_to_all: bool = False
     """Every seat has this same sealed prompt, so its labels are no secret."""
     presumed: bool = False
     """It is answered with a yes at once, which its seat can undo."""
+    limit: TimeLimit | None = None
+    action: int = 0
+    """The move that began the action that asks it, or 0 if the turn's script does."""
     id: str = ""
     origin: str = ""
     """The id under which it first opened, by which an undo knows that it stayed open."""
@@ -49,53 +61,143 @@ class Question(Struct, eq=False):
     stored: Any = None
     value: Any = None
     move: int = 0
+    """The move that answered it, once one has."""
 
     def reply(self) -> Reply[Any]:
         return Reply(self.seat, self.prompt.key, self.value)
 
 
-def put(
-    asked: _Asked | Mapping[Seat, _Asked],
-    seat: Seat,
-    state: State,
-    secrecy: Secrecy = "",
-    aside: bool = False,
-) -> Question:
-    """Put to a seat a prompt, a function of state that makes one, or its own of either."""
-    if isinstance(asked, Prompt):
-        return Question(seat, asked, None, secrecy, aside)
-    if isinstance(asked, Mapping):
-        return put(asked[seat], seat, state, secrecy, aside)
-    if not callable(asked):
-        raise Misuse(f"ask with a prompt, such as Text(key, title), not a {type(asked).__name__}")
-    return Question(seat, asked(state), asked, secrecy, aside)
-
-
 Questions: TypeAlias = tuple[Question, ...]
+Resumption: TypeAlias = Question | TimeLimit | None
+
+
+class SeatIsEmpty(BaseException):
+    """The script needs someone who has left, so it ends there. It cannot catch this."""
+
+
+class Attendance(Protocol):
+    state: State
+
+    def has_left(self, seat: Seat) -> bool: ...
+
+
+class Poll:
+    """A prompt that is put to some seats. If a function of state names them, they can change."""
+
+    __slots__ = ("_aside", "_asked", "_seats", "_secrecy", "_table", "presumed", "questions")
+
+    def __init__(
+        self, table: Attendance, seats: Any, asked: Any, secrecy: Secrecy = "", aside: bool = False
+    ) -> None:
+        self.questions: dict[Seat, Question] = {}
+        self.presumed: Iterable[Seat] = ()
+        self._seats = seats if callable(seats) else each_of(seats)
+        self._table, self._asked, self._secrecy, self._aside = table, asked, secrecy, aside
+
+    def unanswered(self) -> Questions:
+        state, before = self._table.state, self.questions
+        seats = each_of(self._seats(state)) if callable(self._seats) else self._seats
+        self.questions, waiting = {}, []
+        for seat in seats:
+            if not self._table.has_left(seat):
+                question = self.questions[seat] = before.get(seat) or self._put(self._asked, seat)
+                if not question.move:
+                    waiting.append(question)
+        if before:  # An answer stands, even if whoever gave it has gone.
+            self.questions |= {seat: each for seat, each in before.items() if each.move}
+        return tuple(waiting)
+
+    def is_deserted(self, has_asides: bool) -> bool:
+        """With nobody to ask, say whether that is because they have left."""
+        return not has_asides if callable(self._seats) else bool(self._seats)
+
+    def _put(self, asked: _Asked | Mapping[Seat, _Asked], seat: Seat) -> Question:
+        state = self._table.state
+        if isinstance(asked, Prompt):
+            question = Question(seat, asked, None, self._secrecy, self._aside)
+        elif isinstance(asked, Mapping):
+            return self._put(asked[seat], seat)
+        elif callable(asked):
+            question = Question(seat, asked(state), asked, self._secrecy, self._aside)
+        else:
+            given = type(asked).__name__
+            raise Misuse(f"ask with a prompt, such as Text(key, title), not a {given}")
+        question.presumed = seat in self.presumed
+        if self._secrecy == "sealed" and not isinstance(self._asked, Mapping):
+            seats = self._seats(state) if callable(self._seats) else self._seats
+            question.put_to_all = set(each_of(seats)) >= set(state.seats)
+        return question
+
+
+def each_of(seats: Seat | Iterable[Seat]) -> tuple[Seat, ...]:
+    return (seats,) if isinstance(seats, str) else tuple(seats)
 
 
 @types.coroutine
-def one_of(questions: Questions) -> Generator[Questions, Question, Question]:
-    """Suspend until one of the questions is answered, and return it."""
+def _suspend(questions: Questions) -> Generator[Questions, Resumption, Resumption]:
     return (yield questions)
 
 
-async def all_of(questions: Sequence[Question]) -> None:
-    """Suspend until all the questions are answered, in whatever order."""
-    waiting = list(questions)
-    while waiting:
-        waiting.remove(await one_of(tuple(waiting)))
+def _asides(polls: Iterable[Poll]) -> Questions:
+    return tuple([question for poll in polls for question in poll.unanswered()])
 
 
-async def cut_short(part: Coroutine[Any, Any, object], interrupts: Questions) -> Question | None:
-    """Run `part` with `interrupts` open beside its own questions. Return the one that ended it."""
-    answered = None
+async def one_of(awaited: Poll, *asides: Poll) -> Question:
+    """Wait until one question is answered, and return it."""
+    while True:
+        questions, others = awaited.unanswered(), _asides(asides) if asides else ()
+        if not questions and awaited.is_deserted(bool(others)):
+            raise SeatIsEmpty
+        if isinstance(answered := await _suspend(questions + others), Question):
+            return answered
+
+
+async def all_of(poll: Poll) -> list[Question]:
+    """Wait until all have answered, in whatever order, or time is up. Return those who have."""
+    while waiting := poll.unanswered():
+        if isinstance(await _suspend(waiting), TimeLimit):
+            break
+    return [question for question in poll.questions.values() if question.move]
+
+
+async def any_says(poll: Poll, value: bool) -> bool:
+    """Wait until someone gives this answer, or all have given the other."""
+    while waiting := poll.unanswered():
+        if isinstance(answered := await _suspend(waiting), Question) and answered.value == value:
+            return True
+    return False
+
+
+async def cut_short(part: Coroutine[Any, Any, object], polls: list[Poll]) -> Question | None:
+    """Run `part` with `polls` open beside its own questions. Return the answer that ended it."""
+    resumed: Resumption = None
     try:
         while True:
-            answered = await one_of(part.send(answered) + interrupts)
-            if answered in interrupts:
-                return answered
+            interrupts = _asides(polls)
+            resumed = await _suspend(part.send(resumed) + interrupts)
+            if isinstance(resumed, Question) and resumed in interrupts:
+                return resumed
     except StopIteration:
         return None
+    finally:
+        part.close()
+
+
+async def timed(part: Coroutine[Any, Any, T], limit: TimeLimit) -> T | None:
+    """Run `part` under a time limit. Once that has run out, it may finish, but ask nothing more."""
+    resumed: Resumption = None
+    try:
+        while True:
+            questions = part.send(resumed)
+            if resumed is limit:
+                return None
+            for question in questions:
+                if question.limit not in (None, limit):
+                    raise Misuse("one `within` cannot be inside another")
+                question.limit = limit
+            resumed = await _suspend(questions)
+    except StopIteration as finished:
+        result: T = finished.value
+        return result
     finally:
         part.close()

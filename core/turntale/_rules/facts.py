@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from turntale._rules.dice import spelt_face
 from turntale._rules.models import Event, Seat
 from turntale._rules.words import player
 
@@ -30,17 +31,25 @@ class GameEnded(Fact, name="game_ended", mechanic=True):
         return "The game is over."
 
 
-class Rolled(Fact, name="rolled", mechanic=True):
+class Rolled(Fact, name="rolled", mechanic=True, omit_defaults=True):
     seat: Seat
     faces: list[int]
     sides: int
     manual: bool
     chance: str
     """Which use of chance this was: the turn's serial, the stream, and the count within it."""
+    fate: bool = False
+    result: str = ""
+    """On the last roll of a notation, what it all comes to: "2d6+1 = 8"."""
+
+    @property
+    def shown(self) -> list[int]:
+        return [face - 2 * self.fate for face in self.faces]
 
     def tell(self, state: object) -> str:
-        faces = " ".join(map(str, self.faces)) or "no dice"
-        return f"{player(self.seat)} rolls {faces}{' by hand' if self.manual else ''}."
+        faces = " ".join(spelt_face(face, self.fate) for face in self.shown) or "no dice"
+        result = self.result and f": {self.result}"
+        return f"{player(self.seat)} rolls {faces}{' by hand' * self.manual}{result}."
 
 
 class Drew(Fact, name="drew", mechanic=True):
@@ -49,6 +58,8 @@ class Drew(Fact, name="drew", mechanic=True):
     picks: list[int]
     size: int
     chance: str
+    what: str = ""
+    """A digest of the things that were picked. It is keyed by the seed, so it confirms no guess."""
 
     def tell(self, state: object) -> str:
         return f"Drew {len(self.picks)} of {self.size} at random."

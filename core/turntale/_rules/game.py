@@ -1,6 +1,6 @@
 """The declaration that ties a game together."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from random import Random
 from typing import Any, Final, Generic
@@ -8,9 +8,11 @@ from typing import Any, Final, Generic
 from msgspec import Struct
 
 from turntale._rules.actions import Action
+from turntale._rules.files.declared import File
 from turntale._rules.models import S, Seat
 from turntale._rules.phases import Phase, Rounds
 from turntale._rules.prompts.base import Prompt
+from turntale._rules.table import Table
 from turntale._rules.views import Block
 
 
@@ -35,6 +37,17 @@ class Setup(Struct, Generic[S]):
     id: str
     title: str
     answers: Callable[[S], Iterable[tuple[Seat, str, object]]]
+
+
+class DropIn(Struct, Generic[S]):
+    """Lets players join and leave while a game is on. Either function may raise `Refused`.
+
+    `welcome` runs once the newcomer is seated, and may ask, as an action does. `farewell` runs
+    just before a seat is left, and cannot ask.
+    """
+
+    welcome: Callable[[Table[S], Seat], Awaitable[None] | None] | None = None
+    farewell: Callable[[Table[S], Seat], Awaitable[None] | None] | None = None
 
 
 class Game(Struct, Generic[S], kw_only=True):
@@ -63,6 +76,10 @@ class Game(Struct, Generic[S], kw_only=True):
     """Whether it rolls any. If not, nobody is asked who rolls."""
     characters: Callable[[S, Seat], Sequence[str]] | None = None
     """The names of the characters that everyone knows a seat to play."""
+    files: Sequence[File[Any]] = ()
+    drop_in: DropIn[S] | None = None
+    open_ended: bool = False
+    """It has no ending of its own, so tests play it only for a while."""
     actions: Sequence[Action[S, Any]] = ()
     hooks: Sequence[Callable[..., object]] = ()
     """The game's `@resolution` functions."""

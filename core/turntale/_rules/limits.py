@@ -9,3 +9,12 @@ NESTING = 32
 EVENTS_IN_A_MOVE = 10_000
 TURNS_IN_A_MOVE = 1_000
 STORED_LINE_BYTES = 64 * 2**20
+
+FILE_BYTES = 8 * 2**20
+FILES = 5
+"""With so many of the largest size, a session's first move still fits a line of an archive."""
+UNPACKED_BYTES = 64 * 2**20
+ROWS = 50_000
+CELLS = 2_000_000
+"""Counting the empty ones above and to the left of any that is filled."""
+LONGEST_WAIT_SECONDS = 366 * 24 * 3600

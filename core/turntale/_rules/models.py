@@ -45,7 +45,13 @@ class Model(msgspec.Struct, metaclass=_ModelType):
     _declared: ClassVar[dict[str, Any]]
 
 
-class State(Model):
+class _WithFiles:
+    """Holds a session's parsed files beside its state's fields, so that they are never stored."""
+
+    __slots__ = ("_files",)
+
+
+class State(Model, _WithFiles):
     """All that a game remembers. Every field but `seats` needs a default.
 
     It must be a tree: no sets, and no object reachable by two paths.

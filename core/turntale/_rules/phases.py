@@ -30,7 +30,8 @@ class Phase(Repeating[S]):
     """A script, and how often it runs. Each run is a turn.
 
     With `each`, a round is a turn for each of those seats, and the script is given the seat.
-    `name` is stored, and defaults to the script's own; `title` heads the turn in the story.
+    `name` is stored, and defaults to the script's own; `title` heads the turn in the story, with
+    the turn's number in place of `{turn}`.
     """
 
     script: Script[S]

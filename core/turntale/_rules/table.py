@@ -1,14 +1,24 @@
 """The table: all that a script or an action can do."""
 
 from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
+from datetime import timedelta
+from math import ceil
 from typing import Any, Generic, ParamSpec, Protocol, TypeAlias, TypeVar, overload
 
-from turntale._rules.asking import Questions, Reply, Secrecy, all_of, cut_short, one_of, put
+import msgspec
+
+from turntale._rules import asking, decks, limits
+from turntale._rules.asking import Attendance, Poll, Reply, TimeLimit, each_of
+from turntale._rules.changes import FieldSet
+from turntale._rules.decks import CardsMoved, Deck
+from turntale._rules.dice import Throw, read_notation
 from turntale._rules.errors import Misuse
 from turntale._rules.facts import AnswersRevealed, Drew, Rolled, Told, TurnStarted, WordsRevealed
-from turntale._rules.models import Audience, Event, S, Seat
+from turntale._rules.models import Audience, Event, Model, S, Seat
+from turntale._rules.paths import path_to
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.prompts.numbers import Dice
+from turntale._rules.random_tables import RandomTable
 from turntale._rules.words import words_in
 
 T = TypeVar("T")
@@ -17,34 +27,30 @@ V = TypeVar("V")
 P = ParamSpec("P")
 
 Seats: TypeAlias = Seat | Iterable[Seat]
+Who: TypeAlias = Seats | Callable[[S], Seats]
+"""Those who are asked. A function of state is evaluated again whenever that has changed."""
 Asked: TypeAlias = Prompt[T] | Callable[[S], Prompt[T]]
 """A prompt, or a function of state that is evaluated again after each action."""
-Offer: TypeAlias = tuple[Seats, Asked[T, S] | Mapping[Seat, Asked[T, S]]]
+Offer: TypeAlias = tuple[Who[S], Asked[T, S] | Mapping[Seat, Asked[T, S]]]
 
 
-class Referee(Protocol):
+class Referee(Attendance, Protocol):
     """What the table needs of the engine."""
 
     turn: TurnStarted | None
 
+    @property
+    def in_action(self) -> bool: ...
     def record(self, event: Event[Any], to: Audience) -> None: ...
-
     def record_as(self, event: Event[Any], to: Audience, text: str, mechanic: bool) -> None: ...
-
     def head(self, title: str, scene: str | None) -> None: ...
-
     def check_seated(self, seat: Seat, what: str) -> None: ...
-
     def wants_real_dice(self) -> bool: ...
-
     def next_chance(self) -> str: ...
-
     def roll(self, chance: str, /, count: int, sides: int) -> list[int]: ...
-
     def pick(self, chance: str, /, count: int, size: int) -> list[int]: ...
-
+    def digest(self, chance: str, things: object, /) -> str: ...
     def resolve(self, hook: Callable[..., object], args: Any, kwargs: Any) -> Any: ...
-
     def restart_after_action(self, skip: bool) -> None: ...
 
 
@@ -68,103 +74,99 @@ class Table(Generic[S]):
 
     async def ask(self, seat: Seat, prompt: Asked[T, S], *, private: bool = False) -> T:
         """Ask one seat. Others see neither a `private` prompt nor its answer."""
-        question = put(prompt, seat, self.state, "private" if private else "")
-        value: T = (await one_of((question,))).value
+        poll = Poll(self._referee, (seat,), prompt, "private" if private else "")
+        value: T = (await asking.one_of(poll)).value
         return value
 
     async def together(
         self,
-        seats: Seats,
+        seats: Who[S],
         prompt: Asked[T, S] | Mapping[Seat, Asked[T, S]],
         *,
         private: bool = False,
     ) -> dict[Seat, T]:
         """Ask several seats at once, and wait for them all. A mapping gives each its own prompt."""
-        questions = self._put_to_each(seats, prompt, "private" if private else "")
-        await all_of(questions)
-        return {question.seat: question.value for question in questions}
+        poll = Poll(self._referee, seats, prompt, "private" if private else "")
+        return {question.seat: question.value for question in await asking.all_of(poll)}
 
     async def sealed(
-        self, seats: Seats, prompt: Asked[T, S] | Mapping[Seat, Asked[T, S]]
+        self, seats: Who[S], prompt: Asked[T, S] | Mapping[Seat, Asked[T, S]]
     ) -> dict[Seat, T]:
         """Ask several seats at once. Only its own seat sees an answer, until the last is in."""
-        questions = self._put_to_each(seats, prompt, "sealed")
-        is_same = not isinstance(prompt, Mapping)
-        for each in questions:
-            each.put_to_all = is_same and len(questions) == len(self.state.seats)
-        await all_of(questions)
+        questions = await asking.all_of(Poll(self._referee, seats, prompt, "sealed"))
         answers = {question.seat: question.stored for question in questions}
         self.record(AnswersRevealed(answers=answers, moves=[each.move for each in questions]))
         return {question.seat: question.value for question in questions}
 
     @overload
-    async def first(self, awaited: Offer[T, S], /) -> Reply[T]: ...
+    async def first(self, awaited: Offer[S, T], /) -> Reply[T]: ...
 
     @overload
-    async def first(self, awaited: Offer[T, S], aside: Offer[U, S], /) -> Reply[T | U]: ...
+    async def first(self, awaited: Offer[S, T], aside: Offer[S, U], /) -> Reply[T | U]: ...
 
     @overload
     async def first(
-        self, awaited: Offer[T, S], aside: Offer[U, S], other: Offer[V, S], /
+        self, awaited: Offer[S, T], aside: Offer[S, U], other: Offer[S, V], /
     ) -> Reply[T | U | V]: ...
 
     @overload
-    async def first(self, awaited: Offer[Any, S], /, *asides: Offer[Any, S]) -> Reply[Any]: ...
+    async def first(self, awaited: Offer[S, Any], /, *asides: Offer[S, Any]) -> Reply[Any]: ...
 
-    async def first(self, awaited: Offer[Any, S], /, *asides: Offer[Any, S]) -> Reply[Any]:
+    async def first(self, awaited: Offer[S, Any], /, *asides: Offer[S, Any]) -> Reply[Any]:
         """Open some `(seats, prompt)` offers, and take whichever answer comes first.
 
         The table shows as waiting for the first offer; the rest are things that seats may also do.
         Those are left out while they have no legal answer.
         """
-        questions = self._put_to_each(*awaited, "") + self._put_aside(asides)
-        return (await one_of(questions)).reply()
+        poll = Poll(self._referee, *awaited)
+        return (await asking.one_of(poll, *self._asides(asides))).reply()
 
     async def agree(
-        self, seats: Seats, prompt: Asked[bool, S], *, anyone: bool = False, presumed: Seats = ()
+        self, seats: Who[S], prompt: Asked[bool, S], *, anyone: bool = False, presumed: Seats = ()
     ) -> bool:
         """Put a proposal to seats. One no sinks it; or with `anyone`, one yes carries it.
 
         The yes of the `presumed` seats is taken as given. They are asked only if they object.
         """
-        waiting = list(self._put_to_each(seats, prompt, ""))
-        given = set(_each(presumed))
-        for question in waiting:
-            question.presumed = question.seat in given
-        while waiting:
-            answered = await one_of(tuple(waiting))
-            if answered.value == anyone:
-                return anyone
-            waiting.remove(answered)
-        return not anyone
+        poll = Poll(self._referee, seats, prompt)
+        poll.presumed = each_of(presumed)
+        return await asking.any_says(poll, anyone) == anyone
 
     async def interruptible(
-        self, part: Coroutine[Any, Any, object], *interrupts: Offer[T, S]
+        self, part: Coroutine[Any, Any, object], *interrupts: Offer[S, T]
     ) -> Reply[T] | None:
         """Run `part` of a script while some offers stay open. An answer to one ends the part.
 
         Returns that answer, or None if the part ran to its end.
         """
-        answered = await cut_short(part, self._put_aside(interrupts))
+        answered = await asking.cut_short(part, self._asides(interrupts))
         return answered.reply() if answered else None
 
-    def _put_to_each(self, seats: Seats, asked: Any, secrecy: Secrecy) -> Questions:
-        return tuple([put(asked, seat, self.state, secrecy) for seat in _each(seats)])
+    async def within(self, limit: float | timedelta, part: Coroutine[Any, Any, T]) -> T | None:
+        """Give any way of asking, or any `part` of a script, a time limit in seconds.
 
-    def _put_aside(self, offers: Iterable[Offer[Any, S]]) -> Questions:
-        return tuple(
-            [
-                put(asked, seat, self.state, aside=True)
-                for seats, asked in offers
-                for seat in _each(seats)
-            ]
-        )
+        Returns what it does, or None if time runs out. Then `together` and `sealed` still give
+        the answers that are in.
+        """
+        seconds = ceil(limit.total_seconds() if isinstance(limit, timedelta) else limit)
+        if not 1 <= seconds <= limits.LONGEST_WAIT_SECONDS:
+            part.close()
+            raise Misuse("a time limit is from a second to a year")
+        return await asking.timed(part, TimeLimit(seconds))
+
+    def _asides(self, offers: Iterable[Offer[S, Any]]) -> list[Poll]:
+        return [Poll(self._referee, seats, asked, aside=True) for seats, asked in offers]
 
     # Recording
 
     def record(self, event: Event[S], *, to: Seats | None = None) -> None:
         """Store an event and apply it. With `to`, only those seats see it in the log."""
         self._referee.record(event, _audience(to))
+
+    def set(self, model: Model, field: str, value: object, *, to: Seats | None = None) -> None:
+        """Set one field of the state, or of a model in it, with no event class of your own."""
+        path, plain = path_to(model, self.state), msgspec.to_builtins(value)
+        self._referee.record(FieldSet(path=path, field=field, value=plain), _audience(to))
 
     def tell(self, sentence: str, *, to: Seats | None = None, mechanic: bool = False) -> None:
         """Add a sentence to the log and the story, changing no state."""
@@ -197,18 +199,44 @@ class Table(Generic[S]):
         """
         if count < 0 or sides < 1:
             raise Misuse("a roll needs a count of 0 or more, and dice with a side or more")
+        rolled = await self._roll(seat, Dice("roll", "", count, sides, help=why), to is not None)
+        self.record(rolled, to=to)
+        return rolled.faces
+
+    async def throw(
+        self, seat: Seat, dice: str, *, why: str = "", to: Seats | None = None
+    ) -> Throw:
+        """Roll dice that are written as `2d6+1`, `4dF` or `3d6kh2`. Bad notation is `Refused`."""
+        notation, audience = read_notation(dice), _audience(to)
+        total, faces = notation.modifier, []
+        for left, term in zip(range(len(notation.terms), 0, -1), notation.terms, strict=True):
+            asked = Dice("roll", "", term.count, term.sides, term.fate, help=why)
+            rolled = await self._roll(seat, asked, audience is not None)
+            total += term.total(rolled.faces)
+            faces += rolled.shown
+            if left == 1 and faces != [total]:
+                rolled.result = f"{notation.text} = {total}"
+            self.record(rolled, to=audience)
+        return Throw(total, faces)
+
+    async def consult(
+        self, seat: Seat, table: RandomTable[T], *, why: str = "", to: Seats | None = None
+    ) -> T:
+        """Roll on a random table, and return the entry."""
+        return table.entry((await self.throw(seat, table.dice, why=why, to=to)).total)
+
+    async def _roll(self, seat: Seat, dice: Dice, private: bool) -> Rolled:
         self._referee.check_seated(seat, "dice were rolled for")
         chance = self._referee.next_chance()
-        manual = count > 0 and self._referee.wants_real_dice()
+        manual = dice.count > 0 and self._referee.wants_real_dice()
         if manual:
-            dice = Dice("roll", f"Roll {count}d{sides}", count, sides, help=why)
-            faces = await self.ask(seat, dice, private=to is not None)
+            dice.title = f"Roll {dice.count}d{'F' if dice.fate else dice.sides}"
+            faces = await self.ask(seat, dice, private=private)
         else:
-            faces = self._referee.roll(chance, count, sides)
-        self.record(
-            Rolled(seat=seat, faces=faces, sides=sides, manual=manual, chance=chance), to=to
+            faces = self._referee.roll(chance, dice.count, dice.sides)
+        return Rolled(
+            seat=seat, faces=faces, sides=dice.sides, manual=manual, chance=chance, fate=dice.fate
         )
-        return faces
 
     def draw(self, things: Sequence[T]) -> T:
         """Return one of `things` at random. No seat sees which until an event tells it."""
@@ -223,8 +251,50 @@ class Table(Generic[S]):
     def _pick(self, things: Sequence[T], count: int) -> list[T]:
         chance = self._referee.next_chance()
         picks = self._referee.pick(chance, count, len(things))
-        self.record(Drew(picks=picks, size=len(things), chance=chance), to=())
-        return [things[place] for place in picks]
+        picked = [things[place] for place in picks]
+        what = self._referee.digest(chance, picked)
+        self.record(Drew(picks=picks, size=len(things), chance=chance, what=what), to=())
+        return picked
+
+    # Cards
+
+    def deal(self, deck: Deck, cards: Iterable[str], *, to: Seat | None = None) -> str:
+        """Deal one of the `cards` that are left in a deck: face up, or into the hand of a seat.
+
+        A restart puts it back on top, so the turn deals the same card again.
+        """
+        if not (left := deck.left(cards)):
+            raise Misuse("the deck is empty. Look at `deck.left(cards)` before dealing")
+        card = self.draw(left)  # Even if one lies on top, so that later chance keeps its place.
+        on_top = [each for each in deck.places.get(decks.TOP, ()) if each in left]
+        card, start = (on_top[-1], decks.TOP) if on_top else (card, decks.PILE)
+        self._move_cards(deck, [card], start, to or decks.TABLE)
+        return card
+
+    def give(self, deck: Deck, card: str, to: Seat | None, *, by: Seat | None = None) -> None:
+        """Move a card that is in play to a seat's hand, or with None, lay it face up.
+
+        `by` says whose it is, in a deck with several alike.
+        """
+        self._move_cards(deck, [card], deck._place_of(card, by), to or decks.TABLE)
+
+    def discard(self, deck: Deck, card: str, *, by: Seat | None = None) -> None:
+        """Put a card that is in play on the discard pile, face up."""
+        self._move_cards(deck, [card], deck._place_of(card, by), decks.DISCARDS)
+
+    def reshuffle(self, deck: Deck) -> None:
+        """Put a deck's discards back among the cards that are left."""
+        self._move_cards(deck, deck.discards, decks.DISCARDS, decks.PILE)
+
+    def _move_cards(self, deck: Deck, cards: list[str], start: str, end: str) -> None:
+        """Everyone sees a card that is face up at either end. Else only those who hold it do."""
+        is_open = not {start, end}.isdisjoint((decks.TABLE, decks.DISCARDS))
+        holders = tuple(place for place in (start, end) if place not in (decks.PILE, decks.TOP))
+        turn = self._referee.turn
+        serial = turn.serial if turn and not self._referee.in_action else 0
+        path = path_to(deck, self.state)
+        moved = CardsMoved(deck=path, cards=cards, start=start, end=end, turn=serial)
+        self._referee.record(moved, None if is_open else holders)
 
     # Deciding
 
@@ -238,9 +308,5 @@ class Table(Generic[S]):
         self._referee.restart_after_action(skip)
 
 
-def _each(seats: Seats) -> Iterable[Seat]:
-    return (seats,) if isinstance(seats, str) else seats
-
-
 def _audience(to: Seats | None) -> Audience:
-    return None if to is None else tuple(_each(to))
+    return None if to is None else each_of(to)

@@ -1,9 +1,24 @@
 """The blocks that a game's view is made of. Front ends draw them."""
 
-from collections.abc import Sequence
-from typing import TypeAlias
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
+
+from turntale._rules.models import Seat
+
+
+class Editable(Struct, omit_defaults=True):
+    """Lets players change a `field` of a `model` in the state, from the block that shows it.
+
+    The field holds an `int`, `Words` or a list of `Words`. `by` limits which seats may change it.
+    What a front end gets has an `id` in place of the model and the field.
+    """
+
+    model: Any = None
+    field: str = ""
+    by: Sequence[Seat] | None = None
+    id: str = ""
 
 
 class _Block(Struct, tag_field="kind"):
@@ -11,9 +26,10 @@ class _Block(Struct, tag_field="kind"):
 
 
 class Fields(_Block, tag="fields"):
-    """Labelled values, in order."""
+    """Labelled values, in order. Those whose labels are in `edit` can be changed."""
 
     values: Sequence[tuple[str, str]]
+    edit: Mapping[str, Editable] | UnsetType = UNSET
 
 
 class Item(Struct):
@@ -29,13 +45,15 @@ class Items(_Block, tag="items"):
     """A list, or a tree."""
 
     items: Sequence[Item]
+    edit: Editable | UnsetType = UNSET
 
 
 class Track(_Block, tag="track"):
     """A count out of `size` boxes, which `value` may pass; or, as a `ring`, a place on a cycle.
 
     On a ring `value` is the step that the marker is on, from 0. `marks` name some steps.
-    A `tally` has no goal, so its `size` is only the boxes that are drawn.
+    A `tally` has no goal, so its `size` is only the boxes that are drawn. `min` is how far it can
+    go below zero.
     """
 
     value: int
@@ -44,6 +62,8 @@ class Track(_Block, tag="track"):
     ring: bool = False
     marks: Sequence[tuple[int, str]] = []
     tally: bool = False
+    min: int = 0
+    edit: Editable | UnsetType = UNSET
 
 
 class Token(Struct):

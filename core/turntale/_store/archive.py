@@ -34,12 +34,13 @@ class _Text(Struct, forbid_unknown_fields=True):
     salt: str | None
 
 
-class _MoveLine(Struct, forbid_unknown_fields=True):
+class _MoveLine(Struct, forbid_unknown_fields=True, omit_defaults=True):
     move: int
     hash: str
     nonce: str
     body: Raw
     words: list[_Text]
+    files: dict[str, bytes] = {}
 
 
 class Archive(NamedTuple):
@@ -54,7 +55,7 @@ def write(header: Header, records: Iterable[Record]) -> Iterator[str]:
     for record in records:
         entry = record.entry
         words = [_Text(text.id, text.text, text.salt) for text in record.texts]
-        line = _MoveLine(entry.move, entry.hash, entry.nonce, Raw(entry.body), words)
+        line = _MoveLine(entry.move, entry.hash, entry.nonce, Raw(entry.body), words, record.files)
         yield encode(line).decode() + "\n"
 
 
@@ -136,7 +137,7 @@ def _record(text: str, before: str) -> Record:
     audiences = {written.id: written.to for written in move.words}
     amends = move.key if move.kind == "amend" else None
     texts = [StoredText(w.id, w.text, w.salt, audiences.get(w.id), amends) for w in line.words]
-    return Record(ChainEntry(line.move, line.hash, line.nonce, body), move, texts)
+    return Record(ChainEntry(line.move, line.hash, line.nonce, body), move, texts, line.files)
 
 
 def bad_line(line: int, why: str) -> Refused:

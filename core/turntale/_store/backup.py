@@ -17,12 +17,16 @@ from sqlalchemy.exc import DataError, IntegrityError, ProgrammingError
 from turntale._engine.records import encode
 from turntale._rules.errors import Refused
 from turntale._store.database import Database
-from turntale._store.tables import FORMAT, Row
+from turntale._store.tables import FORMAT, StoredRow
 
 _Progress: TypeAlias = Callable[[int, int], None]
 
 _PAGE = 500
-_STORE, _SESSIONS = Row.metadata.tables["turntale_secret"], Row.metadata.tables["turntale_sessions"]
+_FILES = StoredRow.metadata.tables["turntale_files"]
+_STORE, _SESSIONS = (
+    StoredRow.metadata.tables["turntale_secret"],
+    StoredRow.metadata.tables["turntale_sessions"],
+)
 _OF_THIS_FILE = ("strikes", "scrubbed", "restores")
 """These are about one database's own files, so they stay with it."""
 
@@ -38,12 +42,12 @@ def write(db: Database, progress: _Progress | None) -> Iterator[str]:
 def _contents(db: Database, progress: _Progress | None) -> Iterator[object]:
     yield {"turntale_backup": FORMAT}
     with db.snapshot() as connection:
-        tables, done = Row.metadata.sorted_tables, 0
+        tables, done = StoredRow.metadata.sorted_tables, 0
         total = sum(_count(connection, table) for table in tables)
         for table in tables:
             columns = [each for each in table.c if each.name not in _OF_THIS_FILE]
             yield {"table": str(table.name), "columns": [str(each.name) for each in columns]}
-            page = first = select(*columns).order_by(*table.primary_key).limit(_PAGE)
+            page = first = select(*columns).order_by(*table.primary_key).limit(_page_of(table))
             if "session" in table.c:  # A row of no session at all could not be restored.
                 page = first = first.where(_has_session(table))
             while rows := connection.execute(page).all():
@@ -69,7 +73,7 @@ def restore(db: Database, lines: Iterable[str], replace: bool, progress: _Progre
                 raise Refused(message, "not_confirmed")
             own = _emptied(connection)
             for table, run in groupby(_rows(map(msgspec.json.decode, spool)), lambda pair: pair[0]):
-                while page := [row for _, row in islice(run, _PAGE)]:
+                while page := [row for _, row in islice(run, _page_of(table))]:
                     _insert(connection, table, page)
                     if progress:
                         progress(spool.tell(), size)
@@ -84,7 +88,7 @@ def _emptied(connection: Connection) -> dict[str, int]:
     """Delete every row. Return what stays with this database, with one more restore counted."""
     row = connection.execute(select(*(_STORE.c[name] for name in _OF_THIS_FILE))).first()
     own = Counter({name: n for name, n in (row._asdict() if row else {}).items() if type(n) is int})
-    for table in reversed(Row.metadata.sorted_tables):
+    for table in reversed(StoredRow.metadata.sorted_tables):
         connection.execute(delete(table))
     return own + Counter(restores=1)
 
@@ -102,8 +106,8 @@ def _rows(values: Iterable[Any]) -> Iterator[tuple[Table, dict[str, Any]]]:
     columns: list[object] = []
     for number, value in values:
         match value:
-            case {"table": str(name), "columns": [*columns]} if name in Row.metadata.tables:
-                table = Row.metadata.tables[name]
+            case {"table": str(name), "columns": [*columns]} if name in StoredRow.metadata.tables:
+                table = StoredRow.metadata.tables[name]
             case [*row] if table is not None and len(row) == len(columns):
                 yield table, dict(zip(map(str, columns), row, strict=True))
             case _:
@@ -147,6 +151,10 @@ def _numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
         yield from ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     except UnicodeDecodeError:
         raise _bad("The file is not UTF-8 text") from None
+
+
+def _page_of(table: Table) -> int:
+    return 1 if table is _FILES else _PAGE
 
 
 def _has_session(table: Table) -> Any:

@@ -4,13 +4,14 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Engine, Executable, Insert, inspect
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from turntale._rules.errors import Fault
-from turntale._store.tables import FORMAT, FORMAT_TABLE
+from turntale._store.tables import FORMAT, FORMAT_TABLE, StoredRow
 
 T = TypeVar("T")
 
@@ -174,6 +175,10 @@ class Database:
         """Run a statement that is built only once, and return how many rows it added."""
         counting = {"preserve_rowcount": True}
         return connection.execute(statement, rows, execution_options=counting).rowcount
+
+    def upsert(self, table: type[StoredRow]) -> Any:
+        """Return an insert that has `on_conflict_do_update`."""
+        return import_module(f"sqlalchemy.dialects.{self._engine.dialect.name}").insert(table)
 
     def _commit(self, connection: Connection) -> None:
         connection.exec_driver_sql("COMMIT")

@@ -22,6 +22,8 @@ class _Log:
         self.reveals: dict[str, list[Reveal]] = defaultdict(list)
         self.snapshots: list[tuple[str, Snapshot]] = []
         self.consent_request: str | None = None
+        self.files: dict[str, bytes] = {}
+        self.due = 0
 
     def add(self, record: Record) -> None:
         move = record.move
@@ -37,6 +39,8 @@ class _Log:
         if mark := mark_of(move):
             self.marks[mark].append(move.move)
             self.destroy(move.struck)
+        self.files = self.files or record.files
+        self.due = move.due
         self.entries.append(record.entry)
 
     def destroy(self, ids: Collection[str]) -> None:
@@ -156,6 +160,16 @@ class MemoryStorage:
 
     def texts(self, session: int, ids: Collection[str], every_version: bool) -> list[StoredText]:
         return self._log(session).with_amendments(ids, every_version)
+
+    def file(self, digest: str) -> bytes | None:
+        logs = list(self._logs.values())
+        return next((log.files[digest] for log in logs if digest in log.files), None)
+
+    def due(self, now: int) -> list[int]:
+        return [id_ for id_, log in list(self._logs.items()) if 0 < log.due <= now]
+
+    def forget_due(self, session: int, upto: int) -> None:
+        """Here the list is always up to date."""
 
     def newest_row(self, session: int) -> int:
         return len(self._log(session).entries)

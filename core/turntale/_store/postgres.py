@@ -12,7 +12,7 @@ from sqlalchemy.exc import DBAPIError
 
 from turntale._rules.errors import Fault
 from turntale._store.database import READ_SECONDS, Database
-from turntale._store.tables import Row
+from turntale._store.tables import StoredRow
 
 _CHANNEL = "turntale"
 _SCHEMA_LOCK = int.from_bytes(b"turntale")
@@ -116,7 +116,7 @@ class Postgres(Database):
         """PostgreSQL's check is the extension amcheck, so it runs only where that is installed."""
         with self.snapshot() as connection:
             if connection.exec_driver_sql(_HAS_AMCHECK).scalar():
-                ours = ", ".join(f"'{table}'::regclass" for table in Row.metadata.tables)
+                ours = ", ".join(f"'{table}'::regclass" for table in StoredRow.metadata.tables)
                 check = "SELECT bt_index_check(indexrelid, true) FROM pg_index WHERE indrelid IN"
                 connection.exec_driver_sql(f"{check} ({ours})")
 

@@ -11,6 +11,8 @@ from sqlmodel import col, func, insert, select
 
 from turntale._store.tables import (
     ConsentRow,
+    DeadlineRow,
+    FileRow,
     MoveRow,
     RevealRow,
     SessionRow,
@@ -81,6 +83,8 @@ SNAPSHOTS = (
     .where(col(SnapshotRow.move) <= bindparam("upto"))
     .order_by(col(SnapshotRow.move).desc())
 )
+FILE = select(FileRow.content).where(col(FileRow.digest) == bindparam("digest"))
+DUE = select(DeadlineRow.session).where(col(DeadlineRow.due) <= bindparam("now"))
 KEY, OWNER_LINK = select(StoreRow.key), select(StoreRow.owner_link)
 SPECTATORS_LINK = select(SessionRow.spectators_link).where(col(SessionRow.id) == _SESSION)
 UNSCRUBBED = select(StoreRow.strikes).where(StoreRow.strikes > StoreRow.scrubbed)

@@ -6,6 +6,7 @@ A damaged SQLite column can hold any type. It is read as a string, for its hash 
 """
 
 import secrets
+from base64 import b64decode, b64encode
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
@@ -16,7 +17,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, delete, func, insert, select, update
 
 from turntale._engine.gate import Reveal, reveals_in
-from turntale._engine.records import ChainEntry, Record, Snapshot, StoredText, move_of
+from turntale._engine.records import ChainEntry, Record, Snapshot, StoredText, decode_move, move_of
 from turntale._rules.errors import Fault
 from turntale._rules.models import Audience
 from turntale._store import queries
@@ -24,18 +25,20 @@ from turntale._store.database import Database
 from turntale._store.storage import SNAPSHOTS_KEPT, Conflict, Listed, Mark, Tip, mark_of
 from turntale._store.tables import (
     ConsentRow,
+    DeadlineRow,
+    FileRow,
     MoveRow,
     RevealRow,
-    Row,
     SessionRow,
     SnapshotRow,
+    StoredRow,
     StoreRow,
     TextRow,
 )
 
 T = TypeVar("T")
 
-_Rows: TypeAlias = dict[type[Row], list[dict[str, Any]]]
+_Rows: TypeAlias = dict[type[StoredRow], list[dict[str, Any]]]
 
 _BATCH = 500
 
@@ -82,6 +85,14 @@ class SqlStorage:
                 key: Any = connection.execute(insert(SessionRow), row).inserted_primary_key
             for batch in _batches(chain([first], stream)):
                 self._insert(connection, _rows(key[0], batch))
+            self._note_deadline(connection, key[0], batch[-1])
+            for digest, data in sorted(first.files.items()):
+                file = {"digest": digest, "content": b64encode(data).decode(), "sessions": 1}
+                shared = {"content": file["content"], "sessions": FileRow.sessions + 1}
+                stored = self._db.upsert(FileRow).values(file)
+                connection.execute(
+                    stored.on_conflict_do_update(index_elements=["digest"], set_=shared)
+                )
         return Listed(key[0], name, row["family"], row["salt"])
 
     def find(self, name: str) -> Listed | None:
@@ -116,9 +127,20 @@ class SqlStorage:
         return list(self._listed(queries.LISTED.where(SessionRow.family == family)))
 
     def delete(self, session: int) -> None:
+        its_files = col(FileRow.digest).in_(self._files_of(session))
         with self._db.transaction(seconds=None) as connection:
-            connection.execute(delete(SessionRow).where(col(SessionRow.id) == session))
+            if connection.execute(delete(SessionRow).where(col(SessionRow.id) == session)).rowcount:
+                released = update(FileRow).where(its_files).values(sessions=FileRow.sessions - 1)
+                connection.execute(released)
+                connection.execute(delete(FileRow).where(its_files, col(FileRow.sessions) < 1))
             self._db.announce(connection)
+
+    def _files_of(self, session: int) -> list[str]:
+        """A damaged session can still be deleted. Its files then stay."""
+        with suppress(Fault, ValueError, IndexError):
+            if opening := decode_move(self.bodies(session, 1, 1)[0]).opening:
+                return [each.digest for each in opening.files.values()]
+        return []
 
     def append(
         self,
@@ -138,7 +160,15 @@ class SqlStorage:
                 _destroy(connection, session, words)
             if snapshot:
                 _keep_snapshot(connection, session, *snapshot)
+            self._note_deadline(connection, session, records[-1])
             self._db.announce(connection)
+
+    def _note_deadline(self, connection: Connection, session: int, newest: Record) -> None:
+        """A move without a time limit leaves the row alone, so that most games never pay for it."""
+        if newest.move.due:
+            row = {"move": newest.move.move, "due": newest.move.due}
+            stored = self._db.upsert(DeadlineRow).values(session=session, **row)
+            connection.execute(stored.on_conflict_do_update(index_elements=["session"], set_=row))
 
     def _insert(self, connection: Connection, rows: _Rows) -> None:
         for table, statement in queries.INSERT.items():
@@ -196,6 +226,19 @@ class SqlStorage:
             for _, move, place, text, salt, audience, amends in rows
         )
         return [text for text in texts if text.id in ids or text.amends in ids]
+
+    def file(self, digest: str) -> bytes | None:
+        with suppress(IndexError, TypeError, ValueError):
+            return b64decode(self._db.rows(queries.FILE, digest=digest)[0][0])
+        return None
+
+    def due(self, now: int) -> list[int]:
+        return sorted(session for (session,) in self._db.rows(queries.DUE, now=now))
+
+    def forget_due(self, session: int, upto: int) -> None:
+        met = col(DeadlineRow.session) == session, col(DeadlineRow.move) <= upto
+        with self._db.transaction() as connection:
+            connection.execute(delete(DeadlineRow).where(*met))
 
     def newest_row(self, session: int) -> int:
         newest = (

@@ -93,7 +93,8 @@ class Storage(Protocol):
 
     def family(self, family: str) -> list[Listed]: ...
 
-    def delete(self, session: int) -> None: ...
+    def delete(self, session: int) -> None:
+        """Remove a session, and those of its files that no other has."""
 
     # Writing
 
@@ -132,6 +133,9 @@ class Storage(Protocol):
     def texts(self, session: int, ids: Collection[str], every_version: bool) -> list[StoredText]:
         """Return those texts, and of each its newest amendment or all of them, in any order."""
 
+    def file(self, digest: str) -> bytes | None:
+        """Return a file that some session began with."""
+
     def newest_row(self, session: int) -> int:
         """Return the newest move that a text or a reveal claims to be part of."""
 
@@ -144,6 +148,12 @@ class Storage(Protocol):
         """Return the snapshots made by these rules, newest first."""
 
     # Waiting
+
+    def due(self, now: int) -> list[int]:
+        """List the sessions that had a time limit which has run out, unless it was since met."""
+
+    def forget_due(self, session: int, upto: int) -> None:
+        """Take a session off that list, unless a move after `upto` has put it there."""
 
     def consent_requests(self, sessions: Collection[int]) -> dict[int, str]:
         """Return each session's request for consent, leaving out those that have none."""

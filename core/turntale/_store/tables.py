@@ -1,12 +1,12 @@
 """The database schema. Every change to it needs a migration, and a higher `FORMAT`.
 
-`MoveRow.body` and the texts are the record. Every other column is an index derived from them, and
-snapshots are a cache.
+`MoveRow.body`, the texts and the files are the record. Every other column is an index derived from
+them, and snapshots are a cache.
 """
 
 from typing import Any
 
-from sqlalchemy import Index, MetaData, Text, text
+from sqlalchemy import BigInteger, Index, MetaData, Text, text
 from sqlmodel import Field, SQLModel
 
 FORMAT = 2
@@ -16,7 +16,7 @@ FORMAT_TABLE = "turntale_format"
 _SESSION = "turntale_sessions.id"
 
 
-class Row(SQLModel):
+class StoredRow(SQLModel):
     # Our own metadata, apart from that of any program that embeds Turntale.
     metadata = MetaData()
 
@@ -31,7 +31,7 @@ def _counter() -> Any:
     return Field(sa_column_kwargs={"server_default": "0"})
 
 
-class StoreRow(Row, table=True):
+class StoreRow(StoredRow, table=True):
     """The one row of what belongs to the whole store."""
 
     __tablename__ = "turntale_secret"
@@ -45,7 +45,7 @@ class StoreRow(Row, table=True):
     restores: int = _counter()
 
 
-class SessionRow(Row, table=True):
+class SessionRow(StoredRow, table=True):
     __tablename__ = "turntale_sessions"
     # Ids are never used again, so a move for a deleted session cannot land in a new one.
     __table_args__ = {"sqlite_autoincrement": True}
@@ -59,7 +59,7 @@ class SessionRow(Row, table=True):
     """It tells the session from a fork that had its id before a restore. 1.0.0 gave none."""
 
 
-class MoveRow(Row, table=True):
+class MoveRow(StoredRow, table=True):
     __tablename__ = "turntale_moves"
     __table_args__ = (
         _sparse("turntale_moves_by_mark", "session", "mark", "move"),
@@ -75,7 +75,7 @@ class MoveRow(Row, table=True):
     request: str | None
 
 
-class TextRow(Row, table=True):
+class TextRow(StoredRow, table=True):
     __tablename__ = "turntale_texts"
     __table_args__ = (
         _sparse("turntale_texts_by_amends", "session", "amends"),
@@ -91,7 +91,7 @@ class TextRow(Row, table=True):
     amends: str | None
 
 
-class RevealRow(Row, table=True):
+class RevealRow(StoredRow, table=True):
     __tablename__ = "turntale_reveals"
     __table_args__ = {"sqlite_with_rowid": False}
 
@@ -102,7 +102,7 @@ class RevealRow(Row, table=True):
     audience: str | None
 
 
-class ConsentRow(Row, table=True):
+class ConsentRow(StoredRow, table=True):
     """A request that waits for another player's consent. It is no part of the record."""
 
     __tablename__ = "turntale_petitions"
@@ -111,7 +111,28 @@ class ConsentRow(Row, table=True):
     body: str = Field(sa_type=Text)
 
 
-class SnapshotRow(Row, table=True):
+class FileRow(StoredRow, table=True):
+    """A file that sessions began with. It is stored once, and goes with the last of them."""
+
+    __tablename__ = "turntale_files"
+
+    digest: str = Field(primary_key=True)
+    content: str = Field(sa_type=Text)
+    """In Base64, so that a backup can copy it like any other row."""
+    sessions: int
+
+
+class DeadlineRow(StoredRow, table=True):
+    """When a time limit of a session runs out, as of `move`. A later move may have met it."""
+
+    __tablename__ = "turntale_deadlines"
+
+    session: int = Field(primary_key=True, foreign_key=_SESSION, ondelete="CASCADE")
+    move: int
+    due: int = Field(sa_type=BigInteger, index=True)
+
+
+class SnapshotRow(StoredRow, table=True):
     __tablename__ = "turntale_snapshots"
 
     session: int = Field(primary_key=True, foreign_key=_SESSION, ondelete="CASCADE")

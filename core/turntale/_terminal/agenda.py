@@ -48,7 +48,7 @@ def next_question(terminal: TerminalGame) -> Dialog:
     if status.paused:
         hint = "/resume goes on when all are ready. /line and /veil set a topic aside."
         return _notice("Play is paused, and no one has to say why.", hint)
-    if status.problem and status.problem.code == "rules_changed":
+    if status.problem and status.problem.code in ("rules_changed", "turn_failed"):
         return restarting(terminal, status.problem.message)
     if status.over:
         return keeping.offer(terminal)

@@ -35,7 +35,7 @@ class Bots:
 
     def move(self, status: Status) -> None:
         # With no people at all the bots take their asides too, since one of those may end the game.
-        alone = all(seat.id in self.seats for seat in status.seats)
+        alone = all(seat.id in self.seats for seat in status.seats if not seat.away)
         self.held = True
         self._session.play_on(None if alone else self.awaited(status))
         self.held = False

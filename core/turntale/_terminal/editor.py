@@ -1,6 +1,7 @@
 """Lines from a terminal, with editing, history and completion."""
 
 import asyncio
+import time
 from collections.abc import Callable, Iterator
 
 from prompt_toolkit import PromptSession
@@ -8,6 +9,7 @@ from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.clipboard import InMemoryClipboard
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout.processors import Processor, Transformation, TransformationInput
@@ -16,6 +18,7 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 from prompt_toolkit.shortcuts import CompleteStyle
 
 from turntale._printable import printable
+from turntale._rules.durations import clock_face
 from turntale._terminal.drawing.page import Page
 from turntale._terminal.keyboard import POLL_SECONDS, LinePrompt
 from turntale._terminal.slash import is_command
@@ -68,8 +71,14 @@ class Editor:
         """Each line gets its own session, so that nothing cut from a secret can be pasted back."""
         colours = (word if word == "bold" else f"ansi{word}" for word in prompt.style.split())
         style = " ".join(colours) if self._page.console.color_system else ""
+
+        def message() -> StyleAndTextTuples:
+            countdown = f"[{clock_face(prompt.due - time.time())}] " * bool(prompt.due)
+            return [("", countdown), (style, printable(f"{prompt.name} › ".lstrip()))]
+
         return PromptSession(
-            [(style, printable(f"{prompt.name} › ".lstrip()))],
+            message,
+            refresh_interval=POLL_SECONDS * bool(prompt.due),
             multiline=True,
             history=self._history,
             clipboard=InMemoryClipboard(),

@@ -1,5 +1,6 @@
 """A game at one terminal: who is here, and what they have been told."""
 
+import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, cast
@@ -83,13 +84,15 @@ class TerminalGame:
         self.consent_request: ConsentInfo | None = None
         """The request for consent that was last told."""
         self._made_here: set[int] = set()
+        self._ticked: str | None = None
+        self._tick_failure = ""
         self._stamp, self._restores = "", session.restores
 
     # Who is here
 
     @property
     def here(self) -> list[str]:
-        seats = self._people or [seat.id for seat in self.status.seats]
+        seats = self._people or [seat.id for seat in self.status.seats if not seat.away]
         return [seat for seat in seats if seat not in self.bots.seats]
 
     @property
@@ -156,8 +159,25 @@ class TerminalGame:
     def note_made(self, move: int) -> None:
         self._made_here.add(move)
 
+    @property
+    def due(self) -> int:
+        """When the nearest time limit runs out, if one is running."""
+        return min(filter(None, (each.due for each in self.status.prompts)), default=0)
+
+    def _tick(self) -> None:
+        """A timeout that fails is reported once. The table can still answer, or skip the turn."""
+        if 0 < self.due <= time.time() and self._ticked != self._stamp:
+            self._ticked = self._stamp
+            try:
+                self.session.tick()
+            except TurntaleError as error:
+                self._tick_failure = error.message
+
     def has_news(self) -> bool:
         try:
+            self._tick()
+            if self._tick_failure:
+                return True
             return bool(self.store.watch({self.session: self._stamp}, 0))
         except TurntaleError:
             return True  # Catching up will meet the same fault, and report it.
@@ -165,6 +185,10 @@ class TerminalGame:
     def catch_up(self) -> None:
         """Tell every move that this screen has not seen, and follow the table."""
         holder = self.private_screen.holder
+        self._tick()
+        if self._tick_failure:
+            self.page.warn(self._tick_failure)
+            self._tick_failure = ""
         with self.session.hold():
             self._stamp = self.session.stamp
             if self._restores != self.session.restores:
@@ -219,7 +243,7 @@ class TerminalGame:
                 self.page.line((f"{field.title} ", QUIET), spelt(field.options, value), indent=2)
 
     def _tell(self, entry: LogEntry, passages: list[Passage]) -> None:
-        if entry.kind in ("undo", "redo", "answer", "act", "restart"):
+        if entry.kind in ("undo", "redo", "answer", "act", "restart", "timeout"):
             self.bots.held = entry.kind in ("undo", "redo")
         if entry.kind == "strike":
             self.keyboard.forget()
@@ -231,6 +255,7 @@ class TerminalGame:
             passages = [p for p in passages if p.text not in typed and p.topic not in ROUTINE]
             if entry.kind in ("say", "talk"):
                 where = "in the story" if entry.kind == "say" else "outside the story"
+                where = f"whispered to {' and '.join(entry.to)}" if entry.to else where
                 bullet = (self.page.sign("• "), QUIET)
                 whose = isolated(entry.voice or entry.player or "")
                 self.page.line((f"{whose}'s words are {where}.", QUIET), lead=bullet)

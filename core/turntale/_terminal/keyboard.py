@@ -30,6 +30,8 @@ class LinePrompt:
     """An earlier answer, which the up arrow brings back to be edited."""
     editing: bool = False
     """The line starts as `recalled`."""
+    due: int = 0
+    """When a time limit runs out, for a keyboard that can count down to it."""
 
     def carries_over(self, old: "LinePrompt") -> bool:
         """A half-typed secret may reappear only at a prompt that hides it as well."""
@@ -40,7 +42,9 @@ class LinePrompt:
         """Say whether lines that arrive all at once are one passage, rather than typed ahead."""
         if is_command(first_line):
             name, rest = command_in(first_line)
-            return name in ("say", "ooc", "voice", "aloud") or (name.isdecimal() and bool(rest))
+            return name in ("say", "ooc", "voice", "whisper", "aloud") or (
+                name.isdecimal() and bool(rest)
+            )
         return self.prose or len(first_line.split()) > _LONGEST_SHORT_ANSWER
 
 

@@ -1,11 +1,14 @@
 """Choosing a session to resume, or setting up a new one."""
 
+import shlex
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
 
 from turntale import Option
+from turntale._paths import expanded
 from turntale._rules.matching import find, loose
 from turntale._rules.prompts.labels import spelt
 from turntale._rules.validation import checked_player
@@ -16,7 +19,7 @@ from turntale._terminal.drawing.page import QUIET, Page
 from turntale._terminal.game import Leaving
 from turntale._terminal.keyboard import Keyboard, LinePrompt
 from turntale._terminal.slash import command_in, is_command
-from turntale.sessions import GameInfo, PromptInfo, Refused, Session, Store, Summary
+from turntale.sessions import FileInfo, GameInfo, PromptInfo, Refused, Session, Store, Summary
 
 _SESSIONS_TO_OFFER = 5
 _HELP = "Answer the question above. /back starts again, and /quit leaves."
@@ -33,6 +36,7 @@ class NewSessionFlags:
     house_rules: list[str] = field(default_factory=list)
     seed: int | None = None
     manual_dice: bool = False
+    files: dict[str, str] = field(default_factory=dict)
 
 
 class _StartingAgain(Exception):
@@ -85,15 +89,37 @@ class Lobby:
             flags.options = self._recommended(game) | given.options
         if not given.players:
             flags.players = self._ask_players(game)
+            flags.files = self._ask_files(game, given.files)
             flags.setup = given.setup or self._ask_setup(game)
             self._ask_settings(game, flags)
-        try:
-            return self._store.new(game.id, **vars(flags))
-        except Refused as refusal:
-            if given != NewSessionFlags():
-                raise
-            self._page.warn(refusal.message)
-            raise _StartingAgain from None
+        while True:
+            try:
+                return self._store.new(game.id, **vars(flags))
+            except Refused as refusal:
+                asked = [
+                    f for f in game.files if f.key == refusal.field and f.key not in given.files
+                ]
+                if given.players or (given != NewSessionFlags() and not asked):
+                    raise
+                self._page.warn(refusal.message)
+                if not asked:
+                    raise _StartingAgain from None
+                others = {key: path for key, path in flags.files.items() if key != refusal.field}
+                flags.files = others | self._ask_file(asked[0])
+
+    def _ask_files(self, game: GameInfo, given: dict[str, str]) -> dict[str, str]:
+        asked = (self._ask_file(file) for file in game.files if file.key not in given)
+        return given | {key: path for each in asked for key, path in each.items()}
+
+    def _ask_file(self, file: FileInfo) -> dict[str, str]:
+        prompt = words(file.title, file.help)
+        prompt.optional = not file.needed
+        hint = (
+            "Type the file's path, or drop it here."
+            + " Enter plays without one of your own." * prompt.optional
+        )
+        typed = self._ask(prompt, hint, path=True)
+        return {file.key: _path_in(typed)} if typed else {}
 
     def _recommended(self, game: GameInfo) -> dict[str, object]:
         advice = {each.prompt.key: each.recommended for each in game.options}
@@ -160,7 +186,9 @@ class Lobby:
             prompt.kind, prompt.optional, prompt.min, prompt.max = "several", True, 1, len(rules)
             flags.house_rules = self._ask(prompt) or flags.house_rules
 
-    def _ask(self, prompt: PromptInfo, hint: str | None = None, kept: object = None) -> Any:
+    def _ask(
+        self, prompt: PromptInfo, hint: str | None = None, kept: object = None, path: bool = False
+    ) -> Any:
         answers: list[object] = []
         question = Dialog(prompt, answers.append, hint=hint, values={prompt.key: kept})
         self._page.gap()
@@ -170,7 +198,9 @@ class Lobby:
         while not answers:
             try:
                 line = (self._keyboard.read(line_prompt, lambda: False) or "").strip()
-                if is_command(line):
+                if path and line.startswith("/") and line not in commands:
+                    question.enter(line)
+                elif is_command(line):
                     self._command(command_in(line)[0])
                 elif line or question.takes_empty_line:
                     question.enter(line.removeprefix("/"))
@@ -184,6 +214,14 @@ class Lobby:
         if name == "back":
             raise _StartingAgain
         self._page.line(_HELP)
+
+
+def _path_in(typed: str) -> str:
+    """A terminal quotes or escapes the path of a file that is dropped on it."""
+    with suppress(ValueError, OSError):
+        if not expanded(typed).exists() and len(parts := shlex.split(typed)) == 1:
+            return parts[0]
+    return typed
 
 
 def _pitch(game: GameInfo) -> str:

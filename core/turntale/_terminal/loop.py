@@ -81,6 +81,7 @@ def _read(terminal: TerminalGame, question: Dialog) -> str | None:
         commands=commands.completions(terminal),
         showing=Showing(question, question.asked, terminal.status.move),
         prose=(is_prose := question.asked.kind in ("text", "narration")),
+        due=question.prompt.due or terminal.due,
         editing=question.prompt.key == AMENDING,
         recalled=question.kept if is_prose and isinstance(question.kept, str) else "",
     )

@@ -23,7 +23,7 @@ class OpenQuestions:
         self._session, self._made = session, made
         self._unsent: dict[str, Dialog] = {}
         """Those that closed half answered, by their first ids, in case an undo opens them again."""
-        self._questions: dict[tuple[str, str], Dialog] = {}
+        self._questions: dict[tuple[str, str, int], Dialog] = {}
 
     @property
     def all(self) -> list[Dialog]:
@@ -35,7 +35,7 @@ class OpenQuestions:
 
     def question(self, offer: PromptInfo) -> Dialog | None:
         """Return the question for an offer. A bot's offer has none."""
-        return self._questions.get((offer.seat, offer.key))
+        return self._questions.get(_place(offer))
 
     def update(self, status: Status, here: Collection[str], bots: Collection[str]) -> list[Dialog]:
         """Follow the table to `status`, and return the half-answered questions that it closed."""
@@ -53,7 +53,7 @@ class OpenQuestions:
                 send = partial(self._answer, prompt)
                 question = self._carried(before, prompt) or Dialog(prompt, send, prompt.seat)
                 question.private = len(here) > 1 and _is_secret(prompt, offer)
-                self._questions[offer.seat, offer.key] = question
+                self._questions[_place(offer)] = question
         if self.chosen not in self.all:
             self.chosen = None
         closed = [each for each in before.values() if each.begun or each.skipped_unsent]
@@ -65,7 +65,8 @@ class OpenQuestions:
 
     def current(self) -> Dialog | None:
         """Return the question to put now, or None if the table must first say who goes next."""
-        awaited = self.awaited
+        # Whoever has begun an action means to see it through.
+        awaited = [each for each in self.awaited if each.prompt.action] or self.awaited
         # Sealed answers and votes are wanted from everyone, so their order is no one's concern.
         in_any_order = all(each.secret or each.prompt.kind == "yes_no" for each in awaited)
         if self.chosen is None and awaited and (len(awaited) == 1 or in_any_order):
@@ -73,13 +74,15 @@ class OpenQuestions:
             return None if awaited[0].prompt.meanwhile else awaited[0]
         return self.chosen
 
-    def _carried(self, before: dict[tuple[str, str], Dialog], prompt: PromptInfo) -> Dialog | None:
+    def _carried(
+        self, before: dict[tuple[str, str, int], Dialog], prompt: PromptInfo
+    ) -> Dialog | None:
         """Keep what was typed for a prompt that is still open, though an action has changed it."""
         reopened = self._unsent.pop(_first_id(prompt), None)
-        question = reopened or before.get((prompt.seat, prompt.key))
+        question = reopened or before.get(_place(prompt))
         if question is None or question.sent or _first_id(question.prompt) != _first_id(prompt):
             return None
-        before.pop((prompt.seat, prompt.key), None)
+        before.pop(_place(prompt), None)
         if [each.key for each in question.prompt.fields] != [each.key for each in prompt.fields]:
             question.place = 0
         question.prompt, question.send = prompt, partial(self._answer, prompt)
@@ -87,6 +90,10 @@ class OpenQuestions:
 
     def _answer(self, prompt: PromptInfo, value: object) -> None:
         self._made(self._session.answer(prompt.seat, value, prompt=prompt.id))
+
+
+def _place(prompt: PromptInfo) -> tuple[str, str, int]:
+    return prompt.seat, prompt.key, prompt.action
 
 
 def _first_id(prompt: PromptInfo) -> str:

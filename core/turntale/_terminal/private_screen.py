@@ -76,7 +76,8 @@ class PrivateScreen:
                 each
                 for each in self._session.passages(seat, since=since)
                 if (each.id, each.text) not in public
-                and not (each.kind == "notice" or each.id in each.texts)
+                and each.kind != "notice"
+                and (each.seat != seat if each.to else each.id not in each.texts)
             ]
 
     def _switch_screen(self, *, other: bool) -> None:

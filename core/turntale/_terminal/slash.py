@@ -20,6 +20,8 @@ COMMANDS = {
     "say": Usage("TEXT", "Add to the story", True),
     "voice": Usage("CHARACTER: TEXT", "Speak as a character, such as a minor one", True),
     "ooc": Usage("TEXT", "Talk outside the story", True),
+    "whisper": Usage("PLAYERS: TEXT", "Talk to some players alone", True),
+    "set": Usage("NAME = VALUE", "Change a sheet; + adds, and - takes away", True),
     "act": Usage("ACTION [VALUE]", "Do something that the game allows at any time", True),
     "amend": Usage("WORDS TEXT", "Correct a text", True),
     "edit": Usage('HOW ["WORDS"] [TEXT]', "Title the story, or change or add a passage", True),
@@ -32,9 +34,15 @@ COMMANDS = {
     "line": Usage("TEXT", "Leave a topic out of the story"),
     "veil": Usage("TEXT", "Keep a topic off screen"),
     "handover": Usage("SEAT PLAYER", "Give a seat to someone else"),
+    "join": Usage("PLAYER", "Seat a newcomer, or someone who left"),
+    "leave": Usage("", "Give up your place for now", True),
+    "whispers": Usage("on|off", "Allow whispers at this table, or not"),
+    "tick": Usage("[early]", "End a time limit that is due, or end it early"),
 }
 COLON = re.compile("[:\N{FULLWIDTH COLON}]")
 _QUOTED = re.compile(r'["“]([^"”]+)["”]\s*(.*)', re.DOTALL)
+_CHANGE = re.compile(r"(.+?)(?:\s*([=\uff1d])|\s+([-+\u2212–])|\s+(?=\d+$))\s*(.*)", re.DOTALL)
+_WAYS = {"=": "value", "+": "add", "-": "remove"}
 _NUMBER = re.compile(r"\d{1,18}")
 _ODD_LINE_BREAK = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
 
@@ -90,6 +98,20 @@ def request_of(
         case "voice" if COLON.search(rest):
             voice, text = (each.strip() for each in COLON.split(rest, maxsplit=1))
             return requests.Say(as_=seat, text=text, voice=voice)
+        case "whisper" if COLON.search(rest):
+            whom, text = (each.strip() for each in COLON.split(rest, maxsplit=1))
+            return requests.Say(as_=seat, text=text, to=whom.split(","))
+        case "set" if change := _CHANGE.fullmatch(rest):
+            way = {_WAYS[normalised(change[2] or change[3] or "=")]: change[4]}
+            return requests.Set(as_=seat, name=change[1], **way)
+        case "join" if rest:
+            return requests.Join(player=rest)
+        case "leave":
+            return requests.Leave(as_=seat)
+        case "whispers" if loose(rest) in ("on", "off"):
+            return requests.Whispers(as_=seat, on=loose(rest) == "on")
+        case "tick":
+            return requests.Tick(**flags_of(rest, usage, "early"))
         case "amend" if quoted := _QUOTED.fullmatch(rest):
             return requests.Amend(as_=seat, words=quoted[1], text=quoted[2])
         case "edit":

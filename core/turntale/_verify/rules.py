@@ -7,9 +7,11 @@ from functools import partial
 import msgspec
 
 from turntale._engine.match import Match
-from turntale._engine.records import SCRIPTED, Move, Snapshot
-from turntale._engine.replay import ReplayMismatch, opening_match, rebuild, replay
+from turntale._engine.outline import is_as_it_was
+from turntale._engine.records import KINDS, SCRIPTED, Move, Outline, Snapshot
+from turntale._engine.replay import ReplayMismatch, opening_match, rebuild, replay, unknown_kind
 from turntale._engine.rulebook import Rules
+from turntale._history.files import session_rules
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
 from turntale._plugins.registry import Registry
@@ -44,6 +46,9 @@ class RulesAudit:
         self._history, self._settings = history, settings
         self._unchecked: list[int] = []
         self._replayed = 0
+        self._outlines: dict[str, Outline] = {}
+        self._other_state = 0
+        """The first move after which the state is no longer what it was."""
         self._missing = ""
         self._match: Match | None = None
         self._start = _Start(None, set())
@@ -53,7 +58,7 @@ class RulesAudit:
         self._cached: dict[int, Snapshot] = {}
         self._rules: Rules | None = None
         try:
-            self._rules = registry.rules(settings.opening.game, settings.opening.house_rules)
+            self._rules = session_rules(registry, settings.opening, history.file)
         except Fault as fault:
             self._missing = fault.message
         else:
@@ -61,6 +66,8 @@ class RulesAudit:
             self._cached = {snapshot.move: snapshot for snapshot in cached}
 
     def add(self, move: Move) -> None:
+        if move.kind not in KINDS:
+            self._rules, self._missing = None, unknown_kind(move.kind).message
         if self._rules is None or self.failure:
             return
         if move.jump:
@@ -110,9 +117,17 @@ class RulesAudit:
             self._match = None
             if move.starts_turn:
                 self._pick_up(rules, move.move)
+        self._compare_state(move)
         if move.starts_turn:
             snapshot = self._match.snapshot if self._match else self._start.snapshot
             self._start = _Start(snapshot, {move.rules})
+
+    def _compare_state(self, move: Move) -> None:
+        if move.outline:
+            self._outlines[move.rules] = move.outline
+        if move.checksum and self._match and not self._other_state:
+            is_same = is_as_it_was(self._match.state, move.checksum, self._outlines.get(move.rules))
+            self._other_state = 0 if is_same else move.move
 
     def _opening_match(self, rules: Rules) -> Match | None:
         try:
@@ -135,6 +150,12 @@ class RulesAudit:
     def result(self) -> Check:
         if self._missing:
             return Check("not checked", self._missing, 1)
+        if self._other_state:
+            message = (
+                f"The rules now rebuild another state than the table saw, from move "
+                f"{self._other_state} on: an `apply` has changed, or a constant or a default."
+            )
+            return Check("not checked", message, self._other_state, "state_changed")
         if self._unchecked:
             message = (
                 f"Moves made under other rules that no longer replay: {len(self._unchecked):,}, "

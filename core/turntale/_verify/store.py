@@ -15,6 +15,7 @@ from turntale._verify import verdict_on
 
 _MEND = {
     "read_only": "Install the release of the game that it was played with. Its story still works.",
+    "state_changed": "Install the release of the game that it was played with.",
     "view_failed": "It can be played without its sheets. Tell the game's author.",
 }
 
@@ -66,6 +67,8 @@ def _diagnosis(history: History, registry: Registry) -> Diagnosis:
         history.storage.link_serial(history.id)
         state = SessionState.at(history, registry, verdict.move)
         problem = status_of(state, state.gate(None)).problem
+        if verdict.rules.code and not (problem and problem.code == "read_only"):
+            problem = Problem(verdict.rules.code, verdict.rules.message)
     except Fault as fault:
         if fault.code != "store_damaged":
             raise

@@ -12,12 +12,13 @@ from starlette.requests import ClientDisconnect, Request
 
 from turntale import Option
 from turntale._rules.errors import brief
+from turntale._rules.files.document import Document
 from turntale._rules.matching import is_blank, normalised
 from turntale._rules.prompts.writing import forced_answer
 from turntale._web.limits import Limits
 from turntale.sessions import ALOUD, PromptInfo, Refused
 
-_MOST_INPUTS = 2000
+MOST_INPUTS = 2000
 _ANSWER = re.compile(r"(?:value|field\.(?P<field>.+?))(?P<many>\[\])?")
 
 
@@ -25,6 +26,7 @@ class Posted:
     """The inputs of a form, or of a query."""
 
     def __init__(self, pairs: Iterable[tuple[str, str]] = ()) -> None:
+        self.files: dict[str, Document] = {}
         self._inputs: dict[str, list[str]] = {}
         for name, value in pairs:
             self._inputs.setdefault(name, []).append(value.replace("\r\n", "\n"))
@@ -140,18 +142,22 @@ def request_id(*content: object) -> str:
 async def read_form(request: Request, limits: Limits) -> Posted:
     if not request.headers.get("content-type", "").startswith("application/x-www-form-urlencoded"):
         raise Refused("Send a form, as application/x-www-form-urlencoded.", "malformed")
+    body = await read_body(request, limits.request_bytes, limits.request_seconds)
+    try:
+        return Posted(parse_qsl(body.decode(), True, errors="strict", max_num_fields=MOST_INPUTS))
+    except ValueError:
+        message = f"The form is not UTF-8, or has more than {MOST_INPUTS:,} inputs."
+        raise Refused(message, "malformed") from None
+
+
+async def read_body(request: Request, most: int, seconds: float) -> bytes:
     body = bytearray()
     try:
-        async with asyncio.timeout(limits.request_seconds):
+        async with asyncio.timeout(seconds):
             async for chunk in request.stream():
                 body += chunk
-                if len(body) > limits.request_bytes:
-                    message = f"The request is over the limit of {limits.request_bytes:,} bytes."
-                    raise Refused(message, "too_large")
-        text = body.decode()
-        return Posted(parse_qsl(text, True, errors="strict", max_num_fields=_MOST_INPUTS))
+                if len(body) > most:
+                    raise Refused(f"The request is over the limit of {most:,} bytes.", "too_large")
     except (TimeoutError, ClientDisconnect):
         raise Refused("The request did not arrive whole. Send it again.", "malformed") from None
-    except ValueError:
-        message = f"The form is not UTF-8, or has more than {_MOST_INPUTS:,} inputs."
-        raise Refused(message, "malformed") from None
+    return bytes(body)

@@ -31,6 +31,7 @@ _STATUSES = {
     "too_large": 413,
     "invalid_value": 422,
     "too_long": 422,
+    "bad_file": 422,
     "too_fast": 429,
     "too_many_streams": 429,
     "store_failed": 503,
@@ -55,7 +56,7 @@ class Host:
     def serving(self) -> Iterator[None]:
         """Keep the server's own threads going."""
         done = threading.Event()
-        work = self.rooms.watch, self.watchdog.watch
+        work = self.rooms.watch, self.rooms.keep_time, self.watchdog.watch
         threads = [threading.Thread(target=each, args=[done], daemon=True) for each in work]
         with self.store.in_background():
             for thread in threads:

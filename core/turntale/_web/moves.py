@@ -56,7 +56,7 @@ def stale_prompt() -> Refused:
 
 def _in_character(request: requests.Request, session: Session, link: Link) -> requests.Request:
     """Narration that begins with the name of one's own character and a colon is in that voice."""
-    if isinstance(request, requests.Say) and not (request.ooc or request.voice):
+    if isinstance(request, requests.Say) and not (request.ooc or request.voice or request.to):
         name, colon, words = request.text.partition(":")
         seats = session.status(detail="outline").seats if colon and words.strip() else []
         own = (each for seat in seats if seat.id == link.seat for each in seat.characters)
@@ -95,6 +95,21 @@ def _request(form: Posted, seat: str | None) -> requests.Request:
         case "say":
             voice, ooc = form.text("voice").strip() or None, "narrate" not in form
             return requests.Say(text=text, ooc=ooc, voice=voice, request=form.request_id(seat))
+        case "whisper":
+            whom = form.all("to") or [seat or ""]
+            return requests.Say(text=text, to=whom, request=form.request_id(seat))
+        case "whispers":
+            return requests.Whispers(on="on" in form, request=form.request_id(seat))
+        case "set":
+            given = {way: form.text(way) for way in ("remove", "add", "value") if way in form}
+            way: dict[str, Any] = dict(list(given.items())[:1])
+            # A tap on a track names the new value, so it needs no id to be safe to repeat.
+            once = form.request_id(seat) if "once" in form else None
+            return requests.Set(name=form.text("entry"), request=once, **way)
+        case "leave":
+            return requests.Leave(request=form.request_id(seat))
+        case "join":
+            return requests.Join(player=form.text("player"), request=form.request_id(seat))
         case "act":
             action = form.text("action")
             return requests.Act(action=action, value=form.answer(), request=form.request_id(seat))

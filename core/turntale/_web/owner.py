@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from fastapi import APIRouter, Request
+from starlette.concurrency import run_in_threadpool
 from starlette.responses import RedirectResponse, Response
 
 from turntale._rules.matching import is_blank
@@ -13,7 +14,9 @@ from turntale._web.forms import Posted, as_posted, read_form
 from turntale._web.host import host_of, status_of
 from turntale._web.lanes import Lane
 from turntale._web.links import is_loopback, owner_link, table_link
-from turntale.sessions import GameInfo, Refused
+from turntale._web.scene import installed
+from turntale._web.uploads import is_upload, read_upload
+from turntale.sessions import GameInfo, Refused, requests
 
 routes = APIRouter(prefix="/owner/{token}")
 
@@ -60,7 +63,8 @@ class OwnerRequest:
                 house_rules=form.all("house_rule"),
                 manual_dice="manual_dice" in form,
                 setup=form.text("setup") or None,
-                request=form.request_id(),
+                files=form.files,
+                request=form.request_id([each.data for each in form.files.values()]),
             )
         except Refused as refusal:
             return self.new(form, refusal)
@@ -69,10 +73,14 @@ class OwnerRequest:
     def links(self, error: Refused | None = None) -> Response:
         session = self.store.open(self.query.text("session"))
         *links, owners = session.links(owner=True)
+        status = session.status()
+        game = installed(self.store.catalog, status.game)
         return self._page(
             "links.html",
             error,
-            status=session.status(),
+            status=status,
+            may_join=bool(game and game.drop_in and not status.over),
+            joined="joined" in self.query,
             session_id=session.id,
             is_local=is_loopback(urlsplit(self.base).hostname or ""),
             links=[(each, table_link(self.base, each.token)) for each in links],
@@ -80,9 +88,13 @@ class OwnerRequest:
             renewed=self.query.text("renewed"),
         )
 
-    def hand_over(self, form: Posted) -> Response:
+    def give_seat(self, form: Posted) -> Response:
+        """Seat a newcomer, or hand a seat over."""
         session = self.store.open(self.query.text("session"))
         try:
+            if name := form.text("newcomer"):
+                session.make(requests.Join(player=name, request=form.request_id()))
+                return self._to_links(session.name, renewed=session.seat(name), joined="1")
             session.handover(form.text("seat"), form.text("player"), request=form.request_id())
         except Refused as refusal:
             return self.links(refusal)
@@ -134,9 +146,14 @@ def _players(game: GameInfo, names: list[str]) -> list[str]:
 def _route(path: str, page: Callable[..., Response], method: str = "GET") -> None:
     async def respond(request: Request) -> Response:
         host = host_of(request)
-        form = [await read_form(request, host.limits)] if method == "POST" else []
         lane = Lane(host.watchdog, request.url.query)  # It names the game or the session.
         with host.attending(request):
+            form = []
+            if method == "POST" and is_upload(request):  # No stranger gets to send so much.
+                await run_in_threadpool(host.store.check_owner_token, request.path_params["token"])
+                form = [await read_upload(request, host.limits)]
+            elif method == "POST":
+                form = [await read_form(request, host.limits)]
             return await lane.run(lambda: page(OwnerRequest(request), *form))
 
     routes.add_api_route(path, respond, methods=[method])
@@ -146,6 +163,6 @@ _route("", OwnerRequest.index)
 _route("/new", OwnerRequest.new)
 _route("/new", OwnerRequest.start, "POST")
 _route("/links", OwnerRequest.links)
-_route("/links", OwnerRequest.hand_over, "POST")
+_route("/links", OwnerRequest.give_seat, "POST")
 _route("/delete", OwnerRequest.delete, "POST")
 _route("/replace", OwnerRequest.replace_link, "POST")

@@ -3,6 +3,7 @@
 from itertools import takewhile
 from typing import Any
 
+from turntale._rules.editables import entries_of
 from turntale._web.drawing.board import board_for
 from turntale._web.feed import WINDOW, parts_of
 from turntale._web.forms import Posted
@@ -11,13 +12,17 @@ from turntale._web.scene import installed
 from turntale.sessions import Catalog, Link, PromptInfo, Refused, Session, Status, WordsInfo
 
 _MISSED_PAGE = 300
+_PANELS = (
+    "about", "act", "answer", "back", "words", "boundaries", "overrule", "missed",
+    "whisper", "set", "leave",
+)  # fmt: skip
 
 
 def panel(session: Session, link: Link, catalog: Catalog, query: Posted) -> dict[str, Any]:
     """Return what `panel.html` needs to draw the panel that the query names."""
     name, status = query.text("open"), session.status(link.seat)
     shown: dict[str, Any] = {"panel": name, "status": status}
-    if name not in ("about", "act", "answer", "back", "words", "boundaries", "overrule", "missed"):
+    if name not in _PANELS:
         raise Refused("The table has no such page.", "unknown_page")
     if name == "about":
         return shown | {"game": installed(catalog, status.game)}
@@ -27,6 +32,8 @@ def panel(session: Session, link: Link, catalog: Catalog, query: Posted) -> dict
         raise Refused("This link is for watching. Ask for a seat's link to play.", "not_allowed")
     if name == "act":
         return shown | _action(status, query.text("action"))
+    if name == "set":
+        return shown | _entry(status, link.seat, query.text("entry"))
     if name == "answer":
         return shown | _prompt(status, link.seat, query.text("prompt"))
     if name in ("back", "words"):
@@ -47,6 +54,13 @@ def _action(status: Status, id_: str) -> dict[str, Any]:
         if action.id == id_ and isinstance(action.prompt, PromptInfo):
             return {"action": action, "board": board_for(action.prompt, status.view)}
     raise Refused("That action is not open to you just now.", "not_available")
+
+
+def _entry(status: Status, seat: str | None, id_: str) -> dict[str, Any]:
+    for entry in entries_of(status.view):
+        if entry.edit.id == id_ and entry.allows(seat):
+            return {"entry": entry}
+    raise Refused("That is no longer on the sheets, or is not yours to change.", "not_available")
 
 
 def _prompt(status: Status, seat: str | None, id_: str) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Rendering the templates. All that they are given is escaped."""
 
 import secrets
+import time
 from hashlib import blake2b
 from typing import Any
 from weakref import WeakValueDictionary
@@ -37,6 +38,8 @@ _templates.globals.update(
     in_groups=in_groups,
     writing_order=writing_order,
     forced_answer=forced_answer,
+    now=time.time,
+    utc=lambda seconds: time.strftime("%d %b %H:%M:%S UTC", time.gmtime(seconds)),
     SAID_ALOUD=SAID_ALOUD,
     LONG_LIST=LONG_LIST,
 )

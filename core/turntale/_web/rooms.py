@@ -1,9 +1,11 @@
 """The sessions that a server has open, and the screens that follow them."""
 
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
@@ -16,6 +18,7 @@ from turntale.sessions import Link, Refused, Session, Store
 T = TypeVar("T")
 
 _IDLE_ROOMS = 100
+_TICK_SECONDS, _RETRY_SECONDS = 0.5, 30
 _SWEEP_SECONDS = 0.05
 """The least time between looks for other processes' moves, each of which reads every head."""
 
@@ -71,6 +74,14 @@ class Room:
             return await self.lane.run(then_redraw)
         finally:
             self._moves_waiting -= 1
+
+    def tick(self) -> "Future[list[int]]":
+        def then_redraw() -> list[int]:
+            moves = self.scenes.session.tick()
+            self.redraw()
+            return moves
+
+        return self.lane.submit(then_redraw)
 
     def redraw(self) -> None:
         """Have every screen brought up to date, before any other move is made."""
@@ -150,6 +161,27 @@ class Rooms:
             except Exception as error:
                 self.report(error)
                 done.wait(1)
+
+    def keep_time(self, done: threading.Event) -> None:
+        """Make the timeouts that fall due, each in its table's own lane."""
+        retry_at: dict[str, float] = {}
+
+        def ticked(id_: str, future: "Future[list[int]]") -> None:
+            if isinstance(error := future.exception(), Exception):
+                self.report(error)
+            elif future.result():
+                retry_at.pop(id_, None)
+
+        while not done.wait(_TICK_SECONDS):
+            try:
+                now = time.monotonic()
+                for session in self.store.due():
+                    if retry_at.get(session.id, 0) <= now:
+                        retry_at[session.id] = now + _RETRY_SECONDS
+                        self._room_of(session).tick().add_done_callback(partial(ticked, session.id))
+            except Exception as error:
+                self.report(error)
+                done.wait(_RETRY_SECONDS / 10)
 
     def _sweep(self, rooms: list[Room]) -> None:
         for room in rooms:

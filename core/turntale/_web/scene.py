@@ -7,7 +7,9 @@ from hashlib import blake2b
 from msgspec import Struct
 
 from turntale import Seat
+from turntale._rules.editables import entries_of
 from turntale._rules.prompts.writing import invitation
+from turntale._rules.views import Block
 from turntale._web.drawing.board import board_for
 from turntale._web.feed import WINDOW, Feed
 from turntale._web.parts import Part, part
@@ -56,7 +58,7 @@ class Scenes:
         self.session, self.catalog = session, catalog
         self.scrub_owed = False
         """A text was struck here, and the store's files may still hold it."""
-        self._builders: dict[tuple[str, str | None], SceneBuilder] = {}
+        self._builders: dict[tuple[str, str | None], tuple[str, SceneBuilder]] = {}
         self._restores = 0
 
     @contextmanager
@@ -70,9 +72,11 @@ class Scenes:
         with self.reading(link):
             if self._restores != self.session.restores:
                 self._restores, self._builders = self.session.restores, {}
-            if (viewer := (link.role, link.seat)) not in self._builders:
-                self._builders[viewer] = SceneBuilder(self.session, link, self.catalog)
-            return self._builders[viewer].scene(self.scrub_owed)
+            token, builder = self._builders.get(viewer := (link.role, link.seat), ("", None))
+            if builder is None or token != link.token:  # The seat's last player had other whispers.
+                builder = SceneBuilder(self.session, link, self.catalog)
+                self._builders[viewer] = link.token, builder
+            return builder.scene(self.scrub_owed)
 
 
 class SceneBuilder:
@@ -83,6 +87,7 @@ class SceneBuilder:
         self._feed = Feed(session, link)
         status = session.status(detail="outline")
         game = installed(catalog, status.game)
+        self._may_leave = bool(game and game.drop_in)
         self._opening = part("opening", status.game_title, game and game.summary)
         self._last: tuple[object, Scene] | None = None
 
@@ -120,6 +125,11 @@ class SceneBuilder:
             "now": [
                 *([part("scrub_owed")] if scrub_owed else []),
                 *_notices(status, link),
+                *(
+                    [part("away", me.player, status.move)]
+                    if me and me.away and not status.over
+                    else []
+                ),
                 *([asking] if asking else []),
                 *self._aftermath(status),
                 *([] if invited else _waiting(status, link.seat, "first" in ranks)),
@@ -131,14 +141,21 @@ class SceneBuilder:
             "tools": list(self._tools(status)),
             "struck": [part("struck", struck)] if (struck := self._session.struck()) else [],
             "sheets": [
-                *(part("sheet", block) for block in status.view if block not in (*boards, watched)),
+                *(self._sheet(b, status) for b in status.view if b not in (*boards, watched)),
                 *([part("boundaries", *boundaries)] if any(boundaries) else []),
-                part("players", status.seats, link.seat),
+                part("players", status.seats, link.seat, self._may_leave and not status.over),
             ],
         }
         call = next((each.meanwhile or each.title for each in mine if not each.aside), "")
         call = consent.text if consent and is_asked else call
         return Scene(status, call, regions)
+
+    def _sheet(self, block: Block, status: Status) -> Part:
+        """One that this seat can change has its controls. Any other is the same for everyone."""
+        me = next((each for each in status.seats if each.id == self._link.seat), None)
+        can_move = me and not (me.away or status.over or status.paused)
+        own = [e.edit.id for e in entries_of([block]) if can_move and e.allows(self._link.seat)]
+        return part("sheet", block, own)
 
     def _aftermath(self, status: Status) -> Iterator[Part]:
         """Yield what the last moves leave for the viewer to see, or to take up again."""
@@ -160,6 +177,8 @@ class SceneBuilder:
             yield part("actions", actions)
         if self._link.takes_part:
             yield part("rewind", status.move, self._session.can_redo())
+            if self._link.seat and len(status.seats) > 1 and status.whispers is not False:
+                yield part("whisper")
             if in_play:
                 yield part("overrule")
 
@@ -191,13 +210,13 @@ def _notices(status: Status, link: Link) -> Iterator[Part]:
 
 
 def _waiting(status: Status, me: Seat | None, busy: bool) -> Iterator[Part]:
-    asked: dict[Seat, str] = {}
+    asked: dict[Seat, tuple[str, int]] = {}
     for prompt in _answerable(status):
         if not prompt.aside and prompt.seat != me:
-            asked.setdefault(prompt.seat, prompt.meanwhile or prompt.title)
+            asked.setdefault(prompt.seat, (prompt.meanwhile or prompt.title, prompt.due))
     if asked:
         seats = enumerate(status.seats)
         awaited = [
-            (colour, each.player, asked[each.id]) for colour, each in seats if each.id in asked
+            (colour, each.player, *asked[each.id]) for colour, each in seats if each.id in asked
         ]
         yield part("waiting", awaited, busy)

@@ -104,7 +104,8 @@ class TableRequest:
                 self.scenes.scrub_owed = self.host.store.scrub_owed()
         if self._wants_page:
             is_edit = self.query.text("open") == "story"
-            back = "?open=story&edit" + "&own" * ("own" in self.query) if is_edit else "#now"
+            place = "#sheets" if form.text("do") == "set" else "#now"
+            back = "?open=story&edit" + "&own" * ("own" in self.query) if is_edit else place
             return RedirectResponse(self.here + back, 303)
         return JSONResponse({"ok": True, "move": move or self.session.move})
 
@@ -113,6 +114,8 @@ class TableRequest:
         query = self.query
         if form.text("do") == "answer":
             query = Posted([("open", "answer"), ("prompt", form.text("prompt"))])
+        elif form.text("do") in ("whisper", "set"):
+            query = Posted([("open", form.text("do")), ("entry", form.text("entry"))])
         elif form.text("do") == "amend":
             query = Posted([("open", "words"), ("move", form.text("move"))])
         shown: dict[str, Any] = {"panel": "", "status": self.session.status(self.seat)}

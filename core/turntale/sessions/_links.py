@@ -17,6 +17,7 @@ from msgspec import Struct
 
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
+from turntale._history.state import SessionState
 from turntale._rules.errors import Refused
 from turntale._rules.models import Seat
 from turntale._store.storage import Listed, Storage
@@ -48,20 +49,21 @@ class Links:
         self._history = history
         self._key = b""
 
-    def all(self, settings: TableSettings) -> list[Link]:
+    def all(self, state: SessionState) -> list[Link]:
         self._key = self._history.storage.secret()
-        places = [*range(len(settings.players)), _SPECTATOR, _OWNER]
-        return [self._link(settings, place) for place in places]
+        return [self._link(state.settings, place) for place in _places(state)]
 
-    def check(self, settings: TableSettings, token: str) -> Link:
-        _, place, _ = _claim_of(token)
-        if place < len(settings.players) or place in (_SPECTATOR, _OWNER):
+    def check(self, state: SessionState, token: str) -> Link:
+        (_, place, _), settings = _claim_of(token), state.settings
+        if place in _places(state):
             for _ in range(2):  # The key is kept, but a restore may have changed it.
                 if is_same(token, (link := self._link(settings, place)).token):
                     return link
                 self._key = self._history.storage.secret()
         if place in (_SPECTATOR, _OWNER):
             raise Refused("This link has been replaced. Ask for the new one.", "link_revoked")
+        if place < len(settings.players) and place not in _places(state):
+            raise Refused("The joining of this seat has been undone.", "link_revoked")
         message = "This seat has been handed over, and its old link no longer works."
         raise Refused(message, "link_revoked")
 
@@ -77,6 +79,11 @@ class Links:
             return Link("spectator", token(history.storage.link_serial(history.id)))
         seat, player = list(settings.players.items())[place]
         return Link("seat", token(max(settings.holders[seat])), seat, player)
+
+
+def _places(state: SessionState) -> list[int]:
+    seats, taken = enumerate(state.settings.players), state.attendance
+    return [*(place for place, seat in seats if seat in taken), _SPECTATOR, _OWNER]
 
 
 def session_of(token: str, storage: Storage) -> Listed:

@@ -4,7 +4,7 @@ import math
 import re
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import takewhile
 from typing import Literal, get_args
 from zlib import crc32
@@ -23,7 +23,7 @@ from turntale._present.replies import ConsentInfo, LogEntry, Passage, Status, Ve
 from turntale._present.status import status_of
 from turntale._present.story.book import Book
 from turntale._present.story.contents import Detail, story_of
-from turntale._rules.errors import Refused, brief, unknown
+from turntale._rules.errors import Fault, Refused, brief, unknown
 from turntale._rules.models import Seat
 from turntale._store import archive
 from turntale._store.storage import Listed, Tip
@@ -87,7 +87,7 @@ class Session:
         """
         self._history.held = False
         state = self._writer.state()
-        link = self._links.check(state.settings, by.token) if isinstance(by, Link) else None
+        link = self._links.check(state, by.token) if isinstance(by, Link) else None
         if link and not link.takes_part:
             message = "This link is for watching. Ask for a seat's link to play."
             raise Refused(message, "not_allowed")
@@ -117,12 +117,12 @@ class Session:
 
     def links(self, *, owner: bool = False) -> list[Link]:
         """List a link for each seat in order, one for spectators, and if asked, the `owner`'s."""
-        links = self._links.all(self._writer.state().settings)
+        links = self._links.all(self._writer.state())
         return links if owner else links[:-1]
 
     def check(self, token: str) -> Link:
         """Return the link that `Store.admit` gave for a token, or refuse if it no longer works."""
-        return self._links.check(self._writer.state().settings, token)
+        return self._links.check(self._writer.state(), token)
 
     def replace_spectators_link(self) -> Link:
         """End the spectators' link, and return a new one. Every other link stays."""
@@ -170,10 +170,18 @@ class Session:
         *,
         ooc: bool = False,
         voice: str | None = None,
+        to: Sequence[str] = (),
         request: str | None = None,
     ) -> int:
-        """Narrate, perhaps in a character's `voice`; or with `ooc`, talk outside the story."""
-        return self.make(requests.Say(as_=seat, text=text, ooc=ooc, voice=voice, request=request))
+        """Narrate, perhaps in a `voice`; talk outside the story with `ooc`; or whisper `to`."""
+        say = requests.Say(as_=seat, text=text, ooc=ooc, voice=voice, request=request)
+        say.to = to if isinstance(to, str) else list(to)
+        return self.make(say)
+
+    def tick(self) -> list[int]:
+        """Make the timeouts that are due, and return their moves. Any other move does so first."""
+        self._history.held = False
+        return dispatch.tick(self._writer)
 
     # Going back
 
@@ -288,6 +296,8 @@ class Session:
         """
         viewer, deadline = self.seat(seat), time.monotonic() + timeout
         while True:
+            with suppress(Fault):
+                self.tick()
             last = (state := self._writer.state()).last
             is_awaited = any(each.seat == viewer and not each.aside for each in last.open)
             is_due = is_awaited if since is None else last.move > since

@@ -13,11 +13,12 @@ from turntale._diagnostics import Diagnostics
 from turntale._engine.records import Record, move_of
 from turntale._history.log import History, Progress, reported
 from turntale._moves.chores import Chores
-from turntale._moves.creation import NewSession, forked_moves, opening_moves
+from turntale._moves.creation import NewSession, forked_moves, opening_moves, read_files, refs_of
 from turntale._moves.writer import StoreContext, checked_request
 from turntale._present.replies import Checkup, Summary
 from turntale._present.summary import has_words, summary_of
 from turntale._rules.errors import Fault, Refused, brief, unknown
+from turntale._rules.files.document import Document
 from turntale._rules.matching import is_blank, loose
 from turntale._rules.validation import checked_name
 from turntale._store import address, archive
@@ -41,7 +42,8 @@ class Store:
     With no `db` it is `TURNTALE_DB`, or else a file in the user's data folder. `logger` is a
     structlog logger for diagnostics; without one, only warnings are written, to stderr. State is
     cached about every `snapshots_every` moves, or with None, never. Threads can share a store.
-    Without `create`, a SQLite file that does not exist is refused.
+    Without `create`, a SQLite file that does not exist is refused. `clock` tells the time in
+    seconds since 1970.
     """
 
     def __init__(
@@ -52,6 +54,7 @@ class Store:
         logger: Any = None,
         snapshots_every: int | None = 50,
         create: bool = True,
+        clock: Callable[[], float] | None = None,
     ) -> None:
         self.catalog = catalog or Catalog()
         db = os.fspath(db or os.environ.get("TURNTALE_DB") or _default_file())
@@ -63,7 +66,9 @@ class Store:
         self._storage, diagnostics = address.connect(db), Diagnostics(logger)
         self._registry = registry = self.catalog._registry
         chores = Chores(self._storage, registry.listeners, diagnostics)
-        self._context = StoreContext(self._storage, registry, chores, diagnostics, snapshots_every)
+        self._context = StoreContext(
+            self._storage, registry, chores, diagnostics, snapshots_every, clock or time.time
+        )
 
     def close(self) -> None:
         self._context.chores.finish()
@@ -86,14 +91,19 @@ class Store:
         seed: int | None = None,
         manual_dice: bool = False,
         setup: str | None = None,
+        files: "Mapping[str, str | os.PathLike[str] | Document] | None" = None,
         request: str | None = None,
     ) -> Session:
-        """Start a session. Players fill the seats in order. A `seed` makes it predictable."""
+        """Start a session. Players fill the seats in order. A `seed` makes it predictable.
+
+        `files` are read now, and stored with it.
+        """
         wanted = NewSession(game, players, options or {}, house_rules, seed, manual_dice, setup)
+        wanted.files = refs_of(given := read_files(files or {}))
         if request is not None:
             checked_request(wanted)
             request = checked_name(request, "request id")
-        records = opening_moves(self._context, wanted, request)
+        records = opening_moves(self._context, wanted, given, request)
         id_ = self._registry.game_id(game)
         if name is None and request is None:
             return self._announced(self._create_numbered(id_, records))
@@ -145,6 +155,20 @@ class Store:
             with suppress(Refused):  # It was deleted meanwhile.
                 yield summary_of(History(self._storage, listed), self._registry)
 
+    def due(self) -> list[Session]:
+        """List the sessions in which a time limit has run out. `Session.tick` ends it."""
+        sessions = []
+        for listed in map(self._storage.listed, self._storage.due(int(self._context.clock()))):
+            if listed is None:
+                continue
+            history = History(self._storage, listed)
+            with suppress(Refused, Fault):  # It was deleted meanwhile, or is damaged.
+                if history.move(head := history.head()).due:
+                    sessions.append(self._session(listed))
+                else:
+                    self._storage.forget_due(listed.id, head)
+        return sessions
+
     def delete(self, name: str) -> None:
         """Remove a session for good. Its forks stay."""
         self._storage.delete(self.open(name)._history.id)
@@ -165,7 +189,8 @@ class Store:
             # The fork inherits its source's request ids, so this refuses one that is among them.
             writer.repeat_of(request := checked_name(request, "request id"), content)
         head, state = writer.history.head(), writer.state(at)
-        records = reported(forked_moves(state, request, content), state.last.move, progress)
+        moves = forked_moves(state, request, content, self._context.clock())
+        records = reported(moves, state.last.move, progress)
         fork = self._create_once(new_name, records, request, content)
         # A strike that landed while the past was being copied could not find the fork.
         struck: list[str] = []

@@ -1,10 +1,16 @@
 """What every table in memory is set with: a game, some house rules and made-up players."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import cache
+from os import PathLike, fspath
+from pathlib import Path
 from typing import Any, TypeAlias
 
+from msgspec.structs import replace
+
+from turntale._paths import expanded
 from turntale._plugins.plugin import identify
 from turntale._rules.errors import Fault
 from turntale._rules.game import Game
@@ -14,8 +20,14 @@ from turntale.sessions import Catalog, Store
 GameOrId: TypeAlias = str | Game[Any]
 HouseRules: TypeAlias = Sequence[str | HouseRule]
 
-MOVES_AT_MOST = 20_000
+Files: TypeAlias = Mapping[str, "str | PathLike[str]"]
 
+MOVES_AT_MOST = 20_000
+OPEN_ENDED_MOVES = 300
+"""How long a game with no ending is played."""
+TIMEOUT_CHANCE = 0.1
+
+_EPOCH = time.time()
 _NAMES = ["Ana", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus"]
 
 
@@ -23,8 +35,15 @@ class Bench:
     """A game and house rules, each given by its id or as an object that need not be installed."""
 
     def __init__(
-        self, game: GameOrId, house_rules: HouseRules = (), catalog: Catalog | None = None
+        self,
+        game: GameOrId,
+        house_rules: HouseRules = (),
+        catalog: Catalog | None = None,
+        files: Files | None = None,
     ) -> None:
+        self.files = {
+            key: fspath(expanded(Path(path)).absolute()) for key, path in (files or {}).items()
+        }
         extra = [each for each in (game, *house_rules) if not isinstance(each, str)]
         self.catalog = copy(catalog or (_with(extra) if extra else _installed()))
         self.registry = self.catalog._registry = copy(self.catalog._registry)
@@ -35,8 +54,14 @@ class Bench:
         self.rules = self.registry.rules(self.info.id, self.house_rules)
         self.sizes = range(self.info.min_players, self.info.max_players + 1)
 
-    def store(self) -> Store:
-        return Store(":memory:", catalog=self.catalog)
+    def is_long_enough(self, moves: int) -> bool:
+        return self.rules.book.game.open_ended and moves >= OPEN_ENDED_MOVES
+
+    def store(self, clock: Callable[[], float] = lambda: _EPOCH) -> Store:
+        """Make a store whose time stands still, unless it is given a `clock`."""
+        store = Store(":memory:", catalog=self.catalog, clock=clock)
+        store._context = replace(store._context, strict=True)
+        return store
 
 
 def player_names(count: int) -> list[str]:

@@ -1,5 +1,6 @@
 """A table in memory, with short ways to play at it."""
 
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
@@ -8,8 +9,8 @@ from turntale._rules.game import Game
 from turntale._rules.hooks import HouseRule
 from turntale._rules.models import Seat
 from turntale._rules.views import Block
-from turntale.sessions import PromptInfo, Session
-from turntale.testing._bench import MOVES_AT_MOST, Bench, player_names
+from turntale.sessions import PromptInfo, Session, requests
+from turntale.testing._bench import MOVES_AT_MOST, Bench, Files, player_names
 
 
 class Playtest:
@@ -28,10 +29,12 @@ class Playtest:
         dice: Literal["seeded", "manual"] = "seeded",
         seed: int = 0,
         house_rules: Sequence[str | HouseRule] = (),
+        files: Files | None = None,
     ) -> None:
-        bench = Bench(game, house_rules)
+        bench = self._bench = Bench(game, house_rules)
+        self._now = float(int(time.time()))
         players = bench.info.min_players if players is None else players
-        self.session: Session = bench.store().new(
+        self.session: Session = bench.store(lambda: self._now).new(
             bench.info.id,
             player_names(players) if isinstance(players, int) else players,
             options=options,
@@ -39,6 +42,7 @@ class Playtest:
             seed=seed,
             manual_dice=dice == "manual",
             setup=setup,
+            files=files,
         )
 
     def answer(self, seat: Seat, key: str, value: object = None) -> None:
@@ -50,15 +54,47 @@ class Playtest:
     ) -> None:
         self.session.act(seat, action, value, reason=reason)
 
+    def set(
+        self,
+        seat: Seat,
+        name: str,
+        value: str | int | None = None,
+        *,
+        add: str | int | None = None,
+        remove: str | int | None = None,
+    ) -> None:
+        """Change what the view shows under that name, as a player would."""
+        self.session.make(requests.Set(as_=seat, name=name, value=value, add=add, remove=remove))
+
+    def join(self, player: str) -> Seat:
+        """Seat a player, and return the seat."""
+        self.session.make(requests.Join(player=player))
+        return self.session.seat(player)
+
+    def leave(self, seat: Seat) -> None:
+        self.session.make(requests.Leave(as_=seat))
+
+    def wait(self, seconds: float) -> None:
+        """Move the table's clock on. Each time limit runs out at its own moment on the way."""
+        end = self._now + seconds
+        while 0 < (due := self.session._writer.state().last.due) <= end:
+            self._now = max(self._now, due)
+            if not self.session.tick():
+                break
+        self._now = end
+
     def roll(self, *faces: int) -> None:
         """Say how the dice fall in the roll that is waiting."""
         self.answer(self.prompt("roll").seat, "roll", list(faces))
 
     def auto(self, until: str | None = None) -> None:
-        """Let stand-ins play until a prompt with the key `until` is open, or to the end."""
-        for _ in range(MOVES_AT_MOST):
+        """Let stand-ins play until a prompt with the key `until` is open, or to the end.
+
+        A game that is open-ended is played for a while.
+        """
+        for made in range(MOVES_AT_MOST):
             keys = [each.key for each in self.session._writer.state().last.open]
-            if until in keys or (until is None and not keys):
+            if until in keys or (until is None and (not keys or self._bench.is_long_enough(made))):
                 return
             if not keys:
                 raise AssertionError(f"The game ended without asking {until!r}.")

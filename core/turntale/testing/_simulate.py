@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from random import Random
 from statistics import mean, median
 from typing import Any
 
@@ -11,12 +12,21 @@ from turntale._engine.codec import FACTS
 from turntale._engine.match import Match
 from turntale._engine.records import Move
 from turntale._rules.actions import Ruling
+from turntale._rules.changes import PREFIX
 from turntale._rules.errors import Fault, Refused
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.prompts.choices import Choice, Confirm, Several, YesNo, _menu
 from turntale._rules.prompts.form import Form
-from turntale.sessions import Session
-from turntale.testing._bench import MOVES_AT_MOST, Bench, GameOrId, HouseRules, player_names
+from turntale.sessions import Session, requests
+from turntale.testing._bench import (
+    MOVES_AT_MOST,
+    TIMEOUT_CHANCE,
+    Bench,
+    Files,
+    GameOrId,
+    HouseRules,
+    player_names,
+)
 from turntale.testing._causes import Stuck, cause_of, watchdog
 
 
@@ -62,13 +72,15 @@ def simulate(
     options: Mapping[str, object] | None = None,
     setup: str | None = None,
     house_rules: HouseRules = (),
+    files: Files | None = None,
 ) -> Simulation:
     """Let stand-ins play whole games in memory, with the seeds `seed`, `seed + 1` and so on.
 
     Without `players`, the games go through every size of table.
     """
     seeds = range(seed, seed + games)
-    return play_out(Bench(game, house_rules), seeds, players, options, setup, lambda session: None)
+    bench = Bench(game, house_rules, files=files)
+    return play_out(bench, seeds, players, options, setup, lambda session: None)
 
 
 def play_out(
@@ -95,8 +107,9 @@ def play_out(
                     house_rules=bench.house_rules,
                     seed=number,
                     setup=setup,
+                    files=bench.files,
                 )
-                tally.play(session, pat)
+                tally.play(session, pat, Random(number))
             except (Fault, Refused, Stuck) as error:
                 if isinstance(error, Refused) and session is None:
                     raise
@@ -109,29 +122,33 @@ def play_out(
 class _Tally:
     def __init__(self, bench: Bench) -> None:
         self.failures: list[Failure] = []
-        self._book = book = bench.rules.book
+        self._bench, self._book = bench, (book := bench.rules.book)
         self._moves: list[int] = []
         self._turns: list[int] = []
-        self._events = Counter({name: 0 for name, _ in book.codec.classes if name not in FACTS})
+        own = (name for name, _ in book.codec.classes if not name.startswith(PREFIX))
+        self._events = Counter({name: 0 for name in own if name not in FACTS})
         self._actions = Counter({a.id: 0 for a in book.game.actions if not isinstance(a, Ruling)})
         self._options: defaultdict[str, dict[str, int]] = defaultdict(dict)
 
-    def play(self, session: Session, pat: Callable[[], None]) -> None:
+    def play(self, session: Session, pat: Callable[[], None], random: Random) -> None:
         turns_before = self._events["turn_started"]
         state = session._writer.state()
         for record in session._history.records(state.last.move):
             self._count_events(record.move)
-        while state.last.phase:
+        while state.last.phase and not self._bench.is_long_enough(state.last.move):
             pat()
             if state.last.move >= MOVES_AT_MOST:
                 where = f"It was in turn {state.last.turn:,} of the phase {state.last.phase}."
                 raise Fault(f"The game did not end in {MOVES_AT_MOST:,} moves. {where}", "runaway")
             questions = state.match.questions if isinstance(state.match, Match) else ()
-            asked = {(each.seat, each.prompt.key): each.prompt for each in questions}
-            state = session._writer.state(session.play_on())
+            asked = {(each.seat, each.prompt.key, each.action): each.prompt for each in questions}
+            is_late = state.last.due and random.random() < TIMEOUT_CHANCE
+            made = session.make(requests.Tick(early=True)) if is_late else session.play_on()
+            state = session._writer.state(made)
             move = state.last
             self._count_events(move)
-            if move.kind == "answer" and (prompt := asked.get((move.seat or "", move.key))):
+            prompt = asked.get((move.seat or "", move.key, move.action))
+            if move.kind == "answer" and prompt:
                 self._count_options(prompt, move.value)
         self._moves.append(state.last.move)
         self._turns.append(self._events["turn_started"] - turns_before)

@@ -57,13 +57,18 @@ def rules(ctx: typer.Context, game: GameName, json: Json = False) -> None:
     _section(page, "Seats, in the order that players fill them", info.seats)
     page.heading("Phases")
     page.line(", ".join(info.phases))
+    if info.drop_in:
+        page.line("Players can join and leave while the game is on.")
+    _section(page, "Files (--file KEY=PATH)", _files(info))
     _section(page, "Options (--option K=V)", _options(info))
     _section(page, "Actions", _actions(info, rulings=False))
     _section(page, "Rulings", _actions(info, rulings=True))
     _section(page, "Setups (--setup ID)", info.setups)
     _section(page, "House rules (--house-rule ID)", info.house_rules)
     page.gap()
-    page.line(f"To start: {quote(program())} new {info.id}{' --player NAME' * info.min_players}")
+    files = "".join(f" --file {each.key}=PATH" for each in info.files if each.needed)
+    players = " --player NAME" * info.min_players
+    page.line(f"To start: {quote(program())} new {info.id}{players}{files}")
 
 
 def _page() -> "Page":
@@ -80,6 +85,12 @@ def _section(page: "Page", title: str, rows: Mapping[str, str]) -> None:
         width = max(map(len, rows))
         for name, text in rows.items():
             page.line(text, lead=(f"{name:<{width}}  ", ACCENT))
+
+
+def _files(game: GameInfo) -> dict[str, str]:
+    return {
+        f.key: f"{f.title} ({'needed' if f.needed else 'optional'}) {f.help}" for f in game.files
+    }
 
 
 def _options(game: GameInfo) -> dict[str, str]:

@@ -15,7 +15,7 @@ from turntale._cli.output import print_note, print_ok, print_text, program
 from turntale._web import links
 from turntale.sessions import Fault, Refused
 
-_WEB_EXTRA = ("fastapi", "jinja2", "markupsafe", "starlette", "uvicorn")
+_WEB_EXTRA = ("fastapi", "jinja2", "markupsafe", "python_multipart", "starlette", "uvicorn")
 _LOCAL = links.base_of(links.HOST, links.PORT)
 
 Base = Annotated[str, Option(metavar="BASE", help="The address at which players reach the server.")]

@@ -1,4 +1,4 @@
-"""`show`, `answer`, `act` and `say`: looking at the table, and playing."""
+"""`show`, `answer`, `act`, `say` and `set`: looking at the table, and playing."""
 
 import math
 import re
@@ -123,9 +123,29 @@ def say(
     voice: Annotated[
         str | None, Option(metavar="NAME", help="Speak as this character: yours, or a minor one.")
     ] = None,
+    to: Annotated[
+        list[str] | None,
+        Option(metavar="SEAT", help="Whisper to this player.", autocompletion=completion.seats),
+    ] = None,
 ) -> requests.Say:
-    """Narrate, or talk out of character."""
-    return requests.Say(as_=as_, text=typed(text), ooc=ooc, voice=voice)
+    """Narrate, talk out of character, or whisper."""
+    return requests.Say(as_=as_, text=typed(text), ooc=ooc, voice=voice, to=to or [])
+
+
+@makes_a_move
+def set_(
+    name: Annotated[str, Argument(metavar="NAME", help="Its label, after its sheet if need be.")],
+    as_: As,
+    value: Annotated[str | None, Argument(metavar="VALUE", help="The new number or text.")] = None,
+    add: Annotated[
+        str | None, Option(metavar="VALUE", help="Add this much, or add this to a list.")
+    ] = None,
+    remove: Annotated[
+        str | None, Option(metavar="VALUE", help="Take this much away, or this off a list.")
+    ] = None,
+) -> requests.Set:
+    """Change a field, a track or a list on a sheet."""
+    return requests.Set(as_=as_, name=name, value=value and typed(value), add=add, remove=remove)
 
 
 def _value(argument: str | None) -> str | UnsetType:

@@ -101,6 +101,7 @@ def _findings(ctx: typer.Context, checkup: Checkup) -> Iterator[str]:
             if each.last_good:
                 at = ["--at", str(each.last_good)]
                 yield "  " + command_line(db, "fork", name, f"{name[:90]}-mended", flags=at)
-            elif each.problem.code == "rules_changed":
-                yield "  " + command_line(db, "restart", name)
+            elif each.problem.code in ("rules_changed", "turn_failed"):
+                skip = ["--skip"] * (each.problem.code == "turn_failed")
+                yield "  " + command_line(db, "restart", name, flags=skip)
             yield ""

@@ -6,7 +6,7 @@ import typer
 from typer import Argument, Option
 
 from turntale._cli import completion
-from turntale._cli.options import Dice, GameOptions, HouseRules, NewName, Seed, Setup
+from turntale._cli.options import Dice, Files, GameOptions, HouseRules, NewName, Seed, Setup
 from turntale._rules.matching import pairs
 
 
@@ -44,6 +44,7 @@ def play(
     dice: Dice = "seeded",
     options: GameOptions = None,
     house_rules: HouseRules = None,
+    files: Files = None,
 ) -> None:
     """Play at the terminal. Start here.
 
@@ -57,4 +58,5 @@ def play(
     flags = NewSessionFlags(
         players or [], name, setup, settings, house_rules or [], seed, dice == "manual"
     )
+    flags.files = pairs("--file", files)
     start(ctx, target, flags, people=people or [], bots=bots or [], plain=plain)

@@ -11,6 +11,7 @@ from turntale._cli.options import (
     All,
     At,
     Dice,
+    Files,
     GameName,
     GameOptions,
     HouseRules,
@@ -43,6 +44,7 @@ def new(
     seed: Seed = None,
     dice: Dice = "seeded",
     setup: Setup = None,
+    file: Files = None,
     all_: All = False,
     request: RequestId = None,
     json: Json = False,
@@ -58,6 +60,7 @@ def new(
         seed=seed,
         manual_dice=dice == "manual",
         setup=setup,
+        files=pairs("--file", file),
         request=request,
     )
     # A repeated request may find that play has gone on, and still gets the first reply.

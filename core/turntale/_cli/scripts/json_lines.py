@@ -14,7 +14,10 @@ from turntale.sessions import Refused, requests
 
 _STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?')
 _EXAMPLE = '{"do": "answer", "as": "host", "value": 4}'
-_VERBS = "answer act say undo redo restart amend edit strike pause resume handover line veil"
+_VERBS = (
+    "answer act say set undo redo restart amend edit strike pause resume handover line veil "
+    "join leave whispers tick"
+)
 _KINDS: dict[str, type[Query | requests.Request]] = {**QUERIES} | {
     verb: getattr(requests, verb.title()) for verb in _VERBS.split()
 }

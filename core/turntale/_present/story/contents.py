@@ -18,7 +18,7 @@ Detail = Literal["prose", "story", "mechanics"]
 """Only what players wrote; the referee's lines too; or rolls, scores and rulings as well."""
 
 OPENING = "m1"
-_NOTICES_AMONG_MECHANICS = ("ruling", "restart", "handover")
+_NOTICES_AMONG_MECHANICS = ("ruling", "restart", "handover", "join", "leave", "timeout")
 
 
 def story_of(

@@ -40,7 +40,7 @@ def _section(block: Block) -> Section:
 
 def _reading(track: Track) -> str:
     if not track.ring:
-        has_goal = track.value <= track.size and not track.tally
+        has_goal = 0 <= track.value <= track.size and not track.tally
         place = f"{track.value} of {track.size}" if has_goal else str(track.value)
         return f"{place} ({track.note})" if track.note else place
     passed = [name for step, name in sorted(track.marks) if step <= track.value]

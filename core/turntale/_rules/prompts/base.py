@@ -80,6 +80,14 @@ class PromptInfo(Struct, kw_only=True, omit_defaults=True):
     """The id of the text in `prefill`, if it is one."""
     first_id: str = ""
     """The id that it opened with, if an action or an undo has since given it another."""
+    fate: bool = False
+    """Its dice are typed as -, 0 or +."""
+    action: int = 0
+    """The move that began the action that asks it, if the turn does not."""
+    time_limit: int = 0
+    """The seconds that it was given, if it has a limit."""
+    due: int = 0
+    """When that runs out, in seconds since 1970. It is left out while the table is paused."""
 
 
 class TextSink(Protocol):

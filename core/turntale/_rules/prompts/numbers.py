@@ -49,10 +49,15 @@ class Dice(Prompt[list[int]]):
 
     count: int
     sides: int
+    fate: bool = False
+    """Each is typed as -, 0 or +, and stored as 1, 2 or 3."""
 
     _kind: ClassVar[str] = "dice"
 
     def _parse(self, raw: object, sink: TextSink) -> list[int]:
+        if self.fate and not isinstance(raw, list):
+            signs = re.sub(r"(?<=[-+])1|[\s,;]", "", normalised(str(raw)))
+            return self._value(["-0+".find(sign) + 1 for sign in signs])
         is_typed = isinstance(raw, str | int)
         faces = re.findall(r"[^\s,;\[\]]+", normalised(str(raw))) if is_typed else raw
         if is_typed and self.sides < 10 and isinstance(faces, list) and len(faces) < self.count:
@@ -67,7 +72,8 @@ class Dice(Prompt[list[int]]):
         ):
             spaced = ", spaced apart" * (self.sides > 9)
             faces = "one face" if self.count == 1 else f"{self.count} faces{spaced}, each"
-            raise self._misfit(stored, f"{faces} from 1 to {self.sides}")
+            sides = "-, 0 or +" if self.fate else f"from 1 to {self.sides}"
+            raise self._misfit(stored, f"{faces} {sides}")
         return list(stored)
 
     def _invent(self, random: Random) -> list[int]:
@@ -75,6 +81,7 @@ class Dice(Prompt[list[int]]):
 
     def _describe(self, info: PromptInfo) -> None:
         info.min, info.max = 1, self.sides
+        info.fate = self.fate
         info.schema = {
             "type": "array",
             "items": {"type": "integer", "minimum": 1, "maximum": self.sides},

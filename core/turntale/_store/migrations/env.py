@@ -2,11 +2,11 @@
 
 from alembic import context
 
-from turntale._store.tables import FORMAT_TABLE, Row
+from turntale._store.tables import FORMAT_TABLE, StoredRow
 
 context.configure(
     connection=context.config.attributes["connection"],
-    target_metadata=Row.metadata,
+    target_metadata=StoredRow.metadata,
     version_table=FORMAT_TABLE,
     render_as_batch=True,
 )

@@ -5,10 +5,11 @@ from difflib import get_close_matches
 from functools import partial
 from typing import NamedTuple
 
+from turntale._rules.editables import entries_of
 from turntale._rules.errors import brief
 from turntale._rules.matching import find
 from turntale._terminal import keeping
-from turntale._terminal.commands import answering, care, editing, reading, speaking
+from turntale._terminal.commands import answering, care, editing, reading, sheets, speaking
 from turntale._terminal.drawing.blocks import draw_fields
 from turntale._terminal.game import TerminalGame
 from turntale._terminal.slash import COMMANDS, command_in
@@ -58,6 +59,8 @@ _GROUPS = {
         _shared("say [NAME:] TEXT", speaking.say),
         _shared("voice CHARACTER: TEXT", speaking.voice),
         _shared("ooc [NAME:] TEXT", partial(speaking.say, ooc=True)),
+        _shared("whisper NAME[: TEXT]", speaking.whisper),
+        _shared("set [NAME = VALUE]", sheets.set_),
         Command("actions [NAME]", speaking.act, COMMANDS["act"].help),
         Command("rulings [NAME]", partial(speaking.act, ruling=True), "Overrule, giving a reason"),
     ],
@@ -87,6 +90,10 @@ _GROUPS = {
         _shared("line TOPIC"),
         _shared("veil TOPIC"),
         _shared("handover", care.handover),
+        _shared("join PLAYER"),
+        _shared("leave [NAME]", care.leave),
+        _shared("whispers on|off"),
+        _shared("tick [early]"),
         Command("bot NAME", care.bot, "Give a seat to the stand-in, or take it back"),
         Command("help", _help, "Show this list"),
         Command("quit", answering.leave, "Leave; the game can be resumed"),
@@ -125,5 +132,6 @@ def completions(terminal: TerminalGame) -> dict[str, list[str]]:
     names = [seat.player for seat in terminal.status.seats]
     words = {f"/{name}": names * ("NAME" in each.usage) for name, each in _COMMANDS.items()}
     words["/say"] = words["/ooc"] = [f"{terminal.name(seat)}:" for seat in terminal.here]
+    words["/set"] = [entry.name for entry in entries_of(terminal.status.view)]
     words["/sheet"] = [block.title for block in terminal.status.view]
     return words

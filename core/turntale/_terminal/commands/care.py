@@ -148,6 +148,13 @@ def handover(terminal: TerminalGame, line: str) -> None:
         terminal.ask(_seat_menu(terminal, "Whose seat changes hands?"), to_whom)
 
 
+def leave(terminal: TerminalGame, who: str) -> None:
+    def go(seat: str) -> None:
+        terminal.session.make(requests.Leave(as_=seat))
+
+    terminal.with_seat(terminal.session.seat(who) if who else None, "Who is leaving?", go)
+
+
 def bot(terminal: TerminalGame, who: str) -> None:
     def switch(seat: str) -> None:
         if seat in terminal.bots.seats:

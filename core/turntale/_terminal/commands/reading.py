@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from turntale import Block, Grid, Sheet
+from turntale._rules.editables import entries_of
 from turntale._rules.errors import brief, some
 from turntale._rules.matching import loose
 from turntale._rules.prompts.numbers import whole
@@ -27,6 +28,9 @@ def sheet(terminal: TerminalGame, part: str) -> None:
         page.heading(standing(status))
         draw_players(page, status)
     draw_view(page, blocks)
+    if any(entries_of(blocks)):
+        page.gap()
+        page.line(("/set changes a field, a track or a list.", QUIET))
     if status.problem:
         page.line(status.problem.message)
 

@@ -2,14 +2,16 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from turntale import Option
 from turntale._rules.errors import unknown
 from turntale._rules.matching import find
 from turntale._terminal.agenda import next_question
 from turntale._terminal.dialog import menu, words
 from turntale._terminal.game import TerminalGame
-from turntale._terminal.slash import COLON, request_of
-from turntale.sessions import ActionInfo, PromptInfo, Refused
+from turntale._terminal.slash import COLON, first_word, request_of
+from turntale.sessions import ActionInfo, PromptInfo, Refused, requests
 
 
 def addressed(terminal: TerminalGame, line: str) -> tuple[str | None, str]:
@@ -33,6 +35,27 @@ def say(terminal: TerminalGame, line: str, *, ooc: bool = False) -> None:
             terminal.ask(prompt, partial(send, seat), seat)
 
     terminal.with_seat(seat or next_question(terminal).seat, "Who is speaking?", speak)
+
+
+def whisper(terminal: TerminalGame, line: str) -> None:
+    """Without its text, that is asked for where others at the keyboard cannot see it."""
+
+    def speak(seat: str) -> None:
+        request = request_of("whisper", line if COLON.search(line) else f"{line}:", seat)
+        assert isinstance(request, requests.Say)
+
+        def send(text: str) -> None:
+            terminal.note_made(terminal.session.make(replace(request, text=text)))
+
+        if request.text:
+            send(request.text)
+        else:
+            whom = " and ".join(terminal.name(terminal.session.seat(each)) for each in request.to)
+            terminal.ask(words(f"What do you whisper to {whom}?"), send, seat, private=True)
+
+    if not line:
+        raise Refused("Say to whom, like this:  /whisper Bo: Do you trust her?", "malformed")
+    terminal.with_seat(None, "Who is whispering?", speak)
 
 
 def voice(terminal: TerminalGame, line: str) -> None:
@@ -70,6 +93,10 @@ def _offer(terminal: TerminalGame, name: str, ruling: bool, seat: str) -> None:
 
     if name:
         titles = {id_: [action.title] for id_, action in open_.items()}
+        first, value = first_word(name)
+        if value and not find(name, titles, partly=True) and (found := find(first, titles)):
+            take(found, value)
+            return
         if (found := find(name, titles, partly=not name.isdecimal())) is None:
             raise unknown(kind, name, () if private and terminal.shared else listed)
         begin(found)

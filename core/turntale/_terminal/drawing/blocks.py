@@ -7,7 +7,7 @@ from rich.cells import cell_len, set_cell_size
 from turntale import Block, Fields, Grid, Item, Items, Sheet, Track, Web
 from turntale._rules.blocks import linked_words
 from turntale._terminal.drawing.board import draw_board
-from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, Page, Span
+from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, WARNING, Page, Span
 
 _WIDEST_LABEL = 20
 _MOST_BOXES = 30
@@ -57,11 +57,11 @@ def draw_fields(page: Page, values: Sequence[tuple[str, str]], indent: int = 0) 
 def draw_track(page: Page, track: Track, indent: int = 0, title_width: int = 0) -> None:
     count = f"step {track.value + 1}" if track.ring else str(track.value)
     title = track.title + " " * (title_width - cell_len(track.title))
-    picture = [] if page.plain or track.size > _MOST_BOXES else [*_boxes(track), " "]
+    picture = [] if page.plain or track.size - track.min > _MOST_BOXES else [*_boxes(track), " "]
     page.line(
         (f"{track.title}: " if page.plain else f"{title}  ", STRONG),
         *picture,
-        count if track.tally else f"{count} of {track.size}",
+        count if track.tally or track.value < 0 else f"{count} of {track.size}",
         (page.sign(" · ") + track.note if track.note else "", QUIET),
         indent=indent,
     )
@@ -78,7 +78,13 @@ def titles_width(tracks: Iterable[Track]) -> int:
 def _boxes(track: Track) -> list[Span]:
     if not track.ring:
         filled = max(0, min(track.value, track.size))
-        return [("■" * filled, ACCENT), ("□" * (track.size - filled), QUIET)]
+        owed = max(0, min(-track.value, -track.min))
+        below = [("□" * (-track.min - owed), QUIET), ("■" * owed, WARNING), ("|", QUIET)]
+        return [
+            *(below if track.min < 0 else ()),
+            ("■" * filled, ACCENT),
+            ("□" * (track.size - filled), QUIET),
+        ]
     marked = {step for step, _ in track.marks}
     return [
         ("●", ACCENT) if step == track.value else ("◇" if step in marked else "·", QUIET)

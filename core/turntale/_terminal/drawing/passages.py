@@ -1,6 +1,7 @@
 """Drawing the narrative."""
 
 from turntale._printable import isolated
+from turntale._rules.dice import spelt_face
 from turntale._terminal.drawing.page import QUIET, SECRET, STRONG, WARNING, Page, Span
 from turntale._terminal.drawing.status import named, turn_count
 from turntale.sessions import Passage, Status
@@ -28,6 +29,8 @@ def draw_passage(page: Page, status: Status, passage: Passage) -> None:
     name, style = named(status, passage.seat or "")
     if passage.author:
         colon = (" (out of character): ", QUIET) if passage.kind == "talk" else ": "
+        if passage.to:
+            colon = (f" (whispers to {' and '.join(map(isolated, passage.to))}): ", QUIET)
         author, text = isolated(passage.author), isolated(passage.text)
         voice = f" as {isolated(passage.voice)}" if passage.voice else ""
         page.line((author + voice, style), colon, text, *marks, lead=page.sign("› "))
@@ -37,8 +40,9 @@ def draw_passage(page: Page, status: Status, passage: Passage) -> None:
 
 def _spans(page: Page, passage: Passage, name: str) -> list[Span]:
     if (roll := passage.roll) and not page.plain and len(roll.faces) <= _MOST_DICE:
-        dice = ((f" [{face}]", f"{STRONG} {WARNING}") for face in roll.faces)
-        return [f"{isolated(roll.player)} rolls", *dice, " by hand" * roll.manual + "."]
+        dice = ((f" [{spelt_face(face, roll.fate)}]", f"{STRONG} {WARNING}") for face in roll.faces)
+        ending = " by hand" * roll.manual + (roll.result and f": {roll.result}")
+        return [f"{isolated(roll.player)} rolls", *dice, f"{ending}."]
     if passage.topic == "sealed":  # Even to its own seat, since others may see the screen.
         return [f"{name}'s answer is sealed."]
     if passage.kind == "notice":

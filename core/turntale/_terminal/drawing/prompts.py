@@ -1,8 +1,10 @@
 """Drawing a question: what is asked, its rule, and what each answer earns."""
 
+import time
 from collections.abc import Sequence
 
 from turntale import Step
+from turntale._rules.durations import clock_face
 from turntale._terminal.drawing.options import draw_each, draw_menu
 from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, Page, Span
 from turntale.sessions import PromptInfo
@@ -19,7 +21,7 @@ def wanted(prompt: PromptInfo) -> str:
             count = prompt.schema.get("minItems")
             spaced = ", spaced apart" * ((prompt.max or 0) > 9)
             faces = "one face" if count == 1 else f"{count} faces{spaced}, each"
-            return f"{faces} from 1 to {prompt.max}"
+            return f"{faces} -, 0 or +" if prompt.fate else f"{faces} from 1 to {prompt.max}"
         case "yes_no":
             return "yes or no"
         case "confirm":
@@ -51,6 +53,9 @@ def draw_details(
     """
     if prompt.help:
         page.line((prompt.help, QUIET), indent=indent)
+    if prompt.time_limit:
+        left = clock_face(prompt.due - time.time()) if prompt.due else "stopped by the pause"
+        page.line(left, lead=("Time left: ", QUIET), indent=indent)
     for label, value in prompt.facts:
         page.line(value, lead=(f"{label}: ", QUIET), indent=indent)
     if ids:

@@ -3,6 +3,7 @@
 import msgspec
 
 from turntale._printable import isolated
+from turntale._rules.editables import entries_of
 from turntale._terminal.drawing.blocks import draw_view
 from turntale._terminal.drawing.log import draw_events
 from turntale._terminal.drawing.page import QUIET, STRONG, WARNING, Page, Span, seat_style
@@ -22,7 +23,7 @@ def draw_status(page: Page, status: Status, *, view: bool = True) -> None:
     for alike in _alike(status.prompts):
         page.gap()
         _draw_prompt(page, status, alike)
-    if view and status.actions:
+    if view and (status.actions or any(entries_of(status.view))):
         page.gap()
         _draw_actions(page, status)
     if status.problem or status.paused:
@@ -62,7 +63,7 @@ def draw_players(page: Page, status: Status) -> None:
     """Say who is playing what, and what the table has agreed to leave out."""
     players: list[Span] = []
     for seat in status.seats:
-        players += [", ", named(status, seat.id), (f" ({seat.title})", QUIET)]
+        players += [", ", named(status, seat.id), (f" ({seat.title}{', away' * seat.away})", QUIET)]
     page.line(f"{status.game_title}: ", *players[1:])
     for label, topics in ("Line, left out", status.lines), ("Veil, off screen", status.veils):
         for topic in topics:
@@ -111,3 +112,5 @@ def _draw_actions(page: Page, status: Status) -> None:
     for label, ruling in ("Actions: ", False), ("Rulings: ", True):
         if ids := [action.id for action in status.actions if action.ruling == ruling]:
             page.line(", ".join(ids), lead=(label, QUIET))
+    if names := [entry.name for entry in entries_of(status.view)]:
+        page.line("; ".join(names), lead=("Can be set: ", QUIET))

@@ -5,6 +5,7 @@
 
 import { pointToNotices, watchNotices } from "./alerts.js";
 import { markBoards } from "./board.js";
+import { showCountdowns } from "./countdown.js";
 import { all } from "./dom.js";
 import { allDrafts, dropStruck, formOf, hasWords, restoreDrafts, setDraft, whenDraftsChange } from "./drafts.js";
 import { follow } from "./live.js";
@@ -108,6 +109,7 @@ function enliven(part) {
   restoreDrafts(part);
   markBoards(part);
   tagForms(part);
+  showCountdowns();
 }
 
 /** The focus was in a part that has gone. Find the same box again, or else the next prompt. */
@@ -174,6 +176,7 @@ showPane("story");
 restoreDrafts(document);
 markBoards(document);
 tagForms(document);
+showCountdowns();
 whenDraftsChange(showCards);
 whenPanelsChange(showCards);
 reviewDrafts();
@@ -191,7 +194,7 @@ const catchUp = follow(apply, shut);
 takeOverForms((form) => {
   catchUp();
   settle(); // All of it, since a phone sends a tap that hits nothing to whatever is nearest.
-  const showsInPlace = form.matches(".composer, .words") || now.contains(form) || !form.isConnected;
+  const showsInPlace = form.matches(".composer, .words, .steps") || form.elements.entry || now.contains(form) || !form.isConnected;
   if (dialog.contains(form)) closePanel();
   if (showsInPlace) return;
   // What comes of a pause, a ruling or an undo shows where the prompts are.

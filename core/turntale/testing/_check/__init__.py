@@ -1,8 +1,8 @@
 """The conformance checks.
 
 Games are played under watch (`trial`, `state`), some of them by unruly players. Those that end well
-are then interrupted at each kind of prompt, played again with a secret changed (`secrets`), and
-played again in fresh processes (`fresh`).
+are then interrupted at each kind of prompt, and played again: to see what they read (`reading`),
+with a secret changed (`secrets`), and in fresh processes (`fresh`).
 """
 
 import os
@@ -10,30 +10,50 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from random import Random
 
+import msgspec
+
+from turntale._engine.records import Move
+from turntale._rules.changes import PREFIX
 from turntale._rules.errors import TurntaleError
-from turntale.testing._bench import Bench, GameOrId, HouseRules
+from turntale._rules.facts import Drew
+from turntale.testing._bench import Bench, Files, GameOrId, HouseRules
 from turntale.testing._causes import Stuck, watchdog
 from turntale.testing._check.awaits import Unawaited
 from turntale.testing._check.findings import Finding, Flaw, Report
 from turntale.testing._check.fresh import IN_CHILD, Run, replay_afresh
+from turntale.testing._check.interruptions import RESTART, SKIP, Interruption
+from turntale.testing._check.reading import misreadings
 from turntale.testing._check.script import Start, accepted, enough_starts, showing, starts
 from turntale.testing._check.secrets import Secret, leak_of, secrets_in
-from turntale.testing._check.trial import SKIP, Interruption, Trial
+from turntale.testing._check.trial import Trial
 
 _GAMES = 20
 _MOVES = 5_000
 _UNRULY = 0.1
 _REPEATS_IN_A_GAME = 6
 """Interruptions that have been tried before, since their values and the state matter too."""
+_TRIES_AT_ROLLS = 24
+"""More of them at manual rolls, where a script that never seems to wait does wait."""
 _MOVES_AFTER = 30
+_MOVES_READ = 2_000
 _TWINS_IN_A_GAME = 3
 """For each kind of secret."""
+_USE_A_DECK = (
+    "After a restart in the phase {!r}, a draw gives something else, since the first was recorded "
+    "and is now gone. Keep the cards in a `Deck` and use `table.deal`, which gives the same again."
+)
 
 
 def check(
-    game: GameOrId, *, games: int | None = None, seed: int = 0, house_rules: HouseRules = ()
+    game: GameOrId,
+    *,
+    games: int | None = None,
+    seed: int = 0,
+    house_rules: HouseRules = (),
+    files: Files | None = None,
 ) -> None:
     """Run the conformance checks, and raise an `AssertionError` that lists what they find.
 
@@ -43,7 +63,7 @@ def check(
     __tracebackhide__ = True
     if IN_CHILD in os.environ:  # The fresh process is importing the script that called this.
         return
-    report = examine(Bench(game, house_rules), games, seed, lambda done, total: None)
+    report = examine(Bench(game, house_rules, files=files), games, seed, lambda done, total: None)
     report.save_scripts()
     if report.findings:
         raise AssertionError("\n".join([f"{report.game} fails its checks.", "", *report.lines()]))
@@ -80,7 +100,8 @@ class _Exam:
         self._sound: list[Run] = []
         self._tried: set[Interruption] = set()
         self._seen: Counter[str] = Counter()
-        self._games = self.moves = self._secrets = 0
+        self._advice: dict[str, None] = {}
+        self._games = self.moves = self._secrets = self._read = 0
 
     def play(self, start: Start, unruly: float) -> None:
         trial = Trial(self._bench, start, self._pat)
@@ -91,6 +112,7 @@ class _Exam:
             trial.play_out(self._seen, unruly)
             self._check_awaits(trial)
             self._sound.append((start, [r for r in trial.script if not isinstance(r, dict)]))
+            self._watch_reading(trial)
             self._interrupt(trial)
             self._change_secrets(trial)
 
@@ -114,6 +136,7 @@ class _Exam:
             secrets=self._secrets,
             findings=findings,
             unchecked=unchecked,
+            advice=list(self._advice),
         )
 
     @contextmanager
@@ -137,7 +160,10 @@ class _Exam:
     def _interrupt(self, source: Trial) -> None:
         new = [how for how in source.openings if how not in self._tried]
         old = [how for how in source.openings if how in self._tried]
-        for how in new + self._random.choices(old, k=_REPEATS_IN_A_GAME if old else 0):
+        at_rolls = [how for how in source.openings if how.prompt == "roll" and how.is_action]
+        again = self._random.choices(old, k=_REPEATS_IN_A_GAME if old else 0)
+        again += self._random.choices(at_rolls, k=_TRIES_AT_ROLLS if at_rolls else 0)
+        for how in new + again:
             if self.hopeless:
                 return
             # What a skipped turn leaves undone may not be missed until the very end.
@@ -149,9 +175,21 @@ class _Exam:
                 trial.branch(source, move, self._random.getrandbits(32))
                 trial.interrupt(how, seat)
                 trial.play_turn(_MOVES_AFTER)
+                if how.what == RESTART and _draws_another(trial.moves):
+                    self._advice[_USE_A_DECK.format(how.phase)] = None
                 if to_the_end:
                     trial.play_out(self._seen)
                 self._check_awaits(trial)
+
+    def _watch_reading(self, trial: Trial) -> None:
+        if self._read < _MOVES_READ:
+            moves = trial.moves[:_MOVES_READ]
+            self._read += len(moves)
+            for kind, cause, move in misreadings(trial.rules, moves, self._pat):
+                script = trial.script_to(move)
+                self._note(
+                    Finding(kind, cause, trial.start.seed, trial.start, script), cause, False
+                )
 
     def _check_awaits(self, trial: Trial) -> None:
         for cause in self._unawaited.take():
@@ -166,7 +204,19 @@ class _Exam:
             for secret in self._random.choices(secrets, k=_TWINS_IN_A_GAME):
                 self._pat()
                 self._secrets += 1
-                if leak := leak_of(secret, self._bench.rules, trial.moves, self._random):
+                if leak := leak_of(secret, trial.rules, trial.moves, self._random):
                     script = [*trial.script_to(leak.move), showing(leak.viewer)]
                     finding = Finding("secret", leak.cause, trial.start.seed, trial.start, script)
                     self._note(finding, leak.origin, False)
+
+
+def _draws_another(moves: list[Move]) -> bool:
+    """Say whether one use of chance drew twice, the second time from fewer things."""
+    sizes: dict[str, int] = {}
+    for move in moves:
+        for event, then in pairwise([*move.events, None]):
+            if event and event.name == "drew" and not (then and then.name.startswith(PREFIX)):
+                drew = msgspec.json.decode(event.data, type=Drew)
+                if "/turn/" in drew.chance and drew.size < sizes.setdefault(drew.chance, drew.size):
+                    return True
+    return False

@@ -14,7 +14,7 @@ from turntale.testing._check.script import Script, Start
 
 Kind: TypeAlias = Literal[
     "mutation", "nondeterminism", "snapshot", "no_answer", "endless",
-    "action", "restart", "secret", "view", "sentence", "fault",
+    "action", "restart", "secret", "view", "sentence", "words", "prompt", "fault",
 ]  # fmt: skip
 
 
@@ -49,6 +49,8 @@ class Report(Struct, kw_only=True):
     """How many secrets were changed, to see who could tell."""
     findings: list[Finding]
     unchecked: list[str]
+    advice: list[str] = []
+    """What is no flaw, but is seldom meant."""
 
     def lines(self) -> Iterator[str]:
         """Word the findings, and what could not be checked."""
@@ -57,6 +59,7 @@ class Report(Struct, kw_only=True):
             yield f"  To see it (seed {finding.seed}):"
             yield from (f"    {command}" for command in finding.commands)
             yield ""
+        yield from (f"Advice: {note}" for note in self.advice)
         yield from (f"Not checked: {note}" for note in self.unchecked)
 
     def save_scripts(self, folder: Path | None = None) -> None:

@@ -18,6 +18,8 @@ from msgspec import Struct
 
 from turntale._engine.match import Match
 from turntale._engine.records import Move, encode
+from turntale._rules.blame import guarded
+from turntale._rules.editables import with_ids
 from turntale._rules.errors import TurntaleError
 from turntale._rules.game import Game
 from turntale._rules.hooks import HouseRule
@@ -31,6 +33,7 @@ from turntale.testing._check.script import SHOW_ALL, Played, Start
 IN_CHILD = "TURNTALE_REPLAYING"
 
 _HASH_SEEDS = ("1", "2")
+_VIEWS_EVERY = 5
 # The path is set before anything is imported, since Turntale itself may be found only through it.
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from {} import serve; serve()"
 
@@ -59,7 +62,8 @@ def trace_of(bench: Bench, run: Run) -> Trace:
         moves = [record.move for record in session._history.records(session._history.head())]
         trace.append(_observed(moves, session._writer.state().match))
         for request in run[1]:
-            state = session._writer.state(session.make(request))
+            session.make(request)
+            state = session._writer.newest()
             trace.append(_observed([state.last], state.match))
     except TurntaleError as error:
         trace.append({"the outcome": cause_of(error)})
@@ -75,7 +79,24 @@ def _observed(moves: list[Move], match: object) -> dict[str, str]:
     if isinstance(match, Match):
         for name, value in msgspec.structs.asdict(match.state).items():
             seen[f"the checksum of state.{name}"] = f"{crc32(encode(value)):08x}"
+        seen["the sentences"] = " ".join(event.text for event in events)
+        seen |= guarded(match.rules.book.game.id, _shown, match, moves[-1])
     return seen
+
+
+def _shown(match: Match, last: Move) -> dict[str, str]:
+    """Sum up the open prompts. Views cost more, so they are drawn only now and then."""
+    game, shown = match.rules.book.game, {}
+    for each in match.questions:
+        shown[f"the prompt {each.prompt.key!r} of {each.seat}"] = encode(each.prompt._info())
+    if not last.phase or last.move % _VIEWS_EVERY == 1:
+        for seat in (None, *match.state.seats):
+            blocks = with_ids(game.view(match.state, seat)) if game.view else []
+            shown[f"the view of {seat or 'an onlooker'}"] = encode(blocks)
+            for action in game.actions:
+                if prompt := match.offer(action, seat or ""):
+                    shown[f"the prompt of the action {action.id!r}"] = encode(prompt._info())
+    return {f"the checksum of {what}": f"{crc32(data):08x}" for what, data in shown.items()}
 
 
 def replay_afresh(bench: Bench, runs: list[Run], unchecked: list[str]) -> list[Finding]:

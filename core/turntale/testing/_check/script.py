@@ -15,7 +15,15 @@ from turntale._rules.prompts.numbers import Number
 from turntale.sessions import Fault, Refused, Session, requests
 from turntale.testing._bench import Bench, player_names
 
-Played: TypeAlias = requests.Answer | requests.Act | requests.Restart
+Played: TypeAlias = (
+    requests.Answer
+    | requests.Act
+    | requests.Restart
+    | requests.Set
+    | requests.Join
+    | requests.Leave
+    | requests.Tick
+)
 Script: TypeAlias = list[Played | dict[str, Any]]
 """Lines for `turntale run`: the moves, and then perhaps a `show`."""
 
@@ -32,6 +40,7 @@ class Start(Struct):
     house_rules: list[str]
     setup: str | None
     manual_dice: bool
+    files: dict[str, str] = {}
 
     def session(self, bench: Bench) -> Session:
         return bench.store().new(**asdict(self))
@@ -43,6 +52,7 @@ class Start(Struct):
             f"--seed={self.seed}",
             *(f"--option={key}={value}" for key, value in self.options.items()),
             *(f"--house-rule={rule}" for rule in self.house_rules),
+            *(f"--file={key}={path}" for key, path in self.files.items()),
             *([f"--setup={self.setup}"] if self.setup else []),
             *(["--dice=manual"] if self.manual_dice else []),
         ]
@@ -69,7 +79,10 @@ def starts(bench: Bench, seed: int) -> Iterator[Start]:
         options = {} if plain else {key: next(deck) for key, deck in decks.items()}
         manual = not plain and (index - len(fixed)) % 3 == 0
         players = player_names(size)
-        yield Start(bench.info.id, players, seed + index, options, bench.house_rules, setup, manual)
+        start = Start(
+            bench.info.id, players, seed + index, options, bench.house_rules, setup, manual
+        )
+        yield replace(start, files=bench.files)
 
 
 def accepted(bench: Bench, start: Start) -> Start:

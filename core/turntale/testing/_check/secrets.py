@@ -10,26 +10,25 @@ catches a number or a card's label as well as its id, and lets the size of a han
 
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias
 
 import msgspec
 from msgspec import Struct
 
 from turntale._engine.codec import FACTS
-from turntale._engine.match import Match
 from turntale._engine.records import Move, StoredEvent
 from turntale._engine.rulebook import Rules
-from turntale._history.settings import TableSettings
 from turntale._present.status import for_onlookers
 from turntale._rules.blame import guarded
+from turntale._rules.editables import with_ids
 from turntale._rules.errors import Refused, TurntaleError
 from turntale._rules.models import Seat
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.words import Words, handle
 from turntale.testing._causes import quoted
 from turntale.testing._check.state import difference
+from turntale.testing._check.world import World
 
-T = TypeVar("T")
 Viewer: TypeAlias = Seat | None
 
 
@@ -51,7 +50,7 @@ class Leak(Struct):
 def secrets_in(moves: Sequence[Move]) -> Iterator[Secret]:
     phase = ""
     for move in moves:
-        if move.secret == "private":
+        if move.secret == "private" and move.kind != "set":
             yield Secret(f"the private answer to {move.key!r}", move.move)
         for event in move.events:
             data = msgspec.json.decode(event.data) if event.name in FACTS else {}
@@ -86,33 +85,17 @@ def leak_of(secret: Secret, rules: Rules, moves: Sequence[Move], random: Random)
     return leak
 
 
-class _World(Match):
-    """Makes a game's stored moves again, but with `secret` changed, if there is one."""
+class _World(World):
+    """Has `secret` changed, if there is one."""
 
     def __init__(self, rules: Rules, first: Move, secret: Secret | None, random: Random) -> None:
-        settings = TableSettings(first)
-        opening = settings.opening
-        state = rules.book.opening_state(list(opening.seats), opening.options)
-        super().__init__(rules, state, settings.seed_at, opening.manual_dice)
-        self.events: list[StoredEvent] = []
+        super().__init__(rules, first)
         self.value: object = None
         self._secret, self._random = secret, random
 
     def make(self, move: Move) -> None:
-        number, seat = move.move, move.seat or ""
         self.value = move.value
-        if move.kind == "new":
-            self.events = self.begin(number)
-        elif move.kind == "restart":
-            self.events = self.restart(number, move.value)
-        elif move.kind == "act":
-            action = self.rules.book.actions[move.key]
-            prompt = _still(guarded(self._game, action._offer, self.state, seat))
-            self.events = self.act(number, action, seat, prompt, self._answer_to(prompt, move))
-        else:
-            asked = {(each.seat, each.prompt.key): each for each in self.questions}
-            question = _still(asked.get((seat, move.key)))
-            self.events = self.answer(number, question, self._answer_to(question.prompt, move))
+        super().make(move)
 
     def _answer_to(self, prompt: Prompt[Any], move: Move) -> object:
         """Give the stored answer, unless it is the secret, or is secret and no longer fits."""
@@ -149,13 +132,9 @@ class _World(Match):
         said = [event.text for event in self.log(viewer) if event.to is not None]
         return [*said, *(question.prompt._info() for question in asked)]
 
-    def view(self, viewer: Viewer) -> list[object]:
-        view = self.rules.book.game.view
-        return list(view(self.state, viewer)) if view else []
-
     def shown_to(self, viewer: Viewer) -> dict[str, Any]:
         game = self.rules.book.game
-        shown: dict[str, Any] = {"The view": self.view(viewer)}
+        shown: dict[str, Any] = {"The view": with_ids(self.view(viewer))}
         for event in self.log(None):
             shown.setdefault(f"The sentence of the event {event.name!r}", []).append(event.text)
         for question in self.questions:
@@ -165,7 +144,7 @@ class _World(Match):
                 info.secret = question.secrecy
                 shown.setdefault(label, []).append(for_onlookers(info) if info.secret else info)
         for action in game.actions if viewer else ():
-            prompt = action._offer(self.state, viewer or "")
+            prompt = self.offer(action, viewer or "")
             shown[f"The prompt of the action {action.id!r}"] = prompt and prompt._info()
         return shown
 
@@ -240,9 +219,13 @@ class _Comparison:
     def _dealt_openly(self, move: Move) -> Leak | None:
         """Spot a deal without its `to=`: public bookkeeping of a draw that the view conceals."""
         real, twin, event = self._real, self._twin, self._telling()
-        if self._kept or not event.mechanic or real.view(None) != twin.view(None):
+        if (
+            self._kept
+            or not event.mechanic
+            or with_ids(real.view(None)) != with_ids(twin.view(None))
+        ):
             return None
-        if all(real.view(seat) == twin.view(seat) for seat in real.state.seats):
+        if all(with_ids(real.view(seat)) == with_ids(twin.view(seat)) for seat in real.state.seats):
             return None
         cause = (
             f"The event {event.name!r} is public, and tells everyone of {self._secret.name}: "
@@ -269,12 +252,6 @@ class _SameHandles:
 
     def fill(self, labels: Sequence[str]) -> list[str]:
         return list(labels)
-
-
-def _still(offered: T | None) -> T:
-    if offered is None:
-        raise Refused("That is not on offer in this world.")
-    return offered
 
 
 def _fits(prompt: Prompt[Any], stored: object) -> bool:

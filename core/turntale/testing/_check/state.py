@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from turntale._engine.codec import FACTS
 from turntale._engine.records import Move, Opening
-from turntale._engine.rulebook import Rulebook
+from turntale._engine.rulebook import Rules
 from turntale._rules.errors import Misuse
 from turntale._rules.models import State
 from turntale.testing._causes import cause_of, quoted
@@ -19,10 +19,16 @@ from turntale.testing._check.findings import Flaw
 class FoldedState:
     """A second state, which nothing touches but the stored events."""
 
-    def __init__(self, book: Rulebook, opening: Opening, past: Iterable[Move]) -> None:
-        self._book, self._opening = book, opening
+    def __init__(self, rules: Rules, opening: Opening, past: Iterable[Move]) -> None:
+        self._rules, self._book, self._opening = rules, rules.book, opening
         self._moves = list(past)
         self._state = self._fold()
+        self._files = repr(rules.files)
+
+    def check_files(self) -> None:
+        if repr(self._rules.files) != self._files:
+            cause = "The content of a file was changed. Every session shares it, so copy it first."
+            raise Flaw("mutation", cause)
 
     def follow(self, moves: list[Move], live: State, culprit: str) -> None:
         """Apply the events of some moves, and then `compare`."""
@@ -83,7 +89,7 @@ class FoldedState:
             raise Flaw("snapshot", f"{cause} Declare its exact type.", _bare(path))
 
     def _fold(self) -> State:
-        state = self._book.opening_state(list(self._opening.seats), self._opening.options)
+        state = self._rules.opening_state(self._opening)
         for event in (event for move in self._moves for event in move.events):
             if event.name not in FACTS:
                 self._book.codec.load(event.name, event.version, event.data).apply(state)

@@ -5,22 +5,29 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from random import Random
 from traceback import walk_tb
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
-from turntale._engine.match import Match
+from turntale._engine.match import Match, TurnFailed
 from turntale._engine.records import Move
+from turntale._engine.rulebook import Rules
 from turntale._engine.stand_in import propose_action, propose_answer
 from turntale._rules.blame import describe, guarded
 from turntale._rules.errors import Fault, Misuse, Refused, TurntaleError
 from turntale._rules.models import Event, Seat
 from turntale.sessions import Session, requests
-from turntale.testing._bench import MOVES_AT_MOST, Bench
+from turntale.testing._bench import MOVES_AT_MOST, TIMEOUT_CHANCE, Bench
 from turntale.testing._causes import Stuck, cause_of
 from turntale.testing._check.findings import Finding, Flaw, Kind
+from turntale.testing._check.interruptions import (
+    RESTART,
+    SKIP,
+    TIMEOUT,
+    Interruption,
+    in_every_game,
+    request_for,
+)
 from turntale.testing._check.script import SHOW_ALL, Played, Script, Start, as_json, showing
 from turntale.testing._check.state import FoldedState
-
-RESTART, SKIP = "/restart", "/skip"
 
 _WATCHED_MOVES = 2_000
 """Past this, a game is only played on, to see whether it ends."""
@@ -28,18 +35,6 @@ _TRIES = 100
 _LOOKS = 12
 _WHIM = 0.15
 """How often an answer is a random one, so that play goes where the stand-in would not."""
-
-
-class Interruption(NamedTuple):
-    """Something done in place of answering: an action's id, `RESTART` or `SKIP`."""
-
-    what: str
-    phase: str
-    prompt: str
-
-    def __str__(self) -> str:
-        named = {RESTART: "a restart", SKIP: "a skip"}.get(self.what, f"the action {self.what!r}")
-        return f"{named} at the prompt {self.prompt!r} of the phase {self.phase!r}"
 
 
 class Trial:
@@ -58,6 +53,10 @@ class Trial:
         self.interrupted: Interruption | None = None
         """The newest one. It is blamed for a flaw while `_blamed` holds."""
         self._blamed = False
+        self._lines: list[int] = []
+        """How long the script was after each move."""
+        self._in_turn: dict[int, Interruption] = {}
+        """The interruptions of this turn, by their places in the script."""
         self._bench, self._game, self._pat = bench, bench.rules.book.game, pat
         self._random = Random(start.seed)
 
@@ -65,6 +64,7 @@ class Trial:
         self._pat()
         self.session = self.start.session(self._bench)
         self.moves = [r.move for r in self.session._history.records(self.session._history.head())]
+        self._lines = [0] * len(self.moves)
         self._folded = self._folded_from([])
         self._folded.follow(self.moves, self._match().state, "a script, before the first move")
         self._look()
@@ -73,14 +73,14 @@ class Trial:
         """Begin as a copy of `source` as it stood after `move`."""
         self._pat()
         self.script = source.script_to(move)
-        self.moves = source.moves[:move]
+        self.moves, self._lines = source.moves[:move], source._lines[:move]
         self.session = self._bench.store()._create("branch", source.session._history.records(move))
         self._folded = self._folded_from(self.moves)
         self._random = Random(salt)
 
     def script_to(self, move: int) -> Script:
         """The first move and those of a setup are made by `turntale new`, so they have no line."""
-        return self.script[: max(0, len(self.script) - len(self.moves) + move)]
+        return self.script[: self._lines[move - 1]]
 
     @property
     def over(self) -> bool:
@@ -91,18 +91,20 @@ class Trial:
 
         `seen` counts, over all trials, how often each kind of prompt has been looked at.
         """
-        while not self.over:
+        while not (self.over or self._bench.is_long_enough(len(self.moves))):
             if len(self.moves) >= MOVES_AT_MOST:
                 last = self.moves[-1]
                 cause = f"The game did not end in {MOVES_AT_MOST:,} moves. It was in turn"
                 cause += f" {last.turn:,} of the phase {last.phase!r}. If players end it by choice,"
-                raise Flaw("endless", f"{cause} the stand-in has to make that choice.", "endless")
+                cause += " the stand-in has to make that choice. If it has no end, give the game"
+                raise Flaw("endless", f"{cause} open_ended=True.", "endless")
             if self._watched and self._random.random() < unruly:
                 self.interrupt(*self._random.choice(list(self._interruptions())))
             else:
                 self._step()
             if self._watched and self._worth_a_look(seen):
                 self._look()
+        self._folded.check_files()
 
     def play_turn(self, moves: int) -> None:
         """Play until the turn that an interruption left open is over, or for so many moves."""
@@ -115,8 +117,8 @@ class Trial:
     def interrupt(self, how: Interruption, seat: Seat) -> None:
         """Try an interruption. The rules are free to refuse it."""
         for _ in range(5):
-            if how.what in (RESTART, SKIP):
-                request: Played = requests.Restart(skip=how.what == SKIP)
+            if not how.is_action:
+                request = request_for(how.what, seat, self._match(), self.moves[-1], self._random)
             elif prompt := self._offer(how.what, seat):
                 value = as_json(prompt._sample(self._random))
                 request = requests.Act(as_=seat, action=how.what, value=value)
@@ -131,17 +133,43 @@ class Trial:
         """Word what ended the trial. Also return its origin, by which repeats are known."""
         flaw = error if isinstance(error, Flaw) else _flaw_of(error)
         kind, cause, how = flaw.kind, flaw.cause, self.interrupted
+        if isinstance(error, Fault) and self._blamed and len(self._in_turn) > 1:
+            how = self._culprit(error) or how
         if how and self._blamed:
             cause = f"After {how}: {cause}"
             if kind in ("fault", "no_answer", "endless"):
                 kind = "restart" if how.what in (RESTART, SKIP) else "action"
         elif how:
             cause = f"{cause} Earlier there was {how}."
+        if isinstance(error, TurnFailed):  # A real store keeps that move, and fails on a restart.
+            self.script.append(requests.Restart())
         if kind == "mutation":
             self._leave_turn()
         if kind in ("mutation", "snapshot"):
             self.script.append(SHOW_ALL)
         return Finding(kind, cause, self.start.seed, self.start, self.script), flaw.origin
+
+    def _culprit(self, fault: Fault) -> Interruption | None:
+        """Of several interruptions in one turn, find one that causes the same fault by itself."""
+        for suspect, how in reversed(self._in_turn.items()):
+            session = self.start.session(self._bench)
+            for place, request in enumerate(self.script):
+                if isinstance(request, dict) or (place in self._in_turn and place != suspect):
+                    continue
+                self._pat()
+                try:
+                    with suppress(Refused):
+                        session.make(request)
+                except Fault as again:
+                    if again.message == fault.message:
+                        return how
+                    break
+        return None
+
+    @property
+    def rules(self) -> Rules:
+        """The game's rules, with this session's files."""
+        return self.session._writer.state().rules
 
     @property
     def _watched(self) -> bool:
@@ -158,13 +186,14 @@ class Trial:
 
     def _folded_from(self, past: list[Move]) -> FoldedState:
         opening = self.session._writer.state().settings.opening
-        return FoldedState(self._bench.rules.book, opening, past)
+        return FoldedState(self.rules, opening, past)
 
     def _step(self) -> None:
         """Make one move as a player might, trying others for as long as the rules refuse."""
         for tries in range(_TRIES):
             request = self._consult(whim=0 if tries or not self._watched else _WHIM)
             how = self._here(request.action) if isinstance(request, requests.Act) else None
+            how = self._here(TIMEOUT) if isinstance(request, requests.Tick) else how
             try:
                 return self._make(request, how)
             except Refused as refusal:
@@ -188,13 +217,18 @@ class Trial:
         return request
 
     def _propose(self, match: Match, whim: float = 0) -> Played:
+        if self.moves[-1].due and self._random.random() < TIMEOUT_CHANCE:
+            return requests.Tick(early=True)
         if proposed := propose_action(match, match.state.seats, self._random):
             action, seat, value = proposed
             return requests.Act(as_=seat, action=action.id, value=as_json(value))
         question, value = propose_answer(match, [q for q in match.questions if q.id], self._random)
         if self._random.random() < whim:
             value = question.prompt._sample(self._random)
-        return requests.Answer(as_=question.seat, prompt=question.prompt.key, value=as_json(value))
+        key = question.prompt.key
+        is_plain = sum((q.seat, q.prompt.key) == (question.seat, key) for q in match.questions) == 1
+        prompt = key if is_plain else question.id
+        return requests.Answer(as_=question.seat, prompt=prompt, value=as_json(value))
 
     def _make(self, request: Played, how: Interruption | None = None) -> None:
         self._pat()
@@ -202,22 +236,32 @@ class Trial:
         culprit = f"the phase {self.moves[-1].phase!r}"
         if how:
             self.interrupted, self._blamed = how, True
-            culprit = "a script" if how.what in (RESTART, SKIP) else "the action"
+            self._in_turn[len(self.script)] = how
+            culprit = "the action" if how.is_action else "a script"
         self.script.append(request)
         try:
             number = self.session.make(request)
         except Refused:
             self.script.pop()
+            self._in_turn.pop(len(self.script), None)
             self.interrupted, self._blamed = before
             raise
-        self.made += 1
-        self.moves.append(move := self.session._writer.state(number).last)
+        phase, made = self.moves[-1].phase, self._take_in(number)
         if self._watched:
-            if not how and move.phase not in ("", self.moves[-2].phase):
+            if not how and made[-1].phase not in ("", phase):
                 culprit += " or one that followed it"
-            self._folded.follow([move], self._match().state, culprit)
-        if not how and move.starts_turn:
-            self._blamed = False
+            self._folded.follow(made, self._match().state, culprit)
+        if not how and any(move.starts_turn for move in made):
+            self._blamed, self._in_turn = False, {}
+
+    def _take_in(self, first: int) -> list[Move]:
+        """Note the move that the script's last line made, and any consent that it presumed."""
+        last = self.session._writer.newest().last
+        made = [*map(self.session._history.move, range(first, last.move)), last]
+        self.made += len(made)
+        self.moves += made
+        self._lines += [len(self.script)] * len(made)
+        return made
 
     def _worth_a_look(self, seen: Counter[str]) -> bool:
         """Views cost more than moves, so each kind of prompt is looked at ever more seldom."""
@@ -242,7 +286,7 @@ class Trial:
             guarded(game, lambda: view and list(view(match.state, viewer)))
             if whole and (problem := self.session.status(viewer).problem):
                 for action in self._game.actions if viewer else ():
-                    guarded(game, action._offer, match.state, viewer or "")
+                    guarded(game, match.offer, action, viewer or "")
                 raise Fault(problem.message, problem.code)
         except TurntaleError as error:
             raise self._unseen(viewer, error) from error
@@ -251,9 +295,10 @@ class Trial:
         self.script.pop()
 
     def _offer(self, action: str, seat: Seat) -> Any:
-        offer = self._bench.rules.book.actions[action]._offer
         try:
-            return guarded(self._game.id, offer, self._match().state, seat)
+            return guarded(
+                self._game.id, self._match().offer, self._bench.rules.book.actions[action], seat
+            )
         except TurntaleError as error:
             raise self._unseen(seat, error) from error
 
@@ -268,8 +313,10 @@ class Trial:
             return
         seats = self._match().state.seats
         offers = [(a.id, s) for a in self._game.actions for s in seats if self._offer(a.id, s)]
-        for key in dict.fromkeys(each.key for each in last.open if not each.aside):
-            for what, seat in [*offers, (RESTART, ""), (SKIP, "")]:
+        offers += guarded(self._game.id, list, in_every_game(self._match(), last))
+        awaited = [each for each in last.open if not each.aside] or last.open[:1]
+        for key in dict.fromkeys(each.key for each in awaited):
+            for what, seat in offers:
                 yield Interruption(what, last.phase, key), seat
 
     def _here(self, what: str) -> Interruption:
@@ -283,8 +330,9 @@ class Trial:
                 if self.over or self.moves[-1].starts_turn:
                     return
                 request = self._propose(self._match())
-                self.moves.append(self.session._writer.state(self.session.make(request)).last)
+                number = self.session.make(request)
                 self.script.append(request)
+                self._take_in(number)
 
 
 def _flaw_of(error: TurntaleError | Stuck) -> Flaw:

@@ -10,9 +10,10 @@ from typer import Argument, Option
 
 from turntale._cli.failure import conclude
 from turntale._cli.invocation import invocation
-from turntale._cli.options import GameName, HouseRules, Json
+from turntale._cli.options import Files, GameName, HouseRules, Json
 from turntale._cli.output import print_ok, print_text, program
 from turntale._cli.progress import progress
+from turntale._rules.matching import pairs
 from turntale.sessions import Refused
 
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ def check(
     ] = None,
     seed: Annotated[int, Option(metavar="N", help="The first game's; the rest count on.")] = 0,
     house_rule: HouseRules = None,
+    file: Files = None,
     scripts: Annotated[
         Path | None,
         Option(metavar="FOLDER", help="Where findings' scripts go. Else a temporary folder."),
@@ -63,7 +65,7 @@ def check(
     from turntale.testing._check import examine
 
     try:
-        bench = Bench(game, house_rule or (), invocation(ctx).catalog)
+        bench = Bench(game, house_rule or (), invocation(ctx).catalog, pairs("--file", file))
     except Refused as refusal:
         if refusal.code != "unknown_game" or not Path(game[:200], "pyproject.toml").is_file():
             raise

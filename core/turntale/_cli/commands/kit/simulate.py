@@ -14,7 +14,7 @@ from typer import Option
 
 from turntale._cli.failure import conclude
 from turntale._cli.invocation import invocation
-from turntale._cli.options import GameName, GameOptions, HouseRules, Json, Setup
+from turntale._cli.options import Files, GameName, GameOptions, HouseRules, Json, Setup
 from turntale._cli.output import harmless_json
 from turntale._cli.progress import progress
 from turntale._rules import limits
@@ -41,6 +41,7 @@ def simulate(
     option: GameOptions = None,
     house_rule: HouseRules = None,
     setup: Setup = None,
+    file: Files = None,
     log: Annotated[
         Path | None, Option(metavar="FILE", help="Write each game's `log --all --json` lines.")
     ] = None,
@@ -50,22 +51,23 @@ def simulate(
     from turntale.testing._bench import Bench
     from turntale.testing._simulate import play_out
 
-    bench = Bench(game, house_rule or (), invocation(ctx).catalog)
+    bench = Bench(game, house_rule or (), invocation(ctx).catalog, pairs("--file", file))
     options, done = pairs("--option", option), count(1)
     with (
-        written(log) if log else nullcontext() as file,
+        written(log) if log else nullcontext() as lines,
         progress(f"Simulating {bench.info.id}") as advance,
     ):
 
         def after_each(session: Session | None) -> None:
-            if file and session:
-                file.writelines(map(_line, session.log(owner=True)))
+            if lines and session:
+                lines.writelines(map(_line, session.log(owner=True)))
             advance(next(done), games)
 
         result = play_out(bench, range(seed, seed + games), players, options, setup, after_each)
     again = [f"--option={key}={value}" for key, value in options.items()]
     again += [f"--house-rule={rule}" for rule in bench.house_rules]
     again += [f"--setup={setup}"] if setup else []
+    again += [f"--file={each}" for each in file or ()]
     seeds = some(str(failure.seed) for failure in result.failures)
     failure = seeds and f"The games with these seeds failed: {seeds}."
     conclude(result, [*_summary(result), *_failures(result, again)], failure, json)

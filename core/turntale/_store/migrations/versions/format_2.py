@@ -1,4 +1,4 @@
-"""Format 2: links that can be replaced, and counts of strikes, scrubs and restores."""
+"""Format 2: files, time limits, links that can be replaced, and counts of strikes and restores."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -13,6 +13,19 @@ def upgrade() -> None:
     op.add_column("turntale_sessions", _counter("spectators_link"))
     salt = sa.Column("salt", sa.String, nullable=False, server_default="")
     op.add_column("turntale_sessions", salt)
+    op.create_table(
+        "turntale_files",
+        sa.Column("digest", sa.String, primary_key=True),
+        sa.Column("content", sa.Text, nullable=False),
+        sa.Column("sessions", sa.Integer, nullable=False),
+    )
+    owner = sa.ForeignKey("turntale_sessions.id", ondelete="CASCADE")
+    op.create_table(
+        "turntale_deadlines",
+        sa.Column("session", sa.Integer, owner, primary_key=True),
+        sa.Column("move", sa.Integer, nullable=False),
+        sa.Column("due", sa.BigInteger, nullable=False, index=True),
+    )
 
 
 def _counter(name: str) -> sa.Column[int]:

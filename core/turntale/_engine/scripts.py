@@ -1,0 +1,80 @@
+"""A script while it runs: the turn's, or that of a half-played action."""
+
+from collections.abc import Coroutine
+from typing import Any
+
+from turntale._rules.asking import Question, Questions, Resumption, SeatIsEmpty
+from turntale._rules.errors import Misuse, Refused
+from turntale._rules.models import Seat, State
+from turntale._rules.prompts.base import Prompt
+
+
+class RunningScript:
+    """`action` is the move that began it, and `seat` whoever did. The turn's script has neither."""
+
+    def __init__(
+        self, action: int = 0, seat: Seat = "", *, may_ask: bool = True, private: bool = False
+    ) -> None:
+        self.action, self.seat, self.may_ask, self.private = action, seat, may_ask, private
+        self.coroutine: Coroutine[Questions, Any, Any] | None = None
+        """None once it has finished."""
+        self.questions: Questions = ()
+        self.then_skip: bool | None = None
+        """Set by an action that leaves the turn: True for the next one, False to begin afresh."""
+
+    def resume(self, resumed: Resumption, move: int) -> None:
+        """Run it until it waits again, or ends."""
+        assert self.coroutine is not None
+        try:
+            questions = self.coroutine.send(resumed)
+        except (StopIteration, SeatIsEmpty):
+            self.coroutine, self.questions = None, ()
+            return
+        if type(questions) is not tuple:
+            raise Misuse("a script can await only the table")
+        if not questions:
+            raise Misuse("the script asked nobody")
+        if len(questions) > 1 and len({(q.seat, q.prompt.key) for q in questions}) < len(questions):
+            raise Misuse("one seat was asked two prompts with the same key at once")
+        for question in questions:
+            question.action = self.action
+            if self.private and not question.secrecy:
+                question.secrecy = "private"
+            if question.limit and not question.limit.name:
+                question.limit.name = f"{move}.{self.action}"
+        before, self.questions = self.questions, questions
+        if before and before != (resumed,):
+            _carry_ids([each for each in before if each.id and not each.move], questions)
+
+    def close(self) -> None:
+        if self.coroutine:
+            self.coroutine.close()
+        self.coroutine, self.questions = None, ()
+
+    def renew_prompts(self, state: State) -> None:
+        """Make its prompts again from a state that someone else has changed."""
+        for question in self.questions:
+            if question.source is None:
+                continue
+            prompt = question.source(state)
+            if not question.aside and not prompt._answerable():
+                raise Refused(f"That would leave {question.seat} with no legal answer to give.")
+            if not _alike(prompt, question.prompt):
+                question.first_id = question.first_id or question.origin or question.id
+                question.id = question.origin = ""
+            question.prompt = prompt
+
+
+def _carry_ids(before: list[Question], now: Questions) -> None:
+    """A script that loops asks again what went unanswered. To its seat, it never closed."""
+    for new in now:
+        if new.id:
+            continue
+        for old in before:
+            same = old.seat == new.seat and old.prompt.key == new.prompt.key
+            if same and old.secrecy == new.secrecy and _alike(old.prompt, new.prompt):
+                new.id, new.origin, new.first_id = old.id, old.origin, old.first_id
+
+
+def _alike(one: Prompt[Any], other: Prompt[Any]) -> bool:
+    return one is other or one._info() == other._info()

@@ -1,0 +1,59 @@
+"""Drafting a player's arrival or departure."""
+
+from typing import Any
+
+from turntale._engine.match import Match
+from turntale._moves.draft import Draft
+from turntale._rules.errors import Refused, some
+from turntale._rules.game import Game
+from turntale._rules.matching import loose
+from turntale._rules.models import Seat
+from turntale._rules.validation import checked_name, checked_player
+from turntale._rules.words import player
+
+
+def join(draft: Draft, name: str) -> None:
+    """A newcomer gets an unused seat, and someone who returns gets their own."""
+    move, settings = draft.move, draft.state.settings
+    match, game = _match(draft)
+    name = checked_name(name, "player's name")
+    known = {loose(each): seat for seat, each in settings.players.items()}
+    seat = known.get(loose(name)) or (name if name in draft.state.attendance else None)
+    if seat in match.state.seats:
+        raise Refused(f"{player(seat)} is already at the table.", "name_taken")
+    if seat:
+        move.value = settings.players[seat]
+    else:
+        seat = _unused_seat(draft, game)
+        move.value = checked_player(name, seat, dict.fromkeys(game.seats, "") | settings.players)
+    move.seat, move.title, draft.played = seat, game.seats.get(seat, seat), True
+    move.attendance = move.attendance | {seat: True}
+    draft.took_place(match, match.join(move.move, seat))
+
+
+def leave(draft: Draft, who: str) -> None:
+    move, seat = draft.move, draft.seated(who)
+    match, game = _match(draft)
+    if len(match.state.seats) <= (least := game.min_players or len(game.seats)):
+        message = f"{game.title} needs {least} at the table. Hand the seat over, or pause."
+        raise Refused(message, "player_count")
+    move.attendance, draft.played = move.attendance | {seat: False}, True
+    draft.took_place(match, match.leave(move.move, seat))
+
+
+def _match(draft: Draft) -> tuple[Match, Game[Any]]:
+    match = draft.match_in_play()
+    if not (game := match.rules.book.game).drop_in:
+        message = f"Nobody can join or leave a game of {game.title}. A seat can be handed over."
+        raise Refused(message, "not_available")
+    return match, game
+
+
+def _unused_seat(draft: Draft, game: Game[Any]) -> Seat:
+    """One whose joining was undone is given out last, since its secrets are still in the log."""
+    attendance, ever_taken = draft.state.attendance, draft.state.settings.players
+    if free := [seat for seat in game.seats if seat not in attendance]:
+        return min(free, key=ever_taken.__contains__)
+    away = some(player(seat) for seat, is_here in attendance.items() if not is_here)
+    hint = f" Hand over the seat of someone who has left ({away}), and join again." * bool(away)
+    raise Refused(f"All {len(game.seats)} seats are taken.{hint}", "player_count")

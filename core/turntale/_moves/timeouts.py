@@ -1,0 +1,17 @@
+"""Drafting the move by which time runs out."""
+
+from turntale._engine.deadlines import nearest
+from turntale._moves.draft import Draft
+from turntale._rules.errors import Refused
+
+
+def time_out(draft: Draft, early: bool) -> None:
+    """End the nearest time limit. Unless it is ended `early`, it has to be due."""
+    move, match = draft.move, draft.match_in_play()
+    deadline = nearest(move.open)
+    if deadline is None or not (early or deadline.due <= move.at):
+        raise Refused(f"No time limit is {'running' if early else 'due'}.", "not_available")
+    waited_for = (each for each in move.open if each.deadline == deadline and not each.aside)
+    move.key, move.value = deadline.name, list(dict.fromkeys(each.seat for each in waited_for))
+    draft.played = True
+    draft.took_place(match, match.time_out(move.move, deadline.name))

@@ -1,0 +1,65 @@
+"""A file that a game takes."""
+
+from collections.abc import Callable
+from pathlib import Path
+from traceback import walk_tb
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from turntale._rules import limits
+from turntale._rules.blame import describe
+from turntale._rules.errors import Misuse, Refused
+from turntale._rules.files.document import Document
+from turntale._rules.files.rows import Row
+from turntale._rules.models import State
+
+T = TypeVar("T")
+
+
+class File(Struct, Generic[T]):
+    """Content that a table brings, such as a deck or a playset. `parse` makes it what rules read.
+
+    `default` is the plugin's own file. With none it has to be given, unless it is `optional`, and
+    then `parse` gets an empty document.
+    """
+
+    key: str
+    title: str
+    parse: Callable[[Document], T]
+    default: Path | None = None
+    optional: bool = False
+    help: str = ""
+
+    def of(self, state: State) -> T:
+        """Return this session's content. Other sessions share it, so never change it."""
+        try:
+            content: T = state._files[self.key]  # type: ignore[attr-defined]
+        except (AttributeError, KeyError):
+            message = (
+                f"list the file {self.key!r} in the game's `files`, and give it the real state"
+            )
+            raise Misuse(message) from None
+        return content
+
+    def _parsed(self, document: Document) -> T:
+        """Parse a file, or refuse it by name. Whatever `parse` raises, the file has caused."""
+        try:
+            if len(document.data) > limits.FILE_BYTES:
+                raise Refused(f"It is over the limit of {limits.FILE_BYTES >> 20} MiB.", "too_long")
+            return self.parse(document)
+        except Exception as error:
+            code = error.code if isinstance(error, Refused) else "bad_file"
+            message = f"{document.name or self.title} cannot be used. {_cause(error)}"
+            code = "bad_file" if code == "against_rules" else code
+            raise Refused(message, code, field=self.key) from error
+
+
+def _cause(error: Exception) -> str:
+    """Only whoever supplies a file is told this, so an exception's own message is no secret."""
+    if isinstance(error, Refused) and error.code != "against_rules":
+        return error.message
+    cause = str(error) if isinstance(error, Refused) else f"{describe(error)}: {error}."
+    frames = [frame for frame, _ in walk_tb(error.__traceback__)][::-1]
+    rows = (each for frame in frames for each in frame.f_locals.values() if isinstance(each, Row))
+    return row.refuse(cause).message if (row := next(rows, None)) else cause

@@ -1,0 +1,63 @@
+"""`/set`: changing a sheet in place."""
+
+from contextlib import suppress
+from functools import partial
+
+from turntale._rules.editables import SheetEntry, entries_of, entry_named
+from turntale._rules.errors import Refused
+from turntale._rules.prompts.base import Option
+from turntale._rules.views import Items, Track
+from turntale._terminal.agenda import next_question
+from turntale._terminal.commands.speaking import addressed
+from turntale._terminal.dialog import menu, words
+from turntale._terminal.game import TerminalGame
+from turntale._terminal.slash import request_of
+
+
+def set_(terminal: TerminalGame, line: str) -> None:
+    seat, rest = addressed(terminal, line)
+    seat = seat or next_question(terminal).seat
+    terminal.with_seat(seat, "Who is changing it?", partial(_as_seat, terminal, rest))
+
+
+def _as_seat(terminal: TerminalGame, line: str, seat: str) -> None:
+    entries = list(entries_of(terminal.session.status(seat).view))
+    own = {each.edit.id: each for each in entries if each.allows(seat)}
+    private = bool(terminal.private_screen.own_blocks(seat))
+    request = None
+    with suppress(Refused):  # With no value, it is asked for.
+        request = request_of("set", line, seat)
+    if request:
+        terminal.session.make(request)
+    elif not own:
+        raise Refused(
+            f"{terminal.name(seat)} has nothing to change on the sheets.", "not_available"
+        )
+    elif line:
+        _ask_value(terminal, seat, private, entry_named(line, entries, seat))
+    else:
+        prompt = menu("Change which?", (Option(id_, each.name) for id_, each in own.items()))
+        ask = partial(_ask_value, terminal, seat, private)
+        terminal.ask(prompt, lambda id_: ask(own[id_]), seat, private=private)
+
+
+def _ask_value(terminal: TerminalGame, seat: str, private: bool, entry: SheetEntry) -> None:
+    block = entry.block
+    if isinstance(block, Items):
+        now, how = (
+            "; ".join(each.text for each in block.items),
+            "Type an entry, or -ENTRY to remove.",
+        )
+    elif isinstance(block, Track):
+        now, how = str(block.value + block.ring), "Type a number, or +1 or -1 to change it by that."
+    else:
+        now, how = dict(block.values).get(entry.label, ""), "Type its new value."
+
+    def send(typed: str) -> None:
+        is_step = typed.startswith(("+", "-", "=")) and (
+            isinstance(block, Items | Track) or typed[1:].isdecimal()
+        )
+        change = f"{entry.edit.id} {'' if is_step else '='}{typed}"
+        terminal.session.make(request_of("set", change, seat))
+
+    terminal.ask(words(entry.name, f"Now: {now or 'nothing'}. {how}"), send, seat, private=private)
