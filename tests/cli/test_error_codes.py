@@ -20,6 +20,8 @@ def codes_in(tree):
                     yield "unknown_" + texts[0].replace(" ", "_")
                 elif name in ERRORS and len(args) == 2:
                     yield texts[0 if name == "Problem" else 1]
+                elif name == "Check" and len(args) == 4:
+                    yield texts[3]
                 elif name == "Refused":
                     yield "against_rules"
             case ast.Assign(targets=[ast.Name(id="_CAUSES")], value=ast.Dict(values=causes)):

@@ -1,7 +1,10 @@
-"""Small games, each with one mistake; and, last, some that only look as if they had one."""
+"""Small games, each with one mistake; and some that only look as if they had one."""
 
 import random
+import time
+from datetime import date
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 import turntale as tt
@@ -340,3 +343,70 @@ game("sealed_play", deals(), plays_sealed, view=shows(own_hand))
 game("hand_sizes", deals(), view=shows(lambda toy, viewer: [len(h) for h in toy.hands.values()]))
 game("open_draw", draws_openly)
 game("private_words", writes_a_secret)
+
+
+# What rules may not read
+
+
+def tells(sentence):
+    async def script(table):
+        words = await table.ask("a", tt.Text("name", "Name"))
+        table.tell(sentence(words))
+
+    return script
+
+
+async def asks_too_much(table):
+    await table.ask("a", tt.Narration("epic", "An epic", max_length=50_000))
+
+
+async def offers_a_set(table):
+    await table.ask("a", tt.Choice("card", "Which?", list(CARDS), help=" ".join(set(CARDS))))
+
+
+game("dated", tells(lambda words: str(date.today().year)))
+game("timed", tells(lambda words: str(time.time() > 0)))
+game("reads_a_file", tells(lambda words: Path(__file__).read_text()[:3]))
+game("measures", tells(lambda words: str(len(words))))
+game("slices", tells(lambda words: words[:1].join("()")))
+game("peeks", tells(lambda words: words + "." * (not words.endswith("."))))
+game("too_long", asks_too_much)
+game("set_in_a_prompt", offers_a_set)
+game("set_in_a_view", view=lambda toy, viewer: [tt.Items("Cards", [*map(tt.Item, set(CARDS))])])
+
+
+class Removed(tt.Event[Toy], name="removed"):
+    thing: str
+
+    def apply(self, toy):
+        toy.things.remove(self.thing)
+
+
+class Stocked(tt.Event[Toy], name="stocked"):
+    def apply(self, toy):
+        toy.things = list(CARDS)
+
+
+async def wagers(table):
+    table.record(Stocked())
+    thing = await table.ask("a", lambda toy: tt.Choice("wager", "Which?", toy.things))
+    await table.roll("a")
+    table.record(Removed(thing=thing))
+
+
+def stealable(toy, seat):
+    return tt.Choice("thing", "Which?", toy.things) if len(toy.things) > 2 else None
+
+
+async def burns_a_card(table):
+    if table.state.things:
+        table.record(Removed(thing=table.draw(table.state.things)))
+    await idle(table)
+
+
+STEAL = tt.Action("steal", "Steal", stealable, lambda t, s, thing: t.record(Removed(thing=thing)))
+game(
+    "robbed", wagers, actions=[does("hum", Scored(points=0)), STEAL, does("sigh", Scored(points=0))]
+)
+game("burning", burns_a_card)
+game("open_ended", phases=[tt.Phase(idle, until=lambda toy: False)], open_ended=True)

@@ -280,3 +280,40 @@ def test_a_person_gets_the_cause_and_where_the_script_is(tmp_path):
     assert result.out.startswith("no_answer: ")
     assert f"run check {tmp_path / 'found/1-no_answer.jsonl'}" in result.out
     assert "empty_choice has 1 finding." in result.out
+
+
+@pytest.mark.parametrize(
+    ("game", "kind", "named"),
+    [
+        ("dated", "nondeterminism", "read the clock, in <lambda> (faulty.py:"),
+        ("timed", "nondeterminism", "read the clock"),
+        ("reads_a_file", "nondeterminism", "read a file, in <lambda> (faulty.py:"),
+        ("measures", "words", "with len, in <lambda>"),
+        ("slices", "words", "with a slice"),
+        ("peeks", "words", "with endswith"),
+        ("too_long", "prompt", "max_length=50,000"),
+        ("set_in_a_prompt", "nondeterminism", "the prompt 'card'"),
+        ("set_in_a_view", "nondeterminism", "the view of"),
+    ],
+)
+def test_a_mistake_that_raises_nothing_is_found(tmp_path, game, kind, named):
+    case = Case(game, tmp_path, games=2)
+    assert case.check == kind
+    assert named in case.cause
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_action_that_takes_what_a_manual_roll_needs_is_found_and_blamed(seed):
+    report = examine(Bench(faulty.GAMES["robbed"]), None, seed, lambda done, total: None)
+    (finding,) = report.findings
+    assert finding.cause.startswith("After the action 'steal' at the prompt 'roll'")
+
+
+def test_a_card_that_a_restart_burns_brings_advice_to_use_a_deck():
+    with pytest.warns(UserWarning, match="Keep the cards in a `Deck`"):
+        check(faulty.GAMES["burning"], games=2)
+
+
+def test_an_open_ended_game_is_not_failed_as_endless():
+    report = examine(Bench(faulty.GAMES["open_ended"]), 1, 0, lambda done, total: None)
+    assert (report.findings, report.moves >= 299) == ([], True)

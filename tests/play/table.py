@@ -24,7 +24,7 @@ _PATIENCE = 120
 
 
 def catalog():
-    return Catalog([HEIST, example("campfire")])
+    return Catalog([HEIST, *map(example, ("campfire", "night_ferry", "pilgrim"))])
 
 
 class Table:

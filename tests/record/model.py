@@ -8,8 +8,11 @@ from random import Random
 import msgspec
 
 from tests.record.playing import PASSED, refused, results
+from turntale._rules.editables import entries_of
+from turntale.sessions import Refused, requests
 
 _CROSSINGS = {"rolled", "drew", "answers_revealed", "words_revealed"}
+_CHANGE_PROMPTS = ("answer", "act", "restart", "timeout", "undo", "redo")
 _SUFFIX = re.compile(r"~\d+")
 
 
@@ -40,7 +43,7 @@ class Model:
     def sealed_with(self, move):
         """Return the first move that must be taken back along with `move`."""
         reveals = [e.data["moves"] for e in self.play[move][1] if e.name == "answers_revealed"]
-        return min([move, *map(min, reveals)])
+        return min([move, *(min(each, default=move) for each in reveals)])
 
     def crosses(self, moves):
         return any(event.name in _CROSSINGS for move in moves for event in self.play[move][1])
@@ -70,8 +73,20 @@ class Model:
 
 def table_of(status):
     """Return all in a status that undo must restore."""
-    prompts = [msgspec.structs.replace(prompt, id="", first_id="") for prompt in status.prompts]
-    table = status.over, status.phase, status.turn, status.title, status.state, status.view, prompts
+    prompts = [
+        msgspec.structs.replace(prompt, id="", first_id="", due=0) for prompt in status.prompts
+    ]
+    seats = [(seat.id, seat.away) for seat in status.seats]
+    table = (
+        status.over,
+        status.phase,
+        status.turn,
+        status.title,
+        status.state,
+        status.view,
+        prompts,
+        seats,
+    )
     return msgspec.json.decode(_SUFFIX.sub("", msgspec.json.encode(table).decode()))
 
 
@@ -94,8 +109,8 @@ class Run:
     across them.
     """
 
-    def __init__(self, store, session, random):
-        self.store, self.session, self.random = store, session, random
+    def __init__(self, store, session, random, clock):
+        self.store, self.session, self.random, self.clock = store, session, random, clock
         self.twin = store.open(session.name)
         self.model = Model()
         self.left = {}
@@ -112,6 +127,7 @@ class Run:
             self.undo: 9, self.undo_to: 5, self.redo: 8, self.redo_to: 6,
             self.amend: 4, self.strike: 2, self.handover: 2, self.pause: 1 + 30 * self.model.paused,
             self.fork: 2, self.reopen: 4, self.swap: 6, self.look_back: 4,
+            self.come_or_go: 10, self.time_passes: 5, self.act: 8, self.set: 3, self.whisper: 1,
         }  # fmt: skip
         self.random.choices(list(weights), list(weights.values()))[0]()
 
@@ -127,6 +143,52 @@ class Run:
 
     def talk(self):
         self._stored(self.session.say(self._someone(), "Tea?", ooc=True))
+
+    def whisper(self):
+        one, other = self.random.sample(list(self.model.players), 2)
+        self._stored(self.session.say(one, "Psst.", to=[other]))
+
+    def come_or_go(self):
+        seat = self.random.choice(self.session.status().seats)
+        name = seat.player if seat.away else f"Guest {self.model.head}"
+        leave = requests.Leave(as_=self._someone())
+        self._attempt(self.random.choice([requests.Join(player=name), leave]))
+
+    def time_passes(self):
+        """Go on to the nearest time limit, or to just before it."""
+        if due := min(
+            filter(None, (each.due for each in self.session.status().prompts)), default=0
+        ):
+            is_early = self.random.random() < 0.3
+            self.clock[0] = max(self.clock[0], due - is_early)
+            made = self.twin.tick()
+            assert (bool(made), self.session.tick()) == (not is_early, [])
+            for move in made:
+                self._played(move)
+
+    def act(self):
+        """Begin an action, which may then stay half played through whatever comes next."""
+        seat = self._someone()
+        if "risk" in [action.id for action in self.session.status(seat).actions]:
+            self._attempt(requests.Act(as_=seat, action="risk", value="I jump."))
+
+    def set(self):
+        seat = self._someone()
+        if entries := list(entries_of(self.session.status(seat).view)):
+            self._attempt(
+                requests.Set(as_=seat, name=self.random.choice(entries).edit.id, value="2")
+            )
+
+    def _attempt(self, request):
+        """The rules may refuse it, and then nothing has changed."""
+        try:
+            move = self.session.make(request)
+        except Refused:
+            self._check()
+        else:
+            if isinstance(request, requests.Join):
+                self.model.players[self.session.seat(request.player)] = request.player
+            self._played(move)
 
     def undo(self, to=None):
         moves = self.model.to_undo(to)
@@ -219,7 +281,9 @@ class Run:
         """Play to the end, go all the way back and forth again, and check every session."""
         if self.model.paused:
             self.pause()
-        while not self._over():
+        for _ in range(20 if self.session.status().game == "pilgrim" else 20_000):  # It has no end.
+            if self._over():
+                break
             self._played(self.session.play_on())
         last = self.model.line[-1]
         self.undo()
@@ -235,7 +299,8 @@ class Run:
         self._check()
 
     def _someone(self):
-        return self.random.choice(list(self.model.players))
+        table, _ = self.model.play[self.model.line[-1]]
+        return self.random.choice([seat for seat, is_away in table[-1] if not is_away])
 
     def _over(self):
         table, _ = self.model.play[self.model.line[-1]]
@@ -263,15 +328,13 @@ class Run:
         self.made[entry.kind] += 1
         if entry.kind != "amend":
             model.texts |= {words.id: [words.text] for words in entry.words}
-        self._check(
-            status, keeps_ids=entry.kind not in ("answer", "act", "restart", "undo", "redo")
-        )
+        self._check(status, keeps_ids=not entry.events and entry.kind not in _CHANGE_PROMPTS)
         return entry
 
     def _check(self, status=None, keeps_ids=True):
         model, status = self.model, status or self.session.status(owner=True)
         assert (status.move, status.paused, status.problem) == (model.head, model.paused, None)
-        assert {seat.id: seat.player for seat in status.seats} == model.players
+        assert {seat.id: seat.player for seat in status.seats}.items() <= model.players.items()
         assert alike(table_of(status), model.play[model.line[-1]][0])
         open_ids = {prompt.id: (prompt.seat, prompt.key) for prompt in status.prompts}
         assert len(open_ids) == len(status.prompts)

@@ -7,24 +7,29 @@ import os
 
 import pytest
 
+from tests.kit.examples import example
 from tests.record import parlour
 from tests.record.model import Run, seed_everything
 from turntale.sessions import Catalog, Store
 
-CATALOG = Catalog([parlour])
+CATALOG = Catalog([parlour, example("night_ferry"), example("pilgrim")])
+ALSO_MADE = {"night_ferry": {"join", "leave", "timeout"}, "pilgrim": {"act", "set"}}
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("TURNTALE_SEEDS", "1"))))
 @pytest.mark.parametrize("snapshots_every", [None, 3], ids=["no snapshots", "snapshots"])
-@pytest.mark.parametrize("game", ["freeplayer", "mymf", "shooting_moon", "parlour"])
+@pytest.mark.parametrize("game", ["freeplayer", "mymf", "shooting_moon", "parlour", *ALSO_MADE])
 def test_a_session_follows_the_model(game, snapshots_every, seed, monkeypatch):
     random = seed_everything(monkeypatch, f"{game} {snapshots_every} {seed}")
-    store = Store(":memory:", catalog=CATALOG, snapshots_every=snapshots_every)
+    clock = [2_000_000_000]
+    store = Store(
+        ":memory:", catalog=CATALOG, snapshots_every=snapshots_every, clock=lambda: clock[0]
+    )
     setup = random.choice([None, *CATALOG.game(game).setups])
     manual_dice = random.random() < 0.25
     session = store.new(game, ["Ana", "Bo", "Cy"], setup=setup, manual_dice=manual_dice)
-    run = Run(store, session, random)
+    run = Run(store, session, random, clock)
     for _ in range(150):
         run.step()
     run.finish()
-    assert run.made.keys() >= {"answer", "undo", "redo"}
+    assert run.made.keys() >= {"answer", "undo", "redo", *ALSO_MADE.get(game, ())}

@@ -45,7 +45,9 @@ class Table:
 
 @pytest.fixture(scope="session")
 def web_catalog():
-    return Catalog([parlour.GAME, example("campfire"), example("photo_finish")])
+    return Catalog(
+        [parlour.GAME, *map(example, ("campfire", "photo_finish", "night_ferry", "pilgrim"))]
+    )
 
 
 @pytest.fixture(scope="module")

@@ -34,7 +34,7 @@ def cells_of(text: str, is_header: Callable[[list[str]], bool]) -> list[list[str
 
 
 def _read(text: str, separator: str) -> Iterator[list[str]]:
-    lines = io.StringIO(text + "\n" + _NONE)
+    lines = io.StringIO(text.rstrip("\n") + "\n" + _NONE)
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     number, row = 1, None
     try:
