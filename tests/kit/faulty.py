@@ -410,3 +410,11 @@ game(
 )
 game("burning", burns_a_card)
 game("open_ended", phases=[tt.Phase(idle, until=lambda toy: False)], open_ended=True)
+
+
+def shows_a_private_track(toy, viewer):
+    own = tt.Track("Grudge", toy.number, 5, edit=tt.Editable(toy, "number"))
+    return [own] if viewer == "a" else [tt.Fields("", [("Grudge", str(toy.number))])]
+
+
+game("grudge", phases=[tt.Phase(idle, rounds=12)], view=shows_a_private_track)

@@ -225,7 +225,8 @@ class Run:
 
     def amend(self):
         entries = [e for e in self.session.log(owner=True) if e.words and e.kind != "amend"]
-        if not entries:
+        # After a hand-over, a whisper is no longer its seat's to amend.
+        if not (entries := [each for each in entries if not each.to]):
             return
         entry = self.random.choice(entries)
         words = self.random.choice(entry.words).id
@@ -354,4 +355,6 @@ def _check_log(session, model):
         for entry in log
         for words in (entry.words if entry.kind != "amend" else ())
     }
-    assert alike(table_of(session.status(owner=True)), model.play[model.line[-1]][0])
+    # A strike that reaches a session which play has left first makes the timeouts that are due.
+    status = session.status(owner=True, at=model.head)
+    assert alike(table_of(status), model.play[model.line[-1]][0])

@@ -29,7 +29,7 @@ def test_a_session_follows_the_model(game, snapshots_every, seed, monkeypatch):
     manual_dice = random.random() < 0.25
     session = store.new(game, ["Ana", "Bo", "Cy"], setup=setup, manual_dice=manual_dice)
     run = Run(store, session, random, clock)
-    for _ in range(150):
+    for _ in range(400 if game in ALSO_MADE else 150):
         run.step()
     run.finish()
     assert run.made.keys() >= {"answer", "undo", "redo", *ALSO_MADE.get(game, ())}

@@ -179,3 +179,26 @@ def test_a_real_date_cell_is_a_range_too():
 def test_a_gap_in_a_table_names_its_row():
     with refused("bad_file", "Row 2: On a d6, the range 4-6 should begin at 3"):
         RandomTable.from_rows(Document("", b"1-2,a\n4-6,b\n").rows())
+
+
+def test_an_entry_may_begin_with_a_number():
+    (rows,) = Document("", b"- 3 wolves\n- 2 crows\n").lists().values()
+    assert RandomTable.from_rows(rows).entries == ["3 wolves", "2 crows"]
+
+
+def test_a_workbook_serves_where_lists_are_wanted():
+    assert Document("", ods([["Ilse"]])).lists()["Deck"][0].cells == ["Ilse"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Result,Roll\nlow,1-4\nhigh,5-6",
+        "```csv\n1-4,low\n5-6,high\n```",
+        "-\xa01-4: low\n- 5-6: high",
+    ],
+)
+def test_a_table_is_read_as_it_was_pasted(source):
+    file = Document("", source.encode())
+    found = RandomTable.from_rows(file.lists()[""] if source.startswith("-") else file.rows())
+    assert (found.dice, found.entries) == ("d6", ["low", "high"])

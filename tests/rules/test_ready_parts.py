@@ -1,6 +1,7 @@
 """Dice notation, random tables, decks, and sheets that are changed in place."""
 
 import pytest
+from msgspec.structs import replace
 
 import turntale as tt
 from tests.record.playing import PASSED, everything_shown, faulted, refused, results
@@ -182,3 +183,14 @@ def test_a_change_to_a_private_list_is_private():
 @pytest.mark.filterwarnings("error")
 def test_a_game_of_ready_parts_passes_the_checks():
     check(WEEKLY, games=2)
+
+
+def test_entries_of_one_name_are_told_apart_by_number():
+    def twice(camp, viewer):
+        return view(camp, viewer)[:1] * 2
+
+    play = Playtest(replace(WEEKLY, view=twice))
+    with refused("ambiguous", "Luck 1, Luck 2"):
+        play.set("a", "luck", 1)
+    play.set("a", "luck 2", 1)
+    assert play.state.luck == 1

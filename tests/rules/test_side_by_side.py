@@ -61,6 +61,15 @@ def test_a_pause_stops_the_time_and_an_undo_grants_it_afresh():
     assert play.state.notes == ["True"]
 
 
+def test_undoing_something_else_buys_no_time():
+    play = limited(lambda t: t.ask("a", YES))
+    play.wait(50)
+    play.session.say("a", "A typo.")
+    play.session.undo()
+    play.wait(10)
+    assert play.state.notes == ["None"]
+
+
 def test_one_limit_inside_another_is_a_fault():
     with faulted("rules_failed", "inside another"):
         limited(lambda t: t.within(5, t.ask("a", YES)))
@@ -184,6 +193,7 @@ def test_a_turn_that_needs_someone_who_has_left_is_skipped():
     play.leave("a")
     play.answer("b", "yes", True)
     assert (open_prompts(play), play.state.notes) == ([("b", "yes")], ["b"])
+    assert "needs someone who has left" in "".join(play.session.story(mechanics=True))
 
 
 def test_a_game_has_to_opt_in_and_can_refuse():

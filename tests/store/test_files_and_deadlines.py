@@ -83,5 +83,9 @@ def test_a_late_answer_finds_the_timeout_made_and_lands_on_no_later_question():
         clock.now += DAY
         with refused("stale_prompt", "too late"):
             session.answer("Ana", "yes")
+        with refused("stale_prompt", "too late") as refusal:  # Nor once it has been made.
+            store.open("ferry").answer("Ana", "yes")
         assert [entry.kind for entry in session.log(since=2)] == ["timeout"]
+        session.answer("Ana", "We cross.", prompt=refusal.value.candidates[0])
+        session.answer("Ana", "yes")
         assert store.fork("ferry", "afresh", at=2).tick() == []

@@ -86,8 +86,11 @@ class ReplyPrinter:
         for field in required or prompt.fields[:1]:
             flags += ["--field", f"{field.key}={_example(field)}"]
         flags += ["--as", prompt.seat]
-        if prompt.warning or sum(each.seat == prompt.seat for each in status.prompts) > 1:
-            flags += ["--prompt", prompt.id if prompt.action else prompt.key]
+        has_several = sum(each.seat == prompt.seat for each in status.prompts) > 1
+        if prompt.by_id or prompt.time_limit or (has_several and prompt.action):
+            flags += ["--prompt", prompt.id]
+        elif prompt.warning or has_several:
+            flags += ["--prompt", prompt.key]
         return self._command("answer", status.session, *values, flags=flags)
 
 

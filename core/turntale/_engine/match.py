@@ -24,7 +24,7 @@ from turntale._rules.blame import Runaway, guarded
 from turntale._rules.changes import FieldSet, Joined, Left
 from turntale._rules.decks import CardsPutBack, Deck
 from turntale._rules.errors import Fault, Misuse, Refused
-from turntale._rules.facts import GameEnded, TurnStarted
+from turntale._rules.facts import GameEnded, Told, TurnStarted
 from turntale._rules.models import Audience, Seat, State
 from turntale._rules.paths import models_in
 from turntale._rules.prompts.base import Prompt
@@ -200,6 +200,9 @@ class Match(Recorder):
         # One that only looks again has its old prompts made afresh next, and judged then.
         self._running, old = script, script.questions if resumed is None else ()
         script.resume(resumed, self._move)
+        if script.was_deserted and not script.private:
+            what = "An action" if script.action else "The turn"
+            self.record_as(Told(), None, f"{what} ends here: it needs someone who has left.", True)
         for question in script.questions:
             key = question.prompt.key
             if question.seat not in self.state.seats:

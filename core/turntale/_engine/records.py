@@ -208,6 +208,8 @@ class Move(Struct, omit_defaults=True):
     open: list[Open] = []
     due: int = 0
     """When the first of their time limits runs out, unless the table is paused."""
+    late: dict[Seat, str] = {}
+    """Each seat whose time ran out and that has not answered since, with that prompt's key."""
     attendance: dict[Seat, bool] = {}
     """Whether each seat that has been joined or left is at the table."""
 

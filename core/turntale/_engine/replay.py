@@ -251,4 +251,6 @@ def _same(codec: Codec, then: StoredEvent, now: StoredEvent) -> bool:
 def _named(event: StoredEvent | None) -> str:
     if event is None:
         return "nothing more"
+    if event.name == "drew":
+        return "a draw"
     return f"the event {event.name!r}" if event.to is None else "a private event"

@@ -109,7 +109,7 @@ def reopened(move: int, now: Sequence[Open], then: Sequence[Open]) -> list[Open]
     for place, each in enumerate(then, 1):
         origin = each.origin or each.id
         fresh = replace(each, id=f"{move}.{place}", origin=origin)
-        opened.append(replace(kept.get(origin, fresh), deadline=each.deadline))
+        opened.append(kept.get(origin, fresh))
     return opened
 
 

@@ -19,6 +19,8 @@ class RunningScript:
         self.coroutine: Coroutine[Questions, Any, Any] | None = None
         """None once it has finished."""
         self.questions: Questions = ()
+        self.was_deserted = False
+        """It ended because it needed someone who has left."""
         self.then_skip: bool | None = None
         """Set by an action that leaves the turn: True for the next one, False to begin afresh."""
 
@@ -27,8 +29,9 @@ class RunningScript:
         assert self.coroutine is not None
         try:
             questions = self.coroutine.send(resumed)
-        except (StopIteration, SeatIsEmpty):
+        except (StopIteration, SeatIsEmpty) as end:
             self.coroutine, self.questions = None, ()
+            self.was_deserted = isinstance(end, SeatIsEmpty)
             return
         if type(questions) is not tuple:
             raise Misuse("a script can await only the table")

@@ -34,11 +34,9 @@ class Draft:
         self.state = state
         self.move = Move(last.move + 1, kind, int(now))
         self.move.phase, self.move.turn, self.move.open = last.phase, last.turn, last.open
-        self.move.attendance = last.attendance
+        self.move.attendance, self.move.late = last.attendance, last.late
         self.now = state.settings.paused_at if state.settings.paused else ceil(now)
         """When a time limit that is granted by this move begins. A pause stops the time."""
-        self.expired: set[Seat] = set()
-        """The seats whose time ran out just as this move was asked for."""
         self.texts: list[StoredText] = []
         self.audience: Audience = None
         """Who may read the texts that are kept from now on."""

@@ -32,6 +32,7 @@ def answer(draft: Draft, who: str, prompt: str | None, value: object) -> None:
         )
         message = f"{player(questions[0].seat)} has several prompts open. Name one: {listed}."
         raise Refused(message, "ambiguous", candidates=names)
+    _check_not_late(draft, questions[0], prompt)
     if prompt is None and questions[0].aside and (asked := questions[0].prompt).warning:
         message = (
             f"The table is not waiting for {player(questions[0].seat)}, who may only: "
@@ -40,6 +41,17 @@ def answer(draft: Draft, who: str, prompt: str | None, value: object) -> None:
         )
         raise Refused(message, "not_confirmed", candidates=[asked.key])
     _answer(draft, match, questions[0], value)
+
+
+def _check_not_late(draft: Draft, question: Question, named: str | None) -> None:
+    """An answer that was meant for a question that timed out must not land on the next one."""
+    missed = draft.move.late.get(question.seat)
+    if missed and named != question.id and (named is None or question.prompt.key == missed):
+        message = (
+            f"{player(question.seat)}'s time ran out at an earlier question, so this may be too "
+            f"late. To answer “{question.prompt.title}”, name that prompt by its id: {question.id}."
+        )
+        raise Refused(message, "stale_prompt", candidates=[question.id])
 
 
 def act(draft: Draft, who: str, name: str, value: object, reason: str | None) -> None:
@@ -137,6 +149,7 @@ def _answer(draft: Draft, match: Match, question: Question, value: object) -> No
     move = draft.move
     move.seat, move.key, move.secret = question.seat, question.prompt.key, question.secrecy
     move.action = question.action
+    move.late = move.late and {seat: key for seat, key in move.late.items() if seat != move.seat}
     draft.audience = (question.seat,) if question.secrecy else None
     move.value = guarded(match.rules.book.game.id, question.prompt._read, value, draft)
     move.title = str(question.prompt.title)
@@ -204,8 +217,6 @@ def _open_to(draft: Draft, who: str, prompt: str | None) -> tuple[Match, list[Qu
     seat = draft.seated(who)
     match = draft.match_in_play()
     mine = [each for each in match.questions if each.seat == seat and each.id]
-    if seat in draft.expired and prompt not in [each.id for each in mine]:
-        raise Refused("That came too late: its time had run out. Look again.", "stale_prompt")
     if prompt is None:
         if not mine:
             raise _not_asked(match, player(seat))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from turntale._engine.deadlines import granted_afresh, postponed
+from turntale._engine.deadlines import after_jump, postponed
 from turntale._engine.records import Move, StoredText, move_of
 from turntale._engine.rewind import plan_redo, plan_undo, redoable, reopened
 from turntale._history.log import History, no_such_move, no_such_text, text_id
@@ -58,8 +58,8 @@ def _undos(history: History, ahead: int | None) -> Iterator[Move]:
 def _stand_as_after(draft: Draft, target: Move) -> None:
     move = draft.move
     move.phase, move.turn = target.phase, target.turn
-    move.open = granted_afresh(reopened(move.move, move.open, target.open), draft.now)
-    move.attendance = target.attendance
+    move.open = after_jump(move.open, reopened(move.move, move.open, target.open), draft.now)
+    move.attendance, move.late = target.attendance, target.late
 
 
 def amend(draft: Draft, who: str, words: str, text: str, expect: int | None = None) -> None:

@@ -13,5 +13,6 @@ def time_out(draft: Draft, early: bool) -> None:
         raise Refused(f"No time limit is {'running' if early else 'due'}.", "not_available")
     waited_for = (each for each in move.open if each.deadline == deadline and not each.aside)
     move.key, move.value = deadline.name, list(dict.fromkeys(each.seat for each in waited_for))
+    move.late = move.late | {each.seat: each.key for each in move.open if each.deadline == deadline}
     draft.played = True
     draft.took_place(match, match.time_out(move.move, deadline.name))

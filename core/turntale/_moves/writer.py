@@ -19,7 +19,6 @@ from turntale._moves.draft import Draft
 from turntale._plugins.registry import Registry
 from turntale._rules.errors import Fault, Refused, brief
 from turntale._rules.hooks import Notice
-from turntale._rules.models import Seat
 from turntale._rules.validation import checked_name
 from turntale._store.storage import Conflict, Storage, Tip
 
@@ -91,20 +90,17 @@ class MoveWriter:
             checked_request(content)
         lost_to: list[Tip] = []
         detour: Detour | None = None
-        expired: set[Seat] = set()
         while True:
             state, now = self.newest(), self.context.clock()
             # Looked up after the state is fixed, so that a twin stored later causes a conflict.
             if request and (earlier := self.repeat_of(request, content)):
                 return earlier
             if kind != "timeout" and 0 < state.last.due <= now:
-                before = state.last.open
                 with suppress(Fault):  # A game that cannot time out must not block every move.
                     self.time_out()
                 state = self.newest()
-                expired |= {each.seat for each in before if each not in state.last.open}
             draft = Draft(state, kind, now)
-            draft.move.detour, draft.expired, detour = detour, expired, None
+            draft.move.detour, detour = detour, None
             try:
                 fill_in(draft, *args)
                 record = draft.seal(request, content)

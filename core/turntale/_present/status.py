@@ -199,6 +199,7 @@ def _prompts(state: SessionState, match: Match, gate: Gate, outline: bool) -> It
         prefills.name_prefills(info)
         info.id, info.seat, info.aside = question.id, question.seat, question.aside
         info.first_id, info.action = question.first_id or question.origin, question.action
+        info.by_id = question.seat in state.last.late
         if question.limit and (deadline := deadlines.get(question.id)):
             info.time_limit, info.due = deadline.seconds, deadline.due * bool(state.last.due)
         yield info

@@ -72,17 +72,30 @@ def entry_named(typed: str, entries: list[SheetEntry], seat: Seat) -> SheetEntry
     """Find an entry by its id, its label, or its sheet and label. The seat's own come first."""
     own = [each for each in entries if each.edit.by is not None and each.allows(seat)]
     allowed = [each for each in entries if each.allows(seat)]
-    wanted = typed.replace(":", " ")
+    wanted, distinct = typed.replace(":", " "), _distinct_names(entries)
     for partly in (False, True):
         for among in (own, allowed, entries):
             by_id = {each.edit.id: each for each in among}
-            names = {id_: [e.name.replace(":", " "), e.label] for id_, e in by_id.items()}
+            names = {
+                id_: [e.name.replace(":", " "), e.label, distinct[id_].replace(":", " ")]
+                for id_, e in by_id.items()
+            }
             try:
                 found = find(wanted, names, partly=partly and len(wanted.strip()) > 2)
             except Refused as refusal:
-                fits = some(by_id[id_].name for id_ in refusal.candidates)
-                message = f"That could mean any of: {fits}. Name its sheet too."
+                message = (
+                    f"That could mean any of: {some(distinct[c] for c in refusal.candidates)}."
+                )
                 raise Refused(message, "ambiguous", candidates=refusal.candidates) from None
             if found:
                 return by_id[found]
     raise unknown("entry", typed, (each.name for each in allowed))
+
+
+def _distinct_names(entries: list[SheetEntry]) -> dict[str, str]:
+    """Number the entries that share a name, as `Wall 1` and `Wall 2`."""
+    counts, seen, names = Counter(each.name for each in entries), Counter[str](), {}
+    for each in entries:
+        seen[each.name] += 1
+        names[each.edit.id] = each.name + f" {seen[each.name]}" * (counts[each.name] > 1)
+    return names

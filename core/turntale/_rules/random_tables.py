@@ -54,11 +54,16 @@ class RandomTable(Generic[T]):
     @staticmethod
     def from_rows(rows: Sequence[Row]) -> "RandomTable[str]":
         """Read a table of a file: entries alone, or each after its range. It may have a header."""
-        split = [_range_and_entry(row) for row in rows]
+        split = [_range_and_entry(row) for row in _ranges_first(rows)]
         table: RandomTable[str] = RandomTable([""])
         if not rows:
             raise Refused("A table has no entries.", "bad_file")
-        if 2 * sum(bool(span) for span, _ in split) <= len(rows):
+        # "3 wolves" is an entry, unless it is the third, or stands among real ranges.
+        counts = [row.cells[0].partition(" ")[0] for row in rows if len(row.cells) == 1]
+        numbered = [str(number) for number in range(1, len(rows) + 1)]
+        are_counts = sum(map(str.isdecimal, counts)) == len(rows) and counts != numbered
+        are_counts = are_counts and all(span.isdecimal() for span, _ in split)
+        if are_counts or 2 * sum(bool(span) for span, _ in split) <= len(rows):
             table._fill([_joined(row.cells) for row in rows], _shares([1] * len(rows)), "")
             return table
         first = next(place for place, (span, _) in enumerate(split) if span)
@@ -138,9 +143,23 @@ def _bounds(span: str, before: int) -> tuple[int, int]:
     raise Refused(f"{brief(span)} is not a number, or a range such as 16-40.", "bad_file")
 
 
+def _is_range(cell: str) -> bool:
+    return bool(_RANGE.fullmatch(_plain(cell)) or _DATE.fullmatch(_plain(cell)))
+
+
+def _ranges_first(rows: Sequence[Row]) -> Sequence[Row]:
+    """Move the column of ranges to the front. One of bare numbers may well be something else."""
+    for place in range(max((len(row.cells) for row in rows), default=0)):
+        spans = [row[place] for row in rows if _is_range(row[place])]
+        if 2 * len(spans) > len(rows) and not (place and all(map(str.isdecimal, spans))):
+            moved = ([r[place], *r.cells[:place], *r.cells[place + 1 :]] for r in rows)
+            return [Row(row.number, cells) for row, cells in zip(rows, moved, strict=True)]
+    return rows
+
+
 def _range_and_entry(row: Row) -> tuple[str, str]:
     first, *rest = [cell for cell in row.cells if cell]
-    if _RANGE.fullmatch(_plain(first)) or _DATE.fullmatch(_plain(first)):
+    if _is_range(first):
         if len(rest) > 1 and first.isdecimal() and rest[0].isdecimal():  # From and to.
             return f"{first}-{rest[0]}", _joined(rest[1:])
         return first, _joined(rest)

@@ -47,6 +47,10 @@ class Playtest:
 
     def answer(self, seat: Seat, key: str, value: object = None) -> None:
         """Answer a prompt as a player would. None skips an optional one."""
+        last = self.session._writer.state().last
+        if last.late:  # A seat whose time ran out has to name a prompt by its id.
+            asked = self.session.seat(seat), key
+            key = next((each.id for each in last.open if (each.seat, each.key) == asked), key)
         self.session.answer(seat, value, prompt=key)
 
     def act(

@@ -16,7 +16,8 @@ _ENCODINGS = [
 ]  # fmt: skip
 """Those that spreadsheet programs save in."""
 # With the marks of a handle, a file could quote any text of the session.
-_UNFIT = re.compile(f"[\0\x1a\ufeff{OPEN}{CLOSE}]")
+_UNFIT = re.compile(f"[\0\x1a\ufeff{OPEN}{CLOSE}]|\x1b\\[[0-9;]*m")
+_FENCED = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.DOTALL)
 
 
 class Document:
@@ -29,9 +30,10 @@ class Document:
     def text(self) -> str:
         """Return it as text, whatever its encoding and its line endings."""
         if self.data.startswith((_ZIP, _OLD_OFFICE)):
-            message = "It is not text. If it is a spreadsheet, save it as CSV, XLSX or ODS."
+            message = "It is not text. Save it as plain text, or an old XLS as XLSX."
             raise Refused(message, "bad_file")
-        return _clean(_decoded(self.data))
+        text = _clean(_decoded(self.data))
+        return fenced[1] if (fenced := _FENCED.fullmatch(text)) else text  # As chats give a table.
 
     def rows(self, *columns: str, optional: Sequence[str] = ()) -> list[Row]:
         """Return the rows of a CSV, TSV, XLSX or ODS file, but for the empty ones.
@@ -60,7 +62,7 @@ class Document:
         """Return the items of a Markdown file's lists and tables, by the heading above them."""
         from turntale._rules.files.lists import lists_of
 
-        return lists_of(self.text())
+        return self.sheets() if self.data.startswith(_ZIP) else lists_of(self.text())
 
     def _sheets(self, columns: Sequence[str]) -> Iterator[tuple[str, list[Row]]]:
         # The readers are imported late, since every command loads this module.
@@ -95,7 +97,7 @@ def _decoded(data: bytes) -> str:
 
 
 def _clean(text: str) -> str:
-    return _UNFIT.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    return _UNFIT.sub("", text).replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _trimmed(row: list[str]) -> list[str]:

@@ -9,6 +9,7 @@ from turntale._rules.errors import Misuse, Refused, brief
 from turntale._rules.matching import normalised
 
 _WHOLE = re.compile(r"'?([+-]?\d{1,15})(?:[.,]0{1,2})?")
+_EXPONENT = re.compile(r"[+-]?\d(\.\d+)?[eE]\+?(0?\d|1[0-4])")
 
 
 class Row(Struct):
@@ -30,6 +31,8 @@ class Row(Struct):
         """Return a cell's whole number, or `default` for an empty one, or refuse the file."""
         if found := _WHOLE.fullmatch(normalised(self[column]).replace(" ", "")):
             return int(found[1])
+        if _EXPONENT.fullmatch(self[column]) and (number := float(self[column])).is_integer():
+            return int(number)
         if default is None or self[column]:
             raise self.refuse(f"{brief(self[column])} is not a whole number.", column)
         return default

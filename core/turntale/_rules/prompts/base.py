@@ -84,6 +84,8 @@ class PromptInfo(Struct, kw_only=True, omit_defaults=True):
     """Its dice are typed as -, 0 or +."""
     action: int = 0
     """The move that began the action that asks it, if the turn does not."""
+    by_id: bool = False
+    """Its seat's time ran out earlier, so an answer has to name it, to be known not to be late."""
     time_limit: int = 0
     """The seconds that it was given, if it has a limit."""
     due: int = 0

@@ -74,7 +74,9 @@ def _alike(prompts: list[PromptInfo]) -> list[list[PromptInfo]]:
     """Group the prompts that differ only in whose they are, with the awaited ones first."""
     groups: dict[bytes, list[PromptInfo]] = {}
     for prompt in sorted(prompts, key=lambda each: each.aside):
-        question = msgspec.json.encode(msgspec.structs.replace(prompt, id="", first_id="", seat=""))
+        question = msgspec.json.encode(
+            msgspec.structs.replace(prompt, id="", first_id="", seat="", by_id=False)
+        )
         groups.setdefault(question, []).append(prompt)
     return list(groups.values())
 

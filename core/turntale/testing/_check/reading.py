@@ -29,7 +29,8 @@ from turntale.testing._check.world import World
 _CLOCK = "Replay would read another time. For a time limit, use `table.within`."
 _FILE = "Another machine, or an edit, would change the game. Declare it as a `File`."
 _OUTSIDE = {
-    **{f"time.{name}": _CLOCK for name in ("time", "time_ns", "monotonic", "localtime", "gmtime")},
+    **dict.fromkeys(("time.time", "time.time_ns", "time.monotonic", "time.perf_counter"), _CLOCK),
+    **dict.fromkeys(("time.localtime", "time.gmtime", "time.strftime", "time.ctime"), _CLOCK),
     **dict.fromkeys(("datetime.now", "datetime.utcnow", "datetime.today", "date.today"), _CLOCK),
     **dict.fromkeys(("io.open", "_io.open", "posix.open", "nt.open"), _FILE),
 }

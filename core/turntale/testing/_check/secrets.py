@@ -14,12 +14,14 @@ from typing import Any, NamedTuple, TypeAlias
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from turntale._engine.codec import FACTS
 from turntale._engine.records import Move, StoredEvent
 from turntale._engine.rulebook import Rules
 from turntale._present.status import for_onlookers
 from turntale._rules.blame import guarded
+from turntale._rules.changes import FieldSet
 from turntale._rules.editables import with_ids
 from turntale._rules.errors import Refused, TurntaleError
 from turntale._rules.models import Seat
@@ -50,7 +52,10 @@ class Leak(Struct):
 def secrets_in(moves: Sequence[Move]) -> Iterator[Secret]:
     phase = ""
     for move in moves:
-        if move.secret == "private" and move.kind != "set":
+        if move.secret and move.kind == "set":
+            if type(move.value) is int:  # The gate already hides private words.
+                yield Secret("a number that is set on a private sheet", move.move)
+        elif move.secret == "private":
             yield Secret(f"the private answer to {move.key!r}", move.move)
         for event in move.events:
             data = msgspec.json.decode(event.data) if event.name in FACTS else {}
@@ -95,7 +100,12 @@ class _World(World):
 
     def make(self, move: Move) -> None:
         self.value = move.value
-        super().make(move)
+        if move.kind == "set" and self._secret and self._secret.move == move.move:
+            stored, self.value = move.events[0], move.value + (-1 if move.value > 0 else 1)
+            change = replace(msgspec.json.decode(stored.data, type=FieldSet), value=self.value)
+            self.events = self.set(move.move, change, stored.to, "")
+        else:
+            super().make(move)
 
     def _answer_to(self, prompt: Prompt[Any], move: Move) -> object:
         """Give the stored answer, unless it is the secret, or is secret and no longer fits."""

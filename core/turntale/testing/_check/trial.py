@@ -20,6 +20,7 @@ from turntale.testing._causes import Stuck, cause_of
 from turntale.testing._check.findings import Finding, Flaw, Kind
 from turntale.testing._check.interruptions import (
     RESTART,
+    SET,
     SKIP,
     TIMEOUT,
     Interruption,
@@ -31,8 +32,10 @@ from turntale.testing._check.state import FoldedState
 
 _WATCHED_MOVES = 2_000
 """Past this, a game is only played on, to see whether it ends."""
+_AS = {requests.Tick: TIMEOUT, requests.Set: SET}
 _TRIES = 100
 _LOOKS = 12
+_SETS_EVERY = 7
 _WHIM = 0.15
 """How often an answer is a random one, so that play goes where the stand-in would not."""
 
@@ -192,8 +195,8 @@ class Trial:
         """Make one move as a player might, trying others for as long as the rules refuse."""
         for tries in range(_TRIES):
             request = self._consult(whim=0 if tries or not self._watched else _WHIM)
-            how = self._here(request.action) if isinstance(request, requests.Act) else None
-            how = self._here(TIMEOUT) if isinstance(request, requests.Tick) else how
+            what = request.action if isinstance(request, requests.Act) else _AS.get(type(request))
+            how = self._here(what) if what else None
             try:
                 return self._make(request, how)
             except Refused as refusal:
@@ -219,6 +222,11 @@ class Trial:
     def _propose(self, match: Match, whim: float = 0) -> Played:
         if self.moves[-1].due and self._random.random() < TIMEOUT_CHANCE:
             return requests.Tick(early=True)
+        if whim and len(self.moves) % _SETS_EVERY == 0:
+            seats = [seat for what, seat in in_every_game(match, self.moves[-1]) if what == SET]
+            if seats:
+                seat = self._random.choice(seats)
+                return request_for(SET, seat, match, self.moves[-1], self._random)
         if proposed := propose_action(match, match.state.seats, self._random):
             action, seat, value = proposed
             return requests.Act(as_=seat, action=action.id, value=as_json(value))
@@ -227,7 +235,7 @@ class Trial:
             value = question.prompt._sample(self._random)
         key = question.prompt.key
         is_plain = sum((q.seat, q.prompt.key) == (question.seat, key) for q in match.questions) == 1
-        prompt = key if is_plain else question.id
+        prompt = key if is_plain and question.seat not in self.moves[-1].late else question.id
         return requests.Answer(as_=question.seat, prompt=prompt, value=as_json(value))
 
     def _make(self, request: Played, how: Interruption | None = None) -> None:
