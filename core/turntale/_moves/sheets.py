@@ -104,18 +104,18 @@ def _number(draft: Draft, entry: SheetEntry, old: Any, way: str, given: object) 
     if isinstance(block, Track) and block.ring:  # Players count its steps from 1.
         given = whole(given) if way == "value" else (int(str(given)) % max(most, 1)) + 1
         step = Number("", entry.name, 1, most)._value(given)
-        return step - 1, f"moves {entry.name} to step {step}"
+        return step - 1, f"moves {entry.in_a_sentence} to step {step}"
     new = Number("", entry.name, min(least, old), max(most, old))._value(whole(given))
-    return new, f"sets {entry.name} to {new}, from {old}"
+    return new, f"sets {entry.in_a_sentence} to {new}, from {old}"
 
 
 def _text(draft: Draft, entry: SheetEntry, old: Any, way: str, given: object) -> tuple[str, str]:
     if way != "value":
         raise Refused(f"“{entry.name}” is a text, so give it a new value.", "invalid_value")
     if is_blank(str(given)):
-        return "", f"clears {entry.name}"
+        return "", f"clears {entry.in_a_sentence}"
     words = draft.keep(checked(str(given), title=entry.name))
-    return words, f"sets {entry.name} to “{words}”"
+    return words, f"sets {entry.in_a_sentence} to “{words}”"
 
 
 def _list(draft: Draft, entry: SheetEntry, old: Any, way: str, given: object) -> tuple[Any, str]:
@@ -126,8 +126,8 @@ def _list(draft: Draft, entry: SheetEntry, old: Any, way: str, given: object) ->
             message = f"“{entry.name}” has no {brief(typed)}. It has: {some(texts) or 'nothing'}."
             raise Refused(message, "invalid_value")
         place = texts.index(found)
-        return old[:place] + old[place + 1 :], f"takes “{old[place]}” off {entry.name}"
+        return old[:place] + old[place + 1 :], f"takes “{old[place]}” off {entry.in_a_sentence}"
     if len(old) >= _LONGEST_LIST:
         raise Refused(f"A list holds at most {_LONGEST_LIST} entries.", "too_long")
     words = draft.keep(checked(str(given), title=entry.name))
-    return [*old, words], f"adds “{words}” to {entry.name}"
+    return [*old, words], f"adds “{words}” to {entry.in_a_sentence}"

@@ -25,6 +25,10 @@ class SheetEntry(Struct):
     def name(self) -> str:
         return ": ".join(filter(None, (self.sheet, self.label)))
 
+    @property
+    def in_a_sentence(self) -> str:
+        return f"{self.label} ({self.sheet})" if self.label and self.sheet else self.name
+
     def allows(self, seat: Seat | None) -> bool:
         return seat is not None and (self.edit.by is None or seat in self.edit.by)
 

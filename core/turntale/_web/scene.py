@@ -101,7 +101,7 @@ class SceneBuilder:
         link = self._link
         status = self._session.status(link.seat, detail="outline")
         mine = [each for each in _answerable(status) if each.seat == link.seat]
-        mine.sort(key=lambda prompt: prompt.aside)
+        mine.sort(key=lambda prompt: (prompt.aside, not prompt.action))
         boards = [board_for(prompt, status.view) for prompt in mine]
         invited = invitation(_answerable(status), link.seat) if link.seat else None
         ranks = [

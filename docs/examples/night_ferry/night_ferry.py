@@ -47,7 +47,7 @@ async def sign_on(table: tt.Table[Ferry], seat: tt.Seat) -> None:
     prompt = tt.Text("duty", "What is your job aboard?", help="A few words: “I trim the lamps.”")
     if duty := await table.within(timedelta(hours=table.state.hours), table.ask(seat, prompt)):
         table.set(table.state, "duties", {**table.state.duties, seat: duty})
-        table.tell(f"{tt.player(seat)} signs on: {duty}")
+        table.tell(f"Signing on: {duty}")
 
 
 async def crossing(table: tt.Table[Ferry]) -> None:

@@ -32,7 +32,7 @@ async def set_out(table: tt.Table[Road]) -> None:
     vows = await table.together(table.state.seats, tt.Text("vow", "Why do you walk?"))
     for seat, vow in vows.items():
         table.set(table.state.walkers[seat], "vow", vow)
-        table.tell(f"{tt.player(seat)} walks for this: {vow}")
+        table.tell(f"A vow: {vow}")
 
 
 async def day(table: tt.Table[Road], seat: tt.Seat) -> None:
