@@ -12,8 +12,13 @@ def _address(request):
 
 
 @pytest.fixture(params=["memory", "sqlite", "postgres"])
-def store(request):
-    with open_store(_address(request)) as store:
+def address(request):
+    return _address(request)
+
+
+@pytest.fixture
+def store(address):
+    with open_store(address) as store:
         yield store
 
 

@@ -158,12 +158,14 @@ def test_undo_goes_back_past_every_snapshot_that_is_kept(store):
     assert state(store.open("camp")) == after
 
 
-def test_random_requests_follow_the_model(store, monkeypatch):
-    random = seed_everything(monkeypatch, 1)
-    run = Run(store, store.new("parlour", ["Ana", "Bo"], options={"auctions": 20}), random)
-    for _ in range(80):
-        run.step()
-    run.finish()
+def test_random_requests_follow_the_model(address, monkeypatch):
+    random, clock = seed_everything(monkeypatch, 1), [2_000_000_000]
+    with open_store(address, clock=lambda: clock[0]) as store:
+        session = store.new("parlour", ["Ana", "Bo"], options={"auctions": 20})
+        run = Run(store, session, random, clock)
+        for _ in range(120):
+            run.step()
+        run.finish()
     assert run.made.keys() >= {"act", "undo", "redo", "amend", "strike", "fork"}
 
 
