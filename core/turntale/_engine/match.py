@@ -29,6 +29,7 @@ from turntale._rules.models import Audience, Seat, State
 from turntale._rules.paths import models_in
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.table import Table
+from turntale._rules.views import Block
 
 
 class TurnFailed(Fault):
@@ -74,6 +75,11 @@ class Match(Recorder):
         if seat not in self.state.seats or self.is_busy(action, seat):
             return None
         return action._offer(self.state, seat)
+
+    def view(self, viewer: Seat | None) -> list[Block]:
+        """Return the game's view. A seat that is not at the table sees an onlooker's."""
+        view, seat = self.rules.book.game.view, viewer if viewer in self.state.seats else None
+        return list(view(self.state, seat)) if view else []
 
     # Moves
 

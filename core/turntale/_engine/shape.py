@@ -42,7 +42,7 @@ def _flaws(move: Move) -> Iterator[str]:
         yield "it starts no turn"
     if (kind in ("new", "fork")) != bool(move.seed and SEED.fullmatch(move.seed.bits)):
         yield "a new session or a fork, and no other move, must have a seed"
-    if (move.events or move.headings) and kind in KINDS - SCRIPTED:
+    if (move.events or move.headings) and kind in KINDS and kind not in SCRIPTED:
         yield "it has events, but the rules take no part in it"
     if (kind in ("undo", "redo")) != (jump is not None):
         yield "an undo or a redo, and no other move, must jump"

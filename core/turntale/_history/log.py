@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any, TypeAlias, TypeVar
 
@@ -198,12 +198,10 @@ class History:
                 return "someone"
             return settings.author(self.move(move)) or "the setup"
 
-        found: list[set[str]] = []
-
+        @cache
         def holdings() -> set[str]:
             # Whatever move is looked at, the viewer is whoever holds the seat now.
-            found[:] = found or [self.settings(self.head()).holdings(seat) if seat else set()]
-            return found[0]
+            return self.settings(self.head()).holdings(seat) if seat else set()
 
         def gate_on(line: LineOfPlay, texts: Callable[..., Iterable[StoredText]]) -> Gate:
             reveals = partial(self._standing, line)

@@ -39,7 +39,7 @@ def carry_out(writer: MoveWriter, request: requests.Request) -> int:
         move = _keep_trying(writer, stand_in, request.request, stand_in.answer, *args[:2])
     else:
         move = writer.make(kind, request.request, fill_in, *args)
-    return _and_presumed(writer, move) if kind in SCRIPTED - {"restart"} else move
+    return _and_presumed(writer, move) if kind in SCRIPTED and kind != "restart" else move
 
 
 def tick(writer: MoveWriter) -> list[int]:

@@ -45,14 +45,9 @@ def set_(draft: Draft, who: str, name: str, way: str, given: object) -> None:
     draft.took_place(match, match.set(move.move, change, to, f"{player(seat)} {done}."))
 
 
-def _view(match: Match, seat: Seat | None) -> list[Any]:
-    view = match.rules.book.game.view
-    return list(view(match.state, seat)) if view else []
-
-
 def _entry(draft: Draft, match: Match, seat: Seat, name: str) -> SheetEntry:
     game = match.rules.book.game.id
-    view = guarded(game, _view, match, seat)
+    view = guarded(game, match.view, seat)
     real, shown = list(entries_of(view)), list(entries_of(guarded(game, with_ids, view)))
     titles = iter(draft.fill([title for each in shown for title in (each.sheet, each.label)]))
     for each in shown:
@@ -88,7 +83,7 @@ def _audience(match: Match, model: object, field: str) -> Audience:
     """A change is seen by those in whose views the same thing is editable, by whomever."""
 
     def sees(seat: Seat | None) -> bool:
-        entries = entries_of(_view(match, seat))
+        entries = entries_of(match.view(seat))
         return any(each.edit.model is model and each.edit.field == field for each in entries)
 
     return None if sees(None) else tuple(filter(sees, match.state.seats))

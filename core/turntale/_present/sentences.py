@@ -86,9 +86,8 @@ def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
 def whispered_to(move: Move, settings: TableSettings) -> list[str]:
     """Name those whom a move was whispered to, if it was."""
     audience = move.words[0].to if move.kind == "talk" and move.words else None
-    return [settings.player_before(each.partition("@")[0], move.move) for each in audience or ()][
-        1:
-    ]
+    listeners = (audience or ())[1:]  # The first is whoever spoke.
+    return [settings.player_before(each.partition("@")[0], move.move) for each in listeners]
 
 
 def _edit(move: Move) -> str:

@@ -155,9 +155,7 @@ def _add_game(
         if match.turn and not match.mismatch:
             refused = prefills.refused_ruling(state, gate) if gate.seat and not outline else {}
             status.actions = guarded(game.id, list, _actions(match, gate, outline, refused))
-        view = game.view or (lambda state, seat: ())
-        seen_by = gate.seat if gate.seat in match.state.seats else None
-        blocks = guarded(game.id, lambda: list(map(encode, with_ids(view(match.state, seen_by)))))
+        blocks = guarded(game.id, lambda: list(map(encode, with_ids(match.view(gate.seat)))))
         status.view = guarded(game.id, _decoded, [raw for raw in blocks if raw not in shared])
     except Fault as fault:
         status.problem = status.problem or Problem("view_failed", fault.message)

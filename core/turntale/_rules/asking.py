@@ -95,8 +95,7 @@ class Poll:
         self._table, self._asked, self._secrecy, self._aside = table, asked, secrecy, aside
 
     def unanswered(self) -> Questions:
-        state, before = self._table.state, self.questions
-        seats = each_of(self._seats(state)) if callable(self._seats) else self._seats
+        seats, before = self._seats_now(), self.questions
         self.questions, waiting = {}, []
         for seat in seats:
             if not self._table.has_left(seat):
@@ -111,6 +110,9 @@ class Poll:
         """With nobody to ask, say whether that is because they have left."""
         return not has_asides if callable(self._seats) else bool(self._seats)
 
+    def _seats_now(self) -> tuple[Seat, ...]:
+        return each_of(self._seats(self._table.state)) if callable(self._seats) else self._seats
+
     def _put(self, asked: _Asked | Mapping[Seat, _Asked], seat: Seat) -> Question:
         state = self._table.state
         if isinstance(asked, Prompt):
@@ -124,8 +126,7 @@ class Poll:
             raise Misuse(f"ask with a prompt, such as Text(key, title), not a {given}")
         question.presumed = seat in self.presumed
         if self._secrecy == "sealed" and not isinstance(self._asked, Mapping):
-            seats = self._seats(state) if callable(self._seats) else self._seats
-            question.put_to_all = set(each_of(seats)) >= set(state.seats)
+            question.put_to_all = set(self._seats_now()) >= set(state.seats)
         return question
 
 

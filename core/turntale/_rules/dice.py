@@ -32,13 +32,11 @@ class DiceTerm(Struct, frozen=True):
     fate: bool = False
     digits: bool = False
 
-    def shown(self, faces: Sequence[int]) -> list[int]:
-        return [face - 2 * self.fate for face in faces]
-
     def total(self, faces: Sequence[int]) -> int:
         if self.digits:
             return self.sign * (10 * faces[0] + faces[1])
-        return self.sign * sum(sorted(self.shown(faces), reverse=not self.lowest)[: self.keep])
+        best_first = sorted(as_shown(faces, self.fate), reverse=not self.lowest)
+        return self.sign * sum(best_first[: self.keep])
 
 
 class Notation(Struct, frozen=True):
@@ -88,6 +86,11 @@ def totals_of(notation: Notation) -> Sequence[int]:
     ends = [sorted(t.total([face] * t.count) for face in (1, t.sides)) for t in notation.terms]
     lowest, highest = (sum(side) + notation.modifier for side in zip(*ends, strict=True))
     return range(lowest, highest + 1)
+
+
+def as_shown(faces: Sequence[int], fate: bool) -> list[int]:
+    """A Fate die is rolled as 1, 2 or 3, and shows -1, 0 or 1."""
+    return [face - 2 * fate for face in faces]
 
 
 def spelt_face(face: int, fate: bool) -> str:

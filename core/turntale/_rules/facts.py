@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from turntale._rules.dice import spelt_face
+from turntale._rules.dice import as_shown, spelt_face
 from turntale._rules.models import Event, Seat
 from turntale._rules.words import player
 
@@ -44,7 +44,7 @@ class Rolled(Fact, name="rolled", mechanic=True, omit_defaults=True):
 
     @property
     def shown(self) -> list[int]:
-        return [face - 2 * self.fate for face in self.faces]
+        return as_shown(self.faces, self.fate)
 
     def tell(self, state: object) -> str:
         faces = " ".join(spelt_face(face, self.fate) for face in self.shown) or "no dice"

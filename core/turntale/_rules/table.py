@@ -209,12 +209,12 @@ class Table(Generic[S]):
         """Roll dice that are written as `2d6+1`, `4dF` or `3d6kh2`. Bad notation is `Refused`."""
         notation, audience = read_notation(dice), _audience(to)
         total, faces = notation.modifier, []
-        for left, term in zip(range(len(notation.terms), 0, -1), notation.terms, strict=True):
+        for part, term in enumerate(notation.terms, 1):
             asked = Dice("roll", "", term.count, term.sides, term.fate, help=why)
             rolled = await self._roll(seat, asked, audience is not None)
             total += term.total(rolled.faces)
             faces += rolled.shown
-            if left == 1 and faces != [total]:
+            if part == len(notation.terms) and faces != [total]:
                 rolled.result = f"{notation.text} = {total}"
             self.record(rolled, to=audience)
         return Throw(total, faces)

@@ -118,6 +118,7 @@ class SceneBuilder:
         boundaries = status.lines, status.veils
         opening = part("earlier", WINDOW) if status.move > WINDOW else self._opening
         me = next((seat for seat in status.seats if seat.id == link.seat), None)
+        can_move = me is not None and not (me.away or status.over or status.paused)
         where = status.title, status.turn, status.turns, status.over, status.setup_step or None
         regions = {
             "heading": [part("heading", *where)],
@@ -141,7 +142,7 @@ class SceneBuilder:
             "tools": list(self._tools(status)),
             "struck": [part("struck", struck)] if (struck := self._session.struck()) else [],
             "sheets": [
-                *(self._sheet(b, status) for b in status.view if b not in (*boards, watched)),
+                *(self._sheet(b, can_move) for b in status.view if b not in (*boards, watched)),
                 *([part("boundaries", *boundaries)] if any(boundaries) else []),
                 part("players", status.seats, link.seat, self._may_leave and not status.over),
             ],
@@ -150,10 +151,8 @@ class SceneBuilder:
         call = consent.text if consent and is_asked else call
         return Scene(status, call, regions)
 
-    def _sheet(self, block: Block, status: Status) -> Part:
+    def _sheet(self, block: Block, can_move: bool) -> Part:
         """One that this seat can change has its controls. Any other is the same for everyone."""
-        me = next((each for each in status.seats if each.id == self._link.seat), None)
-        can_move = me and not (me.away or status.over or status.paused)
         own = [e.edit.id for e in entries_of([block]) if can_move and e.allows(self._link.seat)]
         return part("sheet", block, own)
 

@@ -52,14 +52,9 @@ def tick(
         raise Refused("--early is for one session. Name it.", "wrong_usage")
     tables = store_of(ctx).due() if session is None else [session_of(ctx, session)]
     done = [each for table in tables if (each := _tick(table, early))]
-    has_failed = any(each["problem"] for each in done)
+    problem = next((each["problem"] for each in done if each["problem"]), None)
     if json:
-        failure = (
-            {"error": next(each["problem"] for each in done if each["problem"])}
-            if has_failed
-            else {}
-        )
-        print_ok({"sessions": done} | failure, ok=not has_failed)
+        print_ok({"sessions": done} | ({"error": problem} if problem else {}), ok=not problem)
     elif not done:
         print_text("Nothing is due.")
     for each in () if json else done:
@@ -67,7 +62,7 @@ def tick(
             print_text(f"{each['session']}: time is up, at move {move}.")
         if each["problem"]:
             print_note(f"{each['session']}: {each['problem']['message']}")
-    raise typer.Exit(FAULT * has_failed)
+    raise typer.Exit(FAULT if problem else 0)
 
 
 def _tick(table: Session, early: bool) -> dict[str, Any] | None:

@@ -42,7 +42,7 @@ class Document:
         order and letter case. Without, they are all of the first sheet that has any.
         """
         is_header = partial(_has, columns)
-        for rows in (rows for _, rows in self._sheets(columns)):
+        for _, rows in self._sheets(columns):
             if not columns:
                 return rows
             for place, header in enumerate(rows):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from datetime import timedelta
 from io import BytesIO
 from xml.parsers import expat
 from zipfile import BadZipFile, ZipFile
@@ -43,8 +42,6 @@ def sheets_of(data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
 def _text(cell: object) -> str:
     if isinstance(cell, bool):
         return "TRUE" if cell else "FALSE"
-    if isinstance(cell, timedelta):
-        return str(cell)
     return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
 
 

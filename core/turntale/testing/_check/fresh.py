@@ -91,8 +91,7 @@ def _shown(match: Match, last: Move) -> dict[str, str]:
         shown[f"the prompt {each.prompt.key!r} of {each.seat}"] = encode(each.prompt._info())
     if not last.phase or last.move % _VIEWS_EVERY == 1:
         for seat in (None, *match.state.seats):
-            blocks = with_ids(game.view(match.state, seat)) if game.view else []
-            shown[f"the view of {seat or 'an onlooker'}"] = encode(blocks)
+            shown[f"the view of {seat or 'an onlooker'}"] = encode(with_ids(match.view(seat)))
             for action in game.actions:
                 if prompt := match.offer(action, seat or ""):
                     shown[f"the prompt of the action {action.id!r}"] = encode(prompt._info())

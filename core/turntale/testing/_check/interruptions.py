@@ -81,6 +81,4 @@ def request_for(what: str, seat: Seat, match: Match, last: Move, random: Random)
 
 
 def _entries(match: Match, seat: Seat) -> list[SheetEntry]:
-    view = match.rules.book.game.view
-    blocks = with_ids(view(match.state, seat)) if view else []
-    return [entry for entry in entries_of(blocks) if entry.allows(seat)]
+    return [entry for entry in entries_of(with_ids(match.view(seat))) if entry.allows(seat)]

@@ -9,7 +9,6 @@ from turntale._engine.rulebook import Rules
 from turntale._history.settings import TableSettings
 from turntale._rules.blame import guarded
 from turntale._rules.errors import Refused
-from turntale._rules.models import Seat
 from turntale._rules.prompts.base import Prompt
 
 T = TypeVar("T")
@@ -39,12 +38,6 @@ class World(Match):
 
     def _answer_to(self, prompt: Prompt[Any], move: Move) -> object:
         return move.value
-
-    def view(self, viewer: Seat | None) -> list[Any]:
-        view = self.rules.book.game.view
-        return (
-            list(view(self.state, viewer if viewer in self.state.seats else None)) if view else []
-        )
 
 
 def _still(offered: T | None) -> T:
