@@ -13,10 +13,13 @@ from contextlib import suppress
 from inspect import iscoroutine
 from typing import Any
 
+from msgspec import Raw
+
 from turntale._engine.recorder import Recorder
 from turntale._engine.records import Detour, Snapshot, StoredEvent
 from turntale._engine.rulebook import Rules
 from turntale._engine.scripts import RunningScript
+from turntale._engine.stretches import Stretch, overwritten
 from turntale._rules import limits
 from turntale._rules.actions import Action
 from turntale._rules.asking import Question, Questions, Resumption, SeatIsEmpty
@@ -58,6 +61,8 @@ class Match(Recorder):
         self.snapshot_due: int | None = None
         """The first turn to start from this move on leaves a `snapshot`."""
         self.snapshot: Snapshot | None = None
+        self.stretches: list[Stretch] = []
+        """The parts of this turn that a replay can pass over."""
         self._game = rules.book.game.id
         self._scheduler = rules.book.scheduler
         self._table: Table[Any] = Table(state, self)
@@ -80,6 +85,36 @@ class Match(Recorder):
         """Return the game's view. A seat that is not at the table sees an onlooker's."""
         view, seat = self.rules.book.game.view, viewer if viewer in self.state.seats else None
         return list(view(self.state, seat)) if view else []
+
+    # Long turns
+
+    def note_stretch(self, move: int, least: int) -> bool:
+        """Note the moves since a script last moved, if there are `least` new ones, and say so."""
+        after = max(script.moved_at for script in (self._script, *self._actions))
+        noted = self.stretches[-1].to if self.stretches else 0
+        if self.mismatch or move - max(after, noted) < least:
+            return False
+        state, actions = Raw(self._codec.dump_state(self.state)), [s.action for s in self._actions]
+        stretch = Stretch(after, move, state, dict(self._chances), actions)
+        self.stretches = [*(each for each in self.stretches if each.after < after), stretch]
+        return True
+
+    def pass_over(self, stretch: Stretch) -> None:
+        """Go from the start of a stretch to its end."""
+        overwritten(self.state, self._codec.load_state(bytes(stretch.state)))
+        self._chances = dict(stretch.chances)
+        self.stretches.append(stretch)
+        for script in self._actions:
+            if script.action not in stretch.actions:
+                script.close()
+        self._actions = [each for each in self._actions if each.coroutine]
+        for script in self._script, *self._actions:
+            script.renew_prompts(self.state)
+        self._gather_questions()
+
+    def end_at(self, move: int, stretches: list[Stretch]) -> None:
+        """Take it that the game ended in this move."""
+        self._script.moved_at, self.stretches = move, stretches
 
     # Moves
 
@@ -205,7 +240,10 @@ class Match(Recorder):
     def _run(self, script: RunningScript, resumed: Resumption) -> None:
         # One that only looks again has its old prompts made afresh next, and judged then.
         self._running, old = script, script.questions if resumed is None else ()
+        recorded = len(self._events)
         script.resume(resumed, self._move)
+        if resumed is not None or script.questions != old or len(self._events) != recorded:
+            script.moved_at = self._move
         if script.was_deserted and not script.private:
             what = "An action" if script.action else "The turn"
             self.record_as(Told(), None, f"{what} ends here: it needs someone who has left.", True)
@@ -226,7 +264,10 @@ class Match(Recorder):
         if leaving is not None or not (self._script.coroutine or self._actions):
             self._go_on(skip=leaving is not False)
         else:
-            self.questions = sum([each.questions for each in self._actions], self._script.questions)
+            self._gather_questions()
+
+    def _gather_questions(self) -> None:
+        self.questions = sum([each.questions for each in self._actions], self._script.questions)
 
     def _look_again(self, moved: RunningScript | None) -> None:
         if moved and not moved.coroutine and moved.then_skip is not None:
@@ -249,7 +290,7 @@ class Match(Recorder):
         whole_phase = bool(self.detour and self.detour.leave_phase)
         for script in self._actions:
             script.close()
-        self._actions = []
+        self._actions, self.stretches = [], []
         for _ in range(limits.TURNS_IN_A_MOVE):
             self._script.close()
             if skip or self.turn is None:
@@ -259,6 +300,8 @@ class Match(Recorder):
                 turn = self._scheduler.again(self.turn, self.state)
             if turn is None:
                 self.turn, self.title, self.questions = None, "", ()
+                self._script.moved_at = self._move
+                self._keep_snapshot()
                 self.record(GameEnded(), None)
                 return
             self._starting = turn
@@ -277,10 +320,13 @@ class Match(Recorder):
     def _halts(self, turn: TurnStarted) -> bool:
         return self.detour is not None and self.detour.halt_at == turn.serial
 
-    def _start(self, turn: TurnStarted) -> None:
+    def _keep_snapshot(self) -> None:
         if self.snapshot_due is not None and self._move >= self.snapshot_due:
             state = self._codec.dump_state(self.state)
             self.snapshot = Snapshot(self._move, len(self._events), state)
+
+    def _start(self, turn: TurnStarted) -> None:
+        self._keep_snapshot()
         phase = self._scheduler.phase_of(turn)
         title = phase.title
         if callable(title):

@@ -255,7 +255,7 @@ class Record(Struct):
 
 
 class Snapshot(Struct, frozen=True):
-    """The state as it was at one `turn_started` event."""
+    """The state as it was at one `turn_started` event. `stretches` makes those in mid-turn."""
 
     move: int
     event: int

@@ -24,6 +24,7 @@ from turntale._engine.records import (
     decode_move,
 )
 from turntale._engine.rulebook import Rules
+from turntale._engine.stretches import Stretch, unpacked
 from turntale._rules.blame import guarded
 from turntale._rules.changes import FieldSet
 from turntale._rules.errors import Fault, Refused
@@ -53,6 +54,7 @@ class _BareMove(Struct, gc=False):
 
 
 _decode_bare = msgspec.json.Decoder(_BareMove).decode
+_MARKERS = ("turn_started", "game_ended")
 
 
 def opening_match(rules: Rules, opening: Opening, seed_at: Callable[[int], bytes]) -> Match:
@@ -65,22 +67,31 @@ def rebuild(
     rules: Rules,
     opening: Opening,
     seed_at: Callable[[int], bytes],
-    bodies_from: Callable[[int], Iterable[bytes]],
+    bodies_from: Callable[..., Iterable[bytes]],
     snapshot: Snapshot | None,
 ) -> Match:
-    """Return the match at the end of a line of play, whose moves `bodies_from(n)` streams.
+    """Return the match at the end of a line of play, whose moves `bodies_from(n, last)` streams.
 
     Raises `Fault` if the events cannot be folded. If only the last turn fails to replay, the
     match has the right state, and says in `mismatch` what went wrong.
     """
     codec, game = rules.book.codec, rules.book.game.id
+    snapshot, stretches = unpacked(snapshot) if snapshot else (None, [])
+    if stretches and any(map(_leaves_turn, bodies_from(stretches[-1].to + 1))):
+        snapshot, stretches = Snapshot(stretches[-1].to + 1, 0, bytes(stretches[-1].state)), []
+
+    def needed(first: int) -> Iterator[bytes]:
+        for stretch in stretches:
+            yield from bodies_from(first, stretch.after)
+            first = stretch.to + 1
+        yield from bodies_from(first)
 
     def at_turn_start() -> tuple[Match, list[Move], int]:
         if snapshot:
             state, first, skip = rules.load_state(snapshot.state), snapshot.move, snapshot.event
         else:
             state, first, skip = rules.opening_state(opening), 1, 0
-        turn, start = _fold_to_last_turn(codec, state, bodies_from(first), skip)
+        turn, start = _fold_to_last_turn(codec, state, needed(first), skip)
         match = Match(rules, state, seed_at, opening.manual_dice)
         moves = [decode_move(body) for body in turn]
         match.last_rules = moves[-1].rules
@@ -98,15 +109,17 @@ def rebuild(
 
     match, moves, start = guarded(game, at_turn_start)
     marker = moves[0].events[start]
+    here = Snapshot(moves[0].move, start, guarded(game, codec.dump_state, match.state))
     if marker.name == "game_ended":
+        match.snapshot = here
+        match.end_at(here.move, stretches)
         return match
     turn = msgspec.json.decode(marker.data, type=TurnStarted)
     if not rules.book.scheduler.has(turn.phase):
         heirs = list(_heirs(rules, turn, bodies_from(1)))
         turn = next(filter(fits, heirs), heirs[0])
-    here = Snapshot(moves[0].move, start, guarded(game, codec.dump_state, match.state))
     try:
-        _replay_turn(match, turn, moves, start)
+        _replay_turn(match, turn, moves, start, stretches)
     except ReplayMismatch as mismatch:
         match, moves, start = guarded(game, at_turn_start)
         events = [event for move in moves for event in move.events][start:]
@@ -134,6 +147,10 @@ def unknown_kind(kind: str) -> Fault:
     return Fault(message, "newer_format")
 
 
+def _leaves_turn(body: bytes) -> bool:
+    return any(event.name in _MARKERS for event in _decode_bare(body).events)
+
+
 def _fold_to_last_turn(
     codec: Codec, state: State, bodies: Iterable[bytes], skip: int
 ) -> tuple[list[bytes], int]:
@@ -152,7 +169,7 @@ def _fold_to_last_turn(
             event = events[index]
             if event.name not in FACTS:
                 held.append(event)
-            elif event.name == "turn_started" or event.name == "game_ended":
+            elif event.name in _MARKERS:
                 _apply(codec, state, held)
                 turn, held, start = [], [], index
         turn.append(body)
@@ -165,11 +182,21 @@ def _apply(codec: Codec, state: State, events: Iterable[_BareEvent | StoredEvent
         codec.load(event.name, event.version, event.data).apply(state)
 
 
-def _replay_turn(match: Match, turn: TurnStarted, moves: Sequence[Move], start: int) -> None:
-    first = moves[0]
-    _expect(match, replace(first, events=first.events[start + 1 :]), match.resume, turn)
-    for move in moves[1:]:
-        replay(match, move)
+def _replay_turn(
+    match: Match,
+    turn: TurnStarted,
+    moves: Sequence[Move],
+    start: int,
+    stretches: Sequence[Stretch] = (),
+) -> None:
+    first, following = moves[0], {each.after: each for each in stretches}
+    for move in moves:
+        if move is first:
+            _expect(match, replace(first, events=first.events[start + 1 :]), match.resume, turn)
+        else:
+            replay(match, move)
+        if move.move in following:
+            guarded(match.rules.book.game.id, match.pass_over, following[move.move])
 
 
 def replay(match: Match, move: Move) -> None:

@@ -19,6 +19,8 @@ class RunningScript:
         self.coroutine: Coroutine[Questions, Any, Any] | None = None
         """None once it has finished."""
         self.questions: Questions = ()
+        self.moved_at = action
+        """The last move that took it further, or changed whom it asks."""
         self.was_deserted = False
         """It ended because it needed someone who has left."""
         self.then_skip: bool | None = None

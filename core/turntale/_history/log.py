@@ -158,9 +158,9 @@ class History:
     def line(self, head: int) -> LineOfPlay:
         return LineOfPlay(head, self.last_jump)
 
-    def bodies(self, line: LineOfPlay, first: int) -> Iterator[bytes]:
-        """Stream the moves of a line, from move `first` on."""
-        for span in line.onwards(first):
+    def bodies(self, line: LineOfPlay, first: int, last: int | None = None) -> Iterator[bytes]:
+        """Stream the moves of a line, from move `first` on. `last` has to be on the line."""
+        for span in (line if last is None else self.line(last)).onwards(first):
             for start, stop in _steps(span.start, span.stop - 1):
                 yield from self._whole(self.storage.bodies(self.id, start, stop - 1), start, stop)
 

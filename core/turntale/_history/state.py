@@ -10,11 +10,12 @@ from turntale._engine.match import Match
 from turntale._engine.records import Deadline, Move, Open, Snapshot
 from turntale._engine.replay import rebuild, unknown_kind
 from turntale._engine.rulebook import Rules
+from turntale._engine.stretches import unpacked
 from turntale._history.files import session_rules
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
 from turntale._plugins.registry import Registry
-from turntale._rules.errors import Fault
+from turntale._rules.errors import Fault, Refused
 from turntale._rules.models import Seat
 from turntale._threads import lazy
 
@@ -32,7 +33,7 @@ class SessionState:
         self.hash = hash_
         self.snapshots_every: int | None = None
         self.snapshot_move = 1
-        """The move of the newest snapshot that is stored for this line."""
+        """The move of the newest snapshot at a turn's start that is stored for this line."""
 
     @classmethod
     def at(cls, history: History, registry: Registry, move: int) -> "SessionState":
@@ -80,11 +81,11 @@ class SessionState:
         if snapshot := self._snapshot(line):
             try:
                 match = build(snapshot)
-            except (Fault, IndexError, msgspec.DecodeError):
+            except (Fault, Refused, IndexError, msgspec.DecodeError):
                 pass  # A snapshot is only a cache, so the log gets the last word.
             else:
                 if match.halted or not match.mismatch:
-                    self.snapshot_move = snapshot.move
+                    self.snapshot_move = unpacked(snapshot)[0].move
                     return match
         return build(None)
 

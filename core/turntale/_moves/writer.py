@@ -10,6 +10,7 @@ from turntale._diagnostics import Diagnostics
 from turntale._engine import chain
 from turntale._engine.match import Match, TurnFailed
 from turntale._engine.records import CARE, Detour, Kind, Move, Record, Snapshot
+from turntale._engine.stretches import packed
 from turntale._history.log import History, no_such_move
 from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
@@ -17,6 +18,7 @@ from turntale._moves import timeouts
 from turntale._moves.chores import Chores
 from turntale._moves.draft import Draft
 from turntale._plugins.registry import Registry
+from turntale._rules.blame import guarded
 from turntale._rules.errors import Fault, Refused, brief
 from turntale._rules.hooks import Notice
 from turntale._rules.validation import checked_name
@@ -166,13 +168,13 @@ class MoveWriter:
     def _snapshot(self, draft: Draft) -> tuple[str, Snapshot] | None:
         """Return a snapshot that is due to be stored with this move, and plan the next."""
         state, every = draft.state, self.context.snapshots_every
-        if not draft.played or every is None or not isinstance(match := state.match, Match):
+        if draft.move.jump or every is None or not isinstance(match := state.match, Match):
             return None
-        snapshot, match.snapshot = match.snapshot, None
-        if snapshot and snapshot.move - state.snapshot_move < every:
-            snapshot = None
-        if snapshot:
-            state.snapshot_move = snapshot.move
+        start, snapshot = match.snapshot, None
+        if start and start.move - state.snapshot_move >= every:
+            snapshot, state.snapshot_move = start, start.move
+        if start and guarded(match.rules.book.game.id, match.note_stretch, draft.move.move, every):
+            snapshot = packed(start, match.stretches)
         match.snapshot_due = state.snapshot_move + every
         return (match.rules.version, snapshot) if snapshot else None
 

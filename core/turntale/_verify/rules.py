@@ -1,16 +1,18 @@
 """Checking that the rules make each move as it was stored."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import partial
 
 import msgspec
+from msgspec.json import decode
 
 from turntale._engine.match import Match
 from turntale._engine.outline import is_as_it_was
-from turntale._engine.records import KINDS, SCRIPTED, Move, Outline, Snapshot
+from turntale._engine.records import KINDS, SCRIPTED, Move, Outline, Snapshot, encode
 from turntale._engine.replay import ReplayMismatch, opening_match, rebuild, replay, unknown_kind
 from turntale._engine.rulebook import Rules
+from turntale._engine.stretches import Stretch, unpacked
 from turntale._history.files import session_rules
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
@@ -55,15 +57,19 @@ class RulesAudit:
         self._starts: dict[int, _Start] = {}
         jumps = indexes.marked("jump", indexes.head)
         self._wanted = Counter(move.jump.to for move in jumps if move.jump)
-        self._cached: dict[int, Snapshot] = {}
+        self._cached: defaultdict[int, list[Snapshot | Stretch]] = defaultdict(list)
         self._rules: Rules | None = None
         try:
             self._rules = session_rules(registry, settings.opening, history.file)
         except Fault as fault:
             self._missing = fault.message
         else:
-            cached = history.storage.snapshots(history.id, self._rules.version, indexes.head)
-            self._cached = {snapshot.move: snapshot for snapshot in cached}
+            for each in history.storage.snapshots(history.id, self._rules.version, indexes.head):
+                with suppress(msgspec.DecodeError):  # One that cannot be read is never used.
+                    start, stretches = unpacked(each)
+                    self._cached[start.move].append(start)
+                    for stretch in stretches:
+                        self._cached[stretch.to].append(stretch)
 
     def add(self, move: Move) -> None:
         if move.kind not in KINDS:
@@ -77,15 +83,19 @@ class RulesAudit:
             self._start.played = move.move
         if self._wanted[move.move]:
             self._starts[move.move] = self._start.copy()
-        if move.move in self._cached and self._match and not self.failure:
-            self._compare(self._cached[move.move], self._start.snapshot)
+        for cached in self._cached.get(move.move, ()):
+            if self._match and not self.failure and self._differs(cached, self._match):
+                message = f"The snapshot at move {move.move} is not the state that the log gives."
+                self.failure = Check("failed", message, move.move)
 
-    def _compare(self, cached: Snapshot, own: Snapshot | None) -> None:
+    def _differs(self, cached: Snapshot | Stretch, match: Match) -> bool:
         """The table is drawn from the stored snapshot, so it must be what the log gives."""
-        with suppress(msgspec.DecodeError):  # One that cannot be read is never used.
-            if own and _contents(own) != _contents(cached):
-                message = f"The snapshot at move {cached.move} is not the state that the log gives."
-                self.failure = Check("failed", message, cached.move)
+        with suppress(msgspec.DecodeError):
+            if isinstance(cached, Stretch):
+                return bool(decode(cached.state) != decode(encode(match.state)))
+            own = self._start.snapshot
+            return own is not None and _contents(own) != _contents(cached)
+        return False
 
     def _jump(self, rules: Rules, move: Move, to: int) -> None:
         start = self._starts.get(to)
@@ -118,7 +128,7 @@ class RulesAudit:
             if move.starts_turn:
                 self._pick_up(rules, move.move)
         self._compare_state(move)
-        if move.starts_turn:
+        if move.starts_turn or not move.phase:
             snapshot = self._match.snapshot if self._match else self._start.snapshot
             self._start = _Start(snapshot, {move.rules})
 
@@ -166,4 +176,4 @@ class RulesAudit:
 
 
 def _contents(snapshot: Snapshot) -> object:
-    return snapshot.move, snapshot.event, msgspec.json.decode(snapshot.state)
+    return snapshot.move, snapshot.event, decode(snapshot.state)

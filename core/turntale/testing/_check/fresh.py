@@ -94,7 +94,7 @@ def _shown(match: Match, last: Move) -> dict[str, str]:
             shown[f"the view of {seat or 'an onlooker'}"] = encode(with_ids(match.view(seat)))
             for action in game.actions:
                 if prompt := match.offer(action, seat or ""):
-                    shown[f"the prompt of the action {action.id!r}"] = encode(prompt._info())
+                    shown[f"{seat}'s prompt of the action {action.id!r}"] = encode(prompt._info())
     return {f"the checksum of {what}": f"{crc32(data):08x}" for what, data in shown.items()}
 
 

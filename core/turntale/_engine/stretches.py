@@ -1,0 +1,66 @@
+"""Opening a long turn without replaying all of it.
+
+A turn is replayed to put its scripts back where they were. Most moves of a long turn leave every
+script where it is: they are talk, narration, changes to sheets and finished actions. A snapshot in
+mid-turn holds the state at the end of each long stretch of those, and replay passes over it.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+
+from turntale._engine.records import Snapshot, encode
+
+MID_TURN = -1
+"""The `event` of a snapshot that holds stretches."""
+
+
+class Stretch(Struct, frozen=True):
+    """The moves that follow `after`, up to `to`, and what they left."""
+
+    after: int
+    to: int
+    state: Raw
+    chances: dict[str, int]
+    actions: list[int]
+    """Those that are still half played."""
+
+
+class _Packed(Struct):
+    move: int
+    event: int
+    state: Raw
+    stretches: list[Stretch]
+
+
+def packed(start: Snapshot, stretches: Sequence[Stretch]) -> Snapshot:
+    """Make one snapshot of a turn's stretches, and of one at its `start` or shortly before."""
+    contents = _Packed(start.move, start.event, Raw(start.state), list(stretches))
+    return Snapshot(stretches[-1].to, MID_TURN, encode(contents))
+
+
+def unpacked(snapshot: Snapshot) -> tuple[Snapshot, list[Stretch]]:
+    if snapshot.event != MID_TURN:
+        return snapshot, []
+    found = msgspec.json.decode(snapshot.state, type=_Packed)
+    return Snapshot(found.move, found.event, bytes(found.state)), found.stretches
+
+
+def overwritten(old: Any, new: Any) -> Any:
+    """Return the value `new`, in the objects of `old` where they fit. Scripts may hold those."""
+    if type(old) is not type(new):
+        return new
+    if isinstance(old, Struct) and not old.__struct_config__.frozen:
+        for name in old.__struct_fields__:
+            setattr(old, name, overwritten(getattr(old, name), getattr(new, name)))
+    elif isinstance(old, list):
+        old[:] = [*map(overwritten, old, new), *new[len(old) :]]
+    elif isinstance(old, dict):
+        merged = {key: overwritten(old.get(key), each) for key, each in new.items()}
+        old.clear()
+        old.update(merged)
+    else:
+        return new
+    return old

@@ -1,0 +1,135 @@
+"""A snapshot in mid-turn gives the same table as a replay of the whole turn, and reads less."""
+
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+import turntale as tt
+from tests.record.forging import run_sql
+from tests.record.playing import PASSED, open_store, results
+from tests.rules.tiny import note, tiny
+from turntale._store.database import Database
+from turntale.sessions import Catalog, Refused, Store, requests
+
+WORD = tt.Text("word", "A word")
+
+
+def counted(state):
+    return tt.Number("count", f"Up to {len(state.notes)}", 0, len(state.notes))
+
+
+async def talk_it_over(table):
+    notes, began_with = table.state.notes, len(table.state.notes)
+    await table.sealed(lambda state: state.seats, WORD)
+    midway = len(notes)
+    count = await table.ask(table.state.seats[0], counted)
+    note(table, (began_with, midway, len(notes), count, table.draw(range(100))))
+
+
+async def ponder(table, seat, _):
+    before = len(table.state.notes)
+    await table.ask(seat, tt.Number("pondered", "How long?", 1, 3))
+    note(table, (before, len(table.state.notes)))
+
+
+def scribble(table, seat, _):
+    note(table, table.draw(range(100)))
+
+
+GO = tt.Confirm("go", "Go")
+GAME = tiny(
+    tt.Phase(talk_it_over, rounds=3),
+    actions=[
+        tt.Action("ponder", "Ponder", GO, ponder, asks=True),
+        tt.Action("scribble", "Scribble", GO, scribble),
+    ],
+    drop_in=tt.DropIn(),
+    min_players=1,
+)
+CATALOG = Catalog([GAME], installed=False)
+
+
+def some_request(session, random):
+    who = random.choice(["Ana", "Bo", "Cy"])
+    prompts = session.status().prompts
+    asked = random.choice(prompts) if prompts else None
+    weighted = {
+        12: requests.Act(as_=who, action="scribble", value=True),
+        8: requests.Say(as_=who, text="Hm.", ooc=random.random() < 0.5),
+        1: requests.Act(as_=who, action="ponder", value=True),
+        2: asked and requests.Answer(as_=asked.seat, prompt=asked.id, auto=True),
+        1.5: requests.Undo(force=True, to=max(session.move - random.randint(1, 9), 1)),
+        0.5: requests.Redo(),
+        0.7: requests.Join(player=who),
+        0.3: requests.Leave(as_=who),
+    }
+    return random.choices(list(weighted.values()), list(weighted))[0] or requests.Pause()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_long_turn_opens_as_a_whole_replay_would_have_it(seed):
+    random = Random(seed)
+    store = Store(":memory:", catalog=CATALOG, snapshots_every=3)
+    session = store.new("tiny", ["Ana", "Bo"], name="long", seed=seed)
+    for _ in range(250):
+        with suppress(Refused):
+            session.make(some_request(session, random))
+        reopened, replayed = store.open("long"), store.open("long")
+        replayed._writer.state().snapshots_every = None
+        assert reopened.status(owner=True) == replayed.status(owner=True)
+        assert reopened.status(owner=True) == session.status(owner=True)
+        session = reopened if random.random() < 0.3 else session
+    assert results(session) == PASSED
+
+
+def after_many(store, moves, *, over=False):
+    session = store.new("tiny", ["Ana", "Bo"], name="long", seed=1)
+    while over and not session.status().over:
+        session.play_on()
+    if not over:
+        session.answer("Ana", "first")
+        session.act("Bo", "ponder", True)
+    for number in range(moves):
+        if over or number % 3:
+            session.say("Ana", "Hm.", ooc=over or number % 2 == 0)
+        else:
+            session.act("Ana", "scribble", True)
+    return session
+
+
+@pytest.mark.parametrize("over", [False, True], ids=["in play", "after the end"])
+def test_opening_reads_no_more_of_a_long_turn_than_of_a_short_one(tmp_path, monkeypatch, over):
+    read, rows = [], Database.rows
+
+    def counting(*args, **kwargs):
+        read.append(len(found := rows(*args, **kwargs)))
+        return found
+
+    monkeypatch.setattr(Database, "rows", counting)
+    totals = []
+    for moves in 125, 625:
+        with open_store(tmp_path / f"{moves}.db", catalog=CATALOG) as store:
+            live = after_many(store, moves, over=over).status(owner=True)
+            read.clear()
+            assert store.open("long").status(owner=True) == live
+            totals.append(sum(read))
+    assert totals[1] < 1.2 * totals[0]
+
+
+def test_a_snapshot_in_mid_turn_that_lies_is_caught(tmp_path):
+    with open_store(path := tmp_path / "long.db", catalog=CATALOG) as store:
+        after_many(store, 60)
+        lie = "json_set(state, '$.stretches[0].state.notes[0]', 'forged')"
+        run_sql(path, f"UPDATE turntale_snapshots SET state = {lie}")
+        assert "The snapshot at move 53" in store.open("long").verify().rules.message
+
+
+def test_play_goes_on_from_it_if_the_next_turns_snapshot_is_lost(tmp_path):
+    with open_store(path := tmp_path / "long.db", catalog=CATALOG) as store:
+        session = after_many(store, 60)
+        while session.status().turn == 1:
+            session.play_on()
+        run_sql(path, "DELETE FROM turntale_snapshots WHERE event >= 0")
+        assert store.open("long").status(owner=True) == session.status(owner=True)
+        assert store.open("long")._writer.state().match.stretches == []
