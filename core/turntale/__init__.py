@@ -8,12 +8,15 @@ from turntale._rules.asking import Reply
 from turntale._rules.decks import Deck
 from turntale._rules.dice import Throw
 from turntale._rules.errors import Refused
-from turntale._rules.files.declared import File
-from turntale._rules.files.document import Document
+from turntale._rules.files.declared import About, File
+from turntale._rules.files.document import Document, plain_text
 from turntale._rules.files.rows import Row
 from turntale._rules.game import SKIP, WAIT, DropIn, Game, Setup
 from turntale._rules.hooks import HouseRule, Notice, hookimpl, resolution
 from turntale._rules.models import Event, Model, Seat, State
+from turntale._rules.parts.playing_cards import PlayingCards
+from turntale._rules.parts.records import Counter, Entries
+from turntale._rules.parts.rolling import dice_actions
 from turntale._rules.phases import Phase, Rounds
 from turntale._rules.prompts.base import Option, Prompt, Step
 from turntale._rules.prompts.choices import Choice, Confirm, Several, YesNo
@@ -40,14 +43,17 @@ from turntale._rules.words import Words, author, player
 __all__ = [
     "SKIP",
     "WAIT",
+    "About",
     "Action",
     "Block",
     "Choice",
     "Confirm",
+    "Counter",
     "Deck",
     "Document",
     "DropIn",
     "Editable",
+    "Entries",
     "Event",
     "Fields",
     "File",
@@ -64,6 +70,7 @@ __all__ = [
     "Number",
     "Option",
     "Phase",
+    "PlayingCards",
     "Prompt",
     "RandomTable",
     "Refused",
@@ -86,7 +93,9 @@ __all__ = [
     "Words",
     "YesNo",
     "author",
+    "dice_actions",
     "hookimpl",
+    "plain_text",
     "player",
     "resolution",
 ]

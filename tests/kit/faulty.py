@@ -372,6 +372,13 @@ game("slices", tells(lambda words: words[:1].join("()")))
 game("peeks", tells(lambda words: words + "." * (not words.endswith("."))))
 game("too_long", asks_too_much)
 game("set_in_a_prompt", offers_a_set)
+ONE_SET = tt.Action(
+    "pick",
+    "Pick",
+    lambda toy, seat: tt.Choice("card", "Which?", set(CARDS) if seat == "a" else CARDS),
+    lambda table, seat, card: None,
+)
+game("set_in_one_seats_action", actions=[ONE_SET])
 game("set_in_a_view", view=lambda toy, viewer: [tt.Items("Cards", [*map(tt.Item, set(CARDS))])])
 
 

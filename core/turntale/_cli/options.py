@@ -1,5 +1,6 @@
 """The arguments and options that several commands share."""
 
+import re
 from typing import Annotated, Literal
 
 import typer
@@ -65,3 +66,8 @@ Dice = Annotated[
 Setup = Annotated[
     str | None, Option(metavar="ID", help="A ready-made opening.", autocompletion=completion.setups)
 ]
+
+
+def names_a_file(word: str) -> bool:
+    """Say whether a word ends as a file's name does. No game's id can."""
+    return bool(re.search(r"\.[A-Za-z][A-Za-z0-9]{0,7}$", word))

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 import typer
 
 from turntale._cli.invocation import invocation, store_of
+from turntale._cli.options import names_a_file
 from turntale._cli.output import command_line, print_text
 from turntale._rules.errors import unknown
 from turntale._terminal.bots import is_bot_name
@@ -16,7 +17,7 @@ from turntale._terminal.keyboard import Keyboard, unechoed
 from turntale._terminal.lobby import Lobby, NewSessionFlags
 from turntale._terminal.loop import play
 from turntale._terminal.pipe import PipeKeyboard
-from turntale.sessions import GameInfo, Refused, Session, Store
+from turntale.sessions import GameFile, GameInfo, Refused, Session, Store
 
 
 def start(
@@ -28,9 +29,12 @@ def start(
     bots: list[str],
     plain: bool,
 ) -> None:
-    """Play the session or the game that `target` names, or with none, ask which."""
+    """Play the session, the game or the file that `target` names, or with none, ask which."""
     store = store_of(ctx, create=True)
     found = _find(store, target, new=new_flags != NewSessionFlags()) if target else None
+    if isinstance(found, GameFile):
+        new_flags.files[found.key] = str(target)
+        found = found.game
     plain = plain or os.environ.get("TERM") == "dumb"
     page = Page(console(plain=plain), plain=plain)
     with ExitStack() as stack:
@@ -57,19 +61,20 @@ def _keyboard(page: Page, stack: ExitStack) -> Keyboard:
     return PlainKeyboard(page) if page.plain or not sys.stdout.isatty() else Editor(page)
 
 
-def _find(store: Store, target: str, *, new: bool) -> Session | GameInfo:
+def _find(store: Store, target: str, *, new: bool) -> Session | GameInfo | GameFile:
     """A session's name comes before a game's, unless the flags are those of a `new` session."""
-    if new:
-        return store.catalog.game(target)
     try:
-        return store.open(target)
+        if not new:
+            return store.open(target)
     except Refused as refusal:
-        if refusal.code != "unknown_session":
+        if refusal.code != "unknown_session" and not names_a_file(target):
             raise
     try:
         return store.catalog.game(target)
     except Refused as refusal:
-        if refusal.code != "unknown_game":
+        if names_a_file(target):
+            return store.catalog.game_in(target)
+        if new or refusal.code != "unknown_game":
             raise
     names = [*(game.id for game in store.catalog.games()), *(s.session for s in store.sessions())]
     raise Refused(unknown("session or game", target, names).message, "unknown_session")

@@ -128,6 +128,8 @@ def _files(game: Game[Any]) -> Iterator[str]:
     for file in game.files:
         if not (callable(file.parse) and isinstance(file.default, Path | None)):
             yield f"the file {file.key!r} needs a function to parse it, and a Path as any default"
+        if not all(re.fullmatch(r"\.[a-z0-9]+", str(each)) for each in file.suffixes):
+            yield f"the suffixes of the file {file.key!r} must be a list, such as ['.csv']"
 
 
 def _ids(game: Game[Any]) -> Iterator[str]:

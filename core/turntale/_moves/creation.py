@@ -20,6 +20,7 @@ from turntale._history.state import SessionState
 from turntale._moves import play
 from turntale._moves.draft import Draft
 from turntale._moves.writer import MoveWriter, StoreContext
+from turntale._present.games import about_game
 from turntale._rules import limits
 from turntale._rules.blame import guarded
 from turntale._rules.errors import Fault, Refused, unknown
@@ -80,6 +81,7 @@ def opening_moves(
     )
     contents = {opening.files[key].digest: file.data for key, file in files.items()}
     storage, rules = MemoryStorage(), rules_with_files(registry, opening, contents.__getitem__)
+    opening.title = about_game(book.game, rules.files).title
     first = _first_move(storage, context, rules, opening, _seed(wanted.seed)).seal(request, wanted)
     first.files = contents
     if setup is None:

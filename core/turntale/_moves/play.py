@@ -71,8 +71,11 @@ def act(draft: Draft, who: str, name: str, value: object, reason: str | None) ->
 
 
 def action_named(match: Match, name: str) -> Action[Any, Any]:
-    actions = match.rules.book.actions
-    if id_ := find(name, {each.id: [each.title] for each in actions.values()}):
+    actions, game = match.rules.book.actions, match.rules.book.game.id
+    if name in actions:
+        return actions[name]
+    titles = {id_: [a.title, guarded(game, a._title, match.state)] for id_, a in actions.items()}
+    if id_ := find(name, titles):
         return actions[id_]
     raise unknown("action", name, actions)
 
@@ -181,7 +184,8 @@ def _act(
         given: Mapping[str, object] = rest._as_mapping(value)
         value = {**given, REASON.key: reason}
     move.value = guarded(game, prompt._read, value, draft)
-    move.title, move.labels = action.title, labels_of(prompt, move.value)
+    move.title = guarded(game, action._title, match.state)
+    move.labels = labels_of(prompt, move.value)
     if not (action.private or action.public_labels or _is_offered_to_all(match, action, move)):
         move.labels = []
     draft.played = True

@@ -1,20 +1,31 @@
 """Describing a game to someone who might start one."""
 
+from collections.abc import Mapping
+from pathlib import PurePath
+from typing import Any
+
 from turntale._plugins.registry import Registry
-from turntale._present.replies import ActionInfo, FileInfo, GameInfo, OptionInfo
+from turntale._present.replies import ActionInfo, FileInfo, GameFile, GameInfo, OptionInfo
 from turntale._rules.actions import Ruling
+from turntale._rules.blame import guarded
+from turntale._rules.errors import Refused, some
+from turntale._rules.files.declared import About, File
+from turntale._rules.files.document import Document
+from turntale._rules.game import Game
 
 
-def game_info(registry: Registry, id_: str) -> GameInfo:
+def game_info(registry: Registry, id_: str, files: Mapping[str, Any] = {}) -> GameInfo:
+    """`files` are the parsed ones of a session, which may say what game it is."""
     book, plugin = registry.games[id_]
     game, seats = book.game, list(book.game.seats)
     defaults = book.option_defaults(seats)
     advice = game.recommended, game.at_one_keyboard
+    about = about_game(game, files)
     return GameInfo(
         id=game.id,
-        title=game.title,
-        summary=game.summary,
-        credit=game.credit,
+        title=about.title,
+        summary=about.summary,
+        credit=about.credit,
         source=plugin.source,
         seats=dict(game.seats),
         min_players=game.min_players or len(seats),
@@ -25,7 +36,10 @@ def game_info(registry: Registry, id_: str) -> GameInfo:
             for key, option in {each.key: each for each in game.options}.items()
         ],
         dice=game.dice,
-        files=[FileInfo(f.key, f.title, f.help, not (f.default or f.optional)) for f in game.files],
+        files=[
+            FileInfo(f.key, f.title, f.help, not (f.default or f.optional), list(f.suffixes))
+            for f in game.files
+        ],
         drop_in=bool(game.drop_in),
         actions=[
             ActionInfo(a.id, a.title, isinstance(a, Ruling), [s for s in seats if a._allows(s)])
@@ -35,3 +49,26 @@ def game_info(registry: Registry, id_: str) -> GameInfo:
         hooks=[hook.__name__ for hook in game.hooks],
         house_rules={r.id: r.title for r, _ in registry.house_rules.values() if r.game == id_},
     )
+
+
+def about_game(game: Game[Any], files: Mapping[str, Any]) -> About:
+    said = next((each for each in game.files if each.about and each.key in files), None)
+    own = guarded(game.id, said.about, files[said.key]) if said and said.about else About()
+    return About(own.title or game.title, own.summary or game.summary, own.credit or game.credit)
+
+
+def game_file(registry: Registry, document: Document) -> GameFile:
+    id_, file = taker_of(registry, document.name)
+    content = file._parsed(document)
+    return GameFile(game_info(registry, id_, {file.key: content}), file.key, document.notes)
+
+
+def taker_of(registry: Registry, name: str) -> tuple[str, File[Any]]:
+    """Return the game that a file of this name starts. Of several, the first loaded has it."""
+    files = [(id_, file) for id_, (book, _) in registry.games.items() for file in book.game.files]
+    for id_, file in files:
+        if PurePath(name).suffix.lower() in file.suffixes:
+            return id_, file
+    known = some(dict.fromkeys(suffix for _, file in files for suffix in file.suffixes))
+    hint = f" Save it as one of: {known}." * bool(known)
+    raise Refused(f"No game starts from a file such as {PurePath(name).name}.{hint}", "bad_file")

@@ -6,7 +6,9 @@ A field that is `UNSET` is left out of the JSON.
 from typing import Any, Literal
 
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
+from turntale._rules.errors import Refused
 from turntale._rules.models import Seat
 from turntale._rules.prompts.base import PromptInfo
 from turntale._rules.views import Block
@@ -51,6 +53,7 @@ class ActionInfo(Struct):
     ruling: bool
     seats: list[Seat]
     prompt: PromptInfo | UnsetType = UNSET
+    group: str | UnsetType = UNSET
 
 
 class Problem(Struct):
@@ -294,6 +297,8 @@ class FileInfo(Struct):
     help: str
     needed: bool
     """The game cannot start without it."""
+    suffixes: list[str] = []
+    """Files whose names end in these start the game by themselves."""
 
 
 class GameInfo(Struct, kw_only=True):
@@ -324,3 +329,19 @@ class GameInfo(Struct, kw_only=True):
         """How many can play, in words: "3 players", "2 to 7 players"."""
         least, most = self.min_players, self.max_players
         return f"{least} to " * (least < most) + f"{most} player{'s' * (most > 1)}"
+
+    def option_to_settle(self, refusal: Refused) -> PromptInfo | None:
+        """If a session was refused for want of a choice, return that option with its candidates."""
+        for prompt in (each.prompt for each in self.options if each.prompt.key == refusal.field):
+            if fitting := [each for each in prompt.options if each.id in refusal.candidates]:
+                return replace(prompt, options=fitting)
+        return None
+
+
+class GameFile(Struct):
+    """A file that starts a game: the game as the file describes it, and the file's key."""
+
+    game: GameInfo
+    key: str
+    notes: list[str]
+    """What the game will ignore in it, or has had to guess."""

@@ -223,7 +223,8 @@ def _actions(
             if seats := [seat for seat in match.state.seats if action._allows(seat)]:
                 yield ActionInfo(action.id, action.title, ruling, seats)
         elif prompt := match.offer(action, gate.seat):
-            offered = ActionInfo(action.id, action.title, ruling, [gate.seat])
+            offered = ActionInfo(action.id, action._title(match.state), ruling, [gate.seat])
+            offered.group = action.group or UNSET
             if not outline:
                 info = offered.prompt = prompt._info()
                 info.seat, info.secret = gate.seat, "private" if action.private else ""

@@ -44,6 +44,13 @@ class Action(Struct, Generic[S, T]):
     private: bool = False
     public_labels: bool = False
     asks: bool = False
+    group: str = ""
+    """Actions of one group are listed together, under that heading."""
+    label: Callable[[S], str] | None = None
+    """Its title in this session. If that is empty, `title` stands."""
+
+    def _title(self, state: S) -> str:
+        return (self.label and str(self.label(state))) or self.title
 
     def _allows(self, seat: Seat) -> bool:
         return self.seats is None or seat in self.seats

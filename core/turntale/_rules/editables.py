@@ -74,7 +74,7 @@ def _replaced(blocks: Iterable[Block], next_edit: Callable[[], Editable]) -> lis
 
 def entry_named(typed: str, entries: list[SheetEntry], seat: Seat) -> SheetEntry:
     """Find an entry by its id, its label, or its sheet and label. The seat's own come first."""
-    own = [each for each in entries if each.edit.by is not None and each.allows(seat)]
+    own = [each for each in entries if seat in (each.edit.by or ())[:1]]
     allowed = [each for each in entries if each.allows(seat)]
     wanted, distinct = typed.replace(":", " "), _distinct_names(entries)
     for partly in (False, True):

@@ -27,7 +27,8 @@ class RandomTable(Generic[T]):
     """Entries that are equally likely; or given `weights`; or given `ranges` of a roll.
 
     A range is written as in a rulebook: `"4"`, `"1-15"`, `"96-00"`. Together they must cover what
-    the `dice` can roll. Without `dice`, those are inferred: `d100`, `2d6`, `d66`.
+    the `dice` can roll. Without `dice`, those are inferred: `d100`, `2d6`, `d66`. A gap or
+    an overlap raises a `ValueError`.
     """
 
     def __init__(
@@ -40,21 +41,21 @@ class RandomTable(Generic[T]):
     ) -> None:
         listed = list(entries)
         if sum(map(bool, (listed, weights, ranges))) != 1:
-            raise Misuse("a RandomTable takes one of: entries, weights and ranges")
+            raise _Unsound("a RandomTable takes one of: entries, weights and ranges")
         try:
             if ranges:
-                self._fill(list(ranges.values()), [_bounds(each, 0) for each in ranges], dice)
+                self._fill(list(ranges.values()), [bounds_of(each, 0) for each in ranges], dice)
             elif weights:
                 self._fill(list(weights), _shares(list(weights.values())), dice)
             else:
                 self._fill(listed, _shares([1] * len(listed)), dice)
         except Refused as refusal:
-            raise Misuse(f"a RandomTable is wrong. {refusal.message.rstrip('.')}") from None
+            raise _Unsound(f"a RandomTable is wrong. {refusal.message.rstrip('.')}") from None
 
     @staticmethod
     def from_rows(rows: Sequence[Row]) -> "RandomTable[str]":
         """Read a table of a file: entries alone, or each after its range. It may have a header."""
-        split = [_range_and_entry(row) for row in _ranges_first(rows)]
+        split = [range_and_entry(row) for row in ranges_first(rows)]
         table: RandomTable[str] = RandomTable([""])
         if not rows:
             raise Refused("A table has no entries.", "bad_file")
@@ -70,7 +71,7 @@ class RandomTable(Generic[T]):
         bounds: list[tuple[int, int]] = []
         for row, (span, entry) in zip(rows[first:], split[first:], strict=True):
             try:
-                bounds.append(_bounds(span or row.cells[0], bounds[-1][1] if bounds else 0))
+                bounds.append(bounds_of(span or row.cells[0], bounds[-1][1] if bounds else 0))
             except Refused as refusal:
                 raise row.refuse(refusal.message) from None
             if not entry:
@@ -102,6 +103,10 @@ class RandomTable(Generic[T]):
             raise _Misfit(self._order[-1], f"On a {self.dice}, no range has {totals[next_]}.")
 
 
+class _Unsound(Misuse, ValueError):
+    pass
+
+
 class _Misfit(Refused):
     def __init__(self, place: int, message: str) -> None:
         super().__init__(message, "bad_file")
@@ -126,7 +131,7 @@ def _plain(span: str) -> str:
     return _MIDNIGHT.sub("", normalised(str(span)).strip().lstrip("'").lower())
 
 
-def _bounds(span: str, before: int) -> tuple[int, int]:
+def bounds_of(span: str, before: int) -> tuple[int, int]:
     """Read a range. A spreadsheet may have made a date of it, which `before` helps to undo."""
     text = _plain(span)
     if found := _RANGE.fullmatch(text):
@@ -147,17 +152,17 @@ def _is_range(cell: str) -> bool:
     return bool(_RANGE.fullmatch(_plain(cell)) or _DATE.fullmatch(_plain(cell)))
 
 
-def _ranges_first(rows: Sequence[Row]) -> Sequence[Row]:
+def ranges_first(rows: Sequence[Row]) -> Sequence[Row]:
     """Move the column of ranges to the front. One of bare numbers may well be something else."""
     for place in range(max((len(row.cells) for row in rows), default=0)):
         spans = [row[place] for row in rows if _is_range(row[place])]
         if 2 * len(spans) > len(rows) and not (place and all(map(str.isdecimal, spans))):
             moved = ([r[place], *r.cells[:place], *r.cells[place + 1 :]] for r in rows)
-            return [Row(row.number, cells) for row, cells in zip(rows, moved, strict=True)]
+            return [Row(r.number, cells, r.where) for r, cells in zip(rows, moved, strict=True)]
     return rows
 
 
-def _range_and_entry(row: Row) -> tuple[str, str]:
+def range_and_entry(row: Row) -> tuple[str, str]:
     first, *rest = [cell for cell in row.cells if cell]
     if _is_range(first):
         if len(rest) > 1 and first.isdecimal() and rest[0].isdecimal():  # From and to.

@@ -214,7 +214,7 @@ class Table(Generic[S]):
             rolled = await self._roll(seat, asked, audience is not None)
             total += term.total(rolled.faces)
             faces += rolled.shown
-            if part == len(notation.terms) and faces != [total]:
+            if part == len(notation.terms):
                 rolled.result = f"{notation.text} = {total}"
             self.record(rolled, to=audience)
         return Throw(total, faces)

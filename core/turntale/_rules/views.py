@@ -11,8 +11,9 @@ from turntale._rules.models import Seat
 class Editable(Struct, omit_defaults=True):
     """Lets players change a `field` of a `model` in the state, from the block that shows it.
 
-    The field holds an `int`, `Words` or a list of `Words`. `by` limits which seats may change it.
-    What a front end gets has an `id` in place of the model and the field.
+    The field holds an `int`, `Words` or a list of `Words`. `by` limits which seats may change it,
+    and the first of them is whose it is. What a front end gets has an `id` in place of the model
+    and the field.
     """
 
     model: Any = None

@@ -97,6 +97,8 @@ def _who_is_next(terminal: TerminalGame) -> Dialog:
     elif bots.awaited(status):
         hint = "Enter lets the stand-in go on."
     prompt = PromptInfo(key=WHO_IS_NEXT, kind="choice", title=title, options=options)
+    theirs = {each.title for each in status.prompts if not each.aside}
+    prompt.help = theirs.pop() if len(theirs) == 1 and not (questions.awaited or invited) else ""
     prompt.optional = not questions.awaited and bool(bots.awaited(status))
     if is_open_scene:
         prompt.meanwhile = title

@@ -52,7 +52,8 @@ def _hint(question: Dialog) -> str:
     if question.confirming:
         return "Type yes or no."
     if field.kind == "confirm":
-        ways = ["Type yes to do this."]
+        only_goes_on = field.id and not (field.aside or field.warning or field.meanwhile)
+        ways = ["Press Enter to go on." if only_goes_on else "Type yes to do this."]
     elif question.sealed:
         ways = [f"Type {wanted(field)}. It is sealed, so nothing shows as you type."]
     elif field.kind == "grid_move":

@@ -184,7 +184,7 @@ class TerminalGame:
 
     def catch_up(self) -> None:
         """Tell every move that this screen has not seen, and follow the table."""
-        holder = self.private_screen.holder
+        holder, asked = self.private_screen.holder, self.status.prompts
         self._tick()
         if self._tick_failure:
             self.page.warn(self._tick_failure)
@@ -196,8 +196,11 @@ class TerminalGame:
             since = self.private_screen.heard(holder) if holder else self.told
             status = self.status = self.session.status(self.viewer)
             passages = defaultdict(list)
+            # A card that is shown as a question here need not be shown as a line as well.
+            titles = {each.title for each in (*asked, *status.prompts) if each.seat in self.here}
             for passage in self.session.passages(self.viewer, since=since):
-                passages[passage.move].append(passage)
+                if passage.kind != "referee" or passage.text not in titles:
+                    passages[passage.move].append(passage)
             for entry in self.session.log(self.viewer, since=since):
                 self._tell(entry, passages[entry.move])
             self._tell_consent_request()

@@ -5,11 +5,12 @@ from turntale._rules.prompts.numbers import whole
 from turntale._terminal import commands, interruptions, voices
 from turntale._terminal.agenda import PAUSE, WHO_IS_NEXT, take_up
 from turntale._terminal.asking import draw_inferred
-from turntale._terminal.commands.speaking import addressed
+from turntale._terminal.commands.speaking import act_at_once, addressed
 from turntale._terminal.dialog import Dialog
 from turntale._terminal.drawing.prompts import draw_moves, wanted
 from turntale._terminal.game import TerminalGame
 from turntale._terminal.slash import COLON, command_in, is_command
+from turntale._terminal.typed import is_sentence
 from turntale.sessions import Refused
 
 _QUOTING_NOTHING = ("stale_prompt", "paused", "game_over", "not_confirmed")
@@ -25,6 +26,9 @@ def take(terminal: TerminalGame, question: Dialog, line: str) -> None:
         return
     seat, words = addressed(terminal, line)
     if seat and is_command(words):
+        if commands.is_action(terminal, (typed := command_in(words))[0]):
+            act_at_once(terminal, *typed, seat)
+            return
         message = f"Turn to them with /as {terminal.name(seat)}, and then give the command."
         raise Refused(message, "malformed")
     if has_changed and line:
@@ -35,6 +39,8 @@ def take(terminal: TerminalGame, question: Dialog, line: str) -> None:
         pass
     elif line and not seat and begun.field != question.asked:
         _answer(terminal, question, interruptions.as_meant(begun.field, question.asked, line))
+    elif _is_prose_at_a_button(terminal, question, words):
+        _narrate(terminal, seat, words)
     elif seat and terminal.pending_dialog is None:
         _speak(terminal, question, terminal.check_here(seat), words)
     elif moves := [step for step in question.asked.moves if step.start == loose(line)]:
@@ -85,6 +91,18 @@ def _is_spoken_in_character(terminal: TerminalGame, current: Dialog, line: str) 
     else:
         terminal.note_made(terminal.session.say(seat, words, voice=who.voice))
     return True
+
+
+def _is_prose_at_a_button(terminal: TerminalGame, question: Dialog, words: str) -> bool:
+    is_button = question.prompt.kind == "confirm" and question in terminal.questions.awaited
+    return is_button and not question.secret and is_sentence(question.prompt, words)
+
+
+def _narrate(terminal: TerminalGame, seat: str | None, words: str) -> None:
+    def say(seat: str) -> None:
+        terminal.note_made(terminal.session.say(seat, words))
+
+    terminal.with_seat(seat, "Whose words are those?", say)
 
 
 def _speak(terminal: TerminalGame, current: Dialog, seat: str, words: str) -> None:

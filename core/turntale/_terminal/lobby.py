@@ -96,6 +96,10 @@ class Lobby:
             try:
                 return self._store.new(game.id, **vars(flags))
             except Refused as refusal:
+                unsettled = game.option_to_settle(refusal)
+                if unsettled and (self._keyboard.attended or not given.players):
+                    flags.options = flags.options | {unsettled.key: self._ask(unsettled)}
+                    continue
                 asked = [
                     f for f in game.files if f.key == refusal.field and f.key not in given.files
                 ]

@@ -2,13 +2,14 @@
 
 from turntale._terminal.agenda import WHO_IS_NEXT
 from turntale._terminal.asking import draw_field, draw_title
+from turntale._terminal.commands import command_for
 from turntale._terminal.commands.reading import rules
 from turntale._terminal.dialog import Dialog
 from turntale._terminal.drawing.blocks import draw_view
 from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, WARNING, glimpse
 from turntale._terminal.drawing.status import draw_players, named, standing
 from turntale._terminal.game import TerminalGame
-from turntale._terminal.open_questions import described
+from turntale._terminal.open_questions import described, is_one_button
 
 
 def welcome(terminal: TerminalGame) -> None:
@@ -97,19 +98,30 @@ def _draw_other_ways(terminal: TerminalGame, question: Dialog) -> None:
     """Say what else is open. A question that was chosen from a list needs no second list."""
     page, questions = terminal.page, terminal.questions
     others = [] if questions.chosen else _other_offers(terminal, question)
-    if question.sealed or question.prompt.kind == "yes_no":
+    is_shared = is_one_button([each.prompt for each in questions.awaited])
+    if question.sealed or question.prompt.kind == "yes_no" or is_shared:
         others = [(place, offer) for place, offer in others if questions.offers[place - 1].aside]
     for place, offer in others:
         lead = (f"/{place} ", ACCENT)
         page.line((glimpse(offer, page.width - 6), QUIET), lead=lead, indent=2)
-    for action in terminal.status.actions:
-        if f"“{action.title}”" in question.prompt.help:
-            page.line((f"For “{action.title}”, type /act {action.id}.", ACCENT), indent=2)
+    _draw_actions_named(terminal, question)
     if _scene_is_open(terminal, question):
         name = terminal.name(min(terminal.here, key=lambda seat: seat == question.seat))
         hint = f"Add to the story at any time, like this:  {name}: A door slams."
         page.line((hint, ACCENT), indent=2)
         page.line((f"Or in any voice:  {name} as a guard: Halt!", QUIET), indent=2)
+
+
+def _draw_actions_named(terminal: TerminalGame, question: Dialog) -> None:
+    """Give the command for each action that the question names in quotation marks."""
+    said = f"{question.prompt.help} {question.prompt.meanwhile}"
+    if "“" not in said:
+        return
+    seat = question.seat or next(iter(terminal.here), None)
+    offered = terminal.session.status(seat, detail="outline").actions
+    ways = [f"{command_for(a.id)}: {a.title}" for a in offered if f"“{a.title}”" in said]
+    if ways:
+        terminal.page.line((terminal.page.sign(" · ").join(ways), ACCENT), indent=2)
 
 
 def _scene_is_open(terminal: TerminalGame, question: Dialog) -> bool:

@@ -1,6 +1,6 @@
 """The routes behind the owner's link: starting sessions, and handing out their links."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode, urlsplit
@@ -14,8 +14,7 @@ from turntale._web.forms import Posted, as_posted, read_form
 from turntale._web.host import host_of, status_of
 from turntale._web.lanes import Lane
 from turntale._web.links import is_loopback, owner_link, table_link
-from turntale._web.scene import installed
-from turntale._web.uploads import is_upload, read_upload
+from turntale._web.uploads import is_upload, kept, read_upload
 from turntale.sessions import GameInfo, Refused, requests
 
 routes = APIRouter(prefix="/owner/{token}")
@@ -35,13 +34,15 @@ class OwnerRequest:
         self.base = self.host.url or str(request.base_url).rstrip("/")
         self.query = Posted(request.query_params.multi_items())
 
-    def index(self) -> Response:
+    def index(self, error: Refused | None = None) -> Response:
         offset = self.query.number("from") or 0
         search = self.query.text("search").strip()
         sessions = self.store.sessions(limit=_PAGE + 1, offset=offset, search=search)
         return self._page(
             "owner.html",
-            games={game.id: game for game in self.store.catalog.games()},
+            error,
+            games=(games := {game.id: game for game in self.store.catalog.games()}),
+            suffixes=[s for game in games.values() for file in game.files for s in file.suffixes],
             scrub_owed=self.store.scrub_owed(),
             failures=self.store.catalog.failures,
             sessions=sessions[:_PAGE],
@@ -51,7 +52,33 @@ class OwnerRequest:
 
     def new(self, given: Posted | None = None, error: Refused | None = None) -> Response:
         game = self.store.catalog.game(self.query.text("game"))
-        return self._page("new.html", error, game=game, given=given or _defaults(game))
+        given = given or _defaults(game)
+        if error and error.field:
+            given.files.pop(error.field, None)
+        for file in given.files.values():
+            with suppress(Refused):
+                opened = self.store.catalog.game_in(file).game
+                game = opened if opened.id == game.id else game
+        return self._form(game, given, error)
+
+    def open_file(self, form: Posted) -> Response:
+        """Go from a file to the form that starts its game."""
+        try:
+            if (file := form.files.get("file")) is None:
+                raise Refused("Choose a file first.", "bad_file")
+            opened = self.store.catalog.game_in(file)
+        except Refused as refusal:
+            return self.index(refusal)
+        given = _defaults(opened.game)
+        given.files[opened.key] = file
+        return self._form(opened.game, given, notes=opened.notes)
+
+    def _form(
+        self, game: GameInfo, given: Posted, error: Refused | None = None, notes: Sequence[str] = ()
+    ) -> Response:
+        asked, carried = error and game.option_to_settle(error), kept(given.files)
+        shown = {"game": game, "given": given, "asked": asked, "kept": carried, "notes": notes}
+        return self._page("new.html", error, **shown)
 
     def start(self, form: Posted) -> Response:
         try:
@@ -74,7 +101,7 @@ class OwnerRequest:
         session = self.store.open(self.query.text("session"))
         *links, owners = session.links(owner=True)
         status = session.status()
-        game = installed(self.store.catalog, status.game)
+        game = session.about()
         return self._page(
             "links.html",
             error,
@@ -160,6 +187,7 @@ def _route(path: str, page: Callable[..., Response], method: str = "GET") -> Non
 
 
 _route("", OwnerRequest.index)
+_route("/open", OwnerRequest.open_file, "POST")
 _route("/new", OwnerRequest.new)
 _route("/new", OwnerRequest.start, "POST")
 _route("/links", OwnerRequest.links)

@@ -8,8 +8,7 @@ from turntale._web.drawing.board import board_for
 from turntale._web.feed import WINDOW, parts_of
 from turntale._web.forms import Posted
 from turntale._web.moves import stale_prompt
-from turntale._web.scene import installed
-from turntale.sessions import Catalog, Link, PromptInfo, Refused, Session, Status, WordsInfo
+from turntale.sessions import Link, PromptInfo, Refused, Session, Status, WordsInfo
 
 _MISSED_PAGE = 300
 _PANELS = (
@@ -18,14 +17,14 @@ _PANELS = (
 )  # fmt: skip
 
 
-def panel(session: Session, link: Link, catalog: Catalog, query: Posted) -> dict[str, Any]:
+def panel(session: Session, link: Link, query: Posted) -> dict[str, Any]:
     """Return what `panel.html` needs to draw the panel that the query names."""
     name, status = query.text("open"), session.status(link.seat)
     shown: dict[str, Any] = {"panel": name, "status": status}
     if name not in _PANELS:
         raise Refused("The table has no such page.", "unknown_page")
     if name == "about":
-        return shown | {"game": installed(catalog, status.game)}
+        return shown | {"game": session.about()}
     if name == "missed":
         return shown | _missed(session, link, status, query.number("since") or 0)
     if not link.takes_part:

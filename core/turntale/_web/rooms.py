@@ -34,7 +34,7 @@ class Room:
     """One session. All work on it is done in its lane, and each change redraws every screen."""
 
     def __init__(self, session: Session, rooms: "Rooms") -> None:
-        self.scenes = Scenes(session, rooms.store.catalog)
+        self.scenes = Scenes(session)
         self.lane, self._spare = Lane(rooms.watchdog, session.id), Lane(rooms.watchdog, session.id)
         self.screens: set[Screen] = set()
         self.links: dict[str, Link] = {}
@@ -54,7 +54,7 @@ class Room:
 
         def afresh() -> T:
             store = self._rooms.store
-            scenes = Scenes(store.admit(link.token)[0], store.catalog)
+            scenes = Scenes(store.admit(link.token)[0])
             scenes.scrub_owed = self.scenes.scrub_owed
             return work(scenes)
 

@@ -6,14 +6,14 @@ from hashlib import blake2b
 
 from msgspec import Struct
 
-from turntale import Seat
+from turntale import Option, Seat
 from turntale._rules.editables import entries_of
 from turntale._rules.prompts.writing import invitation
 from turntale._rules.views import Block
 from turntale._web.drawing.board import board_for
 from turntale._web.feed import WINDOW, Feed
 from turntale._web.parts import Part, part
-from turntale.sessions import Catalog, GameInfo, Link, PromptInfo, Refused, Session, Status
+from turntale.sessions import Link, PromptInfo, Session, Status
 
 
 class Update(Struct):
@@ -54,8 +54,8 @@ class Scene(Struct):
 class Scenes:
     """One session, and its scene for each viewer."""
 
-    def __init__(self, session: Session, catalog: Catalog) -> None:
-        self.session, self.catalog = session, catalog
+    def __init__(self, session: Session) -> None:
+        self.session = session
         self.scrub_owed = False
         """A text was struck here, and the store's files may still hold it."""
         self._builders: dict[tuple[str, str | None], tuple[str, SceneBuilder]] = {}
@@ -74,7 +74,7 @@ class Scenes:
                 self._restores, self._builders = self.session.restores, {}
             token, builder = self._builders.get(viewer := (link.role, link.seat), ("", None))
             if builder is None or token != link.token:  # The seat's last player had other whispers.
-                builder = SceneBuilder(self.session, link, self.catalog)
+                builder = SceneBuilder(self.session, link)
                 self._builders[viewer] = link.token, builder
             return builder.scene(self.scrub_owed)
 
@@ -82,11 +82,11 @@ class Scenes:
 class SceneBuilder:
     """Draws one viewer's scenes, and keeps the last."""
 
-    def __init__(self, session: Session, link: Link, catalog: Catalog) -> None:
+    def __init__(self, session: Session, link: Link) -> None:
         self._session, self._link = session, link
         self._feed = Feed(session, link)
         status = session.status(detail="outline")
-        game = installed(catalog, status.game)
+        game = session.about()
         self._may_leave = bool(game and game.drop_in)
         self._opening = part("opening", status.game_title, game and game.summary)
         self._last: tuple[object, Scene] | None = None
@@ -172,7 +172,7 @@ class SceneBuilder:
     def _tools(self, status: Status) -> Iterator[Part]:
         in_play = not (status.over or status.paused)
         offered = status.actions if self._link.seat and in_play else []
-        if actions := [(each.id, each.title) for each in offered if not each.ruling]:
+        if actions := [Option(e.id, e.title, group=e.group or "") for e in offered if not e.ruling]:
             yield part("actions", actions)
         if self._link.takes_part:
             yield part("rewind", status.move, self._session.can_redo())
@@ -180,13 +180,6 @@ class SceneBuilder:
                 yield part("whisper")
             if in_play:
                 yield part("overrule")
-
-
-def installed(catalog: Catalog, game: str) -> GameInfo | None:
-    try:
-        return catalog.game(game)
-    except Refused:
-        return None
 
 
 def _answerable(status: Status) -> list[PromptInfo]:

@@ -54,7 +54,7 @@ class TableRequest:
 
     def panel(self) -> Response:
         with self.scenes.reading(self.link):
-            shown = panel(self.session, self.link, self.host.store.catalog, self.query)
+            shown = panel(self.session, self.link, self.query)
         return self._page("panel.html", given=None, error=None, **shown)
 
     def log(self) -> Response:
@@ -120,7 +120,7 @@ class TableRequest:
             query = Posted([("open", "words"), ("move", form.text("move"))])
         shown: dict[str, Any] = {"panel": "", "status": self.session.status(self.seat)}
         with suppress(Refused):
-            shown = panel(self.session, self.link, self.host.store.catalog, query)
+            shown = panel(self.session, self.link, query)
         return self._page("panel.html", code=status_of(error), given=form, error=error, **shown)
 
     def _page(self, template: str, status: Status, code: int = 200, **values: Any) -> Response:

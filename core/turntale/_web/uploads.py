@@ -1,6 +1,7 @@
 """Reading a form that brings files. Only the owner's pages take one."""
 
-from collections.abc import AsyncGenerator
+from base64 import b64decode, b64encode
+from collections.abc import AsyncGenerator, Mapping
 
 from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
@@ -12,28 +13,44 @@ from turntale._web.forms import MOST_INPUTS, Posted, read_body
 from turntale._web.limits import Limits
 from turntale.sessions import Refused
 
+_KEPT, _KEPT_BYTES = "kept.", limits.FILE_BYTES * 4 // 3 + 2000
+
+
+def kept(files: Mapping[str, Document]) -> dict[str, str]:
+    """Spell files as hidden inputs, since a browser forgets a chosen file when its page changes."""
+    return {_KEPT + key: f"{b64encode(f.data).decode()} {f.name}" for key, f in files.items()}
+
 
 def is_upload(request: Request) -> bool:
     return request.headers.get("content-type", "").startswith("multipart/form-data")
 
 
 async def read_upload(request: Request, own: Limits) -> Posted:
-    most = own.request_bytes + limits.FILES * limits.FILE_BYTES
+    most = own.request_bytes + limits.FILES * _KEPT_BYTES
     body = await read_body(request, most, 10 * own.request_seconds)
 
     async def stream() -> AsyncGenerator[bytes, None]:
         yield body
 
     parser = MultiPartParser(
-        request.headers, stream(), max_files=limits.FILES, max_fields=MOST_INPUTS
+        request.headers,
+        stream(),
+        max_files=limits.FILES,
+        max_fields=MOST_INPUTS,
+        max_part_size=_KEPT_BYTES,
     )
     try:
         form = await parser.parse()
+        inputs = [(name, value) for name, value in form.multi_items() if isinstance(value, str)]
+        posted = Posted(each for each in inputs if not each[0].startswith(_KEPT))
+        for name, value in inputs:
+            if name.startswith(_KEPT):
+                data, _, file_name = value.partition(" ")
+                posted.files[name.removeprefix(_KEPT)] = Document(file_name, b64decode(data))
     except (MultiPartException, ValueError):
         raise Refused("The upload cannot be read. Send it again.", "malformed") from None
-    posted = Posted((name, value) for name, value in form.multi_items() if isinstance(value, str))
-    for name, value in form.multi_items():
-        if isinstance(value, UploadFile) and value.filename:
-            posted.files[name] = Document(value.filename, await value.read())
+    for name, file in form.multi_items():
+        if isinstance(file, UploadFile) and file.filename:
+            posted.files[name] = Document(file.filename, await file.read())
     await form.close()
     return posted

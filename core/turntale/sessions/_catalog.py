@@ -1,10 +1,13 @@
 """The games and house rules that are available."""
 
+import os
 from collections.abc import Iterable
 
+from turntale._history.files import read_file
 from turntale._plugins.registry import PluginFailure, Registry
-from turntale._present.games import game_info
-from turntale._present.replies import GameInfo
+from turntale._present.games import game_file, game_info
+from turntale._present.replies import GameFile, GameInfo
+from turntale._rules.files.document import Document
 
 
 class Catalog:
@@ -24,3 +27,8 @@ class Catalog:
     def game(self, name: str) -> GameInfo:
         """Describe a game, named by its id or its title, in any letter case."""
         return game_info(self._registry, self._registry.game_id(name))
+
+    def game_in(self, file: "str | os.PathLike[str] | Document") -> GameFile:
+        """Read a file that starts a game by itself, such as a spreadsheet, or refuse it."""
+        given = file if isinstance(file, Document) else read_file(os.fspath(file), "")
+        return game_file(self._registry, Document(given.name, given.data))

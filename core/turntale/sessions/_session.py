@@ -16,10 +16,19 @@ from turntale._moves.rehearsal import Rehearsal
 from turntale._moves.voices import seat_of
 from turntale._moves.writer import MoveWriter, StoreContext
 from turntale._present.consent import consent_info
+from turntale._present.games import game_info
 from turntale._present.log import LogReader, text_of
 from turntale._present.narrative import passages_of
 from turntale._present.news import add_news, make_brief
-from turntale._present.replies import ConsentInfo, LogEntry, Passage, Status, Verdict, WordsInfo
+from turntale._present.replies import (
+    ConsentInfo,
+    GameInfo,
+    LogEntry,
+    Passage,
+    Status,
+    Verdict,
+    WordsInfo,
+)
 from turntale._present.status import status_of
 from turntale._present.story.book import Book
 from turntale._present.story.contents import Detail, story_of
@@ -72,6 +81,14 @@ class Session:
     def restores(self) -> int:
         """It rises when the log is found to have been put back. What was read before is stale."""
         return self._history.restores
+
+    def about(self) -> GameInfo | None:
+        """Describe its game, as its own files have it; or give None if that is not installed."""
+        state = self._writer.state()
+        try:
+            return game_info(state.registry, state.settings.opening.game, state.rules.files)
+        except Fault:
+            return None
 
     # Requests
 

@@ -41,6 +41,8 @@ class Bench:
         catalog: Catalog | None = None,
         files: Files | None = None,
     ) -> None:
+        self.options: dict[str, str] = {}
+        """Those that every game is played with."""
         self.files = {
             key: fspath(expanded(Path(path)).absolute()) for key, path in (files or {}).items()
         }

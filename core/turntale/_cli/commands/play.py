@@ -19,8 +19,8 @@ def play(
     target: Annotated[
         str | None,
         Argument(
-            metavar="[SESSION|GAME]",
-            help="A session to resume or a game to start. Without one, you are asked.",
+            metavar="[SESSION|GAME|FILE]",
+            help="A session to resume, or a game or a spreadsheet to start. Else you are asked.",
             autocompletion=_targets,
         ),
     ] = None,

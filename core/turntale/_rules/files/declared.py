@@ -1,6 +1,6 @@
 """A file that a game takes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from traceback import walk_tb
 from typing import Generic, TypeVar
@@ -17,6 +17,14 @@ from turntale._rules.models import State
 T = TypeVar("T")
 
 
+class About(Struct, frozen=True):
+    """What a file says of the game that it holds. What is left empty stays the plugin's own."""
+
+    title: str = ""
+    summary: str = ""
+    credit: str = ""
+
+
 class File(Struct, Generic[T]):
     """Content that a table brings, such as a deck or a playset. `parse` makes it what rules read.
 
@@ -30,6 +38,11 @@ class File(Struct, Generic[T]):
     default: Path | None = None
     optional: bool = False
     help: str = ""
+    suffixes: Sequence[str] = ()
+    """A file whose name ends in one of these, such as `.csv`, starts this game by itself."""
+    template: Path | None = None
+    """A CSV file to start from, which `plugin new` writes out."""
+    about: Callable[[T], About] | None = None
 
     def of(self, state: State) -> T:
         """Return this session's content. Other sessions share it, so never change it."""

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import PurePath
 
 from turntale._rules.errors import Refused, some
 from turntale._rules.files.rows import Row
 from turntale._rules.matching import is_blank, loose
+from turntale._rules.random_tables import RandomTable
 from turntale._rules.words import CLOSE, OPEN
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -16,8 +18,11 @@ _ENCODINGS = [
 ]  # fmt: skip
 """Those that spreadsheet programs save in."""
 # With the marks of a handle, a file could quote any text of the session.
-_UNFIT = re.compile(f"[\0\x1a\ufeff{OPEN}{CLOSE}]|\x1b\\[[0-9;]*m")
+_UNFIT = re.compile(f"[\0\x1a\ufeff\ud800-\udfff{OPEN}{CLOSE}]|\x1b\\[[0-9;]*m")
 _FENCED = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.DOTALL)
+_MARKUP = re.compile(r"[<&*_`\[\\~|]|^\s*(?:[-+#>=]|\d+[.)])|\s\n|\n\s", re.MULTILINE)
+_MARKDOWN = re.compile(r"^\s*(?:#+ |[-*+•]\s|\|)", re.MULTILINE)
+_UNNAMED = re.compile(r"(?:sheet|tabelle|feuille|hoja|foglio|blad)?\s*\d*", re.IGNORECASE)
 
 
 class Document:
@@ -26,6 +31,8 @@ class Document:
     def __init__(self, name: str, data: bytes) -> None:
         self.name = name
         self.data = data
+        self.notes: list[str] = []
+        """A parser adds what it ignores or had to guess, for `plugin check` to show."""
 
     def text(self) -> str:
         """Return it as text, whatever its encoding and its line endings."""
@@ -64,6 +71,22 @@ class Document:
 
         return self.sheets() if self.data.startswith(_ZIP) else lists_of(self.text())
 
+    def tables(self) -> dict[str, RandomTable[str]]:
+        """Return the random tables of a spreadsheet or a Markdown file, by their names."""
+        from turntale._rules.files.tables import tables_in
+
+        suffix, stem = PurePath(self.name).suffix.lower(), PurePath(self.name).stem
+        is_sheet = self.data.startswith(_ZIP) or suffix in (".csv", ".tsv")
+        is_list = not is_sheet and (suffix == ".md" or _MARKDOWN.search(self.text()))
+        tables: dict[str, RandomTable[str]] = {}
+        for sheet, rows in (self.lists() if is_list else self.sheets()).items():
+            given = "" if _UNNAMED.fullmatch(sheet) else sheet
+            for found, table in tables_in(given, rows, self.notes.append):
+                name = found or given or _clean(stem) or "Table"
+                names = (f"{name} {n}" if n > 1 else name for n in range(1, len(tables) + 2))
+                tables[next(each for each in names if each not in tables)] = table
+        return tables
+
     def _sheets(self, columns: Sequence[str]) -> Iterator[tuple[str, list[Row]]]:
         # The readers are imported late, since every command loads this module.
         if self.data.startswith(_ZIP):
@@ -79,6 +102,16 @@ class Document:
             rows = (Row(n, _trimmed(row), where) for n, row in enumerate(cells, 1))
             if filled := [row for row in rows if row.cells]:
                 yield _clean(name), filled
+
+
+def plain_text(markup: str) -> str:
+    """Reduce HTML and Markdown to text and paragraphs. Styles, scripts and pictures are dropped."""
+    markup = _clean(markup)
+    if not _MARKUP.search(markup):
+        return markup.strip()
+    from turntale._rules.files.markup import text_of
+
+    return _clean(text_of(markup))
 
 
 def _decoded(data: bytes) -> str:

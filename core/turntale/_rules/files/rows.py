@@ -39,9 +39,13 @@ class Row(Struct):
 
     def refuse(self, message: str, column: str | int | None = None) -> Refused:
         """Return the error to raise for this row, or for one of its cells."""
+        return Refused(f"{self.at(column)}: {message}", "bad_file")
+
+    def at(self, column: str | int | None = None) -> str:
+        """Say where it is, or one of its cells: "Row 3, column B"."""
         place = None if column is None else self._place(column)
         cell = "" if place is None else f", column {_letters(place)}"
-        return Refused(f"{self.where} {self.number}{cell}: {message}", "bad_file")
+        return f"{self.where} {self.number}{cell}"
 
     def _place(self, column: str | int) -> int | None:
         if isinstance(column, int):

@@ -44,6 +44,8 @@ class Text(Prompt[Words], kw_only=True):
         return Words(stored)
 
     def _invent(self, random: Random) -> str:
+        if self.literal and self.suggestions:  # The rules read it, so not any words will do.
+            return random.choice(self.suggestions)
         return self._cut(f"{random.choice(_QUALITIES)} {random.choice(_THINGS)}")
 
     def _longest(self) -> int:

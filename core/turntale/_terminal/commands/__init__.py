@@ -40,6 +40,10 @@ def _help(terminal: TerminalGame, _: str) -> None:
     for title, commands in _GROUPS.items():
         page.heading(title)
         draw_fields(page, [(f"/{each.usage}", each.help) for each in commands], 2)
+    game = terminal.session.about()
+    if actions := [each for each in (game.actions if game else ()) if not each.ruling]:
+        page.heading("This game's actions")
+        draw_fields(page, [(command_for(each.id), each.title) for each in actions], 2)
 
 
 _GROUPS = {
@@ -107,6 +111,20 @@ def exists(name: str) -> bool:
     return name.lower() in _COMMANDS or name.lower() in _OTHER_NAMES
 
 
+def command_for(action: str) -> str:
+    return f"/act {action}" if exists(action) else f"/{action}"
+
+
+def is_action(terminal: TerminalGame, name: str) -> bool:
+    """Say whether a command is the id of one of the game's actions, as in `/roll 2d6`."""
+    return not exists(name) and name in _actions(terminal)
+
+
+def _actions(terminal: TerminalGame) -> list[str]:
+    game = terminal.session.about()
+    return [each.id for each in game.actions if not each.ruling] if game else []
+
+
 def run(terminal: TerminalGame, line: str, *, has_changed: bool = False) -> None:
     """Carry out a command. A unique prefix names one too.
 
@@ -116,13 +134,16 @@ def run(terminal: TerminalGame, line: str, *, has_changed: bool = False) -> None
     name = _OTHER_NAMES.get(name, name) or "help"
     if name not in _COMMANDS and terminal.seat_named(who := f"{name} {rest}"):
         answering.turn_to(terminal, who)
+    elif is_action(terminal, name):
+        speaking.act_at_once(terminal, name, rest)
     elif found := find(name, dict.fromkeys(_COMMANDS, ()), partly=True):
         if has_changed and _COMMANDS[found] in _GROUPS["Answering"]:
             message = f"The question changed while you typed /{found}, so look again first."
             raise Refused(message, "stale_prompt")
         _COMMANDS[found].run(terminal, rest)
     else:
-        near = "".join(f" Did you mean /{each}?" for each in get_close_matches(name, _COMMANDS, 1))
+        nearest = get_close_matches(name, [*_COMMANDS, *_actions(terminal)], 1)
+        near = "".join(f" Did you mean /{each}?" for each in nearest)
         message = f"There is no command {brief('/' + name)}.{near} /help lists them."
         raise Refused(message, "unknown_command")
 
@@ -134,4 +155,4 @@ def completions(terminal: TerminalGame) -> dict[str, list[str]]:
     words["/say"] = words["/ooc"] = [f"{terminal.name(seat)}:" for seat in terminal.here]
     words["/set"] = [entry.name for entry in entries_of(terminal.status.view)]
     words["/sheet"] = [block.title for block in terminal.status.view]
-    return words
+    return {command_for(id_).split()[0]: [] for id_ in _actions(terminal)} | words

@@ -58,7 +58,7 @@ def secrets(terminal: TerminalGame, who: str) -> None:
 
 
 def rules(terminal: TerminalGame, _: str) -> None:
-    game = terminal.store.catalog.game(terminal.status.game)
+    game = terminal.session.about() or terminal.store.catalog.game(terminal.status.game)
     terminal.page.heading(game.title)
     terminal.page.paragraph(game.summary)
     if game.credit:

@@ -74,39 +74,88 @@ def act(terminal: TerminalGame, line: str, *, ruling: bool = False) -> None:
     terminal.with_seat(seat, title, partial(_offer, terminal, name, ruling))
 
 
+def act_at_once(terminal: TerminalGame, id_: str, value: str, seat: str | None = None) -> None:
+    """Take an action that was typed as a command. It is by whoever is being asked, unless named."""
+    named, value = (seat, value) if seat else addressed(terminal, value)
+    asked = terminal.viewer or next_question(terminal).seat
+    able = [each for each in terminal.here if id_ in _open_to(terminal, each)]
+    # An action that is only for the others, such as a question to the speaker, asks whose it is.
+    seat = named or (asked if asked in able or not able else None)
+
+    def go_on(seat: str) -> None:
+        if (action := _open_to(terminal, seat).get(id_)) is None:
+            message = f"/{id_} is not open to {terminal.name(seat)} just now."
+            raise Refused(message, "not_available")
+        prompt = _prompt_of(action)
+        _begin(terminal, seat, action, value or ("yes" if _is_bare_button(prompt) else ""))
+
+    terminal.with_seat(seat, "Who does that?", go_on)
+
+
 def _offer(terminal: TerminalGame, name: str, ruling: bool, seat: str) -> None:
-    open_ = {action.id: action for action in terminal.session.status(seat).actions}
+    open_ = _open_to(terminal, seat)
     listed = {id_: action for id_, action in open_.items() if action.ruling == ruling}
     # What is on offer to a seat can itself give its secrets away.
     has_secrets = bool(terminal.private_screen.own_blocks(seat))
-    private = has_secrets or any(map(_is_private, listed.values()))
+    private = has_secrets or any(_prompt_of(each).secret for each in listed.values())
     kind = "ruling" if ruling else "action"
-
-    def begin(id_: str) -> None:
-        prompt = open_[id_].prompt
-        assert isinstance(prompt, PromptInfo)
-        hidden = _is_private(open_[id_]) or terminal.private_screen.holder == seat
-        terminal.ask(prompt, partial(take, id_), seat, private=hidden)
-
-    def take(id_: str, value: object) -> None:
-        terminal.note_made(terminal.session.act(seat, id_, value))
-
     if name:
         titles = {id_: [action.title] for id_, action in open_.items()}
         first, value = first_word(name)
         if value and not find(name, titles, partly=True) and (found := find(first, titles)):
-            take(found, value)
-            return
-        if (found := find(name, titles, partly=not name.isdecimal())) is None:
+            _begin(terminal, seat, open_[found], value)
+        elif found := find(name, titles, partly=not name.isdecimal()):
+            _begin(terminal, seat, open_[found])
+        else:
             raise unknown(kind, name, () if private and terminal.shared else listed)
-        begin(found)
     elif listed:
-        options = [Option(id_, action.title) for id_, action in listed.items()]
+        options = [Option(id_, each.title, group=each.group or "") for id_, each in listed.items()]
         prompt = menu(f"Which {kind}?", options, "/back leaves this list.")
-        terminal.ask(prompt, begin, seat, private=private)
+        terminal.ask(prompt, lambda id_: _begin(terminal, seat, open_[id_]), seat, private=private)
     else:
         raise Refused(f"No {kind} is open to {terminal.name(seat)} just now.", "not_available")
 
 
-def _is_private(action: ActionInfo) -> bool:
-    return isinstance(action.prompt, PromptInfo) and bool(action.prompt.secret)
+def _begin(terminal: TerminalGame, seat: str, action: ActionInfo, value: str = "") -> None:
+    """Take an action with the value that was typed, or else ask its question."""
+    prompt, is_own = _prompt_of(action), _offers_secrets(terminal, seat, action)
+
+    def take(value: object) -> None:
+        terminal.note_made(terminal.session.act(seat, action.id, value))
+
+    if value:
+        try:
+            take(value)
+            return
+        except Refused as refusal:
+            if not (is_own and refusal.code in ("invalid_value", "ambiguous")):
+                raise  # Otherwise it would list the options for all to see.
+    hidden = is_own or bool(prompt.secret) or terminal.private_screen.holder == seat
+    terminal.ask(prompt, take, seat, private=hidden)
+
+
+def _offers_secrets(terminal: TerminalGame, seat: str, action: ActionInfo) -> bool:
+    """Say whether an action's options may be from a hand that others here must not see."""
+    if not (terminal.shared and terminal.private_screen.own_blocks(seat)):
+        return False
+    players = {each.id for each in terminal.status.seats}
+
+    def options(offer: ActionInfo | None) -> list[Option[str]]:
+        fields = [_prompt_of(offer), *_prompt_of(offer).fields] if offer else []
+        return [each for field in fields for each in field.options if each.id not in players]
+
+    others = (_open_to(terminal, each).get(action.id) for each in terminal.here)
+    return bool(options(action)) and any(options(each) != options(action) for each in others)
+
+
+def _open_to(terminal: TerminalGame, seat: str) -> dict[str, ActionInfo]:
+    return {action.id: action for action in terminal.session.status(seat).actions}
+
+
+def _prompt_of(action: ActionInfo) -> PromptInfo:
+    assert isinstance(action.prompt, PromptInfo)
+    return action.prompt
+
+
+def _is_bare_button(prompt: PromptInfo) -> bool:
+    return prompt.kind == "confirm" and not prompt.warning

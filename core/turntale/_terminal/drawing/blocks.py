@@ -57,7 +57,11 @@ def draw_fields(page: Page, values: Sequence[tuple[str, str]], indent: int = 0) 
 def draw_track(page: Page, track: Track, indent: int = 0, title_width: int = 0) -> None:
     count = f"step {track.value + 1}" if track.ring else str(track.value)
     title = track.title + " " * (title_width - cell_len(track.title))
-    picture = [] if page.plain or track.size - track.min > _MOST_BOXES else [*_boxes(track), " "]
+    picture = (
+        []
+        if page.plain or not track.size or track.size - track.min > _MOST_BOXES
+        else [*_boxes(track), " "]
+    )
     page.line(
         (f"{track.title}: " if page.plain else f"{title}  ", STRONG),
         *picture,

@@ -81,8 +81,9 @@ class Page:
 
     def paragraph(self, prose: str) -> None:
         """Write prose that no player wrote, flush with the margin."""
-        for row in textwrap.wrap(prose, self.width) if self._wraps else [prose]:
-            self.line(row)
+        for line in prose.split("\n"):
+            for row in (self._wraps and textwrap.wrap(line, self.width)) or [line]:
+                self.line(row)
 
     def warn(self, message: str) -> None:
         self.line((message, WARNING), lead=("! ", WARNING))

@@ -51,9 +51,13 @@ class Report(Struct, kw_only=True):
     unchecked: list[str]
     advice: list[str] = []
     """What is no flaw, but is seldom meant."""
+    title: str = ""
+    """If a file was checked: its title, and what the game ignores in it or has had to guess."""
+    notes: list[str] = []
 
     def lines(self) -> Iterator[str]:
         """Word the findings, and what could not be checked."""
+        yield from self.notes
         for finding in self.findings:
             yield f"{finding.check}: {finding.cause}"
             yield f"  To see it (seed {finding.seed}):"

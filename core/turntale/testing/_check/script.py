@@ -82,12 +82,12 @@ def starts(bench: Bench, seed: int) -> Iterator[Start]:
         start = Start(
             bench.info.id, players, seed + index, options, bench.house_rules, setup, manual
         )
-        yield replace(start, files=bench.files)
+        yield replace(start, files=bench.files, options=options | bench.options)
 
 
 def accepted(bench: Bench, start: Start) -> Start:
     """Leave out the options that the rules turn down, alone or in this mix."""
-    kept = replace(start, options={})
+    kept = replace(start, options=bench.options)
     for key, value in start.options.items():
         wider = replace(kept, options=kept.options | {key: value})
         with suppress(Refused):

@@ -22,6 +22,7 @@ from turntale._engine.rulebook import Rules
 from turntale._present.status import for_onlookers
 from turntale._rules.blame import guarded
 from turntale._rules.changes import FieldSet
+from turntale._rules.decks import CardsMoved
 from turntale._rules.editables import with_ids
 from turntale._rules.errors import Refused, TurntaleError
 from turntale._rules.models import Seat
@@ -32,6 +33,8 @@ from turntale.testing._check.state import difference
 from turntale.testing._check.world import World
 
 Viewer: TypeAlias = Seat | None
+
+_CARDS_MOVED = CardsMoved._declared["name"]
 
 
 class Secret(NamedTuple):
@@ -217,7 +220,8 @@ class _Comparison:
             return None
         event = self._telling()
         seats_differ = any(real.shown_to(seat) != twin.shown_to(seat) for seat in real.state.seats)
-        if event.name in FACTS or not (self._kept or seats_differ):
+        # A card that is laid face up is meant to be known, even if another reads the same.
+        if event.name in (*FACTS, _CARDS_MOVED) or not (self._kept or seats_differ):
             return None
         cause = (
             f"The event {event.name!r} is public, so anyone can read its fields in the log: "

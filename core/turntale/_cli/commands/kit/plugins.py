@@ -1,5 +1,6 @@
 """`turntale plugin new` and `turntale plugin check`."""
 
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -10,13 +11,15 @@ from typer import Argument, Option
 
 from turntale._cli.failure import conclude
 from turntale._cli.invocation import invocation
-from turntale._cli.options import Files, GameName, HouseRules, Json
+from turntale._cli.options import Files, GameName, HouseRules, Json, names_a_file
 from turntale._cli.output import print_ok, print_text, program
 from turntale._cli.progress import progress
+from turntale._paths import expanded
 from turntale._rules.matching import pairs
-from turntale.sessions import Refused
+from turntale.sessions import Catalog, Refused
 
 if TYPE_CHECKING:
+    from turntale.testing._bench import Bench
     from turntale.testing._check.findings import Report
 
 plugin = typer.Typer(help="Write a new game's package, or check a game.")
@@ -25,12 +28,15 @@ plugin = typer.Typer(help="Write a new game's package, or check a game.")
 @plugin.command()
 def new(
     ctx: typer.Context,
-    name: Annotated[str, Argument(metavar="NAME", help="The game's id, and its folder.")],
+    name: Annotated[str, Argument(metavar="NAME", help="A package's id, or FILE.xlsx or .csv.")],
     json: Json = False,
 ) -> None:
-    """Write a small working game, with its tests, into the folder NAME."""
+    """Write a small working game, with its tests, into the folder NAME; or as a spreadsheet."""
     from turntale.testing._scaffold import write_plugin
 
+    if names_a_file(name):
+        _new_spreadsheet(ctx, name, json)
+        return
     folder = Path(name)
     files = write_plugin(folder, invocation(ctx).catalog)
     if json:
@@ -41,6 +47,19 @@ def new(
     print_text(f"  cd {shlex.quote(str(folder))}\n  {python} -m pip install -e '.[dev]'")
     turntale = Path(program()).absolute() if program() != "turntale" else program()
     print_text(f"  {python} -m pytest\n  {shlex.quote(str(turntale))} play {folder.name}")
+
+
+def _new_spreadsheet(ctx: typer.Context, name: str, json: bool) -> None:
+    from turntale.testing._scaffold.spreadsheet import write_spreadsheet
+
+    path = expanded(name)
+    game = write_spreadsheet(path, invocation(ctx).catalog)
+    if json:
+        print_ok({"game": game, "folder": str(path.parent), "files": [path.name]})
+        return
+    print_text(f"Wrote {name}. Open it in a spreadsheet program: it explains itself. Then:\n")
+    for command in (["plugin", "check"], ["play"]):
+        print_text(f"  {shlex.join([program(), *command, name])}")
 
 
 @plugin.command()
@@ -60,20 +79,20 @@ def check(
     ] = None,
     json: Json = False,
 ) -> None:
-    """Play seeded games in search of the mistakes that would break a session or leak a secret."""
-    from turntale.testing._bench import Bench
-    from turntale.testing._check import examine
+    """Play seeded games in search of the mistakes that would break a session or leak a secret.
 
-    try:
-        bench = Bench(game, house_rule or (), invocation(ctx).catalog, pairs("--file", file))
-    except Refused as refusal:
-        if refusal.code != "unknown_game" or not Path(game[:200], "pyproject.toml").is_file():
-            raise
-        install = shlex.join(["pip", "install", "-e", f"./{game}" if game.isidentifier() else game])
-        message = f"{game} is a folder. Install it with `{install}`, then give its game's id."
-        raise Refused(message, "unknown_game") from None
-    with progress(f"Checking {bench.info.id}") as advance:
-        report = examine(bench, games, seed, advance)
+    GAME can be a spreadsheet. It is read first, and what is wrong or ignored in it is listed.
+    """
+    from turntale.testing._check import examine
+    from turntale.testing._check.game_file import examine_file
+
+    catalog = invocation(ctx).catalog
+    with progress(f"Checking {game}") as advance:
+        if names_a_file(game) and not os.path.isdir(game):  # noqa: PTH112 (It never raises.)
+            report = examine_file(catalog, game, games, seed, advance)
+        else:
+            bench = _bench(catalog, game, house_rule or [], pairs("--file", file))
+            report = examine(bench, games, seed, advance)
     try:
         report.save_scripts(scripts)
     except OSError as error:
@@ -82,9 +101,24 @@ def check(
     conclude(report, [*report.lines(), _verdict(report)], failure, json)
 
 
+def _bench(catalog: Catalog, game: str, house_rules: list[str], files: dict[str, str]) -> "Bench":
+    from turntale.testing._bench import Bench
+
+    try:
+        return Bench(game, house_rules, catalog, files)
+    except Refused as refusal:
+        if refusal.code != "unknown_game" or not Path(game[:200], "pyproject.toml").is_file():
+            raise
+        install = shlex.join(["pip", "install", "-e", f"./{game}" if game.isidentifier() else game])
+        message = f"{game} is a folder. Install it with `{install}`, then give its game's id."
+        raise Refused(message, "unknown_game") from None
+
+
 def _verdict(report: "Report") -> str:
     count = len(report.findings)
     verdict = f"has {count} finding{'s' * (count > 1)}" if count else "passes"
+    if report.title:
+        return f"{report.title} {verdict}. It was played through {report.games} times."
     return (
         f"{report.game} {verdict}. Games: {report.games:,}; moves: {report.moves:,}; "
         f"kinds of interruption: {report.interruptions:,}; secrets changed: {report.secrets:,}."

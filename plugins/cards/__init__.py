@@ -1,0 +1,38 @@
+"""Cards: a spreadsheet is a game.
+
+`sheet` reads the file, a layout makes a `Plan` of it, and `turns` plays any plan.
+"""
+
+from cards import actions, extras, roles, turns
+from cards.plan import LAYOUT
+from cards.stand_in import play_for_absentee
+from cards.state import GAME_FILE, SEATS, Spread
+from cards.view import view
+from turntale import DropIn, Game, Phase, hookimpl
+
+__all__: list[str] = []
+
+
+@hookimpl
+def turntale_game() -> Game[Spread]:
+    return Game(
+        id="cards",
+        title="Cards",
+        summary="Take turns to draw a card and answer it, from any spreadsheet of prompts, or from "
+        "High Water, which comes with it. You can always pass a card on, or set it aside with no "
+        "reason given. Anyone can ask a follow-up question.",
+        credit="It reads the layouts of Story Synth, by Randy Lubin.",
+        state=Spread,
+        seats=SEATS,
+        min_players=1,
+        drop_in=DropIn(welcome=roles.welcome),
+        files=[GAME_FILE],
+        options=[LAYOUT],
+        phases=[
+            Phase(turns.begin, title="Before you begin"),
+            Phase(turns.card, until=Spread.is_over, title=lambda spread, _: spread.turn().chapter),
+        ],
+        actions=[*actions.ACTIONS, roles.TAKE_ROLE, *extras.ACTIONS],
+        view=view,
+        stand_in=play_for_absentee,
+    )

@@ -1,0 +1,55 @@
+"""From a file to a plan. It is imported only once a game of cards is opened."""
+
+from functools import lru_cache
+
+from cards.plan import Layout, Plan
+from cards.reading import columns, decks, in_order, inference, plain
+from cards.reading.sheet import Sheet, sheet_in
+from turntale import Document, Refused
+
+_PLANNERS = {
+    Layout.PLAIN: plain.plan,
+    Layout.SHUFFLED: decks.shuffled,
+    Layout.PHASES: columns.phases,
+    Layout.SLOT_MACHINE: columns.slot_machine,
+    Layout.GENERATOR: columns.generator,
+    Layout.SECRETS: in_order.secrets,
+    Layout.TIMED: in_order.timed,
+    Layout.MONSTER: in_order.monster,
+}
+
+
+def read(file: Document) -> Sheet:
+    sheet = sheet_in(file)
+    sheet.layouts = inference.layouts_of(sheet)
+    if len(sheet.layouts) == 1:
+        file.notes += plan_of(sheet, Layout.AUTO).notes
+    else:
+        settle = f"To settle it, add a row that reads: option, layout, {sheet.layouts[0]}."
+        file.notes.append(f"Its layout could be {_either(sheet)}, so players are asked. {settle}")
+    sheet.problems.refuse_if_any()
+    return sheet
+
+
+@lru_cache(32)
+def plan_of(sheet: Sheet, layout: Layout) -> Plan:
+    """Raises `Refused` if the sheet cannot be played in that layout."""
+    if layout == Layout.AUTO and len(sheet.layouts) > 1:
+        message = f"The sheet's layout could be {_either(sheet)}. Give it as the option layout."
+        raise Refused(message, "ambiguous", field="layout", candidates=[*map(str, sheet.layouts)])
+    layout = sheet.layouts[0] if layout == Layout.AUTO else layout
+    if layout not in _PLANNERS:
+        message = f"The {layout} layout is a hex map, which cannot be played here yet."
+        raise Refused(message, "bad_file", field="layout")
+    if sheet.is_numbered == (layout == Layout.PLAIN):
+        has = "has no header called text" if sheet.is_numbered else "has no numbers in column A"
+        raise Refused(f"The sheet {has}, so it is not {layout}.", "bad_file", field="layout")
+    plan = _PLANNERS[layout](sheet)
+    if not plan.turns:
+        sheet.problems.refuse_if_any()
+        raise Refused("It has no cards. Write a prompt in each row.", "bad_file")
+    return plan
+
+
+def _either(sheet: Sheet) -> str:
+    return f"{', '.join(sheet.layouts[:-1])} or {sheet.layouts[-1]}"

@@ -1,0 +1,62 @@
+"""Roles, in the layouts that tell each something of its own."""
+
+from cards.plan import Card
+from cards.state import Spread
+from turntale import Action, Choice, Event, Option, Seat, Table, player
+
+
+class RoleTaken(Event[Spread], name="role_taken", mechanic=True):
+    role: int
+    seat: Seat
+
+    def apply(self, spread: Spread) -> None:
+        spread.roles += [None] * (self.role + 1 - len(spread.roles))
+        spread.roles[self.role] = self.seat
+
+    def tell(self, spread: Spread) -> str:
+        return f"{player(self.seat)} plays {spread.plan().roles[self.role]}."
+
+
+def players_of(spread: Spread) -> list[tuple[str, Seat | None]]:
+    held = dict(enumerate(spread.roles))
+    return [(name, held.get(role)) for role, name in enumerate(spread.plan().roles)]
+
+
+def hand_out(table: Table[Spread]) -> None:
+    """Each player gets one role. A spare one is told nothing until someone takes it."""
+    for seat in table.state.seats:
+        welcome(table, seat)
+
+
+def welcome(table: Table[Spread], seat: Seat) -> None:
+    spare = [role for role, (_, held) in enumerate(players_of(table.state)) if held is None]
+    if spare and seat not in table.state.roles:
+        table.record(RoleTaken(role=spare[0], seat=seat))
+
+
+def tell_each(table: Table[Spread], cards: list[Card]) -> None:
+    """Everyone is told something, so that a shared keyboard gives away nothing by its path."""
+    if not (cards := [card for card in cards if any(card.roles)]):
+        return
+    for seat in table.state.seats:
+        told = [text for card in cards for text in told_to(table.state, seat, card)]
+        table.tell("\n\n".join(told) or "Nothing for you this time.", to=seat, mechanic=not told)
+
+
+def told_to(spread: Spread, seat: Seat, card: Card) -> list[str]:
+    roles = zip(players_of(spread), card.roles, strict=False)
+    has_several = spread.roles.count(seat) > 1
+    return [f"{name}: " * has_several + text for (name, by), text in roles if by == seat and text]
+
+
+def _to_take(spread: Spread, seat: Seat) -> Choice[str]:
+    roles = enumerate(players_of(spread), 1)
+    spare = [Option(str(n), name) for n, (name, held) in roles if held not in spread.seats]
+    return Choice("role", "Which role do you play as well?", spare)
+
+
+def _take(table: Table[Spread], seat: Seat, role: str) -> None:
+    table.record(RoleTaken(role=int(role) - 1, seat=seat))
+
+
+TAKE_ROLE = Action("role", "Take a spare role", _to_take, _take)

@@ -1,0 +1,131 @@
+"""Where a game of cards stands. It holds ids, and the sheet holds the words."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cards.plan import Card, Layout, Plan, Turn, Way, Who
+from turntale import Counter, Deck, Document, Entries, Event, File, Model, Seat, State, Words
+
+if TYPE_CHECKING:
+    from cards.reading.sheet import Sheet
+
+SEATS = {f"player{n}": f"Player {n}" for n in range(1, 9)}
+
+
+def _read(file: Document) -> "Sheet":
+    from cards.reading import read
+
+    return read(file)
+
+
+GAME_FILE = File(
+    "game",
+    "Your own game",
+    _read,
+    default=Path(__file__).with_name("high-water.csv"),
+    help="A spreadsheet of prompts: XLSX, ODS or CSV.",
+    suffixes=[".xlsx", ".ods", ".csv", ".tsv"],
+    template=Path(__file__).with_name("template.csv"),
+    about=lambda sheet: sheet.about,
+)
+
+
+class Secret(Model):
+    """A private card, which its player may reveal later."""
+
+    seat: Seat
+    card: str
+    answer: Words | None
+
+
+class Spread(State):
+    layout: Layout = Layout.AUTO
+    place: int = 0
+    """Which of the plan's turns this is."""
+    cut: int | None = None
+    """The ending comes in place of this turn."""
+    holder: Seat = ""
+    dealt: Deck = Deck()
+    drawn_in: int = 0
+    """The table's turn in which the card in play was drawn, or 0 between cards."""
+    showing: list[str] = []
+    flipped: bool = False
+    speakers: list[Seat] = []
+    """Those who answered last."""
+    answered: int = 0
+    secrets: list[Secret] = []
+    roles: list[Seat | None] = []
+    counters: list[Counter] = []
+    lists: list[Entries] = []
+    playing_cards: Deck = Deck()
+
+    def sheet(self) -> "Sheet":
+        return GAME_FILE.of(self)
+
+    def plan(self) -> Plan:
+        from cards.reading import plan_of
+
+        return plan_of(self.sheet(), self.layout)
+
+    def is_over(self) -> bool:
+        return self.place >= len(self.plan().turns)
+
+    def turn(self) -> Turn:
+        return self.plan().turns[self.place]
+
+    def card(self) -> Card | None:
+        """Return the card in play. One that is combined is made afresh."""
+        if not self.showing:
+            return None
+        plan = self.plan()
+        cards = [plan.cards[id_] for id_ in self.showing]
+        if self.turn().way != Way.COMBINE:
+            return cards[0]
+        lines = (c.face("") + "." * (bool(c.title) and c.text[-1].isalnum()) for c in cards)
+        text = "\n".join(filter(None, (plan.around[0], *lines, plan.around[1])))
+        return Card(id="", text=text, help=" ".join(c.help for c in cards).strip(), who=Who.PLAYER)
+
+    def whose_turn(self) -> Seat:
+        return self.holder if self.holder in self.seats else self.after(self.holder)
+
+    def after(self, seat: Seat) -> Seat:
+        return next((each for each in self.seats if each > seat), self.seats[0])
+
+
+class Drawn(Event[Spread], name="drawn", mechanic=True):
+    turn: int
+    cards: list[str]
+
+    def apply(self, spread: Spread) -> None:
+        spread.drawn_in, spread.showing, spread.flipped = self.turn, self.cards, False
+
+
+class Answered(Event[Spread], name="answered", mechanic=True):
+    by: list[Seat]
+
+    def apply(self, spread: Spread) -> None:
+        spread.speakers = self.by
+        spread.answered += 1
+
+
+class MovedOn(Event[Spread], name="moved_on", mechanic=True):
+    place: int
+    holder: Seat
+
+    def apply(self, spread: Spread) -> None:
+        spread.place, spread.holder = self.place, self.holder
+        spread.drawn_in, spread.showing = 0, []
+
+
+class SecretKept(Event[Spread], name="secret_kept", mechanic=True):
+    secret: Secret
+
+    def apply(self, spread: Spread) -> None:
+        spread.secrets.append(self.secret)
+
+
+class SecretRevealed(Event[Spread], name="secret_revealed", mechanic=True):
+    card: str
+
+    def apply(self, spread: Spread) -> None:
+        spread.secrets = [each for each in spread.secrets if each.card != self.card]

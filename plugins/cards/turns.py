@@ -1,0 +1,204 @@
+"""A turn: find a card, have it answered, and move on.
+
+A card enters the story with its answer, so one that is set aside leaves no trace there.
+"""
+
+from cards import extras, roles
+from cards.plan import Card, Pile, Way, Who
+from cards.state import Answered, Drawn, MovedOn, Secret, SecretKept, Spread
+from turntale import Choice, Confirm, Narration, Option, Prompt, Seat, Table, Words, player
+
+_FIRST_CARDS = 3
+"""So many come with a reminder of what else a player can do."""
+
+
+async def begin(table: Table[Spread]) -> None:
+    spread = table.state
+    plan = spread.plan()
+    if plan.cuts:
+        table.set(spread, "cut", table.draw(plan.cuts), to=())
+    extras.lay_out(table)
+    roles.hand_out(table)
+    move_on(table, 0, spread.seats[0])
+
+
+async def card(table: Table[Spread]) -> None:
+    spread, turn = table.state, table.state.turn()
+    holder = spread.whose_turn()
+    if spread.drawn_in not in (0, table.turn):  # The last turn was skipped.
+        move_on(
+            table, spread.place + 1, spread.after(holder) if spread.holder == holder else holder
+        )
+    elif turn.way == Way.ANNOUNCE:
+        await _announce(table)
+        move_on(table, spread.place + 1, holder)
+    else:
+        found = await _find(table)
+        roles.tell_each(table, [found])
+        next_holder = await _play(table, found)
+        move_on(table, spread.place + (not turn.repeats), next_holder or spread.whose_turn())
+
+
+def move_on(table: Table[Spread], place: int, holder: Seat) -> None:
+    """Go to the first turn from `place` on that can be played."""
+    spread, plan = table.state, table.state.plan()
+    for turn in plan.turns[place:]:
+        is_spent = turn.way == Way.DRAW and not spread.dealt.left(turn.piles[0].cards)
+        if turn.players <= len(spread.seats) and not is_spent:
+            break
+        place += 1
+    if spread.cut is not None and spread.cut <= place < plan.ending:
+        move_on(table, plan.ending, holder)
+    else:
+        table.record(MovedOn(place=place, holder=holder))
+
+
+def draw_entry(table: Table[Spread], pile: Pile, other_than: str = "") -> str:
+    """Draw part of a combined card. Entries come again only once all have been seen."""
+    if table.state.dealt.left(pile.cards):
+        return table.deal(table.state.dealt, pile.cards)
+    return table.draw([each for each in pile.cards if each != other_than] or pile.cards)
+
+
+async def _find(table: Table[Spread]) -> Card:
+    spread, turn = table.state, table.state.turn()
+    cards, holder, pile = spread.plan().cards, spread.whose_turn(), turn.piles[0]
+    ids = pile.cards[:1]
+    if turn.way == Way.COMBINE:
+        ids = [draw_entry(table, each) for each in turn.piles]
+    elif turn.way == Way.DRAW:
+        ids = [table.deal(spread.dealt, pile.cards, to=holder)]
+        if not cards[ids[0]].private:
+            table.give(spread.dealt, ids[0], None)
+    elif turn.way == Way.CHOOSE:
+        table.record(Drawn(turn=table.turn, cards=[]))
+        options = [Option(id_, cards[id_].title or id_, cards[id_].text) for id_ in pile.cards]
+        choice = Choice("character", "Whose part do you take?", options)
+        ids = [(await table.first((Spread.whose_turn, choice))).value]
+    is_hidden = turn.way == Way.DRAW and cards[ids[0]].private
+    table.record(Drawn(turn=table.turn, cards=ids), to=holder if is_hidden else None)
+    return in_play(spread)
+
+
+async def _play(table: Table[Spread], found: Card) -> Seat | None:
+    """Return whose turn comes next, unless the card was nobody's turn."""
+    spread = table.state
+    if found.who == Who.EVERYONE:
+        await _ask_everyone(table, found)
+    elif found.private:
+        await _keep_secret(table, found, holder := spread.whose_turn())
+        return spread.after(holder)
+    elif found.who in (Who.NOBODY, Who.NARRATOR):
+        await table.first((_everyone, _go_on))
+        table.tell(face(spread), mechanic=found.who == Who.NOBODY)
+    elif found.questions:
+        table.tell(face(spread))
+        for question in found.questions:
+            prompt = Narration("answer", question.text, help=question.help)
+            prompt.facts = [(found.title, found.text)] * bool(found.text)
+            reply = await table.first((Spread.whose_turn, prompt))
+            _tell(table, question.text, reply.seat, reply.value)
+        return spread.after(reply.seat)
+    else:
+        is_open = found.who == Who.ANYONE
+        answer = await table.first((_everyone if is_open else Spread.whose_turn, _question))
+        _tell(table, face(spread), answer.seat, answer.value)
+        return None if is_open else spread.after(answer.seat)
+    return None
+
+
+def _tell(table: Table[Spread], question: str, seat: Seat, answer: Words | None) -> None:
+    table.tell(question)
+    if answer:
+        table.tell(answer)
+        table.record(Answered(by=[seat]))
+
+
+async def _ask_everyone(table: Table[Spread], found: Card) -> None:
+    table.tell(face(table.state))
+    ask = table.sealed if found.private else table.together
+    answers = await ask(_everyone, _question)
+    for answer in answers.values() if found.private else ():
+        table.tell(answer or "")
+    table.record(Answered(by=list(answers)))
+
+
+async def _keep_secret(table: Table[Spread], found: Card, seat: Seat) -> None:
+    table.tell(f"{player(seat)} draws a private card.", mechanic=True)
+    text, answer = face(table.state), None
+    help = f"{found.help} Only you see this, until you choose “Reveal a secret”.".strip()
+    if found.who == Who.PLAYER:
+        prompt = Narration("answer", text, help=help, proposal=True)
+        answer = await table.ask(seat, prompt, private=True)
+    else:
+        await table.ask(seat, Confirm("next", text, help=help), private=True)
+    table.record(SecretKept(secret=Secret(seat=seat, card=found.id, answer=answer)), to=seat)
+
+
+async def _announce(table: Table[Spread]) -> None:
+    spread, turn = table.state, table.state.turn()
+    table.record(Drawn(turn=table.turn, cards=[]))
+    cards = [spread.plan().cards[id_] for id_ in turn.piles[0].cards]
+    for text in filter(None, (each.text for each in cards)):
+        table.tell(text)
+    roles.tell_each(table, cards)
+    if turn.seconds:
+        meanwhile = "Play it out. The next message comes when the time is up."
+        hurry = Confirm("next", "Have the next message now", meanwhile=meanwhile)
+        await table.within(turn.seconds, table.first((_everyone, hurry)))
+    else:
+        meanwhile = "That was the last message. Play it out."
+        await table.first((_everyone, Confirm("next", "End the game", meanwhile=meanwhile)))
+
+
+def in_play(spread: Spread) -> Card:
+    found = spread.card()
+    assert found is not None
+    return found
+
+
+def face(spread: Spread) -> str:
+    found = in_play(spread)
+    return found.face(spread.turn().chapter) + f"\n\n{found.back}" * spread.flipped
+
+
+def _everyone(spread: Spread) -> list[Seat]:
+    return spread.seats
+
+
+def _go_on(spread: Spread) -> Confirm:
+    return Confirm("next", face(spread), help=_help(spread, "Anyone can go on."))
+
+
+def _question(spread: Spread) -> Prompt[Words | None]:
+    found, rule = in_play(spread), ""
+    if found.who == Who.EVERYONE:
+        rule = "Everyone answers" + ", and all are shown together" * found.private + "."
+    elif found.who == Who.ANYONE:
+        rule = "Talk it over. Anyone can write the answer."
+    elif spread.answered < _FIRST_CARDS:
+        rule = "You can also “Pass the card on”, “Set it aside” or “Ask a follow-up”."
+    prompt = Narration("answer", face(spread), help=_help(spread, rule), facts=extras.cast(spread))
+    return prompt.optional() if found.roles else prompt
+
+
+def _help(spread: Spread, rule: str) -> str:
+    """Actions are named in quotation marks, so that a terminal can give their commands."""
+    found, options = in_play(spread), spread.sheet().options
+    hints = [found.help, rule]
+    if found.back and not spread.flipped:
+        hints.append("It has a back: “Turn it over”.")
+    if spread.turn().way == Way.COMBINE:
+        hints.append("You can “Draw again”, for one part or all.")
+    if spread.turn().repeats:
+        hints.append(f"To finish, choose “{ending_label(spread)}”.")
+    if options.next_deck_label and spread.turn().way == Way.DRAW:
+        hints.append(f"When you have had enough of these, choose “{options.next_deck_label}”.")
+    return " ".join(filter(None, hints))
+
+
+def ending_label(spread: Spread) -> str:
+    plan = spread.plan()
+    if not spread.place < plan.ending < len(plan.turns):
+        return "End the game"
+    return spread.sheet().options.last_card_label or plan.ending_label

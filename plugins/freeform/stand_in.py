@@ -1,0 +1,14 @@
+"""How an absent player plays: they answer what is asked, and never end or reorder the game."""
+
+from random import Random
+
+from freeform.state import Campaign
+from turntale import WAIT, Prompt, Seat
+
+_LEFT_TO_OTHERS = ("end", "order", "thing", "reveal")
+
+
+def play_for_absentee(
+    state: Campaign, seat: Seat, prompt: Prompt[object], random: Random
+) -> object:
+    return WAIT if prompt.key in _LEFT_TO_OTHERS else None
