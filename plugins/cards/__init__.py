@@ -28,10 +28,7 @@ def turntale_game() -> Game[Spread]:
         drop_in=DropIn(welcome=roles.welcome),
         files=[GAME_FILE],
         options=[LAYOUT],
-        phases=[
-            Phase(turns.begin, title="Before you begin"),
-            Phase(turns.card, until=Spread.is_over, title=lambda spread, _: spread.turn().chapter),
-        ],
+        phases=[Phase(turns.card, until=Spread.is_over, title=lambda s, _: s.turn().chapter)],
         actions=[*actions.ACTIONS, roles.TAKE_ROLE, *extras.ACTIONS],
         view=view,
         stand_in=play_for_absentee,

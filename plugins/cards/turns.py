@@ -12,22 +12,14 @@ _FIRST_CARDS = 3
 """So many come with a reminder of what else a player can do."""
 
 
-async def begin(table: Table[Spread]) -> None:
-    spread = table.state
-    plan = spread.plan()
-    if plan.cuts:
-        table.set(spread, "cut", table.draw(plan.cuts), to=())
-    extras.lay_out(table)
-    roles.hand_out(table)
-    move_on(table, 0, spread.seats[0])
-
-
 async def card(table: Table[Spread]) -> None:
+    if not table.state.holder:
+        _begin(table)
     spread, turn = table.state, table.state.turn()
     holder = spread.whose_turn()
     if spread.drawn_in not in (0, table.turn):  # The last turn was skipped.
         move_on(
-            table, spread.place + 1, spread.after(holder) if spread.holder == holder else holder
+            table, spread.place + 1, spread.after(spread.holder)
         )
     elif turn.way == Way.ANNOUNCE:
         await _announce(table)
@@ -37,6 +29,15 @@ async def card(table: Table[Spread]) -> None:
         roles.tell_each(table, [found])
         next_holder = await _play(table, found)
         move_on(table, spread.place + (not turn.repeats), next_holder or spread.whose_turn())
+
+
+def _begin(table: Table[Spread]) -> None:
+    spread = table.state
+    if cuts := spread.plan().cuts:
+        table.set(spread, "cut", table.draw(cuts), to=())
+    extras.lay_out(table)
+    roles.hand_out(table)
+    table.set(spread, "holder", spread.seats[0])
 
 
 def move_on(table: Table[Spread], place: int, holder: Seat) -> None:
@@ -185,7 +186,7 @@ def _question(spread: Spread) -> Prompt[Words | None]:
 def _help(spread: Spread, rule: str) -> str:
     """Actions are named in quotation marks, so that a terminal can give their commands."""
     found, options = in_play(spread), spread.sheet().options
-    hints = [found.help, rule]
+    hints = [rule]
     if found.back and not spread.flipped:
         hints.append("It has a back: “Turn it over”.")
     if spread.turn().way == Way.COMBINE:
@@ -193,8 +194,10 @@ def _help(spread: Spread, rule: str) -> str:
     if spread.turn().repeats:
         hints.append(f"To finish, choose “{ending_label(spread)}”.")
     if options.next_deck_label and spread.turn().way == Way.DRAW:
-        hints.append(f"When you have had enough of these, choose “{options.next_deck_label}”.")
-    return " ".join(filter(None, hints))
+        hints.append(f"“{options.next_deck_label}” leaves this deck.")
+    if "x-card" in found.text.casefold():
+        hints.append("The X-Card here is Pause, which names nobody.")
+    return "\n".join(filter(None, (found.help, " ".join(hints).strip())))
 
 
 def ending_label(spread: Spread) -> str:

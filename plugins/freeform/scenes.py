@@ -21,12 +21,7 @@ from turntale import (
     player,
 )
 
-_FREE_PLAY = Confirm(
-    "take_turns",
-    "Take turns from here on",
-    meanwhile="Write what happens next.",
-    help="As you need them: “Roll dice”, “Ask an oracle”, “New scene”, “New character”.",
-)
+_FREE_PLAY = Confirm("take_turns", "Take turns from here on", meanwhile="Write what happens next.")
 _TITLE = Text("title", "What is the scene called?", help="It heads a chapter.", max_length=200)
 _YOUR_TURN = Narration("turn", "It is your turn. What do you do?", help="Skip, to pass.").optional()
 

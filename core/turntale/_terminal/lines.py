@@ -10,7 +10,7 @@ from turntale._terminal.dialog import Dialog
 from turntale._terminal.drawing.prompts import draw_moves, wanted
 from turntale._terminal.game import TerminalGame
 from turntale._terminal.slash import COLON, command_in, is_command
-from turntale._terminal.typed import is_sentence
+from turntale._terminal.typed import is_sentence, is_short_answer
 from turntale.sessions import Refused
 
 _QUOTING_NOTHING = ("stale_prompt", "paused", "game_over", "not_confirmed")
@@ -40,7 +40,7 @@ def take(terminal: TerminalGame, question: Dialog, line: str) -> None:
     elif line and not seat and begun.field != question.asked:
         _answer(terminal, question, interruptions.as_meant(begun.field, question.asked, line))
     elif _is_prose_at_a_button(terminal, question, words):
-        _narrate(terminal, seat, words)
+        _narrate(terminal, seat or question.seat, words)
     elif seat and terminal.pending_dialog is None:
         _speak(terminal, question, terminal.check_here(seat), words)
     elif moves := [step for step in question.asked.moves if step.start == loose(line)]:
@@ -115,7 +115,10 @@ def _speak(terminal: TerminalGame, current: Dialog, seat: str, words: str) -> No
         volunteers = volunteers and theirs.asked.kind in ("narration", "text")
         if volunteers:
             terminal.questions.chosen = theirs
-        if volunteers or theirs.secret or theirs.prompt.kind not in ("narration", "form"):
+        is_short = theirs.prompt.kind not in ("narration", "form")
+        if theirs.prompt.kind == "confirm":
+            is_short = is_short_answer(theirs.prompt, words)
+        if volunteers or theirs.secret or is_short:
             _answer(terminal, theirs, words)
             return
     if current.secret:

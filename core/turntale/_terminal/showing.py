@@ -32,9 +32,18 @@ def welcome(terminal: TerminalGame) -> None:
     page.gap()
     hint = "Every move is saved. Try /sheet, /undo and /quit, or /help for more."
     page.line((hint, ACCENT))
+    if terminal.here and (offered := _commands_open_to(terminal, terminal.here[0])):
+        page.line(("This game also has: " + " ".join(offered), ACCENT))
     page.gap()
     if not unplayed:
         page.heading("The last moves")
+
+
+def _commands_open_to(terminal: TerminalGame, seat: str) -> list[str]:
+    """At a shared keyboard, list only the actions that every seat has."""
+    statuses = (terminal.session.status(each, detail="outline") for each in (seat, *terminal.here))
+    own, *all_ = ([action.id for action in status.actions] for status in statuses)
+    return [command_for(id_) for id_ in own if all(id_ in each for each in all_)]
 
 
 def show(terminal: TerminalGame, question: Dialog, *, scrolled: bool) -> None:

@@ -42,7 +42,7 @@ def _help(terminal: TerminalGame, _: str) -> None:
         draw_fields(page, [(f"/{each.usage}", each.help) for each in commands], 2)
     game = terminal.session.about()
     if actions := [each for each in (game.actions if game else ()) if not each.ruling]:
-        page.heading("This game's actions")
+        page.heading("This game's actions", "/actions lists those that are open now")
         draw_fields(page, [(command_for(each.id), each.title) for each in actions], 2)
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from turntale import Option
 from turntale._rules.errors import unknown
 from turntale._rules.matching import find
+from turntale._rules.prompts.writing import forced_answer
 from turntale._terminal.agenda import next_question
 from turntale._terminal.dialog import menu, words
 from turntale._terminal.game import TerminalGame
@@ -86,8 +87,9 @@ def act_at_once(terminal: TerminalGame, id_: str, value: str, seat: str | None =
         if (action := _open_to(terminal, seat).get(id_)) is None:
             message = f"/{id_} is not open to {terminal.name(seat)} just now."
             raise Refused(message, "not_available")
-        prompt = _prompt_of(action)
-        _begin(terminal, seat, action, value or ("yes" if _is_bare_button(prompt) else ""))
+        if terminal.pending_dialog and not terminal.pending_dialog.begun:
+            terminal.pending_dialog = None
+        _begin(terminal, seat, action, value or _only_answer(_prompt_of(action)))
 
     terminal.with_seat(seat, "Who does that?", go_on)
 
@@ -157,5 +159,6 @@ def _prompt_of(action: ActionInfo) -> PromptInfo:
     return action.prompt
 
 
-def _is_bare_button(prompt: PromptInfo) -> bool:
-    return prompt.kind == "confirm" and not prompt.warning
+def _only_answer(prompt: PromptInfo) -> str:
+    is_button = prompt.kind == "confirm" and not prompt.warning
+    return "yes" if is_button else str(forced_answer(prompt) or "") * (prompt.kind == "choice")
