@@ -21,7 +21,6 @@ def turntale_game() -> Game[Spread]:
         summary="Take turns to draw a card and answer it, from any spreadsheet of prompts, or from "
         "High Water, which comes with it. You can always pass a card on, or set it aside with no "
         "reason given. Anyone can ask a follow-up question.",
-        credit="It reads the layouts of Story Synth, by Randy Lubin.",
         state=Spread,
         seats=SEATS,
         min_players=1,

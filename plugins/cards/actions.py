@@ -135,7 +135,9 @@ def _next_deck(spread: Spread) -> int | None:
 
 
 def _to_next_deck(spread: Spread, seat: Seat) -> Confirm | None:
-    return None if _next_deck(spread) is None else Confirm("next_deck", "Leave this deck behind")
+    is_named = bool(spread.sheet().options.next_deck_label)
+    is_offered = (place := _next_deck(spread)) and (is_named or place != _ending(spread))
+    return Confirm("next_deck", "Leave this deck behind") if is_offered else None
 
 
 def _go_to_next_deck(table: Table[Spread], seat: Seat, _: bool) -> None:

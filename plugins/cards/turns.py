@@ -18,9 +18,7 @@ async def card(table: Table[Spread]) -> None:
     spread, turn = table.state, table.state.turn()
     holder = spread.whose_turn()
     if spread.drawn_in not in (0, table.turn):  # The last turn was skipped.
-        move_on(
-            table, spread.place + 1, spread.after(spread.holder)
-        )
+        move_on(table, spread.place + 1, spread.after(spread.holder))
     elif turn.way == Way.ANNOUNCE:
         await _announce(table)
         move_on(table, spread.place + 1, holder)

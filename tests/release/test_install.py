@@ -52,7 +52,7 @@ def turntale(request, outside):
     return program(outside, "turntale")
 
 
-@pytest.mark.parametrize("game", ["freeplayer", "mymf", "shooting_moon"])
+@pytest.mark.parametrize("game", ["cards", "freeplayer", "mymf", "shooting_moon"])
 def test_it_plays_each_game(turntale, game, tmp_path):
     command = turntale, "--db", tmp_path / "store.db"
     run(*command, "new", game, "--name", "night", *PLAYERS, "--seed", "1", cwd=tmp_path)
@@ -112,4 +112,4 @@ def test_it_puts_nothing_else_in_site_packages(outside):
     (wheel,) = outside.glob("*.whl")
     tops = {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist()}
     packages = {top for top in tops if not top.endswith(".dist-info")}
-    assert packages == {"turntale", "freeplayer", "mymf", "shooting_moon"}
+    assert packages == {"turntale", "cards", "freeform", "freeplayer", "mymf", "shooting_moon"}

@@ -47,7 +47,9 @@ class Feed:
 
     def last_rolls(self) -> list[Passage]:
         """Return recent rolls that newer moves are pushing out of sight."""
-        recent = (each for each in self._shown if 0 < self._head - each.move < _ROLLS_STAY)
+        recent = [each for each in self._shown if self._head - each.move < _ROLLS_STAY]
+        if any(each.rolls and each.move == self._head for each in recent):
+            return []  # They would stand below the newest roll, and pass for it.
         return [roll for each in recent for roll in each.rolls]
 
 

@@ -26,9 +26,7 @@ class Problems:
     def refuse_if_any(self) -> None:
         if found := list(self._found):
             more = [f"And {len(found) - _MOST_LISTED} more."] * (len(found) > _MOST_LISTED)
-            raise Refused(
-                "\n" * (len(found) > 1) + "\n".join(found[:_MOST_LISTED] + more), "bad_file"
-            )
+            raise Refused("\n".join(found[:_MOST_LISTED] + more), "bad_file")
 
 
 def without_fillers(row: Row) -> Row:

@@ -63,7 +63,9 @@ class File(Struct, Generic[T]):
             return self.parse(document)
         except Exception as error:
             code = error.code if isinstance(error, Refused) else "bad_file"
-            message = f"{document.name or self.title} cannot be used. {_cause(error)}"
+            cause = _cause(error)
+            gap = "\n" if "\n" in cause else " "
+            message = f"{document.name or self.title} cannot be used.{gap}{cause}"
             code = "bad_file" if code == "against_rules" else code
             raise Refused(message, code, field=self.key) from error
 
