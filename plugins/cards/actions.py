@@ -58,7 +58,7 @@ def _set_aside(table: Table[Spread], seat: Seat, _: bool) -> None:
 
 
 def _go_to(table: Table[Spread], place: int) -> None:
-    move_on(table, place, table.state.whose_turn())
+    move_on(table, place)
     table.restart(skip=True)
 
 

@@ -94,8 +94,8 @@ class Turn(Model):
     way: Way
     piles: list[Pile]
     repeats: bool = False
-    players: int = 0
-    """It is played only with at least so many at the table."""
+    each: int = 0
+    """If set, it is played only while someone has had fewer than so many of its deck."""
     seconds: int = 0
     """How long until the next announcement."""
 

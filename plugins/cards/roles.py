@@ -1,5 +1,7 @@
 """Roles, in the layouts that tell each something of its own."""
 
+from itertools import zip_longest
+
 from cards.plan import Card
 from cards.state import Spread
 from turntale import Action, Choice, Event, Option, Seat, Table, player
@@ -10,16 +12,19 @@ class RoleTaken(Event[Spread], name="role_taken", mechanic=True):
     seat: Seat
 
     def apply(self, spread: Spread) -> None:
-        spread.roles += [None] * (self.role + 1 - len(spread.roles))
-        spread.roles[self.role] = self.seat
+        spread.roles += [[] for _ in range(self.role + 1 - len(spread.roles))]
+        spread.roles[self.role].append(self.seat)
 
     def tell(self, spread: Spread) -> str:
         return f"{player(self.seat)} plays {spread.plan().roles[self.role]}."
 
 
 def players_of(spread: Spread) -> list[tuple[str, Seat | None]]:
-    held = dict(enumerate(spread.roles))
-    return [(name, held.get(role)) for role, name in enumerate(spread.plan().roles)]
+    """List each role's name and its player. One who returns gets their role back."""
+    here = (
+        next((seat for seat in takers if seat in spread.seats), None) for takers in spread.roles
+    )
+    return list(zip_longest(spread.plan().roles, here))
 
 
 def hand_out(table: Table[Spread]) -> None:
@@ -30,7 +35,7 @@ def hand_out(table: Table[Spread]) -> None:
 
 def welcome(table: Table[Spread], seat: Seat) -> None:
     spare = [role for role, (_, held) in enumerate(players_of(table.state)) if held is None]
-    if spare and seat not in table.state.roles:
+    if spare and not any(seat in takers for takers in table.state.roles):
         table.record(RoleTaken(role=spare[0], seat=seat))
 
 
@@ -45,13 +50,13 @@ def tell_each(table: Table[Spread], cards: list[Card]) -> None:
 
 def told_to(spread: Spread, seat: Seat, card: Card) -> list[str]:
     roles = zip(players_of(spread), card.roles, strict=False)
-    has_several = spread.roles.count(seat) > 1
-    return [f"{name}: " * has_several + text for (name, by), text in roles if by == seat and text]
+    own = [(name, text) for (name, by), text in roles if by == seat]
+    return [f"{name}: " * (len(own) > 1) + text for name, text in own if text]
 
 
 def _to_take(spread: Spread, seat: Seat) -> Choice[str]:
     roles = enumerate(players_of(spread), 1)
-    spare = [Option(str(n), name) for n, (name, held) in roles if held not in spread.seats]
+    spare = [Option(str(n), name) for n, (name, held) in roles if held is None]
     return Choice("role", "Which role do you play as well?", spare)
 
 

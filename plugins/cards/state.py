@@ -54,7 +54,10 @@ class Spread(State):
     """Those who answered last."""
     answered: int = 0
     secrets: list[Secret] = []
-    roles: list[Seat | None] = []
+    had: list[Seat] = []
+    """Those who have had a turn in this deck, once for each."""
+    roles: list[list[Seat]] = []
+    """For each role, those who have taken it. The first who is at the table plays it."""
     counters: list[Counter] = []
     lists: list[Entries] = []
     playing_cards: Deck = Deck()
@@ -111,9 +114,10 @@ class Answered(Event[Spread], name="answered", mechanic=True):
 class MovedOn(Event[Spread], name="moved_on", mechanic=True):
     place: int
     holder: Seat
+    had: list[Seat]
 
     def apply(self, spread: Spread) -> None:
-        spread.place, spread.holder = self.place, self.holder
+        spread.place, spread.holder, spread.had = self.place, self.holder, self.had
         spread.drawn_in, spread.showing = 0, []
 
 

@@ -13,20 +13,19 @@ _FIRST_CARDS = 3
 
 
 async def card(table: Table[Spread]) -> None:
-    if not table.state.holder:
-        _begin(table)
     spread, turn = table.state, table.state.turn()
-    holder = spread.whose_turn()
+    if not spread.holder:
+        _begin(table)
     if spread.drawn_in not in (0, table.turn):  # The last turn was skipped.
-        move_on(table, spread.place + 1, spread.after(spread.holder))
+        move_on(table, spread.place + 1, played_by=spread.holder)
     elif turn.way == Way.ANNOUNCE:
         await _announce(table)
-        move_on(table, spread.place + 1, holder)
+        move_on(table, spread.place + 1)
     else:
         found = await _find(table)
         roles.tell_each(table, [found])
-        next_holder = await _play(table, found)
-        move_on(table, spread.place + (not turn.repeats), next_holder or spread.whose_turn())
+        played_by = await _play(table, found)
+        move_on(table, spread.place + (not turn.repeats), played_by)
 
 
 def _begin(table: Table[Spread]) -> None:
@@ -38,18 +37,22 @@ def _begin(table: Table[Spread]) -> None:
     table.set(spread, "holder", spread.seats[0])
 
 
-def move_on(table: Table[Spread], place: int, holder: Seat) -> None:
-    """Go to the first turn from `place` on that can be played."""
-    spread, plan = table.state, table.state.plan()
-    for turn in plan.turns[place:]:
-        is_spent = turn.way == Way.DRAW and not spread.dealt.left(turn.piles[0].cards)
-        if turn.players <= len(spread.seats) and not is_spent:
-            break
-        place += 1
-    if spread.cut is not None and spread.cut <= place < plan.ending:
-        move_on(table, plan.ending, holder)
-    else:
-        table.record(MovedOn(place=place, holder=holder))
+def move_on(table: Table[Spread], place: int, played_by: Seat | None = None) -> None:
+    """Go to the first turn from `place` on that can be played, and say whose it is."""
+    spread, plan, left = table.state, table.state.plan(), table.state.turn()
+    first = spread.after(played_by) if played_by else spread.whose_turn()
+    in_order = sorted(spread.seats, key=lambda seat: seat < first)
+    so_far = [*spread.had, played_by] if played_by and left.each else spread.had
+    for number in range(place, len(plan.turns)):
+        if spread.cut is not None and spread.cut <= number < plan.ending:
+            continue
+        turn = plan.turns[number]
+        had = so_far if turn.deck == left.deck else []
+        due = [seat for seat in in_order if not turn.each or had.count(seat) < turn.each]
+        if due and (turn.way != Way.DRAW or spread.dealt.left(turn.piles[0].cards)):
+            table.record(MovedOn(place=number, holder=due[0], had=had))
+            return
+    table.record(MovedOn(place=len(plan.turns), holder=first, had=[]))
 
 
 def draw_entry(table: Table[Spread], pile: Pile, other_than: str = "") -> str:
@@ -80,15 +83,16 @@ async def _find(table: Table[Spread]) -> Card:
 
 
 async def _play(table: Table[Spread], found: Card) -> Seat | None:
-    """Return whose turn comes next, unless the card was nobody's turn."""
+    """Return whose turn it was, if it was one player's."""
     spread = table.state
     if found.who == Who.EVERYONE:
         await _ask_everyone(table, found)
     elif found.private:
         await _keep_secret(table, found, holder := spread.whose_turn())
-        return spread.after(holder)
+        return holder
     elif found.who in (Who.NOBODY, Who.NARRATOR):
-        await table.first((_everyone, _go_on))
+        if found.who == Who.NOBODY or _narrator_goes_on(spread):
+            await table.first((_everyone, _go_on))
         table.tell(face(spread), mechanic=found.who == Who.NOBODY)
     elif found.questions:
         table.tell(face(spread))
@@ -97,13 +101,20 @@ async def _play(table: Table[Spread], found: Card) -> Seat | None:
             prompt.facts = [(found.title, found.text)] * bool(found.text)
             reply = await table.first((Spread.whose_turn, prompt))
             _tell(table, question.text, reply.seat, reply.value)
-        return spread.after(reply.seat)
+        return reply.seat
     else:
         is_open = found.who == Who.ANYONE
         answer = await table.first((_everyone if is_open else Spread.whose_turn, _question))
         _tell(table, face(spread), answer.seat, answer.value)
-        return None if is_open else spread.after(answer.seat)
+        return None if is_open else answer.seat
     return None
+
+
+def _narrator_goes_on(spread: Spread) -> bool:
+    """A narrator's card needs no tap, unless another would follow at once."""
+    plan = spread.plan()
+    following = (id_ for turn in plan.turns[spread.place + 1 :][:1] for id_ in turn.piles[0].cards)
+    return any(plan.cards[id_].who == Who.NARRATOR for id_ in following)
 
 
 def _tell(table: Table[Spread], question: str, seat: Seat, answer: Words | None) -> None:
@@ -176,7 +187,8 @@ def _question(spread: Spread) -> Prompt[Words | None]:
     elif found.who == Who.ANYONE:
         rule = "Talk it over. Anyone can write the answer."
     elif spread.answered < _FIRST_CARDS:
-        rule = "You can also “Pass the card on”, “Set it aside” or “Ask a follow-up”."
+        others = " or “Pass the card on”, and others can “Ask a follow-up”"
+        rule = f"You can “Set it aside”{others * (len(spread.seats) > 1)}."
     prompt = Narration("answer", face(spread), help=_help(spread, rule), facts=extras.cast(spread))
     return prompt.optional() if found.roles else prompt
 

@@ -39,6 +39,7 @@ def _read(file: Document) -> Oracles:
         oracles = Oracles()
         for name, table in file.tables().items():
             oracles.add(Oracle(name=name, table=table))
+            file.notes.append(f"“{name}” has {len(table.entries)} entries, on a {table.dice}.")
     if not oracles.by_id:
         raise Refused("It has no tables to roll on.", "bad_file")
     return oracles
@@ -61,7 +62,7 @@ class Consultation(Model):
 
 def _to_ask(campaign: Campaign, seat: Seat) -> Form[Consultation]:
     oracles = TABLES.of(campaign)
-    options = [Option(id_, each.name, group=each.group) for id_, each in oracles.by_id.items()]
+    options = [Option(id_, id_, each.table.dice, each.group) for id_, each in oracles.by_id.items()]
     question = Text("question", "What do you want to know?", max_length=1000).optional()
     fields: list[Prompt[Any]] = [Choice("table", "Which table?", options), question]
     return Form("oracle", "Ask an oracle", Consultation, fields, help=oracles.credit)

@@ -57,7 +57,10 @@ async def play(table: Table[Campaign]) -> None:
     campaign = table.state
     if sealed.is_open(campaign, table.turn):
         await sealed.put(table)
-    elif order := _in_order(campaign):
+        return
+    if campaign.ballot:  # Its turn was skipped.
+        table.set(campaign, "ballot", None)
+    if order := _in_order(campaign):
         seat = _whose_turn(campaign, order, goes_on=campaign.asked_in not in (0, table.turn))
         table.record(TurnGiven(seat=seat, turn=table.turn))
         await table.together([seat], _YOUR_TURN)

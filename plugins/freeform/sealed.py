@@ -77,7 +77,7 @@ def _open(table: Table[Campaign], question: Words, choices: list[str]) -> None:
 
 def _ask(table: Table[Campaign], seat: Seat, question: Words) -> None:
     _open(table, question, [])
-    table.tell(question)
+    table.tell(f"Everyone answers in secret: {question}")
 
 
 def _call_vote(table: Table[Campaign], seat: Seat, given: dict[str, Any]) -> None:
@@ -100,8 +100,7 @@ def _to_reveal(campaign: Campaign, seat: Seat) -> Confirm | None:
 
 
 def _reveal(table: Table[Campaign], seat: Seat, _: bool) -> None:
-    if not table.state.ballot or not is_open(table.state, table.turn):
-        raise Refused("No sealed question is open.")
+    assert table.state.ballot is not None
     table.tell(f"{player(seat)} stops waiting for the rest.", mechanic=True)
     table.set(table.state.ballot, "closed", True)
 

@@ -167,7 +167,8 @@ def _removable(campaign: Campaign) -> list[Option[str]]:
         group = page.name if isinstance(page, Character) else ""
         options += [Option(f"p{place}", group, "The whole character", group)] * bool(group)
         for n, each in enumerate(page.things()):
-            options.append(Option(f"p{place}.{n}", each.title, group=group))
+            label = f"{each.title} ({group})" if group else each.title
+            options.append(Option(f"p{place}.{n}", label, group=group))
     return options
 
 

@@ -1,6 +1,5 @@
 """Oracle tables, whatever kind of file they came from."""
 
-import re
 from itertools import count
 from typing import Any
 
@@ -37,9 +36,9 @@ class Oracles(Model):
     credit: str = ""
 
     def add(self, oracle: Oracle, source: str = "") -> None:
-        """An id is made from the name, so that typing part of either finds the same table."""
-        name = re.sub(r"\W+", "_", oracle.name.casefold()).strip("_") or "table"
-        ids = (f"{name}_{n}" if n > 1 else name for n in count(1))
+        """Its id is its name, with a number if another has that."""
+        name = oracle.name or "Table"
+        ids = (f"{name} {n}" if n > 1 else name for n in count(1))
         self.by_id[next(id_ for id_ in ids if id_ not in self.by_id)] = oracle
         if source:
             self.by_source[source] = oracle

@@ -15,6 +15,10 @@ _CROSSINGS = {"rolled", "drew", "answers_revealed", "words_revealed"}
 _CHANGE_PROMPTS = ("answer", "act", "restart", "timeout", "undo", "redo")
 _SUFFIX = re.compile(r"~\d+")
 
+_ENDLESS = ("pilgrim", "freeform")
+_ACTIONS = {"risk": "I jump.", "follow_up": "Why?", "aside": True, "secret_roll": "d6", "draw": 1}
+_ACTIONS |= {"clock": "Doom", "ask": "Well?"}
+
 
 def seed_everything(monkeypatch, seed):
     """Return a generator that also supplies forks' seeds and stand-ins' choices, so runs repeat."""
@@ -169,8 +173,9 @@ class Run:
     def act(self):
         """Begin an action, which may then stay half played through whatever comes next."""
         seat = self._someone()
-        if "risk" in [action.id for action in self.session.status(seat).actions]:
-            self._attempt(requests.Act(as_=seat, action="risk", value="I jump."))
+        if known := [each.id for each in self.session.status(seat).actions if each.id in _ACTIONS]:
+            action = self.random.choice(known) if known[1:] else known[0]
+            self._attempt(requests.Act(as_=seat, action=action, value=_ACTIONS[action]))
 
     def set(self):
         seat = self._someone()
@@ -282,7 +287,7 @@ class Run:
         """Play to the end, go all the way back and forth again, and check every session."""
         if self.model.paused:
             self.pause()
-        for _ in range(20 if self.session.status().game == "pilgrim" else 20_000):  # It has no end.
+        for _ in range(20 if self.session.status().game in _ENDLESS else 20_000):
             if self._over():
                 break
             self._played(self.session.play_on())

@@ -20,11 +20,12 @@ def counted(state):
 
 
 async def talk_it_over(table):
-    notes, began_with = table.state.notes, len(table.state.notes)
+    began_with = len(table.state.notes)
+    held = table.state.notes if table.turn == 2 else []
     await table.sealed(lambda state: state.seats, WORD)
-    midway = len(notes)
+    midway = len(held), len(table.state.notes)
     count = await table.ask(table.state.seats[0], counted)
-    note(table, (began_with, midway, len(notes), count, table.draw(range(100))))
+    note(table, (began_with, midway, len(held), count, table.draw(range(100))))
 
 
 async def ponder(table, seat, _):
@@ -91,7 +92,11 @@ def after_many(store, moves, *, over=False):
         session.answer("Ana", "first")
         session.act("Bo", "ponder", True)
     for number in range(moves):
-        if over or number % 3:
+        if not over and number % 20 in (1, 11):
+            session.make(
+                requests.Join(player="Cy") if number % 20 == 1 else requests.Leave(as_="Cy")
+            )
+        elif over or number % 3:
             session.say("Ana", "Hm.", ooc=over or number % 2 == 0)
         else:
             session.act("Ana", "scribble", True)

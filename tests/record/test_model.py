@@ -14,6 +14,7 @@ from turntale.sessions import Catalog, Store
 
 CATALOG = Catalog([parlour, example("night_ferry"), example("pilgrim")])
 ALSO_MADE = {"night_ferry": {"join", "leave", "timeout"}, "pilgrim": {"act", "set"}}
+ALSO_MADE |= {"cards": {"act", "join"}, "freeform": {"act", "join"}}
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("TURNTALE_SEEDS", "1"))))

@@ -22,7 +22,7 @@ from turntale._rules.hooks import PluginHooks
 from turntale.sessions import Catalog
 from turntale.testing import Playtest
 
-BUNDLED = ["freeplayer", "mymf", "shooting_moon"]
+BUNDLED = ["cards", "freeform", "freeplayer", "mymf", "shooting_moon"]
 ADDED_FIELDS = {("rolled", "fate"), ("rolled", "result"), ("drew", "what")}
 HANDED_OUT = (turntale.Table, turntale.sessions.Session)  # Only Turntale constructs these.
 
@@ -165,7 +165,7 @@ def _keys_in_play(game):
     """Yield the keys that come up in seeded games, which include those that the code works out."""
     for seed in range(4):
         play = Playtest(game, 3, seed=seed)
-        while not play.over:
+        while not (play.over or (game == "freeform" and play.session.move > 300)):
             for prompt in play.prompts:
                 yield from (each.key for each in (prompt, *prompt.fields))
             play.session.play_on()

@@ -32,7 +32,8 @@ def report(
     if json or run.json:
         print_ok({"error": told | place}, ok=False)
     else:
-        field = f" (in the field {told['field']})" if "field" in told else ""
+        is_in_form = "field" in told and error.code != "bad_file"
+        field = f" (in the field {told['field']})" if is_in_form else ""
         print_note(f"Error: {told['message']}{field}")
     if is_fault:
         return FAULT

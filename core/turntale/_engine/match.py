@@ -15,11 +15,12 @@ from typing import Any
 
 from msgspec import Raw
 
+from turntale._engine.holding import holds_any
 from turntale._engine.recorder import Recorder
-from turntale._engine.records import Detour, Snapshot, StoredEvent
+from turntale._engine.records import Detour, Snapshot, StoredEvent, encode
 from turntale._engine.rulebook import Rules
 from turntale._engine.scripts import RunningScript
-from turntale._engine.stretches import Stretch, overwritten
+from turntale._engine.stretches import Stretch
 from turntale._rules import limits
 from turntale._rules.actions import Action
 from turntale._rules.asking import Question, Questions, Resumption, SeatIsEmpty
@@ -33,6 +34,7 @@ from turntale._rules.paths import models_in
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.table import Table
 from turntale._rules.views import Block
+from turntale._rules.words import player
 
 
 class TurnFailed(Fault):
@@ -99,18 +101,26 @@ class Match(Recorder):
         self.stretches = [*(each for each in self.stretches if each.after < after), stretch]
         return True
 
-    def pass_over(self, stretch: Stretch) -> None:
-        """Go from the start of a stretch to its end."""
-        overwritten(self.state, self._codec.load_state(bytes(stretch.state)))
-        self._chances = dict(stretch.chances)
-        self.stretches.append(stretch)
+    def pass_over(self, stretch: Stretch) -> bool:
+        """Go from the start of a stretch to its end, unless a script holds what it changed."""
         for script in self._actions:
             if script.action not in stretch.actions:
                 script.close()
         self._actions = [each for each in self._actions if each.coroutine]
-        for script in self._script, *self._actions:
-            script.renew_prompts(self.state)
+        state, after = self.state, self._codec.load_state(bytes(stretch.state))
+        fields = ((f, getattr(state, f), getattr(after, f)) for f in state.__struct_fields__)
+        changed = {name: (old, new) for name, old, new in fields if encode(old) != encode(new)}
+        scripts = [each for each in (self._script, *self._actions) if each.coroutine]
+        olds = (old for old, _ in changed.values())
+        if holds_any((each.coroutine for each in scripts), olds, besides=(state, self)):
+            return False
+        for name, (_, new) in changed.items():
+            setattr(state, name, new)
+        self._chances = dict(stretch.chances)
+        self.stretches.append(stretch)
+        self._look_again(None)
         self._gather_questions()
+        return True
 
     def end_at(self, move: int, stretches: list[Stretch]) -> None:
         """Take it that the game ended in this move."""
@@ -242,7 +252,7 @@ class Match(Recorder):
         self._running, old = script, script.questions if resumed is None else ()
         recorded = len(self._events)
         script.resume(resumed, self._move)
-        if resumed is not None or script.questions != old or len(self._events) != recorded:
+        if resumed is not None or len(self._events) != recorded or not script.polls_as(old):
             script.moved_at = self._move
         if script.was_deserted and not script.private:
             what = "An action" if script.action else "The turn"
@@ -289,6 +299,8 @@ class Match(Recorder):
         self.mismatch, self.halted = "", False
         whole_phase = bool(self.detour and self.detour.leave_phase)
         for script in self._actions:
+            told = f"An action of {player(script.seat)}'s was half played, and is dropped."
+            self.record_as(Told(), None, told, True)
             script.close()
         self._actions, self.stretches = [], []
         for _ in range(limits.TURNS_IN_A_MOVE):

@@ -195,8 +195,9 @@ def _replay_turn(
             _expect(match, replace(first, events=first.events[start + 1 :]), match.resume, turn)
         else:
             replay(match, move)
-        if move.move in following:
-            guarded(match.rules.book.game.id, match.pass_over, following[move.move])
+        stretch = following.get(move.move)
+        if stretch and not guarded(match.rules.book.game.id, match.pass_over, stretch):
+            raise ReplayMismatch(stretch.to, "a script holds a part of the state that has changed")
 
 
 def replay(match: Match, move: Move) -> None:

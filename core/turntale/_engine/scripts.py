@@ -20,7 +20,7 @@ class RunningScript:
         """None once it has finished."""
         self.questions: Questions = ()
         self.moved_at = action
-        """The last move that took it further, or changed whom it asks."""
+        """The last move that took it further."""
         self.was_deserted = False
         """It ended because it needed someone who has left."""
         self.then_skip: bool | None = None
@@ -50,6 +50,10 @@ class RunningScript:
         before, self.questions = self.questions, questions
         if before and before != (resumed,):
             _carry_ids([each for each in before if each.id and not each.move], questions)
+
+    def polls_as(self, before: Questions) -> bool:
+        """Say whether it waits where it did, though perhaps for other seats."""
+        return bool(before) and {q.poll for q in self.questions} == {q.poll for q in before}
 
     def close(self) -> None:
         if self.coroutine:

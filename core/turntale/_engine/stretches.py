@@ -6,7 +6,6 @@ mid-turn holds the state at the end of each long stretch of those, and replay pa
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
@@ -46,21 +45,3 @@ def unpacked(snapshot: Snapshot) -> tuple[Snapshot, list[Stretch]]:
         return snapshot, []
     found = msgspec.json.decode(snapshot.state, type=_Packed)
     return Snapshot(found.move, found.event, bytes(found.state)), found.stretches
-
-
-def overwritten(old: Any, new: Any) -> Any:
-    """Return the value `new`, in the objects of `old` where they fit. Scripts may hold those."""
-    if type(old) is not type(new):
-        return new
-    if isinstance(old, Struct) and not old.__struct_config__.frozen:
-        for name in old.__struct_fields__:
-            setattr(old, name, overwritten(getattr(old, name), getattr(new, name)))
-    elif isinstance(old, list):
-        old[:] = [*map(overwritten, old, new), *new[len(old) :]]
-    elif isinstance(old, dict):
-        merged = {key: overwritten(old.get(key), each) for key, each in new.items()}
-        old.clear()
-        old.update(merged)
-    else:
-        return new
-    return old

@@ -1,6 +1,9 @@
 """A session as it stood after one move."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 import msgspec
 
@@ -78,22 +81,25 @@ class SessionState:
             self.settings.seed_at,
             partial(history.bodies, line),
         )
-        if snapshot := self._snapshot(line):
-            try:
+        for snapshot in self._snapshots(line):
+            # A snapshot is only a cache, so the log gets the last word.
+            with suppress(Fault, Refused, IndexError, msgspec.DecodeError):
                 match = build(snapshot)
-            except (Fault, Refused, IndexError, msgspec.DecodeError):
-                pass  # A snapshot is only a cache, so the log gets the last word.
-            else:
                 if match.halted or not match.mismatch:
                     self.snapshot_move = unpacked(snapshot)[0].move
                     return match
         return build(None)
 
-    def _snapshot(self, line: LineOfPlay) -> Snapshot | None:
+    def _snapshots(self, line: LineOfPlay) -> Iterator[Snapshot]:
+        """Yield the newest on the line; and if that is in mid-turn, the one that it builds on."""
         if self.snapshots_every is None:
-            return None
+            return
         stored = self.history.storage.snapshots(self.history.id, self.rules.version, self.last.move)
-        return next((snapshot for snapshot in stored if snapshot.move in line), None)
+        for newest in islice((snapshot for snapshot in stored if snapshot.move in line), 1):
+            yield newest
+            with suppress(msgspec.DecodeError):
+                start, stretches = unpacked(newest)
+                yield from [start] * bool(stretches)
 
     def _adopt_ids(self, match: Match) -> None:
         """Give the replayed questions the ids that they were stored under."""

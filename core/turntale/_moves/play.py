@@ -175,7 +175,9 @@ def _act(
     move.seat, move.key, move.ruling = seat, action.id, isinstance(action, Ruling)
     prompt = guarded(game, action._offer, match.state, seat)
     if prompt is None:
-        raise Refused(f"The action {action.id} is not open to {seat} just now.", "not_available")
+        raise Refused(
+            f"The action {action.id} is not open to {player(seat)} just now.", "not_available"
+        )
     if action.private:
         move.secret, draft.audience = "private", (seat,)
     if reason is not None and isinstance(prompt, Form):

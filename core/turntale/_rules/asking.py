@@ -62,6 +62,8 @@ class Question(Struct, eq=False):
     value: Any = None
     move: int = 0
     """The move that answered it, once one has."""
+    poll: object = None
+    """What it shares with the other questions of the same call."""
 
     def reply(self) -> Reply[Any]:
         return Reply(self.seat, self.prompt.key, self.value)
@@ -84,13 +86,23 @@ class Attendance(Protocol):
 class Poll:
     """A prompt that is put to some seats. If a function of state names them, they can change."""
 
-    __slots__ = ("_aside", "_asked", "_seats", "_secrecy", "_table", "presumed", "questions")
+    __slots__ = (
+        "_aside",
+        "_asked",
+        "_mark",
+        "_seats",
+        "_secrecy",
+        "_table",
+        "presumed",
+        "questions",
+    )
 
     def __init__(
         self, table: Attendance, seats: Any, asked: Any, secrecy: Secrecy = "", aside: bool = False
     ) -> None:
         self.questions: dict[Seat, Question] = {}
         self.presumed: Iterable[Seat] = ()
+        self._mark = object()
         self._seats = seats if callable(seats) else each_of(seats)
         self._table, self._asked, self._secrecy, self._aside = table, asked, secrecy, aside
 
@@ -124,7 +136,7 @@ class Poll:
         else:
             given = type(asked).__name__
             raise Misuse(f"ask with a prompt, such as Text(key, title), not a {given}")
-        question.presumed = seat in self.presumed
+        question.presumed, question.poll = seat in self.presumed, self._mark
         if self._secrecy == "sealed" and not isinstance(self._asked, Mapping):
             question.put_to_all = set(self._seats_now()) >= set(state.seats)
         return question

@@ -36,6 +36,9 @@ class Deck(Model):
     def discards(self) -> list[str]:
         return list(self.places.get(DISCARDS, ()))
 
+    def _holders(self) -> list[Seat]:
+        return sorted(self.places.keys() - {TOP, TABLE, DISCARDS})
+
     def _place_of(self, card: str, seat: Seat | None) -> str:
         """Find a card that is in play. Of two that are alike, it is the one that `seat` holds."""
         for place in (seat or TABLE, *self.places):

@@ -96,10 +96,7 @@ def _begins(name: str, prefix: str) -> bool:
 
 def labelled(id_: str, label: str = "") -> str:
     """Name a thing in a message, with its label when that says more than its id."""
-    if loose(label) in ("", loose(id_)):
-        return id_
-    is_made_from_label = loose(re.sub(r"\W", " ", label)) == loose(id_)
-    return label if is_made_from_label else f"{id_} ({label})"
+    return id_ if loose(label) in ("", loose(id_)) else f"{id_} ({label})"
 
 
 def pairs(flag: str, given: Iterable[str] | None) -> dict[str, str]:

@@ -78,8 +78,10 @@ def take_up(terminal: TerminalGame, place: object) -> Dialog | None:
 def _who_is_next(terminal: TerminalGame) -> Dialog:
     """Ask who goes next; or if no one here is awaited, say who is, and what can be done."""
     status, questions, bots = terminal.status, terminal.questions, terminal.bots
+    asked = {each.title for each in status.prompts if not (each.aside or each.meanwhile)}
+    common = asked.pop() if len(asked) == 1 else ""  # It is shown once, above the list.
     options = [
-        Option(str(place), described(status, offer, bots.seats))
+        Option(str(place), described(status, offer, bots.seats, common))
         for place, offer in enumerate(questions.offers, 1)
         if questions.awaited or offer.aside
     ]
@@ -97,8 +99,10 @@ def _who_is_next(terminal: TerminalGame) -> Dialog:
     elif bots.awaited(status):
         hint = "Enter lets the stand-in go on."
     prompt = PromptInfo(key=WHO_IS_NEXT, kind="choice", title=title, options=options)
-    theirs = {each.title for each in status.prompts if not each.aside}
-    prompt.help = theirs.pop() if len(theirs) == 1 and not (questions.awaited or invited) else ""
+    if common and questions.awaited and not is_open_scene:
+        prompt.title, prompt.help = common, f"{questions.awaited[0].prompt.help}\n{title}".strip()
+    elif not is_open_scene:
+        prompt.help = common
     prompt.optional = not questions.awaited and bool(bots.awaited(status))
     if is_open_scene:
         prompt.meanwhile = title

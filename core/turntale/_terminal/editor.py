@@ -38,7 +38,8 @@ class Editor:
             self._output.enable_cpr = False  # Not every terminal answers, and no menu needs it.
 
     def read(self, prompt: LinePrompt, news: Callable[[], bool]) -> str | None:
-        start = self._half_typed if prompt.carries_over(self.begun_at) else Document()
+        start = self._half_typed
+        prompt = prompt.going_on_from(self.begun_at) if start.text else prompt
         self._half_typed, self.begun_at = Document(), self.begun_at if start.text else prompt
         start = Document(prompt.recalled) if prompt.editing and not start.text else start
         self._history.listening = not prompt.secret

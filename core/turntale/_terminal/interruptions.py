@@ -41,7 +41,7 @@ def set_aside(
         raise Refused(f"Your words are kept for “{begun.field.title}”.", "stale_prompt")
     seat = seat or begun.question.seat or terminal.alone
     is_prose = begun.field.kind in ("text", "narration") or " " in words
-    if begun.question.secret or question.secret or not (is_prose and seat in terminal.here):
+    if not (is_prose and seat in terminal.here):
         raise Refused(closed, "stale_prompt")
     ways = [Option("say", "Add it to the story"), Option("ooc", "Say it out of character")]
     if question.seat == seat and question.asked.kind in ("text", "narration"):
@@ -53,5 +53,6 @@ def set_aside(
         elif way != "drop":
             terminal.note_made(terminal.session.say(seat or "", words, ooc=way == "ooc"))
 
-    title = f"What shall become of “{glimpse(words)}”?"
+    is_secret = begun.question.secret or question.secret
+    title = f"What shall become of {'the hidden line' if is_secret else f'“{glimpse(words)}”'}?"
     terminal.ask(menu(title, [*ways, Option("drop", "Drop it")], closed), use, seat)

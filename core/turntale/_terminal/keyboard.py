@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from turntale._terminal.slash import command_in, is_command
@@ -33,10 +33,10 @@ class LinePrompt:
     due: int = 0
     """When a time limit runs out, for a keyboard that can count down to it."""
 
-    def carries_over(self, old: "LinePrompt") -> bool:
-        """A half-typed secret may reappear only at a prompt that hides it as well."""
+    def going_on_from(self, old: "LinePrompt") -> "LinePrompt":
+        """Return the prompt at which a half-typed line is finished. A secret one stays hidden."""
         same = (old.name, True, old.unseen) == (self.name, self.secret, self.unseen)
-        return same or not old.secret
+        return self if same or not old.secret else replace(self, secret=True, unseen=True)
 
     def takes_paste(self, first_line: str) -> bool:
         """Say whether lines that arrive all at once are one passage, rather than typed ahead."""

@@ -25,12 +25,12 @@ def take(terminal: TerminalGame, question: Dialog, line: str) -> None:
         _command(terminal, line, has_changed)
         return
     seat, words = addressed(terminal, line)
-    if seat and is_command(words):
-        if commands.is_action(terminal, (typed := command_in(words))[0]):
-            act_at_once(terminal, *typed, seat)
+    name, *rest = (part.strip() for part in COLON.split(line, maxsplit=1))
+    if rest and is_command(rest[0]):
+        speaker = voices.speaker(terminal.session, terminal.status, name)
+        if whose := seat or (speaker and speaker.seat):
+            _command_of(terminal, whose, rest[0])
             return
-        message = f"Turn to them with /as {terminal.name(seat)}, and then give the command."
-        raise Refused(message, "malformed")
     if has_changed and line:
         interruptions.set_aside(terminal, begun, question, seat, words)
     elif question.prompt.key == PAUSE:
@@ -74,6 +74,18 @@ def _command(terminal: TerminalGame, line: str, has_changed: bool) -> None:
     elif (question := take_up(terminal, whole(name))) and words and not question.secret:
         question.is_meant = not question.prompt.aside
         _answer(terminal, question, words)
+
+
+def _command_of(terminal: TerminalGame, seat: str, line: str) -> None:
+    """Carry out `Ana: /roll 2d6`, and any other command that can be told whose it is."""
+    name, rest = command_in(line)
+    if commands.is_action(terminal, name):
+        act_at_once(terminal, name, rest, seat)
+    elif name in ("set", "say", "ooc", "act", "actions", "rulings"):
+        commands.run(terminal, f"/{name} {seat}: {rest}")
+    else:
+        message = f"Turn to them with /as {terminal.name(seat)}, and then give the command."
+        raise Refused(message, "malformed")
 
 
 def _is_spoken_in_character(terminal: TerminalGame, current: Dialog, line: str) -> bool:

@@ -119,8 +119,12 @@ def _without_prefills(prompt: PromptInfo) -> PromptInfo:
     return replace(prompt, prefill=None, prefill_id="", fields=fields)
 
 
-def described(status: Status, offer: PromptInfo, bots: Collection[str] = ()) -> str:
-    """Say who may do what, in a line."""
+def described(
+    status: Status, offer: PromptInfo, bots: Collection[str] = (), known: str = ""
+) -> str:
+    """Say who may do what, in a line; or if its title is `known`, just who."""
     who = named(status, offer.seat)[0] + "'s stand-in" * (offer.seat in bots)
+    if known and offer.title == known:
+        return who
     may = " may" * (offer.aside or bool(offer.meanwhile))
     return f"{who}{may}: {offer.title or 'a private question'}"

@@ -35,7 +35,8 @@ class PlainKeyboard:
         self._after_return = False
 
     def read(self, prompt: LinePrompt, news: Callable[[], bool]) -> str | None:
-        kept = self._line if prompt.carries_over(self.begun_at) else ""
+        kept = self._line
+        prompt = prompt.going_on_from(self.begun_at) if kept else prompt
         self._line, self._prompt = "", prompt
         with self._input.raw_mode():
             try:

@@ -56,6 +56,9 @@ def show(terminal: TerminalGame, question: Dialog, *, scrolled: bool) -> None:
         (whole, question.asked, question.prose, question.asks_all),
     )
     same_question = isinstance(before, tuple) and before[0] == whole
+    is_open_scene = question.prompt.key == WHO_IS_NEXT and bool(question.prompt.meanwhile)
+    if before == terminal.shown and is_open_scene:
+        return  # Everyone knows that they may write.
     if before != terminal.shown or (scrolled and question.hint is not None):
         page.gap()
         if not same_question:

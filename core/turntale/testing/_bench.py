@@ -1,7 +1,7 @@
 """What every table in memory is set with: a game, some house rules and made-up players."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cache
 from os import PathLike, fspath
@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 from msgspec.structs import replace
 
+from turntale._history.files import read_file
 from turntale._paths import expanded
 from turntale._plugins.plugin import identify
 from turntale._rules.errors import Fault
@@ -55,6 +56,12 @@ class Bench:
         self.house_rules = [self.registry.house_rule_id(self.info.id, name) for name in names]
         self.rules = self.registry.rules(self.info.id, self.house_rules)
         self.sizes = range(self.info.min_players, self.info.max_players + 1)
+
+    def notes_on_files(self) -> Iterator[str]:
+        for file in self.rules.book.game.files:
+            if path := self.files.get(file.key):
+                file._parsed(document := read_file(path, file.key))
+                yield from document.notes
 
     def is_long_enough(self, moves: int) -> bool:
         return self.rules.book.game.open_ended and moves >= OPEN_ENDED_MOVES

@@ -23,9 +23,10 @@ def read(file: Document) -> Sheet:
     sheet = sheet_in(file)
     sheet.layouts = inference.layouts_of(sheet)
     if len(sheet.layouts) == 1:
-        file.notes += plan_of(sheet, Layout.AUTO).notes
+        plan = plan_of(sheet, Layout.AUTO)
+        file.notes += [*plan.notes, _summary(sheet.layouts[0], plan)]
     else:
-        settle = f"To settle it, add a row that reads: option, layout, {sheet.layouts[0]}."
+        settle = "To settle it, add a row of three cells: option, layout, and the right name."
         file.notes.append(f"Its layout could be {_either(sheet)}, so players are asked. {settle}")
     sheet.problems.refuse_if_any()
     return sheet
@@ -49,6 +50,19 @@ def plan_of(sheet: Sheet, layout: Layout) -> Plan:
         sheet.problems.refuse_if_any()
         raise Refused("It has no cards. Write a prompt in each row.", "bad_file")
     return plan
+
+
+def _summary(layout: Layout, plan: Plan) -> str:
+    chapters = list(dict.fromkeys(turn.chapter for turn in plan.turns))
+    minutes, seconds = divmod(sum(turn.seconds for turn in plan.turns), 60)
+    facts = {
+        "Cards": len(plan.cards),
+        "Private": sum(card.private for card in plan.cards.values()),
+        "Roles": ", ".join(plan.roles),
+        "Length": f"{minutes} min {seconds} s" * bool(minutes or seconds),
+        "Chapters": "; ".join(chapters[:12]) + "; …" * (len(chapters) > 12),
+    }
+    return " ".join([f"Layout: {layout}.", *(f"{k}: {v}." for k, v in facts.items() if v)])
 
 
 def _either(sheet: Sheet) -> str:

@@ -38,7 +38,7 @@ def without_fillers(row: Row) -> Row:
 
 def word(cell: str) -> str:
     """Reduce a name to the form in which case, spaces and punctuation do not count."""
-    return re.sub(r"[\s_:?*'’-]", "", unicodedata.normalize("NFKC", cell).casefold())
+    return re.sub(r"[\s_:?*.'’-]", "", unicodedata.normalize("NFKC", cell).casefold())
 
 
 def text_and_help(cell: str) -> tuple[str, str]:

@@ -1,6 +1,5 @@
 """Decks that are played one after another, as in the shuffled layout and the plain one."""
 
-import math
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -83,14 +82,16 @@ def of_stacks(stacks: list[Stack], sheet: Sheet, *, last_deck_is_ending: bool) -
         count = None if not deck and not loose else next(counts, None)
         count = count if stack.drawn is None else stack.drawn
         most = len(loose) if count is None else count * (MOST_PLAYERS if stack.each else 1)
+        if count and len(loose) < count * (1 + stack.each):
+            enough = f"{count} each for two players" if stack.each else count
+            plan.notes.append(f"“{stack.name}” has {len(loose)} cards to draw, not {enough}.")
         drawn = 0
         for card in stack.cards * (count != 0):
             if not _is_drawn(card) or (len(loose) == 1 and not card.private):
                 plan.read(card, stack.name, deck)
             elif (drawn := drawn + 1) <= most:
-                players = math.ceil(drawn / count) if count and stack.each else 0
                 turn = Turn(chapter=stack.name, deck=deck, way=Way.DRAW, piles=[pile])
-                plan.turns.append(replace(turn, players=players))
+                plan.turns.append(replace(turn, each=(count or 0) * stack.each))
     if not last_deck_is_ending:
         plan.ending = max(len(plan.turns) - 1, 0)
     plan.cuts = _cuts(plan, sheet.options.last_card_at)
@@ -113,5 +114,5 @@ def _cuts(plan: Plan, last_card_at: float) -> list[int]:
 
 def unused_columns(sheet: Sheet, first: int, rows: list[Row] | None = None) -> list[str]:
     wide = [row for row in (sheet.rows if rows is None else rows) if len(row.cells) > first]
-    more = f", and so is the like in {len(wide) - 1} more rows" * (len(wide) > 1)
-    return [f"{row.at(len(row.cells) - 1)} is ignored in this layout{more}." for row in wide[:1]]
+    more = f" So are cells in {len(wide) - 1} more of its rows." * (len(wide) > 1)
+    return [f"{row.at(len(row.cells) - 1)} is ignored in this layout.{more}" for row in wide[:1]]

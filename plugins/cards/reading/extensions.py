@@ -88,7 +88,9 @@ def _named(settings: Settings, name: str, example: str) -> list[tuple[str, Any]]
 def _counters(settings: Settings) -> Iterator[Extra]:
     example, first = '[{"name": "Food", "value": 3}]', _extra(settings, "plusMinus", "").first
     if (named := _named(settings, "plusMinus", example)) is None:
-        typed = map(_COUNTER.fullmatch, map(line, _texts(settings.listed("plusMinus"))))
+        typed = map(
+            _COUNTER.fullmatch, map(line, _texts(settings.text("plusMinus").replace(";", ",")))
+        )
         named = [(each[1] or "Counter", each[2]) for each in typed if each]
     for title, given in named:
         if (value := number(str(given or 0))) is None:
@@ -99,12 +101,12 @@ def _counters(settings: Settings) -> Iterator[Extra]:
 def _lists(settings: Settings) -> Iterator[Extra]:
     single = _extra(settings, "editableList", "A list")
     if settings.has("editableList") or settings.has("editableListTitle"):
-        single.texts = _texts(settings.listed("editableList"))
+        single.texts = _texts(settings.text("editableList"))
         yield single
     name, example = "multiEditableLists", '[{"name": "Allies", "value": ["Ira"]}]'
     first = _extra(settings, name, "").first
     if (named := _named(settings, name, example)) is None:
-        named = [(title, []) for title in _texts(settings.listed(name))]
+        named = [(title, []) for title in _texts(settings.text(name))]
     yield from (Extra(title=title, first=first, texts=_texts(value)) for title, value in named)
     heading = line(settings.text("journalUpperText")) or "Journal"
     if journal := _switched_on(settings, "journalEntries", heading, "journal"):
@@ -132,7 +134,7 @@ def _interrupts(settings: Settings) -> Iterator[Extra]:
 def _coin(settings: Settings) -> Extra | None:
     label = line(settings.text("coinflipButtonLabel"))
     if coin := _switched_on(settings, "coinflip", label):
-        sides = _texts(settings.listed("coinflip"))
+        sides = _texts(settings.text("coinflip"))
         coin.texts = sides if len(sides) > 1 else ["heads", "tails"]
     return coin
 
@@ -142,7 +144,7 @@ def _playing_cards(settings: Settings) -> Extra | None:
     if deck := _switched_on(settings, name, ""):
         given = settings.json(name, example)
         own = given.get("fullDeck") if isinstance(given, dict) else given
-        if given is None and truth(settings.text(name)) is None and "," in settings.listed(name):
-            own = settings.listed(name)
+        if given is None and truth(settings.text(name)) is None and "," in settings.text(name):
+            own = settings.text(name)
         deck.texts = [*map(line, _texts(own))] or list(PlayingCards.STANDARD)
     return deck

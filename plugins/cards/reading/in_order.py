@@ -17,6 +17,9 @@ _START = Card(id="start", text="The clock starts when you go on.", who=Who.NOBOD
 
 def secrets(sheet: Sheet) -> Plan:
     plan, places = _with_roles(sheet)
+    if not places:
+        message = "This layout needs a column for each role, from column C on."
+        raise Refused(message, "bad_file", field="layout")
     for deck, rows in sheet.by_number().items():
         for row in rows:
             (text, help), roles = text_and_help(row[1]), [plain_text(row[n]) for n in places]
@@ -41,7 +44,9 @@ def timed(sheet: Sheet) -> Plan:
             roles = [text * (truth(row[n]) is not False) for n in places]
             public = text * all(roles)
             cards.append(Card(id=str(row.number), text=public, roles=[] if public else roles))
-            plan.notes += [f"{row.at()} is for no role, so nobody gets it."] * (not any(roles))
+            plan.notes += [f"{row.at()} is for no role, so nobody gets it."] * (
+                not public and not any(roles)
+            )
         seconds = min(then - now, _LONGEST_WAIT)
         turn = Turn(chapter="The story", deck=0, way=Way.ANNOUNCE, piles=[plan.pile(cards)])
         plan.turns.append(replace(turn, seconds=seconds))
@@ -83,9 +88,6 @@ def _with_roles(sheet: Sheet) -> tuple[Plan, list[int]]:
     """Return an empty plan with its roles, and the column of each."""
     every = range(_FIRST_ROLE, max(sheet.width(), len(sheet.header.cells)))
     places = [n for n in every if sheet.header[n] or any(row[n] for row in sheet.rows)]
-    if not places:
-        message = "This layout needs a column for each role, from column C on."
-        raise Refused(message, "bad_file", field="layout")
     roles = [line(sheet.header[n]) or f"Role {nth}" for nth, n in enumerate(places, 1)]
     return Plan(roles=roles), places
 

@@ -6,11 +6,14 @@ from cards.plan import Layout
 from cards.reading.cells import asks, truth
 from cards.reading.sheet import Sheet
 
-_HEADER_WORDS = {
-    Layout.MONSTER: r"subtitle|question.*detail",
-    Layout.SECRETS: r"public|\b(player|role)\b",
-    Layout.SHUFFLED: r"\b(back|reverse)\b",
+_HEADERS = {
+    Layout.MONSTER: r".*(subtitle|question.*detail).*",
+    Layout.SECRETS: r".*\b(public|player|role)\b.*",
+    Layout.TIMED: r"[^|]*\b(seconds?|time)\b.*",
+    Layout.SHUFFLED: r"[^|]*\|[^|]*(heading|header|title).*|.*\|(card )?back( of( the)? card)?",
 }
+"""What each layout's header is like, with a bar between its cells."""
+_TEXT = re.compile(r"text|prompt|body|question|card|content|word|description", re.IGNORECASE)
 _MONSTER_WIDTHS = range(4, 8)
 
 
@@ -19,9 +22,13 @@ def layouts_of(sheet: Sheet) -> list[Layout]:
         return [sheet.options.layout]
     if not sheet.is_numbered:
         return [Layout.PLAIN]
+    header = "|".join(sheet.header.cells).casefold()
+    named = [layout for layout, words in _HEADERS.items() if re.fullmatch(words, header, re.S)]
+    if re.search(r"\bhex", header):
+        return [Layout.HEXFLOWER]
+    if sheet.width() == 2 and Layout.TIMED in named:
+        return [Layout.TIMED]
     possible = _of_columns(sheet) if _has_columns(sheet) else _of_rows(sheet)
-    header = " ".join(sheet.header.cells).casefold()
-    named = [layout for layout, words in _HEADER_WORDS.items() if re.search(words, header, re.S)]
     for hinted in sheet.options.hinted, named:
         possible = [layout for layout in possible if layout in hinted] or possible
     return possible
@@ -53,15 +60,16 @@ def _of_rows(sheet: Sheet) -> list[Layout]:
     marks = [cell for row in rows for cell in row.cells[2:] if cell]
     if marks and all(truth(cell) is not None for cell in marks):
         return [Layout.TIMED]
-    if width <= 3:
-        return [Layout.SHUFFLED]
-    has_repeats = len(sheet.by_number()) < len(rows)
+    largest = max(map(len, sheet.by_number().values()), default=0)
+    # Taking roles' columns for a card's would show their secrets, so that is never a guess.
+    names_a_role = bool(sheet.header[2]) and not _TEXT.search(sheet.header[2])
+    has_roles = (names_a_role and width > 2 and largest <= 2) or (width > 3 and largest == 1)
     has_questions = width in _MONSTER_WIDTHS and any(asks(row[3]) or row[4] for row in rows)
+    if largest > 1 and not has_roles and has_questions and any(asks(r[3]) and r[5] for r in rows):
+        return [Layout.MONSTER]
     possible = {
-        Layout.SHUFFLED: has_repeats or width == 4,
-        Layout.SECRETS: not has_repeats,
+        Layout.SHUFFLED: largest > 1 or width <= 4,
+        Layout.SECRETS: has_roles or (names_a_role and width > 3),
         Layout.MONSTER: has_questions,
     }
-    if has_repeats and has_questions and any(asks(row[3]) and row[5] for row in rows):
-        return [Layout.MONSTER]
     return [layout for layout, fits in possible.items() if fits]

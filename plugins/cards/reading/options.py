@@ -63,7 +63,9 @@ def _layout(settings: Settings) -> Layout | None:
 
 def _drawn(settings: Settings) -> list[int]:
     """A spreadsheet may have made the decimal 3.5 of "3,5"."""
-    counts = [each for each in re.split(r"[\s,;.']+", settings.listed("cardsDrawnPerDeck")) if each]
+    counts = [
+        each for each in re.split(r"[\s,;.']+", settings.numbers("cardsDrawnPerDeck")) if each
+    ]
     if all(re.fullmatch("[0-9]{1,6}", each) for each in counts):
         return [*map(int, counts)]
     settings.wrong("cardsDrawnPerDeck", "a number for each deck, such as 3,5,2,1")

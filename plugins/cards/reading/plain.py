@@ -1,6 +1,7 @@
 """Our own layout: one column of prompts, or more under plain headers."""
 
 import re
+from difflib import get_close_matches
 
 from cards.plan import Card, Plan, Who
 from cards.reading.cells import asks, line, number, quoted, text_and_help, truth, word
@@ -15,6 +16,8 @@ _WHO = {
     Who.NOBODY: ("nobody", "noone", "none", "instruction", "instructions"),
     Who.NARRATOR: ("narrator", "thenarrator", "story"),
 }
+_HEADERS = {name: name for name in ("deck", "title", "text", "private", "notes")}
+_HEADERS |= {"who": "who answers", "many": "how many"}
 _EACH = re.compile(r"(.+?)\s*(each|per player)?", re.IGNORECASE | re.DOTALL)
 _LONGEST_TITLE = 6
 
@@ -43,7 +46,7 @@ def plan(sheet: Sheet) -> Plan:
     made = of_stacks([s for s in stacks.values() if s.cards], sheet, last_deck_is_ending=True)
     filled = sorted({n for row in rows for n, cell in enumerate(row.cells) if cell})
     unknown = [n for n in filled if n not in columns.values()]
-    made.notes += notes + [_unknown_column(sheet.header, n) for n in unknown]
+    made.notes += notes + [_unknown_column(sheet, n) for n in unknown]
     return made
 
 
@@ -83,8 +86,8 @@ def _card(row: Row, cells: dict[str, str], usual: Who, sheet: Sheet) -> Card | N
     if (private := truth(cells.get("private", ""))) is None:
         message = f"Write yes or leave it empty, not {quoted(cells['private'])}."
         sheet.problems.add(row, sheet.columns["private"], message)
-    if private and who == Who.ANYONE:
-        message = "A card that anyone may answer cannot be private. Give it to one player."
+    if private and who in (Who.ANYONE, Who.NARRATOR):
+        message = "A private card is for one player, everyone or nobody to answer."
         sheet.problems.add(row, sheet.columns["private"], message)
     id_ = str(row.number)
     return Card(id=id_, title=title, text=text, help=help, who=who or usual, private=bool(private))
@@ -98,6 +101,17 @@ def _read_count(row: Row, cell: str, stack: Stack, sheet: Sheet) -> None:
             sheet.problems.add(row, sheet.columns["many"], message)
 
 
-def _unknown_column(header: Row, place: int) -> str:
-    known = "deck, title, text, who answers, private, how many and notes"
-    return f"{header.at(place)}: {quoted(header[place])} is ignored. The headers are {known}."
+def _unknown_column(sheet: Sheet, place: int) -> str:
+    """One that may be meant to keep cards private is a mistake, and not just ignored."""
+    header, cells = sheet.header, [row[place] for row in sheet.rows if row[place]]
+    missing = [name for key, name in _HEADERS.items() if key not in sheet.columns]
+    near = get_close_matches(header[place].casefold(), missing, 1, 0.75)
+    if not near and "private" in missing and all(truth(cell) is not None for cell in cells):
+        near = ["private"]
+    if near:
+        message = (
+            f"{quoted(header[place])} is no header. Did you mean {near[0]}? If not, use notes."
+        )
+        sheet.problems.add(header, place, message)
+    known = ", ".join(_HEADERS.values())
+    return f"{header.at(place)}: {quoted(header[place])} is ignored. The headers are: {known}."

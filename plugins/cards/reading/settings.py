@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import takewhile
 
 from cards.reading.cells import Problems, number, quoted, word
 from turntale import Row
@@ -21,6 +22,10 @@ _PLAIN_NAMES = {
     "reminder": "staticBoxContent",
     "reversiblecards": "reversableCards",
 }
+
+
+def is_plain_name(name: str) -> bool:
+    return word(name) in _PLAIN_NAMES
 
 
 class Settings:
@@ -48,10 +53,10 @@ class Settings:
         found = [self._rows[word(name)] for name in names if self.has(name)]
         return next((row[value] for row, _, value in found if row[value]), "")
 
-    def listed(self, name: str) -> str:
-        """Return a list that has commas, even if they have split it over several cells."""
+    def numbers(self, name: str) -> str:
+        """Return numbers that have commas, even if those have split them over several cells."""
         row, _, value = self._rows[word(name)] if self.has(name) else (Row(0, []), 0, 0)
-        return ",".join(row.cells[value:]) if word(row[0]) != "about" else row[value]
+        return ",".join([row[value], *takewhile(str.isdecimal, row.cells[value + 1 :])])
 
     def whole(self, *names: str) -> int | None:
         name = next((each for each in names if self.text(each)), "")

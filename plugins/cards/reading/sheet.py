@@ -1,13 +1,14 @@
 """Sorting a spreadsheet's rows into its header, its settings and its cards."""
 
 import re
+from difflib import get_close_matches
 from pathlib import PurePath
 
 from cards.plan import Layout
 from cards.reading.cells import Problems, line, number, quoted, without_fillers, word
 from cards.reading.extensions import Extras, extras_of
 from cards.reading.options import Options, options_of
-from cards.reading.settings import Settings
+from cards.reading.settings import Settings, is_plain_name
 from turntale import About, Document, Model, Row, plain_text
 
 _COLUMNS = {
@@ -17,11 +18,12 @@ _COLUMNS = {
     "who": ("whoanswers", "who"),
     "private": ("private", "secret"),
     "many": ("howmany",),
-    "notes": ("notes", "note", "#", "no.", "number", "id"),
+    "notes": ("notes", "note", "#", "no", "number", "id"),
 }
 """The headers of the plain layout, each with its other names."""
 _SETTING = ("option", "extension", "about")
 _DROPPED = re.compile(r"<(?:img|style|script|iframe|video|audio)\b|!\[.*\]\(", re.IGNORECASE)
+_ERROR = re.compile(r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|ERROR!)")
 _HEADER_WITHIN = 20
 
 
@@ -55,12 +57,21 @@ def sheet_in(file: Document) -> Sheet:
     rows, problems = _rows_of(file), Problems()
     header, columns = _plain_header(rows)
     where = [columns.get(name, n) for n, name in enumerate(("deck", "title", "text"))]
-    named, rest = [], []
-    for row in rows:
-        if word(row[0]) in _SETTING[:2] and row is not header:
+    named: list[tuple[Row, int, int]] = []
+    rest = []
+    for before, row in zip([None, *rows], rows, strict=False):
+        goes_on = named and named[-1][0] is before and not row[where[0]]
+        for place, cell in enumerate(row.cells):
+            if _ERROR.fullmatch(cell):
+                problems.add(row, place, f"{quoted(cell)} is what a broken formula leaves.")
+        if word(row[0]) in _SETTING[:2] and not (where[0] and "deck" in columns):
             named.append((row, 1, 2))
-        elif word(row[where[0]]) == _SETTING[2] and "title" in columns:
+        elif "title" in columns and (
+            word(row[where[0]]) in _SETTING or (goes_on and is_plain_name(row[where[1]]))
+        ):
             named.append((row, where[1], where[2]))
+        elif row[2] and (near := get_close_matches(word(row[0]), _SETTING[:2], 1, 0.8)):
+            problems.add(row, 0, f"{quoted(row[0])} is not a deck. Did you mean {near[0]}?")
         else:
             rest.append(row)
     if is_numbered := _is_numbered(rest, header, columns):
@@ -129,6 +140,8 @@ def _numbered(
 ) -> tuple[Row | None, list[Row]]:
     """Return the header, which is the widest row above the first card, and the cards."""
     first = next(place for place, row in enumerate(rows) if number(row[0]) is not None)
+    while first and _is_like_a_card(rows[first - 1], rows[first]):  # Its number has a slip in it.
+        first -= 1
     header = max(reversed(rows[:first]), key=lambda row: len(row.cells), default=None)
     notes += [_ignored(row, "is above the header") for row in rows[:first] if row is not header]
     cards = []
@@ -140,6 +153,11 @@ def _numbered(
         else:
             problems.add(row, 0, f"{quoted(row[0])} is not a number from 0, option or extension.")
     return header, cards
+
+
+def _is_like_a_card(row: Row, card: Row) -> bool:
+    is_filled_in = any(cell.endswith((".", "?", "!")) or cell.isdecimal() for cell in row.cells[1:])
+    return is_filled_in and len(row.cells) >= len(card.cells) and len(" ".join(row.cells)) > 25
 
 
 def _ignored(row: Row, why: str) -> str:

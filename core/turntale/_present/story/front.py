@@ -5,6 +5,8 @@ from msgspec import Struct
 from turntale._present.replies import Passage, SeatInfo, Status
 from turntale._printable import isolated
 
+_MOST_IN_THE_CAST = 3
+
 
 class TitlePage(Struct):
     title: str
@@ -27,7 +29,7 @@ def title_page(status: Status, seat: str | None, owner: bool) -> TitlePage:
     cast = [
         (
             ", then ".join(map(isolated, [*each.earlier, each.player])),
-            each.title + (f" ({_lead(each)})" if _lead(each) else ""),
+            each.title + _played(each),
         )
         for each in status.seats
     ]
@@ -38,6 +40,11 @@ def title_page(status: Status, seat: str | None, owner: bool) -> TitlePage:
 
 def _lead(seat: SeatInfo) -> str:
     return isolated(seat.characters[0]) if len(seat.characters) == 1 else ""
+
+
+def _played(seat: SeatInfo) -> str:
+    names = ", ".join(map(isolated, seat.characters))
+    return f" ({names})" if 0 < len(seat.characters) <= _MOST_IN_THE_CAST else ""
 
 
 def teller_of(passage: Passage) -> str:

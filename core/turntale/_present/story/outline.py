@@ -18,7 +18,8 @@ class Section(Struct):
 
 
 def outline(blocks: Iterable[Block]) -> list[Section]:
-    sections = map(_section, blocks)
+    """What has no heading comes first, since it would else fall under the one before it."""
+    sections = sorted(map(_section, blocks), key=lambda each: bool(each.title))
     return [each for each in sections if each.values or each.items or each.sections]
 
 

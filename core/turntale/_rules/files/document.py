@@ -39,7 +39,7 @@ class Document:
         if self.data.startswith((_ZIP, _OLD_OFFICE)):
             message = "It is not text. Save it as plain text, or an old XLS as XLSX."
             raise Refused(message, "bad_file")
-        text = _clean(_decoded(self.data))
+        text = _clean(_decoded(self.data, self.notes))
         return fenced[1] if (fenced := _FENCED.fullmatch(text)) else text  # As chats give a table.
 
     def rows(self, *columns: str, optional: Sequence[str] = ()) -> list[Row]:
@@ -114,7 +114,7 @@ def plain_text(markup: str) -> str:
     return _clean(text_of(markup))
 
 
-def _decoded(data: bytes) -> str:
+def _decoded(data: bytes, notes: list[str]) -> str:
     try:
         if b"\0" not in data.rstrip(b"\0") and not data.endswith(b"\n\0"):
             return data.decode()
@@ -124,9 +124,12 @@ def _decoded(data: bytes) -> str:
 
     try:
         found = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)
-        return data.decode(found["encoding"] or "")
+        text = data.decode(encoding := found["encoding"] or "")
     except (LookupError, UnicodeDecodeError):
         raise Refused("It cannot be read as text. Save it as UTF-8.", "bad_file") from None
+    guess = f"Its encoding is guessed to be {encoding}. If accents look wrong, save it as UTF-8."
+    notes += [guess] * (guess not in notes and not encoding.lower().startswith("utf"))
+    return text
 
 
 def _clean(text: str) -> str:

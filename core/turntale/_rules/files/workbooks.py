@@ -1,7 +1,7 @@
 """Reading XLSX and ODS files. A formula is never run: its cell has the value that was saved."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import BytesIO
 from xml.parsers import expat
 from zipfile import BadZipFile, ZipFile
@@ -22,6 +22,7 @@ _DAMAGED = (
     RuntimeError,
     EOFError,
 )
+_Cell = tuple[int, int]
 _ADDRESS = re.compile(r"([A-Za-z]*)(\d*)")
 
 
@@ -32,11 +33,22 @@ def sheets_of(data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
         book = CalamineWorkbook.from_filelike(BytesIO(data))
         for each in book.sheets_metadata:
             if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible:
-                rows = book.get_sheet_by_name(each.name).to_python(skip_empty_area=False)
-                yield each.name, [[_text(cell) for cell in row] for row in rows]
+                sheet = book.get_sheet_by_name(each.name)
+                rows = [[*map(_text, row)] for row in sheet.to_python(skip_empty_area=False)]
+                _fill_down(rows, sheet.merged_cell_ranges or ())
+                yield each.name, rows
     except _DAMAGED as error:
         message = "It is damaged, or is no spreadsheet. Save it again, as XLSX, ODS or CSV."
         raise Refused(message, "bad_file") from error
+
+
+def _fill_down(rows: list[list[str]], merged: Iterable[tuple[_Cell, _Cell]]) -> None:
+    """A cell that is merged down a column holds for each of those rows that has anything else."""
+    filled = [any(row) for row in rows]
+    for (top, column), (bottom, _) in merged:
+        for place in range(top + 1, min(bottom + 1, len(rows))):
+            if filled[place] and column < len(rows[place]):
+                rows[place][column] = rows[top][column]
 
 
 def _text(cell: object) -> str:

@@ -59,7 +59,7 @@ class PlayingCards(Generic[S]):
         deck = self._deck(state)
         if not any(deck.places.values()):
             return []
-        hands = ((player(seat), len(deck.hand(seat))) for seat in state.seats)
+        hands = ((player(seat), len(deck.hand(seat))) for seat in deck._holders())
         values = [("In the deck", str(self._left(state))), ("Face up", ", ".join(deck.hand()))]
         values += [(f"{name} holds", str(count)) for name, count in hands if count]
         blocks: list[Block] = [Fields("Playing cards", values)]

@@ -12,6 +12,8 @@ from turntale._rules.prompts.text import Text
 from turntale._rules.table import Table
 from turntale._rules.words import Words, player
 
+_MOST_THROWS = 10
+
 
 class _Roll(Model):
     dice: str
@@ -21,7 +23,7 @@ class _Roll(Model):
 _DICE = Text(
     "dice",
     "Which dice?",
-    help="Such as 2d6+1, d66, or 3d6kh2 to keep the highest two.",
+    help="Such as 2d6+1, d66, or 3d6kh2 to keep the highest two. A comma adds a second throw.",
     suggestions=["d6", "2d6", "d20", "d100", "4dF"],
     literal=True,
 )
@@ -46,4 +48,5 @@ async def _roll(secret: bool, table: Table[Any], seat: Seat, roll: _Roll) -> Non
     to = seat if secret else None
     if roll.why:
         table.tell(f"{player(seat)} rolls for this: {roll.why}", to=to, mechanic=True)
-    await table.throw(seat, roll.dice, to=to)
+    for dice in roll.dice.split(",", _MOST_THROWS - 1):
+        await table.throw(seat, dice.strip(), to=to)

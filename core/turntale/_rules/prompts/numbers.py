@@ -62,7 +62,9 @@ class Dice(Prompt[list[int]]):
         faces = re.findall(r"[^\s,;\[\]]+", normalised(str(raw))) if is_typed else raw
         if is_typed and self.sides < 10 and isinstance(faces, list) and len(faces) < self.count:
             faces = list("".join(faces))  # As in 65321.
-        return self._value([whole(face) for face in faces] if isinstance(faces, list) else raw)
+        read = [whole(face) for face in faces] if isinstance(faces, list) else raw
+        is_prose = is_typed and isinstance(read, list) and not any(type(n) is int for n in read)
+        return self._value(raw if is_prose else read)
 
     def _value(self, stored: Any) -> list[int]:
         if not (

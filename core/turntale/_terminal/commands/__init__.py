@@ -40,10 +40,11 @@ def _help(terminal: TerminalGame, _: str) -> None:
     for title, commands in _GROUPS.items():
         page.heading(title)
         draw_fields(page, [(f"/{each.usage}", each.help) for each in commands], 2)
-    game = terminal.session.about()
-    if actions := [each for each in (game.actions if game else ()) if not each.ruling]:
-        page.heading("This game's actions", "/actions lists those that are open now")
-        draw_fields(page, [(command_for(each.id), each.title) for each in actions], 2)
+    statuses = (terminal.session.status(seat, detail="outline") for seat in terminal.here)
+    titles = {action.id: action.title for status in statuses for action in status.actions}
+    if rows := [(command_for(id_), titles[id_]) for id_ in _actions(terminal) if id_ in titles]:
+        page.heading("In this game, just now")
+        draw_fields(page, rows, 2)
 
 
 _GROUPS = {

@@ -137,6 +137,7 @@ class _Exam:
             findings=findings,
             unchecked=unchecked,
             advice=list(self._advice),
+            notes=list(self._bench.notes_on_files()),
         )
 
     @contextmanager

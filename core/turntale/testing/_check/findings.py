@@ -52,8 +52,9 @@ class Report(Struct, kw_only=True):
     advice: list[str] = []
     """What is no flaw, but is seldom meant."""
     title: str = ""
-    """If a file was checked: its title, and what the game ignores in it or has had to guess."""
+    """That of the file, if it was a file that was checked."""
     notes: list[str] = []
+    """What the game ignores in the files that it was given, or has had to guess."""
 
     def lines(self) -> Iterator[str]:
         """Word the findings, and what could not be checked."""

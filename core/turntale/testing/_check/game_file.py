@@ -24,7 +24,7 @@ def examine_file(
     for other in others:
         report.games, report.moves = report.games + other.games, report.moves + other.moves
         report.findings += other.findings
-    report.title, report.notes = opened.game.title, opened.notes
+    report.title = opened.game.title
     return report
 
 
