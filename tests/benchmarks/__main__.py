@@ -4,9 +4,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import peers, scale, startup, tables
+from tests.benchmarks import campaign, peers, scale, startup, tables
 
-PARTS = {"peers": peers, "startup": startup, "scale": scale, "tables": tables}
+PARTS = {"peers": peers, "startup": startup, "scale": scale, "campaign": campaign, "tables": tables}
 
 names = sys.argv[1:] or list(PARTS)
 if not set(names) <= set(PARTS):

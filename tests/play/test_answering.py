@@ -26,7 +26,7 @@ def test_a_question_says_whose_it_is_where_the_game_stands_and_what_each_option_
 def test_when_several_may_answer_the_table_says_who_does(table, lines):
     table.new()
     out = table.pipe(*lines)
-    assert "Who goes next?\n  1. Ana: Name the mark\n  2. Bo: Name the mark\n" in out
+    assert "Name the mark\n  Who goes next?\n  1. Ana\n  2. Bo\n" in out
     assert "› Bo: Bo picks the mark: The Zoo" in out
 
 

@@ -22,7 +22,7 @@ def test_a_bot_leaves_a_shared_question_to_the_person_unless_invited(table):
 def test_a_bot_waits_while_a_person_could_cut_in(table):
     table.new("marked")
     out = table.pipe(args=["job", "--bot", "Ana"])
-    assert "Waiting for Ana.\n  1. Bo may: Walk away\n  Enter lets the stand-in go on." in out
+    assert "Waiting for Ana.\n  Lay the plan\n  1. Bo may: Walk away\n  Enter lets the" in out
     assert table.moves() == []
     table.pipe("", args=["job", "--bot", "Ana"])
     assert answered(table) == [("Ana", "plan")]

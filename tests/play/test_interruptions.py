@@ -162,3 +162,27 @@ def test_a_request_from_a_browser_is_shown_and_can_be_allowed(table):
     session.submit(requests.Undo(), "Bo")
     assert "Bo asks to take back a move." in table.pipe("/allow", args=["job", "--as", "Ana"])
     assert [(move.kind, move.player) for move in table.moves()] == [("undo", "Bo")]
+
+
+def test_words_outlast_a_sealed_question_that_comes_or_goes_while_they_are_typed(table, start):
+    session = table.new(game="freeform")
+    play = start()
+    begin(play, "Write what happens next.", "The well is dry")
+    session.act("Bo", "ask", "Who did it?")
+    play.ready("Who did it?")
+    play.type(" today.")
+    play.ready("What shall become of the hidden line?")
+    play.type("story")
+    play.ready("Who did it?")
+    play.press("I poisoned")
+    session.answer("Bo", "Not I.")
+    play.ready("Bo's answer is sealed")
+    session.act("Bo", "reveal")
+    play.ready("Write what happens next.")
+    play.type(" it.")
+    play.ready("What shall become of the hidden line?")
+    assert "poisoned" not in play.raw
+    play.type("story")
+    play.ready("Write what happens next.")
+    said = [each.words[0].text for each in table.moves() if each.kind == "say"]
+    assert said == ["The well is dry today.", "I poisoned it."]

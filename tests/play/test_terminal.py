@@ -91,7 +91,7 @@ def test_another_seats_moves_arrive_without_spoiling_a_half_typed_line(table):
     assert table.moves()[-1].value == "The Royal Mint"
 
 
-def test_a_half_typed_secret_is_dropped_when_its_question_goes(table):
+def test_a_command_half_typed_at_a_sealed_question_is_dropped_when_that_goes(table):
     session = table.new("planned")
     play = table.terminal("job", "--as", "Ana")
     play.asked("It is sealed")

@@ -154,7 +154,7 @@ def test_a_prompt_that_names_an_action_says_how_to_take_it(table):
     session = table.store.new("freeplayer", NAMES, name="job", setup="salt_road")
     session.answer("Bo", {"goal": "Free the mules", "plan": "At night."})
     session.answer("Ana", {"verdict": "concede"}, prompt="verdict")
-    assert "type /act advance" in table.pipe(args=["job", "--as", "Ana"])
+    assert "/advance: " in table.pipe(args=["job", "--as", "Ana"])
 
 
 def test_an_amendment_starts_from_the_old_text(table):

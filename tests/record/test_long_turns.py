@@ -119,7 +119,7 @@ def test_opening_reads_no_more_of_a_long_turn_than_of_a_short_one(tmp_path, monk
             read.clear()
             assert store.open("long").status(owner=True) == live
             totals.append(sum(read))
-    assert totals[1] < 1.2 * totals[0]
+    assert totals[1] <= totals[0] + 25  # Each join is read, since it names a player.
 
 
 def test_a_snapshot_in_mid_turn_that_lies_is_caught(tmp_path):

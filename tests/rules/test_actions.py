@@ -59,7 +59,7 @@ def test_an_action_is_only_for_its_seats_and_while_it_is_on_offer():
     with pytest.raises(Refused, match="It is for: b"):
         play.act("a", "once", "oak")
     play.act("b", "once", "oak")
-    with pytest.raises(Refused, match="not open to b"):
+    with pytest.raises(Refused, match="not open to Bo"):
         play.act("b", "once", "oak")
 
 

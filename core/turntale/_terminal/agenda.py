@@ -100,7 +100,7 @@ def _who_is_next(terminal: TerminalGame) -> Dialog:
         hint = "Enter lets the stand-in go on."
     prompt = PromptInfo(key=WHO_IS_NEXT, kind="choice", title=title, options=options)
     if common and questions.awaited and not is_open_scene:
-        prompt.title, prompt.help = common, f"{questions.awaited[0].prompt.help}\n{title}".strip()
+        prompt.title, prompt.help = common, f"{questions.awaited[0].prompt.help} {title}".strip()
     elif not is_open_scene:
         prompt.help = common
     prompt.optional = not questions.awaited and bool(bots.awaited(status))

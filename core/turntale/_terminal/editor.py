@@ -38,8 +38,8 @@ class Editor:
             self._output.enable_cpr = False  # Not every terminal answers, and no menu needs it.
 
     def read(self, prompt: LinePrompt, news: Callable[[], bool]) -> str | None:
-        start = self._half_typed
-        prompt = prompt.going_on_from(self.begun_at) if start.text else prompt
+        prompt, is_kept = prompt.going_on_from(self.begun_at, self._half_typed.text)
+        start = self._half_typed if is_kept else Document()
         self._half_typed, self.begun_at = Document(), self.begun_at if start.text else prompt
         start = Document(prompt.recalled) if prompt.editing and not start.text else start
         self._history.listening = not prompt.secret

@@ -33,10 +33,14 @@ class LinePrompt:
     due: int = 0
     """When a time limit runs out, for a keyboard that can count down to it."""
 
-    def going_on_from(self, old: "LinePrompt") -> "LinePrompt":
-        """Return the prompt at which a half-typed line is finished. A secret one stays hidden."""
+    def going_on_from(self, old: "LinePrompt", line: str) -> tuple["LinePrompt", bool]:
+        """Return the prompt for the rest of a line, and whether to keep it. It hides a secret."""
         same = (old.name, True, old.unseen) == (self.name, self.secret, self.unseen)
-        return self if same or not old.secret else replace(self, secret=True, unseen=True)
+        if same or not (old.secret and line):
+            return self, True
+        if is_command(line):  # No prompt hides one.
+            return self, False
+        return replace(self, secret=True, unseen=True), True
 
     def takes_paste(self, first_line: str) -> bool:
         """Say whether lines that arrive all at once are one passage, rather than typed ahead."""

@@ -35,8 +35,8 @@ class PlainKeyboard:
         self._after_return = False
 
     def read(self, prompt: LinePrompt, news: Callable[[], bool]) -> str | None:
-        kept = self._line
-        prompt = prompt.going_on_from(self.begun_at) if kept else prompt
+        prompt, is_kept = prompt.going_on_from(self.begun_at, self._line)
+        kept = self._line * is_kept
         self._line, self._prompt = "", prompt
         with self._input.raw_mode():
             try:

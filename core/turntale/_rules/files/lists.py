@@ -9,7 +9,7 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from msgspec import Struct
 
 from turntale._rules import limits
-from turntale._rules.files.markup import is_tag
+from turntale._rules.files.markup import keeping_blanks
 from turntale._rules.files.rows import Row, too_many
 
 _BULLETS = str.maketrans(dict.fromkeys("•◦▪●‣", "-"))
@@ -31,7 +31,9 @@ def lists_of(text: str) -> dict[str, list[Row]]:
     if text.count("\n") > 2 * limits.ROWS:
         raise too_many("lines", 2 * limits.ROWS)
     text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
-    tokens = MarkdownIt("commonmark").enable("table").parse(_with_plain_bullets(text))
+    tokens = (
+        MarkdownIt("commonmark").enable("table").parse(keeping_blanks(_with_plain_bullets(text)))
+    )
     every = [each for each in _found_in(Node(tokens)) if each.rows]
     # Prose beside lists is an introduction. Only a file with no list at all is a list of lines.
     found = [each for each in every if not each.is_prose] or every
@@ -108,6 +110,6 @@ def _lines(inline: Node) -> Iterator[str]:
     pieces = (
         "\n" if each.type.endswith("break") else each.content
         for each in leaves
-        if each.type != "image" and not (each.type == "html_inline" and is_tag(each.content))
+        if each.type not in ("image", "html_inline")
     )
     return (line.strip() for line in "".join(pieces).split("\n"))

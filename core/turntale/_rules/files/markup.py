@@ -17,7 +17,6 @@ _INLINE = (
 )
 _KNOWN = "|".join([*_UNSEEN, *_PARAGRAPHS, *_LINES, _INLINE])
 _NO_TAG = re.compile(rf"<(?!/?(?:{_KNOWN})(?![\w-])|!|https?:)(?![^<>]*=)(?=/?[a-z])", re.I)
-"""A blank to fill in, such as <your name>."""
 _TIMES = re.compile(r"(?<=\d)\*(?=\d)")
 _DROPPED = re.compile(r"<(style|script)\b.*?(?:</\1\s*>|$)", re.I | re.S)
 
@@ -25,15 +24,16 @@ _DROPPED = re.compile(r"<(style|script)\b.*?(?:</\1\s*>|$)", re.I | re.S)
 def text_of(markup: str) -> str:
     reader = _Reader()
     # Markdown would take the blank lines within a style for paragraphs.
-    source = _NO_TAG.sub("&lt;", _TIMES.sub(r"\\*", _DROPPED.sub("", markup)))
+    source = keeping_blanks(_TIMES.sub(r"\\*", _DROPPED.sub("", markup)))
     reader.feed(_markdown().render(source))
     reader.close()
     lines = (" ".join(line.split()) for line in "".join(reader.pieces).split("\n"))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
 
 
-def is_tag(bracketed: str) -> bool:
-    return not _NO_TAG.match(bracketed)
+def keeping_blanks(markup: str) -> str:
+    """Keep a blank to fill in, such as <your name>, from being taken for a tag."""
+    return _NO_TAG.sub("&lt;", markup)
 
 
 @cache

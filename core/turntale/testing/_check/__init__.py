@@ -65,6 +65,7 @@ def check(
         return
     report = examine(Bench(game, house_rules, files=files), games, seed, lambda done, total: None)
     report.save_scripts()
+    report.notes = []  # They are for whoever wrote the files.
     if report.findings:
         raise AssertionError("\n".join([f"{report.game} fails its checks.", "", *report.lines()]))
     for line in report.lines():
