@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: play demo story serve test lint bench
+.PHONY: play demo story serve lan test lint bench
 
 play: $(VENV)/.has-turntale
 	@$(BIN)/turntale play
@@ -24,6 +24,9 @@ story: $(VENV)/.has-turntale
 
 serve: $(VENV)/.has-web
 	@$(BIN)/turntale serve
+
+lan: $(VENV)/.has-web
+	@$(BIN)/turntale serve --lan
 
 test: $(VENV)/.has-dev
 	$(BIN)/python -m pytest -n auto --dist loadfile

@@ -38,3 +38,8 @@ def isolated(text: str, among: str = "") -> str:
     mark = "" if _RIGHT_TO_LEFT.search(among) else _LEFT_TO_RIGHT_MARK
     lines = re.sub(f"[{_ENDS}]", "", text).split("\n")
     return mark + "\n".join(line and f"{_ISOLATE}{line}{END_OF_ISOLATE}" for line in lines)
+
+
+def bracketed(text: str) -> str:
+    """Mark a text as someone else's, for a program. Nothing within it can end the mark."""
+    return "⟦" + text.replace("⟦", "[").replace("⟧", "]") + "⟧"

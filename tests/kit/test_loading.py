@@ -22,7 +22,7 @@ def made(**changes):
     given = dict(id="tale", title="Tale", state=Tale, seats={"me": "Me"}, phases=[Phase(turn)])
     return Game(**given | changes)
 """
-BUNDLED = {"freeplayer", "mymf", "shooting_moon"}
+BUNDLED = {"cards", "freeform", "freeplayer", "mymf", "shooting_moon"}
 
 
 def declares(changes, before=""):

@@ -97,7 +97,7 @@ def test_a_page_kept_live_is_the_page_that_a_new_server_would_draw(game, store, 
             for link in links["Ana"], links["Bo"], links["spectator"]:
                 token = link.rpartition("/")[2]
                 opened, admitted = quick.admit(token)
-                fresh = Scenes(opened, quick.catalog).scene(admitted).edition
+                fresh = Scenes(opened).scene(admitted).edition
                 assert client.get(f"{link}/scene").json()["edition"] == fresh
 
 

@@ -7,10 +7,12 @@ import typer
 from typer import Option
 
 from turntale._cli.commands import (
+    assistant,
     audit,
     company,
     games,
     hosting,
+    invitations,
     keeping,
     moves,
     operating,
@@ -79,8 +81,8 @@ def _register(panel: str, *commands: Callable[..., None]) -> None:
 
 _register("Start", play.play, games.games, games.rules, sessions.new, sessions.sessions)
 _register("Play", moves.show, moves.wait, moves.answer, moves.act, moves.say, moves.set_, run.run)
-_register("Come and go", company.join, company.leave, company.tick)
-_register("Host", hosting.serve, hosting.invite, hosting.revoke)
+_register("Come and go", company.join, company.leave, company.bot, company.notify, company.tick)
+_register("Host", hosting.serve, hosting.invite, hosting.revoke, assistant.mcp)
 _register("Go back", repair.undo, repair.redo, repair.restart, sessions.fork)
 _register("Repair", repair.amend, repair.strike, repair.handover)
 _register("Take care", repair.pause, repair.resume, repair.line, repair.veil, company.whispers)
@@ -88,4 +90,5 @@ _register("Audit", audit.log, audit.verify)
 _register("Keep", keeping.story, keeping.edit, keeping.export, keeping.import_, sessions.delete)
 _register("Look after the store", operating.backup, operating.restore, operating.doctor)
 _register("Write games", simulate.simulate)
+app.add_typer(invitations.invitation, name="invitation", rich_help_panel="Host")
 app.add_typer(plugins.plugin, name="plugin", rich_help_panel="Write games")

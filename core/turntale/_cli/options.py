@@ -63,6 +63,10 @@ Dice = Annotated[
     Literal["seeded", "manual"],
     Option(case_sensitive=False, help="With manual, players roll real dice and type the faces."),
 ]
+Pace = Annotated[
+    str | None,
+    Option(metavar="DURATION", help="Remind a player after so long: `90s`, `24h`, `2 days`."),
+]
 Setup = Annotated[
     str | None, Option(metavar="ID", help="A ready-made opening.", autocompletion=completion.setups)
 ]

@@ -44,12 +44,12 @@ def makes_a_move(build: Callable[..., requests.Request]) -> Callable[..., None]:
 def perform(ctx: typer.Context, name: str, request: requests.Request, all_: bool) -> None:
     """Make a move in the session of that name, and reply with the status."""
     session, seat = session_of(ctx, name), getattr(request, "as_", None)
-    status = session.reply(session.make(request), seat, owner=all_)
+    status = session.reply(move := session.make(request), seat, owner=all_)
     if invocation(ctx).json:
         print_ok(status)
         return
     printer = printer_for(ctx, session)
-    printer.move(status.move, seat, all_)
+    printer.move(move, seat, all_)
     printer.table(status, view=False)
     printer.what_next(status, seat)
 

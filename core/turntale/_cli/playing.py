@@ -91,7 +91,7 @@ def _farewell(terminal: TerminalGame, people: list[str], db: str | None) -> None
         for seat in terminal.here if people else ():
             flags += ["--as", seat]
         for each in status.seats:
-            if each.id in terminal.bots.seats and not is_bot_name(each.player):
+            if each.id in terminal.bots.local and not is_bot_name(each.player):
                 flags += ["--bot", each.id]
         page.line("Every move is saved. To go on:")
         command = command_line(db, "play", status.session, flags=flags)

@@ -14,6 +14,7 @@ from turntale._terminal.drawing.status import draw_status
 from turntale.sessions import LogEntry, PromptInfo, Session, Status
 
 _MARGIN = 5
+_FOLLOWING = ("presumed", "bot")
 _MENDS = {"rules_changed": ["restart"], "turn_failed": ["restart", "--skip"]}
 
 
@@ -26,9 +27,9 @@ class ReplyPrinter:
         self._command = partial(command_line, db)
 
     def move(self, move: int, seat: str | None = None, owner: bool = False) -> None:
-        """Tell a move, and the consent that it takes for granted."""
+        """Tell a move, the consent that it takes for granted, and the stand-in's next moves."""
         entries = self._session.log(seat, owner=owner, since=move - 1)
-        for entry in takewhile(lambda each: each.move == move or each.via == "presumed", entries):
+        for entry in takewhile(lambda each: each.move == move or each.via in _FOLLOWING, entries):
             self._page.line(entry.text, lead=(f"{entry.move:<{_MARGIN - 1}} ", ACCENT))
             draw_events(self._page, entry.events, _MARGIN)
 

@@ -9,9 +9,10 @@ from msgspec import Struct
 
 from turntale._engine.quoting import fitted, needs_fitting, punctuated
 from turntale._engine.records import WORDS_ID, Move, StoredText, encode, move_of
+from turntale._printable import bracketed
 from turntale._rules.facts import AnswersRevealed, WordsRevealed
 from turntale._rules.models import Audience, Seat
-from turntale._rules.words import CLOSE, OPEN, handle
+from turntale._rules.words import CLOSE, OPEN, SAID_ALOUD, handle
 
 T = TypeVar("T")
 
@@ -74,6 +75,8 @@ class Gate:
         self.seat = seat
         self.owner = owner
         self.players = players
+        self.brackets = False
+        """Whether each text that the viewer did not write is let out `bracketed`."""
         self.has_met_secret = False
         """Until it has, it has let out what it would have to anyone."""
         self._texts = texts
@@ -131,6 +134,10 @@ class Gate:
         self._readings = {}
         for text in texts:
             versions = [] if text.text is None else [text.text]
+            if self.brackets and self._author(move_of(text.id)) != self.players.get(
+                self.seat or ""
+            ):
+                versions = [each if each == SAID_ALOUD else bracketed(each) for each in versions]
             if text.amends in self._readings:
                 self._readings[text.amends].versions += versions
                 self._readings[text.amends].amendments.append(text.id)

@@ -14,8 +14,8 @@ from turntale._rules.prompts.labels import Labels
 Kind: TypeAlias = Literal[
     "new", "answer", "act", "restart", "set", "join", "leave", "timeout", "say",
     "undo", "redo",
-    "talk", "amend",
-    "strike", "pause", "resume", "handover", "line", "veil", "fork", "edit", "whispers",
+    "talk", "amend", "remind",
+    "strike", "pause", "resume", "handover", "line", "veil", "fork", "edit", "whispers", "bot",
 ]  # fmt: skip
 KINDS = frozenset(get_args(Kind))
 
@@ -23,7 +23,7 @@ SCRIPTED = frozenset({"new", "answer", "act", "restart", "set", "join", "leave",
 """The moves that the rules take part in."""
 PLAY = SCRIPTED | {"say"}
 """The moves that make up a line of play. All others stand outside undo."""
-CARE = KINDS - PLAY - {"undo", "redo", "talk", "amend"} | {"join"}
+CARE = KINDS - PLAY - {"undo", "redo", "talk", "amend", "remind"} | {"join"}
 """The rare moves that change the table itself, or its story. A join names a player for good."""
 
 WORDS_ID = re.compile(r"w[1-9][0-9]{0,8}\.[1-9][0-9]{0,3}")
@@ -124,6 +124,8 @@ class Opening(Struct, omit_defaults=True):
     manual_dice: bool = False
     setup: str = ""
     files: dict[str, FileRef] = {}
+    pace: int = 0
+    """The seconds that the table waits for a player before it reminds them, if it does."""
 
 
 class Outline(Struct):
@@ -179,7 +181,10 @@ class Move(Struct, omit_defaults=True):
     value: Any = UNSET
     secret: Secrecy = ""
     ruling: bool = False
-    via: Literal["", "stand_in", "setup", "presumed"] = ""
+    via: Literal["", "stand_in", "setup", "presumed", "bot"] = ""
+    """`stand_in` if it was asked for one move, and `bot` if it moved because it has the seat."""
+    program: bool = False
+    """A program made it for its seat."""
     voice: str = ""
     """The name of the character who speaks a narration. It holds handles."""
     title: str = ""
@@ -212,6 +217,21 @@ class Move(Struct, omit_defaults=True):
     """Each seat whose time ran out and that has not answered since, with that prompt's key."""
     attendance: dict[Seat, bool] = {}
     """Whether each seat that has been joined or left is at the table."""
+    bot_due: int = 0
+    """When the stand-in is to move for a seat that it has, if it is."""
+    reminders: dict[Seat, int] = {}
+    """At a table with a pace, when each awaited player is to be reminded; 0 once they have been."""
+
+    @property
+    def next_due(self) -> int:
+        """When the table next has to move by itself, or 0."""
+        if not (self.bot_due or self.reminders):
+            return self.due
+        return min(filter(None, (self.due, self.bot_due, *self.reminders.values())), default=0)
+
+    @property
+    def awaited(self) -> list[Seat]:
+        return list(dict.fromkeys(each.seat for each in self.open if not each.aside))
 
     @property
     def starts_turn(self) -> bool:

@@ -56,7 +56,11 @@ def _flaws(move: Move) -> Iterator[str]:
         yield "it lacks its seat or its event"
     if kind == "set" and move.events:
         msgspec.json.decode(move.events[0].data, type=FieldSet)
-    if not 0 <= move.due < _YEAR_10000:
+    if kind == "bot" and move.value not in (True, False, "once"):
+        yield "it does not say what the stand-in is to do"
+    if kind == "remind" and not isinstance(move.value, list):
+        yield "it reminds nobody"
+    if not all(0 <= due < _YEAR_10000 for due in (move.due, move.next_due)):
         yield "its time limit is no date"
     if kind == "fork" and not (
         isinstance(move.value, dict) and {"session", "move"} <= move.value.keys()

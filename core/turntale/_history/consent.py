@@ -17,7 +17,9 @@ from turntale._rules.models import Seat
 from turntale._rules.prompts.labels import Labels
 from turntale._store.storage import Conflict
 
-_HARMLESS = frozenset({"talk", "amend", "edit", "line", "veil", "pause", "resume", "whispers"})
+_HARMLESS = frozenset(
+    {"talk", "amend", "edit", "line", "veil", "pause", "resume", "whispers", "remind"}
+)
 
 
 class ConsentRequest(Struct, kw_only=True):
@@ -26,7 +28,7 @@ class ConsentRequest(Struct, kw_only=True):
     id: str
     """The request id of the move, so that two people who allow it at once make it once."""
     seat: Seat | None
-    kind: Literal["undo", "redo", "restart", "act"]
+    kind: Literal["undo", "redo", "restart", "act", "bot", "handover"]
     after: int
     """The newest move that whoever asks has seen."""
     to: int | None = None
@@ -34,6 +36,9 @@ class ConsentRequest(Struct, kw_only=True):
     action: str = ""
     value: Any = None
     reason: str | None = None
+    whose: Seat = ""
+    """The overdue seat that is to go to the stand-in, or to the player in `value`."""
+    program: bool = False
 
     # What the move would do, for those who are asked.
     title: str = ""
@@ -47,6 +52,9 @@ class ConsentRequest(Struct, kw_only=True):
     @property
     def is_open(self) -> bool:
         return not (self.declined or self.lapsed)
+
+    def open_to(self, seat: Seat) -> bool:
+        return self.is_open and seat != self.seat
 
 
 def waiting(history: History) -> tuple[str | None, ConsentRequest | None]:

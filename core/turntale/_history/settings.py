@@ -25,6 +25,8 @@ class TableSettings:
         self.paused = False
         self.paused_at = 0
         self.whispers = True
+        self.bots: frozenset[Seat] = frozenset()
+        """The seats that the stand-in has."""
         self.unknown_kind = ""
         self.boundaries: list[Move] = []
         self.edits: dict[int, Move] = {}
@@ -36,6 +38,7 @@ class TableSettings:
             self.note(move)
 
     def note(self, move: Move) -> None:
+        self.bots = self.bots_after(move)
         if move.kind == "handover" and move.key in self.players:
             self.players[move.key] = self.holders[move.key][move.move] = move.value
         elif move.kind == "join" and move.seat:
@@ -59,6 +62,18 @@ class TableSettings:
             self._take_seed(move)
         elif move.kind not in KINDS:
             self.unknown_kind = move.kind
+
+    def bots_after(self, move: Move) -> frozenset[Seat]:
+        if move.kind == "bot" and move.value is True:
+            return self.bots | {move.key}
+        if move.kind == "handover" or (move.kind == "bot" and move.value is False):
+            return self.bots - {move.key}
+        return self.bots
+
+    def people(self, move: Move) -> list[Seat]:
+        """List the seats at which a person is present after a move."""
+        bots = self.bots_after(move)
+        return [s for s, is_here in self.attendance(move).items() if is_here and s not in bots]
 
     def attendance(self, move: Move) -> dict[Seat, bool]:
         """Say of each seat that is taken after a move whether its player is at the table."""

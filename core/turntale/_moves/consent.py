@@ -6,6 +6,8 @@ Such a request waits in the store until another player, or the owner, allows it.
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from typing import TypeAlias
 
 import msgspec
 from msgspec.structs import replace
@@ -15,8 +17,8 @@ from turntale._engine.records import Move, encode
 from turntale._history.consent import ConsentRequest, has_lapsed, waiting
 from turntale._history.log import History
 from turntale._history.state import SessionState
-from turntale._moves import play, repair, requests
-from turntale._moves.dispatch import carry_out, value_of
+from turntale._moves import play, repair, requests, seating
+from turntale._moves.dispatch import and_bots, carry_out, value_of
 from turntale._moves.draft import Draft
 from turntale._moves.voices import for_seat
 from turntale._moves.writer import MoveWriter, checked_request, request_reused
@@ -28,8 +30,17 @@ from turntale._rules.validation import checked_name
 from turntale._rules.words import HANDLE
 from turntale._store.storage import Conflict
 
-_GOING_BACK = ("undo", "redo", "restart")
+_ASKED_FOR = ("undo", "redo", "restart", "bot", "handover")
 _TRIES = 100
+
+_Askable: TypeAlias = (
+    requests.Undo
+    | requests.Redo
+    | requests.Restart
+    | requests.Act
+    | requests.Bot
+    | requests.Handover
+)
 
 
 def submit(
@@ -63,8 +74,8 @@ def submit(
             match_ = Draft(state, "act", 0).match()
             if isinstance(play.action_named(match_, request.action), Ruling):
                 return _ask(writer, request, seat)
-        case requests.Handover() if seat is not None:
-            raise Refused("Only the owner can hand a seat over.", "not_allowed")
+        case requests.Bot() | requests.Handover() if seat and not _is_free(state, request, seat):
+            return _ask(writer, request, seat)
         case requests.Strike():
             repair.readable(state, seat, request.words)
         case requests.Pause() | requests.Resume():
@@ -73,9 +84,27 @@ def submit(
     return carry_out(writer, request)
 
 
+def _is_free(state: SessionState, request: requests.Bot | requests.Handover, seat: Seat) -> bool:
+    """Say whether a player may change who plays a seat unasked. Refuse if they may not even ask."""
+    whose = state.settings.seat(request.seat)
+    is_once = isinstance(request, requests.Bot) and request.once
+    if whose == seat and isinstance(request, requests.Bot):
+        return True
+    if is_once and whose in state.settings.bots:
+        return True
+    is_overdue = whose != seat and state.last.reminders.get(whose) == 0
+    if is_overdue and (is_once or isinstance(request, requests.Handover)):
+        return False
+    if isinstance(request, requests.Handover):
+        message = "Only the owner can hand a seat over, unless it is someone else's and is overdue."
+    else:
+        message = "That is for the seat's own player or the owner, unless its answer is overdue."
+    raise Refused(message, "not_allowed")
+
+
 def _ask(
     writer: MoveWriter,
-    request: requests.Undo | requests.Redo | requests.Restart | requests.Act,
+    request: _Askable,
     seat: Seat | None,
 ) -> int | None:
     """Make the move if it needs no consent, or else leave it waiting.
@@ -84,16 +113,8 @@ def _ask(
     """
     history, head = writer.history, writer.history.head()
     id_ = checked_name(request.request or secrets.token_hex(16), "request id")
-    asked = ConsentRequest(id=id_, seat=seat, kind="act", after=head)
-    if isinstance(request, requests.Act):
-        asked.action, asked.value, asked.reason = request.action, value_of(request), request.reason
-    else:
-        asked.after = head if request.expect is None else request.expect
-        if isinstance(request, requests.Restart):
-            asked.kind, asked.skip = "restart", request.skip
-        else:
-            asked.kind = "undo" if isinstance(request, requests.Undo) else "redo"
-            asked.to = request.to
+    asked = _as_asked(request, id_, seat, writer.state(head))
+    asked.program = writer.for_program
     if earlier := _made(history, id_, lambda move: (move.kind, move.seat) == (asked.kind, seat)):
         return earlier
     # Drafting an undo or a redo runs no rules, so it cannot spoil the state that is held.
@@ -106,7 +127,7 @@ def _ask(
     except TurnFailed:
         pass  # The real move will find the way round.
     if _needs_nobody(rehearsal):
-        return writer.make(asked.kind, id_, _draft, asked)
+        return and_bots(writer, writer.make(asked.kind, id_, _draft, asked))
     _describe(asked, rehearsal)
 
     def in_place_of(held: ConsentRequest | None) -> ConsentRequest:
@@ -117,6 +138,26 @@ def _ask(
 
     _change(history, in_place_of)
     return None
+
+
+def _as_asked(
+    request: _Askable, id_: str, seat: Seat | None, state: SessionState
+) -> ConsentRequest:
+    expect = getattr(request, "expect", None)
+    after = state.last.move if expect is None else expect
+    asked = partial(ConsentRequest, id=id_, seat=seat, after=after)
+    match request:
+        case requests.Act():
+            value = value_of(request)
+            return asked(kind="act", action=request.action, value=value, reason=request.reason)
+        case requests.Restart():
+            return asked(kind="restart", skip=request.skip)
+        case requests.Bot():
+            return asked(kind="bot", whose=state.settings.seat(request.seat))
+        case requests.Handover():
+            whose = state.settings.seat(request.seat)
+            return asked(kind="handover", whose=whose, value=request.player)
+    return asked(kind="undo" if isinstance(request, requests.Undo) else "redo", to=request.to)
 
 
 def _settle(writer: MoveWriter, consent: requests.Consent, seat: Seat | None) -> int | None:
@@ -139,8 +180,9 @@ def _settle(writer: MoveWriter, consent: requests.Consent, seat: Seat | None) ->
         _change(history, changed)
         return None
     _, held = waiting(history)
-    earlier = _made(history, id_, lambda move: move.ruling or move.kind in _GOING_BACK)
-    return earlier or writer.make((asked := answerable(held)).kind, id_, _draft, asked)
+    earlier = _made(history, id_, lambda move: move.ruling or move.kind in _ASKED_FOR)
+    move = earlier or writer.make((asked := answerable(held)).kind, id_, _draft, asked)
+    return and_bots(writer, move)
 
 
 def _made(history: History, id_: str, fits: Callable[[Move], bool]) -> int | None:
@@ -155,6 +197,7 @@ def _draft(draft: Draft, asked: ConsentRequest) -> None:
     """Draft the move that was asked for. Consent is what forces an undo past a roll."""
     if has_lapsed(asked, draft.state.history, draft.state.last.move):
         raise Refused("Play has moved on since then. Look again, and ask afresh.", "log_moved")
+    draft.move.program = asked.program
     match asked.kind:
         case "undo":
             repair.undo(draft, asked.seat, asked.to, force=True, expect=None)
@@ -164,12 +207,19 @@ def _draft(draft: Draft, asked: ConsentRequest) -> None:
             play.restart(draft, asked.seat, asked.skip)
         case "act":
             play.act(draft, asked.seat or "", asked.action, asked.value, asked.reason)
+        case "bot":
+            draft.made_by(asked.seat)
+            seating.bot(draft, asked.whose, "once")
+        case "handover":
+            repair.handover(draft, asked.whose, asked.value)
+            draft.made_by(asked.seat)
 
 
 def _needs_nobody(rehearsal: Draft) -> bool:
-    """The owner needs no consent, nor does a player who only takes back their own last move."""
+    """The owner needs no consent, nor does a lone player, nor one who undoes their last move."""
     move, state = rehearsal.move, rehearsal.state
-    if move.seat is None or [s for s, here in state.attendance.items() if here] == [move.seat]:
+    absent = move.key if move.kind in ("bot", "handover") else None
+    if move.seat is None or {*state.settings.people(state.last)} <= {move.seat, absent}:
         return True
     if move.jump is None or move.jump.crossed:
         return False

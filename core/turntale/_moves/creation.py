@@ -23,6 +23,7 @@ from turntale._moves.writer import MoveWriter, StoreContext
 from turntale._present.games import about_game
 from turntale._rules import limits
 from turntale._rules.blame import guarded
+from turntale._rules.durations import seconds_in
 from turntale._rules.errors import Fault, Refused, unknown
 from turntale._rules.files.document import Document
 from turntale._rules.game import Game, Setup
@@ -44,13 +45,18 @@ class NewSession(Struct, omit_defaults=True):
     manual_dice: bool
     setup: str | None
     files: dict[str, FileRef] = {}
+    pace: int = 0
 
-
-def read_files(given: Mapping[str, "str | os.PathLike[str] | Document"]) -> dict[str, Document]:
-    return {
-        key: each if isinstance(each, Document) else read_file(os.fspath(each), key)
-        for key, each in given.items()
-    }
+    def add(
+        self, files: Mapping[str, "str | os.PathLike[str] | Document"], pace: str | int | None
+    ) -> dict[str, Document]:
+        """Take in a pace and some files as they were given, and return the files, read."""
+        read = {
+            key: each if isinstance(each, Document) else read_file(os.fspath(each), key)
+            for key, each in files.items()
+        }
+        self.files, self.pace = refs_of(read), 0 if pace is None else seconds_in(pace)
+        return read
 
 
 def refs_of(files: Mapping[str, Document]) -> dict[str, FileRef]:
@@ -78,6 +84,7 @@ def opening_moves(
         manual_dice=wanted.manual_dice,
         setup=setup.id if setup else "",
         files=refs_of(files),
+        pace=wanted.pace,
     )
     contents = {opening.files[key].digest: file.data for key, file in files.items()}
     storage, rules = MemoryStorage(), rules_with_files(registry, opening, contents.__getitem__)

@@ -18,6 +18,8 @@ from turntale._rules.matching import pairs
 from turntale._rules.prompts.base import ALOUD
 
 _STAND_IN_TRIES = 50
+_BOT_BURST = 100
+"""The stand-in makes so many moves in a row, and leaves any more to the next `tick`."""
 
 
 def carry_out(writer: MoveWriter, request: requests.Request) -> int:
@@ -39,23 +41,30 @@ def carry_out(writer: MoveWriter, request: requests.Request) -> int:
         move = _keep_trying(writer, stand_in, request.request, stand_in.answer, *args[:2])
     else:
         move = writer.make(kind, request.request, fill_in, *args)
-    return _and_presumed(writer, move) if kind in SCRIPTED and kind != "restart" else move
+    if kind in SCRIPTED and kind != "restart":
+        _presume(writer, move)
+    return and_bots(writer, move)
 
 
 def tick(writer: MoveWriter) -> list[int]:
-    """Make the timeouts that are due, and return their moves."""
+    """Make the timeouts, the stand-in's moves and the reminder that are due, and return them."""
     writer.state()
     if made := writer.time_out():
-        _and_presumed(writer, made[0])
+        _presume(writer, made[0])
+    made += _bot_moves(writer)
+    if any(0 < due <= writer.context.clock() for due in writer.newest().last.reminders.values()):
+        with suppress(Refused):  # Another process was quicker.
+            made.append(writer.make("remind", None, timeouts.remind))
     return made
 
 
 def play_on(writer: MoveWriter, seats: Sequence[str] | None) -> int:
     stand_in = play.StandIn()
-    return _and_presumed(writer, _keep_trying(writer, stand_in, None, stand_in.play, seats))
+    _presume(writer, move := _keep_trying(writer, stand_in, None, stand_in.play, seats))
+    return move
 
 
-def _and_presumed(writer: MoveWriter, move: int) -> int:
+def _presume(writer: MoveWriter, move: int) -> None:
     """Follow a move with each yes that it takes for granted. If one fails, its seat is asked."""
     with suppress(Refused, Fault):
         while isinstance(match := writer.newest().match, Match):
@@ -64,7 +73,23 @@ def _and_presumed(writer: MoveWriter, move: int) -> int:
             if not due or move_of(due[0]) < move:
                 break
             writer.make("answer", None, play.presume, due[0])
+
+
+def and_bots(writer: MoveWriter, move: int) -> int:
+    """`move` is stored, so a stand-in that fails is left for `tick` to report."""
+    with suppress(Refused, Fault):
+        _bot_moves(writer)
     return move
+
+
+def _bot_moves(writer: MoveWriter) -> list[int]:
+    made: list[int] = []
+    with suppress(Refused):  # Another process was quicker, or the session cannot be played.
+        while 0 < writer.newest().last.bot_due <= writer.context.clock() and len(made) < _BOT_BURST:
+            stand_in = play.StandIn()
+            made.append(_keep_trying(writer, stand_in, None, stand_in.play_if_due))
+            _presume(writer, made[-1])
+    return made
 
 
 def plan(request: requests.Request) -> tuple[Kind, Callable[..., None], tuple[Any, ...]]:
@@ -95,6 +120,8 @@ def plan(request: requests.Request) -> tuple[Kind, Callable[..., None], tuple[An
             return verb, seating.join, (request.player,)
         case requests.Leave():
             return verb, seating.leave, (who,)
+        case requests.Bot():
+            return verb, seating.bot, (request.seat, "once" if request.once else request.on)
         case requests.Tick():
             return "timeout", timeouts.time_out, (True,)
         case requests.Undo():

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from math import ceil
 
 from turntale._engine import chain
-from turntale._engine.deadlines import nearest
 from turntale._engine.match import Match
 from turntale._engine.outline import checksum
 from turntale._engine.records import (
@@ -19,6 +18,7 @@ from turntale._engine.records import (
     encode,
 )
 from turntale._history.state import SessionState, open_prompts
+from turntale._moves.schedule import schedule
 from turntale._present.status import problem_of
 from turntale._rules import limits
 from turntale._rules.errors import Refused
@@ -137,9 +137,9 @@ class Draft:
 
     def seal(self, request: str | None, content: object) -> Record:
         move, nonce = self.move, os.urandom(chain.SALT_BYTES).hex()
-        is_paused = move.kind == "pause" or (self.state.settings.paused and move.kind != "resume")
-        if not is_paused and (deadline := nearest(move.open)):
-            move.due = deadline.due
+        schedule(move, self.state)
+        # A move that names nobody must not give away that the table's one program made it.
+        move.program = move.program and move.seat is not None and not move.via
         if request:
             move.request = request
             move.fingerprint = chain.fingerprint(content, nonce, self.texts)

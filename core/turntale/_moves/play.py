@@ -132,6 +132,18 @@ class StandIn:
         else:
             self._answer(draft, match, questions, random)
 
+    def play_if_due(self, draft: Draft) -> None:
+        """Move for a seat that it has, or has just been lent."""
+        last = draft.state.last
+        if not 0 < last.bot_due <= draft.move.at:
+            raise Refused("The stand-in has no move to make.", "not_available")
+        if last.kind == "bot" and last.value == "once":
+            match, questions = _open_to(draft, last.key, None)
+            self._answer(draft, match, [q for q in questions if not q.aside], self._random(draft))
+        else:
+            self.play(draft, last.awaited)
+        draft.move.via = "bot"
+
     def _answer(
         self, draft: Draft, match: Match, questions: list[Question], random: Random
     ) -> None:

@@ -10,9 +10,9 @@ from typing import Any, Literal
 from msgspec import UNSET, Struct
 
 __all__ = [
-    "Act", "Amend", "Answer", "Consent", "Edit", "Handover", "Join", "Leave", "Line", "Pause",
-    "Redo", "Request", "Restart", "Resume", "Say", "Set", "Strike", "Tick", "Undo", "Veil",
-    "Whispers",
+    "Act", "Amend", "Answer", "Bot", "Consent", "Edit", "Handover", "Join", "Leave", "Line",
+    "Pause", "Redo", "Request", "Restart", "Resume", "Say", "Set", "Strike", "Tick", "Undo",
+    "Veil", "Whispers",
 ]  # fmt: skip
 
 
@@ -144,6 +144,14 @@ class Resume(Request):
 class Handover(Request, kw_only=True):
     seat: str
     player: str
+
+
+class Bot(Request, kw_only=True):
+    """Give a seat to the stand-in, or take it back. With `once`, it gives one answer, now."""
+
+    seat: str
+    on: bool = True
+    once: bool = False
 
 
 class Line(Request, kw_only=True):

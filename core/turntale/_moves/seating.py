@@ -1,6 +1,6 @@
-"""Drafting a player's arrival or departure."""
+"""Drafting a player's arrival or departure, or the stand-in's."""
 
-from typing import Any
+from typing import Any, Literal
 
 from turntale._engine.match import Match
 from turntale._moves.draft import Draft
@@ -39,6 +39,19 @@ def leave(draft: Draft, who: str) -> None:
         raise Refused(message, "player_count")
     move.attendance, draft.played = move.attendance | {seat: False}, True
     draft.took_place(match, match.leave(move.move, seat))
+
+
+def bot(draft: Draft, who: str, how: bool | Literal["once"]) -> None:
+    move, settings = draft.move, draft.state.settings
+    seat = move.key = settings.seat(who)
+    move.value = how
+    if how == "once":
+        draft.match_in_play()
+        if seat not in move.awaited:
+            raise Refused(f"The table is not waiting for {player(seat)}.", "wrong_seat")
+    elif how == (seat in settings.bots):
+        has = "already has" if how else "does not have"
+        raise Refused(f"The stand-in {has} {player(seat)}'s seat.", "not_available")
 
 
 def _match(draft: Draft) -> tuple[Match, Game[Any]]:

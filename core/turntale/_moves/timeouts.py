@@ -1,4 +1,4 @@
-"""Drafting the move by which time runs out."""
+"""Drafting the moves by which time runs out."""
 
 from turntale._engine.deadlines import nearest
 from turntale._moves.draft import Draft
@@ -16,3 +16,11 @@ def time_out(draft: Draft, early: bool) -> None:
     move.late = move.late | {each.seat: each.key for each in move.open if each.deadline == deadline}
     draft.played = True
     draft.took_place(match, match.time_out(move.move, deadline.name))
+
+
+def remind(draft: Draft) -> None:
+    """Note who has kept the table waiting for longer than its pace."""
+    reminders = draft.state.last.reminders
+    draft.move.value = [seat for seat, due in reminders.items() if 0 < due <= draft.move.at]
+    if not draft.move.value:
+        raise Refused("No reminder is due.", "not_available")

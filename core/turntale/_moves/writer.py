@@ -51,6 +51,8 @@ class MoveWriter:
         self.history = history
         self._quiet, self._restores = quiet, 0
         self._held: SessionState | None = None
+        self.for_program = False
+        """Whether the request in hand is a program's."""
 
     def state(self, at: int | None = None) -> SessionState:
         """Return the session after move `at`, or as it is now."""
@@ -102,7 +104,7 @@ class MoveWriter:
                     self.time_out()
                 state = self.newest()
             draft = Draft(state, kind, now)
-            draft.move.detour, detour = detour, None
+            draft.move.detour, draft.move.program, detour = detour, self.for_program, None
             try:
                 fill_in(draft, *args)
                 record = draft.seal(request, content)

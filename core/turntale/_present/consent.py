@@ -19,7 +19,7 @@ def consent_info(state: SessionState, seat: Seat | None) -> ConsentInfo | None:
     _, request = waiting(state.history)
     if request is None or not (request.is_open or request.seat == seat):
         return None
-    mine, wanted = request.seat == seat, _wanted(request, seat)
+    mine, wanted = request.seat == seat, _wanted(request, seat, state.settings.players)
     who = "You ask" if mine else f"{isolated(state.settings.players[request.seat or ''])} asks"
     text = f"{who} to {wanted}."
     info = ConsentInfo(id=request.id, seat=request.seat, declined=request.declined, text=text)
@@ -41,7 +41,8 @@ def consent_info(state: SessionState, seat: Seat | None) -> ConsentInfo | None:
     return info
 
 
-def _wanted(request: ConsentRequest, viewer: Seat | None) -> str:
+def _wanted(request: ConsentRequest, viewer: Seat | None, players: dict[Seat, str]) -> str:
+    absent = isolated(players.get(request.whose, ""))
     moves = "a move" if len(request.moves) == 1 else f"{len(request.moves)} moves"
     match request.kind:
         case "undo":
@@ -50,6 +51,10 @@ def _wanted(request: ConsentRequest, viewer: Seat | None) -> str:
             return f"bring back {moves}"
         case "restart":
             return "skip this turn" if request.skip else "begin this turn afresh"
+        case "bot":
+            return f"let the stand-in answer for {absent}, this once"
+        case "handover":
+            return f"hand {absent}'s seat over to {isolated(request.value)}"
         case "act" if request.private and request.seat != viewer:
             return "make a private ruling"
         case "act":

@@ -80,7 +80,7 @@ class LogReader:
             turn=before.turn or None,
             secret=move.secret or UNSET,
             ruling=move.ruling or UNSET,
-            via=move.via or UNSET,
+            via="program" if move.program else move.via or UNSET,
             voice=move.voice or UNSET,
             words=[],
             events=events_of(move, gate),
@@ -89,6 +89,8 @@ class LogReader:
             entry.value = msgspec.structs.asdict(move.opening)
             if not (move.opening.files and gate.owner):  # Even a file's name may give much away.
                 del entry.value["files"]
+            if not move.opening.pace:
+                del entry.value["pace"]
         elif shown:
             entry.to = whispered_to(move, self.settings) or UNSET
             entry.value = move.value

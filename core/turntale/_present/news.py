@@ -5,6 +5,7 @@ from collections import deque
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from turntale._engine.gate import Gate
 from turntale._history.log import History
 from turntale._present.log import LogReader
 from turntale._present.narrative import passages_of
@@ -15,13 +16,17 @@ from turntale._rules.prompts.writing import LONG_LIST
 _NEWEST = 50
 
 
-def add_news(status: Status, history: History, seat: Seat, owner: bool) -> None:
-    log = LogReader(history, status.move, _last_move_of(seat, history, status.move), seat, owner)
+def add_news(status: Status, history: History, gate: Gate, since: int | None) -> None:
+    """Add the passages after move `since`, or else after the last that the viewer made."""
+    if since is None:
+        since = _last_move_of(gate.seat, history, status.move)
+    log = LogReader(history, status.move, min(max(since, 0), status.move), gate.seat, gate.owner)
+    log.gate.brackets = gate.brackets
     counted = deque(enumerate(passages_of(log)), _NEWEST)
     status.news, status.earlier = [each for _, each in counted], counted[0][0] if counted else 0
 
 
-def _last_move_of(seat: Seat, history: History, head: int) -> int:
+def _last_move_of(seat: Seat | None, history: History, head: int) -> int:
     """Return the last move that a player chose to make in this seat, or else 0."""
     for move in history.backwards(range(1, head + 1)):
         if move.seat == seat and not move.via:

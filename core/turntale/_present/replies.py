@@ -23,6 +23,10 @@ class SeatInfo(Struct, omit_defaults=True):
     characters: list[str] = []
     away: bool = False
     """Its player has left the table, and may return."""
+    bot: bool = False
+    """The stand-in plays it."""
+    overdue: bool = False
+    """The table has waited for it longer than its pace."""
 
 
 class WordsInfo(Struct, omit_defaults=True):
@@ -142,7 +146,7 @@ class LogEntry(Struct, kw_only=True):
     """`sealed` or `private`, if the answer was given so."""
     ruling: bool | UnsetType = UNSET
     via: str | UnsetType = UNSET
-    """`stand_in`, `setup` or `presumed`, if no player chose the answer."""
+    """`stand_in`, `bot`, `program`, `setup` or `presumed`, if no person chose the move."""
     voice: str | UnsetType = UNSET
     to: list[str] | UnsetType = UNSET
     """The names of those whom it was whispered to."""
@@ -244,6 +248,14 @@ class Summary(Struct, kw_only=True):
     awaited: list[Seat]
     problem: Problem | None = None
     """Why it cannot be played. Of one that is damaged, little else may be known."""
+
+
+class Nudge(Struct):
+    """A try at telling a seat that it is wanted. One that was not `sent` is tried again later."""
+
+    session: str
+    seat: Seat
+    sent: bool
 
 
 class Diagnosis(Struct):

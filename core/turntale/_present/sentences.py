@@ -24,7 +24,7 @@ def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
         case "answer" if move.via == "presumed":
             return f"{who}'s consent is taken as given: {move.title}"
         case "answer":
-            who = f"{who}'s stand-in" if move.via == "stand_in" else who
+            who = f"{who}'s stand-in" if move.via in ("stand_in", "bot") else who
             if move.secret == "private" and not shows_value:
                 return f"{who} answers a private question."
             skips = shows_value and value is None
@@ -41,6 +41,14 @@ def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
             return f"{who} whispers to {whom}: {value}" if shows_value else f"{who} whispers."
         case "whispers":
             return f"{who} turns whispers {'on' if value else 'off'}."
+        case "bot" if value == "once":
+            return f"The stand-in answers for {player(move.key)}, this once."
+        case "bot" if value:
+            return f"The stand-in plays for {player(move.key)}."
+        case "bot":
+            return f"{player(move.key)} plays again, in place of the stand-in."
+        case "remind":
+            return f"The table is still waiting for {_named(value)}."
         case "set":
             return f"{who} changes {title if shows_value else 'something private'}."
         case "join":
@@ -49,8 +57,7 @@ def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
         case "leave":
             return f"{who} leaves the table."
         case "timeout":
-            late = " and ".join(map(player, map(str, value))) if isinstance(value, list) else ""
-            return f"Time is up for {late}." if late else "Time is up."
+            return f"Time is up for {late}." if (late := _named(value)) else "Time is up."
         case "talk":
             return f"{who}, out of character{given}"
         case "restart":
@@ -81,6 +88,10 @@ def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
         case "fork":
             return f"Forked from {value['session']} at move {value['move']}, with new dice."
     return "A newer Turntale made this move."
+
+
+def _named(seats: object) -> str:
+    return " and ".join(map(player, map(str, seats))) if isinstance(seats, list) else ""
 
 
 def whispered_to(move: Move, settings: TableSettings) -> list[str]:

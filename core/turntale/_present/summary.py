@@ -11,6 +11,12 @@ from turntale._rules.errors import Fault
 from turntale._rules.matching import loose
 
 
+def story_title(state: SessionState) -> str:
+    opening = state.settings.opening
+    untitled = title_of(state.history.name, opening.game, opening.title)
+    return given_title(state, state.gate(None))[0] or untitled
+
+
 def summary_of(history: History, registry: Registry) -> Summary:
     """A damaged session is marked, so that it keeps no other from being listed."""
     summary = Summary(
@@ -24,11 +30,10 @@ def summary_of(history: History, registry: Registry) -> Summary:
         state = SessionState.at(history, registry, summary.move)
         last, settings = state.last, state.settings
         summary.game, summary.seats = settings.opening.game, seats_of(state)
-        untitled = title_of(history.name, summary.game, settings.opening.title)
-        summary.title = given_title(state, state.gate(None))[0] or untitled
+        summary.title = story_title(state)
         summary.at, summary.over, summary.paused = timestamp(last), not last.phase, settings.paused
         summary.phase, summary.turn = last.phase or None, last.turn or None
-        summary.awaited = list(dict.fromkeys(each.seat for each in last.open if not each.aside))
+        summary.awaited = last.awaited
         summary.problem = None if _has_same_rules(state) else problem_of(state)
     except Fault as fault:
         if fault.code != "store_damaged":

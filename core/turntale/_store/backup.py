@@ -22,7 +22,7 @@ from turntale._store.tables import FORMAT, StoredRow
 _Progress: TypeAlias = Callable[[int, int], None]
 
 _PAGE = 500
-_FILES = StoredRow.metadata.tables["turntale_files"]
+_LARGE_ROWS = ("turntale_files", "turntale_arrangements")
 _STORE, _SESSIONS = (
     StoredRow.metadata.tables["turntale_secret"],
     StoredRow.metadata.tables["turntale_sessions"],
@@ -154,11 +154,12 @@ def _numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 
 def _page_of(table: Table) -> int:
-    return 1 if table is _FILES else _PAGE
+    return 1 if table.name in _LARGE_ROWS else _PAGE
 
 
 def _has_session(table: Table) -> Any:
-    return select(_SESSIONS.c.id).where(_SESSIONS.c.id == table.c.session).exists()
+    its = select(_SESSIONS.c.id).where(_SESSIONS.c.id == table.c.session)
+    return table.c.session.is_(None) | its.exists() if table.c.session.nullable else its.exists()
 
 
 def _count(connection: Connection, table: Table) -> int:

@@ -40,7 +40,7 @@ class _Log:
             self.marks[mark].append(move.move)
             self.destroy(move.struck)
         self.files = self.files or record.files
-        self.due = move.due
+        self.due = move.next_due
         self.entries.append(record.entry)
 
     def destroy(self, ids: Collection[str]) -> None:
@@ -61,6 +61,7 @@ class MemoryStorage:
         self._ids = count(1)
         self._names: dict[str, Listed] = {}
         self._logs: dict[int, _Log] = {}
+        self._arrangements: dict[tuple[str, str], tuple[int | None, str]] = {}
         self._writing = threading.Lock()
         self._changed = False
 
@@ -106,6 +107,7 @@ class MemoryStorage:
         with self._writing:
             self._names = {name: each for name, each in self._names.items() if each.id != session}
             self._logs.pop(session, None)
+            self._arrangements = {k: v for k, v in self._arrangements.items() if v[0] != session}
             self._changed = True
 
     def append(
@@ -199,6 +201,21 @@ class MemoryStorage:
 
     def pause(self, seconds: float) -> None:
         poll(self._take_change, seconds)
+
+    def arrangements(self, kind: str, key: str | None = None) -> dict[str, str]:
+        held = list(self._arrangements.items())
+        return {k: body for (of, k), (_, body) in held if of == kind and key in (None, k)}
+
+    def swap_arrangement(
+        self, kind: str, key: str, old: str | None, new: str | None, session: int | None = None
+    ) -> None:
+        with self._writing:
+            is_gone = session is not None and session not in self._logs
+            if is_gone or self.arrangements(kind, key).get(key) != old:
+                raise Conflict
+            self._arrangements.pop((kind, key), None)
+            if new is not None:
+                self._arrangements[kind, key] = session, new
 
     def _take_change(self) -> bool:
         changed, self._changed = self._changed, False

@@ -10,6 +10,7 @@ from sqlalchemy.orm import aliased
 from sqlmodel import col, func, insert, select
 
 from turntale._store.tables import (
+    ArrangementRow,
     ConsentRow,
     DeadlineRow,
     FileRow,
@@ -88,3 +89,7 @@ DUE = select(DeadlineRow.session).where(col(DeadlineRow.due) <= bindparam("now")
 KEY, OWNER_LINK = select(StoreRow.key), select(StoreRow.owner_link)
 SPECTATORS_LINK = select(SessionRow.spectators_link).where(col(SessionRow.id) == _SESSION)
 UNSCRUBBED = select(StoreRow.strikes).where(StoreRow.strikes > StoreRow.scrubbed)
+ARRANGEMENTS = select(ArrangementRow.key, ArrangementRow.body).where(
+    col(ArrangementRow.kind) == bindparam("kind")
+)
+ARRANGEMENT = ARRANGEMENTS.where(col(ArrangementRow.key) == bindparam("key"))

@@ -24,6 +24,7 @@ from turntale._store import queries
 from turntale._store.database import Database
 from turntale._store.storage import SNAPSHOTS_KEPT, Conflict, Listed, Mark, Tip, mark_of
 from turntale._store.tables import (
+    ArrangementRow,
     ConsentRow,
     DeadlineRow,
     FileRow,
@@ -164,9 +165,9 @@ class SqlStorage:
             self._db.announce(connection)
 
     def _note_deadline(self, connection: Connection, session: int, newest: Record) -> None:
-        """A move without a time limit leaves the row alone, so that most games never pay for it."""
-        if newest.move.due:
-            row = {"move": newest.move.move, "due": newest.move.due}
+        """A move with nothing due leaves the row alone, so that most games never pay for it."""
+        if newest.move.next_due:
+            row = {"move": newest.move.move, "due": newest.move.next_due}
             stored = self._db.upsert(DeadlineRow).values(session=session, **row)
             connection.execute(stored.on_conflict_do_update(index_elements=["session"], set_=row))
 
@@ -274,6 +275,21 @@ class SqlStorage:
 
     def pause(self, seconds: float) -> None:
         self._db.pause(seconds)
+
+    def arrangements(self, kind: str, key: str | None = None) -> dict[str, str]:
+        statement = queries.ARRANGEMENTS if key is None else queries.ARRANGEMENT
+        return {key: str(body) for key, body in self._db.rows(statement, kind=kind, key=key)}
+
+    def swap_arrangement(
+        self, kind: str, key: str, old: str | None, new: str | None, session: int | None = None
+    ) -> None:
+        held = delete(ArrangementRow).filter_by(kind=kind, key=key, body=old)
+        with self._db.transaction() as connection, _first_to_store():
+            if old is not None and not connection.execute(held).rowcount:
+                raise Conflict
+            if new is not None:
+                row = {"kind": kind, "key": key, "session": session, "body": new}
+                connection.execute(insert(ArrangementRow), row)
 
     def _among(self, statement: Any, keys: Iterable[object], **parameters: Any) -> Iterator[Any]:
         for batch in _batches(keys):

@@ -150,7 +150,7 @@ class Storage(Protocol):
     # Waiting
 
     def due(self, now: int) -> list[int]:
-        """List the sessions that had a time limit which has run out, unless it was since met."""
+        """List the sessions in which something has fallen due, unless it was since met."""
 
     def forget_due(self, session: int, upto: int) -> None:
         """Take a session off that list, unless a move after `upto` has put it there."""
@@ -163,3 +163,13 @@ class Storage(Protocol):
 
     def pause(self, seconds: float) -> None:
         """Sleep, but wake early if any session may have changed since the last call."""
+
+    # Arrangements
+
+    def arrangements(self, kind: str, key: str | None = None) -> dict[str, str]:
+        """Return by their keys all that are of one kind, or only the one with `key`."""
+
+    def swap_arrangement(
+        self, kind: str, key: str, old: str | None, new: str | None, session: int | None = None
+    ) -> None:
+        """Replace one, or raise `Conflict` if it is not `old`. It is deleted with its `session`."""

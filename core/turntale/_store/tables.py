@@ -111,6 +111,17 @@ class ConsentRow(StoredRow, table=True):
     body: str = Field(sa_type=Text)
 
 
+class ArrangementRow(StoredRow, table=True):
+    """An invitation, or where a seat is notified. It is no part of the record, or of an archive."""
+
+    __tablename__ = "turntale_arrangements"
+
+    kind: str = Field(primary_key=True)
+    key: str = Field(primary_key=True)
+    session: int | None = Field(foreign_key=_SESSION, ondelete="CASCADE", index=True)
+    body: str = Field(sa_type=Text)
+
+
 class FileRow(StoredRow, table=True):
     """A file that sessions began with. It is stored once, and goes with the last of them."""
 
@@ -123,7 +134,7 @@ class FileRow(StoredRow, table=True):
 
 
 class DeadlineRow(StoredRow, table=True):
-    """When a time limit of a session runs out, as of `move`. A later move may have met it."""
+    """When a session next has to move by itself, as of `move`. A later move may have met it."""
 
     __tablename__ = "turntale_deadlines"
 

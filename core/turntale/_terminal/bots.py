@@ -17,10 +17,22 @@ class Bots:
     """They move when the table waits for them alone, and no one here might want to cut in."""
 
     def __init__(self, session: Session, seats: Collection[str]) -> None:
-        self.seats = set(seats)
+        self.local = set(seats)
+        """Those that are bots at this terminal only."""
+        self.stored: set[str] = set()
+        """Those that the session has given to the stand-in, in every front end."""
         self.held = False
         """A person has to say when they go on: after an undo, or when a bot has failed."""
         self._session = session
+
+    @property
+    def seats(self) -> set[str]:
+        return self.local | self.stored
+
+    def follow(self, status: Status) -> None:
+        stored = {seat.id for seat in status.seats if seat.bot}
+        self.local -= self.stored - stored  # It was taken back, whatever its player's name.
+        self.stored = stored
 
     def awaited(self, status: Status) -> list[str]:
         return [each.seat for each in status.prompts if not each.aside and each.seat in self.seats]

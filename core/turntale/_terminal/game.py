@@ -66,6 +66,7 @@ class TerminalGame:
         self.bots = Bots(session, {*map(session.seat, bots), *(by_name - {*self._people})})
         if both := self.bots.seats.intersection(self._people):
             raise Refused(f"{min(both)} is given to both --as and --bot.", "invalid_value")
+        self.bots.follow(self.status)
         self.told = max(self.status.move - RECAP_MOVES, 0)
         """The last move that everyone here has been told."""
         self.questions = OpenQuestions(session, self.note_made)
@@ -122,7 +123,8 @@ class TerminalGame:
 
     def take_back(self, seat: str) -> None:
         """Let a person here play a seat that a bot had."""
-        self.bots.seats.discard(seat)
+        self.bots.local.discard(seat)
+        self.bots.stored.discard(seat)
         if self._people and seat not in self._people:
             self._people.append(seat)
 
@@ -195,6 +197,7 @@ class TerminalGame:
                 self._start_afresh()
             since = self.private_screen.heard(holder) if holder else self.told
             status = self.status = self.session.status(self.viewer)
+            self.bots.follow(status)
             passages = defaultdict(list)
             # A card that is shown as a question here need not be shown as a line as well.
             titles = {each.title for each in (*asked, *status.prompts) if each.seat in self.here}

@@ -9,6 +9,7 @@ import msgspec
 
 from turntale import Option
 from turntale._paths import expanded
+from turntale._rules.durations import local_time
 from turntale._rules.matching import find, loose
 from turntale._rules.prompts.labels import spelt
 from turntale._rules.validation import checked_player
@@ -235,4 +236,5 @@ def _pitch(game: GameInfo) -> str:
 
 def _gist(session: Summary, titles: dict[str, str]) -> str:
     players = ", ".join(seat.player for seat in session.seats)
-    return f"{titles.get(session.game, session.game)} with {players}, {session.at[:10]}"
+    day = local_time(session.at, "%Y-%m-%d")
+    return f"{titles.get(session.game, session.game)} with {players}, {day}"

@@ -34,6 +34,7 @@ COMMANDS = {
     "line": Usage("TEXT", "Leave a topic out of the story"),
     "veil": Usage("TEXT", "Keep a topic off screen"),
     "handover": Usage("SEAT PLAYER", "Give a seat to someone else"),
+    "bot": Usage("SEAT [off|once]", "Give a seat to the stand-in, or take it back"),
     "join": Usage("PLAYER", "Seat a newcomer, or someone who left"),
     "leave": Usage("", "Give up your place for now", True),
     "whispers": Usage("on|off", "Allow whispers at this table, or not"),
@@ -132,6 +133,11 @@ def request_of(
             return requests.Pause() if name == "pause" else requests.Resume()
         case "line" | "veil":
             return (requests.Line if name == "line" else requests.Veil)(text=rest)
+        case "bot" if rest:
+            *whose, how = rest.rsplit(maxsplit=1)
+            if whose and (how := loose(how)) in ("on", "off", "once"):
+                return requests.Bot(seat=whose[0], on=how != "off", once=how == "once")
+            return requests.Bot(seat=rest)
         case "handover" if more:
             return requests.Handover(seat=first, player=more)
     raise Refused(f"Expected '{usage}'.", "malformed")

@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from turntale._web import owner, table
+from turntale._web import api, invitations, owner, table
 from turntale._web.guard import Guard
 from turntale._web.host import Host
 from turntale._web.lanes import Lane
@@ -35,6 +35,8 @@ def create_app(host: Host) -> FastAPI:
     app.add_middleware(Guard, explain=host.explain)
     app.include_router(table.routes)
     app.include_router(owner.routes)
+    app.include_router(invitations.routes)
+    app.include_router(api.routes)
     # Under the owner's link, a table's pages can lead back to it without its own link doing so.
     app.include_router(table.routes, prefix="/owner/{home}")
     app.mount("/static", _Assets(packages=[("turntale._web", "static")]))
@@ -57,6 +59,10 @@ def create_app(host: Host) -> FastAPI:
     @app.exception_handler(HTTPException)
     def no_such_page(request: Request, error: HTTPException) -> Response:
         message = "There is no such page. Check that the link is whole."
-        return host.explain(request, Refused(message, "unknown_page"))
+        response = host.explain(request, Refused(message, "unknown_page"))
+        if error.status_code == 405 and request.url.path.startswith("/api/"):
+            response.status_code = 405
+            response.headers.update(error.headers or {})
+        return response
 
     return app

@@ -15,10 +15,12 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from turntale._rules.errors import error_json
 from turntale._web.lanes import Watchdog
 from turntale._web.limits import Limits, Rates, Streams
+from turntale._web.links import is_loopback
 from turntale._web.parts import page
 from turntale._web.rooms import Rooms
 from turntale.sessions import Fault, Refused, Store, TurntaleError
 
+_NUDGE_SECONDS = 0.5
 _PLACE = re.compile(r"/(?:owner|table)/[\w-]+")
 _STATUSES = {
     "malformed": 400,
@@ -32,6 +34,7 @@ _STATUSES = {
     "invalid_value": 422,
     "too_long": 422,
     "bad_file": 422,
+    "bad_address": 422,
     "too_fast": 429,
     "too_many_streams": 429,
     "store_failed": 503,
@@ -49,6 +52,9 @@ class Host:
         self.watchdog = Watchdog(limits.rules_seconds)
         self.rooms = Rooms(store, self.watchdog, self.report)
         self.streams = Streams(limits)
+        self.lan_base: str | None = None
+        """Where other machines reach it, if it listens for them."""
+        self.is_stopping = False
         self._rates = Rates(limits)
         self._logger = logger
 
@@ -56,7 +62,7 @@ class Host:
     def serving(self) -> Iterator[None]:
         """Keep the server's own threads going."""
         done = threading.Event()
-        work = self.rooms.watch, self.rooms.keep_time, self.watchdog.watch
+        work = self.rooms.watch, self.rooms.keep_time, self._keep_nudging, self.watchdog.watch
         threads = [threading.Thread(target=each, args=[done], daemon=True) for each in work]
         with self.store.in_background():
             for thread in threads:
@@ -68,11 +74,24 @@ class Host:
                 for thread in threads:
                     thread.join(1)
 
+    def _keep_nudging(self, done: threading.Event) -> None:
+        while not done.wait(_NUDGE_SECONDS):
+            try:
+                self.store.nudge(self.rooms.watched_seats(), wait=False)
+            except Exception as error:
+                self.report(error)
+                done.wait(_NUDGE_SECONDS * 10)
+
+    def base_for(self, request: Request) -> str:
+        """Return the address to hand out. The owner may have come by one that no phone can use."""
+        is_local = is_loopback(request.url.hostname or "")
+        return self.url or (is_local and self.lan_base) or str(request.base_url).rstrip("/")
+
     @contextmanager
-    def attending(self, request: Request, cost: int = 1) -> Iterator[None]:
+    def attending(self, request: Request, cost: int = 1, token: str = "") -> Iterator[None]:
         """Refuse a request whose link is being used too fast."""
         address = request.client.host if request.client else ""
-        self._rates.spend((address, hash(request.path_params["token"])), cost)
+        self._rates.spend((address, hash(request.path_params.get("token", token))), cost)
         try:
             yield
         except Refused as refusal:

@@ -1,12 +1,15 @@
 """The addresses that are handed out. These stay as they are; all others are the pages' own."""
 
+import socket
 from collections.abc import Mapping
+from contextlib import suppress
 from urllib.parse import quote, urlsplit
 
 from turntale._rules.errors import brief
 from turntale.sessions import Refused
 
 HOST, PORT = "127.0.0.1", 8417
+_NOWHERE = ("192.0.2.1", 9)
 
 
 def table_link(base: str, token: str) -> str:
@@ -15,6 +18,18 @@ def table_link(base: str, token: str) -> str:
 
 def owner_link(base: str, token: str) -> str:
     return f"{base}/owner/{token}"
+
+
+def invitation_link(base: str, token: str) -> str:
+    return f"{base}/join/{token}"
+
+
+def lan_address() -> str:
+    """Return this machine's address on its network. Phones seldom know it by its name."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect(_NOWHERE)  # It only picks a route. Nothing is sent.
+        return str(probe.getsockname()[0])
+    return socket.gethostname()
 
 
 def base_of(host: str, port: int) -> str:

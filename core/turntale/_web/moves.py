@@ -106,6 +106,12 @@ def _request(form: Posted, seat: str | None) -> requests.Request:
             # A tap on a track names the new value, so it needs no id to be safe to repeat.
             once = form.request_id(seat) if "once" in form else None
             return requests.Set(name=form.text("entry"), request=once, **way)
+        case "bot":
+            whose, on, now = form.text("seat"), "back" not in form, "now" in form
+            return requests.Bot(seat=whose, on=on, once=now, request=form.request_id(seat))
+        case "handover":
+            whose, player = form.text("seat"), form.text("player")
+            return requests.Handover(seat=whose, player=player, request=form.request_id(seat))
         case "leave":
             return requests.Leave(request=form.request_id(seat))
         case "join":

@@ -13,9 +13,9 @@ from turntale._rules.matching import is_blank
 from turntale._web.forms import Posted, as_posted, read_form
 from turntale._web.host import host_of, status_of
 from turntale._web.lanes import Lane
-from turntale._web.links import is_loopback, owner_link, table_link
+from turntale._web.links import invitation_link, is_loopback, owner_link, table_link
 from turntale._web.uploads import is_upload, kept, read_upload
-from turntale.sessions import GameInfo, Refused, requests
+from turntale.sessions import GameInfo, Invitation, Refused, requests
 
 routes = APIRouter(prefix="/owner/{token}")
 
@@ -31,7 +31,7 @@ class OwnerRequest:
         self.store = self.host.store
         self.store.check_owner_token(token)
         self.here = owner_link(self.host.root, token)
-        self.base = self.host.url or str(request.base_url).rstrip("/")
+        self.base = self.host.base_for(request)
         self.query = Posted(request.query_params.multi_items())
 
     def index(self, error: Refused | None = None) -> Response:
@@ -46,6 +46,7 @@ class OwnerRequest:
             scrub_owed=self.store.scrub_owed(),
             failures=self.store.catalog.failures,
             sessions=sessions[:_PAGE],
+            invitations=self.store.invitations(),
             search=search,
             older=offset + _PAGE if len(sessions) > _PAGE else None,
         )
@@ -81,21 +82,62 @@ class OwnerRequest:
         return self._page("new.html", error, **shown)
 
     def start(self, form: Posted) -> Response:
+        """Start with the players named, or with one and the stand-in; or invite them first."""
+        game = self.query.text("game")
+        settings: dict[str, Any] = {
+            "name": form.text("name").strip() or None,
+            "options": {key: value for key, value in form.fields().items() if value != ""},
+            "house_rules": form.all("house_rule"),
+            "manual_dice": "manual_dice" in form,
+            "setup": form.text("setup") or None,
+            "files": form.files,
+            "pace": form.text("pace").strip() or None,
+        }
         try:
-            session = self.store.new(
-                self.query.text("game"),
-                _players(self.store.catalog.game(self.query.text("game")), form.all("player")),
-                name=form.text("name").strip() or None,
-                options={key: value for key, value in form.fields().items() if value != ""},
-                house_rules=form.all("house_rule"),
-                manual_dice="manual_dice" in form,
-                setup=form.text("setup") or None,
-                files=form.files,
-                request=form.request_id([each.data for each in form.files.values()]),
-            )
+            if "invite" in form:
+                id_ = self.store.invite(game, **settings).id
+                return RedirectResponse(f"{self.here}/invitation?id={id_}", 303)
+            if "alone" in form:
+                return self._alone(self.store.invite(game, **settings), form)
+            players = _players(self.store.catalog.game(game), form.all("player"))
+            request = form.request_id([each.data for each in form.files.values()])
+            return self._to_links(self.store.new(game, players, request=request, **settings).name)
         except Refused as refusal:
             return self.new(form, refusal)
-        return self._to_links(session.name)
+
+    def _alone(self, invitation: Invitation, form: Posted) -> Response:
+        """Go straight to the table, in the first seat that has a name, or else the first."""
+        named = zip(form.all("player"), invitation.seats, strict=False)
+        name, seat = next(((n, s.id) for n, s in named if not is_blank(n)), ("Guest", None))
+        try:
+            token = invitation.join(name, seat)
+            invitation.start()
+            return RedirectResponse(table_link(self.here, invitation.seat_token(token) or ""), 303)
+        finally:
+            invitation.cancel()
+
+    def invitation(self, error: Refused | None = None) -> Response:
+        invitation = self.store.invitation(self.query.text("id"))
+        if invitation.session:
+            return self._to_links(invitation.session)
+        link = invitation.token and invitation_link(self.base, invitation.token)
+        return self._page("invitation.html", error, invitation=invitation, link=link)
+
+    def change_invitation(self, form: Posted) -> Response:
+        invitation = self.store.invitation(self.query.text("id"))
+        try:
+            if "cancel" in form:
+                invitation.cancel()
+                return RedirectResponse(self.here, 303)
+            if "start" in form:
+                return self._to_links(invitation.start().name, gathered="1")
+            if "remove" in form:
+                invitation.remove(form.text("remove"))
+            else:
+                invitation.revoke(renew="renew" in form)
+        except Refused as refusal:
+            return self.invitation(refusal)
+        return RedirectResponse(f"{self.here}/invitation?id={invitation.id}", 303)
 
     def links(self, error: Refused | None = None) -> Response:
         session = self.store.open(self.query.text("session"))
@@ -109,16 +151,23 @@ class OwnerRequest:
             may_join=bool(game and game.drop_in and not status.over),
             joined="joined" in self.query,
             session_id=session.id,
-            is_local=is_loopback(urlsplit(self.base).hostname or ""),
+            notified=session.notified(),
+            gathered="gathered" in self.query,
             links=[(each, table_link(self.base, each.token)) for each in links],
             watch=table_link(self.here, owners.token),
             renewed=self.query.text("renewed"),
         )
 
-    def give_seat(self, form: Posted) -> Response:
-        """Seat a newcomer, or hand a seat over."""
+    def change_seat(self, form: Posted) -> Response:
+        """Seat a newcomer; or hand a seat over, give it to the stand-in, or give it an address."""
         session = self.store.open(self.query.text("session"))
         try:
+            if seat := form.text("notify"):
+                session.notify(seat, None if "off" in form else form.text("url"))
+                return self._to_links(session.name)
+            if seat := form.text("bot"):
+                session.make(requests.Bot(seat=seat, on="on" in form, request=form.request_id()))
+                return self._to_links(session.name)
             if name := form.text("newcomer"):
                 session.make(requests.Join(player=name, request=form.request_id()))
                 return self._to_links(session.name, renewed=session.seat(name), joined="1")
@@ -147,6 +196,7 @@ class OwnerRequest:
 
     def _page(self, template: str, error: Refused | None = None, **values: Any) -> Response:
         code = status_of(error) if error else 200
+        values["is_local"] = is_loopback(urlsplit(self.base).hostname or "")
         return self.host.page(template, code, here=self.here, error=error, **values)
 
 
@@ -190,7 +240,9 @@ _route("", OwnerRequest.index)
 _route("/open", OwnerRequest.open_file, "POST")
 _route("/new", OwnerRequest.new)
 _route("/new", OwnerRequest.start, "POST")
+_route("/invitation", OwnerRequest.invitation)
+_route("/invitation", OwnerRequest.change_invitation, "POST")
 _route("/links", OwnerRequest.links)
-_route("/links", OwnerRequest.give_seat, "POST")
+_route("/links", OwnerRequest.change_seat, "POST")
 _route("/delete", OwnerRequest.delete, "POST")
 _route("/replace", OwnerRequest.replace_link, "POST")

@@ -13,7 +13,7 @@ from turntale.sessions import Link, PromptInfo, Refused, Session, Status, WordsI
 _MISSED_PAGE = 300
 _PANELS = (
     "about", "act", "answer", "back", "words", "boundaries", "overrule", "missed",
-    "whisper", "set", "leave",
+    "whisper", "set", "leave", "stand_in", "overdue",
 )  # fmt: skip
 
 
@@ -33,6 +33,8 @@ def panel(session: Session, link: Link, query: Posted) -> dict[str, Any]:
         return shown | _action(status, query.text("action"))
     if name == "set":
         return shown | _entry(status, link.seat, query.text("entry"))
+    if name == "overdue":
+        return shown | _overdue(status, query.text("seat"))
     if name == "answer":
         return shown | _prompt(status, link.seat, query.text("prompt"))
     if name in ("back", "words"):
@@ -60,6 +62,13 @@ def _entry(status: Status, seat: str | None, id_: str) -> dict[str, Any]:
         if entry.edit.id == id_ and entry.allows(seat):
             return {"entry": entry}
     raise Refused("That is no longer on the sheets, or is not yours to change.", "not_available")
+
+
+def _overdue(status: Status, id_: str) -> dict[str, Any]:
+    for seat in status.seats:
+        if seat.id == id_ and seat.overdue:
+            return {"absent": seat}
+    raise Refused("That player is no longer overdue.", "not_available")
 
 
 def _prompt(status: Status, seat: str | None, id_: str) -> dict[str, Any]:

@@ -7,13 +7,21 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 import msgspec
+import segno
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from turntale._printable import isolated, printable
 from turntale._rules.prompts.writing import LONG_LIST, forced_answer, writing_order
 from turntale._rules.words import SAID_ALOUD
 from turntale._web.drawing import board, dice, ring, word_graph
 from turntale._web.forms import in_groups, prefilled, spoken_in, written_in
+
+
+def _qr_code(link: str) -> Markup:
+    code = segno.make(link, micro=False)
+    return Markup(code.svg_inline(light="#fff", omitsize=True, title="The link, as a QR code"))
+
 
 _templates = Environment(
     loader=PackageLoader("turntale._web"),
@@ -38,6 +46,7 @@ _templates.globals.update(
     in_groups=in_groups,
     writing_order=writing_order,
     forced_answer=forced_answer,
+    qr_code=_qr_code,
     now=time.time,
     utc=lambda seconds: time.strftime("%d %b %H:%M:%S UTC", time.gmtime(seconds)),
     SAID_ALOUD=SAID_ALOUD,

@@ -153,6 +153,10 @@ class Rooms:
         with self._lock:
             return list(self._open.values())
 
+    def watched_seats(self) -> list[tuple[Session, str]]:
+        screens = ((room, each.link) for room in self.all() for each in list(room.screens))
+        return [(room.scenes.session, link.seat) for room, link in screens if link.seat]
+
     def watch(self, done: threading.Event) -> None:
         """Look out for the moves that other processes make. It never waits for a table."""
         while not done.wait(_SWEEP_SECONDS):
@@ -163,7 +167,7 @@ class Rooms:
                 done.wait(1)
 
     def keep_time(self, done: threading.Event) -> None:
-        """Make the timeouts that fall due, each in its table's own lane."""
+        """Make the moves that fall due, each in its table's own lane."""
         retry_at: dict[str, float] = {}
 
         def ticked(id_: str, future: "Future[list[int]]") -> None:

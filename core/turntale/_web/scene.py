@@ -131,6 +131,7 @@ class SceneBuilder:
                     if me and me.away and not status.over
                     else []
                 ),
+                *_absences(status, link),
                 *([asking] if asking else []),
                 *self._aftermath(status),
                 *([] if invited else _waiting(status, link.seat, "first" in ranks)),
@@ -148,6 +149,7 @@ class SceneBuilder:
             ],
         }
         call = next((each.meanwhile or each.title for each in mine if not each.aside), "")
+        call = "" if me and me.bot else call
         call = consent.text if consent and is_asked else call
         return Scene(status, call, regions)
 
@@ -199,6 +201,22 @@ def _notices(status: Status, link: Link) -> Iterator[Part]:
         yield part("paused", link.takes_part)
     elif status.over:
         yield part("ending", bool(link.seat))
+
+
+def _absences(status: Status, link: Link) -> Iterator[Part]:
+    """Yield the ways to go on where the stand-in has a seat, or a player is overdue."""
+    if status.over or not link.takes_part:
+        return
+    awaited = {each.seat for each in _answerable(status) if not each.aside}
+    bots = {seat.id for seat in status.seats if seat.bot}
+    if link.seat in bots:
+        is_last = all(seat.bot or seat.away for seat in status.seats)
+        yield part("bot_has_seat", link.seat, is_last, status.move)
+    elif awaited and awaited <= bots:
+        yield part("bot_waits", min(awaited), status.move)
+    for seat in status.seats:
+        if seat.overdue and seat.id != link.seat:
+            yield part("overdue", seat.id, seat.player)
 
 
 def _waiting(status: Status, me: Seat | None, busy: bool) -> Iterator[Part]:

@@ -10,7 +10,7 @@ from turntale._diagnostics import stderr_logger
 from turntale._web.app import create_app
 from turntale._web.host import Host
 from turntale._web.limits import Limits
-from turntale._web.links import base_of, owner_link
+from turntale._web.links import base_of, lan_address, owner_link
 from turntale.sessions import Refused, Store
 
 _OTHER_CONNECTIONS = 2000
@@ -33,7 +33,8 @@ class Server(uvicorn.Server):
         self._socket = _listen(address, port)
         self.port: int = self._socket.getsockname()[1]
         everywhere = address in ("0.0.0.0", "::")
-        self.base = url or base_of(socket.gethostname() if everywhere else address, self.port)
+        self.base = url or base_of(lan_address() if everywhere else address, self.port)
+        self.host.lan_base = self.base if everywhere else None
         self.owner_link = owner_link(self.base, store.owner_token())
         connections = self.host.limits.streams + _OTHER_CONNECTIONS
         _allow_open_files(connections + 100)
@@ -56,6 +57,7 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """End the streams first, or uvicorn would wait for them."""
+        self.host.is_stopping = True
         for room in self.host.rooms.all():
             room.end_screens()
         await super().shutdown(sockets)

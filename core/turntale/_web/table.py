@@ -29,7 +29,7 @@ T = TypeVar("T")
 routes = APIRouter(prefix="/table/{token}")
 
 _LOG_PAGE = 100
-_STORY_COST = 10
+STORY_COST = 10
 _MOST_LABELS = 300
 
 
@@ -154,7 +154,7 @@ async def table(request: Request) -> Response:
     name = request.query_params.get("open", "")
     pages = {"": TableRequest.table, "log": TableRequest.log, "story": TableRequest.story}
     read = pages.get(name, TableRequest.panel)
-    return await _read(request, read, _STORY_COST if name == "story" else 1)
+    return await _read(request, read, STORY_COST if name == "story" else 1)
 
 
 @routes.post("")

@@ -16,6 +16,7 @@ from turntale._present.replies import (
     GameFile,
     GameInfo,
     LogEntry,
+    Nudge,
     OptionInfo,
     Passage,
     Problem,
@@ -30,6 +31,7 @@ from turntale._present.story.book import Book
 from turntale._rules.errors import Fault, Refused, TurntaleError
 from turntale._rules.prompts.base import ALOUD, PromptInfo
 from turntale.sessions._catalog import Catalog
+from turntale.sessions._invitation import Invitation
 from turntale.sessions._links import Link
 from turntale.sessions._session import Session
 from turntale.sessions._store import Store
@@ -48,8 +50,10 @@ __all__ = [
     "FileInfo",
     "GameFile",
     "GameInfo",
+    "Invitation",
     "Link",
     "LogEntry",
+    "Nudge",
     "OptionInfo",
     "Passage",
     "PluginFailure",

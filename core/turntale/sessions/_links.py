@@ -93,7 +93,7 @@ def session_of(token: str, storage: Storage) -> Listed:
     signed = listed and _token(storage.secret(), _CLAIM.pack(*claim), listed.identity)
     if listed and signed and is_same(token, signed):
         return listed
-    raise _unknown_link()
+    raise unknown_link()
 
 
 def owner_token(storage: Storage) -> str:
@@ -112,11 +112,11 @@ def new_serial() -> int:
 
 def _claim_of(token: str) -> tuple[int, ...]:
     if not re.fullmatch(r"[A-Za-z0-9_-]{36}0?", token):
-        raise _unknown_link()
+        raise unknown_link()
     return _CLAIM.unpack(urlsafe_b64decode(token[:36])[_SIGNATURE_BYTES:])
 
 
-def _unknown_link() -> Refused:
+def unknown_link() -> Refused:
     message = "This link opens nothing here. Check that it is whole, or ask for a new one."
     return Refused(message, "unknown_link")
 

@@ -97,10 +97,13 @@ class Session:
         self._history.held = False
         return dispatch.carry_out(self._writer, request)
 
-    def submit(self, request: requests.Request, by: str | Link) -> int | None:
+    def submit(
+        self, request: requests.Request, by: str | Link, *, program: bool = False
+    ) -> int | None:
         """Carry out a request from a seat, or from whoever has a link, under the rules of consent.
 
         Returns the move's number, or None if none was made, as when the request has to wait.
+        With `program`, the log says that a program made it.
         """
         self._history.held = False
         state = self._writer.state()
@@ -109,7 +112,11 @@ class Session:
             message = "This link is for watching. Ask for a seat's link to play."
             raise Refused(message, "not_allowed")
         seat = link.seat if link else seat_of(state, str(by))
-        return consent.submit(self._writer, state, request, seat)
+        self._writer.for_program = program
+        try:
+            return consent.submit(self._writer, state, request, seat)
+        finally:
+            self._writer.for_program = False
 
     @contextmanager
     def batch(self, *, keep: bool = True) -> Iterator["Session"]:
@@ -145,6 +152,21 @@ class Session:
         """End the spectators' link, and return a new one. Every other link stays."""
         self._history.storage.replace_link(self._history.id, new_serial())
         return self.links()[-1]
+
+    def notify(self, seat: str, url: str | None) -> None:
+        """Say where, by an Apprise address, a seat's player is told that they are wanted."""
+        from turntale._post import addresses, messages
+
+        viewer, checked = self.seat(seat), None if url is None else messages.checked_url(url)
+        addresses.set_address(self._writer.state(), viewer, checked)
+
+    def notified(self) -> dict[Seat, bool]:
+        """Say of each seat that has an address whether that works, so far as is known."""
+        from turntale._post.addresses import address_of
+
+        state = self._writer.state()
+        addresses = (address_of(state, seat) for seat in state.settings.players)
+        return {each.seat: not each.failures for each in addresses if each}
 
     # Playing
 
@@ -196,7 +218,7 @@ class Session:
         return self.make(say)
 
     def tick(self) -> list[int]:
-        """Make the timeouts that are due, and return their moves. Any other move does so first."""
+        """Make what is due, and return the moves: timeouts, the stand-in's, and a reminder."""
         self._history.held = False
         return dispatch.tick(self._writer)
 
@@ -290,20 +312,25 @@ class Session:
         at: int | None = None,
         detail: Literal["full", "outline", "brief"] = "full",
         news: bool = False,
+        since: int | None = None,
+        brackets: bool = False,
     ) -> Status:
         """Describe the table now, or as it stood after move `at`, undone or not.
 
         An outline is cheaper. It leaves out rulings, actions' prompts, and other seats' options.
-        A brief one leaves out the sheets and long lists. `news` adds what is new to the seat.
+        A brief one leaves out the sheets and long lists. `news` adds what is new to the seat
+        since it last moved, or `since` a move. `brackets` puts ⟦these⟧ round others' texts.
         """
         if at is not None:
             self._history.tip()  # It notices a restore.
         viewer, state = self._viewer(seat), self._writer.state(at)
-        status = status_of(state, state.gate(viewer, owner), outline=detail == "outline")
+        gate = state.gate(viewer, owner)
+        gate.brackets = brackets
+        status = status_of(state, gate, outline=detail == "outline")
         if detail == "brief":
             make_brief(status)
-        if news and viewer:
-            add_news(status, self._history, viewer, owner)
+        if news and (viewer or since is not None):
+            add_news(status, self._history, gate, since)
         return status
 
     def wait(self, seat: str, *, since: int | None = None, timeout: float = math.inf) -> bool:
@@ -316,8 +343,7 @@ class Session:
             with suppress(Fault):
                 self.tick()
             last = (state := self._writer.state()).last
-            is_awaited = any(each.seat == viewer and not each.aside for each in last.open)
-            is_due = is_awaited if since is None else last.move > since
+            is_due = viewer in last.awaited if since is None else last.move > since
             if is_due or state.settings.paused or not last.phase:
                 return True
             if (left := deadline - time.monotonic()) <= 0:
@@ -327,13 +353,13 @@ class Session:
     def reply(self, move: int, seat: str | None = None, *, owner: bool = False) -> Status:
         """Describe the table just after `move`, with the events that the move caused.
 
-        Consent that it takes for granted counts as part of it.
+        Consent that it takes for granted counts as part of it, as do the stand-in's next moves.
         """
         newest = self._writer.newest().last.move
         later = map(self._history.move, range(max(move, 0) + 1, newest + 1))
-        presumed = list(takewhile(lambda each: each.via == "presumed", later))
-        state = self._writer.state(move + len(presumed))
-        moves = [self._history.move(move), *presumed] if presumed else [state.last]
+        following = list(takewhile(lambda each: each.via in ("presumed", "bot"), later))
+        state = self._writer.state(move + len(following))
+        moves = [self._history.move(move), *following] if following else [state.last]
         viewer = None if seat is None else seat_of(state, seat)
         return status_of(state, state.gate(viewer, owner), reply_to=moves)
 

@@ -13,9 +13,10 @@ from turntale._diagnostics import Diagnostics
 from turntale._engine.records import Record, move_of
 from turntale._history.log import History, Progress, reported
 from turntale._moves.chores import Chores
-from turntale._moves.creation import NewSession, forked_moves, opening_moves, read_files, refs_of
+from turntale._moves.creation import NewSession, forked_moves, opening_moves
+from turntale._moves.gathering import gathering_for
 from turntale._moves.writer import StoreContext, checked_request
-from turntale._present.replies import Checkup, Summary
+from turntale._present.replies import Checkup, Nudge, Summary
 from turntale._present.summary import has_words, summary_of
 from turntale._rules.errors import Fault, Refused, brief, unknown
 from turntale._rules.files.document import Document
@@ -23,11 +24,15 @@ from turntale._rules.matching import is_blank, loose
 from turntale._rules.validation import checked_name
 from turntale._store import address, archive
 from turntale._store.storage import Conflict, Listed
+from turntale._threads import lazy
+from turntale.sessions import _invitation
 from turntale.sessions._catalog import Catalog
+from turntale.sessions._invitation import Invitation
 from turntale.sessions._links import Link, is_same, new_serial, owner_token, session_of
 from turntale.sessions._session import Session, stamp
 
 if TYPE_CHECKING:
+    from turntale._post.courier import Courier
     from turntale._store.database import Database
 
 T = TypeVar("T")
@@ -92,14 +97,16 @@ class Store:
         manual_dice: bool = False,
         setup: str | None = None,
         files: "Mapping[str, str | os.PathLike[str] | Document] | None" = None,
+        pace: str | int | None = None,
         request: str | None = None,
     ) -> Session:
         """Start a session. Players fill the seats in order. A `seed` makes it predictable.
 
-        `files` are read now, and stored with it.
+        `files` are read now, and stored with it. `pace` is how long the table waits for a player
+        before it reminds them: seconds, or words such as `2 days`.
         """
         wanted = NewSession(game, players, options or {}, house_rules, seed, manual_dice, setup)
-        wanted.files = refs_of(given := read_files(files or {}))
+        given = wanted.add(files or {}, pace)
         if request is not None:
             checked_request(wanted)
             request = checked_name(request, "request id")
@@ -110,6 +117,34 @@ class Store:
         if name is None:  # A repeat has to find the same session, so the id names it.
             name = f"{id_}-{sha256(str(request).encode()).hexdigest()[:8]}"
         return self._create_once(name, records, request, wanted)
+
+    def invite(
+        self,
+        game: str,
+        *,
+        name: str | None = None,
+        options: Mapping[str, object] | None = None,
+        house_rules: Sequence[str] = (),
+        seed: int | None = None,
+        manual_dice: bool = False,
+        setup: str | None = None,
+        files: "Mapping[str, str | os.PathLike[str] | Document] | None" = None,
+        pace: str | int | None = None,
+    ) -> Invitation:
+        """Like `new`, but the players come by one link, and the session starts once they have."""
+        wanted = NewSession(game, [], options or {}, house_rules, seed, manual_dice, setup)
+        given = wanted.add(files or {}, pace)
+        if name is not None and self._storage.find(name := _session_name(name)):
+            raise _name_taken(name)
+        return _invitation.stored(self, gathering_for(self._context, wanted, given, name), given)
+
+    def invitation(self, id_or_token: str) -> Invitation:
+        """Find an invitation. Only its own `guest` checks a token."""
+        return _invitation.found(self, id_or_token)
+
+    def invitations(self) -> list[Invitation]:
+        """List the invitations whose sessions have yet to start, newest first."""
+        return _invitation.unstarted(self)
 
     def open(self, name: str) -> Session:
         """Return the session of that name, in any letter case."""
@@ -156,18 +191,34 @@ class Store:
                 yield summary_of(History(self._storage, listed), self._registry)
 
     def due(self) -> list[Session]:
-        """List the sessions in which a time limit has run out. `Session.tick` ends it."""
+        """List the sessions in which `Session.tick` has something to do."""
         sessions = []
         for listed in map(self._storage.listed, self._storage.due(int(self._context.clock()))):
             if listed is None:
                 continue
             history = History(self._storage, listed)
             with suppress(Refused, Fault):  # It was deleted meanwhile, or is damaged.
-                if history.move(head := history.head()).due:
+                if history.move(head := history.head()).next_due:
                     sessions.append(self._session(listed))
                 else:
                     self._storage.forget_due(listed.id, head)
         return sessions
+
+    def nudge(
+        self, watched: Iterable[tuple[Session, str]] = (), *, wait: bool = True
+    ) -> list[Nudge]:
+        """Tell each seat that has an address of what it is newly wanted for.
+
+        The `watched` seats have their pages open here, so they need no telling. Without `wait`,
+        sending goes on in threads, and calls every second or so return what has come of it.
+        """
+        return self._courier.round({(each._history.id, seat) for each, seat in watched}, wait)
+
+    @lazy
+    def _courier(self) -> "Courier":
+        from turntale._post.courier import Courier
+
+        return Courier(self._context)
 
     def delete(self, name: str) -> None:
         """Remove a session for good. Its forks stay."""
@@ -295,13 +346,11 @@ class Store:
         return session
 
     def _create(self, name: str, records: Iterable[Record]) -> Session:
-        if is_blank(name := checked_name(name, "session's name")):
-            raise Refused("The session's name would show as nothing. Type one.", "invalid_value")
+        name = _session_name(name)
         try:
             return self._session(self._storage.create(name, records))
         except Conflict:
-            message = f"There is already a session {brief(name)}. Choose another name."
-            raise Refused(message, "name_taken") from None
+            raise _name_taken(name) from None
 
     def _create_once(
         self, name: str, records: Iterable[Record], request: str | None, content: object
@@ -324,6 +373,16 @@ class Store:
                 return self._session(self._storage.create(f"{game}-{next(numbers)}", records))
             except Conflict:
                 continue
+
+
+def _session_name(name: str) -> str:
+    if is_blank(name := checked_name(name, "session's name")):
+        raise Refused("The session's name would show as nothing. Type one.", "invalid_value")
+    return name
+
+
+def _name_taken(name: str) -> Refused:
+    return Refused(f"There is already a session {brief(name)}. Choose another name.", "name_taken")
 
 
 def _default_file() -> Path:

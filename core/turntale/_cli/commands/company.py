@@ -1,4 +1,4 @@
-"""`join`, `leave`, `whispers` and `tick`: who is at the table, and how long it waits for them."""
+"""Who is at the table, and how it waits for them."""
 
 from typing import Annotated, Any, Literal
 
@@ -8,11 +8,14 @@ from typer import Argument, Option
 from turntale._cli import completion
 from turntale._cli.failure import FAULT
 from turntale._cli.invocation import session_of, store_of
-from turntale._cli.options import As, Json, MaybeAs
+from turntale._cli.options import As, Json, MaybeAs, SessionName
 from turntale._cli.output import print_note, print_ok, print_text
 from turntale._cli.performing import makes_a_move
 from turntale._rules.errors import error_json
-from turntale.sessions import Fault, Refused, Session, requests
+from turntale._terminal.reading import typed
+from turntale.sessions import Fault, Nudge, Refused, Session, requests
+
+_TICKED = {"timeout": "time is up", "remind": "a player is overdue"}
 
 
 @makes_a_move
@@ -38,6 +41,39 @@ def whispers(
     return requests.Whispers(as_=as_, on=setting == "on")
 
 
+@makes_a_move
+def bot(
+    seat: Annotated[str, Argument(metavar="SEAT", autocompletion=completion.seats)],
+    off: Annotated[bool, Option("--off", help="Take it back.")] = False,
+    once: Annotated[bool, Option("--once", help="For one answer only.")] = False,
+) -> requests.Bot:
+    """Give a seat to the stand-in, in every front end, until it is taken back."""
+    return requests.Bot(seat=seat, on=not off, once=once)
+
+
+def notify(
+    ctx: typer.Context,
+    session: SessionName,
+    as_: As,
+    url: Annotated[
+        str | None, Argument(metavar="URL", help="An Apprise address. `-` reads stdin.")
+    ] = None,
+    off: Annotated[bool, Option("--off", help="Forget the seat's address.")] = False,
+    json: Json = False,
+) -> None:
+    """Say where to tell a seat that it is awaited: Discord, ntfy, mail and more."""
+    if off == (url is not None):
+        raise Refused("Give an address, such as ntfy://TOPIC, or else --off.", "wrong_usage")
+    table = session_of(ctx, session)
+    table.notify(seat := table.seat(as_), url and typed(url))
+    if json:
+        print_ok({"session": table.name, "seat": seat, "notified": not off})
+    elif off:
+        print_text(f"{seat} will not be notified.")
+    else:
+        print_text(f"{seat} will be notified while 'serve' runs, and whenever 'tick' does.")
+
+
 def tick(
     ctx: typer.Context,
     session: Annotated[
@@ -47,21 +83,20 @@ def tick(
     early: Annotated[bool, Option("--early", help="End its nearest time limit now.")] = False,
     json: Json = False,
 ) -> None:
-    """Make every timeout that is due. `serve` and `play` do so by themselves."""
+    """Make every timeout and send every nudge that is due. `serve` does so by itself."""
     if early and session is None:
         raise Refused("--early is for one session. Name it.", "wrong_usage")
     tables = store_of(ctx).due() if session is None else [session_of(ctx, session)]
-    done = [each for table in tables if (each := _tick(table, early))]
-    problem = next((each["problem"] for each in done if each["problem"]), None)
+    done = {table: each for table in tables if (each := _tick(table, early))}
+    nudges = store_of(ctx).nudge()
+    problem = next((each["problem"] for each in done.values() if each["problem"]), None)
     if json:
-        print_ok({"sessions": done} | ({"error": problem} if problem else {}), ok=not problem)
-    elif not done:
+        reply = {"sessions": list(done.values()), "nudges": nudges}
+        print_ok(reply | ({"error": problem} if problem else {}), ok=not problem)
+    elif done or nudges:
+        _tell(done, nudges)
+    else:
         print_text("Nothing is due.")
-    for each in () if json else done:
-        for move in each["moves"]:
-            print_text(f"{each['session']}: time is up, at move {move}.")
-        if each["problem"]:
-            print_note(f"{each['session']}: {each['problem']['message']}")
     raise typer.Exit(FAULT if problem else 0)
 
 
@@ -73,3 +108,15 @@ def _tick(table: Session, early: bool) -> dict[str, Any] | None:
     except Fault as fault:
         problem = error_json(fault)
     return {"session": table.name, "moves": moves, "problem": problem} if moves or problem else None
+
+
+def _tell(done: dict[Session, dict[str, Any]], nudges: list[Nudge]) -> None:
+    for table, each in done.items():
+        for move in each["moves"]:
+            what = _TICKED.get(next(table.log(since=move - 1)).kind, "the stand-in moves")
+            print_text(f"{table.name}: {what}, at move {move}.")
+        if each["problem"]:
+            print_note(f"{table.name}: {each['problem']['message']}")
+    for nudge in nudges:
+        fate = "was notified" if nudge.sent else "could not be notified, and will be tried again"
+        print_text(f"{nudge.session}: {nudge.seat} {fate}.")

@@ -12,11 +12,11 @@ from turntale._cli import completion
 from turntale._cli.invocation import invocation, session_of, store_of
 from turntale._cli.options import Json, SessionName
 from turntale._cli.output import print_note, print_ok, print_text, program
+from turntale._extras import needing
 from turntale._web import links
-from turntale.sessions import Fault, Refused
+from turntale.sessions import Refused
 
-_WEB_EXTRA = ("fastapi", "jinja2", "markupsafe", "python_multipart", "starlette", "uvicorn")
-_LOCAL = links.base_of(links.HOST, links.PORT)
+LOCAL = links.base_of(links.HOST, links.PORT)
 
 Base = Annotated[str, Option(metavar="BASE", help="The address at which players reach the server.")]
 
@@ -38,17 +38,13 @@ def serve(
         float,
         Option(metavar="SECONDS", min=0.1, help="How long a game's script or view may take."),
     ] = 5,
+    lan: Annotated[bool, Option("--lan", help="Let phones on your network in.")] = False,
 ) -> None:
     """Host the sessions for browsers, and print the owner's link."""
-    try:
+    with needing("web", "The browser table"):
         from turntale._web.limits import Limits
         from turntale._web.server import Server
-    except ModuleNotFoundError as error:
-        if (error.name or "").partition(".")[0] not in _WEB_EXTRA:
-            raise
-        install = f"{shlex.quote(sys.executable)} -m pip install '.[web]'"
-        message = f"The browser table needs the web extra. In the checkout: {install}"
-        raise Fault(message, "missing_extra") from None
+    host = "0.0.0.0" if lan else host
     base = None if url is None else links.checked_base(url)
     store, limits = store_of(ctx, create=True), Limits(rules_seconds=patience)
     server = Server(store, host, port, url=base, logger=invocation(ctx).logger, limits=limits)
@@ -56,11 +52,12 @@ def serve(
     print_text(server.owner_link)
     if not server.base.startswith("https:"):
         db = ["--db", shown] if (shown := invocation(ctx).db_to_show) else []
-        again = shlex.join([program(), *db, "serve", "--host", "0.0.0.0", "--port", str(port)])
+        again = shlex.join([program(), *db, "serve", "--lan", "--port", str(port)])
         print_note(
             f"Only this machine can reach it. To let phones on your network in, run:\n  {again}"
             if links.is_loopback(host)
-            else "Links travel unencrypted. Beyond a network that you trust, put it behind TLS."
+            else f"Phones on your network reach it at {server.base}\n"
+            "Links travel unencrypted. Beyond a network that you trust, put it behind TLS."
         )
     print_note("Ctrl-C stops the server. Every move is already saved.")
     sys.stdout.flush()
@@ -70,9 +67,7 @@ def serve(
     server.serve_until_stopped()
 
 
-def invite(
-    ctx: typer.Context, session: SessionName, url: Base = _LOCAL, json: Json = False
-) -> None:
+def invite(ctx: typer.Context, session: SessionName, url: Base = LOCAL, json: Json = False) -> None:
     """Print a link for each seat, and one for spectators."""
     base, table = links.checked_base(url), session_of(ctx, session)
     *seats, spectators = table.links()
@@ -99,7 +94,7 @@ def revoke(
         str | None,
         Argument(metavar="SESSION", help="For spectators.", autocompletion=completion.sessions),
     ] = None,
-    url: Base = _LOCAL,
+    url: Base = LOCAL,
     json: Json = False,
 ) -> None:
     """Replace the owner's link, or a session's link for spectators. For a seat's, see handover."""

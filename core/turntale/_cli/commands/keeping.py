@@ -8,12 +8,12 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
+from turntale._api.queries import detail_of
 from turntale._cli.invocation import invocation, session_of, store_of
 from turntale._cli.options import All, As, Json, MaybeAs, NewName, SessionName
 from turntale._cli.output import harmless_json, json_text, print_ok, print_text, stdout_is_utf8
 from turntale._cli.performing import makes_a_move, present
 from turntale._cli.progress import counted, metered, progress
-from turntale._cli.queries import detail_of
 from turntale._terminal.files import StoryFormat, story_bytes, story_format, written
 from turntale._terminal.reading import opened, typed
 from turntale.sessions import Book, Refused, requests

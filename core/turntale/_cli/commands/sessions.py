@@ -17,6 +17,7 @@ from turntale._cli.options import (
     HouseRules,
     Json,
     NewName,
+    Pace,
     RequestId,
     Seed,
     SessionName,
@@ -26,6 +27,7 @@ from turntale._cli.options import (
 from turntale._cli.output import print_ok, print_text
 from turntale._cli.performing import confirm, present
 from turntale._cli.progress import progress
+from turntale._rules.durations import local_time
 from turntale._rules.matching import pairs
 from turntale.sessions import Refused, Session, Summary
 
@@ -45,6 +47,7 @@ def new(
     dice: Dice = "seeded",
     setup: Setup = None,
     file: Files = None,
+    pace: Pace = None,
     all_: All = False,
     request: RequestId = None,
     json: Json = False,
@@ -61,6 +64,7 @@ def new(
         manual_dice=dice == "manual",
         setup=setup,
         files=pairs("--file", file),
+        pace=pace,
         request=request,
     )
     # A repeated request may find that play has gone on, and still gets the first reply.
@@ -142,7 +146,7 @@ def _row(summary: Summary) -> tuple[str, ...]:
     now = "over" if summary.over else "paused" if summary.paused else f"waiting for {awaited}"
     if summary.problem:
         now = f"{summary.problem.code.replace('_', ' ').removeprefix('store ')}: run doctor"
-    when = summary.at and summary.at[:16].replace("T", " ") + " UTC"
+    when = local_time(summary.at, "%Y-%m-%d %H:%M %Z")
     return summary.session, summary.game, str(summary.move), when, now
 
 

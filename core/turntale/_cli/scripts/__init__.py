@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from turntale._cli.scripts import json_lines, plain
+from turntale._api.lines import parse as parse_json
+from turntale._cli.scripts import plain
 from turntale._cli.scripts.cursor import BadLine, Cursor
 from turntale._cli.scripts.step import ScriptStep
 from turntale._terminal.reading import InputLine
@@ -33,7 +34,7 @@ def steps_of(
         try:
             if line.problem:
                 raise line.problem
-            request, all_ = json_lines.parse(line.text) if json else plain.parse(line, cursor)
+            request, all_ = parse_json(line.text) if json else plain.parse(line, cursor)
         except Refused as refusal:
             number = refusal.line if isinstance(refusal, BadLine) else line.number
             yield ScriptStep(number, json, refusal)

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import typer
 from msgspec.structs import replace
 
+from turntale._api.queries import Log, Query, Show, Story, Wait
 from turntale._cli.failure import FAULT, REFUSED, report
 from turntale._cli.invocation import invocation
 from turntale._cli.output import print_note, print_ok, print_text
 from turntale._cli.performing import printer_for
-from turntale._cli.queries import Log, Query, Show, Wait
 from turntale._cli.scripts.step import ScriptStep
 from turntale._terminal.voices import is_answer, speaker
 from turntale.sessions import Refused, Session, TurntaleError, requests
@@ -116,7 +116,7 @@ class Runner:
             printer.table(request.status(session, owner)[0], view=True)
         elif isinstance(request, Log):
             printer.log(session.log(request.as_, owner=owner, since=request.since))
-        else:
+        elif isinstance(request, Story):
             print_text(request.reply(session, owner)["story"])
 
     def _finish(self) -> None:

@@ -99,7 +99,7 @@ _GROUPS = {
         _shared("leave [NAME]", care.leave),
         _shared("whispers on|off"),
         _shared("tick [early]"),
-        Command("bot NAME", care.bot, "Give a seat to the stand-in, or take it back"),
+        _shared("bot NAME", care.bot),
         Command("help", _help, "Show this list"),
         Command("quit", answering.leave, "Leave; the game can be resumed"),
     ],

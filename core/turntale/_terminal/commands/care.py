@@ -134,7 +134,7 @@ def settle(answer: Literal["allow", "decline"], terminal: TerminalGame, _: str) 
 def handover(terminal: TerminalGame, line: str) -> None:
     def give(seat: str, player: str) -> None:
         terminal.session.handover(seat, player)
-        terminal.bots.seats.discard(seat)
+        terminal.bots.local.discard(seat)
 
     def to_whom(seat: str) -> None:
         terminal.ask(words(f"Who takes over from {terminal.name(seat)}?"), partial(give, seat))
@@ -157,15 +157,21 @@ def leave(terminal: TerminalGame, who: str) -> None:
 
 def bot(terminal: TerminalGame, who: str) -> None:
     def switch(seat: str) -> None:
-        if seat in terminal.bots.seats:
-            terminal.take_back(seat)
-            terminal.page.line(f"The seat of {terminal.name(seat)} is played at this keyboard now.")
-        else:
-            terminal.bots.seats.add(seat)
-            terminal.page.line(f"The stand-in plays for {terminal.name(seat)} now.")
+        if seat not in terminal.bots.seats:
+            terminal.session.make(requests.Bot(seat=seat))
+            return
+        if seat in terminal.bots.stored:
+            terminal.session.make(requests.Bot(seat=seat, on=False))
+        terminal.take_back(seat)
+        terminal.page.line(f"The seat of {terminal.name(seat)} is played at this keyboard now.")
 
-    if who:
-        switch(terminal.session.seat(who))
+    request = who and request_of("bot", who)
+    if isinstance(request, requests.Bot) and request.once:
+        terminal.session.make(request)
+    elif isinstance(request, requests.Bot):
+        seat = terminal.session.seat(request.seat)
+        if request.seat == who or request.on != (seat in terminal.bots.seats):
+            switch(seat)
     else:
         terminal.ask(_seat_menu(terminal, "Which seat goes to or from the stand-in?"), switch)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from turntale._rules.durations import local_time
 from turntale._terminal.drawing.page import ACCENT, QUIET, SECRET, WARNING, Page, glimpse
 from turntale.sessions import EventInfo, LogEntry
 
@@ -11,10 +12,10 @@ _MARGIN = 6
 def draw_entry(page: Page, entry: LogEntry) -> None:
     """Draw a move: its number, time, seat and marks; what was done; its events; and its texts."""
     # The marks stand before any player's text, so that no text can add one.
-    when = entry.at.replace("T", " ").partition(".")[0].removesuffix("Z")
+    when = local_time(entry.at, "%Y-%m-%d %H:%M:%S %Z")
     marks = "".join(f" [{mark}]" for mark in _marks(entry))
     page.line(
-        (f"{when} UTC {entry.seat or ''}".rstrip(), QUIET),
+        (f"{when} {entry.seat or ''}".rstrip(), QUIET),
         (marks, WARNING),
         lead=(f"{entry.move:<{_MARGIN - 1}} ", ACCENT),
     )
@@ -41,7 +42,8 @@ def _marks(entry: LogEntry) -> list[str]:
         "ruling": entry.ruling is True,
         "manual dice": any(roll.data.get("manual") for roll in rolls),
         "foreseen": entry.foreseen is True,
-        "stand-in": entry.via == "stand_in",
+        "stand-in": entry.via in ("stand_in", "bot"),
+        "program": entry.via == "program",
         "setup": entry.via == "setup",
         "sealed": entry.secret == "sealed",
         "private": entry.secret == "private",

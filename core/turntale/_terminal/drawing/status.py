@@ -63,7 +63,8 @@ def draw_players(page: Page, status: Status) -> None:
     """Say who is playing what, and what the table has agreed to leave out."""
     players: list[Span] = []
     for seat in status.seats:
-        players += [", ", named(status, seat.id), (f" ({seat.title}{', away' * seat.away})", QUIET)]
+        marks = ", away" * seat.away + ", the stand-in" * seat.bot + ", overdue" * seat.overdue
+        players += [", ", named(status, seat.id), (f" ({seat.title}{marks})", QUIET)]
     page.line(f"{status.game_title}: ", *players[1:])
     for label, topics in ("Line, left out", status.lines), ("Veil, off screen", status.veils):
         for topic in topics:

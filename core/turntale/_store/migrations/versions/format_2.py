@@ -1,4 +1,4 @@
-"""Format 2: files, time limits, links that can be replaced, and counts of strikes and restores."""
+"""Format 2: files, time limits, arrangements, replaceable links, counts of strikes and restores."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -25,6 +25,14 @@ def upgrade() -> None:
         sa.Column("session", sa.Integer, owner, primary_key=True),
         sa.Column("move", sa.Integer, nullable=False),
         sa.Column("due", sa.BigInteger, nullable=False, index=True),
+    )
+    owner = sa.ForeignKey("turntale_sessions.id", ondelete="CASCADE")
+    op.create_table(
+        "turntale_arrangements",
+        sa.Column("kind", sa.String, primary_key=True),
+        sa.Column("key", sa.String, primary_key=True),
+        sa.Column("session", sa.Integer, owner, index=True),
+        sa.Column("body", sa.Text, nullable=False),
     )
 
 

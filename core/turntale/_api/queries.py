@@ -1,4 +1,4 @@
-"""The requests that only read: `show`, `wait`, `log` and `story`."""
+"""The requests that only read: `show`, `wait`, `log`, `story` and `rules`."""
 
 import math
 from contextlib import suppress
@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from turntale.sessions import Fault, Refused, Session, Status
 
 
-class Query(Struct, kw_only=True, rename={"as_": "as"}):
+class Query(Struct, kw_only=True, tag_field="do", tag=str.lower, rename={"as_": "as"}):
     as_: str | None = None
 
     def reply(self, session: Session, owner: bool) -> dict[str, Any]:
@@ -19,20 +19,37 @@ class Query(Struct, kw_only=True, rename={"as_": "as"}):
 
 
 class Show(Query, kw_only=True):
+    """The table now, or `at` a move. Its news is what came after move `since`, if that is given.
+
+    With `brackets`, each text that someone else wrote is marked ⟦like this⟧.
+    """
+
     at: int | None = None
     brief: bool = False
+    since: int | None = None
+    brackets: bool = False
 
     def status(self, session: Session, owner: bool) -> Status:
         with suppress(Fault):  # A store that is read-only can still be looked at.
             session.tick()
         detail: Literal["brief", "full"] = "brief" if self.brief else "full"
-        return session.status(self.as_, owner=owner, at=self.at, detail=detail, news=True)
+        return session.status(
+            self.as_,
+            owner=owner,
+            at=self.at,
+            detail=detail,
+            news=True,
+            since=self.since,
+            brackets=self.brackets,
+        )
 
     def reply(self, session: Session, owner: bool) -> dict[str, Any]:
         return asdict(self.status(session, owner))
 
 
 class Wait(Query, kw_only=True):
+    """Reply as `show` does once the seat is awaited, or with `since`, once any move is newer."""
+
     since: int | None = None
     timeout: Annotated[float, Meta(ge=0)] | None = None
     brief: bool = False
@@ -66,6 +83,15 @@ class Story(Query, kw_only=True):
         book = session.book(self.as_, owner=owner, detail=detail)
         pieces = book.html() if self.format == "html" else book.markdown()
         return {"session": session.name, "format": self.format, "story": "".join(pieces)}
+
+
+class Rules(Query):
+    """Describe the session's game."""
+
+    def reply(self, session: Session, owner: bool) -> dict[str, Any]:
+        if (game := session.about()) is None:
+            raise Refused("This session's game is not installed here.", "read_only")
+        return asdict(game)
 
 
 def detail_of(mechanics: bool, prose_only: bool) -> Literal["prose", "story", "mechanics"]:

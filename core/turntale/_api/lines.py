@@ -3,10 +3,11 @@
 import re
 from functools import cache
 from itertools import accumulate
+from typing import TypeAlias
 
 import msgspec
 
-from turntale._cli.queries import QUERIES, Query, Wait
+from turntale._api.queries import QUERIES, Query, Rules, Wait
 from turntale._rules import limits
 from turntale._rules.errors import brief
 from turntale._rules.matching import loose
@@ -16,20 +17,23 @@ _STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?')
 _EXAMPLE = '{"do": "answer", "as": "host", "value": 4}'
 _VERBS = (
     "answer act say set undo redo restart amend edit strike pause resume handover line veil "
-    "join leave whispers tick"
+    "join leave whispers tick bot"
 )
-_KINDS: dict[str, type[Query | requests.Request]] = {**QUERIES} | {
-    verb: getattr(requests, verb.title()) for verb in _VERBS.split()
-}
+_Kinds: TypeAlias = dict[str, type[Query | requests.Request]]
+_MOVES: _Kinds = {verb: getattr(requests, verb.title()) for verb in _VERBS.split()}
+_KINDS: _Kinds = {**QUERIES, "rules": Rules, **_MOVES}
+SEAT_KINDS: _Kinds = {**_KINDS, "consent": requests.Consent}
+"""The owner, who sends to `run`, is never asked for consent."""
 
 
 class _Reply(msgspec.Struct):
     all: bool = False
 
 
-def parse(text: str) -> tuple[Query | requests.Request, bool]:
+def parse(text: str, *, seat_implied: bool = False) -> tuple[Query | requests.Request, bool]:
     """Return a line's request, and whether its reply is to show all secrets."""
     check_nesting(text)
+    kinds = SEAT_KINDS if seat_implied else _KINDS
     try:
         given = msgspec.json.decode(text)
     except msgspec.DecodeError as error:
@@ -39,25 +43,25 @@ def parse(text: str) -> tuple[Query | requests.Request, bool]:
         raise _malformed('This is not an object with the key "do".', example=True)
     spelt = given.pop("do")
     do = loose(spelt) if isinstance(spelt, str) else ""
-    if do not in _KINDS:
-        raise _malformed(f'"do" cannot be {brief(spelt)}. It is one of: {", ".join(_KINDS)}.')
-    keys = _keys_of(_KINDS[do])
+    if do not in kinds:
+        raise _malformed(f'"do" cannot be {brief(spelt)}. It is one of: {", ".join(kinds)}.')
+    keys = _keys_of(kinds[do], seat_implied)
     for key in given:
         if key not in keys:
             raise _malformed(f"{do} has no key {brief(key)}. It takes: {', '.join(keys)}.")
     if missing := [f'"{key}"' for key, needed in keys.items() if needed and key not in given]:
         raise _malformed(f"{do} also needs {' and '.join(missing)}.")
     try:
-        return msgspec.convert(given, _KINDS[do]), msgspec.convert(given, _Reply).all
+        return msgspec.convert(given, kinds[do]), msgspec.convert(given, _Reply).all
     except msgspec.ValidationError as error:
         raise _malformed(f"A key of {do} has the wrong type. {error}.") from None
 
 
 @cache
-def _keys_of(kind: type[Query | requests.Request]) -> dict[str, bool]:
+def _keys_of(kind: type[Query | requests.Request], seat_implied: bool) -> dict[str, bool]:
     """Return the keys that a kind of request takes, and whether it needs each."""
     keys = {field.encode_name: field.required for field in msgspec.structs.fields(kind)}
-    needs_seat = kind in (Wait, *requests.NEED_A_SEAT)
+    needs_seat = kind in (Wait, *requests.NEED_A_SEAT) and not seat_implied
     return {"all": False} | keys | ({"as": True} if needs_seat else {})
 
 

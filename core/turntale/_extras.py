@@ -1,0 +1,27 @@
+"""Saying how to get an extra that is not installed."""
+
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from turntale._rules.errors import Fault
+
+_PACKAGES = {
+    "web": ("fastapi", "jinja2", "markupsafe", "python_multipart", "segno", "starlette", "uvicorn"),
+    "notify": ("apprise",),
+    "mcp": ("mcp", "httpx2"),
+}
+
+
+@contextmanager
+def needing(extra: str, what: str) -> Iterator[None]:
+    """Put this round the imports of an extra. `what` needs it."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] not in _PACKAGES[extra]:
+            raise
+        install = f"{shlex.quote(sys.executable)} -m pip install '.[{extra}]'"
+        message = f"{what} needs the {extra} extra. In the checkout: {install}"
+        raise Fault(message, "missing_extra") from None

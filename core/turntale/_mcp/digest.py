@@ -1,0 +1,118 @@
+"""Cutting the API's replies down to what an assistant needs for its turn."""
+
+from typing import Any, TypeAlias
+
+import msgspec
+
+from turntale._rules.errors import unknown
+
+Json: TypeAlias = dict[str, Any]
+
+_PROMPTS_BYTES = 2800
+"""Past this, prompts are listed without their schemas, least urgent first."""
+_NEWS_BYTES = 12_000
+
+
+def rules(game: Json) -> Json:
+    actions = {each["id"]: each["title"] for each in game["actions"]}
+    about = {key: game[key] for key in ("title", "summary", "credit", "seats", "phases")}
+    return about | {"actions": actions}
+
+
+def turn(status: Json) -> Json:
+    you, names = status["you"], {seat["id"]: seat["player"] for seat in status["seats"]}
+    awaited = (each["seat"] for each in status["prompts"] if not each.get("aside"))
+    me = next(seat for seat in status["seats"] if seat["id"] == you)
+    consent, (news, earlier) = status["consent"], _news(status)
+    if consent:
+        is_yours = consent["seat"] == you
+        consent = _filled(consent, "id", "text", "details", "warning") | {"is_yours": is_yours}
+    whole = {
+        "you": _filled(me, "player", "title", "characters"),
+        "now": status["title"],
+        "paused": status["paused"],
+        "problem": status["problem"],
+        "lines": [each["text"] for each in status["lines"]],
+        "veils": [each["text"] for each in status["veils"]],
+        "earlier_news_left_out": earlier,
+        "news": news,
+        "consent": consent,
+        "waiting_for": list(dict.fromkeys(names[seat] for seat in awaited if seat != you)),
+        "your_prompts": _prompts(status),
+        "actions": [each["id"] for each in status["actions"] if not each["ruling"]],
+    }
+    return {"move": status["move"], "over": status["over"]} | _filled(whole, *whole)
+
+
+def details(status: Json, id_: str) -> Json:
+    prompts = {each["id"]: each for each in _own(status)}
+    prompts |= {each["id"]: each["prompt"] | {"id": each["id"]} for each in status["actions"]}
+    if id_ not in prompts:
+        raise unknown("prompt", id_, prompts)
+    return _prompt(prompts[id_])
+
+
+def _own(status: Json) -> list[Json]:
+    own = (each for each in status["prompts"] if each["seat"] == status["you"])
+    return sorted(own, key=lambda each: each.get("aside", False))
+
+
+def _prompts(status: Json) -> list[Json]:
+    listed, left = [], _PROMPTS_BYTES
+    for each in _own(status):
+        if _size(shown := _prompt(each)) > left:
+            shown = _filled(shown, "id", "title", "help", "need_not_answer", "warning")
+            shown["schema"] = "It is long. Call details with this id."
+        listed.append(shown)
+        left -= _size(shown)
+    return listed
+
+
+def _prompt(prompt: Json) -> Json:
+    shown = _filled(prompt, "id", "title", "help", "meanwhile", "facts", "warning", "secret")
+    extra = {"need_not_answer": prompt.get("aside"), "seconds_given": prompt.get("time_limit")}
+    return shown | _filled(extra, *extra) | {"schema": _schema(prompt, prompt["schema"])}
+
+
+def _schema(prompt: Json, schema: Json) -> Json:
+    """Add what each choice means, which a schema's bare ids do not say."""
+    meanings = {
+        each["id"]: ": ".join(filter(None, (each["label"], each["help"])))
+        for each in prompt.get("options", ())
+    }
+    said = {
+        "meanings": {id_: text for id_, text in meanings.items() if text.lower() != id_},
+        "moves": [" ".join(filter(None, each.values())) for each in prompt.get("moves", ())],
+        "examples": prompt.get("suggestions", [])[:3],
+    }
+    schema = schema | _filled(said, *said)
+    for field in prompt.get("fields", ()):
+        if own := schema.get("properties", {}).get(field["key"]):
+            described = _filled(field, "title", "help") | _schema(field, own)
+            schema["properties"] = schema["properties"] | {field["key"]: described}
+    return schema
+
+
+def _news(status: Json) -> tuple[list[object], int]:
+    """Return the newest passages that fit, and how many more there are."""
+    told = [_passage(each) for each in status["news"] if each["text"]]
+    earlier: int = status["earlier"]
+    while len(told) > 1 and _size(told) > _NEWS_BYTES:
+        told, earlier = told[1:], earlier + 1
+    return told, earlier
+
+
+def _passage(passage: Json) -> object:
+    """The referee's lines are bare strings."""
+    marks = {"by": passage["author"], "as": passage["voice"], "whispered_to": passage["to"]}
+    marks |= {"table_talk": passage["kind"] == "talk", "secret": passage["private"]}
+    shown = _filled(marks, *marks)
+    return shown | {"text": passage["text"]} if shown else passage["text"]
+
+
+def _filled(value: Json, *keys: str) -> Json:
+    return {key: value[key] for key in keys if value.get(key)}
+
+
+def _size(value: object) -> int:
+    return len(msgspec.json.encode(value))

@@ -1,0 +1,128 @@
+"""Who has come for a session that has yet to start. These names are stored."""
+
+import secrets
+from collections.abc import Mapping
+from itertools import count
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from turntale._moves.creation import NewSession, opening_moves
+from turntale._moves.writer import StoreContext
+from turntale._rules.errors import Refused, brief, unknown
+from turntale._rules.files.document import Document
+from turntale._rules.matching import find, loose
+from turntale._rules.models import Seat
+from turntale._rules.validation import checked_name, checked_player
+
+
+class Guest(Struct):
+    name: str
+    role: str
+    """Seats whose titles differ only by a number are one role, and fill in order of arrival."""
+    secret: str
+    request: str
+
+
+class Gathering(Struct, kw_only=True):
+    wanted: NewSession
+    name: str | None
+    title: str
+    seats: dict[Seat, str]
+    least: int
+    at: float
+    request: str
+    """That of the new session, so that it is started once."""
+    secret: str | None
+    guests: list[Guest] = []
+    closed: bool = False
+    session: str | None = None
+    links: dict[Seat, str] = {}
+    """The seats' first tokens. A guest's link leads to those, so a hand-over ends it too."""
+
+    def seated(self) -> dict[Seat, Guest]:
+        waiting, seated = list(self.guests), {}
+        for seat, title in self.seats.items():
+            if guest := next((each for each in waiting if each.role == _role(title)), None):
+                seated[seat] = guest
+                waiting.remove(guest)
+        return seated
+
+    def choices(self) -> dict[str, Seat]:
+        """Return the first free seat of each role."""
+        free = [] if self.closed else [seat for seat in self.seats if seat not in self.seated()]
+        return {_role(self.seats[seat]): seat for seat in reversed(free)}
+
+    def players(self) -> dict[Seat, str]:
+        """Name the players that it would start with. Seats fill in order, so a gap gets a bot."""
+        seated, seats = self.seated(), list(self.seats)
+        needed = max([self.least, *(seats.index(seat) + 1 for seat in seated)])
+        taken = {loose(name) for name in (*seats, *(each.name for each in self.guests))}
+        names = ("Bot" if number == 1 else f"Bot {number}" for number in count(1))
+        bots = (name for name in names if loose(name) not in taken)
+        return {
+            seat: seated[seat].name if seat in seated else next(bots) for seat in seats[:needed]
+        }
+
+    def admit(self, name: str, wanted: str | None, secret: str, request: str) -> None:
+        request = checked_name(request, "request id")
+        if any(each.request == request for each in self.guests):
+            return
+        if self.secret is None:
+            raise Refused("The invitation has been withdrawn.", "link_revoked")
+        if not (choices := self.choices()):
+            raise Refused(f"The {'game has begun' if self.closed else 'table is full'}.", "full")
+        first = min(choices.values(), key=list(self.seats).index)
+        seat = find(wanted, {s: [title] for s, title in self.seats.items()}) if wanted else first
+        if seat is None:
+            raise unknown("seat", wanted or "", self.seats)
+        if (role := _role(self.seats[seat])) not in choices:
+            raise Refused(f"Someone has just taken {self.seats[seat]}. Pick another.", "full")
+        if any(loose(each.name) == loose(name) for each in self.guests):
+            raise Refused(f"{brief(name)} has come already. Give another name.", "name_taken")
+        name = checked_player(name, "", dict.fromkeys(self.seats, "."))
+        self.guests.append(Guest(name, role, secret, request))
+
+    def remove(self, who: str) -> None:
+        self._check_open()
+        seated = self.seated()
+        if (seat := find(who, {seat: [guest.name] for seat, guest in seated.items()})) is None:
+            raise Refused(f"{brief(who)} has not come.", "unknown_seat")
+        self.guests.remove(seated[seat])
+
+    def close(self) -> None:
+        if not self.guests:
+            raise Refused("Nobody has come yet. Open the link, and take a seat.", "player_count")
+        self.closed = True
+
+    def started(self, session: str, links: dict[Seat, str]) -> None:
+        self.session, self.links = session, self.links or links
+
+    def _check_open(self) -> None:
+        if self.closed:
+            raise Refused("The game has begun. Hand the seat over instead.", "not_available")
+
+
+def gathering_for(
+    context: StoreContext, wanted: NewSession, files: Mapping[str, Document], name: str | None
+) -> Gathering:
+    """The session is tried out in memory, so that the host hears of a mistake before any guest."""
+    game = context.registry.rules(context.registry.game_id(wanted.game), []).book.game
+    gathering = Gathering(
+        wanted=replace(wanted, game=game.id),
+        name=name,
+        title=game.title,
+        seats=dict(game.seats),
+        least=game.min_players or len(game.seats),
+        at=context.clock(),
+        request=secrets.token_hex(16),
+        secret=secrets.token_hex(16),
+    )
+    trial = replace(wanted, players=list(gathering.players().values()))
+    if opening := opening_moves(context, trial, files, None)[0].move.opening:
+        gathering.title = opening.title
+    return gathering
+
+
+def _role(title: str) -> str:
+    return title.rstrip("0123456789")

@@ -1,0 +1,95 @@
+"""Where each seat is notified, and what it is owed."""
+
+from msgspec import Struct
+
+from turntale._history.consent import waiting
+from turntale._history.state import SessionState
+from turntale._rules.models import Seat
+from turntale._store.arrangements import Arrangements
+from turntale._store.storage import Storage
+
+
+class Address(Struct, kw_only=True, omit_defaults=True):
+    """These names are stored. Times are seconds since 1970."""
+
+    session: int
+    seat: Seat
+    holding: str
+    """The seat's player when it was given. It does not pass to the next one."""
+    url: str
+    read: int = 0
+    """The newest move that has been looked at for it."""
+    consent: str = ""
+    """The id of the newest request for consent that has."""
+    owed: list[str] = []
+    """Any of `turn`, `overdue` and `consent`, until they are sent or no longer true."""
+    sender: str = ""
+    """The courier that is sending them, until `not_before`."""
+    not_before: float = 0
+    failures: int = 0
+    watched_until: float = 0
+    """Some server has the seat's page open."""
+
+
+def addresses_in(storage: Storage) -> Arrangements[Address]:
+    return Arrangements(storage, "address", Address)
+
+
+def key_of(session: int, seat: Seat) -> str:
+    return f"{session}.{seat}"
+
+
+def set_address(state: SessionState, seat: Seat, url: str | None) -> None:
+    def change(old: Address | None) -> Address | None:
+        if url is None:
+            return None
+        if old and (old.url, old.holding) == (url, holding):
+            return old
+        return Address(session=session, seat=seat, holding=holding, url=url)
+
+    session, holding = state.history.id, state.settings.holding(seat)
+    addresses_in(state.history.storage).change(key_of(session, seat), change, session)
+
+
+def address_of(state: SessionState, seat: Seat) -> Address | None:
+    found = addresses_in(state.history.storage).get(key_of(state.history.id, seat))
+    return found if found and found.holding == state.settings.holding(seat) else None
+
+
+def caught_up(address: Address | None, state: SessionState) -> Address | None:
+    """Bring an address up to `state`. If its seat has changed hands, it is at an end."""
+    if address is None:
+        return None
+    if address.read > state.last.move and address.read <= state.history.head():
+        return address  # Another courier is further on.
+    seat, last = address.seat, state.last
+    if seat not in state.settings.holders or address.holding != state.settings.holding(seat):
+        return None
+    _, request = waiting(state.history)
+    asked = request.id if request and request.open_to(seat) else ""
+    is_present = seat in state.settings.people(last)
+    is_true = {
+        "turn": seat in last.awaited,
+        "overdue": last.reminders.get(seat) == 0,
+        "consent": bool(asked),
+    }
+    new = _begun(address, state) | ({"consent"} if asked != address.consent else set())
+    owed = {*address.owed, *new}
+    address.owed = [
+        each for each, holds in is_true.items() if is_present and holds and each in owed
+    ]
+    address.read, address.consent = last.move, asked
+    return address
+
+
+def _begun(address: Address, state: SessionState) -> set[str]:
+    """Say whether the present wait for a seat began, or became overdue, since it was last read."""
+    if not address.read:
+        return {"turn"}
+    begun: set[str] = set()
+    for move in state.history.backwards(range(address.read, state.last.move + 1)):
+        if address.seat not in move.awaited:
+            return begun | {"turn"}
+        if move.kind == "remind" and move.move > address.read and address.seat in move.value:
+            begun.add("overdue")
+    return begun

@@ -1,0 +1,60 @@
+"""What a nudge says, and handing it to Apprise."""
+
+import logging
+from typing import Any
+
+from turntale._extras import needing
+from turntale._history.state import SessionState
+from turntale._post.addresses import Address
+from turntale._present.summary import story_title
+from turntale._rules.errors import Refused
+
+_SAID = {
+    "turn": "It is your move, {}.",
+    "overdue": "The table is still waiting for you, {}.",
+    "consent": "Another player asks for your consent, {}.",
+}
+# Chat programs make mentions and links out of these, so each gives way to one that looks like it.
+_INERT = str.maketrans("@<>[]", "\uff20\uff1c\uff1e\uff3b\uff3d")
+_LONGEST_URL = 4000
+
+
+def message_for(address: Address, state: SessionState) -> tuple[str, str]:
+    """Return a title and a body. They hold the story's title and a name, and no other text."""
+    owed = [each for each in address.owed if not (each == "turn" and "overdue" in address.owed)]
+    body = " ".join(_SAID[each].format(state.settings.players[address.seat]) for each in owed)
+    return story_title(state).translate(_INERT), body.translate(_INERT)
+
+
+def checked_url(url: str) -> str:
+    """Refuse an address that Apprise does not know, without repeating it."""
+    url = url.strip()
+    if len(url) > _LONGEST_URL or not url.isprintable() or _service(url) is None:
+        message = "That is not an address that Apprise knows. They look like ntfy://TOPIC, "
+        raise Refused(f"{message}discord://ID/TOKEN or mailto://USER:PASSWORD@HOST.", "bad_address")
+    return url
+
+
+def send(url: str, title: str, body: str) -> bool:
+    """Say whether the service took it."""
+    apprise = _apprise()
+    return bool(apprise.Apprise(_service(url)).notify(body, title, body_format="text"))
+
+
+def check_installed() -> None:
+    _apprise()
+
+
+def _service(url: str) -> Any:
+    apprise = _apprise()
+    try:
+        return apprise.Apprise.instantiate(url)
+    except Exception:  # Each service parses its own addresses, and its error may quote one.
+        return None
+
+
+def _apprise() -> Any:
+    with needing("notify", "Notifying a player"):
+        import apprise
+    logging.getLogger("apprise").disabled = True  # Its lines name addresses.
+    return apprise
