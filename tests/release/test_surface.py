@@ -23,7 +23,9 @@ def test_every_library_that_the_core_imports_is_declared():
     optional = (each for name in ("web", "postgres", "notify", "mcp") for each in extras[name])
     wanted = [*project["dependencies"], *optional]
     source = "\n".join(path.read_text("utf-8") for path in (root / "core").rglob("*.py"))
-    imported = set(re.findall(r"(?m)^\s*(?:from (?=\S+ import)|import (?=\S+(?:  #.*)?$))(\w+)", source))
+    imported = set(
+        re.findall(r"(?m)^\s*(?:from (?=\S+ import)|import (?=\S+(?:  #.*)?$))(\w+)", source)
+    )
     libraries = imported - {"turntale", *sys.stdlib_module_names}
     names = {re.match(r"[\w-]+", each)[0].removesuffix("-py").replace("-", "_") for each in wanted}
     assert libraries == names - {"python_multipart"}  # Starlette reads uploads with it.

@@ -232,3 +232,16 @@ def test_the_owners_and_the_spectators_links_are_replaced_one_at_a_time(store):
     for old in spectators, owners:
         with refused("link_revoked"):
             store.admit(old.token)
+
+
+def test_an_invitation_and_an_address_are_kept_and_go_with_their_session(store):
+    invitation = store.invite("parlour", name="camp")
+    token = store.invitation(invitation.id).join("Ana")
+    session = invitation.start()
+    session.notify("Ana", "json://127.0.0.1:9/hook")
+    assert store.invitation(token).seat_token(token) == session.links()[0].token
+    assert store.open("camp").notified() == {"seat1": True}
+    store.delete("camp")
+    with refused("unknown_link"):
+        store.invitation(token)
+    assert store.nudge() == []
