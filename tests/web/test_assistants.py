@@ -106,7 +106,7 @@ def test_it_sees_what_its_seat_may_with_others_words_marked(db, store):
             for tool in "sheets", "story":
                 await bo(tool)
             failed, why = await bo.text("answer", prompt="1.1", value="Late.")
-            assert (failed, "stale_prompt" in why) == (True, True)
+            assert (failed, "wrong_seat" in why) == (True, True)
             session.submit(requests.Restart(), "Ana")
             await bo("consent", id=(await bo("wait"))["consent"]["id"], answer="decline")
             assert session.consent_request("Ana").declined
