@@ -7,8 +7,10 @@ from itertools import count
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turntale._history.files import rules_with_files
 from turntale._moves.creation import NewSession, opening_moves
 from turntale._moves.writer import StoreContext
+from turntale._present.games import about_game
 from turntale._rules.errors import Refused, brief, unknown
 from turntale._rules.files.document import Document
 from turntale._rules.matching import find, loose
@@ -28,6 +30,7 @@ class Gathering(Struct, kw_only=True):
     wanted: NewSession
     name: str | None
     title: str
+    summary: str
     seats: dict[Seat, str]
     least: int
     at: float
@@ -112,6 +115,7 @@ def gathering_for(
         wanted=replace(wanted, game=game.id),
         name=name,
         title=game.title,
+        summary=game.summary,
         seats=dict(game.seats),
         least=game.min_players or len(game.seats),
         at=context.clock(),
@@ -119,8 +123,10 @@ def gathering_for(
         secret=secrets.token_hex(16),
     )
     trial = replace(wanted, players=list(gathering.players().values()))
-    if opening := opening_moves(context, trial, files, None)[0].move.opening:
-        gathering.title = opening.title
+    first = opening_moves(context, trial, files, None)[0]
+    if opening := first.move.opening:
+        rules = rules_with_files(context.registry, opening, first.files.__getitem__)
+        gathering.title, gathering.summary = opening.title, about_game(game, rules.files).summary
     return gathering
 
 

@@ -60,6 +60,8 @@ class _MovePassages:
         text, texts = entry.text, [w.id for w in entry.words if not (w.struck or w.narration)]
         if topic in ("new", "say", "talk", "set"):
             return
+        if topic == "bot" and move.value == "once" and move.key in self._log.settings.bots:
+            return  # It was only told not to wait.
         who = isolated(entry.player or "")
         if topic == "amend":
             text, texts = f"{who} corrects a text.", []

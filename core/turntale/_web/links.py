@@ -9,7 +9,7 @@ from turntale._rules.errors import brief
 from turntale.sessions import Refused
 
 HOST, PORT = "127.0.0.1", 8417
-_NOWHERE = ("192.0.2.1", 9)
+_NOWHERE = ("203.0.113.1", 9)
 
 
 def table_link(base: str, token: str) -> str:

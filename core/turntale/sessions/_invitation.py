@@ -36,6 +36,10 @@ class Invitation:
         return self._held.title
 
     @property
+    def summary(self) -> str:
+        return self._held.summary
+
+    @property
     def token(self) -> str | None:
         """What its link ends in, unless it has been revoked."""
         return self._held.secret and self.id + self._held.secret
