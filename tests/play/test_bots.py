@@ -57,5 +57,7 @@ def test_a_seat_named_bot_stays_a_bot_when_the_game_is_resumed(table):
 
 def test_a_seat_is_given_to_the_stand_in_during_play(table):
     table.new("planned")
-    out = table.pipe("/bot Bo", "/quit")
-    assert out.endswith("play job --bot driver\n")
+    assert table.pipe("/bot Bo", "/quit").endswith("play job\n")
+    assert "Bo (Driver, the stand-in)" in " ".join(table.pipe("/sheet").split())
+    table.pipe("/bot Bo")
+    assert "the stand-in)" not in table.pipe("/sheet")

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import msgspec
 
-from turntale._api.queries import QUERIES, Query, Rules, Wait
+from turntale._api.queries import QUERIES, Query, ShowRules, Wait
 from turntale._rules import limits
 from turntale._rules.errors import brief
 from turntale._rules.matching import loose
@@ -21,7 +21,7 @@ _VERBS = (
 )
 _Kinds: TypeAlias = dict[str, type[Query | requests.Request]]
 _MOVES: _Kinds = {verb: getattr(requests, verb.title()) for verb in _VERBS.split()}
-_KINDS: _Kinds = {**QUERIES, "rules": Rules, **_MOVES}
+_KINDS: _Kinds = {**QUERIES, "rules": ShowRules, **_MOVES}
 SEAT_KINDS: _Kinds = {**_KINDS, "consent": requests.Consent}
 """The owner, who sends to `run`, is never asked for consent."""
 

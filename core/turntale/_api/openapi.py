@@ -62,7 +62,7 @@ class Cause(Struct):
     candidates: list[str] = []
 
 
-class Failure(Struct):
+class FailureReply(Struct):
     ok: bool
     error: Cause
 
@@ -72,7 +72,7 @@ def description(root: str) -> dict[str, Any]:
     """`root` is the path that a proxy puts before the server's own."""
     kinds, replies = list(SEAT_KINDS.values()), [TableReply, RulesReply, LogReply, StoryReply]
     refs, schemas = msgspec.json.schema_components(
-        [*kinds, *replies, Failure], ref_template="#/components/schemas/{name}"
+        [*kinds, *replies, FailureReply], ref_template="#/components/schemas/{name}"
     )
     *answers, failure = refs[len(kinds) :]
     for ref in refs[: len(kinds)]:

@@ -85,7 +85,7 @@ class Story(Query, kw_only=True):
         return {"session": session.name, "format": self.format, "story": "".join(pieces)}
 
 
-class Rules(Query):
+class ShowRules(Query, tag="rules"):
     """Describe the session's game."""
 
     def reply(self, session: Session, owner: bool) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from turntale._store.arrangements import Arrangements
 from turntale._store.storage import Storage
 
 
-class Address(Struct, kw_only=True, omit_defaults=True):
+class Recipient(Struct, kw_only=True, omit_defaults=True):
     """These names are stored. Times are seconds since 1970."""
 
     session: int
@@ -31,8 +31,8 @@ class Address(Struct, kw_only=True, omit_defaults=True):
     """Some server has the seat's page open."""
 
 
-def addresses_in(storage: Storage) -> Arrangements[Address]:
-    return Arrangements(storage, "address", Address)
+def addresses_in(storage: Storage) -> Arrangements[Recipient]:
+    return Arrangements(storage, "address", Recipient)
 
 
 def key_of(session: int, seat: Seat) -> str:
@@ -40,23 +40,23 @@ def key_of(session: int, seat: Seat) -> str:
 
 
 def set_address(state: SessionState, seat: Seat, url: str | None) -> None:
-    def change(old: Address | None) -> Address | None:
+    def change(old: Recipient | None) -> Recipient | None:
         if url is None:
             return None
         if old and (old.url, old.holding) == (url, holding):
             return old
-        return Address(session=session, seat=seat, holding=holding, url=url)
+        return Recipient(session=session, seat=seat, holding=holding, url=url)
 
     session, holding = state.history.id, state.settings.holding(seat)
     addresses_in(state.history.storage).change(key_of(session, seat), change, session)
 
 
-def address_of(state: SessionState, seat: Seat) -> Address | None:
+def address_of(state: SessionState, seat: Seat) -> Recipient | None:
     found = addresses_in(state.history.storage).get(key_of(state.history.id, seat))
     return found if found and found.holding == state.settings.holding(seat) else None
 
 
-def caught_up(address: Address | None, state: SessionState) -> Address | None:
+def caught_up(address: Recipient | None, state: SessionState) -> Recipient | None:
     """Bring an address up to `state`. If its seat has changed hands, it is at an end."""
     if address is None:
         return None
@@ -82,7 +82,7 @@ def caught_up(address: Address | None, state: SessionState) -> Address | None:
     return address
 
 
-def _begun(address: Address, state: SessionState) -> set[str]:
+def _begun(address: Recipient, state: SessionState) -> set[str]:
     """Say whether the present wait for a seat began, or became overdue, since it was last read."""
     if not address.read:
         return {"turn"}

@@ -10,7 +10,7 @@ from turntale._history.log import History
 from turntale._history.state import SessionState
 from turntale._moves.writer import StoreContext
 from turntale._post import messages
-from turntale._post.addresses import Address, addresses_in, caught_up
+from turntale._post.addresses import Recipient, addresses_in, caught_up
 from turntale._present.replies import Nudge
 from turntale._rules.errors import Fault, Refused
 from turntale._rules.models import Seat
@@ -25,7 +25,7 @@ _AT_ONCE = 16
 class _Delivery(threading.Thread):
     """One message on its way. It has its own thread, so a slow service holds up no other."""
 
-    def __init__(self, address: Address, state: SessionState) -> None:
+    def __init__(self, address: Recipient, state: SessionState) -> None:
         super().__init__(daemon=True)
         self.address = address
         self.nudge = Nudge(state.history.name, address.seat, sent=False)
@@ -98,8 +98,8 @@ class Courier:
             self._deliveries[key].start()
 
     def _claimed(
-        self, key: str, state: SessionState, is_watched: bool, address: Address | None
-    ) -> Address | None:
+        self, key: str, state: SessionState, is_watched: bool, address: Recipient | None
+    ) -> Recipient | None:
         if (address := caught_up(address, state)) is None:
             return None
         now = self._context.clock()
@@ -131,8 +131,8 @@ class Courier:
         return ended
 
     def _settled(
-        self, delivery: _Delivery, has_ended: bool, address: Address | None
-    ) -> Address | None:
+        self, delivery: _Delivery, has_ended: bool, address: Recipient | None
+    ) -> Recipient | None:
         now = self._context.clock()
         if address is None or address.sender != self._id:
             return address

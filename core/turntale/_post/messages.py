@@ -5,7 +5,7 @@ from typing import Any
 
 from turntale._extras import needing
 from turntale._history.state import SessionState
-from turntale._post.addresses import Address
+from turntale._post.addresses import Recipient
 from turntale._present.summary import story_title
 from turntale._rules.errors import Refused
 
@@ -19,7 +19,7 @@ _INERT = str.maketrans("@<>[]", "\uff20\uff1c\uff1e\uff3b\uff3d")
 _LONGEST_URL = 4000
 
 
-def message_for(address: Address, state: SessionState) -> tuple[str, str]:
+def message_for(address: Recipient, state: SessionState) -> tuple[str, str]:
     """Return a title and a body. They hold the story's title and a name, and no other text."""
     owed = [each for each in address.owed if not (each == "turn" and "overdue" in address.owed)]
     body = " ".join(_SAID[each].format(state.settings.players[address.seat]) for each in owed)
