@@ -83,6 +83,17 @@ def test_it_gives_time_to_undo_further_and_then_only_one_process_moves(store, se
     assert [move for moves in made for move in moves] == [head + 1]
 
 
+def test_it_lets_a_request_for_consent_be_answered_first(session, clock):
+    session.make(requests.Bot(seat="Bo"))
+    session.answer("Ana", "Rain.")
+    session.undo()
+    session.submit(requests.Undo(), "Cy")
+    clock.now += DAY
+    assert session.tick() == []
+    session.submit(requests.Consent(id=session.consent_request().id, answer="decline"), "Ana")
+    assert len(session.tick()) == 1
+
+
 def test_it_moves_neither_in_a_pause_nor_at_a_table_with_no_people(session):
     session.pause()
     for seat in "Ana", "Bo", "Cy":
@@ -103,13 +114,14 @@ def test_a_player_gives_away_only_their_own_seat_and_needs_no_bots_consent(sessi
     assert session.submit(requests.Undo(to=1), "Ana") == session.move
 
 
-def test_an_overdue_seat_is_reminded_once_and_talk_does_not_put_that_off(session, clock):
+def test_an_overdue_seat_is_reminded_once_and_talk_does_not_put_that_off(store, session, clock):
     clock.now += DAY - 1
     session.say("Ana", "Soon!", ooc=True)
     assert session.tick() == []
     clock.now += 1
     assert (len(session.tick()), flagged(session, "overdue")) == (1, ["Ana"])
     assert list(session.log())[-1].text == "The table is still waiting for Ana."
+    assert flagged(store.fork("p", "fork"), "overdue") == []
     clock.now += 9 * DAY
     assert session.tick() == []
     session.answer("Ana", "Rain.")
@@ -144,12 +156,13 @@ def test_the_others_go_on_without_an_overdue_seat_by_consent(
     assert flagged(session, "bot") == flagged(session, "overdue") == []
 
 
-def test_the_request_lapses_if_the_absent_player_answers(session, clock):
+@pytest.mark.parametrize("how", ["answer", "say"])
+def test_the_request_lapses_if_the_absent_player_comes_back(session, clock, how):
     clock.now += DAY
     session.tick()
     session.submit(requests.Handover(seat="Ana", player="Di"), "Bo")
     allow = requests.Consent(id=session.consent_request("Cy").id)
-    session.answer("Ana", "Sorry. Rain.")
+    getattr(session, how)("Ana", "Sorry. Rain.")
     assert code_of(session.submit, allow, "Cy") == "stale_request"
 
 

@@ -110,11 +110,34 @@ def test_it_sees_what_its_seat_may_with_others_words_marked(db, store):
             session.submit(requests.Restart(), "Ana")
             await bo("consent", id=(await bo("wait"))["consent"]["id"], answer="decline")
             assert session.consent_request("Ana").declined
+            session.pause()
+            waiting = asyncio.create_task(bo("wait"))
+            assert (await bo("wait", seconds=1))["paused"]
+            session.resume()
+            assert "paused" not in await waiting
             session.handover("Bo", "Di")
             assert "link_revoked" in (await bo.text("look"))[1]
             return bo.replies
 
     assert "MARKER" not in "".join(asyncio.run(play()))
+
+
+def test_alone_with_the_stand_in_it_reads_the_board_and_is_not_kept_waiting(db, store):
+    session = store.new("mymf", NAMES, seed=3, setup=next(iter(store.catalog.game("mymf").setups)))
+    for name in "Ana", "Cy":
+        session.make(requests.Bot(seat=name))
+    while any(each.seat == "leader2" and not each.aside for each in session.status().prompts):
+        session.auto("Bo")
+
+    async def play():
+        async with seated(db, session.name, "--as", "Bo") as bo:
+            before = (await bo("look"))["move"]
+            assert (await bo("wait", seconds=0))["move"] > before
+            return await bo("sheets"), await bo("sheets", part="board")
+
+    everything, (board,) = asyncio.run(play())
+    assert board in everything
+    assert [len(pieces) > 10 for pieces in board["sides"].values()] == [True, True]
 
 
 def test_a_link_that_is_no_seats_is_refused_at_once(db, table, server):

@@ -111,17 +111,23 @@ def test_seats_that_are_alike_close_up_and_files_wait_for_the_start(store, tmp_p
     assert status.prompts[0].title == "Who knocks?"
 
 
-def test_a_start_that_is_refused_leaves_the_invitation_open(store):
+def test_it_starts_once_someone_has_come_even_if_its_name_was_taken_and_then_stays(store):
     invitation = store.invite("parlour", name="twice")
     with pytest.raises(Refused, match="Nobody has come"):
         invitation.start()
-    invitation.join("Ana")
+    token = invitation.join("Ana", request=" once ")
     store.new("parlour", ["A", "B", "C"], name="twice")
-    with pytest.raises(Refused, match="already a session"):
-        invitation.start()
-    invitation.join("Bo")
-    store.delete("twice")
-    assert [seat.player for seat in invitation.start().status().seats] == ["Ana", "Bo", "Bot"]
+    assert invitation.start().status().seats[0].player == "Ana"
+    with pytest.raises(Refused, match="has begun"):
+        invitation.cancel()
+    assert store.invitation(token).seat_token(token)
+
+
+@pytest.mark.parametrize("button", ["invite", "alone"])
+def test_a_double_tap_by_the_owner_makes_one(server, client, button):
+    form = {button: "", "once": "tap", "name": button}
+    first, again = (client.post(f"{server.owner_link}/new?game=parlour", data=form) for _ in "12")
+    assert first.headers["location"] == again.headers["location"]
 
 
 def test_the_host_can_do_it_all_from_the_command_line(db, web_catalog, server, client):

@@ -124,6 +124,29 @@ def test_consent_and_being_overdue_are_each_told_once(own, session, listener, cl
     assert listener.take() == [("Ana", "The table is still waiting for you, Ana.")]
 
 
+def test_a_seat_that_is_taken_back_from_the_stand_in_is_told(own, session, listener):
+    session.make(requests.Bot(seat="Bo"))
+    session.answer("Ana", "Rain.")
+    session.undo()
+    assert own.nudge() == []
+    session.make(requests.Bot(seat="Bo", on=False))
+    own.nudge()
+    assert listener.take() == your_move("Bo")
+
+
+def test_a_wait_that_begins_while_the_last_is_being_told_is_told_too(own, session, listener):
+    listener.open.clear()
+    own.nudge(wait=False)
+    session.answer("Ana", "Rain.")
+    session.answer("Bo", "A clock stops.")
+    with Store(own.path) as other:
+        assert other.nudge() == []
+    listener.open.set()
+    own.nudge()
+    own.nudge()
+    assert listener.take() == your_move("Ana", "Ana")
+
+
 def test_a_message_holds_a_title_and_a_name_and_neither_can_ping(own, listener):
     session = own.new("parlour", ["@everyone <@&1>", "Bo", "Cy"])
     session.make(requests.Edit(as_="Bo", title="[Hi](http://x) @here"))

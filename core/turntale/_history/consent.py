@@ -76,6 +76,8 @@ def waiting(history: History) -> tuple[str | None, ConsentRequest | None]:
 
 
 def has_lapsed(request: ConsentRequest, history: History, head: int) -> bool:
+    if request.whose and history.move(head).reminders.get(request.whose) != 0:
+        return True  # That player is no longer overdue.
     # Narration is a move of play, so it changes what an undo would take back.
     harmless = _HARMLESS if request.kind in ("undo", "redo") else _HARMLESS | {"say"}
     pages = history.pages(request.after + 1, head)

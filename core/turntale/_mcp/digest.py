@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 import msgspec
 
 from turntale._rules.errors import unknown
+from turntale._rules.matching import loose
 
 Json: TypeAlias = dict[str, Any]
 
@@ -14,9 +15,10 @@ _NEWS_BYTES = 12_000
 
 
 def rules(game: Json) -> Json:
-    actions = {each["id"]: each["title"] for each in game["actions"]}
     about = {key: game[key] for key in ("title", "summary", "credit", "seats", "phases")}
-    return about | {"actions": actions}
+    for name, is_ruling in ("actions", False), ("rulings", True):
+        about[name] = {a["id"]: a["title"] for a in game["actions"] if a["ruling"] == is_ruling}
+    return about
 
 
 def turn(status: Json) -> Json:
@@ -34,7 +36,7 @@ def turn(status: Json) -> Json:
         "problem": status["problem"],
         "lines": [each["text"] for each in status["lines"]],
         "veils": [each["text"] for each in status["veils"]],
-        "earlier_news_left_out": earlier,
+        "earlier_passages_in_story": earlier,
         "news": news,
         "consent": consent,
         "waiting_for": list(dict.fromkeys(names[seat] for seat in awaited if seat != you)),
@@ -42,6 +44,53 @@ def turn(status: Json) -> Json:
         "actions": [each["id"] for each in status["actions"] if not each["ruling"]],
     }
     return {"move": status["move"], "over": status["over"]} | _filled(whole, *whole)
+
+
+def held_back_for_you(status: Json) -> str | None:
+    """Return a seat of the stand-in's that waits only in case this seat wants to cut in."""
+    people = {each["id"] for each in status["seats"] if not (each.get("bot") or each.get("away"))}
+    awaited = [each["seat"] for each in status["prompts"] if not each.get("aside")]
+    is_alone = people == {status["you"]} and people.isdisjoint(awaited)
+    return awaited[0] if is_alone and awaited else None
+
+
+def sheets(view: list[Json], part: str) -> list[Json]:
+    """A sheet whose own title does not have `part` keeps those of its blocks that do."""
+    found = []
+    for block in view:
+        if loose(part) in loose(block["title"]) or (loose(part), block["kind"]) == (
+            "board",
+            "grid",
+        ):
+            found.append(_block(block))
+        elif inner := sheets(block.get("blocks", []), part):
+            found.append({"title": block["title"], "blocks": inner})
+    return found
+
+
+def _block(block: Json) -> Json:
+    shown = _filled(block, "title", "note") | ({"editable": True} if block.get("edit") else {})
+    match block["kind"]:
+        case "sheet":
+            return shown | {"blocks": list(map(_block, block["blocks"]))}
+        case "items":
+            return shown | {"items": list(map(_item, block["items"]))}
+        case "track":
+            return shown | {"value": block["value"]} | _filled(block, "size", "ring", "marks")
+        case "grid":
+            sides: dict[str, list[str]] = {}
+            for token in block["tokens"]:
+                side = dict(enumerate(block["sides"])).get(token["side"], "pieces")
+                sides.setdefault(side, []).append(f"{token['square']} {token['name']}")
+            return shown | _filled(block, "columns", "rows") | {"sides": sides}
+    return shown | _filled(block, "values", "words", "links")
+
+
+def _item(item: Json) -> object:
+    more = _filled(item, "note", "crossed_out")
+    if item["children"]:
+        more["children"] = list(map(_item, item["children"]))
+    return {"text": item["text"]} | more if more else item["text"]
 
 
 def details(status: Json, id_: str) -> Json:
@@ -62,7 +111,7 @@ def _prompts(status: Json) -> list[Json]:
     for each in _own(status):
         if _size(shown := _prompt(each)) > left:
             shown = _filled(shown, "id", "title", "help", "need_not_answer", "warning")
-            shown["schema"] = "It is long. Call details with this id."
+            shown["schema_left_out"] = "It is long. Call details with this id."
         listed.append(shown)
         left -= _size(shown)
     return listed
@@ -70,6 +119,7 @@ def _prompts(status: Json) -> list[Json]:
 
 def _prompt(prompt: Json) -> Json:
     shown = _filled(prompt, "id", "title", "help", "meanwhile", "facts", "warning", "secret")
+    shown |= _filled(prompt, "optional")
     extra = {"need_not_answer": prompt.get("aside"), "seconds_given": prompt.get("time_limit")}
     return shown | _filled(extra, *extra) | {"schema": _schema(prompt, prompt["schema"])}
 
@@ -80,9 +130,9 @@ def _schema(prompt: Json, schema: Json) -> Json:
         each["id"]: ": ".join(filter(None, (each["label"], each["help"])))
         for each in prompt.get("options", ())
     }
+    meanings |= {f"{each['start']} {each['end']}": each["note"] for each in prompt.get("moves", ())}
     said = {
-        "meanings": {id_: text for id_, text in meanings.items() if text.lower() != id_},
-        "moves": [" ".join(filter(None, each.values())) for each in prompt.get("moves", ())],
+        "meanings": {id_: text for id_, text in meanings.items() if text and text.lower() != id_},
         "examples": prompt.get("suggestions", [])[:3],
     }
     schema = schema | _filled(said, *said)

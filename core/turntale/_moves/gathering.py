@@ -15,7 +15,7 @@ from turntale._rules.errors import Refused, brief, unknown
 from turntale._rules.files.document import Document
 from turntale._rules.matching import find, loose
 from turntale._rules.models import Seat
-from turntale._rules.validation import checked_name, checked_player
+from turntale._rules.validation import checked_player
 
 
 class Guest(Struct):
@@ -68,7 +68,6 @@ class Gathering(Struct, kw_only=True):
         }
 
     def admit(self, name: str, wanted: str | None, secret: str, request: str) -> None:
-        request = checked_name(request, "request id")
         if any(each.request == request for each in self.guests):
             return
         if self.secret is None:
@@ -83,11 +82,12 @@ class Gathering(Struct, kw_only=True):
             raise Refused(f"Someone has just taken {self.seats[seat]}. Pick another.", "full")
         if any(loose(each.name) == loose(name) for each in self.guests):
             raise Refused(f"{brief(name)} has come already. Give another name.", "name_taken")
-        name = checked_player(name, "", dict.fromkeys(self.seats, "."))
+        name = checked_player(name, "", {seat: seat for seat in self.seats})
         self.guests.append(Guest(name, role, secret, request))
 
     def remove(self, who: str) -> None:
-        self._check_open()
+        if self.closed:
+            raise Refused("The game has begun. Hand the seat over instead.", "not_available")
         seated = self.seated()
         if (seat := find(who, {seat: [guest.name] for seat, guest in seated.items()})) is None:
             raise Refused(f"{brief(who)} has not come.", "unknown_seat")
@@ -101,13 +101,13 @@ class Gathering(Struct, kw_only=True):
     def started(self, session: str, links: dict[Seat, str]) -> None:
         self.session, self.links = session, self.links or links
 
-    def _check_open(self) -> None:
-        if self.closed:
-            raise Refused("The game has begun. Hand the seat over instead.", "not_available")
-
 
 def gathering_for(
-    context: StoreContext, wanted: NewSession, files: Mapping[str, Document], name: str | None
+    context: StoreContext,
+    wanted: NewSession,
+    files: Mapping[str, Document],
+    name: str | None,
+    request: str,
 ) -> Gathering:
     """The session is tried out in memory, so that the host hears of a mistake before any guest."""
     game = context.registry.rules(context.registry.game_id(wanted.game), []).book.game
@@ -119,7 +119,7 @@ def gathering_for(
         seats=dict(game.seats),
         least=game.min_players or len(game.seats),
         at=context.clock(),
-        request=secrets.token_hex(16),
+        request=request,
         secret=secrets.token_hex(16),
     )
     trial = replace(wanted, players=list(gathering.players().values()))

@@ -9,6 +9,7 @@ from typing import Any
 from turntale._engine.match import Match
 from turntale._engine.records import Move
 from turntale._engine.stand_in import propose_action, propose_answer
+from turntale._history.consent import waiting
 from turntale._moves.draft import Draft
 from turntale._rules.actions import REASON, Action, Ruling
 from turntale._rules.asking import Question
@@ -135,7 +136,8 @@ class StandIn:
     def play_if_due(self, draft: Draft) -> None:
         """Move for a seat that it has, or has just been lent."""
         last = draft.state.last
-        if not 0 < last.bot_due <= draft.move.at:
+        _, request = waiting(draft.state.history)  # Its move would make that lapse.
+        if not 0 < last.bot_due <= draft.move.at or (request and request.is_open):
             raise Refused("The stand-in has no move to make.", "not_available")
         if last.kind == "bot" and last.value == "once":
             match, questions = _open_to(draft, last.key, None)

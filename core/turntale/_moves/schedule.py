@@ -44,6 +44,8 @@ def _bot_due(move: Move, state: SessionState, people: list[Seat]) -> int:
 
 def _running(move: Move, last: Move) -> dict[Seat, int]:
     """Return the reminders that a move leaves as they were. A seat that plays starts afresh."""
+    if move.kind == "fork":
+        return {}
     if move.kind == "remind":
         return last.reminders | dict.fromkeys(move.value, 0)
     played = move.seat if move.kind in PLAY else move.key if move.kind == "handover" else None

@@ -23,12 +23,17 @@ class Recipient(Struct, kw_only=True, omit_defaults=True):
     """The id of the newest request for consent that has."""
     owed: list[str] = []
     """Any of `turn`, `overdue` and `consent`, until they are sent or no longer true."""
+    sending: list[str] = []
+    """Those that a courier, the `sender`, has claimed until `not_before`."""
     sender: str = ""
-    """The courier that is sending them, until `not_before`."""
     not_before: float = 0
     failures: int = 0
     watched_until: float = 0
     """Some server has the seat's page open."""
+
+    def release(self) -> None:
+        """End a claim. What it had yet to send is owed again."""
+        self.owed, self.sending, self.sender = [*{*self.sending, *self.owed}], [], ""
 
 
 def addresses_in(storage: Storage) -> Arrangements[Recipient]:
@@ -43,7 +48,7 @@ def set_address(state: SessionState, seat: Seat, url: str | None) -> None:
     def change(old: Recipient | None) -> Recipient | None:
         if url is None:
             return None
-        if old and (old.url, old.holding) == (url, holding):
+        if old and (old.url, old.holding, old.failures) == (url, holding, 0):
             return old
         return Recipient(session=session, seat=seat, holding=holding, url=url)
 
@@ -90,6 +95,10 @@ def _begun(address: Recipient, state: SessionState) -> set[str]:
     for move in state.history.backwards(range(address.read, state.last.move + 1)):
         if address.seat not in move.awaited:
             return begun | {"turn"}
-        if move.kind == "remind" and move.move > address.read and address.seat in move.value:
+        if move.move == address.read:
+            break
+        if move.kind == "remind" and address.seat in move.value:
             begun.add("overdue")
+        elif (move.kind, move.key, move.value) == ("bot", address.seat, False):
+            begun.add("turn")
     return begun

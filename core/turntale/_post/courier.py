@@ -71,7 +71,8 @@ class Courier:
         for key, address in addresses.items():
             is_watched = (address.session, address.seat) in watched
             table = tips.get(address.session), asked.get(address.session), is_watched
-            is_due = bool(address.owed) and max(address.not_before, address.watched_until) <= now
+            is_free = max(address.not_before, address.watched_until) <= now
+            is_due = is_free and bool(address.owed or address.sending)
             is_fading = is_watched and address.watched_until < now + LEASE_SECONDS / 2
             is_news = self._looked_at.get(key) != table or not address.read
             if key not in {*but, *self._deliveries} and (is_news or is_due or is_fading):
@@ -100,20 +101,23 @@ class Courier:
     def _claimed(
         self, key: str, state: SessionState, is_watched: bool, address: Recipient | None
     ) -> Recipient | None:
+        now = self._context.clock()
+        if address and address.sender and (address.not_before <= now or address.sender == self._id):
+            address.release()
         if (address := caught_up(address, state)) is None:
             return None
-        now = self._context.clock()
         if is_watched:
             address.owed, address.watched_until = [], now + LEASE_SECONDS
         elif key in self._watching:
             address.watched_until = 0
-        if address.not_before <= now or address.sender == self._id:
-            address.sender = ""
+        if not (address.owed or address.sender):
+            address.not_before = 0  # What failed has lapsed, so the next is tried at once.
         is_free = max(address.not_before, address.watched_until) <= now
         has_room = len(self._deliveries) < _AT_ONCE
         if address.owed and is_free and has_room and not state.settings.paused:
             messages.check_installed()
-            address.sender, address.not_before = self._id, self._context.clock() + LEASE_SECONDS
+            address.sending, address.owed, address.sender = address.owed, [], self._id
+            address.not_before = self._context.clock() + LEASE_SECONDS
         return address
 
     def _collect(self) -> list[Nudge]:
@@ -140,10 +144,9 @@ class Courier:
             if address.not_before < now + LEASE_SECONDS / 2:
                 address.not_before = now + LEASE_SECONDS
         elif delivery.nudge.sent:
-            address.owed = [each for each in address.owed if each not in delivery.address.owed]
-            address.sender, address.not_before, address.failures = "", 0, 0
+            address.sending, address.sender, address.not_before, address.failures = [], "", 0, 0
         else:
             pause = min(_FIRST_RETRY_SECONDS * 2**address.failures, _LONGEST_RETRY_SECONDS)
-            address.sender, address.not_before = "", now + pause
-            address.failures += 1
+            address.not_before, address.failures = now + pause, address.failures + 1
+            address.release()
         return address

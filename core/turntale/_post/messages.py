@@ -21,7 +21,9 @@ _LONGEST_URL = 4000
 
 def message_for(address: Recipient, state: SessionState) -> tuple[str, str]:
     """Return a title and a body. They hold the story's title and a name, and no other text."""
-    owed = [each for each in address.owed if not (each == "turn" and "overdue" in address.owed)]
+    owed = [
+        each for each in address.sending if not (each == "turn" and "overdue" in address.sending)
+    ]
     body = " ".join(_SAID[each].format(state.settings.players[address.seat]) for each in owed)
     return story_title(state).translate(_INERT), body.translate(_INERT)
 

@@ -94,14 +94,14 @@ class OwnerRequest:
             "pace": form.text("pace").strip() or None,
         }
         try:
+            settings["request"] = form.request_id([each.data for each in form.files.values()])
             if "invite" in form:
                 id_ = self.store.invite(game, **settings).id
                 return RedirectResponse(f"{self.here}/invitation?id={id_}", 303)
             if "alone" in form:
                 return self._alone(self.store.invite(game, **settings), form)
             players = _players(self.store.catalog.game(game), form.all("player"))
-            request = form.request_id([each.data for each in form.files.values()])
-            return self._to_links(self.store.new(game, players, request=request, **settings).name)
+            return self._to_links(self.store.new(game, players, **settings).name)
         except Refused as refusal:
             return self.new(form, refusal)
 
@@ -110,11 +110,12 @@ class OwnerRequest:
         named = zip(form.all("player"), invitation.seats, strict=False)
         name, seat = next(((n, s.id) for n, s in named if not is_blank(n)), ("Guest", None))
         try:
-            token = invitation.join(name, seat)
+            token = invitation.join(name, seat, request=form.request_id())
             invitation.start()
-            return RedirectResponse(table_link(self.here, invitation.seat_token(token) or ""), 303)
-        finally:
+        except Refused:
             invitation.cancel()
+            raise
+        return RedirectResponse(table_link(self.here, invitation.seat_token(token) or ""), 303)
 
     def invitation(self, error: Refused | None = None) -> Response:
         invitation = self.store.invitation(self.query.text("id"))

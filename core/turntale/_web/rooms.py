@@ -5,7 +5,6 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future
-from functools import partial
 from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
@@ -168,21 +167,21 @@ class Rooms:
 
     def keep_time(self, done: threading.Event) -> None:
         """Make the moves that fall due, each in its table's own lane."""
-        retry_at: dict[str, float] = {}
+        tried: dict[str, tuple[str, float]] = {}
 
-        def ticked(id_: str, future: "Future[list[int]]") -> None:
+        def ticked(future: "Future[list[int]]") -> None:
             if isinstance(error := future.exception(), Exception):
                 self.report(error)
-            elif future.result():
-                retry_at.pop(id_, None)
 
         while not done.wait(_TICK_SECONDS):
             try:
-                now = time.monotonic()
+                now, earlier, tried = time.monotonic(), tried, {}
                 for session in self.store.due():
-                    if retry_at.get(session.id, 0) <= now:
-                        retry_at[session.id] = now + _RETRY_SECONDS
-                        self._room_of(session).tick().add_done_callback(partial(ticked, session.id))
+                    # One that stays due and unchanged has failed, or is held up.
+                    stamp, at = tried[session.id] = earlier.get(session.id, ("", 0.0))
+                    if stamp != session.stamp or at + _RETRY_SECONDS <= now:
+                        tried[session.id] = session.stamp, now
+                        self._room_of(session).tick().add_done_callback(ticked)
             except Exception as error:
                 self.report(error)
                 done.wait(_RETRY_SECONDS / 10)

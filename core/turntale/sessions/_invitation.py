@@ -2,6 +2,8 @@
 
 import secrets
 from collections.abc import Callable
+from functools import partial
+from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from turntale._moves import requests
@@ -9,6 +11,7 @@ from turntale._moves.gathering import Gathering
 from turntale._present.replies import SeatInfo
 from turntale._rules.errors import Refused
 from turntale._rules.files.document import Document
+from turntale._rules.validation import checked_name
 from turntale._store.arrangements import Arrangements
 from turntale.sessions._links import is_same, unknown_link
 from turntale.sessions._session import Session
@@ -67,7 +70,7 @@ class Invitation:
     def join(self, player: str, seat: str | None = None, *, request: str | None = None) -> str:
         """Seat a guest, and return the token of their own link. A repeated `request` seats one."""
         secret = secrets.token_hex(16)
-        once = request or secret
+        once = checked_name(request or secret, "request id")
         self._change(lambda held: held.admit(player, seat, secret, once))
         return self.id + next(each.secret for each in self._held.guests if each.request == once)
 
@@ -96,8 +99,13 @@ class Invitation:
         self._change(lambda held: setattr(held, "secret", secret))
 
     def cancel(self) -> None:
-        """Drop it, with its guests' links. A session that it has started stays."""
-        _gatherings(self._store).change(self.id, lambda held: None)
+        """Drop it, with its guests' links, unless it has started."""
+
+        def dropped(held: Gathering | None) -> None:
+            if held and held.closed:
+                raise Refused("The game has begun. Delete its session instead.", "not_available")
+
+        _gatherings(self._store).change(self.id, dropped)
         _files(self._store).change(self.id, lambda held: None)
 
     def start(self) -> Session:
@@ -125,10 +133,10 @@ class Invitation:
         contents = _files(self._store).get(self.id) or {}
         if contents.keys() != wanted.files.keys():
             raise Refused("The invitation's files are gone. Look again.", "bad_file")
-        return self._store.new(
+        create = partial(
+            self._store.new,
             wanted.game,
             list(held.players().values()),
-            name=held.name,
             options=wanted.options,
             house_rules=wanted.house_rules,
             seed=wanted.seed,
@@ -138,6 +146,12 @@ class Invitation:
             pace=wanted.pace or None,
             request=held.request,
         )
+        try:
+            return create(name=held.name)
+        except Refused as refusal:
+            if refusal.code != "name_taken":
+                raise
+        return create()  # Another session has taken its name meanwhile.
 
     def _change(self, change: Callable[[Gathering], object], session: int | None = None) -> None:
         def changed(held: Gathering | None) -> Gathering:
@@ -152,12 +166,15 @@ class Invitation:
 
 
 def stored(store: "Store", new: Gathering, files: dict[str, Document]) -> Invitation:
+    """Its id comes from its request, so a repeat finds the first."""
+    id_ = ""
     while True:
-        id_ = secrets.token_hex(_ID_LENGTH // 2)
-        if _gatherings(store).change(id_, lambda held: held or new) is new:
-            if files:
+        id_ = sha256(f"{id_}{new.request}".encode()).hexdigest()[:_ID_LENGTH]
+        held = _gatherings(store).change(id_, lambda held: held or new)
+        if held and held.request == new.request:
+            if files and not held.session:
                 _files(store).change(id_, lambda _: {key: f.data for key, f in files.items()})
-            return Invitation(store, id_, new)
+            return Invitation(store, id_, held)
 
 
 def unstarted(store: "Store") -> list[Invitation]:

@@ -130,13 +130,17 @@ class Store:
         setup: str | None = None,
         files: "Mapping[str, str | os.PathLike[str] | Document] | None" = None,
         pace: str | int | None = None,
+        request: str | None = None,
     ) -> Invitation:
         """Like `new`, but the players come by one link, and the session starts once they have."""
         wanted = NewSession(game, [], options or {}, house_rules, seed, manual_dice, setup)
         given = wanted.add(files or {}, pace)
-        if name is not None and self._storage.find(name := _session_name(name)):
-            raise _name_taken(name)
-        return _invitation.stored(self, gathering_for(self._context, wanted, given, name), given)
+        request = checked_name(os.urandom(16).hex() if request is None else request, "request id")
+        rival = None if name is None else self._storage.find(name := _session_name(name))
+        if rival and not self._storage.requested(rival.id, request):
+            raise _name_taken(rival.name)
+        gathering = gathering_for(self._context, wanted, given, name, request)
+        return _invitation.stored(self, gathering, given)
 
     def invitation(self, id_or_token: str) -> Invitation:
         """Find an invitation. Only its own `guest` checks a token."""

@@ -19,6 +19,7 @@ from turntale._cli.options import (
     Json,
     NewName,
     Pace,
+    RequestId,
     Seed,
     Setup,
 )
@@ -47,6 +48,7 @@ def new(
     setup: Setup = None,
     file: Files = None,
     pace: Pace = None,
+    request: RequestId = None,
     url: Base = LOCAL,
     lan: Lan = False,
     json: Json = False,
@@ -63,6 +65,7 @@ def new(
         setup=setup,
         files=pairs("--file", file),
         pace=pace,
+        request=request,
     )
     _show(ctx, made, base)
 
