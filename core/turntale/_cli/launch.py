@@ -70,20 +70,20 @@ def _reporting(run: Invocation, words: list[str]) -> int:
 
 
 def _dispatch(run: Invocation, words: list[str]) -> None:
-    root = _root()
     if os.environ.get("_TURNTALE_COMPLETE"):
-        root.main([], "turntale", obj=run)
-    with root.make_context("turntale", _shielded(words) or ["--help"], obj=run) as ctx:
+        _root().main([], "turntale", obj=run)
+    root = _root(next(iter(words[2:] if words[:1] == ["--db"] else words), ""))
+    with root.make_context("turntale", _shielded(words, root) or ["--help"], obj=run) as ctx:
         root.invoke(ctx)
 
 
-def _shielded(words: list[str]) -> list[str]:
+def _shielded(words: list[str], root: Any) -> list[str]:
     """Keep a negative number, or dialogue that opens with a dash, from being read as an option.
 
     A space goes before it, which answers and texts lose again. A file's name would keep it, so a
     word is left alone wherever it could only be a value.
     """
-    valued = set(_valued_options(_root()))
+    valued = set(_valued_options(root))
     end = words.index("--") if "--" in words else len(words)
     return [
         " " + word if _DASHED_VALUE.match(word) and before not in valued else word
@@ -100,8 +100,12 @@ def _valued_options(command: Any) -> Iterator[str]:
 
 
 @cache
-def _root() -> Any:
-    root = typer.main.get_command(app)
+def _root(only: str = "") -> Any:
+    """Building every command takes 30 ms, so if `only` is the name of one, build that alone."""
+    wanted = copy.copy(app)
+    if named := [each for each in app.registered_commands if each.name == only]:
+        wanted.registered_commands, wanted.registered_groups = named, []
+    root = typer.main.get_command(wanted)
     _share_options(root, [each for each in root.params if each.name in _ALSO_AFTER_THE_COMMAND])
     _hide_types_of_flags(root)
     return root

@@ -76,7 +76,7 @@ def _presume(writer: MoveWriter, move: int) -> None:
 
 
 def and_bots(writer: MoveWriter, move: int) -> int:
-    """`move` is stored, so a stand-in that fails is left for `tick` to report."""
+    """Follow `move` with the stand-in's, and return it. If that fails, `tick` will report it."""
     with suppress(Refused, Fault):
         _bot_moves(writer)
     return move
