@@ -1,0 +1,47 @@
+"""The owner's first page: the games, and the store's sessions."""
+
+from contextlib import suppress
+
+from starlette.responses import RedirectResponse, Response
+
+from turntale._web.forms import Posted
+from turntale._web.links import owner_link
+from turntale._web.owner.request import OwnerRequest
+from turntale.sessions import Refused
+
+_PAGE = 30
+
+
+def index(owner: OwnerRequest, error: Refused | None = None) -> Response:
+    offset = owner.query.number("from") or 0
+    search = owner.query.text("search").strip()
+    sessions = owner.store.sessions(limit=_PAGE + 1, offset=offset, search=search)
+    return owner.page(
+        "owner.html",
+        error,
+        games=(games := {game.id: game for game in owner.store.catalog.games()}),
+        suffixes=[s for game in games.values() for file in game.files for s in file.suffixes],
+        scrub_owed=owner.store.scrub_owed(),
+        failures=owner.store.catalog.failures,
+        sessions=sessions[:_PAGE],
+        invitations=owner.store.invitations(),
+        search=search,
+        older=offset + _PAGE if len(sessions) > _PAGE else None,
+    )
+
+
+def delete(owner: OwnerRequest, form: Posted) -> Response:
+    """The form has the session's id, so that a stale page deletes no later one of its name."""
+    with suppress(Refused):  # It is gone already.
+        session = owner.store.open(owner.query.text("session"))
+        if session.id == form.text("id"):
+            owner.store.delete(session.name)
+    return RedirectResponse(owner.here, 303)
+
+
+def replace_link(owner: OwnerRequest, form: Posted) -> Response:
+    """Replace a session's link for spectators, or with no session named, the owner's own."""
+    if name := owner.query.text("session"):
+        owner.store.open(name).replace_spectators_link()
+        return owner.to_links(name, renewed="*")
+    return RedirectResponse(owner_link(owner.host.root, owner.store.replace_owner_token()), 303)

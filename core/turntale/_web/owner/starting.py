@@ -1,0 +1,110 @@
+"""The form that starts a game."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from starlette.responses import RedirectResponse, Response
+
+from turntale._rules.matching import is_blank
+from turntale._web.forms import Posted, as_posted
+from turntale._web.links import table_link
+from turntale._web.owner.front import index
+from turntale._web.owner.request import OwnerRequest
+from turntale._web.uploads import kept
+from turntale.sessions import GameInfo, Invitation, Refused
+
+
+def new(owner: OwnerRequest, given: Posted | None = None, error: Refused | None = None) -> Response:
+    game = owner.store.catalog.game(owner.query.text("game"))
+    given = given or _defaults(game)
+    if error and error.field:
+        given.files.pop(error.field, None)
+    for file in given.files.values():
+        with suppress(Refused):
+            opened = owner.store.catalog.game_in(file).game
+            game = opened if opened.id == game.id else game
+    return _form(owner, game, given, error)
+
+
+def open_file(owner: OwnerRequest, form: Posted) -> Response:
+    """Go from a file to the form that starts its game."""
+    try:
+        if (file := form.files.get("file")) is None:
+            raise Refused("Choose a file first.", "bad_file")
+        opened = owner.store.catalog.game_in(file)
+    except Refused as refusal:
+        return index(owner, refusal)
+    given = _defaults(opened.game)
+    given.files[opened.key] = file
+    return _form(owner, opened.game, given, notes=opened.notes)
+
+
+def _form(
+    owner: OwnerRequest,
+    game: GameInfo,
+    given: Posted,
+    error: Refused | None = None,
+    notes: Sequence[str] = (),
+) -> Response:
+    asked, carried = error and game.option_to_settle(error), kept(given.files)
+    shown = {"game": game, "given": given, "asked": asked, "kept": carried, "notes": notes}
+    return owner.page("new.html", error, **shown)
+
+
+def start(owner: OwnerRequest, form: Posted) -> Response:
+    """Start with the players named, or with one and the stand-in; or invite them first."""
+    game = owner.query.text("game")
+    settings: dict[str, Any] = {
+        "name": form.text("name").strip() or None,
+        "options": {key: value for key, value in form.fields().items() if value != ""},
+        "house_rules": form.all("house_rule"),
+        "manual_dice": "manual_dice" in form,
+        "setup": form.text("setup") or None,
+        "files": form.files,
+        "pace": form.text("pace").strip() or None,
+    }
+    try:
+        settings["request"] = form.request_id([each.data for each in form.files.values()])
+        if "invite" in form:
+            id_ = owner.store.invite(game, **settings).id
+            return RedirectResponse(f"{owner.here}/invitation?id={id_}", 303)
+        if "alone" in form:
+            return _alone(owner, owner.store.invite(game, **settings), form)
+        players = _players(owner.store.catalog.game(game), form.all("player"))
+        return owner.to_links(owner.store.new(game, players, **settings).name)
+    except Refused as refusal:
+        return new(owner, form, refusal)
+
+
+def _alone(owner: OwnerRequest, invitation: Invitation, form: Posted) -> Response:
+    """Go straight to the table, in the first seat that has a name, or else the first."""
+    named = zip(form.all("player"), invitation.seats, strict=False)
+    name, seat = next(((n, s.id) for n, s in named if not is_blank(n)), ("Guest", None))
+    try:
+        token = invitation.join(name, seat, request=form.request_id())
+        invitation.start()
+    except Refused:
+        invitation.cancel()
+        raise
+    return RedirectResponse(table_link(owner.here, invitation.seat_token(token) or ""), 303)
+
+
+def _defaults(game: GameInfo) -> Posted:
+    return as_posted(
+        {
+            f"field.{it.prompt.key}": it.default if it.recommended is None else it.recommended
+            for it in game.options
+        }
+    )
+
+
+def _players(game: GameInfo, names: list[str]) -> list[str]:
+    """Close up the gaps in a list of players, unless that would give one of them another role."""
+    titles = list(game.seats.values())
+    filled = [(place, name) for place, name in enumerate(names) if not is_blank(name)]
+    roles = [title.rstrip("0123456789") for title in titles]
+    for seat, (place, _) in enumerate(filled):
+        if roles[place : place + 1] not in ([], roles[seat : seat + 1]):
+            raise Refused(f"Nobody is named for {titles[seat]}. Fill that seat.", "invalid_value")
+    return [name for _, name in filled]
