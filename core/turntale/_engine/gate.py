@@ -131,12 +131,10 @@ class Gate:
         subjects.update(str(move.move) for move in moves if move.secret == "sealed")
         reveals = self._reveals(subjects) if subjects else ()
         self._opened = {reveal.subject for reveal in reveals if self.admits(reveal.to)}
-        self._readings = {}
+        self._readings, viewer = {}, self.players.get(self.seat or "")
         for text in texts:
             versions = [] if text.text is None else [text.text]
-            if self.brackets and self._author(move_of(text.id)) != self.players.get(
-                self.seat or ""
-            ):
+            if self.brackets and self._author(move_of(text.id)) != viewer:
                 versions = [each if each == SAID_ALOUD else bracketed(each) for each in versions]
             if text.amends in self._readings:
                 self._readings[text.amends].versions += versions

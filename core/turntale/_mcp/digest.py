@@ -56,12 +56,9 @@ def held_back_for_you(status: Json) -> str | None:
 
 def sheets(view: list[Json], part: str) -> list[Json]:
     """A sheet whose own title does not have `part` keeps those of its blocks that do."""
-    found = []
+    found, wanted = [], loose(part)
     for block in view:
-        if loose(part) in loose(block["title"]) or (loose(part), block["kind"]) == (
-            "board",
-            "grid",
-        ):
+        if wanted in loose(block["title"]) or (wanted, block["kind"]) == ("board", "grid"):
             found.append(_block(block))
         elif inner := sheets(block.get("blocks", []), part):
             found.append({"title": block["title"], "blocks": inner})

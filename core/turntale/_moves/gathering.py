@@ -13,7 +13,7 @@ from turntale._moves.writer import StoreContext
 from turntale._present.games import about_game
 from turntale._rules.errors import Refused, brief, unknown
 from turntale._rules.files.document import Document
-from turntale._rules.matching import find, loose
+from turntale._rules.matching import find, loose, role_of
 from turntale._rules.models import Seat
 from turntale._rules.validation import checked_player
 
@@ -21,7 +21,7 @@ from turntale._rules.validation import checked_player
 class Guest(Struct):
     name: str
     role: str
-    """Seats whose titles differ only by a number are one role, and fill in order of arrival."""
+    """A role's seats fill in order of arrival."""
     secret: str
     request: str
 
@@ -46,15 +46,16 @@ class Gathering(Struct, kw_only=True):
     def seated(self) -> dict[Seat, Guest]:
         waiting, seated = list(self.guests), {}
         for seat, title in self.seats.items():
-            if guest := next((each for each in waiting if each.role == _role(title)), None):
+            if guest := next((each for each in waiting if each.role == role_of(title)), None):
                 seated[seat] = guest
                 waiting.remove(guest)
         return seated
 
     def choices(self) -> dict[str, Seat]:
         """Return the first free seat of each role."""
-        free = [] if self.closed else [seat for seat in self.seats if seat not in self.seated()]
-        return {_role(self.seats[seat]): seat for seat in reversed(free)}
+        taken = self.seats if self.closed else self.seated()
+        free = [seat for seat in self.seats if seat not in taken]
+        return {role_of(self.seats[seat]): seat for seat in reversed(free)}
 
     def players(self) -> dict[Seat, str]:
         """Name the players that it would start with. Seats fill in order, so a gap gets a bot."""
@@ -78,7 +79,7 @@ class Gathering(Struct, kw_only=True):
         seat = find(wanted, {s: [title] for s, title in self.seats.items()}) if wanted else first
         if seat is None:
             raise unknown("seat", wanted or "", self.seats)
-        if (role := _role(self.seats[seat])) not in choices:
+        if (role := role_of(self.seats[seat])) not in choices:
             raise Refused(f"Someone has just taken {self.seats[seat]}. Pick another.", "full")
         if any(loose(each.name) == loose(name) for each in self.guests):
             raise Refused(f"{brief(name)} has come already. Give another name.", "name_taken")
@@ -128,7 +129,3 @@ def gathering_for(
         rules = rules_with_files(context.registry, opening, first.files.__getitem__)
         gathering.title, gathering.summary = opening.title, about_game(game, rules.files).summary
     return gathering
-
-
-def _role(title: str) -> str:
-    return title.rstrip("0123456789")

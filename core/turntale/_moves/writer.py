@@ -207,7 +207,7 @@ class MoveWriter:
                 kind=move.kind,
                 seat=move.seat,
                 over=not move.phase,
-                awaited={each.seat: players[each.seat] for each in move.open if not each.aside},
+                awaited={seat: players[seat] for seat in move.awaited},
             )
             self.context.chores.tell(plugin, notice)
 

@@ -31,6 +31,9 @@ class Recipient(Struct, kw_only=True, omit_defaults=True):
     watched_until: float = 0
     """Some server has the seat's page open."""
 
+    def is_free(self, now: float) -> bool:
+        return max(self.not_before, self.watched_until) <= now
+
     def release(self) -> None:
         """End a claim. What it had yet to send is owed again."""
         self.owed, self.sending, self.sender = [*{*self.sending, *self.owed}], [], ""

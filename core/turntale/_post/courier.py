@@ -71,8 +71,7 @@ class Courier:
         for key, address in addresses.items():
             is_watched = (address.session, address.seat) in watched
             table = tips.get(address.session), asked.get(address.session), is_watched
-            is_free = max(address.not_before, address.watched_until) <= now
-            is_due = is_free and bool(address.owed or address.sending)
+            is_due = address.is_free(now) and bool(address.owed or address.sending)
             is_fading = is_watched and address.watched_until < now + LEASE_SECONDS / 2
             is_news = self._looked_at.get(key) != table or not address.read
             if key not in {*but, *self._deliveries} and (is_news or is_due or is_fading):
@@ -112,9 +111,8 @@ class Courier:
             address.watched_until = 0
         if not (address.owed or address.sender):
             address.not_before = 0  # What failed has lapsed, so the next is tried at once.
-        is_free = max(address.not_before, address.watched_until) <= now
         has_room = len(self._deliveries) < _AT_ONCE
-        if address.owed and is_free and has_room and not state.settings.paused:
+        if address.owed and address.is_free(now) and has_room and not state.settings.paused:
             messages.check_installed()
             address.sending, address.owed, address.sender = address.owed, [], self._id
             address.not_before = self._context.clock() + LEASE_SECONDS

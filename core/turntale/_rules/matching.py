@@ -114,3 +114,8 @@ def pairs(flag: str, given: Iterable[str] | None) -> dict[str, str]:
 
 def _equals_in(pair: str) -> str:
     return next((each for each in pair if normalised(each) == "="), "=")
+
+
+def role_of(title: str) -> str:
+    """Seats whose titles differ only by a number, such as Player 1 and Player 2, are one role."""
+    return title.rstrip("0123456789")

@@ -11,7 +11,7 @@ from turntale._api import openapi, seat
 from turntale._api.queries import Log, Query, Story, Wait
 from turntale._rules.errors import error_json
 from turntale._web.forms import read_body
-from turntale._web.host import Host, host_of, status_of
+from turntale._web.host import Host, host_of, status_of, with_retry_after
 from turntale._web.lanes import Lane
 from turntale._web.rooms import Room
 from turntale._web.table import STORY_COST
@@ -93,9 +93,7 @@ def _failure(host: Host, error: Exception, is_read: bool) -> Response:
     response = _json({"ok": False, "error": error_json(shown)}, status)
     if status == 401:
         response.headers["www-authenticate"] = "Bearer"
-    elif status in (429, 503):
-        response.headers["retry-after"] = "1"
-    return response
+    return with_retry_after(response)
 
 
 def _json(value: object, status: int = 200) -> Response:

@@ -112,9 +112,7 @@ class Host:
             response = self.page("failure.html", status_of(shown), error=shown, back=back)
         else:
             response = JSONResponse({"ok": False, "error": error_json(shown)}, status_of(shown))
-        if response.status_code in (429, 503):
-            response.headers["retry-after"] = "1"
-        return response
+        return with_retry_after(response)
 
     def _way_back(self, request: Request, error: TurntaleError) -> tuple[str, str]:
         """Return the address and the name of the nearest page that may still work."""
@@ -153,6 +151,12 @@ def host_of(request: Request) -> Host:
 
 def wants_page(request: Request) -> bool:
     return "text/html" in request.headers.get("accept", "")
+
+
+def with_retry_after(response: Response) -> Response:
+    if response.status_code in (429, 503):
+        response.headers["retry-after"] = "1"
+    return response
 
 
 def status_of(error: TurntaleError) -> int:

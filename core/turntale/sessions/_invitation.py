@@ -60,7 +60,8 @@ class Invitation:
     @property
     def free_seats(self) -> list[SeatInfo]:
         """Those that a guest can pick. Of seats that are alike, only the first is listed."""
-        return [each for each in self.seats if each.id in self._held.choices().values()]
+        choices = self._held.choices().values()
+        return [each for each in self.seats if each.id in choices]
 
     @property
     def session(self) -> str | None:

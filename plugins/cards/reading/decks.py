@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from cards.plan import Card, Plan, Turn, Way, Who
 from cards.reading.cells import asks, line, text_and_help
 from cards.reading.sheet import Sheet
+from cards.state import SEATS
 from turntale import Model, Row, plain_text
 
 OPENING = "Before you begin"
-MOST_PLAYERS = 8
 
 
 class Stack(Model):
@@ -81,7 +81,7 @@ def of_stacks(stacks: list[Stack], sheet: Sheet, *, last_deck_is_ending: bool) -
         pile = plan.pile(loose)
         count = None if not deck and not loose else next(counts, None)
         count = count if stack.drawn is None else stack.drawn
-        most = len(loose) if count is None else count * (MOST_PLAYERS if stack.each else 1)
+        most = len(loose) if count is None else count * (len(SEATS) if stack.each else 1)
         if count and len(loose) < count * (1 + stack.each):
             enough = f"{count} each for two players" if stack.each else count
             plan.notes.append(f"“{stack.name}” has {len(loose)} cards to draw, not {enough}.")

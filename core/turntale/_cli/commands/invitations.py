@@ -1,7 +1,6 @@
 """`invitation`: gathering the players of a new session by one link."""
 
 import io
-import shlex
 import sys
 from typing import Annotated, Any
 
@@ -23,7 +22,7 @@ from turntale._cli.options import (
     Seed,
     Setup,
 )
-from turntale._cli.output import print_note, print_ok, print_text, program, stdout_is_utf8
+from turntale._cli.output import command_line, print_note, print_ok, print_text, stdout_is_utf8
 from turntale._cli.performing import present
 from turntale._extras import needing
 from turntale._rules.matching import pairs
@@ -155,8 +154,7 @@ def _show(ctx: typer.Context, shown: Invitation, base: str) -> None:
         if about["link"] and sys.stdout.isatty() and stdout_is_utf8():
             _print_qr_code(about["link"])
         print_text(about["link"] or "Its link has been revoked.")
-        db = ["--db", path] if (path := invocation(ctx).db_to_show) else []
-        command = shlex.join([program(), *db, "invitation", "start", shown.id])
+        command = command_line(invocation(ctx).db_to_show, "invitation", "start", shown.id)
         print_note(f"{shown.title}. {_guests(shown)} To start:\n  {command}")
 
 

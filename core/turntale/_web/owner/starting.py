@@ -6,7 +6,7 @@ from typing import Any
 
 from starlette.responses import RedirectResponse, Response
 
-from turntale._rules.matching import is_blank
+from turntale._rules.matching import is_blank, role_of
 from turntale._web.forms import Posted, as_posted
 from turntale._web.links import table_link
 from turntale._web.owner.front import index
@@ -103,7 +103,7 @@ def _players(game: GameInfo, names: list[str]) -> list[str]:
     """Close up the gaps in a list of players, unless that would give one of them another role."""
     titles = list(game.seats.values())
     filled = [(place, name) for place, name in enumerate(names) if not is_blank(name)]
-    roles = [title.rstrip("0123456789") for title in titles]
+    roles = list(map(role_of, titles))
     for seat, (place, _) in enumerate(filled):
         if roles[place : place + 1] not in ([], roles[seat : seat + 1]):
             raise Refused(f"Nobody is named for {titles[seat]}. Fill that seat.", "invalid_value")
