@@ -35,7 +35,7 @@ def codes_in(tree):
 def test_the_manual_lists_every_error_code_and_no_other():
     sources = [path for folder in ("core", "plugins") for path in (ROOT / folder).rglob("*.py")]
     raised = {code for path in sources for code in codes_in(ast.parse(path.read_bytes())) if code}
-    section = (ROOT / "docs/headless.md").read_text("utf-8").partition("## Error codes")[2]
+    section = (ROOT / "docs/reference/errors.md").read_text("utf-8").partition("## Error codes")[2]
     cells = re.findall(r"^\| (`.*?) \|", section.partition("\n## ")[0], re.M)
 
     assert {code for cell in cells for code in re.findall(r"`(\w+)`", cell)} == raised

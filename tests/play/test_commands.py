@@ -20,7 +20,7 @@ def listed_commands(table):
 
 def test_the_manual_has_every_command_that_help_lists(table):
     table.new()
-    manual = (ROOT / "docs" / "playing.md").read_text()
+    manual = (ROOT / "docs" / "terminal.md").read_text()
     assert set(listed_commands(table)) - {"/stash", "/pawn", "/boast"} == set(
         re.findall(r"^\| `(/[a-z]+)", manual, re.MULTILINE)
     )

@@ -30,12 +30,23 @@ def run(command, folder):
         command, cwd=folder, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stdout[-1000:] + done.stderr[-2000:]
+    return done.stdout
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
-@pages_with("sh")
-def test_a_pages_commands_run(page, tmp_path):
-    run(["bash", "-euxc", "\n".join(blocks(page, "sh"))], tmp_path)
+@pages_with("(?:sh|console)")
+def test_a_pages_commands_run_and_print_what_it_shows(page, tmp_path):
+    """A `console` block has commands after `$`, and their output, in which `…` is anything."""
+    script, shown = [], []
+    for block in blocks(page, "(?:sh|console)"):
+        if not block.startswith("$ "):
+            script.append(block)
+        for command, output in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
+            script.append(rf"printf '\0'; {command} 2>&1 || true; printf '\0'")
+            shown.append(output)
+    printed = run(["bash", "-euc", "\n".join(script)], tmp_path).split("\0")[1::2]
+    for expected, output in zip(shown, printed, strict=True):
+        assert re.match(".*".join(map(re.escape, expected.split("…"))), output, re.S), output
 
 
 @pages_with("python")
@@ -46,8 +57,19 @@ def test_a_pages_code_runs_or_quotes_the_source(page, tmp_path):
     run([sys.executable, "-c", "\n".join(own)], tmp_path)
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(page, link):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors(target))
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_a_pages_links_lead_somewhere(page):
     prose = re.sub(r"^```.*?^```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.S | re.M)
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)]+)", prose)
+    assert [link for link in links if not leads_somewhere(page, link)] == []
