@@ -10,9 +10,9 @@ class Diagnostics:
     def __init__(self, logger: Any = None) -> None:
         self._logger = logger
 
-    def note(self, event: str, session: str, move: int, **fields: object) -> None:
+    def move_stored(self, session: str, move: int, kind: str, seat: str | None) -> None:
         if self._logger is not None:
-            self._logger.bind(session=session, move=move).info(event, **fields)
+            self._logger.bind(session=session, move=move).info("move_stored", kind=kind, seat=seat)
 
     def warn(self, event: str, **fields: object) -> None:
         logger = self._logger if self._logger is not None else stderr_logger()

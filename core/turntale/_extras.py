@@ -8,7 +8,15 @@ from contextlib import contextmanager
 from turntale._rules.errors import Fault
 
 _PACKAGES = {
-    "web": ("fastapi", "jinja2", "markupsafe", "python_multipart", "segno", "starlette", "uvicorn"),
+    "web": (
+        "httptools",
+        "jinja2",
+        "markupsafe",
+        "python_multipart",
+        "segno",
+        "starlette",
+        "uvicorn",
+    ),
     "notify": ("apprise",),
     "mcp": ("mcp", "httpx2"),
 }

@@ -133,9 +133,9 @@ def test_a_slow_command_shows_progress_only_on_a_terminal(cli, tmp_path, monkeyp
 @pytest.mark.parametrize(
     ("command", "unwanted"),
     [
-        ("--help", {"sqlalchemy", "sqlite3", "fastapi", "structlog", "prompt_toolkit"}),
-        ("games", {"sqlalchemy", "sqlite3", "fastapi", "structlog", "prompt_toolkit"}),
-        ("pause bids --json", {"rich", "alembic", "structlog", "fastapi", "turntale.testing"}),
+        ("--help", {"sqlalchemy", "sqlite3", "starlette", "structlog", "prompt_toolkit"}),
+        ("games", {"sqlalchemy", "sqlite3", "starlette", "structlog", "prompt_toolkit"}),
+        ("pause bids --json", {"rich", "alembic", "structlog", "starlette", "turntale.testing"}),
     ],
 )
 def test_a_command_loads_only_what_it_needs(cli, command, unwanted):

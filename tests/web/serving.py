@@ -4,6 +4,7 @@ import json
 import os
 import secrets
 import subprocess
+import sys
 import threading
 import time
 from contextlib import contextmanager
@@ -35,9 +36,9 @@ def running(store, port=0, limits=UNHURRIED, **options):
 
 
 @contextmanager
-def serving(db, *args, env=None):
+def serving(db, *args, env=None, python=sys.executable):
     """Run `turntale serve`. The process has `owner_link` and `base`."""
-    command = [*PROGRAM, "--db", str(db), "serve", "--port", "0", *args]
+    command = [python, *PROGRAM[1:], "--db", str(db), "serve", "--port", "0", *args]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, env=env or os.environ, **pipes) as process:
         try:

@@ -208,7 +208,7 @@ def test_someone_who_is_watching_is_not_nudged_by_any_process(tmp_path, listener
                 session.answer("Bo", "I open.")
                 eventually(lambda: listener.heard)
                 assert listener.take() == your_move("Ana")
-            eventually(lambda: not server.host.rooms.watched_seats())
+            eventually(lambda: not any(server.host.rooms.watched_seats()))
             session.answer("Ana", "I step in.")
             eventually(lambda: listener.take() == your_move("Bo"))
 

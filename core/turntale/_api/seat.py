@@ -12,7 +12,6 @@ from turntale.sessions import Link, Refused, Session, requests
 
 LONGEST_WAIT = 25.0
 """A wait ends after so many seconds, which is before most proxies and clients give up."""
-LOOK_SECONDS = 0.2
 
 
 def read_request(text: str) -> Query | requests.Request:

@@ -8,8 +8,11 @@ from turntale._engine.records import Deadline, Open
 
 
 def nearest(prompts: Iterable[Open]) -> Deadline | None:
-    deadlines = [each.deadline for each in prompts if each.deadline]
-    return min(deadlines, key=lambda deadline: deadline.due) if deadlines else None
+    first = None
+    for each in prompts:
+        if each.deadline and (first is None or each.deadline.due < first.due):
+            first = each.deadline
+    return first
 
 
 def granted_afresh(prompts: Iterable[Open], now: int) -> list[Open]:

@@ -12,7 +12,9 @@ from turntale._engine.records import WORDS_ID, Move, StoredText, encode, move_of
 from turntale._printable import bracketed
 from turntale._rules.facts import AnswersRevealed, WordsRevealed
 from turntale._rules.models import Audience, Seat
+from turntale._rules.views import Block
 from turntale._rules.words import CLOSE, OPEN, SAID_ALOUD, handle
+from turntale._threads import lazy
 
 T = TypeVar("T")
 
@@ -21,6 +23,7 @@ STRUCK = "[struck]"
 
 # Half a handle, left by rules that cut a string, matches too and is dropped.
 _HANDLE = re.compile(f"{OPEN}([@.\\w]*){CLOSE}((?:”)?[.,;:](?!\\.))?|{OPEN}|{CLOSE}".encode())
+_TEXT = re.compile(f"{OPEN}({WORDS_ID.pattern[1:]}){CLOSE}")
 
 
 class Reveal(Struct, gc=False):
@@ -53,6 +56,18 @@ class Reading(Struct):
         return self.versions[-1] if self.versions else STRUCK
 
 
+class Public(Struct):
+    """What gates have found that everyone may see. It holds until a text or a player changes."""
+
+    readings: dict[str, Reading] = {}
+    fillings: dict[bytes, bytes] = {}
+    """What stands for each handle, unless that depends on the words around it."""
+    blocks: dict[bytes, Block] = {}
+    """The blocks of this move's views, filled in, by their JSON."""
+    last_blocks: dict[bytes, Block] = {}
+    """Those of the move before, most of which will be wanted again."""
+
+
 class Gate:
     """Lets out what `seat` may see; with no seat, what everyone may; to the `owner`, everything.
 
@@ -79,10 +94,12 @@ class Gate:
         """Whether each text that the viewer did not write is let out `bracketed`."""
         self.has_met_secret = False
         """Until it has, it has let out what it would have to anyone."""
+        self.public: Public | None = None
+        """Where it may share its work with other viewers' gates."""
         self._texts = texts
         self._reveals = reveals
         self._author = author
-        self._holdings = holdings
+        self._find_holdings = holdings
         self._readings: dict[str, Reading] = {}
         self._opened: set[str] = set()
 
@@ -92,7 +109,11 @@ class Gate:
         self.has_met_secret = True
         if self.owner or self.seat in audience:
             return True
-        return any("@" in each and each in self._holdings() for each in audience)
+        return any("@" in each and each in self._holdings for each in audience)
+
+    @lazy
+    def _holdings(self) -> Collection[str]:
+        return self._find_holdings()
 
     def shows_answer(self, move: Move) -> bool:
         """Say whether the viewer may see the value of a move that `prepare` was given."""
@@ -106,20 +127,26 @@ class Gate:
 
     def reading(self, words: str) -> Reading | None:
         """Return a text that `prepare` met, or None if the viewer may not read it."""
-        return self._readings.get(words)
+        own = self._readings.get(words)
+        return self.public.readings.get(words, own) if self.public else own
 
     def may_read(self, words: str) -> bool:
         """Say whether the viewer may read a text that is no amendment."""
         self.prepare(handle(words).encode())
-        return words in self._readings
+        return self.reading(words) is not None
 
     def prepare(self, data: bytes, moves: Sequence[Move] = ()) -> None:
         """Fetch all that is needed to let out `data`, which is JSON, and `moves`.
 
         Earlier versions are fetched only with `moves`, since only the log shows them.
         """
-        named = ("w" + inner.decode() for inner, _ in set(_HANDLE.findall(data)))
-        ids = set(filter(WORDS_ID.fullmatch, named))
+        ids = {"w" + inner for inner in _TEXT.findall(data.decode(errors="replace"))}
+        public = None if moves else self.public
+        if public:
+            ids = ids.difference(public.readings)
+        if not (ids or moves):
+            self._readings, self._opened = {}, set()
+            return
         ids.update(written.id for move in moves for written in move.words)
         amended = {move.key for move in moves if move.kind == "amend"} - ids
         wanted = (ids, bool(moves)), (amended, False)
@@ -142,6 +169,9 @@ class Gate:
                 self._readings[text.id] = Reading(versions)
             elif text.amends is None and self._is_open(text):
                 self._readings[text.id] = Reading(versions)
+        if public:
+            open_ids = (text.id for text in texts if text.to is None and not text.amends)
+            public.readings.update((id_, self._readings[id_]) for id_ in open_ids)
 
     def _is_open(self, text: StoredText) -> bool:
         return self.admits(text.to) or not self._opened.isdisjoint((text.id, _answer_of(text.id)))
@@ -157,6 +187,9 @@ class Gate:
         return msgspec.json.decode(self.fill(data), type=shape)
 
     def _filling(self, found: re.Match[bytes]) -> bytes:
+        public = self.public
+        if public and (known := public.fillings.get(found[0])):
+            return known
         inner = (found[1] or b"").decode()
         if inner.startswith("@."):
             moves = map(int, re.findall("[0-9]{1,9}", inner))
@@ -164,7 +197,7 @@ class Gate:
         elif inner.startswith("@"):
             text = self.players.get(inner[1:].lower(), inner[1:])
         elif inner:
-            reading = self._readings.get("w" + inner)
+            reading = self.reading("w" + inner)
             text = reading.text if reading else HIDDEN
         else:
             text = ""
@@ -173,8 +206,11 @@ class Gate:
             text, marks = punctuated(text, marks)
         if needs_fitting(text):
             before, after = _around(found)
-            text = fitted(before, text, written + after)
-        return encode(text + marks)[1:-1]
+            return encode(fitted(before, text, written + after) + marks)[1:-1]
+        filling = encode(text + marks)[1:-1]
+        if public and (inner.startswith("@") or "w" + inner in public.readings):
+            public.fillings[found[0]] = filling
+        return filling
 
 
 def _around(found: re.Match[bytes]) -> tuple[str, str]:

@@ -65,6 +65,8 @@ class Match(Recorder):
         self.snapshot: Snapshot | None = None
         self.stretches: list[Stretch] = []
         """The parts of this turn that a replay can pass over."""
+        self.memo: dict[object, Any] = {}
+        """What has been worked out from the state alone. It is emptied when that changes."""
         self._game = rules.book.game.id
         self._scheduler = rules.book.scheduler
         self._table: Table[Any] = Table(state, self)
@@ -90,16 +92,21 @@ class Match(Recorder):
 
     # Long turns
 
-    def note_stretch(self, move: int, least: int) -> bool:
-        """Note the moves since a script last moved, if there are `least` new ones, and say so."""
-        after = max(script.moved_at for script in (self._script, *self._actions))
-        noted = self.stretches[-1].to if self.stretches else 0
-        if self.mismatch or move - max(after, noted) < least:
+    def has_stretch(self, move: int, least: int) -> bool:
+        """Say whether `least` moves have passed since a script moved or a stretch was noted."""
+        if move - self._script.moved_at < least or self.mismatch:
             return False
+        return move - max(self._last_moved(), *(each.to for each in self.stretches), 0) >= least
+
+    def _last_moved(self) -> int:
+        return max(script.moved_at for script in (self._script, *self._actions))
+
+    def note_stretch(self, move: int) -> None:
+        """Note the moves since a script last moved."""
+        after = self._last_moved()
         state, actions = Raw(self._codec.dump_state(self.state)), [s.action for s in self._actions]
         stretch = Stretch(after, move, state, dict(self._chances), actions)
         self.stretches = [*(each for each in self.stretches if each.after < after), stretch]
-        return True
 
     def pass_over(self, stretch: Stretch) -> bool:
         """Go from the start of a stretch to its end, unless a script holds what it changed."""
@@ -167,6 +174,8 @@ class Match(Recorder):
             if fault.code == "rules_failed" and (detour := self._way_round(fault, halted_in)):
                 raise TurnFailed(fault.message, detour) from fault.__cause__
             raise
+        if self.changes:
+            self.memo = {}
         self.detour = None
         return self._events
 
@@ -192,8 +201,9 @@ class Match(Recorder):
         raise Refused("That time limit is no longer running.", "stale_prompt")
 
     def _wake(self, question: Question, resumed: Resumption) -> None:
-        scripts = (each for each in self._actions if each.action == question.action)
-        script = next(scripts) if question.action else self._script
+        script = self._script
+        if question.action:
+            script = next(each for each in self._actions if each.action == question.action)
         self._run(script, resumed)
         self._settle(script)
 
@@ -266,15 +276,16 @@ class Match(Recorder):
 
     def _settle(self, moved: RunningScript | None) -> None:
         """After one script has moved, let the others see what has changed, and then play on."""
-        if moved is not self._script or self._actions:
-            self._look_again(moved)
+        if moved is self._script and not self._actions:
+            self.questions = self._script.questions
+            return None if self._script.coroutine else self._go_on(skip=True)
+        self._look_again(moved)
         done = [each for each in self._actions if not each.coroutine]
         leaving = next((each.then_skip for each in done if each.then_skip is not None), None)
         self._actions = [each for each in self._actions if each.coroutine]
         if leaving is not None or not (self._script.coroutine or self._actions):
-            self._go_on(skip=leaving is not False)
-        else:
-            self._gather_questions()
+            return self._go_on(skip=leaving is not False)
+        return self._gather_questions()
 
     def _gather_questions(self) -> None:
         self.questions = sum([each.questions for each in self._actions], self._script.questions)

@@ -1,7 +1,8 @@
 """A game made ready to run, and its pairing with one session's house rules."""
 
+import dis
 from collections.abc import Callable, Mapping, Sequence
-from types import SimpleNamespace
+from types import FunctionType, SimpleNamespace
 from typing import Any
 
 import msgspec
@@ -33,6 +34,17 @@ class Rulebook:
     @lazy
     def outline(self) -> Outline:
         return Outline([p.name for p in self.scheduler.phases], fields_of_models(self.game.state))
+
+    @lazy
+    def has_one_view(self) -> bool:
+        """Whether the game's view is a plain function that never reads who is looking."""
+        view = self.game.view
+        if not isinstance(view, FunctionType) or (code := view.__code__).co_argcount != 2:
+            return False
+        # An instruction names one variable, or in newer Pythons, perhaps two.
+        named = (each.argval for each in dis.get_instructions(code))
+        names = {name for each in named for name in (each if type(each) is tuple else [each])}
+        return names.isdisjoint((code.co_varnames[1], "locals", "vars", "eval"))
 
     def opening_state(self, seats: Sequence[Seat], options: Mapping[str, Any]) -> State:
         try:

@@ -31,6 +31,9 @@ class Scheduler:
         ]
         self.phases = [phase for group in self._groups for phase in group.phases]
         self._group_of = [n for n, group in enumerate(self._groups) for _ in group.phases]
+        self._setup_groups = [
+            n for n, g in enumerate(self._groups) if g.setup or all(p.setup for p in g.phases)
+        ]
         self._index = {phase.name: index for index, phase in enumerate(self.phases)}
 
     def phase_of(self, turn: TurnStarted) -> Phase[Any]:
@@ -49,9 +52,8 @@ class Scheduler:
 
     def step_of_setup(self, turn: TurnStarted) -> tuple[int, int] | None:
         """If a turn is part of the setup, return which step it is in, from 1, and of how many."""
-        steps = [g for g in self._groups if g.setup or all(phase.setup for phase in g.phases)]
-        group = self._groups[self._group_of[self._index[self.phase_of(turn).name]]]
-        return next(((n, len(steps)) for n, each in enumerate(steps, 1) if each is group), None)
+        steps, group = self._setup_groups, self._group_of[self._index[self.phase_of(turn).name]]
+        return (steps.index(group) + 1, len(steps)) if group in steps else None
 
     @property
     def setup_phases(self) -> set[str]:

@@ -5,14 +5,17 @@ other, and as they did at the move before.
 """
 
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
-from turntale._engine.records import ChainEntry, Move, StoredText
+from turntale._engine.gate import Public
+from turntale._engine.records import ChainEntry, Move, Record, StoredText
 from turntale._history.log import History
 from turntale._store.storage import Listed, Mark, Storage, Tip, mark_of
 
-_ENTRIES_KEPT, _MOVES_KEPT, _TEXTS_KEPT, _MEMOS_KEPT = 8, 256, 1000, 64
+_ENTRIES_KEPT, _MOVES_KEPT, _TEXTS_KEPT = 8, 256, 1000
+_MOVES_KEPT_IDLE = 12
+"""Between holds, since a server has thousands of logs."""
 
 
 class CachedLog(History):
@@ -32,35 +35,51 @@ class CachedLog(History):
         self._moves: dict[int, Move] = {}
         self._marked: dict[tuple[Mark, int | None], list[Move]] = {}
         self._texts: dict[tuple[str, bool], list[StoredText]] = {}
-        self._memo: dict[bytes, Any] = {}
+        self._public = Public()
         self.news: dict[int, list[Any]] = {}
         """The passages after each recent move, where they are the same for every viewer."""
 
-    @contextmanager
-    def hold(self) -> Iterator[None]:
+    def hold(self) -> AbstractContextManager[None]:
         """Read as if no move followed the one that is newest now."""
-        if not (was_held := self.held):
-            asked = self.consent_request()
-            self._catch_up(self.head())
-            self.held, self._consent_request = True, asked
+        return nullcontext() if self.held else self._holding()
+
+    @contextmanager
+    def _holding(self) -> Iterator[None]:
+        asked = self.consent_request()
+        if (head := self.head()) != self._head:
+            first = max(self._head + 1, head - _ENTRIES_KEPT + 1)
+            self._take_in([entry for page in self.pages(first, head) for entry in page], head)
+        self.held, self._consent_request = True, asked
         try:
             yield
         finally:
-            self.held = self.held and was_held
+            self.release()
+            if len(self._moves) > _MOVES_KEPT_IDLE:
+                self._moves = dict([*self._moves.items()][-_MOVES_KEPT_IDLE:])
 
-    def _catch_up(self, head: int) -> None:
-        if head == self._head:
-            return
-        self.news = {}
-        first = max(self._head + 1, head - _ENTRIES_KEPT + 1)
-        entries = [entry for page in self.pages(first, head) for entry in page]
-        moves = (self.decode(entry.body) for entry in entries)
-        if first > self._head + 1 or any(mark_of(m) or m.kind == "amend" for m in moves):
-            self._quiet_since, self._marked, self._texts, self._memo = head, {}, {}, {}
-        self._texts = self._texts if len(self._texts) <= _TEXTS_KEPT else {}
-        self._memo = self._memo if len(self._memo) <= _MEMOS_KEPT else {}
+    def release(self) -> None:
+        """End any hold, as making a move has to."""
+        self.held = False
+
+    def note(self, record: Record) -> None:
+        """If the log is being held after each move, it need not read its own move back."""
+        super().note(record)
+        if record.entry.move == self._head + 1:
+            self._take_in([record.entry], record.entry.move)
+            for text in record.texts if record.move.kind != "amend" else ():
+                self._texts[text.id, True] = self._texts[text.id, False] = [text]
+
+    def _take_in(self, entries: list[ChainEntry], head: int) -> None:
+        moves = [self.decode(entry.body) for entry in entries]
+        is_gap = head != self._head + len(entries)
+        if is_gap or any(mark_of(move) or move.kind == "amend" for move in moves):
+            self._quiet_since, self._marked, self._texts, self._public = head, {}, {}, Public()
+        if max(len(self._texts), len(self._public.fillings)) > _TEXTS_KEPT:
+            self._texts, self._public = {}, Public()
+        if self._public.blocks:
+            self._public.last_blocks, self._public.blocks = self._public.blocks, {}
         kept = [*self._entries.values(), *entries][-_ENTRIES_KEPT:]
-        self._head, self._entries = head, {entry.move: entry for entry in kept}
+        self._head, self._entries, self.news = head, {entry.move: entry for entry in kept}, {}
 
     def tip(self) -> Tip:
         return self.seen if self.held and self.seen else super().tip()
@@ -68,8 +87,8 @@ class CachedLog(History):
     def consent_request(self) -> str | None:
         return self._consent_request if self.held else super().consent_request()
 
-    def memo(self, move: int) -> dict[bytes, Any] | None:
-        return self._memo if self.held and move >= self._quiet_since else None
+    def public(self, move: int) -> Public | None:
+        return self._public if self.held and move >= self._quiet_since else None
 
     def move(self, number: int) -> Move:
         move = self._moves.pop(number) if number in self._moves else super().move(number)

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 from itertools import pairwise
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 import msgspec
 
 from turntale._engine.chain import chain_hash, file_digest
-from turntale._engine.gate import Gate, Reveal
+from turntale._engine.gate import Gate, Public, Reveal
 from turntale._engine.line import LineOfPlay
 from turntale._engine.records import (
     PLAY,
@@ -72,6 +72,11 @@ class History:
                 self._forget()
         self.seen = tip
         return tip
+
+    def note(self, record: Record) -> None:
+        """Take in a move that was just stored through this log."""
+        if seen := self.seen:
+            self.seen = Tip(record.entry.move, record.entry.hash, seen.identity, seen.restores)
 
     def _forget(self) -> None:
         """Drop whatever is cached."""
@@ -141,7 +146,7 @@ class History:
         """Return the stored request for consent, as JSON."""
         return self.storage.consent_requests([self.id]).get(self.id)
 
-    def memo(self, move: int) -> dict[bytes, Any] | None:
+    def public(self, move: int) -> Public | None:
         """Return a cache for what everyone may see at a move, if this log keeps one."""
         return None
 
@@ -198,7 +203,6 @@ class History:
                 return "someone"
             return settings.author(self.move(move)) or "the setup"
 
-        @cache
         def holdings() -> set[str]:
             # Whatever move is looked at, the viewer is whoever holds the seat now.
             return self.settings(self.head()).holdings(seat) if seat else set()

@@ -32,6 +32,8 @@ class TableSettings:
         self.edits: dict[int, Move] = {}
         """The story's edits that have not been reverted, oldest first, by their moves."""
         self.last_strike = 0
+        self.last_seating = 0
+        """The last move that may have given a seat to a player."""
         self._seeds: list[tuple[int, bytes]] = []
         self._take_seed(first)
         for move in care:
@@ -39,6 +41,8 @@ class TableSettings:
 
     def note(self, move: Move) -> None:
         self.bots = self.bots_after(move)
+        if move.kind in ("handover", "join"):
+            self.last_seating = move.move
         if move.kind == "handover" and move.key in self.players:
             self.players[move.key] = self.holders[move.key][move.move] = move.value
         elif move.kind == "join" and move.seat:
@@ -116,8 +120,9 @@ class TableSettings:
 
     def has(self, who: str) -> bool:
         """Say whether `who` is the id of a seat or the name of a player."""
-        names = *self.players, *self.players.values()
-        return who in names or loose(who) in map(loose, names)
+        if who in self.players:
+            return True
+        return loose(who) in map(loose, (*self.players, *self.players.values()))
 
     def seat(self, who: str) -> Seat:
         """Return the seat that has this id, or whose player has this name."""

@@ -120,9 +120,8 @@ def open_prompts(match: Match, move: int, before: list[Open], now: int) -> list[
         if not question.id and (not question.aside or question.prompt._answerable()):
             question.id = f"{move}.{len(opened) + 1}"
         if question.id:
-            prompt = Open(question.id, question.seat, question.prompt.key, question.aside)
-            prompt.origin, prompt.first_id = question.origin, question.first_id
-            prompt.action = question.action
+            asked = question.id, question.seat, question.prompt.key, question.aside
+            prompt = Open(*asked, question.origin, question.first_id, question.action)
             if limit := question.limit:
                 running = {each.deadline.name: each.deadline for each in before if each.deadline}
                 fresh = Deadline(limit.name, limit.seconds, now + limit.seconds)

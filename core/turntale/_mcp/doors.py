@@ -18,6 +18,7 @@ _LINK = re.compile(
     r"(https?://[^\s?#]+?)(?:/owner/[\w-]+)?/(table|join)/([\w-]+)/?(?:[?#]\S*)?", re.I | re.A
 )
 _TRIES = 5
+_LOOK_SECONDS = 0.2
 
 
 def in_store(store: Store, session: Session, who: str) -> Door:
@@ -33,7 +34,7 @@ def in_store(store: Store, session: Session, who: str) -> Door:
         if isinstance(request, Wait):
             deadline = time.monotonic() + seat.seconds_of(request)
             while not seat.is_over(request, session, link) and time.monotonic() < deadline:
-                time.sleep(seat.LOOK_SECONDS)
+                time.sleep(_LOOK_SECONDS)
         reply = msgspec.json.encode(seat.reply_to(request, session, link))
         return msgspec.json.decode(reply, type=dict)
 

@@ -18,7 +18,7 @@ from turntale._history.consent import ConsentRequest, has_lapsed, waiting
 from turntale._history.log import History
 from turntale._history.state import SessionState
 from turntale._moves import play, repair, requests, seating
-from turntale._moves.dispatch import and_bots, carry_out, value_of
+from turntale._moves.dispatch import carry_out, follow_with_bots, value_of
 from turntale._moves.draft import Draft
 from turntale._moves.voices import for_seat
 from turntale._moves.writer import MoveWriter, checked_request, request_reused
@@ -127,7 +127,7 @@ def _ask(
     except TurnFailed:
         pass  # The real move will find the way round.
     if _needs_nobody(rehearsal):
-        return and_bots(writer, writer.make(asked.kind, id_, _draft, asked))
+        return follow_with_bots(writer, writer.make(asked.kind, id_, _draft, asked))
     _describe(asked, rehearsal)
 
     def in_place_of(held: ConsentRequest | None) -> ConsentRequest:
@@ -182,7 +182,7 @@ def _settle(writer: MoveWriter, consent: requests.Consent, seat: Seat | None) ->
     _, held = waiting(history)
     earlier = _made(history, id_, lambda move: move.ruling or move.kind in _ASKED_FOR)
     move = earlier or writer.make((asked := answerable(held)).kind, id_, _draft, asked)
-    return and_bots(writer, move)
+    return follow_with_bots(writer, move)
 
 
 def _made(history: History, id_: str, fits: Callable[[Move], bool]) -> int | None:

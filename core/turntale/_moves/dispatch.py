@@ -24,10 +24,10 @@ _BOT_BURST = 100
 
 def carry_out(writer: MoveWriter, request: requests.Request) -> int:
     """Make the move that a request asks for, with nobody's consent, and return its number."""
-    if isinstance(request, requests.SeatRequest) and isinstance(request.as_, str):
-        # The held state may be behind, and a name is then one that it does not know yet.
-        is_known = writer.newest().settings.has(request.as_)
-        request = request if is_known else for_seat(writer.state(), request)
+    who = getattr(request, "as_", None)
+    # The held state may be behind, and a name is then one that it does not know yet.
+    if isinstance(who, str) and not writer.newest().settings.has(who):
+        request = for_seat(writer.state(), cast(requests.SeatRequest, request))
     if isinstance(request, requests.Tick) and not request.early:
         return (tick(writer) or [writer.state().last.move])[-1]
     kind, fill_in, args = plan(request)
@@ -41,9 +41,11 @@ def carry_out(writer: MoveWriter, request: requests.Request) -> int:
         move = _keep_trying(writer, stand_in, request.request, stand_in.answer, *args[:2])
     else:
         move = writer.make(kind, request.request, fill_in, *args)
+    if writer.leaves_nothing_to_do(move):
+        return move
     if kind in SCRIPTED and kind != "restart":
         _presume(writer, move)
-    return and_bots(writer, move)
+    return follow_with_bots(writer, move)
 
 
 def tick(writer: MoveWriter) -> list[int]:
@@ -75,7 +77,7 @@ def _presume(writer: MoveWriter, move: int) -> None:
             writer.make("answer", None, play.presume, due[0])
 
 
-def and_bots(writer: MoveWriter, move: int) -> int:
+def follow_with_bots(writer: MoveWriter, move: int) -> int:
     """Follow `move` with the stand-in's, and return it. If that fails, `tick` will report it."""
     with suppress(Refused, Fault):
         _bot_moves(writer)

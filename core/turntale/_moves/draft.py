@@ -117,9 +117,8 @@ class Draft:
         move.checksum = checksum(match.state) if match.changes else ""
         if match.last_rules != move.rules:
             move.outline, match.last_rules = match.rules.book.outline, move.rules
-        spoken = [event for event in events if SAID_ALOUD in event.text]
-        if spoken and (text := self._said_aloud()):
-            for event in spoken:
+        for event in events:
+            if SAID_ALOUD in event.text and (text := self._said_aloud()):
                 event.text = event.text.replace(SAID_ALOUD, handle(text))
 
     def _said_aloud(self) -> str | None:

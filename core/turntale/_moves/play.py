@@ -1,7 +1,7 @@
 """The moves that the rules take part in. Each function fills in a draft, or refuses."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from hashlib import sha256
 from random import Random
 from typing import Any
@@ -33,7 +33,8 @@ def answer(draft: Draft, who: str, prompt: str | None, value: object) -> None:
         )
         message = f"{player(questions[0].seat)} has several prompts open. Name one: {listed}."
         raise Refused(message, "ambiguous", candidates=names)
-    _check_not_late(draft, questions[0], prompt)
+    if draft.move.late:
+        _check_not_late(draft, questions[0], prompt)
     if prompt is None and questions[0].aside and (asked := questions[0].prompt).warning:
         message = (
             f"The table is not waiting for {player(questions[0].seat)}, who may only: "
@@ -173,8 +174,11 @@ def _answer(draft: Draft, match: Match, question: Question, value: object) -> No
     if question.secrecy != "sealed" or question.put_to_all:  # A reveal would show the labels.
         move.labels = labels_of(question.prompt, move.value)
     draft.played = True
-    with _naming_field(question.prompt):
+    try:
         draft.took_place(match, match.answer(move.move, question, move.value))
+    except Refused as refusal:
+        _name_field(refusal, question.prompt)
+        raise
 
 
 def _act(
@@ -205,20 +209,18 @@ def _act(
     if not (action.private or action.public_labels or _is_offered_to_all(match, action, move)):
         move.labels = []
     draft.played = True
-    with _naming_field(prompt):
-        draft.took_place(match, match.act(move.move, action, seat, prompt, move.value))
-
-
-@contextmanager
-def _naming_field(prompt: Prompt[Any]) -> Iterator[None]:
-    """A game written for 1.0.0 names a form's field by beginning its refusal with `key: `."""
     try:
-        yield
+        draft.took_place(match, match.act(move.move, action, seat, prompt, move.value))
     except Refused as refusal:
-        key = refusal.message.partition(": ")[0]
-        if isinstance(prompt, Form) and any(field.key == key for field in prompt.fields):
-            refusal.field = refusal.field or key
+        _name_field(refusal, prompt)
         raise
+
+
+def _name_field(refusal: Refused, prompt: Prompt[Any]) -> None:
+    """A game written for 1.0.0 names a form's field by beginning its refusal with `key: `."""
+    key = refusal.message.partition(": ")[0]
+    if isinstance(prompt, Form) and any(field.key == key for field in prompt.fields):
+        refusal.field = refusal.field or key
 
 
 def _is_offered_to_all(match: Match, action: Action[Any, Any], move: Move) -> bool:
@@ -237,6 +239,8 @@ def _open_to(draft: Draft, who: str, prompt: str | None) -> tuple[Match, list[Qu
     seat = draft.seated(who)
     match = draft.match_in_play()
     mine = [each for each in match.questions if each.seat == seat and each.id]
+    if len(mine) == 1 and prompt in (None, mine[0].prompt.key, mine[0].id):
+        return match, mine
     if prompt is None:
         if not mine:
             raise _not_asked(match, player(seat))

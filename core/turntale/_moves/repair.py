@@ -20,7 +20,7 @@ from turntale._rules.words import author, checked, handle
 def undo(draft: Draft, who: str | None, to: int | None, force: bool, expect: int | None) -> None:
     history, line = draft.state.history, draft.state.line()
     _check_rewind(draft, who, to, expect)
-    _, ahead = tip_and_ahead(draft.state)
+    _, ahead = newest_play_and_redo(draft.state)
     seeded = draft.state.settings.seeded
     draft.move.jump = plan_undo(history.play_backwards(line), to, force, ahead, seeded)
     _stand_as_after(draft, history.move(draft.move.jump.to))
@@ -29,7 +29,7 @@ def undo(draft: Draft, who: str | None, to: int | None, force: bool, expect: int
 def redo(draft: Draft, who: str | None, to: int | None, expect: int | None) -> None:
     history = draft.state.history
     _check_rewind(draft, who, to, expect)
-    tip, ahead = tip_and_ahead(draft.state)
+    tip, ahead = newest_play_and_redo(draft.state)
     draft.move.jump = plan_redo(_undos(history, ahead), tip, to, history.move)
     _stand_as_after(draft, history.move(draft.move.jump.to))
 
@@ -42,7 +42,7 @@ def _check_rewind(draft: Draft, who: str | None, to: int | None, expect: int | N
     draft.match(mismatch_ok=True)
 
 
-def tip_and_ahead(state: SessionState) -> tuple[int, int | None]:
+def newest_play_and_redo(state: SessionState) -> tuple[int, int | None]:
     """Return the newest move of play, and the undo that a redo would reverse."""
     tip = next(state.history.play_backwards(state.line())).move
     return tip, redoable(state.history.last_jump(state.last.move), tip)

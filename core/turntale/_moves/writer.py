@@ -78,6 +78,17 @@ class MoveWriter:
         )
         return held if is_newest else None
 
+    def leaves_nothing_to_do(self, move: int) -> bool:
+        """Say cheaply that a move is followed by no presumed answer, and none of the stand-in's."""
+        held = self._held
+        if held is None or held.last.move != move or held.last.bot_due:
+            return False
+        if isinstance(match := held.match, Match):
+            for question in match.questions:
+                if question.presumed:
+                    return False
+        return True
+
     def load(self, move: int) -> SessionState:
         """Return a state of the caller's own, which a draft is free to spoil."""
         state = SessionState.at(self.history, self.context.registry, move)
@@ -175,7 +186,8 @@ class MoveWriter:
         start, snapshot = match.snapshot, None
         if start and start.move - state.snapshot_move >= every:
             snapshot, state.snapshot_move = start, start.move
-        if start and guarded(match.rules.book.game.id, match.note_stretch, draft.move.move, every):
+        if start and match.has_stretch(draft.move.move, every):
+            guarded(match.rules.book.game.id, match.note_stretch, draft.move.move)
             snapshot = packed(start, match.stretches)
         match.snapshot_due = state.snapshot_move + every
         return (match.rules.version, snapshot) if snapshot else None
@@ -185,8 +197,7 @@ class MoveWriter:
         state.hash = record.entry.hash
         if move.kind in CARE:
             state.settings.note(move)
-        if seen := self.history.seen:
-            self.history.seen = Tip(move.move, state.hash, seen.identity, seen.restores)
+        self.history.note(record)
         # The rules take no part in narration, so a jump over nothing else leaves the match true.
         if move.jump and any(self.history.move(each).kind != "say" for each in move.jump.moves):
             self._held = None
@@ -194,12 +205,10 @@ class MoveWriter:
     def announce(self, settings: TableSettings, move: Move) -> None:
         if self._quiet:
             return
-        name, players = self.history.name, settings.players
-        self.context.diagnostics.note(
-            "move_stored", name, move.move, kind=move.kind, seat=move.seat
-        )
-        self.context.chores.note_move()
-        for plugin in self.context.registry.listeners:
+        name, players, context = self.history.name, settings.players, self.context
+        context.diagnostics.move_stored(name, move.move, move.kind, move.seat)
+        context.chores.note_move()
+        for plugin in context.registry.listeners:
             notice = Notice(
                 session=name,
                 game=settings.opening.game,
@@ -209,7 +218,7 @@ class MoveWriter:
                 over=not move.phase,
                 awaited={seat: players[seat] for seat in move.awaited},
             )
-            self.context.chores.tell(plugin, notice)
+            context.chores.tell(plugin, notice)
 
 
 def request_reused(request: str, move: int) -> Refused:

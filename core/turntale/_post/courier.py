@@ -2,7 +2,7 @@
 
 import secrets
 import threading
-from collections.abc import Collection
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -47,25 +47,28 @@ class Courier:
         self._watching: set[str] = set()
         self._lock = threading.Lock()
 
-    def round(self, watched: Collection[tuple[int, Seat]], wait: bool) -> list[Nudge]:
+    def round(self, pages: Iterable[tuple[int, Seat]], wait: bool) -> list[Nudge]:
         """Start what is owed, and return what has ended. With `wait`, that is all of it."""
         ended: list[Nudge] = []
         with self._lock:
-            tried = self._start(watched, set())
+            addresses = self._addresses.all()
+            watched = set(pages) if addresses else set()  # A server may have thousands open.
+            tried = self._start(addresses, watched, set())
             while True:
                 for delivery in list(self._deliveries.values())[: int(wait)]:
                     delivery.join(LEASE_SECONDS / 10)
                 was_full = len(self._deliveries) >= _AT_ONCE
                 ended += self._collect()
                 if wait and was_full:
-                    tried |= self._start(watched, tried)
+                    tried |= self._start(self._addresses.all(), watched, tried)
                 if not (wait and self._deliveries):
                     return ended
 
-    def _start(self, watched: Collection[tuple[int, Seat]], but: set[str]) -> set[str]:
+    def _start(
+        self, addresses: dict[str, Recipient], watched: set[tuple[int, Seat]], but: set[str]
+    ) -> set[str]:
         """Look at each address for which anything has changed. Return those now being sent to."""
         storage, now = self._context.storage, self._context.clock()
-        addresses = self._addresses.all()
         sessions = {each.session for each in addresses.values()}
         tips, asked = storage.tips(sessions), storage.consent_requests(sessions)
         for key, address in addresses.items():

@@ -1,16 +1,16 @@
 """The table, as one viewer may see it."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import takewhile
+from typing import Any, TypeVar, cast
 
 import msgspec
 from msgspec import UNSET
 
-from turntale._engine.gate import Gate
+from turntale._engine.gate import Gate, Public
 from turntale._engine.match import Match
 from turntale._engine.records import PLAY, Move, StoredEvent, encode
-from turntale._history.log import History
 from turntale._history.state import SessionState
 from turntale._present import prefills
 from turntale._present.replies import (
@@ -29,6 +29,8 @@ from turntale._rules.errors import Fault, Misuse
 from turntale._rules.prompts.base import PromptInfo
 from turntale._rules.views import Block
 from turntale._rules.words import handle, words_in
+
+T = TypeVar("T")
 
 _ASIDES = 8
 """The offer to object outlasts so many moves of talk. After that, an undo does the same."""
@@ -69,10 +71,11 @@ def status_of(
         problem=problem_of(state),
         whispers=UNSET if settings.whispers else False,
     )
-    shared = state.history.memo(last.move) if outline else None
+    if outline and not gate.brackets:
+        gate.public = state.history.public(last.move)
     blocks: list[bytes] = []
     if isinstance(state.match, Match):
-        blocks = _add_game(status, state, gate, outline, shared or {})
+        blocks = _add_game(status, state, gate, outline)
     if reply_to:
         status.events = [event for move in reply_to for event in events_of(move, gate)]
         if last.jump and last.kind == "undo":
@@ -87,8 +90,8 @@ def status_of(
     for prompt in (*status.prompts, *(each.prompt for each in status.actions if each.prompt)):
         prefills.drop_unreadable_prefills(prompt, gate)
     status.given_title = given_title(state, gate)[0] or UNSET
-    if shared is not None:
-        status.view = list(_with_shared(blocks, iter(status.view), shared, state.history))
+    if gate.public:
+        status.view = _with_public(blocks, iter(status.view), gate.public)
     return status
 
 
@@ -133,13 +136,17 @@ def seats_of(state: SessionState) -> list[SeatInfo]:
     return seats
 
 
-def _add_game(
-    status: Status, state: SessionState, gate: Gate, outline: bool, shared: Container[bytes]
-) -> list[bytes]:
-    """Return the JSON of each block of the view. The status gets those that are not `shared`."""
+def _add_game(status: Status, state: SessionState, gate: Gate, outline: bool) -> list[bytes]:
+    """Return the JSON of each block of the view. The status gets those not yet known as public."""
     match = state.match
     assert isinstance(match, Match)
-    game = match.rules.book.game
+    game, memo = match.rules.book.game, match.memo if gate.public else {}
+
+    def once(work: Callable[[Match, Any], T], seat: str | None) -> T:
+        if (work, seat) not in memo:
+            memo[work, seat] = work(match, seat)
+        return cast(T, memo[work, seat])
+
     status.title, status.turns = match.title, match.turn.of if match.turn else None
     if step := match.turn and match.rules.book.scheduler.step_of_setup(match.turn):
         status.setup_step = step
@@ -149,19 +156,27 @@ def _add_game(
     # A move that is already stored must get its reply, even if the game cannot draw the table.
     try:
         for seat in status.seats:
-            seat.characters = [] if seat.away else characters_of(match, seat.id)
+            if not seat.away:
+                seat.characters = once(characters_of, seat.id)
         if gate.owner:
             raw = guarded(game.id, match.rules.book.codec.dump_state, match.state)
             status.state = msgspec.Raw(raw)
         if match.turn and not match.mismatch:
             refused = prefills.refused_ruling(state, gate) if gate.seat and not outline else {}
             status.actions = guarded(game.id, list, _actions(match, gate, outline, refused))
-        blocks = guarded(game.id, lambda: list(map(encode, with_ids(match.view(gate.seat)))))
-        status.view = guarded(game.id, _decoded, [raw for raw in blocks if raw not in shared])
+        is_shared = gate.public and match.rules.book.has_one_view
+        blocks = once(_view_as_json, None if is_shared else gate.seat)
+        known = gate.public.last_blocks | gate.public.blocks if gate.public else {}
+        if fresh := [raw for raw in blocks if raw not in known]:
+            status.view = guarded(game.id, _decoded, fresh)
     except Fault as fault:
         status.problem = status.problem or Problem("view_failed", fault.message)
         return []
     return blocks
+
+
+def _view_as_json(match: Match, seat: str | None) -> list[bytes]:
+    return guarded(match.rules.book.game.id, lambda: list(map(encode, with_ids(match.view(seat)))))
 
 
 def characters_of(match: Match, seat: str) -> list[str]:
@@ -173,8 +188,10 @@ def characters_of(match: Match, seat: str) -> list[str]:
 def _objection(state: SessionState, seat: str | None) -> int | None:
     """Return the move before the presumed answers that end the line, if the seat has one."""
     last = state.last
+    if last.kind in PLAY and last.via != "presumed":
+        return None
     recent = state.history.backwards(range(max(last.move - _ASIDES, 1), last.move + 1))
-    if not any(move.via == "presumed" for move in ([last] if last.kind in PLAY else recent)):
+    if not any(move.via == "presumed" for move in recent):
         return None
     play = state.history.play_backwards(state.line())
     presumed = list(takewhile(lambda move: move.via == "presumed", play))
@@ -242,14 +259,14 @@ def _decoded(blocks: list[bytes]) -> list[Block]:
         raise Misuse(f"the view holds a value of the wrong type at {where}") from error
 
 
-def _with_shared(
-    blocks: list[bytes], fresh: Iterator[Block], shared: dict[bytes, Block], history: History
-) -> Iterator[Block]:
-    """Put the shared blocks back among the `fresh` ones, and share those that hold no secret."""
-    for raw, block in [(raw, shared.get(raw) or next(fresh)) for raw in blocks]:
-        if raw not in shared and all(t.to is None for t in history.texts(words_in(raw.decode()))):
-            shared[raw] = block
-        yield block
+def _with_public(blocks: list[bytes], fresh: Iterator[Block], public: Public) -> list[Block]:
+    """Put the known blocks back among the `fresh` ones, and note those that hold no secret."""
+    known = public.last_blocks | public.blocks
+    view = [known.get(raw) or next(fresh) for raw in blocks]
+    for raw, block in zip(blocks, view, strict=True):
+        if raw in known or public.readings.keys() >= set(words_in(raw.decode())):
+            public.blocks[raw] = block
+    return view
 
 
 def _boundaries(state: SessionState, kind: str) -> list[WordsInfo]:

@@ -107,15 +107,16 @@ class Poll:
         self._table, self._asked, self._secrecy, self._aside = table, asked, secrecy, aside
 
     def unanswered(self) -> Questions:
-        seats, before = self._seats_now(), self.questions
-        self.questions, waiting = {}, []
-        for seat in seats:
-            if not self._table.has_left(seat):
-                question = self.questions[seat] = before.get(seat) or self._put(self._asked, seat)
+        table, before, waiting = self._table, self.questions, []
+        questions = self.questions = {}
+        for seat in self._seats_now():
+            if seat in table.state.seats or not table.has_left(seat):
+                question = questions[seat] = before.get(seat) or self._put(self._asked, seat)
                 if not question.move:
                     waiting.append(question)
-        if before:  # An answer stands, even if whoever gave it has gone.
-            self.questions |= {seat: each for seat, each in before.items() if each.move}
+        for seat, question in before.items():
+            if question.move:  # An answer stands, even if whoever gave it has gone.
+                questions[seat] = question
         return tuple(waiting)
 
     def is_deserted(self, has_asides: bool) -> bool:
@@ -138,7 +139,7 @@ class Poll:
             raise Misuse(f"ask with a prompt, such as Text(key, title), not a {given}")
         question.presumed, question.poll = seat in self.presumed, self._mark
         if self._secrecy == "sealed" and not isinstance(self._asked, Mapping):
-            question.put_to_all = set(self._seats_now()) >= set(state.seats)
+            question.put_to_all = set(self._seats_now()).issuperset(state.seats)
         return question
 
 
@@ -152,7 +153,10 @@ def _suspend(questions: Questions) -> Generator[Questions, Resumption, Resumptio
 
 
 def _asides(polls: Iterable[Poll]) -> Questions:
-    return tuple([question for poll in polls for question in poll.unanswered()])
+    questions: Questions = ()
+    for poll in polls:
+        questions += poll.unanswered()
+    return questions
 
 
 async def one_of(awaited: Poll, *asides: Poll) -> Question:

@@ -1,10 +1,10 @@
 """The connections to a database of the current format, with their transactions and their errors."""
 
 import re
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Engine, Executable, Insert, inspect
@@ -20,6 +20,14 @@ READ_SECONDS, WRITE_SECONDS = 10, 30
 _READERS = 4
 
 
+def _turns(count: int) -> SimpleQueue[None]:
+    """Return a semaphore. The standard one is written in Python, and costs more than a query."""
+    turns: SimpleQueue[None] = SimpleQueue()
+    for _ in range(count):
+        turns.put(None)
+    return turns
+
+
 class Database:
     """Shared by threads. A subclass supplies what differs between databases.
 
@@ -31,8 +39,7 @@ class Database:
         self.label = label
         self._engine = engine
         self._idle: list[Connection] = []
-        self._readers = threading.Semaphore(_READERS)
-        self._writer = threading.Lock()
+        self._readers, self._writer = _turns(_READERS), _turns(1)
         try:
             is_current = self.read(self._is_current)
             self.read(self._prepare)
@@ -71,14 +78,13 @@ class Database:
         self._close_idle()
         self._engine.dispose()
 
-    def read(self, work: Callable[[Connection], T]) -> T:
-        """Run `work`, which only reads or can safely be done twice, on a connection."""
-        with self._turn(self._readers, READ_SECONDS), self._borrow(work, READ_SECONDS) as lent:
-            return lent[1]
+    def read(self, work: Callable[..., T], *args: Any) -> T:
+        """Run `work(connection, *args)`, which only reads or can safely be done twice."""
+        return self._in_turn(self._readers, READ_SECONDS, work, *args)
 
     def rows(self, statement: Executable, **parameters: Any) -> list[Any]:
         """Run a query. It should be one that was built once, so that it is compiled once."""
-        return self.read(lambda connection: self._select(connection, statement, parameters))
+        return self._in_turn(self._readers, READ_SECONDS, self._select, statement, parameters)
 
     def _select(self, connection: Connection, statement: Any, given: dict[str, Any]) -> list[Any]:
         return list(connection.execute(statement, given).all())
@@ -86,58 +92,86 @@ class Database:
     @contextmanager
     def transaction(self, seconds: float | None = WRITE_SECONDS) -> Iterator[Connection]:
         """Write all or nothing. When the block ends, the change is durable."""
-        with self._turn(self._writer), self._borrow(self._begin, seconds) as (connection, _):
+        self._await_turn(self._writer, WRITE_SECONDS)
+        try:
+            connection, _ = self._borrow(seconds, self._begin)
             try:
                 yield connection
                 self._commit(connection)
-            except BaseException:
+            except BaseException as error:
                 self._roll_back(connection)
+                self._raise_if_its_own(error)
                 raise
+            finally:
+                self._give_back(connection)
+        finally:
+            self._writer.put(None)
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
         """Read the whole database as it is now, however long that takes and whoever writes."""
-        with self._borrow(self._begin_snapshot, None) as (connection, _):
-            try:
-                yield connection
-            finally:
-                connection.invalidate()  # That ends it, and whatever was set for it.
-
-    @contextmanager
-    def _turn(
-        self, queue: "threading.Semaphore | threading.Lock", seconds: float = WRITE_SECONDS
-    ) -> Iterator[None]:
-        if not queue.acquire(timeout=seconds):
-            raise Fault(f"Cannot use {self.label}: it has been busy too long.", "store_failed")
+        connection, _ = self._borrow(None, self._begin_snapshot)
         try:
-            yield
+            yield connection
+        except Exception as error:
+            self._raise_if_its_own(error)
+            raise
         finally:
-            queue.release()
+            connection.invalidate()  # That ends it, and whatever was set for it.
+            self._give_back(connection)
 
-    @contextmanager
+    def _in_turn(
+        self, turns: SimpleQueue[None], seconds: float | None, work: Callable[..., T], *args: Any
+    ) -> T:
+        self._await_turn(turns, seconds or WRITE_SECONDS)
+        try:
+            connection, result = self._borrow(seconds, work, *args)
+            self._give_back(connection)
+            return result
+        finally:
+            turns.put(None)
+
+    def _await_turn(self, turns: SimpleQueue[None], seconds: float) -> None:
+        try:
+            turns.get(timeout=seconds)
+        except Empty:
+            message = f"Cannot use {self.label}: it has been busy too long."
+            raise Fault(message, "store_failed") from None
+
     def _borrow(
-        self, first: Callable[[Connection], T], seconds: float | None
-    ) -> Iterator[tuple[Connection, T]]:
+        self, seconds: float | None, first: Callable[..., T], *args: Any
+    ) -> tuple[Connection, T]:
         """Lend a connection on which `first` has worked. One that died while idle is replaced."""
         connection = None
         try:
             try:
-                result = first(connection := self._take(seconds))
+                result = first(connection := self._take(seconds), *args)
             except DBAPIError as error:
                 if connection is None or not error.connection_invalidated:
                     raise
                 connection.close()
                 self._close_idle()
-                result = first(connection := self._take(seconds))
-            yield connection, result
-        except DBAPIError as error:
+                result = first(connection := self._take(seconds), *args)
+        except BaseException as error:
+            if connection is not None:
+                self._give_back(connection)
+            self._raise_if_its_own(error)
+            raise
+        return connection, result
+
+    def _give_back(self, connection: Connection) -> None:
+        # It is invalid if the server went away, or if Ctrl-C cut a statement short.
+        if connection.invalidated:
+            connection.close()
+        elif not connection.closed:
+            self._idle.append(connection)
+
+    def _raise_if_its_own(self, error: BaseException) -> None:
+        """Raise a `Fault` in place of an error that came from the database."""
+        if isinstance(error, DBAPIError):
             raise self._fault(error) from error
-        except UnicodeDecodeError as error:  # The database's own complaint quotes garbled bytes.
+        if isinstance(error, UnicodeDecodeError):  # Its own complaint quotes garbled bytes.
             raise self.damaged("part of it cannot be read") from error
-        finally:
-            if connection is not None and not connection.closed:
-                # It is invalid if the server went away, or if Ctrl-C cut a statement short.
-                connection.close() if connection.invalidated else self._idle.append(connection)
 
     def _take(self, seconds: float | None) -> Connection:
         try:
@@ -207,13 +241,16 @@ class Database:
     def resume_ids(self, connection: Connection) -> None:
         """Make sure that no session's id that was just inserted will be given out again."""
 
-    def announce(self, connection: Connection) -> None:
-        """Wake those who `pause`, once this transaction commits."""
+    def announce(self, connection: Connection, session: int = 0, move: int = 0) -> None:
+        """Wake those who `pause` or follow the `news`, once this transaction commits."""
 
     def scrub(self, seconds: float) -> None:
         """Clear the files of destroyed texts, where a client can. Wait so long for readers."""
 
     def pause(self, seconds: float) -> None:
+        raise NotImplementedError
+
+    def news(self, seconds: float) -> Iterator[dict[int, int]]:
         raise NotImplementedError
 
     def check(self) -> None:

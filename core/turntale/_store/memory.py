@@ -2,9 +2,10 @@
 
 import secrets
 import threading
+import time
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
 
 from turntale._engine.gate import Reveal, reveals_in
@@ -201,6 +202,13 @@ class MemoryStorage:
 
     def pause(self, seconds: float) -> None:
         poll(self._take_change, seconds)
+
+    def news(self, seconds: float) -> Iterator[dict[int, int]]:
+        seen: dict[int, int] = {}
+        while True:
+            before, seen = seen, {id_: len(log.entries) for id_, log in list(self._logs.items())}
+            yield {id_: move for id_, move in seen.items() if before.get(id_) != move}
+            time.sleep(seconds)
 
     def arrangements(self, kind: str, key: str | None = None) -> dict[str, str]:
         held = list(self._arrangements.items())

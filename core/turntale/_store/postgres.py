@@ -1,13 +1,15 @@
 """PostgreSQL: for several servers that share their sessions."""
 
+import re
 import threading
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from typing import Any
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
-from sqlalchemy import Connection, NullPool, create_engine
+from sqlalchemy import Connection, Engine, NullPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from turntale._rules.errors import Fault
@@ -15,6 +17,8 @@ from turntale._store.database import READ_SECONDS, Database
 from turntale._store.tables import StoredRow
 
 _CHANNEL = "turntale"
+_MOVED = re.compile(r"([1-9][0-9]{0,8}) ([0-9]{1,9})")
+"""What a notification says of a move: its session's id, and its number."""
 _SCHEMA_LOCK = int.from_bytes(b"turntale")
 _WRITE_LOCK = _SCHEMA_LOCK + 1
 """Every writer shares it, and a restore takes it alone."""
@@ -63,7 +67,6 @@ class Postgres(Database):
         options: dict[str, Any] = {"connect_timeout": READ_SECONDS, **given}
         # A pooler such as PgBouncer may give each transaction another session, so prepare nothing.
         options |= {"client_encoding": "utf8", "prepare_threshold": None}
-        self._listener: Connection | None = None
         self._listening = threading.Lock()
         engine = create_engine(
             "postgresql+psycopg://",
@@ -72,12 +75,13 @@ class Postgres(Database):
             isolation_level="AUTOCOMMIT",
             hide_parameters=True,
         )
+        self._listener = _Listener(engine)
         named = (f"{key}={given[key]}" for key in ("host", "port", "dbname") if key in given)
         super().__init__(engine, f"PostgreSQL ({' '.join(named) or 'the default database'})")
 
     def close(self) -> None:
         with self._listening:
-            self._stop_listening()
+            self._listener.close()
         super().close()
 
     def _set_deadline(self, connection: Connection, seconds: float | None) -> None:
@@ -120,8 +124,8 @@ class Postgres(Database):
                 check = "SELECT bt_index_check(indexrelid, true) FROM pg_index WHERE indrelid IN"
                 connection.exec_driver_sql(f"{check} ({ours})")
 
-    def announce(self, connection: Connection) -> None:
-        connection.exec_driver_sql(f"NOTIFY {_CHANNEL}")
+    def announce(self, connection: Connection, session: int = 0, move: int = 0) -> None:
+        connection.exec_driver_sql(f"NOTIFY {_CHANNEL}, '{session:d} {move:d}'")
 
     def pause(self, seconds: float) -> None:
         # A notification can be lost, so it only cuts the sleep short. The log is what is read.
@@ -131,21 +135,40 @@ class Postgres(Database):
                 self._listening.release()
             return
         try:
-            if self._listener is None:
-                self._listener = self._engine.connect()
-                self._listener.exec_driver_sql(f"LISTEN {_CHANNEL}")
-                return
-            driver: Any = self._listener.connection.driver_connection
-            for _ in driver.notifies(timeout=seconds, stop_after=1):
-                pass
-        except (DBAPIError, psycopg.Error):
-            self._stop_listening()
-            time.sleep(seconds)
+            self._listener.hear(seconds)
         finally:
             self._listening.release()
 
-    def _stop_listening(self) -> None:
-        if self._listener is not None:
-            self._listener.invalidate()
-            self._listener.close()
-            self._listener = None
+    def news(self, seconds: float) -> Iterator[dict[int, int]]:
+        with closing(_Listener(self._engine)) as listener:
+            while True:
+                heard = (_MOVED.fullmatch(each) for each in listener.hear(seconds))
+                yield {int(each[1]): int(each[2]) for each in heard if each}
+
+
+class _Listener:
+    """A connection that waits for notifications. It is opened on first use, and after a failure."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._connection: Connection | None = None
+
+    def hear(self, seconds: float) -> list[str]:
+        """Wait so long for notifications, and return what they say."""
+        try:
+            if self._connection is None:
+                self._connection = self._engine.connect()
+                self._connection.exec_driver_sql(f"LISTEN {_CHANNEL}")
+                return []
+            driver: Any = self._connection.connection.driver_connection
+            return [each.payload for each in driver.notifies(timeout=seconds, stop_after=1)]
+        except (DBAPIError, psycopg.Error):
+            self.close()
+            time.sleep(seconds)
+            return []
+
+    def close(self) -> None:
+        if self._connection is not None:
+            self._connection.invalidate()
+            self._connection.close()
+            self._connection = None

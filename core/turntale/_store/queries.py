@@ -5,7 +5,7 @@ In each, `of` is a session's id, and `among` a list.
 
 from typing import Any
 
-from sqlalchemy import BindParameter, String, bindparam, cast
+from sqlalchemy import BindParameter, Integer, String, bindparam, cast, literal_column
 from sqlalchemy.orm import aliased
 from sqlmodel import col, func, insert, select
 
@@ -60,6 +60,10 @@ MARKED = (
     .order_by(col(MoveRow.move).desc())
     .limit(bindparam("most"))
 )
+_ROW = literal_column("rowid", Integer)  # Only SQLite has it.
+NEWEST_ROW = select(func.max(_ROW)).select_from(MoveRow)
+MOVES_SINCE = select(_ROW, MoveRow.session, MoveRow.move).where(bindparam("row") <= _ROW)
+MOVES_SINCE = MOVES_SINCE.order_by(_ROW.desc()).limit(1000)
 REQUESTED = select(MoveRow.move).where(_IN_SESSION, col(MoveRow.request) == bindparam("request"))
 
 TEXTS = select(TextRow).where(col(TextRow.session) == _SESSION, col(TextRow.move).in_(_AMONG))

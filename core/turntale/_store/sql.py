@@ -153,16 +153,19 @@ class SqlStorage:
         rows = _rows(session, records)
         move = rows[MoveRow].pop(0) | {"previous": records[0].entry.move - 1, "after": after}
         with self._db.transaction() as connection:
-            with _first_to_store():
+            try:
                 if not self._db.insert(connection, queries.APPEND, [move]):
                     raise Conflict
+            except IntegrityError as error:
+                raise Conflict from error
             self._insert(connection, rows)
-            for words in (each for record in records for each in record.move.struck):
-                _destroy(connection, session, words)
+            for record in records:
+                for words in record.move.struck:
+                    _destroy(connection, session, words)
             if snapshot:
                 _keep_snapshot(connection, session, *snapshot)
             self._note_deadline(connection, session, records[-1])
-            self._db.announce(connection)
+            self._db.announce(connection, session, records[-1].entry.move)
 
     def _note_deadline(self, connection: Connection, session: int, newest: Record) -> None:
         """A move with nothing due leaves the row alone, so that most games never pay for it."""
@@ -276,6 +279,9 @@ class SqlStorage:
     def pause(self, seconds: float) -> None:
         self._db.pause(seconds)
 
+    def news(self, seconds: float) -> Iterator[dict[int, int]]:
+        return self._db.news(seconds)
+
     def arrangements(self, kind: str, key: str | None = None) -> dict[str, str]:
         statement = queries.ARRANGEMENTS if key is None else queries.ARRANGEMENT
         return {key: str(body) for key, body in self._db.rows(statement, kind=kind, key=key)}
@@ -291,9 +297,10 @@ class SqlStorage:
                 row = {"kind": kind, "key": key, "session": session, "body": new}
                 connection.execute(insert(ArrangementRow), row)
 
-    def _among(self, statement: Any, keys: Iterable[object], **parameters: Any) -> Iterator[Any]:
-        for batch in _batches(keys):
-            yield from self._db.rows(statement, among=batch, **parameters)
+    def _among(self, statement: Any, keys: Collection[object], **parameters: Any) -> list[Any]:
+        if 0 < len(keys) <= _BATCH:
+            return self._db.rows(statement, among=list(keys), **parameters)
+        return [row for b in _batches(keys) for row in self._among(statement, b, **parameters)]
 
 
 @contextmanager
@@ -310,16 +317,24 @@ def _rows(session: int, records: Sequence[Record]) -> _Rows:
     texts: list[dict[str, Any]] = []
     reveals: list[dict[str, Any]] = []
     for record in records:
-        entry, move = record.entry, record.move
-        key = {"session": session, "move": entry.move}
-        body = {"hash": entry.hash, "nonce": entry.nonce, "body": entry.body.decode()}
-        moves.append({**key, **body, "mark": mark_of(move), "request": move.request or None})
+        entry, move, number = record.entry, record.move, record.entry.move
+        moves.append(
+            {
+                "session": session,
+                "move": number,
+                "hash": entry.hash,
+                "nonce": entry.nonce,
+                "body": entry.body.decode(),
+                "mark": mark_of(move),
+                "request": move.request or None,
+            }
+        )
         for place, text in enumerate(record.texts, 1):
-            kept = {"text": text.text, "salt": text.salt, "amends": text.amends}
-            texts.append({**key, **kept, "place": place, "audience": _seats(text.to)})
-        for place, reveal in enumerate(reveals_in(move), 1):
-            shown = {"subject": reveal.subject, "audience": _seats(reveal.to)}
-            reveals.append({**key, **shown, "place": place})
+            key = {"session": session, "move": number, "place": place, "audience": _seats(text.to)}
+            texts.append({**key, "text": text.text, "salt": text.salt, "amends": text.amends})
+        for place, shown in enumerate(reveals_in(move), 1):
+            key = {"session": session, "move": number, "place": place, "audience": _seats(shown.to)}
+            reveals.append({**key, "subject": shown.subject})
     return {MoveRow: moves, TextRow: texts, RevealRow: reveals}
 
 

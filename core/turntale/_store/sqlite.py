@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -16,6 +17,7 @@ from sqlalchemy.dialects.sqlite import dialect as SQLiteDialect
 from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
 
 from turntale._rules.errors import Fault
+from turntale._store import queries
 from turntale._store.database import WRITE_SECONDS, Database
 from turntale._store.storage import poll
 
@@ -96,9 +98,10 @@ class Sqlite(Database):
 
     def _select(self, connection: Connection, statement: Any, given: dict[str, Any]) -> list[Any]:
         among = given.get("among", ())
-        sql, constants = _compiled(statement, len(among))
-        places = {f"among_{place}": key for place, key in enumerate(among, 1)}
-        return list(_run_directly(connection, sql, constants | given | places))
+        sql, constants, places = _compiled(statement, len(among))
+        given.update(zip(places, among, strict=True))
+        rows: list[Any] = _run_directly(connection, sql, constants | given)
+        return rows
 
     def _commit(self, connection: Connection) -> None:
         _run_directly(connection, "COMMIT")
@@ -138,6 +141,15 @@ class Sqlite(Database):
     def pause(self, seconds: float) -> None:
         poll(self._has_changed, seconds)
 
+    def news(self, seconds: float) -> Iterator[dict[int, int]]:
+        """Moves get rising row ids, though a deletion or a scrub can set those back."""
+        seen: int | None = None
+        while True:
+            rows: list[Any] = self.rows(queries.MOVES_SINCE, row=seen) if seen else []
+            yield {session: move for row, session, move in reversed(rows) if row != seen}
+            seen = rows[0][0] if rows else self.rows(queries.NEWEST_ROW)[0][0]
+            time.sleep(seconds)
+
     def _has_changed(self) -> bool:
         # `data_version` counts only other connections' commits, so watch from one of its own.
         with self._watching:
@@ -153,9 +165,8 @@ class Sqlite(Database):
         """Rewrite the file and empty the WAL. `secure_delete` alone leaves copies in both."""
         deadline = time.monotonic() + seconds
         self._empty_wal(deadline)  # While a reader is in the way, a rewrite would only grow it.
-        with self._turn(self._writer), self._borrow(_vacuum, None):
-            deadline = time.monotonic() + max(seconds, 1)
-        self._empty_wal(deadline)
+        self._in_turn(self._writer, None, _vacuum)
+        self._empty_wal(time.monotonic() + max(seconds, 1))
 
     def _empty_wal(self, deadline: float) -> None:
         """Writers wait while a checkpoint waits for readers, so each try is brief."""
@@ -171,11 +182,12 @@ class Sqlite(Database):
 
 
 @lru_cache(256)
-def _compiled(statement: Any, among: int) -> tuple[str, dict[str, Any]]:
-    """Return a statement's SQL and its own values, with so many places for the list `among`."""
+def _compiled(statement: Any, among: int) -> tuple[str, dict[str, Any], list[str]]:
+    """Return a statement's SQL, its own values, and the names of so many places for `among`."""
     compiled = statement.compile(dialect=SQLiteDialect(paramstyle="named"))
     expanded = compiled.construct_expanded_state(compiled.params | {"among": [None] * among})
-    return expanded.statement, dict(expanded.parameters)
+    places = [f"among_{place}" for place in range(1, among + 1)]
+    return expanded.statement, dict(expanded.parameters), places
 
 
 def _vacuum(connection: Connection) -> None:

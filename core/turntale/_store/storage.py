@@ -9,7 +9,7 @@ by hash, and a reader knows a log by its `Tip`, never by a number alone.
 """
 
 import time
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Literal, Protocol, TypeAlias
 
 from msgspec import Struct
@@ -163,6 +163,12 @@ class Storage(Protocol):
 
     def pause(self, seconds: float) -> None:
         """Sleep, but wake early if any session may have changed since the last call."""
+
+    def news(self, seconds: float) -> Iterator[dict[int, int]]:
+        """Yield about so often the newest move of each session that has moved since the last time.
+
+        It is cheap however many sessions there are, but it may miss some.
+        """
 
     # Arrangements
 

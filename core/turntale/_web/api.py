@@ -2,10 +2,12 @@
 
 import asyncio
 import time
+from contextlib import suppress
 
 import msgspec
-from fastapi import APIRouter, Request
+from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Route
 
 from turntale._api import openapi, seat
 from turntale._api.queries import Log, Query, Story, Wait
@@ -13,22 +15,21 @@ from turntale._rules.errors import error_json
 from turntale._web.forms import read_body
 from turntale._web.host import Host, host_of, status_of, with_retry_after
 from turntale._web.lanes import Lane
-from turntale._web.rooms import Room
+from turntale._web.live import waker
+from turntale._web.room import Room
 from turntale._web.table import STORY_COST
 from turntale.sessions import Link, Refused
 
-routes = APIRouter()
-
+_HANG_UP_SECONDS = 1
+"""How soon a wait notices that its caller has gone."""
 _NO_WAY_IN = ("unknown_link", "link_revoked", "unknown_session")
 _OWN_STATUSES = (403, 413, 429, 500, 503)
 
 
-@routes.get("/api/v1/openapi.json")
 def description(request: Request) -> Response:
     return _json(openapi.description(host_of(request).root))
 
 
-@routes.post(openapi.PATH)
 async def one_request(request: Request) -> Response:
     host, is_read = host_of(request), False
     try:
@@ -74,12 +75,20 @@ async def _long_read(asked: Story | Log, link: Link, request: Request) -> Respon
 async def _wait(wait: Wait, room: Room, link: Link, request: Request) -> None:
     """It holds no thread, and counts against the link's streams."""
     deadline, host = time.monotonic() + seat.seconds_of(wait), host_of(request)
+    news = asyncio.Event()
     with host.streams.one_more(link, shared=not link.takes_part):
-        while not await room.read(link, lambda scenes: seat.is_over(wait, scenes.session, link)):
-            left = deadline - time.monotonic()
-            if left <= 0 or host.is_stopping or await request.is_disconnected():
-                return
-            await asyncio.sleep(min(left, seat.LOOK_SECONDS))
+        room.waiters.add(wake := waker(news))
+        try:
+            while not await room.read(link, lambda it: seat.is_over(wait, it.session, link)):
+                while not news.is_set():
+                    left = deadline - time.monotonic()
+                    if left <= 0 or host.is_stopping or await request.is_disconnected():
+                        return
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(news.wait(), min(left, _HANG_UP_SECONDS))
+                news.clear()
+        finally:
+            room.waiters.discard(wake)
 
 
 def _failure(host: Host, error: Exception, is_read: bool) -> Response:
@@ -98,3 +107,9 @@ def _failure(host: Host, error: Exception, is_read: bool) -> Response:
 
 def _json(value: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(value), status, media_type="application/json")
+
+
+routes = [
+    Route("/api/v1/openapi.json", description),
+    Route(openapi.PATH, one_request, methods=["POST"]),
+]

@@ -4,9 +4,12 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from fastapi import FastAPI, Request
+from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
+from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
@@ -24,31 +27,18 @@ class _Assets(StaticFiles):
         return response
 
 
-def create_app(host: Host) -> FastAPI:
+def create_app(host: Host) -> Starlette:
+    probes = Lane(host.watchdog, "health")
+
     @asynccontextmanager
-    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
         with host.serving():
             yield
 
-    app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
-    app.state.host = host
-    app.add_middleware(Guard, explain=host.explain)
-    app.include_router(table.routes)
-    app.include_router(owner.routes)
-    app.include_router(invitations.routes)
-    app.include_router(api.routes)
-    # Under the owner's link, a table's pages can lead back to it without its own link doing so.
-    app.include_router(table.routes, prefix="/owner/{home}")
-    app.mount("/static", _Assets(packages=[("turntale._web", "static")]))
-
-    @app.api_route("/", methods=["GET", "HEAD"])
-    def front_door() -> Response:
+    def front_page(request: Request) -> Response:
         return host.page("front.html")
 
-    probes = Lane(host.watchdog, "health")
-
-    @app.api_route("/health", methods=["GET", "HEAD"])
-    async def health() -> Response:
+    async def health(request: Request) -> Response:
         try:
             async with asyncio.timeout(host.limits.health_seconds):
                 await probes.run(lambda: host.store.sessions(limit=0))
@@ -56,8 +46,8 @@ def create_app(host: Host) -> FastAPI:
             raise Fault("The store does not answer.", "store_failed") from None
         return JSONResponse({"ok": True})
 
-    @app.exception_handler(HTTPException)
-    def no_such_page(request: Request, error: HTTPException) -> Response:
+    def no_such_page(request: Request, error: Exception) -> Response:
+        assert isinstance(error, HTTPException)
         message = "There is no such page. Check that the link is whole."
         response = host.explain(request, Refused(message, "unknown_page"))
         if error.status_code == 405 and request.url.path.startswith("/api/"):
@@ -65,4 +55,22 @@ def create_app(host: Host) -> FastAPI:
             response.headers.update(error.headers or {})
         return response
 
+    routes = [
+        *table.routes(),
+        *owner.routes,
+        *invitations.routes,
+        *api.routes,
+        # Under the owner's link, a table's pages can lead back to it, though its own link cannot.
+        *table.routes("/owner/{home}"),
+        Mount("/static", _Assets(packages=[("turntale._web", "static")])),
+        Route("/", front_page),
+        Route("/health", health),
+    ]
+    app = Starlette(
+        routes=routes,
+        middleware=[Middleware(Guard, explain=host.explain)],
+        exception_handlers={HTTPException: no_such_page},
+        lifespan=lifespan,
+    )
+    app.router.redirect_slashes, app.state.host = False, host
     return app

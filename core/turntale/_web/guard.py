@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import Headers
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -24,6 +24,7 @@ _HEADERS = {
     "x-content-type-options": "nosniff",
     "x-robots-tag": "noindex",
 }
+_ENCODED = [(name.encode(), value.encode()) for name, value in _HEADERS.items()]
 
 
 class Guard:
@@ -44,9 +45,9 @@ class Guard:
         async def send_guarded(message: Message) -> None:
             nonlocal started
             if message["type"] == "http.response.start":
-                started, headers = True, MutableHeaders(scope=message)
-                for name, value in _HEADERS.items():
-                    headers.setdefault(name, value)
+                started, own = True, dict(message["headers"])
+                missing = (each for each in _ENCODED if each[0] not in own)
+                message["headers"] = [*message["headers"], *missing]
             await send(message)
 
         try:

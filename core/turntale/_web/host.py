@@ -2,6 +2,7 @@
 
 import re
 import threading
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,7 +21,7 @@ from turntale._web.parts import page
 from turntale._web.rooms import Rooms
 from turntale.sessions import Fault, Refused, Store, TurntaleError
 
-_NUDGE_SECONDS = 0.5
+_NUDGE_SECONDS, _LONGEST_NUDGE_SECONDS, _NUDGE_SHARE = 0.5, 3, 0.02
 _PLACE = re.compile(r"/(?:owner|table)/[\w-]+")
 _STATUSES = {
     "malformed": 400,
@@ -62,7 +63,9 @@ class Host:
     def serving(self) -> Iterator[None]:
         """Keep the server's own threads going."""
         done = threading.Event()
-        work = self.rooms.watch, self.rooms.keep_time, self._keep_nudging, self.watchdog.watch
+        rooms = self.rooms
+        work = [rooms.follow, rooms.sweep, rooms.keep_time, self._keep_nudging]
+        work += self.watchdog.watch, self.watchdog.workers.watch
         threads = [threading.Thread(target=each, args=[done], daemon=True) for each in work]
         with self.store.in_background():
             for thread in threads:
@@ -75,9 +78,14 @@ class Host:
                     thread.join(1)
 
     def _keep_nudging(self, done: threading.Event) -> None:
-        while not done.wait(_NUDGE_SECONDS):
+        """A round reads every address, so where there are many, rounds are further apart."""
+        pause = _NUDGE_SECONDS
+        while not done.wait(pause):
             try:
+                before = time.thread_time()
                 self.store.nudge(self.rooms.watched_seats(), wait=False)
+                rest = (time.thread_time() - before) / _NUDGE_SHARE
+                pause = min(max(rest, _NUDGE_SECONDS), _LONGEST_NUDGE_SECONDS)
             except Exception as error:
                 self.report(error)
                 done.wait(_NUDGE_SECONDS * 10)

@@ -3,26 +3,23 @@
 Only a form takes a seat, so a chat program that fetches the link for its preview takes none.
 """
 
-from fastapi import APIRouter, Request
 from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
+from starlette.routing import Route
 
 from turntale._web.forms import Posted, read_form
 from turntale._web.host import Host, host_of, status_of
 from turntale._web.links import invitation_link, table_link
 from turntale.sessions import Refused
 
-routes = APIRouter(prefix="/join/{token}")
 
-
-@routes.api_route("", methods=["GET", "HEAD"])
 async def look(request: Request) -> Response:
     host = host_of(request)
     with host.attending(request):
         return await run_in_threadpool(_page, host, request.path_params["token"], Posted())
 
 
-@routes.post("")
 async def take_a_seat(request: Request) -> Response:
     host = host_of(request)
     with host.attending(request):
@@ -47,3 +44,6 @@ def _join(host: Host, token: str, form: Posted) -> Response:
     except Refused as refusal:
         return _page(host, token, form, refusal)
     return RedirectResponse(invitation_link(host.root, own), 303)
+
+
+routes = [Route("/join/{token}", look), Route("/join/{token}", take_a_seat, methods=["POST"])]

@@ -13,19 +13,18 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from pathlib import Path
-from queue import SimpleQueue
 from traceback import walk_stack
 from types import FrameType
 from typing import Any, NamedTuple, TypeVar
 
 from turntale._rules.blame import CORE_FOLDER, Runaway, given_up, guarded
+from turntale._web.workers import Workers
 from turntale.sessions import Fault
 
 T = TypeVar("T")
 
 _STORE = str(Path(CORE_FOLDER, "_store"))
 _LOOKS = 10
-_IDLE_THREADS = 8
 _LEFT_BEHIND_AT_MOST = 20
 
 
@@ -61,7 +60,7 @@ class Lane:
             self._jobs.insert(1 if next_ else len(self._jobs), (work, future))
             if self not in self._watchdog.busy:
                 self._watchdog.busy.add(self)
-                self._watchdog.start(self._work)
+                self._watchdog.workers.start(self._work)
         return future
 
     def _work(self) -> None:
@@ -101,23 +100,8 @@ class Watchdog:
     def __init__(self, seconds: float) -> None:
         self.busy: set[Lane] = set()
         self._seconds = seconds
-        self._idle: list[SimpleQueue[Callable[[], None]]] = []
+        self.workers = Workers()
         self._left_behind: dict[threading.Thread, Hashable] = {}
-
-    def start(self, work: Callable[[], None]) -> None:
-        """Run `work` on an idle thread, or a new one. An executor's would block the exit."""
-        try:
-            self._idle.pop().put(work)
-        except IndexError:
-            threading.Thread(target=self._keep_working, args=[work], daemon=True).start()
-
-    def _keep_working(self, work: Callable[[], None]) -> None:
-        inbox: SimpleQueue[Callable[[], None]] = SimpleQueue()
-        work()
-        del work  # It would keep its table in memory.
-        while threading.current_thread() not in given_up and len(self._idle) < _IDLE_THREADS:
-            self._idle.append(inbox)
-            inbox.get()()
 
     def refusal(self, table: Hashable) -> Fault | None:
         """Each thread that is left behind costs memory, so a table cannot leave many."""

@@ -10,6 +10,7 @@ from msgspec import Struct
 from turntale._rules import limits
 from turntale.sessions import Refused
 
+SCREENS = 10_000
 _CALLERS_REMEMBERED = 20_000
 
 
@@ -22,7 +23,7 @@ class Limits(Struct, frozen=True):
     health_seconds: float = 5
     burst: int = 60
     per_second: float = 10
-    streams: int = 2000
+    streams: int = SCREENS
     streams_per_seat: int = 8
     spectators: int = 100
 
@@ -52,6 +53,7 @@ class Streams:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._open: Counter[Hashable] = Counter()
+        self._total = 0
 
     @contextmanager
     def one_more(self, link: Hashable, shared: bool) -> Iterator[None]:
@@ -59,13 +61,15 @@ class Streams:
         if self._open[link] >= most:
             message = f"This link is live on {most} screens, which is the limit. Close one."
             raise Refused(message, "too_many_streams")
-        if self._open.total() >= self._limits.streams:
+        if self._total >= self._limits.streams:
             message = f"This server is live on {self._limits.streams:,} screens, its limit."
             raise Refused(message, "too_many_streams")
         self._open[link] += 1
+        self._total += 1
         try:
             yield
         finally:
             self._open[link] -= 1
+            self._total -= 1
             if not self._open[link]:
                 del self._open[link]

@@ -1,6 +1,7 @@
 """The stream of server-sent events that keeps one screen up to date."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 
 import msgspec
@@ -8,12 +9,23 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from turntale._web.limits import Streams
-from turntale._web.rooms import Room
+from turntale._web.room import Room
 from turntale._web.scene import Scene
 from turntale.sessions import Link
 
 _HEARTBEAT_SECONDS = 15
 _HEADERS = [(b"content-type", b"text/event-stream"), (b"x-accel-buffering", b"no")]
+
+
+def waker(event: asyncio.Event) -> Callable[[], None]:
+    """Return a function by which any thread can set an event of the running loop."""
+    loop = asyncio.get_running_loop()
+
+    def wake() -> None:
+        with suppress(RuntimeError):  # The server has stopped.
+            loop.call_soon_threadsafe(event.set)
+
+    return wake
 
 
 class Stream(Response):
@@ -30,6 +42,7 @@ class Stream(Response):
         self._room, self._edition, self._streams = room, edition, streams
         self._loop = asyncio.get_running_loop()
         self._news = asyncio.Event()
+        self._wake = waker(self._news)
         self._newest = first
         self._ended = False
 
@@ -40,8 +53,7 @@ class Stream(Response):
             return
         else:
             self._newest = scene
-        with suppress(RuntimeError):  # The server has stopped.
-            self._loop.call_soon_threadsafe(self._news.set)
+        self._wake()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with self._streams.one_more(self.link, shared=not self.link.takes_part):

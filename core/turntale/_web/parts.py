@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 import msgspec
 import segno
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from turntale._printable import isolated, printable
@@ -16,6 +16,7 @@ from turntale._rules.prompts.writing import LONG_LIST, forced_answer, writing_or
 from turntale._rules.words import SAID_ALOUD
 from turntale._web.drawing import board, dice, ring, word_graph
 from turntale._web.forms import in_groups, prefilled, spoken_in, written_in
+from turntale._web.markup import QuickEnvironment
 
 
 def _qr_code(link: str) -> Markup:
@@ -23,7 +24,7 @@ def _qr_code(link: str) -> Markup:
     return Markup(code.svg_inline(light="#fff", omitsize=True, title="The link, as a QR code"))
 
 
-_templates = Environment(
+_templates = QuickEnvironment(
     loader=PackageLoader("turntale._web"),
     autoescape=True,
     auto_reload=False,
@@ -58,11 +59,16 @@ _templates.filters["isolated"] = isolated
 class Part:
     """A piece of a page. Its `key` is a digest of what it shows, so equal parts are one object."""
 
-    __slots__ = ("__weakref__", "html", "key")
+    __slots__ = ("__weakref__", "json", "key")
 
     def __init__(self, key: str, html: str) -> None:
         self.key = key
-        self.html = f'<div data-key="{key}">{html}</div>'
+        self.json = msgspec.Raw(msgspec.json.encode(f'<div data-key="{key}">{html}</div>'))
+        """Its HTML, as it is sent. It takes less memory than a string that is not ASCII."""
+
+    @property
+    def html(self) -> str:
+        return msgspec.json.decode(self.json, type=str)
 
 
 # A part lasts only while some scene shows it, so a struck text does not linger here.

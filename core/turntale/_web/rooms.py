@@ -1,118 +1,21 @@
-"""The sessions that a server has open, and the screens that follow them."""
+"""The sessions that a server has open, and keeping them up with the store."""
 
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
 from starlette.concurrency import run_in_threadpool
 
-from turntale._web.lanes import Lane, Watchdog
-from turntale._web.scene import Scene, Scenes
-from turntale.sessions import Link, Refused, Session, Store
-
-T = TypeVar("T")
+from turntale._web.lanes import Watchdog
+from turntale._web.room import Room
+from turntale.sessions import Link, Session, Store
 
 _IDLE_ROOMS = 100
 _TICK_SECONDS, _RETRY_SECONDS = 0.5, 30
-_SWEEP_SECONDS = 0.05
-"""The least time between looks for other processes' moves, each of which reads every head."""
-
-
-class Screen(Protocol):
-    link: Link
-
-    def show(self, scene: Scene | None) -> None:
-        """Take the newest scene, or learn that there will be no more. It must not block."""
-
-
-class Room:
-    """One session. All work on it is done in its lane, and each change redraws every screen."""
-
-    def __init__(self, session: Session, rooms: "Rooms") -> None:
-        self.scenes = Scenes(session)
-        self.lane, self._spare = Lane(rooms.watchdog, session.id), Lane(rooms.watchdog, session.id)
-        self.screens: set[Screen] = set()
-        self.links: dict[str, Link] = {}
-        """Those that were admitted, by token. Each job still checks that its link works."""
-        self.drawn = "not yet"
-        """The session's stamp, as the screens show it."""
-        self._rooms = rooms
-        self._moves_waiting = 0
-        self._is_redraw_due = False
-
-    @property
-    def has_failed(self) -> bool:
-        return bool(self.lane.fault or self._spare.fault)
-
-    async def read(self, link: Link, work: Callable[[Scenes], T]) -> T:
-        """A move may be waiting for the store, so beside one the session is opened afresh."""
-
-        def afresh() -> T:
-            store = self._rooms.store
-            scenes = Scenes(store.admit(link.token)[0])
-            scenes.scrub_owed = self.scenes.scrub_owed
-            return work(scenes)
-
-        if self._moves_waiting:
-            return await self._spare.run(afresh)
-        return await self.lane.run(lambda: work(self.scenes))
-
-    async def change(self, work: Callable[[Scenes], T]) -> T:
-        def then_redraw() -> T:
-            try:
-                return work(self.scenes)
-            finally:
-                self.redraw()
-
-        self._moves_waiting += 1
-        try:
-            return await self.lane.run(then_redraw)
-        finally:
-            self._moves_waiting -= 1
-
-    def tick(self) -> "Future[list[int]]":
-        def then_redraw() -> list[int]:
-            moves = self.scenes.session.tick()
-            self.redraw()
-            return moves
-
-        return self.lane.submit(then_redraw)
-
-    def redraw(self) -> None:
-        """Have every screen brought up to date, before any other move is made."""
-        if not self._is_redraw_due:
-            self._is_redraw_due = True
-            self.lane.submit(self._redraw, next_=True).add_done_callback(self._redrawn)
-
-    def end_screens(self) -> None:
-        """Each page then asks again, and is told why or carries on."""
-        for screen in list(self.screens):
-            screen.show(None)
-
-    def _redraw(self) -> None:
-        self._is_redraw_due = False
-        session, screens = self.scenes.session, list(self.screens)
-        with session.hold():
-            for link in {screen.link for screen in screens}:
-                try:
-                    scene = self.scenes.scene(link)
-                except Refused:
-                    scene = None
-                for screen in screens:
-                    if screen.link == link:
-                        screen.show(scene)
-            self.drawn = session.stamp
-
-    def _redrawn(self, future: "Future[None]") -> None:
-        if isinstance(error := future.exception(), Exception):
-            self._is_redraw_due = False
-            self.end_screens()
-            if not isinstance(error, Refused):
-                self._rooms.report(error)
+_SWEEP_SECONDS, _ROOMS_IN_A_SWEEP = 0.25, 100
 
 
 class Rooms:
@@ -124,6 +27,7 @@ class Rooms:
         self.store, self.watchdog, self.report = store, watchdog, report
         self._open: WeakValueDictionary[str, Room] = WeakValueDictionary()
         self._by_token: WeakValueDictionary[str, Room] = WeakValueDictionary()
+        self._by_name: WeakValueDictionary[str, Room] = WeakValueDictionary()
         self._recent: OrderedDict[str, Room] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -145,22 +49,42 @@ class Rooms:
             if room and room.has_failed:  # A thread that was given up may still use its session.
                 room.end_screens()
             if room is None or room.has_failed:
-                room = self._open[session.id] = Room(session, self)
+                room = Room(session, self.store, self.watchdog, self.report)
+                self._open[session.id] = self._by_name[session.name] = room
         return room
 
     def all(self) -> list[Room]:
         with self._lock:
             return list(self._open.values())
 
-    def watched_seats(self) -> list[tuple[Session, str]]:
-        screens = ((room, each.link) for room in self.all() for each in list(room.screens))
-        return [(room.scenes.session, link.seat) for room, link in screens if link.seat]
+    def watched_seats(self) -> Iterator[tuple[Session, str]]:
+        for room in self.all():
+            links = (screen.link for screen in list(room.screens))
+            yield from ((room.scenes.session, link.seat) for link in links if link.seat)
 
-    def watch(self, done: threading.Event) -> None:
-        """Look out for the moves that other processes make. It never waits for a table."""
-        while not done.wait(_SWEEP_SECONDS):
+    def follow(self, done: threading.Event) -> None:
+        """Draw the moves that other processes make. It never waits for a table."""
+        while not done.is_set():
             try:
-                self._sweep(self.all())
+                for moved in self.store.news():
+                    for name, move in moved.items():
+                        room = self._by_name.get(name)
+                        if room and room.is_followed and move > room.drawn_move:
+                            room.redraw()
+                    room = None  # It would stay in memory.
+                    if done.is_set():
+                        return
+            except Exception as error:
+                self.report(error)
+                done.wait(1)
+
+    def sweep(self, done: threading.Event) -> None:
+        """Look at a few rooms at a time for all that `follow` can miss, such as a restore."""
+        start = 0
+        while not done.wait(_SWEEP_SECONDS):
+            start = start if start < len(self._open) else 0
+            try:
+                self._sweep(self.all()[start : (start := start + _ROOMS_IN_A_SWEEP)])
             except Exception as error:
                 self.report(error)
                 done.wait(1)
@@ -195,9 +119,7 @@ class Rooms:
             for room in struck:
                 room.scenes.scrub_owed = False
                 room.redraw()
-        watched = {room.scenes.session: room for room in rooms if room.screens}
-        seen = {session: room.drawn for session, room in watched.items()}
-        for session, stamp in self.store.watch(seen, 0.25).items():
-            # A lane that is busy is most likely making this very move, and will draw it.
-            if stamp != watched[session].drawn and not watched[session].lane.is_busy:
-                watched[session].redraw()
+        followed = {room.scenes.session: room for room in rooms if room.is_followed}
+        seen = {session: room.drawn_stamp for session, room in followed.items()}
+        for session in self.store.watch(seen, 0):
+            followed[session].redraw()

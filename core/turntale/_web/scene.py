@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import blake2b
+from itertools import chain
 
-from msgspec import Struct
+from msgspec import Raw, Struct, json
 
 from turntale import Option, Seat
 from turntale._rules.editables import entries_of
@@ -23,32 +24,24 @@ class Update(Struct):
     edition: str
     call: str
     regions: dict[str, list[str]]
-    parts: dict[str, str]
+    parts: dict[str, Raw]
 
 
-class Scene(Struct):
-    status: Status
-    call: str
-    """What is wanted of the viewer, if anything is."""
-    regions: dict[str, list[Part]]
-    edition: str = ""
+class Scene:
+    """`call` is what is wanted of the viewer, if anything is."""
 
-    def __post_init__(self) -> None:
-        keys = "".join(each.key for each in self.parts())
-        self.edition = blake2b(keys.encode(), digest_size=9).hexdigest()
+    def __init__(self, status: Status, call: str, regions: dict[str, list[Part]]) -> None:
+        self.status, self.call, self.regions = status, call, regions
+        self.keys = {name: [each.key for each in parts] for name, parts in regions.items()}
+        self.edition = blake2b(json.encode(self.keys), digest_size=9).hexdigest()
+        """A digest of all that it shows."""
 
     def update(self, had: "Scene | None") -> Update:
-        known = {each.key for each in had.parts()} if had else set()
-        return Update(
-            self.status.move,
-            self.edition,
-            self.call,
-            {name: [each.key for each in parts] for name, parts in self.regions.items()},
-            {each.key: each.html for each in self.parts() if each.key not in known},
-        )
-
-    def parts(self) -> list[Part]:
-        return [each for parts in self.regions.values() for each in parts]
+        known = set(chain(*had.keys.values())) if had else ()
+        new = {
+            each.key: each.json for each in chain(*self.regions.values()) if each.key not in known
+        }
+        return Update(self.status.move, self.edition, self.call, self.keys, new)
 
 
 class Scenes:
@@ -69,7 +62,8 @@ class Scenes:
             yield
 
     def scene(self, link: Link) -> Scene:
-        with self.reading(link):
+        with self.session.hold():
+            self.session.check(link.token)
             if self._restores != self.session.restores:
                 self._restores, self._builders = self.session.restores, {}
             token, builder = self._builders.get(viewer := (link.role, link.seat), ("", None))
@@ -90,6 +84,7 @@ class SceneBuilder:
         self._may_leave = bool(game and game.drop_in)
         self._opening = part("opening", status.game_title, game and game.summary)
         self._last: tuple[object, Scene] | None = None
+        self._drawn_sheets: dict[tuple[int, bool], tuple[Block, Part]] = {}
 
     def scene(self, scrub_owed: bool) -> Scene:
         now = self._session.stamp, scrub_owed
@@ -143,7 +138,7 @@ class SceneBuilder:
             "tools": list(self._tools(status)),
             "struck": [part("struck", struck)] if (struck := self._session.struck()) else [],
             "sheets": [
-                *(self._sheet(b, can_move) for b in status.view if b not in (*boards, watched)),
+                *self._sheets([b for b in status.view if b not in (*boards, watched)], can_move),
                 *([part("boundaries", *boundaries)] if any(boundaries) else []),
                 part("players", status.seats, link.seat, self._may_leave and not status.over),
             ],
@@ -152,6 +147,14 @@ class SceneBuilder:
         call = "" if me and me.bot else call
         call = consent.text if consent and is_asked else call
         return Scene(status, call, regions)
+
+    def _sheets(self, blocks: list[Block], can_move: bool) -> Iterator[Part]:
+        """A block that has not changed is usually the very object that the last status had."""
+        before, self._drawn_sheets = self._drawn_sheets, {}
+        for block in blocks:
+            key = id(block), can_move
+            self._drawn_sheets[key] = before.get(key) or (block, self._sheet(block, can_move))
+            yield self._drawn_sheets[key][1]
 
     def _sheet(self, block: Block, can_move: bool) -> Part:
         """One that this seat can change has its controls. Any other is the same for everyone."""

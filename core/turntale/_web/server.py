@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import uvicorn
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from turntale._diagnostics import stderr_logger
 from turntale._web.app import create_app
@@ -14,6 +15,28 @@ from turntale._web.links import base_of, lan_address, owner_link
 from turntale.sessions import Refused, Store
 
 _OTHER_CONNECTIONS = 2000
+_HEAD_BYTES = 64 * 1024
+
+
+class _Http(HttpToolsProtocol):
+    """The quick parser, with a limit on a request's address and headers, which it lacks."""
+
+    _outside_bodies = 0
+    """What has come since a head was whole or a body last grew, give or take one read."""
+
+    def data_received(self, data: bytes) -> None:
+        self._outside_bodies += len(data)
+        super().data_received(data)
+        if self._outside_bodies > _HEAD_BYTES and not self.transport.is_closing():
+            self.send_400_response("The request's address or headers are too long.")
+
+    def on_headers_complete(self) -> None:
+        self._outside_bodies = 0
+        super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self._outside_bodies = 0
+        super().on_body(body)
 
 
 class Server(uvicorn.Server):
@@ -44,6 +67,7 @@ class Server(uvicorn.Server):
             log_config=None,
             log_level="error",
             server_header=False,
+            http=_Http,
             ws="none",
             limit_concurrency=connections,
             timeout_keep_alive=30,

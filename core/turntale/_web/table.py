@@ -6,8 +6,9 @@ from itertools import islice
 from typing import Any, TypeVar
 
 import msgspec
-from fastapi import APIRouter, Request
+from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.routing import Route
 
 from turntale._rules import limits
 from turntale._rules.prompts.writing import mentions
@@ -20,13 +21,12 @@ from turntale._web.live import Stream
 from turntale._web.moves import make_move, receipt
 from turntale._web.panels import panel
 from turntale._web.parts import page
-from turntale._web.rooms import Room
+from turntale._web.room import Room
 from turntale._web.scene import Scenes
 from turntale.sessions import Link, Refused, Status, TurntaleError
 
 T = TypeVar("T")
 
-routes = APIRouter(prefix="/table/{token}")
 
 _LOG_PAGE = 100
 STORY_COST = 10
@@ -148,7 +148,6 @@ async def _read(request: Request, read: Callable[[TableRequest], T], cost: int =
     return await room.read(link, lambda scenes: read(TableRequest(request, link, scenes)))
 
 
-@routes.get("")
 async def table(request: Request) -> Response:
     """Every page of a table is this address with a query, so parts can link without the token."""
     name = request.query_params.get("open", "")
@@ -157,20 +156,17 @@ async def table(request: Request) -> Response:
     return await _read(request, read, STORY_COST if name == "story" else 1)
 
 
-@routes.post("")
 async def move(request: Request) -> Response:
     form = await read_form(request, host_of(request).limits)
     room, link = await _enter(request)
     return await room.change(lambda scenes: TableRequest(request, link, scenes).move(form))
 
 
-@routes.post("/receipt")
 async def arrived(request: Request) -> Response:
     form = await read_form(request, host_of(request).limits)
     return await _read(request, lambda table: table.receipt(form))
 
 
-@routes.post("/mentions")
 async def mentioned(request: Request) -> Response:
     """Say which of some labels a draft mentions. Neither is kept."""
     form = await read_form(request, host_of(request).limits)
@@ -179,14 +175,26 @@ async def mentioned(request: Request) -> Response:
     return JSONResponse(mentions(form.text("text")[: limits.TEXT], labels)._asdict())
 
 
-@routes.get("/live")
 async def live(request: Request) -> Response:
     room, link = await _enter(request)
     first = await room.read(link, lambda scenes: scenes.scene(link))
     return Stream(room, link, first, request.query_params.get("have", ""), host_of(request).streams)
 
 
-@routes.get("/scene")
 async def scene(request: Request) -> Response:
     """The same update, once: for a hidden tab, which gives up its stream, and after a failure."""
     return await _read(request, TableRequest.scene)
+
+
+def routes(prefix: str = "") -> list[Route]:
+    here = prefix + "/table/{token}"
+    stream = Route(f"{here}/live", live)
+    stream.methods = {"GET"}  # Its head would never end.
+    return [
+        Route(here, move, methods=["POST"]),
+        Route(here, table),
+        stream,
+        Route(f"{here}/scene", scene),
+        Route(f"{here}/receipt", arrived, methods=["POST"]),
+        Route(f"{here}/mentions", mentioned, methods=["POST"]),
+    ]

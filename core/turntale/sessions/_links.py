@@ -48,12 +48,24 @@ class Links:
     def __init__(self, history: History) -> None:
         self._history = history
         self._key = b""
+        self._checked: tuple[object, dict[str, Link]] = None, {}
+        """The seats' links that have been found good, and how the table was seated then."""
 
     def all(self, state: SessionState) -> list[Link]:
         self._key = self._history.storage.secret()
         return [self._link(state.settings, place) for place in _places(state)]
 
     def check(self, state: SessionState, token: str) -> Link:
+        """A seat's link lasts until someone joins or is handed a seat, or the store is restored."""
+        seating = self._history.restores, state.settings.last_seating, state.last.attendance
+        if self._checked[0] != seating:
+            self._checked = seating, {}
+        link = self._checked[1].get(token) or self._check(state, token)
+        if link.seat:
+            self._checked[1][token] = link
+        return link
+
+    def _check(self, state: SessionState, token: str) -> Link:
         (_, place, _), settings = _claim_of(token), state.settings
         if place in _places(state):
             for _ in range(2):  # The key is kept, but a restore may have changed it.

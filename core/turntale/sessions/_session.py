@@ -94,7 +94,7 @@ class Session:
 
     def make(self, request: requests.Request) -> int:
         """Carry out a request as the owner, who can speak for any seat and needs no consent."""
-        self._history.held = False
+        self._history.release()
         return dispatch.carry_out(self._writer, request)
 
     def submit(
@@ -105,7 +105,7 @@ class Session:
         Returns the move's number, or None if none was made, as when the request has to wait.
         With `program`, the log says that a program made it.
         """
-        self._history.held = False
+        self._history.release()
         state = self._writer.state()
         link = self._links.check(state, by.token) if isinstance(by, Link) else None
         if link and not link.takes_part:
@@ -125,7 +125,7 @@ class Session:
         With `keep`, they are all stored at once when the block ends, unless it raises or someone
         else has moved. The copy's dice are the session's own.
         """
-        self._history.held = False
+        self._history.release()
         rehearsal = Rehearsal(self._writer)
         yield Session(rehearsal.context, rehearsal.listed, quiet=True)
         if keep:
@@ -186,7 +186,7 @@ class Session:
 
     def play_on(self, seats: Sequence[str] | None = None) -> int:
         """Let the stand-in make one move for any of `seats`: an answer, or rarely an action."""
-        self._history.held = False
+        self._history.release()
         return dispatch.play_on(self._writer, seats)
 
     def act(
@@ -219,7 +219,7 @@ class Session:
 
     def tick(self) -> list[int]:
         """Make what is due, and return the moves: timeouts, the stand-in's, and a reminder."""
-        self._history.held = False
+        self._history.release()
         return dispatch.tick(self._writer)
 
     # Going back
@@ -253,8 +253,10 @@ class Session:
         return self.make(requests.Redo(as_=seat, to=to, expect=expect, request=request))
 
     def can_redo(self) -> bool:
+        """Say whether there is an undo that `redo` would reverse."""
         state = self._writer.state()
-        return bool(self._history.last_jump(state.last.move) and repair.tip_and_ahead(state)[1])
+        has_jumped = self._history.last_jump(state.last.move)
+        return bool(has_jumped and repair.newest_play_and_redo(state)[1])
 
     def restart(
         self, seat: str | None = None, *, skip: bool = False, request: str | None = None

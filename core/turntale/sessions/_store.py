@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
+from functools import lru_cache
 from hashlib import sha256
 from itertools import count, islice
 from pathlib import Path
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _NAMES_TO_SUGGEST_FROM = 1000
+_NAMES_REMEMBERED, _NEWS_SECONDS = 10_000, 0.05
 _MOST_SESSIONS = 2**31 - 1
 
 
@@ -216,7 +218,7 @@ class Store:
         The `watched` seats have their pages open here, so they need no telling. Without `wait`,
         sending goes on in threads, and calls every second or so return what has come of it.
         """
-        return self._courier.round({(each._history.id, seat) for each, seat in watched}, wait)
+        return self._courier.round(((each._history.id, seat) for each, seat in watched), wait)
 
     @lazy
     def _courier(self) -> "Courier":
@@ -317,6 +319,16 @@ class Store:
             return {id_: stamp(asked.get(id_), t) for id_, t in self._storage.tips(ids).items()}
 
         return self._until_changed(seen, timeout, stamps, "")
+
+    def news(self) -> Iterator[dict[str, int]]:
+        """Yield at least 20 times a second the newest move of each session that has moved, by name.
+
+        Unlike `watch`, it costs no more with many sessions. But it tells only of moves, and can
+        miss some, so `watch` now and then as well.
+        """
+        listed = lru_cache(_NAMES_REMEMBERED)(self._storage.listed)
+        for moved in self._storage.news(_NEWS_SECONDS):
+            yield {each.name: move for id_, move in moved.items() if (each := listed(id_))}
 
     def _until_changed(
         self,

@@ -14,6 +14,7 @@ from turntale._cli.options import Json, SessionName
 from turntale._cli.output import print_note, print_ok, print_text, program
 from turntale._extras import needing
 from turntale._web import links
+from turntale._web.limits import SCREENS, Limits
 from turntale.sessions import Refused
 
 LOCAL = links.base_of(links.HOST, links.PORT)
@@ -39,14 +40,17 @@ def serve(
         Option(metavar="SECONDS", min=0.1, help="How long a game's script or view may take."),
     ] = 5,
     lan: Annotated[bool, Option("--lan", help="Let phones on your network in.")] = False,
+    screens: Annotated[
+        int,
+        Option(metavar="N", min=1, max=1_000_000, help="The most screens to keep live at once."),
+    ] = SCREENS,
 ) -> None:
     """Host the sessions for browsers, and print the owner's link."""
     with needing("web", "The browser table"):
-        from turntale._web.limits import Limits
         from turntale._web.server import Server
     host = "0.0.0.0" if lan else host
     base = None if url is None else links.checked_base(url)
-    store, limits = store_of(ctx, create=True), Limits(rules_seconds=patience)
+    store, limits = store_of(ctx, create=True), Limits(rules_seconds=patience, streams=screens)
     server = Server(store, host, port, url=base, logger=invocation(ctx).logger, limits=limits)
     print_note("Open the owner's link to start a session. Keep it to yourself: it opens them all.")
     print_text(server.owner_link)

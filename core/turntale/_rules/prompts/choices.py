@@ -161,12 +161,15 @@ def split(typed: str, names: Mapping[str, Sequence[str]]) -> object:
 
 
 def _as_options(key: str, given: Iterable[Id | Option[Id]]) -> list[Option[Id]]:
-    options = [each if isinstance(each, Option) else Option(each, _label(each)) for each in given]
-    if not all(isinstance(option.id, str) for option in options):
-        raise Misuse(f"the ids of the options of {key!r} must be strings")
-    if len({option.id for option in options}) < len(options):
-        raise Misuse(f"two options of {key!r} have the same id")
-    return options
+    options: dict[str, Option[Id]] = {}
+    for each in given:
+        option = each if isinstance(each, Option) else Option(each, _label(each))
+        if not isinstance(option.id, str):
+            raise Misuse(f"the ids of the options of {key!r} must be strings")
+        if option.id in options:
+            raise Misuse(f"two options of {key!r} have the same id")
+        options[option.id] = option
+    return list(options.values())
 
 
 def _label(id_: object) -> str:

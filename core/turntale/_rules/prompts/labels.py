@@ -11,11 +11,12 @@ Labels: TypeAlias = list[tuple[str, str]]
 
 
 def labels_of(prompt: Prompt[Any], stored: Any) -> Labels:
-    if isinstance(prompt, Form) and isinstance(stored, dict):
-        given = [(field.title, field, stored.get(field.key)) for field in prompt.fields]
-    else:
-        given = [("", prompt, stored)]
-    return [(str(t), spelt(getattr(p, "options", ()), v)) for t, p, v in given if v is not None]
+    if stored is None:
+        return []
+    if not (isinstance(stored, dict) and isinstance(prompt, Form)):
+        return [("", spelt(getattr(prompt, "options", ()), stored))]
+    given = [(field, stored.get(field.key)) for field in prompt.fields]
+    return [(str(f.title), spelt(getattr(f, "options", ()), v)) for f, v in given if v is not None]
 
 
 def spelt(options: Iterable[Option[str]], value: object) -> str:
@@ -25,4 +26,7 @@ def spelt(options: Iterable[Option[str]], value: object) -> str:
         return "yes" if value else "no"
     if value == ALOUD:
         return "said aloud"
-    return next((str(option.label) for option in options if option.id == value), str(value))
+    for option in options:
+        if option.id == value:
+            return str(option.label)
+    return str(value)

@@ -29,7 +29,8 @@ def squares_of(grid: Grid) -> list[tuple[int, list[Square]]]:
 
 def board_for(prompt: PromptInfo, view: Sequence[Block]) -> Grid | None:
     """Find the board on which a prompt can be answered. For a move, it is where the piece is."""
-    asked = [prompt, *prompt.fields]
+    if not (asked := [each for each in (prompt, *prompt.fields) if _may_be_on_a_board(each)]):
+        return None
     shown = (block for _, block in leaves(view) if isinstance(block, Grid))
     grids = [grid for grid in shown if any(squares_in(each, grid) for each in asked)]
     starts = {step.start for each in asked for step in each.moves}
@@ -37,10 +38,16 @@ def board_for(prompt: PromptInfo, view: Sequence[Block]) -> Grid | None:
     return next(occupied, grids[0] if grids else None)
 
 
+def _may_be_on_a_board(prompt: PromptInfo) -> bool:
+    return bool(prompt.moves or (prompt.options and prompt.options[0].id[1:].isdigit()))
+
+
 def squares_in(prompt: PromptInfo, grid: Grid) -> set[str]:
     """Return the squares to tap: those of its moves, or its options, if all are squares."""
     if prompt.kind != "choice":
         return {square for step in prompt.moves for square in (step.start, step.end)}
+    if not _may_be_on_a_board(prompt):
+        return set()
     named = {option.id for option in prompt.options}
     return named if named <= {name for _, squares in rows_of(grid) for name in squares} else set()
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from fastapi import APIRouter, Request
 from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Route
 
 from turntale._web.forms import read_form
 from turntale._web.host import host_of
@@ -13,10 +14,8 @@ from turntale._web.owner import front, gathering, seats, starting
 from turntale._web.owner.request import OwnerRequest
 from turntale._web.uploads import is_upload, read_upload
 
-routes = APIRouter(prefix="/owner/{token}")
 
-
-def _route(path: str, page: Callable[..., Response], method: str = "GET") -> None:
+def _route(path: str, page: Callable[..., Response], method: str = "GET") -> Route:
     async def respond(request: Request) -> Response:
         host = host_of(request)
         lane = Lane(host.watchdog, request.url.query)  # It names the game or the session.
@@ -29,16 +28,18 @@ def _route(path: str, page: Callable[..., Response], method: str = "GET") -> Non
                 form = [await read_form(request, host.limits)]
             return await lane.run(lambda: page(OwnerRequest(request), *form))
 
-    routes.add_api_route(path, respond, methods=[method])
+    return Route("/owner/{token}" + path, respond, methods=[method])
 
 
-_route("", front.index)
-_route("/open", starting.open_file, "POST")
-_route("/new", starting.new)
-_route("/new", starting.start, "POST")
-_route("/invitation", gathering.show)
-_route("/invitation", gathering.change, "POST")
-_route("/links", seats.show)
-_route("/links", seats.change, "POST")
-_route("/delete", front.delete, "POST")
-_route("/replace", front.replace_link, "POST")
+routes = [
+    _route("", front.index),
+    _route("/open", starting.open_file, "POST"),
+    _route("/new", starting.new),
+    _route("/new", starting.start, "POST"),
+    _route("/invitation", gathering.show),
+    _route("/invitation", gathering.change, "POST"),
+    _route("/links", seats.show),
+    _route("/links", seats.change, "POST"),
+    _route("/delete", front.delete, "POST"),
+    _route("/replace", front.replace_link, "POST"),
+]

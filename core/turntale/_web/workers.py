@@ -1,0 +1,70 @@
+"""The threads that do a server's work.
+
+Python runs one thread at a time, so under load many would only slow each other down. But work can
+also hang, or wait for the store. So there are few threads, and more only when those are all stuck.
+"""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from queue import SimpleQueue
+from typing import TypeAlias
+
+from turntale._rules.blame import given_up
+
+_Inbox: TypeAlias = SimpleQueue[Callable[[], None]]
+
+_AT_ONCE, _IDLE_THREADS = 2, 8
+_STUCK_SECONDS = 0.025
+
+
+class Workers:
+    """Its threads are daemons. An executor's would keep a stopping server waiting for a hang."""
+
+    def __init__(self) -> None:
+        self._waiting: deque[Callable[[], None]] = deque()
+        self._idle: list[_Inbox] = []
+        self._working: set[_Inbox] = set()
+        """The threads that have work, unless they were found stuck."""
+        self._finished = 0
+        self._lock = threading.Lock()
+
+    def start(self, work: Callable[[], None]) -> None:
+        with self._lock:
+            self._waiting.append(work)
+            self._hand_out()
+
+    def watch(self, done: threading.Event) -> None:
+        """Whenever work is waiting and none has finished for a while, bring in other threads."""
+        finished = -1
+        while not done.wait(_STUCK_SECONDS):
+            with self._lock:
+                if self._waiting and finished == self._finished:
+                    self._working.clear()
+                    self._hand_out()
+                finished = self._finished if self._waiting else -1
+
+    def _hand_out(self) -> None:
+        while self._waiting and len(self._working) < _AT_ONCE:
+            inbox = self._idle.pop() if self._idle else self._new_thread()
+            self._working.add(inbox)
+            inbox.put(self._waiting.popleft())
+
+    def _new_thread(self) -> _Inbox:
+        inbox: _Inbox = SimpleQueue()
+        threading.Thread(target=self._keep_working, args=[inbox], daemon=True).start()
+        return inbox
+
+    def _keep_working(self, inbox: _Inbox) -> None:
+        stays = True
+        while stays:
+            inbox.get()()
+            with self._lock:
+                self._finished += 1
+                self._working.discard(inbox)
+                stays = (
+                    threading.current_thread() not in given_up and len(self._idle) < _IDLE_THREADS
+                )
+                if stays:
+                    self._idle.append(inbox)
+                self._hand_out()
