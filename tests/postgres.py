@@ -18,8 +18,8 @@ _START_SECONDS = 60
 class Cluster:
     """A server that listens only on a Unix socket in its own folder."""
 
-    def __init__(self, programs, folder):
-        self.programs, self.folder = programs, folder
+    def __init__(self, programs, folder, fsync):
+        self.programs, self.folder, self._fsync = programs, folder, fsync
         self._numbers = count(1)
         self._server = None
         # PostgreSQL refuses to run as root.
@@ -43,7 +43,7 @@ class Cluster:
         import psycopg
 
         log = self.folder / "server.log"
-        settings = ["-k", self.folder, "-c", "listen_addresses=", "-c", "fsync=off"]
+        settings = ["-k", self.folder, "-c", "listen_addresses=", "-c", f"fsync={self._fsync}"]
         with log.open("a") as output:
             self._server = subprocess.Popen(
                 [self.programs / "postgres", "-D", self.folder / "data", *settings],
@@ -107,7 +107,7 @@ class Cluster:
         )
 
 
-def _find_programs():
+def find_programs():
     if initdb := shutil.which("initdb"):
         return Path(initdb).resolve().parent
     installed = Path("/usr/lib/postgresql").glob("*/bin/initdb")
@@ -124,10 +124,16 @@ def postgres_cluster():
         import psycopg  # noqa: F401
     except ImportError:
         do_without("psycopg, from the postgres extra,")
-    programs = _find_programs() or do_without("The PostgreSQL server (initdb)")
+    programs = find_programs() or do_without("The PostgreSQL server (initdb)")
+    with running(programs) as cluster:
+        yield cluster
+
+
+@contextmanager
+def running(programs, fsync=False):
     # Not pytest's own folder, which another user cannot enter, and is too deep for a socket.
     with tempfile.TemporaryDirectory(prefix="turntale-pg-") as folder:
-        cluster = Cluster(programs, Path(folder))
+        cluster = Cluster(programs, Path(folder), fsync)
         try:
             cluster.start()
             yield cluster

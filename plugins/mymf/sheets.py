@@ -1,10 +1,12 @@
 """What lies on the table: the scene, the board, how near the end is, and the sheets."""
 
+from functools import cache
+
 from mymf.board import SIZE
 from mymf.cues import STANDING_STIPULATIONS
 from mymf.endgame import progress
 from mymf.names import listed, name, piece_label
-from mymf.pieces import CHARACTERS, KINGS, LEADERS, PIECES, Kind, army
+from mymf.pieces import CHARACTERS, KINGS, LEADERS, PIECES, Kind, Piece, army
 from mymf.state import Fight, Scene, Truth, War
 from turntale import Block, Fields, Grid, Item, Items, Seat, Sheet, Token, Track, player
 
@@ -42,12 +44,17 @@ def _side(war: War, leader: Seat) -> Items:
 
 def _entry(war: War, id_: str) -> Item:
     """One line of a side's sheet: a character, or a knight that is described singly."""
-    pieces = [piece for piece in PIECES.values() if id_ in (piece.character, piece.id)]
+    pieces = _pieces_of(id_)
     left = sum(piece.id not in war.removed for piece in pieces)
     kind = f"{pieces[0].kind}s, {left} of {len(pieces)} left" if len(pieces) > 1 else pieces[0].kind
     description = war.characters[id_].description if id_ in war.characters else None
     truths = [_truth(truth) for truth in war.truths_of(id_).values()]
     return Item(f"{name(war, id_)}: {kind}", description or "", not left, truths)
+
+
+@cache
+def _pieces_of(id_: str) -> list[Piece]:
+    return [piece for piece in PIECES.values() if id_ in (piece.character, piece.id)]
 
 
 def _truth(truth: Truth) -> Item:

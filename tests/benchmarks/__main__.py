@@ -1,19 +1,36 @@
-"""Run the benchmarks and print a Markdown table. Name some of them to run only those."""
+"""Run the benchmarks and print a Markdown table."""
 
-import sys
+import argparse
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from tests.benchmarks import campaign, peers, scale, startup, tables
 
-PARTS = {"peers": peers, "startup": startup, "scale": scale, "campaign": campaign, "tables": tables}
+PARTS = {
+    "peers": peers.results,
+    "startup": startup.results,
+    "scale": scale.results,
+    "campaign": campaign.results,
+    "tables": tables.results,
+}
 
-names = sys.argv[1:] or list(PARTS)
-if not set(names) <= set(PARTS):
-    sys.exit(f"Choose from: {', '.join(PARTS)}.")
+parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
+parser.add_argument("parts", nargs="*", metavar="PART", help=f"Only these: {', '.join(PARTS)}.")
+parser.add_argument(
+    "--against-1.0.0",
+    dest="against_release",
+    action="store_true",
+    help="Install 1.0.0 from git, and put its server under load too.",
+)
+asked = parser.parse_args()
+if not set(asked.parts) <= set(PARTS):
+    parser.error(f"choose from {', '.join(PARTS)}")
+PARTS["tables"] = partial(tables.results, against_release=asked.against_release)
+
 print("| Measure | Figures | Result | Target | |\n|---|---|---|---|---|")
 # In the checkout, since the system's temporary folder may be in memory, where a sync is free.
 with tempfile.TemporaryDirectory(prefix=".bench-", dir=".") as folder:
-    for name in names:
-        for result in PARTS[name].results(Path(folder).resolve()):
+    for name in asked.parts or PARTS:
+        for result in PARTS[name](Path(folder).resolve()):
             print(result.row(), flush=True)

@@ -16,10 +16,13 @@ class Result:
     unit: str = "×"
 
     def row(self):
-        met = self.value >= self.least if self.least is not None else self.value <= self.most
-        target = f"≥ {self.least:g}" if self.least is not None else f"≤ {self.most:,g}"
+        target = verdict = ""
+        if self.least is not None:
+            target, verdict = f"≥ {self.least:g}", "met" if self.value >= self.least else "missed"
+        elif self.most is not None:
+            target, verdict = f"≤ {self.most:,g}", "met" if self.value <= self.most else "missed"
         value = f"{self.value:.2f}" if self.unit == "×" else f"{self.value:,.0f}"
-        cells = self.measure, self.figures, value + self.unit, target, "met" if met else "missed"
+        cells = self.measure, self.figures, value + self.unit, target, verdict
         return f"| {' | '.join(cells)} |"
 
 

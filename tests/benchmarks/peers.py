@@ -1,17 +1,13 @@
 """Moves a second, beside eventsourcing, boardgame.io and raw sqlite3."""
 
 import json
-import os
-import shutil
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
 from itertools import count
-from pathlib import Path
 
 from tests.benchmarks import with_eventsourcing, workload
 from tests.benchmarks.measure import Result, medians, seconds
+from tests.benchmarks.with_boardgame import boardgame_in, node
 from turntale.sessions import Catalog, Store
 
 MOVES = 10_000
@@ -59,7 +55,7 @@ def results(folder):
         "eventsourcing": lambda: eventsourcing(fresh()),
         "raw sqlite3": lambda: _raw(fresh(), moves),
     }
-    targets = {"eventsourcing": 1, "raw sqlite3": 0.5}
+    targets = {"eventsourcing": 1.15, "raw sqlite3": 0.5}
     yield from _ratios("Moves a second, each durable", contenders, targets)
 
     contenders = {"Turntale": turntale_rebuilt, "eventsourcing": eventsourcing_rebuilt}
@@ -91,16 +87,7 @@ def _raw(path, moves):
 
 
 def _boardgame(folder, moves):
-    """Install boardgame.io in `folder`, and return what times it; or None, without Node."""
-    node, npm = shutil.which("node"), shutil.which("npm")
-    if not (node and npm):
-        print("Node is not installed, so boardgame.io is left out.", file=sys.stderr)
-        return None
-    home = shutil.copytree(Path(__file__).parent / "boardgame", folder / "boardgame")
-    subprocess.run([npm, "install", "--silent", "--no-audit", "--no-fund"], cwd=home, check=True)
-    env = {**os.environ, "NODE_ENV": "production"}
-    return lambda: float(
-        subprocess.check_output(
-            [node, "loop.js"], input=json.dumps(moves).encode(), cwd=home, env=env
-        )
-    )
+    """Return what times boardgame.io's reducer; or None, without Node."""
+    if home := boardgame_in(folder):
+        return lambda: float(node(home, "loop.js", stdin=moves))
+    return None

@@ -1,138 +1,130 @@
-"""One server under load, on loopback: `python -m tests.benchmarks.tables [SECONDS]`. Linux only.
-
-200 tables, shared among the installed games and at different depths, each have three live screens.
-Moves are posted on a fixed schedule, and a move's delay runs from when it was due, so a server that
-falls behind cannot hide it.
-"""
+"""Servers under load: at full size, in trouble, beside 1.0.0 and boardgame.io, and in a pair."""
 
 import asyncio
-import os
-import random
-import re
-import statistics
+import shutil
+import subprocess
 import sys
-import tempfile
-import time
-from itertools import count, cycle
-from pathlib import Path
-from urllib.parse import urlencode, urlsplit
+from itertools import count
+from urllib.parse import urlsplit
 
+from tests import postgres
+from tests.benchmarks import hanging, with_boardgame
+from tests.benchmarks.load import lay, measured, post, tables_in
 from tests.benchmarks.measure import Result
-from tests.web.serving import NAMES, links_of, rehearse, serving
-from turntale.sessions import Store
+from tests.kit import examples
+from tests.web.serving import NAMES, links_of, serving
+from turntale.sessions import Catalog, Store
 
-TABLES, MOVES_A_SECOND, SECONDS = 200, 100, 30
-_DEEPEST = 40
-_GRACE_SECONDS = 60
-_UPDATE = re.compile(rb'data: \{"move":(\d+)')
-
-
-class Table:
-    def __init__(self, links, head, script):
-        self.paths = {name: urlsplit(links[name]).path for name in NAMES}
-        self.head, self.script = head, script
-        self.due = {}
-        """For each move that was posted: when it was due, and who made it."""
+RELEASED = "dc35f1cddd01940c64bb66727b70f45cb7939b2f"
+SECONDS = 30
+FULL, SMALL = (2000, 200), (200, 100)
+"""Tables, and moves a second. 1.0.0 can take only the small load."""
 
 
-def lay_tables(db, moves_each):
-    """Start the sessions, and find their next moves by playing twins with the same seeds."""
-    tables, seeds, depths = [], count(), random.Random(0)
-    with Store(db) as store, Store(":memory:", catalog=store.catalog) as twins:
-        games = cycle(g for g in store.catalog.games() if g.min_players <= 3 <= g.max_players)
-        for _, game in zip(range(TABLES), games, strict=False):
-            script = []
-            while len(script) < moves_each:
-                wish = {"seed": next(seeds), "setup": next(iter(game.setups), None)}
-                twin, depth = twins.new(game.id, NAMES, **wish), depths.randrange(_DEEPEST)
-                played = []
-                while len(played) < depth + moves_each and not twin.status().over:
-                    played.append(rehearse(twin))
-                script = played[depth:]
-            session = store.new(game.id, NAMES, **wish)
-            for player, _ in played[:depth]:
-                session.auto(player)
-            tables.append(Table(links_of(session, ""), session.status().move, script))
-    return tables
+def results(folder, against_release=False):
+    yield from _small(folder, against_release)
+    yield from _full(folder)
+    yield from _pair(folder)
 
 
-async def watch(port, table, name, delays, joined):
-    reader, writer = await asyncio.open_connection("127.0.0.1", port, limit=1 << 22)
-    writer.write(f"GET {table.paths[name]}/live HTTP/1.1\r\nHost: bench\r\n\r\n".encode())
-    seen = None
-    try:
-        while True:
-            if found := _UPDATE.search(await reader.readuntil(b"\n\n")):
-                now, move = time.perf_counter(), int(found[1])
-                if seen is None:
-                    joined.release()
-                else:
-                    made = (table.due[each] for each in range(seen + 1, move + 1))
-                    delays += [now - due for due, mover in made if mover != name]
-                seen = move
-    finally:
-        writer.close()
+def _laid(db, load, python=sys.executable):
+    """Fill a store, and return what makes a copy of it and gives the copy and its tables."""
+    answers, copies = lay(db, load[0], _moves_each(load), python), count()
+
+    def fresh():
+        copy, twin = (shutil.copy(db, f"{db}.{next(copies)}") for _ in range(2))
+        return copy, tables_in(twin, answers)  # Opening a store of 1.0.0 upgrades it.
+
+    return fresh
 
 
-async def play(port, table, first_due):
-    reader, writer = await asyncio.open_connection("127.0.0.1", port)
-    for number, (name, form) in enumerate(table.script):
-        due = first_due + number * TABLES / MOVES_A_SECOND
-        await asyncio.sleep(due - time.perf_counter())
-        table.due[table.head + number + 1] = due, name
-        body = urlencode(form, doseq=True)
-        headers = f"Content-Type: application/x-www-form-urlencoded\r\nContent-Length: {len(body)}"
-        request = f"POST {table.paths[name]} HTTP/1.1\r\nHost: bench\r\n{headers}\r\n\r\n{body}"
-        writer.write(request.encode())
-        head = await reader.readuntil(b"\r\n\r\n")
-        reply = await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
-        assert head.startswith(b"HTTP/1.1 200"), reply
-    writer.close()
+def _moves_each(load):
+    return SECONDS * load[1] // load[0]
 
 
-async def load(server, tables, seconds):
-    port, delays, joined = urlsplit(server.base).port, [], asyncio.Semaphore(0)
-    moves, screens = sum(len(table.script) for table in tables), []
-    async with asyncio.timeout(2 * seconds + _GRACE_SECONDS), asyncio.TaskGroup() as tasks:
-        for table in tables:
-            for name in NAMES:
-                screens.append(tasks.create_task(watch(port, table, name, delays, joined)))
-                await joined.acquire()
-        start, cpu = time.perf_counter() + 1, cpu_seconds(server.pid)
-        await asyncio.gather(
-            *(play(port, table, start + n / MOVES_A_SECOND) for n, table in enumerate(tables))
-        )
-        taken = time.perf_counter() - start
-        while len(delays) < 2 * moves:
-            await asyncio.sleep(0.05)
-        for screen in screens:
-            screen.cancel()
-    return delays, moves / taken, (cpu_seconds(server.pid) - cpu) / moves
+def _delay(measure, found, most=250):
+    return Result(measure, str(found), found.percentile(99), most=most, unit=" ms")
 
 
-def cpu_seconds(pid):
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+def _small(folder, against_release):
+    pythons = [*([_release(folder)] if against_release else []), sys.executable]
+    fresh, runs = _laid(folder / "small.db", SMALL, pythons[0]), []
+    for python in pythons:
+        db, tables = fresh()
+        with serving(db, python=python) as server:
+            runs.append(measured(server, tables, SMALL[1]))
+    ours = runs[-1]
+    yield _delay("200 tables: delay at the 99th percentile", ours)
+    yield Result("200 tables: peak memory", "one server", ours.megabytes, most=500, unit=" MB")
+    for old in runs[:-1]:
+        figures = f"{ours.cpu * 1e3:.1f} ms against {old.cpu * 1e3:.1f} ms"
+        yield Result("CPU for a move, against 1.0.0", figures, ours.cpu / old.cpu, most=0.33)
 
 
-def peak_megabytes(pid):
-    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1e3
+def _release(folder):
+    """Install 1.0.0 from this checkout's history, and return its Python."""
+    subprocess.run([sys.executable, "-m", "venv", folder / "release"], check=True)
+    python = str(folder / "release" / "bin" / "python")
+    wanted = f"turntale[web] @ git+file://localhost{examples.ROOT}@{RELEASED}"
+    pinned = ["-c", examples.ROOT / "constraints.txt"]
+    install = [python, "-m", "pip", "install", "--quiet", *pinned, wanted]
+    subprocess.run(install, check=True, stdout=sys.stderr)
+    return python
 
 
-def results(folder, seconds=SECONDS):
-    db = folder / "tables.db"
-    tables = lay_tables(db, max(seconds * MOVES_A_SECOND // TABLES, 1))
+def _full(folder):
+    fresh = _laid(folder / "full.db", FULL)
+    db, tables = fresh()
     with serving(db) as server:
-        delays, rate, cpu = asyncio.run(load(server, tables, seconds))
-        memory = peak_megabytes(server.pid)
-    median, p99 = (statistics.quantiles(delays, n=100)[n] * 1e3 for n in (49, 98))
-    figures = f"{rate:.0f} moves/s, median {median:.0f} ms, {cpu * 1e3:.1f} ms of CPU a move"
-    name = f"{TABLES} tables of three in browsers"
-    yield Result(f"{name}: delay at the 99th percentile", figures, p99, most=250, unit=" ms")
-    yield Result(f"{name}: peak memory", "one server", memory, most=500, unit=" MB")
+        ours = measured(server, tables, FULL[1])
+    yield _delay("2,000 tables: delay at the 99th percentile", ours)
+    yield Result("2,000 tables: peak memory", "one server", ours.megabytes, most=1000, unit=" MB")
+    yield _delay("The same, while one table hangs and another strikes", _troubled(folder, *fresh()))
+    if home := with_boardgame.boardgame_in(folder):
+        theirs = with_boardgame.under_load(home, *FULL, _moves_each(FULL))
+        figures = f"{theirs}, {theirs.megabytes:,.0f} MB"
+        measure = "The same load on boardgame.io's server: delay at the 99th percentile"
+        yield Result(measure, figures, theirs.percentile(99), unit=" ms")
 
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory(prefix=".bench-", dir=".") as folder:
-        for result in results(Path(folder).resolve(), *map(int, sys.argv[1:2])):
-            print(result.row())
+def _troubled(folder, db, tables):
+    with Store(db, catalog=Catalog([hanging.GAME])) as store:
+        hung, striking = store.new("tiny", NAMES), store.new("freeform", NAMES)
+        texts = [f"w{striking.say('Ana', 'Regretted.')}.1" for _ in range(SECONDS)]
+        hangs, strikes = (urlsplit(links_of(each, "")["Ana"]).path for each in (hung, striking))
+    seen = set()
+
+    async def keep_hanging(port):
+        connection = await asyncio.open_connection("127.0.0.1", port)
+        while True:
+            _, reply = await post(connection, hangs, {"do": "answer", "prompt": "1.1", "value": 1})
+            assert b"runaway" in reply, reply
+
+    async def keep_striking(port):
+        connection = await asyncio.open_connection("127.0.0.1", port)
+        for words in texts:
+            await asyncio.sleep(5)
+            status, reply = await post(connection, strikes, {"do": "strike", "words": words})
+            assert status == 200, reply
+            seen.add(words)
+
+    async def trouble(port):
+        await asyncio.gather(keep_hanging(port), keep_striking(port))
+
+    examples.distribute(folder / "plugins", "hanging", {"tiny": f"{hanging.__name__}:GAME"})
+    with serving(db, env=examples.on_path(folder / "plugins", examples.ROOT)) as server:
+        found = measured(server, tables, FULL[1], meanwhile=trouble)
+    assert seen
+    return found
+
+
+def _pair(folder):
+    if not (programs := postgres.find_programs()):
+        print("PostgreSQL is not installed, so it is left out.", file=sys.stderr)
+        return
+    with postgres.running(programs, fsync=True) as cluster:
+        url = cluster.new_database()
+        tables = tables_in(url, lay(url, SMALL[0], _moves_each(SMALL) // 2))
+        with serving(url) as one, serving(url) as other:
+            found = measured(one, tables, SMALL[1] / 2, watching=other)
+    yield _delay("From one server to another on PostgreSQL, at the 99th percentile", found, None)

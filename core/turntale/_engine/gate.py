@@ -23,6 +23,7 @@ STRUCK = "[struck]"
 
 # Half a handle, left by rules that cut a string, matches too and is dropped.
 _HANDLE = re.compile(f"{OPEN}([@.\\w]*){CLOSE}((?:”)?[.,;:](?!\\.))?|{OPEN}|{CLOSE}".encode())
+_SPACE = ord(" ")
 _TEXT = re.compile(f"{OPEN}({WORDS_ID.pattern[1:]}){CLOSE}")
 
 
@@ -60,7 +61,7 @@ class Public(Struct):
     """What gates have found that everyone may see. It holds until a text or a player changes."""
 
     readings: dict[str, Reading] = {}
-    fillings: dict[bytes, bytes] = {}
+    fillings: dict[tuple[bytes, bool], bytes] = {}
     """What stands for each handle, unless that depends on the words around it."""
     blocks: dict[bytes, Block] = {}
     """The blocks of this move's views, filled in, by their JSON."""
@@ -187,8 +188,10 @@ class Gate:
         return msgspec.json.decode(self.fill(data), type=shape)
 
     def _filling(self, found: re.Match[bytes]) -> bytes:
-        public = self.public
-        if public and (known := public.fillings.get(found[0])):
+        # After a space, a text may have to drop a word that the sentence already has.
+        follows_word = found.string[found.start() - 1] == _SPACE
+        public, key = self.public, (found[0], follows_word)
+        if public and (known := public.fillings.get(key)):
             return known
         inner = (found[1] or b"").decode()
         if inner.startswith("@."):
@@ -204,12 +207,12 @@ class Gate:
         marks = written = (found[2] or b"").decode()
         if marks:
             text, marks = punctuated(text, marks)
-        if needs_fitting(text):
+        if needs_fitting(text, follows_word):
             before, after = _around(found)
             return encode(fitted(before, text, written + after) + marks)[1:-1]
         filling = encode(text + marks)[1:-1]
         if public and (inner.startswith("@") or "w" + inner in public.readings):
-            public.fillings[found[0]] = filling
+            public.fillings[key] = filling
         return filling
 
 

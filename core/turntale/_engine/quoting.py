@@ -15,9 +15,11 @@ _ENDS_A_SENTENCE = re.compile("[.!?…。\uff01\uff1f؟][\"'”’»)]*$")
 _IN_QUOTES = re.compile('["“]([^"“”]+)["”]')
 
 
-def needs_fitting(text: str) -> bool:
+def needs_fitting(text: str, follows_word: bool) -> bool:
     """Say cheaply whether `fitted` could change a text."""
-    return not text.isascii() or text.startswith('"') or bool(_JOINING_WORD.match(text))
+    if text.startswith(('"', "“")) or isolated(text) is not text:
+        return True
+    return follows_word and bool(_JOINING_WORD.match(text))
 
 
 def fitted(before: str, text: str, after: str) -> str:

@@ -6,16 +6,23 @@ other, and as they did at the move before.
 
 from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Any
+from typing import Any, TypeVar
 
 from turntale._engine.gate import Public
 from turntale._engine.records import ChainEntry, Move, Record, StoredText
 from turntale._history.log import History
 from turntale._store.storage import Listed, Mark, Storage, Tip, mark_of
 
+K = TypeVar("K")
+V = TypeVar("V")
+
 _ENTRIES_KEPT, _MOVES_KEPT, _TEXTS_KEPT = 8, 256, 1000
-_MOVES_KEPT_IDLE = 12
+_MOVES_KEPT_IDLE, _TEXTS_KEPT_IDLE = 10, 24
 """Between holds, since a server has thousands of logs."""
+
+
+def _newest(cache: dict[K, V], count: int) -> dict[K, V]:
+    return cache if len(cache) <= count else dict([*cache.items()][-count:])
 
 
 class CachedLog(History):
@@ -54,8 +61,8 @@ class CachedLog(History):
             yield
         finally:
             self.release()
-            if len(self._moves) > _MOVES_KEPT_IDLE:
-                self._moves = dict([*self._moves.items()][-_MOVES_KEPT_IDLE:])
+            self._moves = _newest(self._moves, _MOVES_KEPT_IDLE)
+            self._texts = _newest(self._texts, _TEXTS_KEPT_IDLE)
 
     def release(self) -> None:
         """End any hold, as making a move has to."""
@@ -78,8 +85,10 @@ class CachedLog(History):
             self._texts, self._public = {}, Public()
         if self._public.blocks:
             self._public.last_blocks, self._public.blocks = self._public.blocks, {}
-        kept = [*self._entries.values(), *entries][-_ENTRIES_KEPT:]
-        self._head, self._entries, self.news = head, {entry.move: entry for entry in kept}, {}
+        for entry, move in zip(entries, moves, strict=True):
+            self._entries[entry.move] = entry
+            self._keep(entry.move, move)
+        self._head, self._entries, self.news = head, _newest(self._entries, _ENTRIES_KEPT), {}
 
     def tip(self) -> Tip:
         return self.seen if self.held and self.seen else super().tip()
@@ -92,6 +101,13 @@ class CachedLog(History):
 
     def move(self, number: int) -> Move:
         move = self._moves.pop(number) if number in self._moves else super().move(number)
+        return self._keep(number, move)
+
+    def move_in(self, entry: ChainEntry) -> Move:
+        known = self._entries.get(entry.move) is entry and self._moves.get(entry.move)
+        return known or super().move_in(entry)
+
+    def _keep(self, number: int, move: Move) -> Move:
         self._moves[number] = move
         if len(self._moves) > _MOVES_KEPT:
             del self._moves[next(iter(self._moves))]

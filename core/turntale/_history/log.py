@@ -87,6 +87,9 @@ class History:
     def move(self, number: int) -> Move:
         return self.decode(self.entry(number).body)
 
+    def move_in(self, entry: ChainEntry) -> Move:
+        return self.decode(entry.body)
+
     def decode(self, body: bytes) -> Move:
         try:
             return decode_move(body)

@@ -50,7 +50,7 @@ class LogReader:
         before = history.move(max(since, 1))
         foreseen = _Foreseen(history, self.line.head, since)
         for page in history.pages(since + 1, self.line.head):
-            moves = [history.decode(stored.body) for stored in page]
+            moves = list(map(history.move_in, page))
             gate.prepare(b"".join(stored.body for stored in page), moves)
             for stored, move in zip(page, moves, strict=True):
                 self.settings.note(move)

@@ -7,7 +7,7 @@ from importlib import import_module
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Engine, Executable, Insert, inspect
+from sqlalchemy import Connection, Engine, Executable, inspect
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from turntale._rules.errors import Fault
@@ -205,8 +205,8 @@ class Database:
         cause = str(error.orig).strip().partition("\n")[0].rstrip(".")
         return Fault(f"Cannot use {self.label}: {cause}.", "store_failed")
 
-    def insert(self, connection: Connection, statement: Insert, rows: list[dict[str, Any]]) -> int:
-        """Run a statement that is built only once, and return how many rows it added."""
+    def write(self, connection: Connection, statement: Any, rows: list[dict[str, Any]]) -> int:
+        """Run a statement that is built only once, and return how many rows it changed."""
         counting = {"preserve_rowcount": True}
         return connection.execute(statement, rows, execution_options=counting).rowcount
 

@@ -7,8 +7,9 @@ from typing import Any
 
 from sqlalchemy import BindParameter, Integer, String, bindparam, cast, literal_column
 from sqlalchemy.orm import aliased
-from sqlmodel import col, func, insert, select
+from sqlmodel import col, delete, func, insert, select
 
+from turntale._store.storage import SNAPSHOTS_KEPT
 from turntale._store.tables import (
     ArrangementRow,
     ConsentRow,
@@ -87,6 +88,12 @@ SNAPSHOTS = (
     .where(col(SnapshotRow.session) == _SESSION, col(SnapshotRow.rules) == bindparam("rules"))
     .where(col(SnapshotRow.move) <= bindparam("upto"))
     .order_by(col(SnapshotRow.move).desc())
+)
+SNAPSHOT = insert(SnapshotRow)
+_OURS, _TAKEN_AT = col(SnapshotRow.session) == _SESSION, col(SnapshotRow.move)
+_STAYING = select(_TAKEN_AT).where(_OURS).order_by(_TAKEN_AT.desc()).limit(SNAPSHOTS_KEPT - 1)
+DROP_OLD_SNAPSHOTS = delete(SnapshotRow).where(
+    _OURS, _TAKEN_AT.not_in(_STAYING) | (bindparam("at") == _TAKEN_AT)
 )
 FILE = select(FileRow.content).where(col(FileRow.digest) == bindparam("digest"))
 DUE = select(DeadlineRow.session).where(col(DeadlineRow.due) <= bindparam("now"))

@@ -22,7 +22,7 @@ from turntale._rules.errors import Fault
 from turntale._rules.models import Audience
 from turntale._store import queries
 from turntale._store.database import Database
-from turntale._store.storage import SNAPSHOTS_KEPT, Conflict, Listed, Mark, Tip, mark_of
+from turntale._store.storage import Conflict, Listed, Mark, Tip, mark_of
 from turntale._store.tables import (
     ArrangementRow,
     ConsentRow,
@@ -31,7 +31,6 @@ from turntale._store.tables import (
     MoveRow,
     RevealRow,
     SessionRow,
-    SnapshotRow,
     StoredRow,
     StoreRow,
     TextRow,
@@ -154,7 +153,7 @@ class SqlStorage:
         move = rows[MoveRow].pop(0) | {"previous": records[0].entry.move - 1, "after": after}
         with self._db.transaction() as connection:
             try:
-                if not self._db.insert(connection, queries.APPEND, [move]):
+                if not self._db.write(connection, queries.APPEND, [move]):
                     raise Conflict
             except IntegrityError as error:
                 raise Conflict from error
@@ -163,9 +162,18 @@ class SqlStorage:
                 for words in record.move.struck:
                     _destroy(connection, session, words)
             if snapshot:
-                _keep_snapshot(connection, session, *snapshot)
+                self._keep_snapshot(connection, session, *snapshot)
             self._note_deadline(connection, session, records[-1])
             self._db.announce(connection, session, records[-1].entry.move)
+
+    def _keep_snapshot(
+        self, connection: Connection, session: int, rules: str, snapshot: Snapshot
+    ) -> None:
+        self._db.write(
+            connection, queries.DROP_OLD_SNAPSHOTS, [{"of": session, "at": snapshot.move}]
+        )
+        row = {"session": session, "move": snapshot.move, "rules": rules, "event": snapshot.event}
+        self._db.write(connection, queries.SNAPSHOT, [row | {"state": snapshot.state.decode()}])
 
     def _note_deadline(self, connection: Connection, session: int, newest: Record) -> None:
         """A move with nothing due leaves the row alone, so that most games never pay for it."""
@@ -177,7 +185,7 @@ class SqlStorage:
     def _insert(self, connection: Connection, rows: _Rows) -> None:
         for table, statement in queries.INSERT.items():
             if rows.get(table):
-                self._db.insert(connection, statement, rows[table])
+                self._db.write(connection, statement, rows[table])
 
     def destroy(self, session: int, words: str) -> None:
         with self._db.transaction() as connection:
@@ -346,15 +354,6 @@ def _destroy(connection: Connection, session: int, words: str) -> None:
     connection.execute(update(StoreRow).values(strikes=StoreRow.strikes + 1))
     # A request for consent holds its ruling's texts, and may outlive the ruling.
     connection.execute(delete(ConsentRow).where(col(ConsentRow.session) == session))
-
-
-def _keep_snapshot(connection: Connection, session: int, rules: str, snapshot: Snapshot) -> None:
-    ours, move = col(SnapshotRow.session) == session, col(SnapshotRow.move)
-    newest = select(move).where(ours).order_by(move.desc()).limit(SNAPSHOTS_KEPT - 1)
-    outdated = move.not_in(newest) | (move == snapshot.move)
-    connection.execute(delete(SnapshotRow).where(ours, outdated))
-    row = {"session": session, "move": snapshot.move, "rules": rules, "event": snapshot.event}
-    connection.execute(insert(SnapshotRow), {**row, "state": snapshot.state.decode()})
 
 
 def _str(value: object) -> str | None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sqlalchemy import Connection, Insert, NullPool, create_engine
+from sqlalchemy import Connection, NullPool, create_engine
 from sqlalchemy.dialects.sqlite import dialect as SQLiteDialect
 from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
 
@@ -93,8 +93,10 @@ class Sqlite(Database):
         _driver(connection).text_factory = lambda data: data.decode(errors="replace")
         _run_directly(connection, "BEGIN")
 
-    def insert(self, connection: Connection, statement: Insert, rows: list[dict[str, Any]]) -> int:
-        return int(_run_directly(connection, _compiled(statement, 0)[0], rows))
+    def write(self, connection: Connection, statement: Any, rows: list[dict[str, Any]]) -> int:
+        sql, constants, _ = _compiled(statement, 0)
+        rows = [constants | row for row in rows] if constants else rows
+        return int(_run_directly(connection, sql, rows))
 
     def _select(self, connection: Connection, statement: Any, given: dict[str, Any]) -> list[Any]:
         among = given.get("among", ())
@@ -111,6 +113,8 @@ class Sqlite(Database):
         deadline = time.monotonic() + WRITE_SECONDS
         while True:
             try:
+                # A move changes a few bytes in each of three pages, so small pages sync sooner.
+                connection.exec_driver_sql("PRAGMA page_size = 2048").close()
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL").close()
                 return
             except OperationalError as error:
@@ -187,7 +191,8 @@ def _compiled(statement: Any, among: int) -> tuple[str, dict[str, Any], list[str
     compiled = statement.compile(dialect=SQLiteDialect(paramstyle="named"))
     expanded = compiled.construct_expanded_state(compiled.params | {"among": [None] * among})
     places = [f"among_{place}" for place in range(1, among + 1)]
-    return expanded.statement, dict(expanded.parameters), places
+    constants = {name: value for name, value in expanded.parameters.items() if value is not None}
+    return expanded.statement, constants, places
 
 
 def _vacuum(connection: Connection) -> None:
@@ -199,7 +204,7 @@ def _driver(connection: Connection) -> Any:
 
 
 def _run_directly(connection: Connection, sql: str, values: Any = ()) -> Any:
-    """Return a query's rows, or with a list of `values`, how many rows the statement added.
+    """Return a query's rows, or with a list of `values`, how many rows the statement changed.
 
     It is handed to the driver, since through SQLAlchemy it would cost several times as much.
     """

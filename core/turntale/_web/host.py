@@ -14,11 +14,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from turntale._rules.errors import error_json
-from turntale._web.lanes import Watchdog
 from turntale._web.limits import Limits, Rates, Streams
 from turntale._web.links import is_loopback
 from turntale._web.parts import page
 from turntale._web.rooms import Rooms
+from turntale._web.watchdog import Watchdog
 from turntale.sessions import Fault, Refused, Store, TurntaleError
 
 _NUDGE_SECONDS, _LONGEST_NUDGE_SECONDS, _NUDGE_SHARE = 0.5, 3, 0.02

@@ -1,31 +1,23 @@
-"""Running work that calls a game's code, so that a game which never returns stops only its table.
-
-Python cannot kill a thread. One that is given up is told to stop, which ends a loop at once and a
-sleep when it wakes, and is left behind. `guarded` sees to it that its move is never stored.
-"""
+"""Doing one table's jobs in order, on the server's threads."""
 
 import asyncio
-import ctypes
-import sys
 import threading
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
-from pathlib import Path
-from traceback import walk_stack
 from types import FrameType
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from turntale._rules.blame import CORE_FOLDER, Runaway, given_up, guarded
-from turntale._web.workers import Workers
+from turntale._rules.blame import Runaway
 from turntale.sessions import Fault
+
+if TYPE_CHECKING:
+    from turntale._web.watchdog import Watchdog
 
 T = TypeVar("T")
 
-_STORE = str(Path(CORE_FOLDER, "_store"))
-_LOOKS = 10
-_LEFT_BEHIND_AT_MOST = 20
+SLOW_SECONDS = 0.04
 
 
 class Lane:
@@ -38,14 +30,18 @@ class Lane:
         self.table, self._watchdog = table, watchdog
         self.fault: Fault | None = None
         self.thread: threading.Thread | None = None
-        self.looks: Counter[FrameType] = Counter()
-        """How often the watchdog has found the present job in each call into a game's code."""
+        self.spent: dict[FrameType, float] = {}
+        """For how long the watchdog has found the present job in each call into a game's code."""
         self._jobs: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
         self._lock = threading.Lock()
 
     @property
     def is_busy(self) -> bool:
         return bool(self._jobs)
+
+    @property
+    def is_slow(self) -> bool:
+        return max([*self.spent.values(), 0]) > SLOW_SECONDS
 
     async def run(self, work: Callable[[], T]) -> T:
         return await asyncio.wrap_future(self.submit(work))
@@ -60,6 +56,7 @@ class Lane:
             self._jobs.insert(1 if next_ else len(self._jobs), (work, future))
             if self not in self._watchdog.busy:
                 self._watchdog.busy.add(self)
+                self._watchdog.woken += 1
                 self._watchdog.workers.start(self._work)
         return future
 
@@ -77,7 +74,7 @@ class Lane:
         with self._lock:
             if self.thread and self._jobs and self._jobs[0][1].done():
                 self._jobs.popleft()
-            self.looks = Counter()
+            self.spent = {}
             if self._jobs:
                 self.thread = threading.current_thread()
                 return self._jobs[0]
@@ -92,65 +89,3 @@ class Lane:
         for _, future in jobs:
             with suppress(InvalidStateError):
                 future.set_exception(fault)
-
-
-class Watchdog:
-    """Gives up a job in which one call into a game takes `seconds`, not counting the store's."""
-
-    def __init__(self, seconds: float) -> None:
-        self.busy: set[Lane] = set()
-        self._seconds = seconds
-        self.workers = Workers()
-        self._left_behind: dict[threading.Thread, Hashable] = {}
-
-    def refusal(self, table: Hashable) -> Fault | None:
-        """Each thread that is left behind costs memory, so a table cannot leave many."""
-        if self._left_behind and [*self._left_behind.values()].count(table) >= _LEFT_BEHIND_AT_MOST:
-            message = "This table's game keeps hanging, so it is closed until those runs end."
-            return Fault(message, "runaway")
-        return None
-
-    def watch(self, done: threading.Event) -> None:
-        while not done.wait(self._seconds / _LOOKS):
-            for lane in list(self.busy):
-                if (thread := lane.thread) and (call := _call_in_progress(thread)):
-                    (looks := lane.looks).update([call.frame])
-                    if looks[call.frame] > _LOOKS:
-                        self._give_up(lane, thread)
-            for thread in list(self._left_behind):
-                if not thread.is_alive():
-                    del self._left_behind[thread]
-                    given_up.discard(thread)
-                elif _call_in_progress(thread):  # Again and again, since a script may catch it.
-                    ident, error = ctypes.c_ulong(thread.ident or 0), ctypes.py_object(Runaway)
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, error)
-
-    def _give_up(self, lane: Lane, thread: threading.Thread) -> None:
-        given_up.add(thread)
-        # Looked at only once it is marked, since if it has just returned its move may be stored.
-        if not (call := _call_in_progress(thread)):
-            given_up.discard(thread)
-            return
-        self._left_behind[thread] = lane.table
-        message = f"The rules of {call.place} did not finish in {self._seconds:g} seconds"
-        message += ", which is this server's --patience. Nothing was stored."
-        lane.fail(Fault(message, "runaway"))
-
-
-class _Call(NamedTuple):
-    frame: FrameType
-    place: str
-    """The game, and the line of its code."""
-
-
-def _call_in_progress(thread: threading.Thread) -> _Call | None:
-    place, top = "", sys._current_frames().get(thread.ident or 0)  # noqa: SLF001
-    for frame, line in walk_stack(top) if top else ():
-        code = frame.f_code
-        if code.co_filename.startswith(_STORE):
-            break
-        if not code.co_filename.startswith(CORE_FOLDER):
-            place = f"in {code.co_name} ({Path(code.co_filename).name}:{line})"
-        elif code is guarded.__code__ and place:
-            return _Call(frame, f"{frame.f_locals['game']}, {place},")
-    return None

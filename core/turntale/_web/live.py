@@ -44,6 +44,7 @@ class Stream(Response):
         self._news = asyncio.Event()
         self._wake = waker(self._news)
         self._newest = first
+        self._sent: Scene | None = None
         self._ended = False
 
     def show(self, scene: Scene | None) -> None:
@@ -69,19 +70,20 @@ class Stream(Response):
                 self._room.screens.discard(self)
 
     async def _follow(self, send: Send) -> None:
-        sent: Scene | None = None
         while not self._ended:
             self._news.clear()
-            scene = self._newest
-            if sent and scene.edition == sent.edition and scene.status.move == sent.status.move:
-                event = b"event: heartbeat\ndata: {}\n\n"
-            else:
-                had = scene if sent is None and scene.edition == self._edition else sent
-                event, sent = b"data: %b\n\n" % msgspec.json.encode(scene.update(had)), scene
-            await send({"type": "http.response.body", "body": event, "more_body": True})
+            await send({"type": "http.response.body", "body": self._event(), "more_body": True})
             timer = self._loop.call_later(_HEARTBEAT_SECONDS, self._news.set)
             await self._news.wait()
             timer.cancel()
+
+    def _event(self) -> bytes:
+        sent, scene = self._sent, self._newest
+        self._sent = scene
+        if sent and scene.edition == sent.edition and scene.status.move == sent.status.move:
+            return b"event: heartbeat\ndata: {}\n\n"
+        had = scene if sent is None and scene.edition == self._edition else sent
+        return b"data: %b\n\n" % msgspec.json.encode(scene.update(had))
 
     async def _await_hang_up(self, receive: Receive) -> None:
         while (await receive())["type"] != "http.disconnect":

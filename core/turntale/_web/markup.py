@@ -1,7 +1,11 @@
 """Jinja, compiling templates to quicker code. Escaping was half of what a part cost to render."""
 
+from types import FunctionType
+from typing import Any
+
 from jinja2 import Environment, nodes
 from jinja2.compiler import CodeGenerator, Frame
+from jinja2.runtime import Context, Macro
 
 
 def escaped(value: object) -> str:
@@ -25,5 +29,18 @@ class _Compiler(CodeGenerator):
         self.writeline(f"from {__name__} import escaped as escape")
 
 
+class _Context(Context):
+    def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        """Skip the search for what a function wants of the context, if it can want nothing."""
+        is_macro = type(function) is Macro
+        if is_macro or (type(function) is FunctionType and not vars(function)):
+            kwargs.pop("_loop_vars", None)
+            kwargs.pop("_block_vars", None)
+            return (
+                function(self.eval_ctx, *args, **kwargs) if is_macro else function(*args, **kwargs)
+            )
+        return super().call(function, *args, **kwargs)
+
+
 class QuickEnvironment(Environment):
-    code_generator_class = _Compiler
+    code_generator_class, context_class = _Compiler, _Context

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Protocol, TypeVar
 
-from turntale._web.lanes import Lane, Watchdog
+from turntale._web.lanes import Lane
 from turntale._web.scene import Scene, Scenes
+from turntale._web.watchdog import Watchdog
 from turntale.sessions import Link, Refused, Session, Store
 
 T = TypeVar("T")

@@ -9,8 +9,8 @@ from weakref import WeakValueDictionary
 
 from starlette.concurrency import run_in_threadpool
 
-from turntale._web.lanes import Watchdog
 from turntale._web.room import Room
+from turntale._web.watchdog import Watchdog
 from turntale.sessions import Link, Session, Store
 
 _IDLE_ROOMS = 100

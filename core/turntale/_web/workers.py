@@ -6,11 +6,13 @@ also hang, or wait for the store. So there are few threads, and more only when t
 
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import TypeAlias
 
 from turntale._rules.blame import given_up
+from turntale._web.brake import Brake
 
 _Inbox: TypeAlias = SimpleQueue[Callable[[], None]]
 
@@ -26,6 +28,7 @@ class Workers:
         self._idle: list[_Inbox] = []
         self._working: set[_Inbox] = set()
         """The threads that have work, unless they were found stuck."""
+        self._brakes: dict[threading.Thread, Brake] = {}
         self._finished = 0
         self._lock = threading.Lock()
 
@@ -44,6 +47,12 @@ class Workers:
                     self._hand_out()
                 finished = self._finished if self._waiting else -1
 
+    @contextmanager
+    def brake_of(self, thread: threading.Thread) -> Iterator[Brake | None]:
+        """Give the brake of a thread that has not ended, and keep it from ending meanwhile."""
+        with self._lock:
+            yield self._brakes.get(thread)
+
     def _hand_out(self) -> None:
         while self._waiting and len(self._working) < _AT_ONCE:
             inbox = self._idle.pop() if self._idle else self._new_thread()
@@ -56,15 +65,17 @@ class Workers:
         return inbox
 
     def _keep_working(self, inbox: _Inbox) -> None:
-        stays = True
-        while stays:
-            inbox.get()()
+        thread, stays = threading.current_thread(), True
+        self._brakes[thread] = Brake()
+        try:
+            while stays:
+                inbox.get()()
+                with self._lock:
+                    self._finished += 1
+                    self._working.discard(inbox)
+                    if stays := thread not in given_up and len(self._idle) < _IDLE_THREADS:
+                        self._idle.append(inbox)
+                    self._hand_out()
+        finally:
             with self._lock:
-                self._finished += 1
-                self._working.discard(inbox)
-                stays = (
-                    threading.current_thread() not in given_up and len(self._idle) < _IDLE_THREADS
-                )
-                if stays:
-                    self._idle.append(inbox)
-                self._hand_out()
+                self._brakes.pop(thread).release()
