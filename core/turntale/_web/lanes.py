@@ -17,8 +17,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-SLOW_SECONDS = 0.04
-
 
 class Lane:
     """Does jobs one at a time, on a thread that it has only while there are some.
@@ -38,10 +36,6 @@ class Lane:
     @property
     def is_busy(self) -> bool:
         return bool(self._jobs)
-
-    @property
-    def is_slow(self) -> bool:
-        return max([*self.spent.values(), 0]) > SLOW_SECONDS
 
     async def run(self, work: Callable[[], T]) -> T:
         return await asyncio.wrap_future(self.submit(work))
@@ -77,15 +71,16 @@ class Lane:
             self.spent = {}
             if self._jobs:
                 self.thread = threading.current_thread()
+                self._watchdog.running.add(self)
                 return self._jobs[0]
             self.thread = None
-            self._watchdog.busy.discard(self)
+            self._watchdog.forget(self)
             return None
 
     def fail(self, fault: Fault) -> None:
         with self._lock:
             self.fault, jobs, self._jobs = fault, self._jobs, deque()
-            self._watchdog.busy.discard(self)
+            self._watchdog.forget(self)
         for _, future in jobs:
             with suppress(InvalidStateError):
                 future.set_exception(fault)

@@ -17,12 +17,12 @@ from types import CodeType, FrameType
 from typing import NamedTuple
 
 from turntale._rules.blame import CORE_FOLDER, Runaway, given_up, guarded
-from turntale._web.lanes import SLOW_SECONDS, Lane
+from turntale._web.lanes import Lane
 from turntale._web.workers import Workers
 from turntale.sessions import Fault
 
 _NOT_THE_GAMES_TIME = str(Path(CORE_FOLDER, "_store")), str(Path(CORE_FOLDER, "_web", "brake.py"))
-_LOOK_SECONDS, _CLOSE_LOOK_SECONDS = 0.025, 0.002
+_LOOK_SECONDS, _SLOW_SECONDS = 0.025, 0.04
 _QUIET_SECONDS, _QUIET_CHECKS = 0.01, 15
 _LEFT_BEHIND_AT_MOST = 20
 
@@ -33,11 +33,18 @@ class Watchdog:
 
     def __init__(self, seconds: float) -> None:
         self.busy: set[Lane] = set()
+        self.running: set[Lane] = set()
+        """Those of the busy lanes that have a thread."""
         self.woken = 0
         """How often a lane has become busy."""
         self._woken_before, self._seconds = 0, seconds
+        self._look_again = threading.Event()
         self.workers = Workers()
         self._left_behind: dict[threading.Thread, Hashable] = {}
+
+    def forget(self, lane: Lane) -> None:
+        self.busy.discard(lane)
+        self.running.discard(lane)
 
     def refusal(self, table: Hashable) -> Fault | None:
         """Each thread that is left behind costs memory, so a table cannot leave many."""
@@ -47,12 +54,14 @@ class Watchdog:
         return None
 
     def watch(self, done: threading.Event) -> None:
-        pause, then = _LOOK_SECONDS, time.monotonic()
-        while not done.wait(pause):
+        then = time.monotonic()
+        while not done.is_set():
+            self._look_again.wait(_LOOK_SECONDS)
+            self._look_again.clear()
             # If the whole process was held up, that is not the game's doing.
             passed, then = min(time.monotonic() - then, 2 * _LOOK_SECONDS), time.monotonic()
-            are_slow = [self._look_at(lane, passed) for lane in list(self.busy)]
-            pause = _CLOSE_LOOK_SECONDS if any(are_slow) else _LOOK_SECONDS
+            for lane in list(self.running):
+                self._look_at(lane, passed)
             for thread in list(self._left_behind):
                 if not thread.is_alive():
                     del self._left_behind[thread]
@@ -61,28 +70,27 @@ class Watchdog:
                     ident, error = ctypes.c_ulong(thread.ident or 0), ctypes.py_object(Runaway)
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, error)
 
-    def _look_at(self, lane: Lane, passed: float) -> bool:
-        """Hold a lane back if it is slow, and say whether it is."""
+    def _look_at(self, lane: Lane, passed: float) -> None:
         spent = lane.spent
         if (thread := lane.thread) and (call := _call_in_progress(thread)):
             seconds = spent[call.frame] = spent.get(call.frame, -passed) + passed
             if seconds > self._seconds:
                 self._give_up(lane, thread)
-            elif seconds > SLOW_SECONDS:
+            elif seconds > _SLOW_SECONDS:
                 with self.workers.brake_of(thread) as brake:
                     if brake:
                         brake.apply(partial(self._give_way, call.frame), call.running)
-        return lane.is_slow
 
     def _give_way(self, call: FrameType) -> None:
         """Sleep, on a slow call's own thread, until the server is quiet or a while has passed."""
         if not any(frame is call for frame, _ in walk_stack(sys._getframe())):  # noqa: SLF001
             return  # It has ended after all.
         for _ in range(_QUIET_CHECKS):
-            if self._woken_before == self.woken and all(e.is_slow for e in list(self.busy)):
-                return
+            if self._woken_before == self.woken and all(map(_is_slow, list(self.busy))):
+                break
             self._woken_before = self.woken
             time.sleep(_QUIET_SECONDS)
+        self._look_again.set()
 
     def _give_up(self, lane: Lane, thread: threading.Thread) -> None:
         given_up.add(thread)
@@ -97,6 +105,10 @@ class Watchdog:
         message = f"The rules of {call.place} did not finish in {self._seconds:g} seconds"
         message += ", which is this server's --patience. Nothing was stored."
         lane.fail(Fault(message, "runaway"))
+
+
+def _is_slow(lane: Lane) -> bool:
+    return max([*lane.spent.values(), 0]) > _SLOW_SECONDS
 
 
 class _Call(NamedTuple):
