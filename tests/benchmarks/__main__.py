@@ -5,11 +5,12 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from tests.benchmarks import campaign, peers, scale, startup, tables
+from tests.benchmarks import campaign, peers, scale, scripts, startup, tables
 
 PARTS = {
     "peers": peers.results,
     "startup": startup.results,
+    "scripts": scripts.results,
     "scale": scale.results,
     "campaign": campaign.results,
     "tables": tables.results,

@@ -3,7 +3,7 @@
 import time
 from functools import partial
 
-from tests.benchmarks import workload
+from tests.benchmarks import campaign, workload
 from tests.benchmarks.commands import TURNTALE, timed, timed_and_weighed
 from tests.benchmarks.measure import Result, medians, seconds
 from turntale.sessions import Catalog, Store
@@ -16,6 +16,7 @@ def results(folder):
     catalog = Catalog()
     stores = {count: _filled(folder, catalog, count) for count in (1_000, 10_000, 100_000)}
     yield from _walks(folder, stores)
+    yield from campaign.copies("a FreePlayer session", stores[100_000], "bench")
     yield from _steps(stores, catalog)
     yield from _repairs(folder, catalog)
     yield from _crowd(folder, catalog)

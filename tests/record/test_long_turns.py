@@ -84,6 +84,29 @@ def test_a_long_turn_opens_as_a_whole_replay_would_have_it(seed):
     assert results(session) == PASSED
 
 
+def copy_of(store, name, how):
+    if how == "fork":
+        return store.fork(name, f"copy-{len(store.sessions(limit=999))}")
+    other = Store(":memory:", catalog=CATALOG, snapshots_every=3)
+    return other.open(other.import_archive(store.open(name).export()).name)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("how", ["import", "fork"])
+def test_the_first_snapshot_of_a_copy_is_true_to_its_log(seed, how):
+    random = Random(seed)
+    store = Store(":memory:", catalog=CATALOG, snapshots_every=3)
+    session = store.new("tiny", ["Ana", "Bo"], name="long", seed=seed)
+    for step in range(120):
+        with suppress(Refused):
+            session.make(some_request(session, random))
+        if step % 4 == 0:
+            copy = copy_of(store, "long", how)
+            assert copy.status(owner=True).view == session.status(owner=True).view
+            assert copy.status(owner=True).prompts == session.status(owner=True).prompts
+            assert results(copy) == PASSED
+
+
 def after_many(store, moves, *, over=False):
     session = store.new("tiny", ["Ana", "Bo"], name="long", seed=1)
     while over and not session.status().over:
@@ -103,15 +126,39 @@ def after_many(store, moves, *, over=False):
     return session
 
 
-@pytest.mark.parametrize("over", [False, True], ids=["in play", "after the end"])
-def test_opening_reads_no_more_of_a_long_turn_than_of_a_short_one(tmp_path, monkeypatch, over):
-    read, rows = [], Database.rows
+@pytest.fixture
+def read(monkeypatch):
+    """How many rows each query has returned."""
+    counts, rows = [], Database.rows
 
     def counting(*args, **kwargs):
-        read.append(len(found := rows(*args, **kwargs)))
+        counts.append(len(found := rows(*args, **kwargs)))
         return found
 
     monkeypatch.setattr(Database, "rows", counting)
+    return counts
+
+
+@pytest.mark.parametrize("ending", ["nothing", "an answer", "an undo", "an undo and an answer"])
+def test_an_import_or_a_fork_opens_with_no_more_reading_than_its_original(tmp_path, read, ending):
+    with open_store(tmp_path / "long.db", catalog=CATALOG) as store:
+        session = after_many(store, 625)
+        if "undo" in ending:
+            session.undo(force=True)
+        if "answer" in ending:
+            session.answer("Bo", 2, prompt="pondered")
+        store.import_archive(list(session.export()), name="imported")
+        store.fork("long", "forked")
+        totals = {}
+        for name in "long", "imported", "forked":
+            read.clear()
+            store.open(name).status(owner=True)
+            totals[name] = sum(read)
+    assert max(totals.values()) <= totals["long"] + 5 < 200
+
+
+@pytest.mark.parametrize("over", [False, True], ids=["in play", "after the end"])
+def test_opening_reads_no_more_of_a_long_turn_than_of_a_short_one(tmp_path, read, over):
     totals = []
     for moves in 125, 625:
         with open_store(tmp_path / f"{moves}.db", catalog=CATALOG) as store:

@@ -158,6 +158,15 @@ def test_undo_goes_back_past_every_snapshot_that_is_kept(store):
     assert state(store.open("camp")) == after
 
 
+def test_a_fork_has_a_snapshot_before_it_has_moved(store):
+    session = start(store, options={"auctions": 200})
+    for _ in range(30):
+        auction(session)
+    store.fork("camp", "spur")
+    assert state(fork := store.open("spur")) == state(session)
+    assert fork._writer.state().snapshot_move > session.move - 10
+
+
 def test_random_requests_follow_the_model(address, monkeypatch):
     random, clock = seed_everything(monkeypatch, 1), [2_000_000_000]
     with open_store(address, clock=lambda: clock[0]) as store:

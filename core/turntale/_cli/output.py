@@ -21,9 +21,13 @@ _NOT_ASCII = re.compile("[^\0-~]+")
 
 def print_ok(result: Any, *, ok: bool = True) -> None:
     """Print a struct or a dict as one JSON object that starts with `ok`."""
-    fields = result if isinstance(result, dict) else msgspec.structs.asdict(result)
-    print_json({"ok": ok} | {k: v for k, v in fields.items() if v is not msgspec.UNSET})
+    sys.stdout.write(ok_line(result, ok=ok) + "\n")
     sys.stdout.flush()
+
+
+def ok_line(result: Any, *, ok: bool = True) -> str:
+    fields = result if isinstance(result, dict) else msgspec.structs.asdict(result)
+    return json_text({"ok": ok} | {k: v for k, v in fields.items() if v is not msgspec.UNSET})
 
 
 def print_json(value: object) -> None:

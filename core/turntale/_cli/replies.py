@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import partial
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from turntale._cli.output import command_line, print_text
 from turntale._printable import isolated
@@ -29,7 +29,14 @@ class ReplyPrinter:
     def move(self, move: int, seat: str | None = None, owner: bool = False) -> None:
         """Tell a move, the consent that it takes for granted, and the stand-in's next moves."""
         entries = self._session.log(seat, owner=owner, since=move - 1)
-        for entry in takewhile(lambda each: each.move == move or each.via in _FOLLOWING, entries):
+        self._tell(takewhile(lambda each: each.move == move or each.via in _FOLLOWING, entries))
+
+    def moves(self, moves: range) -> None:
+        """Tell many moves, from one reading of the log."""
+        self._tell(islice(self._session.log(since=moves.start - 1), len(moves)))
+
+    def _tell(self, entries: Iterable[LogEntry]) -> None:
+        for entry in entries:
             self._page.line(entry.text, lead=(f"{entry.move:<{_MARGIN - 1}} ", ACCENT))
             draw_events(self._page, entry.events, _MARGIN)
 

@@ -27,6 +27,10 @@ class LineOfPlay:
         index = bisect_left(self._spans, -move, key=lambda span: -span.start)
         return index < len(self._spans) and move in self._spans[index]
 
+    def before(self, move: int) -> int:
+        """Return the last move on the line that is earlier than `move`."""
+        return next(each for each in range(move - 1, 0, -1) if each in self)
+
     def backwards(self) -> Iterator[range]:
         """Yield the line's unbroken stretches, newest first."""
         for index in count():

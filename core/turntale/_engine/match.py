@@ -92,21 +92,18 @@ class Match(Recorder):
 
     # Long turns
 
-    def has_stretch(self, move: int, least: int) -> bool:
-        """Say whether `least` moves have passed since a script moved or a stretch was noted."""
+    def note_stretch(self, move: int, least: int) -> bool:
+        """Note the moves since a script last moved, if `least` of them are in no stretch yet."""
         if move - self._script.moved_at < least or self.mismatch:
             return False
-        return move - max(self._last_moved(), *(each.to for each in self.stretches), 0) >= least
-
-    def _last_moved(self) -> int:
-        return max(script.moved_at for script in (self._script, *self._actions))
-
-    def note_stretch(self, move: int) -> None:
-        """Note the moves since a script last moved."""
-        after = self._last_moved()
-        state, actions = Raw(self._codec.dump_state(self.state)), [s.action for s in self._actions]
+        after = max(script.moved_at for script in (self._script, *self._actions))
+        if move - max(after, *(each.to for each in self.stretches), 0) < least:
+            return False
+        state = Raw(guarded(self._game, self._codec.dump_state, self.state))
+        actions = [script.action for script in self._actions]
         stretch = Stretch(after, move, state, dict(self._chances), actions)
         self.stretches = [*(each for each in self.stretches if each.after < after), stretch]
+        return True
 
     def pass_over(self, stretch: Stretch) -> bool:
         """Go from the start of a stretch to its end, unless a script holds what it changed."""

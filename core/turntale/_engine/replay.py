@@ -69,11 +69,13 @@ def rebuild(
     seed_at: Callable[[int], bytes],
     bodies_from: Callable[..., Iterable[bytes]],
     snapshot: Snapshot | None,
+    before_move: Callable[[Match, int], object] | None = None,
 ) -> Match:
     """Return the match at the end of a line of play, whose moves `bodies_from(n, last)` streams.
 
     Raises `Fault` if the events cannot be folded. If only the last turn fails to replay, the
-    match has the right state, and says in `mismatch` what went wrong.
+    match has the right state, and says in `mismatch` what went wrong. `before_move` is told of each
+    later move of that turn, before it is replayed.
     """
     codec, game = rules.book.codec, rules.book.game.id
     snapshot, stretches = unpacked(snapshot) if snapshot else (None, [])
@@ -119,7 +121,7 @@ def rebuild(
         heirs = list(_heirs(rules, turn, bodies_from(1)))
         turn = next(filter(fits, heirs), heirs[0])
     try:
-        _replay_turn(match, turn, moves, start, stretches)
+        _replay_turn(match, turn, moves, start, stretches, before_move)
     except ReplayMismatch as mismatch:
         match, moves, start = guarded(game, at_turn_start)
         events = [event for move in moves for event in move.events][start:]
@@ -188,12 +190,15 @@ def _replay_turn(
     moves: Sequence[Move],
     start: int,
     stretches: Sequence[Stretch] = (),
+    before_move: Callable[[Match, int], object] | None = None,
 ) -> None:
     first, following = moves[0], {each.after: each for each in stretches}
     for move in moves:
         if move is first:
             _expect(match, replace(first, events=first.events[start + 1 :]), match.resume, turn)
         else:
+            if before_move:
+                before_move(match, move.move)
             replay(match, move)
         stretch = following.get(move.move)
         if stretch and not guarded(match.rules.book.game.id, match.pass_over, stretch):

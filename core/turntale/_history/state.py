@@ -1,6 +1,6 @@
 """A session as it stood after one move."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import islice
@@ -13,7 +13,7 @@ from turntale._engine.match import Match
 from turntale._engine.records import Deadline, Move, Open, Snapshot
 from turntale._engine.replay import rebuild, unknown_kind
 from turntale._engine.rulebook import Rules
-from turntale._engine.stretches import unpacked
+from turntale._engine.stretches import packed, unpacked
 from turntale._history.files import session_rules
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
@@ -70,29 +70,47 @@ class SessionState:
         self._adopt_ids(match)
         return match
 
+    def snapshot_from_log(self) -> Snapshot | None:
+        """Replay the whole log for a snapshot, if it is long enough to need one."""
+        if (every := self.snapshots_every) is None or self.last.move <= every:
+            return None
+        line = self.line()
+
+        def note_stretch(match: Match, next_move: int) -> None:
+            match.note_stretch(line.before(next_move), every)
+
+        match = self._build(line, None, note_stretch)
+        note_stretch(match, self.last.move + 1)
+        if match.snapshot and match.stretches:
+            return packed(match.snapshot, match.stretches)
+        return match.snapshot
+
+    def _build(
+        self,
+        line: LineOfPlay,
+        snapshot: Snapshot | None,
+        before_move: Callable[[Match, int], None] | None = None,
+    ) -> Match:
+        settings, bodies = self.settings, partial(self.history.bodies, line)
+        if settings.unknown_kind:
+            raise unknown_kind(settings.unknown_kind)
+        rules, opening = self.rules, settings.opening
+        return rebuild(rules, opening, settings.seed_at, bodies, snapshot, before_move)
+
     def _rebuild(self) -> Match:
-        if self.settings.unknown_kind:
-            raise unknown_kind(self.settings.unknown_kind)
-        line, history = self.line(), self.history
-        build = partial(
-            rebuild,
-            self.rules,
-            self.settings.opening,
-            self.settings.seed_at,
-            partial(history.bodies, line),
-        )
+        line = self.line()
         for snapshot in self._snapshots(line):
             # A snapshot is only a cache, so the log gets the last word.
             with suppress(Fault, Refused, IndexError, msgspec.DecodeError):
-                match = build(snapshot)
+                match = self._build(line, snapshot)
                 if match.halted or not match.mismatch:
                     self.snapshot_move = unpacked(snapshot)[0].move
                     return match
-        return build(None)
+        return self._build(line, None)
 
     def _snapshots(self, line: LineOfPlay) -> Iterator[Snapshot]:
         """Yield the newest on the line; and if that is in mid-turn, the one that it builds on."""
-        if self.snapshots_every is None:
+        if self.snapshots_every is None or self.settings.unknown_kind:
             return
         stored = self.history.storage.snapshots(self.history.id, self.rules.version, self.last.move)
         for newest in islice((snapshot for snapshot in stored if snapshot.move in line), 1):

@@ -18,7 +18,6 @@ from turntale._moves import timeouts
 from turntale._moves.chores import Chores
 from turntale._moves.draft import Draft
 from turntale._plugins.registry import Registry
-from turntale._rules.blame import guarded
 from turntale._rules.errors import Fault, Refused, brief
 from turntale._rules.hooks import Notice
 from turntale._rules.validation import checked_name
@@ -186,11 +185,18 @@ class MoveWriter:
         start, snapshot = match.snapshot, None
         if start and start.move - state.snapshot_move >= every:
             snapshot, state.snapshot_move = start, start.move
-        if start and match.has_stretch(draft.move.move, every):
-            guarded(match.rules.book.game.id, match.note_stretch, draft.move.move)
+        if start and match.note_stretch(draft.move.move, every):
             snapshot = packed(start, match.stretches)
         match.snapshot_due = state.snapshot_move + every
         return (match.rules.version, snapshot) if snapshot else None
+
+    def keep_first_snapshot(self) -> None:
+        """Store a snapshot for a log that was copied here without any, so that it opens quickly."""
+        with suppress(Fault, Refused):  # Whoever opens the session will be told why.
+            state = self.load(self.history.head())
+            if snapshot := state.snapshot_from_log():
+                rules, tip = state.rules.version, (state.last.move, state.hash)
+                self.context.storage.keep_snapshot(self.history.id, tip, rules, snapshot)
 
     def _advance(self, state: SessionState, record: Record) -> None:
         move = state.last = record.move

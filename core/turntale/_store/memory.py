@@ -44,6 +44,9 @@ class _Log:
         self.due = move.next_due
         self.entries.append(record.entry)
 
+    def keep(self, snapshot: tuple[str, Snapshot]) -> None:
+        self.snapshots = [snapshot, *self.snapshots][:SNAPSHOTS_KEPT]
+
     def destroy(self, ids: Collection[str]) -> None:
         for text in self.with_amendments(ids, every_version=True):
             self.texts[text.id] = StoredText(text.id, None, None, text.to, text.amends)
@@ -125,8 +128,15 @@ class MemoryStorage:
             for record in records:
                 log.add(record)
             if snapshot:
-                log.snapshots = [snapshot, *log.snapshots][:SNAPSHOTS_KEPT]
+                log.keep(snapshot)
             self._changed = True
+
+    def keep_snapshot(
+        self, session: int, tip: tuple[int, str], rules: str, snapshot: Snapshot
+    ) -> None:
+        """Nothing restores this store, so the log has that move for as long as it lasts."""
+        with self._writing:
+            self._log(session).keep((rules, snapshot))
 
     def destroy(self, session: int, words: str) -> None:
         self._log(session).destroy([words])

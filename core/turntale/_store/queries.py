@@ -42,12 +42,12 @@ TIPS = (
 
 INSERT = {table: insert(table) for table in (MoveRow, TextRow, RevealRow)}
 _MOVE = {each.name: bindparam(each.name, type_=each.type) for each in INSERT[MoveRow].table.c}
-_PREVIOUS = select(MoveRow.move).where(
+PREVIOUS = select(MoveRow.move).where(
     MoveRow.session == _MOVE["session"],
     MoveRow.move == bindparam("previous"),
     MoveRow.hash == bindparam("after"),
 )
-APPEND = insert(MoveRow).from_select(list(_MOVE), select(*_MOVE.values()).where(_PREVIOUS.exists()))
+APPEND = insert(MoveRow).from_select(list(_MOVE), select(*_MOVE.values()).where(PREVIOUS.exists()))
 
 _IN_SESSION = col(MoveRow.session) == _SESSION
 _IN_RANGE = col(MoveRow.move).between(bindparam("first"), bindparam("last"))

@@ -166,6 +166,15 @@ class SqlStorage:
             self._note_deadline(connection, session, records[-1])
             self._db.announce(connection, session, records[-1].entry.move)
 
+    def keep_snapshot(
+        self, session: int, tip: tuple[int, str], rules: str, snapshot: Snapshot
+    ) -> None:
+        move = {"session": session, "previous": tip[0], "after": tip[1]}
+        # A rival may delete the session, or store the same snapshot.
+        with suppress(Conflict), self._db.transaction() as connection, _first_to_store():
+            if connection.execute(queries.PREVIOUS, move).first():
+                self._keep_snapshot(connection, session, rules, snapshot)
+
     def _keep_snapshot(
         self, connection: Connection, session: int, rules: str, snapshot: Snapshot
     ) -> None:

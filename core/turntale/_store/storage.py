@@ -107,6 +107,11 @@ class Storage(Protocol):
     ) -> None:
         """Durably store moves after the one with that hash, and `destroy` what they strike."""
 
+    def keep_snapshot(
+        self, session: int, tip: tuple[int, str], rules: str, snapshot: Snapshot
+    ) -> None:
+        """Store a snapshot by itself, if the log still has the move with that number and hash."""
+
     def destroy(self, session: int, words: str) -> None:
         """Destroy a text and its amendments. From then on a scrub is owed."""
 

@@ -256,6 +256,7 @@ class Store:
         for words in struck:
             if move_of(words) <= state.last.move:
                 fork.strike(words)
+        fork._writer.keep_first_snapshot()
         return fork
 
     def import_archive(self, lines: Iterable[str], *, name: str | None = None) -> Session:
@@ -267,7 +268,9 @@ class Store:
             except Refused as refusal:
                 why = f"{refusal.message} Or import it under another name"
                 raise archive.bad_line(top, why) from None
-        return self._create(name, records)
+        session = self._create(name, records)
+        session._writer.keep_first_snapshot()
+        return session
 
     def backup(self, *, progress: Progress | None = None) -> Iterator[str]:
         """Stream the lines of a backup of the whole store as it is now. It holds every secret."""

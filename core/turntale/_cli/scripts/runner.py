@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from turntale._api.queries import Log, Query, Show, Story, Wait
 from turntale._cli.failure import FAULT, REFUSED, report
 from turntale._cli.invocation import invocation
-from turntale._cli.output import print_note, print_ok, print_text
+from turntale._cli.output import ok_line, print_note, print_ok, print_text
 from turntale._cli.performing import printer_for
 from turntale._cli.scripts.step import ScriptStep
 from turntale._terminal.voices import is_answer, speaker
-from turntale.sessions import Refused, Session, TurntaleError, requests
+from turntale.sessions import Refused, Session, Status, TurntaleError, requests
 
 if TYPE_CHECKING:
     from turntale._cli.replies import ReplyPrinter
@@ -49,13 +49,27 @@ class Runner:
 
     def play_whole(self, steps: Iterable[ScriptStep]) -> None:
         """Store every move or none. Replies come only then, so that a failure foretells no roll."""
-        made = []
+        held: list[str | range | tuple[ScriptStep, int]] = []
         with self._session.batch() as copy:
             for step in steps:
                 with self._reporting(step, " Nothing was stored."):
-                    made.append((step, self._make(copy, step, can_wait=False), copy.move))
-        for step, move, newest in made:
-            self._reply(self._session, step, move, newest)
+                    move = self._make(copy, step, can_wait=False)
+                    if move is None:
+                        held.append((step, copy.move))
+                    elif step.json or self._run.json:  # Later, the state would have to be rebuilt.
+                        held.append(ok_line(_status_after(copy, step, move)))
+                    elif held and isinstance(moves := held[-1], range):
+                        held[-1] = range(moves.start, copy.move + 1)
+                    else:
+                        held.append(range(move, copy.move + 1))
+        for each in held:
+            if isinstance(each, str):
+                print(each)
+            elif isinstance(each, range):
+                self._printer(self._session).moves(each)
+            else:
+                self._reply(self._session, each[0], None, each[1])
+            self._told = isinstance(each, range)
         self._finish()
 
     def try_out(self, steps: Iterable[ScriptStep]) -> None:
@@ -100,7 +114,7 @@ class Runner:
         elif isinstance(request, Query):
             self._print_query(session, request, step.all)
         elif move and json:
-            print_ok(session.reply(move, getattr(request, "as_", None), owner=step.all))
+            print_ok(_status_after(session, step, move))
         elif move:
             self._printer(session).move(move)
             if self._typing:
@@ -149,6 +163,10 @@ class Runner:
                 raise typer.Exit(status) from None
             self._has_faulted |= status == FAULT
             self._was_refused |= status == REFUSED
+
+
+def _status_after(session: Session, step: ScriptStep, move: int) -> Status:
+    return session.reply(move, getattr(step.request, "as_", None), owner=step.all)
 
 
 def _as_spoken(session: Session, request: requests.Request, players: set[str]) -> requests.Request:
