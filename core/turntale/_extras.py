@@ -30,6 +30,10 @@ def needing(extra: str, what: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         if (error.name or "").partition(".")[0] not in _PACKAGES[extra]:
             raise
-        install = f"{shlex.quote(sys.executable)} -m pip install '.[{extra}]'"
-        message = f"{what} needs the {extra} extra. In the checkout: {install}"
-        raise Fault(message, "missing_extra") from None
+        raise missing_extra(extra, what) from None
+
+
+def missing_extra(extra: str, what: str) -> Fault:
+    """pip finds Turntale installed, however it was, and fetches only what the extra adds."""
+    install = f"{shlex.quote(sys.executable)} -m pip install 'turntale[{extra}]'"
+    return Fault(f"{what} needs the {extra} extra. To get it: {install}", "missing_extra")

@@ -19,12 +19,12 @@ import turntale.testing
 from turntale._cli.app import app
 from turntale._engine.codec import Codec
 from turntale._rules.hooks import PluginHooks
-from turntale.sessions import Catalog
+from turntale.sessions import Book, Catalog, Invitation, Session
 from turntale.testing import Playtest
 
 BUNDLED = ["cards", "freeform", "freeplayer", "mymf", "shooting_moon"]
 ADDED_FIELDS = {("rolled", "fate"), ("rolled", "result"), ("drew", "what")}
-HANDED_OUT = (turntale.Table, turntale.sessions.Session)  # Only Turntale constructs these.
+HANDED_OUT = (turntale.Table, Session, Book, Invitation)  # Only Turntale constructs these.
 
 
 @cache

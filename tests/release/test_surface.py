@@ -28,4 +28,5 @@ def test_every_library_that_the_core_imports_is_declared():
     )
     libraries = imported - {"turntale", *sys.stdlib_module_names}
     names = {re.match(r"[\w-]+", each)[0].removesuffix("-py").replace("-", "_") for each in wanted}
-    assert libraries == names - {"python_multipart"}  # Starlette reads uploads with it.
+    # Starlette and uvicorn import these for us.
+    assert libraries == names - {"python_multipart", "httptools", "uvloop"}

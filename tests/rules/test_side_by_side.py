@@ -178,10 +178,10 @@ def test_undoing_a_join_ends_its_link_and_frees_its_seat():
     play.session.undo()
     assert [seat.player for seat in play.session.status().seats] == ["Ana", "Bo"]
     with refused("link_revoked"):
-        play.session.check(token)
+        play.session.check_link(token)
     play.join("Dee")
     with refused("link_revoked"):
-        play.session.check(token)
+        play.session.check_link(token)
 
 
 def test_a_turn_that_needs_someone_who_has_left_is_skipped():

@@ -170,13 +170,6 @@ def test_a_bad_edit_is_refused_with_its_cause(session, how, code):
     assert session.move == 3
 
 
-def test_reading_on_from_a_move_brings_only_the_paragraphs_that_follow_it(session):
-    edit(session, after="knock", text="Early.")
-    edit(session, after="No answer", text="Late.")
-    texts = [each.text for each in session.passages(since=2, story=True)]
-    assert texts == ["No answer.", "Late.", "The clock strikes 2."]
-
-
 def test_a_players_words_cannot_be_reworded_even_in_a_sentence_of_the_rules(session):
     session.answer("Ana", "to burn the mat")
     with refused("invalid_value", "Amend w4.1"):

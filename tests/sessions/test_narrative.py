@@ -20,7 +20,7 @@ def saying(session, words, **viewer):
 
 
 def told(session, words):
-    (passage,) = (each for each in session.passages(story=True) if words in each.text)
+    (passage,) = (each for each in session.book().passages() if words in each.text)
     return passage
 
 
@@ -47,7 +47,7 @@ def test_sealed_texts_that_are_revealed_together_keep_their_own_writers():
     play = Playtest(tiny(visions))
     play.answer("a", "vision", "Fire")
     play.answer("b", "vision", "Flood")
-    prose = [(each.author, each.text) for each in play.session.passages(story=True)][1:]
+    prose = [(each.author, each.text) for each in play.session.book().passages()][1:]
     assert prose == [("Ana", "A vision: Fire."), ("Bo", "A vision: Flood.")]
 
 
@@ -171,7 +171,7 @@ def test_a_later_sentence_that_recalls_a_narration_is_the_referees():
     play = Playtest(tiny(oath))
     play.answer("a", "vow", "We never steal.")
     play.answer("b", "deed", "steal")
-    assert [each.author for each in play.session.passages(story=True)][1:] == ["Ana", None]
+    assert [each.author for each in play.session.book().passages()][1:] == ["Ana", None]
 
 
 def test_a_private_text_that_is_revealed_stays_unsigned():

@@ -244,7 +244,7 @@ def test_the_owners_and_the_spectators_links_are_replaced_one_at_a_time(store):
 
 
 def test_an_invitation_and_an_address_are_kept_and_go_with_their_session(store):
-    invitation = store.invite("parlour", name="camp")
+    invitation = store.new_invitation("parlour", name="camp")
     token = store.invitation(invitation.id).join("Ana")
     session = invitation.start()
     session.notify("Ana", "json://127.0.0.1:9/hook")

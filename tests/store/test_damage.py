@@ -159,7 +159,8 @@ def test_doctor_runs_sqlites_own_check(tmp_path):
         eventful(store)
     with closing(sqlite3.connect(cli.db)) as connection:
         index = "SELECT rootpage FROM sqlite_master WHERE name = 'turntale_moves_by_request'"
-        start_of_page = (connection.execute(index).fetchone()[0] - 1) * 4096
+        (page_size,) = connection.execute("PRAGMA page_size").fetchone()
+        start_of_page = (connection.execute(index).fetchone()[0] - 1) * page_size
     data = Path(cli.db).read_bytes()
     place = data.index(b"bid-1", start_of_page)
     Path(cli.db).write_bytes(data[:place] + b"bad" + data[place + 3 :])

@@ -19,7 +19,7 @@ PAGE = {"accept": "text/html"}
 
 @pytest.fixture
 def invitation(store):
-    return store.invite("parlour")
+    return store.new_invitation("parlour")
 
 
 @pytest.fixture
@@ -100,7 +100,7 @@ def test_revoking_ends_the_link_and_removing_ends_a_guests(client, server, invit
 
 def test_seats_that_are_alike_close_up_and_files_wait_for_the_start(store, tmp_path):
     sheet = Document("own.csv", b"text\nWho knocks?\n")
-    invitation = store.invite("cards", files={"game": sheet}, pace="2 days")
+    invitation = store.new_invitation("cards", files={"game": sheet}, pace="2 days")
     for name in "Ana", "Bo", "Cy":
         invitation.join(name, invitation.seats[0].id)
     invitation.remove("Ana")
@@ -112,7 +112,7 @@ def test_seats_that_are_alike_close_up_and_files_wait_for_the_start(store, tmp_p
 
 
 def test_it_starts_once_someone_has_come_even_if_its_name_was_taken_and_then_stays(store):
-    invitation = store.invite("parlour", name="twice")
+    invitation = store.new_invitation("parlour", name="twice")
     with pytest.raises(Refused, match="Nobody has come"):
         invitation.start()
     token = invitation.join("Ana", request=" once ")
@@ -121,6 +121,12 @@ def test_it_starts_once_someone_has_come_even_if_its_name_was_taken_and_then_sta
     with pytest.raises(Refused, match="has begun"):
         invitation.cancel()
     assert store.invitation(token).seat_token(token)
+
+
+def test_the_longest_request_id_still_lets_the_stand_in_fill_empty_seats(store):
+    invitation = store.new_invitation("freeplayer", request="r" * 100)
+    invitation.join("Ana")
+    assert [seat.bot for seat in invitation.start().status().seats] == [False, True]
 
 
 @pytest.mark.parametrize("button", ["invite", "alone"])

@@ -124,7 +124,7 @@ def test_without_the_extra_serve_says_how_to_install_it_and_invite_works(cli, ta
     monkeypatch.delitem(sys.modules, "turntale._web.server")
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     result = cli("serve")
-    assert (result.status, "pip install '.[web]'" in result.err) == (3, True)
+    assert (result.status, "pip install 'turntale[web]'" in result.err) == (3, True)
     assert len(cli.ok("invite", table.session.name)["seats"]) == 3
 
 

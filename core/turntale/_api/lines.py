@@ -15,12 +15,12 @@ from turntale.sessions import Refused, requests
 
 _STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?')
 _EXAMPLE = '{"do": "answer", "as": "host", "value": 4}'
-_VERBS = (
-    "answer act say set undo redo restart amend edit strike pause resume handover line veil "
-    "join leave whispers tick bot"
-)
 _Kinds: TypeAlias = dict[str, type[Query | requests.Request]]
-_MOVES: _Kinds = {verb: getattr(requests, verb.title()) for verb in _VERBS.split()}
+_MOVES: _Kinds = {
+    name.lower(): getattr(requests, name)
+    for name in requests.__all__
+    if name not in ("Request", "Consent")
+}
 _KINDS: _Kinds = {**QUERIES, "rules": ShowRules, **_MOVES}
 SEAT_KINDS: _Kinds = {**_KINDS, "consent": requests.Consent}
 """The owner, who sends to `run`, is never asked for consent."""

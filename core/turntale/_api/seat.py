@@ -57,6 +57,6 @@ def reply_to(request: Query | requests.Request, session: Session, link: Link) ->
 
 
 def _check(query: Query, session: Session, link: Link) -> None:
-    session.check(link.token)
+    session.check_link(link.token)
     if query.as_ is not None and session.seat(query.as_) != link.seat:
         raise Refused("A request can be made only for one's own seat.", "not_allowed")

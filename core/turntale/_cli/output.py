@@ -79,3 +79,9 @@ def command_line(
     if session.startswith("-"):  # It would be taken for a flag.
         return shlex.join([program(), *store, command, *flags, "--", session, *values])
     return shlex.join([program(), *store, command, session, *values, *flags])
+
+
+def restart_line(db: str | None, session: str, problem: str) -> str | None:
+    """Spell the restart that mends a problem with this code, if one does."""
+    flags = {"rules_changed": [], "turn_failed": ["--skip"]}.get(problem)
+    return None if flags is None else command_line(db, "restart", session, flags=flags)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import islice, takewhile
 
-from turntale._cli.output import command_line, print_text
+from turntale._cli.output import command_line, print_text, restart_line
 from turntale._printable import isolated
 from turntale._rules.prompts.writing import invitation
 from turntale._terminal.drawing.log import draw_entry, draw_events
@@ -15,14 +15,13 @@ from turntale.sessions import LogEntry, PromptInfo, Session, Status
 
 _MARGIN = 5
 _FOLLOWING = ("presumed", "bot")
-_MENDS = {"rules_changed": ["restart"], "turn_failed": ["restart", "--skip"]}
 
 
 class ReplyPrinter:
     """Tells a person what their moves did, where the table stands, and how to go on."""
 
     def __init__(self, session: Session, db: str | None) -> None:
-        self._session = session
+        self._session, self._db = session, db
         self._page = Page(console())
         self._command = partial(command_line, db)
 
@@ -61,8 +60,8 @@ class ReplyPrinter:
         awaited = [prompt for prompt in status.prompts if not prompt.aside]
         viewer = self._session.seat(seat) if seat else None
         if status.problem and status.problem.code != "view_failed":
-            mend, *flags = _MENDS.get(status.problem.code, ["log"])
-            command = self._command(mend, status.session, flags=flags)
+            restart = restart_line(self._db, status.session, status.problem.code)
+            command = restart or self._command("log", status.session)
             self._suggest("Play cannot go on as it is. Try:", command)
         elif status.paused:
             self._suggest("When everyone is ready:", self._command("resume", status.session))

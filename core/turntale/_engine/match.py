@@ -334,7 +334,7 @@ class Match(Recorder):
 
     def _put_cards_back(self, turn: TurnStarted) -> None:
         for path, deck in list(models_in(self.state, [])):
-            if isinstance(deck, Deck) and deck.turn == turn.serial and deck.moved:
+            if isinstance(deck, Deck) and deck._turn == turn.serial and deck._moved:
                 self.record(CardsPutBack(deck=path), ())
 
     def _halts(self, turn: TurnStarted) -> bool:

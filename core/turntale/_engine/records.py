@@ -233,6 +233,10 @@ class Move(Struct, omit_defaults=True):
     def awaited(self) -> list[Seat]:
         return list(dict.fromkeys(each.seat for each in self.open if not each.aside))
 
+    def is_overdue(self, seat: Seat) -> bool:
+        """Say whether the table still waits for a seat that has had its reminder."""
+        return self.reminders.get(seat) == 0
+
     @property
     def starts_turn(self) -> bool:
         return any(event.name == "turn_started" for event in self.events)

@@ -76,7 +76,7 @@ def waiting(history: History) -> tuple[str | None, ConsentRequest | None]:
 
 
 def has_lapsed(request: ConsentRequest, history: History, head: int) -> bool:
-    if request.whose and history.move(head).reminders.get(request.whose) != 0:
+    if request.whose and not history.move(head).is_overdue(request.whose):
         return True  # That player is no longer overdue.
     # Narration is a move of play, so it changes what an undo would take back.
     harmless = _HARMLESS if request.kind in ("undo", "redo") else _HARMLESS | {"say"}

@@ -16,6 +16,7 @@ from turntale._api.seat import LONGEST_WAIT
 from turntale._mcp import digest
 from turntale._mcp.doors import Door
 from turntale._printable import bracketed
+from turntale._rules.errors import only_watching
 from turntale.sessions import Refused, TurntaleError
 
 _INSTRUCTIONS = """\
@@ -134,7 +135,7 @@ class SeatTools:
 def serve(door: Door) -> None:
     """Serve until stdin ends. A link that is no seat's is refused first, where a person sees it."""
     if door({"do": "show", "brief": True})["you"] is None:
-        raise Refused("This link is for watching. Ask for a seat's link to play.", "not_allowed")
+        raise only_watching()
     server = MCPServer("turntale", instructions=_INSTRUCTIONS, log_level="CRITICAL")
     seat = SeatTools(door)
     for name in vars(SeatTools):

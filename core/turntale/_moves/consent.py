@@ -92,7 +92,7 @@ def _is_free(state: SessionState, request: requests.Bot | requests.Handover, sea
         return True
     if is_once and whose in state.settings.bots:
         return True
-    is_overdue = whose != seat and state.last.reminders.get(whose) == 0
+    is_overdue = whose != seat and state.last.is_overdue(whose)
     if is_overdue and (is_once or isinstance(request, requests.Handover)):
         return False
     if isinstance(request, requests.Handover):

@@ -143,7 +143,7 @@ def _seed(chosen: int | None) -> Seed:
 
 
 def _seated(game: Game[Any], names: Sequence[str]) -> dict[str, str]:
-    least, most = game.min_players or len(game.seats), len(game.seats)
+    least, most = game._fewest_players, len(game.seats)
     if isinstance(names, str) or not least <= len(names) <= most:
         wanted = str(most) if least == most else f"{least} to {most}"
         given = 1 if isinstance(names, str) else len(names)

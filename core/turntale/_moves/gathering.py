@@ -118,7 +118,7 @@ def gathering_for(
         title=game.title,
         summary=game.summary,
         seats=dict(game.seats),
-        least=game.min_players or len(game.seats),
+        least=game._fewest_players,
         at=context.clock(),
         request=request,
         secret=secrets.token_hex(16),

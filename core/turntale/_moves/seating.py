@@ -34,7 +34,7 @@ def join(draft: Draft, name: str) -> None:
 def leave(draft: Draft, who: str) -> None:
     move, seat = draft.move, draft.seated(who)
     match, game = _match(draft)
-    if len(match.state.seats) <= (least := game.min_players or len(game.seats)):
+    if len(match.state.seats) <= (least := game._fewest_players):
         message = f"{game.title} needs {least} at the table. Hand the seat over, or pause."
         raise Refused(message, "player_count")
     move.attendance, draft.played = move.attendance | {seat: False}, True

@@ -78,7 +78,7 @@ def caught_up(address: Recipient | None, state: SessionState) -> Recipient | Non
     is_present = seat in state.settings.people(last)
     is_true = {
         "turn": seat in last.awaited,
-        "overdue": last.reminders.get(seat) == 0,
+        "overdue": last.is_overdue(seat),
         "consent": bool(asked),
     }
     new = _begun(address, state) | ({"consent"} if asked != address.consent else set())

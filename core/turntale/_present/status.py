@@ -132,7 +132,7 @@ def seats_of(state: SessionState) -> list[SeatInfo]:
     for seat in seats:
         holders = dict.fromkeys(settings.holders[seat.id].values())
         seat.earlier = [name for name in holders if name != seat.player]
-        seat.bot, seat.overdue = seat.id in settings.bots, state.last.reminders.get(seat.id) == 0
+        seat.bot, seat.overdue = seat.id in settings.bots, state.last.is_overdue(seat.id)
     return seats
 
 

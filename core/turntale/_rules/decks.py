@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from msgspec import field
+
 from turntale._rules.errors import Misuse
 from turntale._rules.models import Event, Model, Seat, State
 from turntale._rules.paths import Path, at
@@ -18,39 +20,39 @@ class Deck(Model):
     can come from a constant or from a file.
     """
 
-    places: dict[str, list[str]] = {}
-    turn: int = 0
-    moved: list[tuple[str, str, str]] = []
+    _places: dict[str, list[str]] = field(default_factory=dict, name="places")
+    _turn: int = field(default=0, name="turn")
+    _moved: list[tuple[str, str, str]] = field(default_factory=list, name="moved")
     """Each card that the script of that turn has moved, from where and to where, for a restart."""
 
     def left(self, cards: Iterable[str]) -> list[str]:
         """List those of `cards` that are still to be dealt, sorted."""
-        gone = Counter(c for place, pile in self.places.items() if place != TOP for c in pile)
+        gone = Counter(c for place, pile in self._places.items() if place != TOP for c in pile)
         return sorted((Counter(list(cards)) - gone).elements())
 
     def hand(self, seat: Seat | None = None) -> list[str]:
         """List the cards that a seat holds, or with none, those that lie face up. Oldest first."""
-        return list(self.places.get(seat or TABLE, ()))
+        return list(self._places.get(seat or TABLE, ()))
 
     @property
     def discards(self) -> list[str]:
-        return list(self.places.get(DISCARDS, ()))
+        return list(self._places.get(DISCARDS, ()))
 
     def _holders(self) -> list[Seat]:
-        return sorted(self.places.keys() - {TOP, TABLE, DISCARDS})
+        return sorted(self._places.keys() - {TOP, TABLE, DISCARDS})
 
     def _place_of(self, card: str, seat: Seat | None) -> str:
         """Find a card that is in play. Of two that are alike, it is the one that `seat` holds."""
-        for place in (seat or TABLE, *self.places):
-            if place not in (TOP, DISCARDS) and card in self.places.get(place, ()):
+        for place in (seat or TABLE, *self._places):
+            if place not in (TOP, DISCARDS) and card in self._places.get(place, ()):
                 return place
         raise Misuse("that card is neither in a hand nor on the table")
 
     def _move(self, card: str, start: str, end: str) -> None:
         if start != PILE:
-            self.places[start].remove(card)
+            self._places[start].remove(card)
         if end != PILE:
-            self.places.setdefault(end, []).append(card)
+            self._places.setdefault(end, []).append(card)
 
 
 class CardsMoved(Event[State], name="turntale.cards_moved", mechanic=True):
@@ -66,9 +68,9 @@ class CardsMoved(Event[State], name="turntale.cards_moved", mechanic=True):
         for card in self.cards:
             deck._move(card, self.start, self.end)
         if self.turn:
-            earlier = deck.moved if deck.turn == self.turn else []
+            earlier = deck._moved if deck._turn == self.turn else []
             moves = [(card, self.start, self.end) for card in self.cards]
-            deck.turn, deck.moved = self.turn, earlier + moves
+            deck._turn, deck._moved = self.turn, earlier + moves
 
 
 class CardsPutBack(Event[State], name="turntale.cards_put_back", mechanic=True):
@@ -78,11 +80,11 @@ class CardsPutBack(Event[State], name="turntale.cards_put_back", mechanic=True):
 
     def apply(self, state: State) -> None:
         deck: Deck = at(state, self.deck)
-        for card, start, end in reversed(deck.moved):
-            if end == PILE and card in deck.places.get(TOP, ()):
+        for card, start, end in reversed(deck._moved):
+            if end == PILE and card in deck._places.get(TOP, ()):
                 deck._move(card, TOP, start)
             elif end == PILE and deck.left([card]):
                 deck._move(card, PILE, start)
-            elif card in deck.places.get(end, ()):  # Else an action has moved it on.
+            elif card in deck._places.get(end, ()):  # Else an action has moved it on.
                 deck._move(card, end, start or TOP)
-        deck.moved = []
+        deck._moved = []

@@ -5,6 +5,7 @@ from datetime import datetime
 from math import ceil
 
 from turntale._rules.errors import Refused, brief
+from turntale._rules.limits import LONGEST_WAIT_SECONDS
 from turntale._rules.matching import normalised
 
 _NAMES = {
@@ -16,7 +17,6 @@ _NAMES = {
 }
 _UNITS = {name: seconds for seconds, names in _NAMES.items() for name in names.split()}
 _PART = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) ?([a-z]+),? ?")
-_YEAR = 365 * 86_400
 
 
 def clock_face(seconds: float) -> str:
@@ -40,7 +40,7 @@ def seconds_in(duration: str | int) -> int:
         message = f"{brief(duration)} is not a span of time. Give one like 90s, 24h or 2 days."
         raise Refused(message, "invalid_value")
     seconds = round(sum(float(count) * _UNITS[unit] for count, unit in parts))
-    if not 1 <= seconds <= _YEAR:
+    if not 1 <= seconds <= LONGEST_WAIT_SECONDS:
         raise Refused("A span of time runs from 1 second to 365 days.", "invalid_value")
     return seconds
 

@@ -58,6 +58,10 @@ def error_json(error: TurntaleError) -> dict[str, Any]:
     return {"code": error.code, "message": message} | {k: v for k, v in causes.items() if v}
 
 
+def only_watching() -> Refused:
+    return Refused("This link is for watching. Ask for a seat's link to play.", "not_allowed")
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> Refused:
     """Refuse a name that matches nothing, offering the nearest name or else the list."""
     names = list(known)

@@ -89,3 +89,7 @@ class Game(Struct, Generic[S], kw_only=True):
 
     For a form, the fields that it leaves out are filled at random.
     """
+
+    @property
+    def _fewest_players(self) -> int:
+        return self.min_players or len(self.seats)

@@ -17,4 +17,4 @@ UNPACKED_BYTES = 64 * 2**20
 ROWS = 60_000
 CELLS = 2_000_000
 """Counting the empty ones above and to the left of any that is filled."""
-LONGEST_WAIT_SECONDS = 366 * 24 * 3600
+LONGEST_WAIT_SECONDS = 365 * 24 * 3600

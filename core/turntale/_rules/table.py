@@ -266,7 +266,7 @@ class Table(Generic[S]):
         if not (left := deck.left(cards)):
             raise Misuse("the deck is empty. Look at `deck.left(cards)` before dealing")
         card = self.draw(left)  # Even if one lies on top, so that later chance keeps its place.
-        on_top = [each for each in deck.places.get(decks.TOP, ()) if each in left]
+        on_top = [each for each in deck._places.get(decks.TOP, ()) if each in left]
         card, start = (on_top[-1], decks.TOP) if on_top else (card, decks.PILE)
         self._move_cards(deck, [card], start, to or decks.TABLE)
         return card

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
+from turntale._extras import missing_extra
 from turntale._paths import expanded
 from turntale._rules.errors import Fault
 from turntale._store.memory import MemoryStorage
@@ -46,8 +47,7 @@ def connect(db: str) -> Storage:
     try:
         from turntale._store.postgres import Postgres
     except ImportError:
-        message = "PostgreSQL needs the postgres extra. In the checkout: pip install '.[postgres]'"
-        raise Fault(message, "missing_extra") from None
+        raise missing_extra("postgres", "PostgreSQL") from None
     return SqlStorage(Postgres(_conninfo(db)))
 
 

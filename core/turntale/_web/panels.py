@@ -4,6 +4,7 @@ from itertools import takewhile
 from typing import Any
 
 from turntale._rules.editables import entries_of
+from turntale._rules.errors import only_watching
 from turntale._web.drawing.board import board_for
 from turntale._web.feed import WINDOW, parts_of
 from turntale._web.forms import Posted
@@ -28,7 +29,7 @@ def panel(session: Session, link: Link, query: Posted) -> dict[str, Any]:
     if name == "missed":
         return shown | _missed(session, link, status, query.number("since") or 0)
     if not link.takes_part:
-        raise Refused("This link is for watching. Ask for a seat's link to play.", "not_allowed")
+        raise only_watching()
     if name == "act":
         return shown | _action(status, query.text("action"))
     if name == "set":

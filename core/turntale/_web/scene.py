@@ -58,12 +58,12 @@ class Scenes:
     def reading(self, link: Link) -> Iterator[None]:
         """Hold the session at its newest move, or refuse if the link no longer works."""
         with self.session.hold():
-            self.session.check(link.token)
+            self.session.check_link(link.token)
             yield
 
     def scene(self, link: Link) -> Scene:
         with self.session.hold():
-            self.session.check(link.token)
+            self.session.check_link(link.token)
             if self._restores != self.session.restores:
                 self._restores, self._builders = self.session.restores, {}
             token, builder = self._builders.get(viewer := (link.role, link.seat), ("", None))

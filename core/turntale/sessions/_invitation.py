@@ -123,7 +123,8 @@ class Invitation:
             self._change(lambda held: setattr(held, "closed", bool(held.session)))
             raise
         for seat in (each.id for each in self.seats if each.bot):
-            session.make(requests.Bot(seat=seat, request=f"{self._held.request}.{seat}"))
+            request = sha256(f"{self._held.request}.{seat}".encode()).hexdigest()[:32]
+            session.make(requests.Bot(seat=seat, request=request))
         links = {link.seat: link.token for link in session.links() if link.seat}
         self._change(lambda held: held.started(session.name, links), session._history.id)
         _files(self._store).change(self.id, lambda held: None)

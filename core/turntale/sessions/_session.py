@@ -31,8 +31,8 @@ from turntale._present.replies import (
 )
 from turntale._present.status import status_of
 from turntale._present.story.book import Book
-from turntale._present.story.contents import Detail, story_of
-from turntale._rules.errors import Fault, Refused, brief, unknown
+from turntale._present.story.contents import Detail
+from turntale._rules.errors import Fault, Refused, brief, only_watching, unknown
 from turntale._rules.models import Seat
 from turntale._store import archive
 from turntale._store.storage import Listed, Tip
@@ -109,8 +109,7 @@ class Session:
         state = self._writer.state()
         link = self._links.check(state, by.token) if isinstance(by, Link) else None
         if link and not link.takes_part:
-            message = "This link is for watching. Ask for a seat's link to play."
-            raise Refused(message, "not_allowed")
+            raise only_watching()
         seat = link.seat if link else seat_of(state, str(by))
         self._writer.for_program = program
         try:
@@ -144,7 +143,7 @@ class Session:
         links = self._links.all(self._writer.state())
         return links if owner else links[:-1]
 
-    def check(self, token: str) -> Link:
+    def check_link(self, token: str) -> Link:
         """Return the link that `Store.admit` gave for a token, or refuse if it no longer works."""
         return self._links.check(self._writer.state(), token)
 
@@ -372,14 +371,10 @@ class Session:
         return (entry for _, entry in self._reader(seat, owner, since))
 
     def passages(
-        self, seat: str | None = None, *, owner: bool = False, since: int = 0, story: bool = False
+        self, seat: str | None = None, *, owner: bool = False, since: int = 0
     ) -> Iterator[Passage]:
-        """Stream the narrative of the moves after `since`, or only what the `story` keeps of it."""
+        """Stream the narrative of the moves after `since`. A `book` has only the story's part."""
         history = self._history
-        if story:
-            state = self._writer.state()
-            since = min(max(since, 0), state.last.move)
-            return story_of(state, self._viewer(seat), owner, "story", since=since)
         if not history.held or since < self.move - _NEWS:
             return passages_of(self._reader(seat, owner, since))
         self._viewer(seat)  # An unknown seat is refused even when the news is remembered.
@@ -427,7 +422,7 @@ class Session:
         `prose` leaves out the referee's lines, and `mechanics` adds rolls, scores and rulings.
         """
         if detail not in get_args(Detail):
-            raise unknown("format", detail, get_args(Detail))
+            raise Refused(f"`detail` is one of: {', '.join(get_args(Detail))}.", "invalid_value")
         viewer = self._viewer(seat)
         return Book(self._writer.load(self.move), viewer, owner, detail, progress)
 

@@ -120,7 +120,7 @@ class Store:
             name = f"{id_}-{sha256(str(request).encode()).hexdigest()[:8]}"
         return self._create_once(name, records, request, wanted)
 
-    def invite(
+    def new_invitation(
         self,
         game: str,
         *,
@@ -163,7 +163,7 @@ class Store:
     def admit(self, token: str) -> tuple[Session, Link]:
         """Return the session that a link's token opens, and the link; or refuse the token."""
         session = self._session(session_of(token, self._storage))
-        return session, session.check(token)
+        return session, session.check_link(token)
 
     def owner_token(self) -> str:
         """Return the token of the link that opens the whole store."""

@@ -54,7 +54,7 @@ def new(
 ) -> None:
     """Make an invitation, and print its link and its QR code. Guests need `serve` running."""
     base = _base(url, lan)
-    made = store_of(ctx, create=True).invite(
+    made = store_of(ctx, create=True).new_invitation(
         game,
         name=name,
         options=pairs("--option", option),

@@ -11,7 +11,14 @@ from typer import Argument
 from turntale._cli.failure import conclude
 from turntale._cli.invocation import invocation, store_of
 from turntale._cli.options import Json, Yes
-from turntale._cli.output import command_line, harmless_json, print_note, print_ok, print_text
+from turntale._cli.output import (
+    command_line,
+    harmless_json,
+    print_note,
+    print_ok,
+    print_text,
+    restart_line,
+)
 from turntale._cli.performing import confirm
 from turntale._cli.progress import metered, progress
 from turntale._paths import expanded
@@ -68,7 +75,7 @@ def restore(
     if json:
         print_ok({"sessions": count})
     else:
-        print_text(f"Restored {count:,} session{'s' * (count != 1)}, with their links.")
+        print_text(f"Restored {count:,} session{'s' * (count != 1)}. Links work as they did then.")
 
 
 def doctor(ctx: typer.Context, json: Json = False) -> None:
@@ -101,7 +108,6 @@ def _findings(ctx: typer.Context, checkup: Checkup) -> Iterator[str]:
             if each.last_good:
                 at = ["--at", str(each.last_good)]
                 yield "  " + command_line(db, "fork", name, f"{name[:90]}-mended", flags=at)
-            elif each.problem.code in ("rules_changed", "turn_failed"):
-                skip = ["--skip"] * (each.problem.code == "turn_failed")
-                yield "  " + command_line(db, "restart", name, flags=skip)
+            elif restart := restart_line(db, name, each.problem.code):
+                yield "  " + restart
             yield ""

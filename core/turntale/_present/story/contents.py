@@ -28,13 +28,12 @@ def story_of(
     detail: Detail,
     *,
     hidden: bool = False,
-    since: int = 0,
     progress: Progress | None = None,
 ) -> Iterator[Passage]:
     """Stream the story as edited. With `hidden`, what edits have hidden stays in it, marked."""
-    match, edits = state.match, Edits(state, state.gate(seat, owner), since)
+    match, edits = state.match, Edits(state, state.gate(seat, owner))
     setup = match.rules.book.scheduler.setup_phases if isinstance(match, Match) else set()
-    log = LogReader(state.history, state.last.move, since, seat, owner)
+    log = LogReader(state.history, state.last.move, 0, seat, owner)
     passages = edits.with_insertions(_with_opening(_in_chapters(passages_of(log, progress)), setup))
     edited = ((each.text, edits.applied(each)) for each in passages if _is_wanted(each, detail))
     if hidden:

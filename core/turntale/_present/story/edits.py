@@ -15,12 +15,9 @@ EPILOGUE = "epilogue"
 
 
 class Edits:
-    """The edits that stand. One whose words have been struck does not.
+    """The edits that stand. One whose words have been struck does not."""
 
-    They are for a story that is read from after move `since`.
-    """
-
-    def __init__(self, state: SessionState, gate: Gate, since: int) -> None:
+    def __init__(self, state: SessionState, gate: Gate) -> None:
         moves = list(state.settings.edits.values())
         gate.prepare(b"", moves)
         self._changes: dict[str, list[tuple[Move, str]]] = defaultdict(list)
@@ -36,8 +33,6 @@ class Edits:
             elif move.edit.how == "hide" or text:
                 self._changes[move.key].append((move, text))
         self._places = {key: _move_of(key, state) for key in self._after}
-        for key in [key for key, place in self._places.items() if place <= since]:
-            del self._places[key], self._after[key]
 
     def applied(self, passage: Passage) -> Passage:
         for move, text in self._changes.get(passage.id, ()):

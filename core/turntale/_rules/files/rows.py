@@ -21,7 +21,7 @@ class Row(Struct):
     number: int
     cells: list[str]
     where: str = "Row"
-    columns: Mapping[str, int | None] = {}
+    _columns: Mapping[str, int | None] = {}
 
     def __getitem__(self, column: str | int) -> str:
         place = self._place(column)
@@ -50,9 +50,9 @@ class Row(Struct):
     def _place(self, column: str | int) -> int | None:
         if isinstance(column, int):
             return column
-        if column not in self.columns:
+        if column not in self._columns:
             raise Misuse(f"to read the column {column!r}, name it in the call of `rows`")
-        return self.columns[column]
+        return self._columns[column]
 
 
 def _letters(place: int) -> str:

@@ -57,7 +57,7 @@ class PlayingCards(Generic[S]):
     def blocks(self, state: S, viewer: Seat | None) -> list[Block]:
         """Show the deck, once it is in use, and the viewer's hand."""
         deck = self._deck(state)
-        if not any(deck.places.values()):
+        if not any(deck._places.values()):
             return []
         hands = ((player(seat), len(deck.hand(seat))) for seat in deck._holders())
         values = [("In the deck", str(self._left(state))), ("Face up", ", ".join(deck.hand()))]
@@ -68,7 +68,7 @@ class PlayingCards(Generic[S]):
         return blocks
 
     def _left(self, state: S) -> int:
-        return len(self._cards(state)) - sum(map(len, self._deck(state).places.values()))
+        return len(self._cards(state)) - sum(map(len, self._deck(state)._places.values()))
 
     def _to_draw(self, state: S, seat: Seat) -> Number:
         return Number("count", "How many do you draw?", 1, min(self._left(state), _AT_ONCE))

@@ -67,10 +67,10 @@ def start(owner: OwnerRequest, form: Posted) -> Response:
     try:
         settings["request"] = form.request_id([each.data for each in form.files.values()])
         if "invite" in form:
-            id_ = owner.store.invite(game, **settings).id
+            id_ = owner.store.new_invitation(game, **settings).id
             return RedirectResponse(f"{owner.here}/invitation?id={id_}", 303)
         if "alone" in form:
-            return _alone(owner, owner.store.invite(game, **settings), form)
+            return _alone(owner, owner.store.new_invitation(game, **settings), form)
         players = _players(owner.store.catalog.game(game), form.all("player"))
         return owner.to_links(owner.store.new(game, players, **settings).name)
     except Refused as refusal:

@@ -54,9 +54,7 @@ def in_every_game(match: Match, last: Move) -> Iterator[tuple[str, Seat]]:
         yield TIMEOUT, ""
     if game.drop_in:
         yield from ((JOIN, seat) for seat in game.seats if seat not in seats)
-        yield from (
-            (LEAVE, seat) for seat in seats if len(seats) > (game.min_players or len(seats))
-        )
+        yield from ((LEAVE, seat) for seat in seats if len(seats) > game._fewest_players)
     yield from ((SET, seat) for seat in seats if _entries(match, seat))
 
 
