@@ -6,15 +6,24 @@ tests/saved/scripts/VERSION. Run it once for each release, and never change what
 
 import json
 import shutil
+import time
 from importlib.metadata import version
 from pathlib import Path
 
 import msgspec
 
-from turntale.sessions import Store
+from turntale import Document
+from turntale.sessions import Store, requests
 
 SAVED = Path(__file__).parents[1] / "saved"
 PLAYERS = ["Ana", "Bø", "Cy"]
+ORACLES = Document("moor.md", b"# Weather\n\n- Fog\n- Sleet\n- A hard, bright frost\n")
+TIMED = Document(
+    "signal.csv",
+    b"time,text,Keeper,Pilot,Cook\n0,The lamp gutters.,TRUE,TRUE,TRUE\n"
+    b"60,You smell smoke.,TRUE,FALSE,FALSE\n120,A ship answers.,TRUE,TRUE,TRUE\n"
+    b"180,Dawn.,TRUE,TRUE,TRUE\n",
+)
 
 
 def gist(session):
@@ -65,18 +74,78 @@ def repaired(session):
     session.play_on()
 
 
+def company(session):
+    """Sheets, voices, whispers, edits, a program, and players who come and go."""
+    session.act("Ana", "character", "Kira")
+    session.act("Bø", "scene", "The ford")
+    session.say("Ana", "I will not turn back.", voice="Kira")
+    session.say("Ana", "She will, you know.", to=["Cy"])
+    session.make(requests.Whispers(as_="Bø", on=False))
+    session.act("Bø", "clock", "The thaw")
+    session.make(requests.Set(as_="Cy", name="The thaw", add=2))
+    session.act("Cy", "oracle", "Weather")
+    session.act("Cy", "roll", "4dF+1")
+    session.act("Ana", "draw", 2)
+    session.make(requests.Join(player="Dee"))
+    session.submit(requests.Say(text="The ice sings underfoot."), "Dee", program=True)
+    session.make(requests.Leave(as_="Cy"))
+    session.make(requests.Edit(as_="Ana", title="Thin Ice"))
+    session.make(requests.Edit(as_="Ana", after="turn back", text="Nobody believed her."))
+    for number in range(12):  # Enough for a snapshot in mid-turn.
+        session.say("Bø", f"Step {number}.")
+    session.act("Bø", "ask", "What do you carry?")
+    asked = next(each for each in session.status("Ana").prompts if each.secret)
+    session.answer(asked.seat, "A key.", prompt=asked.id)
+
+
+def apart(session, clock):
+    """A reminder, a seat that the stand-in plays, an address and a request for consent."""
+    session.notify("Ana", "json://127.0.0.1:9/never-sent")
+    clock[0] += 2 * 86_400
+    session.tick()
+    session.make(requests.Bot(seat="Cy"))
+    while not any(each.via == "bot" for each in session.log()):
+        session.play_on(["Ana", "Bø"])
+        clock[0] += 60
+        session.tick()
+    session.say("Ana", "A door closes.")
+    session.submit(requests.Undo(), "Bø")
+
+
+def timed(session, clock):
+    """One time limit has run out, and the next is running."""
+    play_until(session, lambda status: any(each.time_limit for each in status.prompts))
+    clock[0] += 61
+    session.tick()
+
+
 def write(folder):
     folder.mkdir(parents=True)
-    with Store(folder / "store.db", snapshots_every=10) as store:
-        for id_ in "freeplayer", "mymf", "shooting_moon":
-            setup = next(iter(store.catalog.game(id_).setups))
-            # Of the three games, only FreePlayer has sealed answers.
-            for stage in finished, mid_turn, repaired, *([sealed] if id_ == "freeplayer" else []):
-                stage(store.new(id_, PLAYERS, name=f"{id_}-{stage.__name__}", setup=setup, seed=1))
+    clock = [time.time() - 3 * 86_400]
+    with Store(folder / "store.db", snapshots_every=10, clock=lambda: clock[0]) as store:
+
+        def new(id_, stage, **settings):
+            return store.new(id_, PLAYERS, name=f"{id_}-{stage}", seed=1, **settings)
+
+        for id_ in "freeplayer", "mymf", "shooting_moon", "cards", "freeform":
+            setup = next(iter(store.catalog.game(id_).setups), None)
+            for stage in mid_turn, repaired, *([finished] if id_ != "freeform" else []):
+                stage(new(id_, stage.__name__, setup=setup))
+        sealed(new("freeplayer", "sealed", setup="salt_road"))
+        presumed = {"consent": "given"}
+        mid_turn(new("shooting_moon", "presumed", setup="lighthouse", options=presumed))
+        company(new("freeform", "company", files={"tables": ORACLES}))
+        apart(new("cards", "apart", pace="1 day"), clock)
+        timed(new("cards", "timed", files={"game": TIMED}, options={"layout": "timed"}), clock)
+        restarted = new("mymf", "restarted", setup="salt_crown")
+        restarted.line("Spiders")
+        restarted.restart("Ana")
+        store.new_invitation("cards", name="next-week", files={"game": TIMED}).join("Ana")
         store.fork("freeplayer-repaired", "freeplayer-forked").play_on()
         sessions = [store.open(each.session) for each in store.sessions()]
         for session in sessions:
             (folder / f"{session.name}.jsonl").write_bytes("".join(session.export()).encode())
+        (folder / "store.backup").write_bytes("".join(store.backup()).encode())
         gists = {session.name: gist(session) for session in sessions}
         (folder / "expected.json").write_bytes(
             json.dumps(gists, ensure_ascii=False).encode() + b"\n"

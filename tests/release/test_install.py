@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import socket
 import subprocess
 import sys
@@ -29,12 +30,12 @@ def run(*command, **keywords):
 
 @pytest.fixture(scope="module")
 def outside(tmp_path_factory):
-    """A folder with a built wheel and sdist, and an environment that has only the dependencies."""
+    """A folder with a built wheel and sdist, and an environment that has no extra."""
     folder = tmp_path_factory.mktemp("outside")
     run(sys.executable, "-m", "build", "--outdir", folder, ROOT)
     venv.create(folder / "env", with_pip=True)
     (wheel,) = folder.glob("*.whl")
-    run(program(folder, "pip"), "install", "-c", ROOT / "constraints.txt", f"{wheel}[web]")
+    run(program(folder, "pip"), "install", "-c", ROOT / "constraints.txt", wheel)
     return folder
 
 
@@ -52,10 +53,13 @@ def turntale(request, outside):
     return program(outside, "turntale")
 
 
-@pytest.mark.parametrize("game", ["cards", "freeplayer", "mymf", "shooting_moon"])
-def test_it_plays_each_game(turntale, game, tmp_path):
+@pytest.mark.parametrize("game", ["cards", "freeform", "freeplayer", "mymf", "shooting_moon"])
+def test_it_plays_each_game_with_no_extra(turntale, game, tmp_path):
     command = turntale, "--db", tmp_path / "store.db"
     run(*command, "new", game, "--name", "night", *PLAYERS, "--seed", "1", cwd=tmp_path)
+    if game == "freeform":  # It ends when someone says so.
+        script = "Ana: /say The ford is high.\nBo: /act oracle complic\nCy: /act end yes\n"
+        run(*command, "run", "night", input=script, cwd=tmp_path)
     with subprocess.Popen(
         [*command, "run", "night"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=tmp_path
     ) as table:
@@ -66,8 +70,46 @@ def test_it_plays_each_game(turntale, game, tmp_path):
             prompts = json.loads(table.stdout.readline())["prompts"]
             request = prompts and {"do": "answer", "as": prompts[-1]["seat"], "auto": True}
     assert "The end" in run(*command, "story", "night", "--format", "html", cwd=tmp_path)
+    run(*command, "story", "night", "-o", "night.epub", cwd=tmp_path)
 
 
+def advice(turntale, folder, *command):
+    """Return the words of the command that a missing extra recommends."""
+    db = folder / "store.db"
+    run(turntale, "--db", db, "new", "freeform", "--name", "t", *PLAYERS, cwd=folder)
+    env = os.environ | {"TURNTALE_DB": str(db)}
+    done = subprocess.run([turntale, *command], capture_output=True, text=True, input="", env=env)
+    assert (done.returncode, done.stdout) == (3, "")
+    return shlex.split(done.stderr.partition("To get it: ")[2])
+
+
+@pytest.mark.parametrize(
+    ("extra", "command"),
+    [
+        ("web", ["serve", "--port=0"]),
+        ("notify", ["notify", "t", "--as=Ana", "json://127.0.0.1:9"]),
+        ("mcp", ["mcp", "t", "--as=Ana"]),
+        ("postgres", ["--db", "postgresql://127.0.0.1:9/none", "sessions"]),
+    ],
+)
+def test_each_missing_extra_says_how_to_get_it(turntale, extra, command, tmp_path):
+    python, *rest = advice(turntale, tmp_path, *command)
+    assert Path(python).parent == turntale.parent
+    assert rest == ["-m", "pip", "install", f"turntale[{extra}]"]
+
+
+@pytest.fixture
+def with_web(turntale, outside, tmp_path_factory):
+    """Follow the advice for the web extra, and take it away again afterwards."""
+    pip = program(outside, "pip")
+    before = set(run(pip, "freeze").splitlines())
+    install = advice(turntale, tmp_path_factory.mktemp("web"), "serve", "--port=0")
+    run(*install, "-c", ROOT / "constraints.txt")
+    yield
+    run(pip, "uninstall", "--yes", *set(run(pip, "freeze").splitlines()) - before)
+
+
+@pytest.mark.usefixtures("with_web")
 def test_it_serves_its_pages(turntale, tmp_path):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

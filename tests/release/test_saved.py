@@ -6,6 +6,8 @@ import pytest
 
 from tests.cli.runner import Cli
 from tests.release.save import SAVED, gist, play_until
+from turntale._engine.records import KINDS
+from turntale._store import archive
 from turntale.sessions import Store
 
 CASES = [
@@ -18,6 +20,18 @@ CASES = [
 def test_this_release_has_saved_its_sessions():
     assert (SAVED / version("turntale") / "expected.json").exists()
     assert len(list(SAVED.glob(f"scripts/{version('turntale')}/*.txt"))) >= 3
+
+
+def test_this_releases_saved_sessions_hold_every_kind_of_move():
+    archives = (SAVED / version("turntale")).glob("*.jsonl")
+    records = (
+        each for path in archives for each in archive.read(path.read_text("utf-8").splitlines())[2]
+    )
+    moves = [record.move for record in records]
+    assert {move.kind for move in moves} == KINDS
+    assert {move.via for move in moves} >= {"bot", "presumed", "setup", "stand_in"}
+    for field in "voice", "program", "reminders", "due":
+        assert any(getattr(move, field) for move in moves), field
 
 
 @pytest.mark.parametrize("source", ["database", "archive"])
@@ -41,6 +55,25 @@ def test_a_saved_session_opens_whole_verifies_and_plays_on(
         play_until(session, lambda status: status.over or status.move >= goal)
         verdict = session.verify(head=expected["hash"])
         assert [verdict.chain.result, verdict.dice.result, verdict.rules.result] == ["passed"] * 3
+
+
+@pytest.mark.parametrize("source", ["database", "backup"])
+@pytest.mark.parametrize(
+    "backup", sorted(SAVED.glob("*/store.backup")), ids=lambda p: p.parent.name
+)
+def test_a_saved_store_keeps_what_is_no_part_of_an_archive(backup, source, tmp_path):
+    if source == "database":
+        shutil.copyfile(backup.with_name("store.db"), tmp_path / "store.db")
+    with Store(tmp_path / "store.db") as store:
+        if source == "backup":
+            store.restore(backup.read_text("utf-8").splitlines())
+        found = {each.session: gist(store.open(each.session)) for each in store.sessions()}
+        assert found == json.loads(backup.with_name("expected.json").read_text("utf-8"))
+        apart = store.open("cards-apart")
+        assert (list(apart.notified().values()), apart.consent_request().open) == ([True], True)
+        assert "cards-timed" in [each.name for each in store.due()]
+        (invitation,) = store.invitations()
+        assert invitation.start().status().seats[0].player == "Ana"
 
 
 @pytest.mark.parametrize(
