@@ -80,7 +80,7 @@ class Stream(Response):
     def _event(self) -> bytes:
         sent, scene = self._sent, self._newest
         self._sent = scene
-        if sent and scene.edition == sent.edition and scene.status.move == sent.status.move:
+        if sent and scene.edition == sent.edition and scene.move == sent.move:
             return b"event: heartbeat\ndata: {}\n\n"
         had = scene if sent is None and scene.edition == self._edition else sent
         return b"data: %b\n\n" % msgspec.json.encode(scene.update(had))

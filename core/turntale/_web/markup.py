@@ -15,8 +15,10 @@ def escaped(value: object) -> str:
             html: str = marked()
             return html
         value = str(value)
-    text = value.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return text.replace("'", "&#39;").replace('"', "&#34;")
+    if "&" in value or "<" in value or ">" in value or "'" in value or '"' in value:
+        text = value.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+        return text.replace("'", "&#39;").replace('"', "&#34;")
+    return value
 
 
 class _Compiler(CodeGenerator):

@@ -30,8 +30,8 @@ class Update(Struct):
 class Scene:
     """`call` is what is wanted of the viewer, if anything is."""
 
-    def __init__(self, status: Status, call: str, regions: dict[str, list[Part]]) -> None:
-        self.status, self.call, self.regions = status, call, regions
+    def __init__(self, move: int, call: str, regions: dict[str, list[Part]]) -> None:
+        self.move, self.call, self.regions = move, call, regions
         self.keys = {name: [each.key for each in parts] for name, parts in regions.items()}
         self.edition = blake2b(json.encode(self.keys), digest_size=9).hexdigest()
         """A digest of all that it shows."""
@@ -41,7 +41,7 @@ class Scene:
         new = {
             each.key: each.json for each in chain(*self.regions.values()) if each.key not in known
         }
-        return Update(self.status.move, self.edition, self.call, self.keys, new)
+        return Update(self.move, self.edition, self.call, self.keys, new)
 
 
 class Scenes:
@@ -146,7 +146,7 @@ class SceneBuilder:
         call = next((each.meanwhile or each.title for each in mine if not each.aside), "")
         call = "" if me and me.bot else call
         call = consent.text if consent and is_asked else call
-        return Scene(status, call, regions)
+        return Scene(status.move, call, regions)
 
     def _sheets(self, blocks: list[Block], can_move: bool) -> Iterator[Part]:
         """A block that has not changed is usually the very object that the last status had."""

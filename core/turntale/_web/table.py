@@ -48,9 +48,10 @@ class TableRequest:
     def table(self) -> Response:
         with self.scenes.reading(self.link):
             scene = self.scenes.scene(self.link)
-            recent = self.session.log(since=scene.status.move - WINDOW) if self.seat else ()
+            status = self.session.status(self.seat, detail="outline")
+            recent = self.session.log(since=scene.move - WINDOW) if self.seat else ()
             own = max((e.move for e in recent if e.seat == self.seat and not e.via), default=0)
-        return self._page("table.html", scene.status, scene=scene, own_move=own)
+        return self._page("table.html", status, scene=scene, own_move=own)
 
     def panel(self) -> Response:
         with self.scenes.reading(self.link):

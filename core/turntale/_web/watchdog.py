@@ -23,13 +23,15 @@ from turntale.sessions import Fault
 
 _NOT_THE_GAMES_TIME = str(Path(CORE_FOLDER, "_store")), str(Path(CORE_FOLDER, "_web", "brake.py"))
 _LOOK_SECONDS, _SLOW_SECONDS = 0.025, 0.04
-_QUIET_SECONDS, _QUIET_CHECKS = 0.01, 15
+_CHECK_SECONDS, _CHECKS_FOR_QUIET, _CHECKS_AT_MOST = 0.01, 15, 200
+_WAITING_COUNTS = 0.1
+"""The share of its waiting that counts against a call, so that on a busy server a hang ends too."""
 _LEFT_BEHIND_AT_MOST = 20
 
 
 class Watchdog:
     """Gives up a job in which one call into a game takes `seconds`, not counting its waits
-    for the store and for other tables."""
+    for the store, or most of its waits for other tables."""
 
     def __init__(self, seconds: float) -> None:
         self.busy: set[Lane] = set()
@@ -79,17 +81,19 @@ class Watchdog:
             elif seconds > _SLOW_SECONDS:
                 with self.workers.brake_of(thread) as brake:
                     if brake:
-                        brake.apply(partial(self._give_way, call.frame), call.running)
+                        brake.apply(partial(self._give_way, lane, call.frame), call.running)
 
-    def _give_way(self, call: FrameType) -> None:
-        """Sleep, on a slow call's own thread, until the server is quiet or a while has passed."""
+    def _give_way(self, lane: Lane, call: FrameType) -> None:
+        """Sleep, on a slow call's own thread, while other tables have work or have just had some."""
         if not any(frame is call for frame, _ in walk_stack(sys._getframe())):  # noqa: SLF001
             return  # It has ended after all.
-        for _ in range(_QUIET_CHECKS):
-            if self._woken_before == self.woken and all(map(_is_slow, list(self.busy))):
+        for check in range(_CHECKS_AT_MOST):
+            is_quiet = self._woken_before == self.woken or check >= _CHECKS_FOR_QUIET
+            if is_quiet and all(map(_is_slow, list(self.busy))):
                 break
             self._woken_before = self.woken
-            time.sleep(_QUIET_SECONDS)
+            time.sleep(_CHECK_SECONDS)
+            lane.spent[call] += _CHECK_SECONDS * _WAITING_COUNTS
         self._look_again.set()
 
     def _give_up(self, lane: Lane, thread: threading.Thread) -> None:

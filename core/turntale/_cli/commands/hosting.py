@@ -1,6 +1,5 @@
 """Playing in browsers."""
 
-import gc
 import shlex
 import sys
 from typing import Annotated, Literal
@@ -13,7 +12,7 @@ from turntale._cli.invocation import invocation, session_of, store_of
 from turntale._cli.options import Json, SessionName
 from turntale._cli.output import print_note, print_ok, print_text, program
 from turntale._extras import needing
-from turntale._web import links
+from turntale._web import collector, links
 from turntale._web.limits import SCREENS, Limits
 from turntale.sessions import Refused
 
@@ -65,9 +64,7 @@ def serve(
         )
     print_note("Ctrl-C stops the server. Every move is already saved.")
     sys.stdout.flush()
-    # A full collection stalls every table, so leave the libraries out of it, and make it rarer.
-    gc.freeze()
-    gc.set_threshold(20_000, 10, 50)
+    collector.start()
     server.serve_until_stopped()
 
 
