@@ -10,8 +10,7 @@ import threading
 import time
 from itertools import count
 
-_STEP_SECONDS, _STEPS_BETWEEN_WEIGHINGS = 0.1, 100
-_GROWTH = 1.5
+_STEP_SECONDS, _STEPS_BETWEEN_WEIGHINGS = 0.1, 20
 _NEVER = 2**31 - 1
 
 
@@ -23,11 +22,11 @@ def start() -> None:
 
 
 def _keep_collecting() -> None:
-    """Go through new objects often, and through all only when memory has grown by half."""
+    """Go through new objects often, and through all only when memory has doubled."""
     kept = sys.getallocatedblocks()
     for step in count(1):
         time.sleep(_STEP_SECONDS)
         gc.collect(1)
-        if step % _STEPS_BETWEEN_WEIGHINGS == 0 and sys.getallocatedblocks() > kept * _GROWTH:
+        if step % _STEPS_BETWEEN_WEIGHINGS == 0 and sys.getallocatedblocks() > 2 * kept:
             gc.collect()
             kept = sys.getallocatedblocks()
