@@ -1,6 +1,7 @@
 """Playing by post: news, waiting, voices, and runs that store all or nothing."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -101,6 +102,18 @@ def test_an_atomic_run_stores_all_or_nothing(cli):
     assert [reply["move"] for reply in replies] == [4, 5, 6, 7, 8]
     assert "Doomed" not in "".join(stored(cli))
     assert cli.ok("verify", "bids", "--strict")
+
+
+@pytest.mark.parametrize("flags", [[], ["--json"]])
+def test_an_atomic_run_replies_as_a_plain_one_does(cli, flags):
+    script = "Ana: 1\nBo: /say Hm.\n/show\nBo: 2\n/undo\nBo: 1\n"
+    replies = []
+    for name, how in ("plain", []), ("whole", ["--atomic"]):
+        cli.ok("fork", "bids", "--name", name)
+        done = cli("run", name, *flags, *how, stdin=script)
+        assert done.status == 0
+        replies.append(re.sub(f"{name}|[0-9a-f]{{64}}", "", done.out))
+    assert replies[0] == replies[1]
 
 
 def test_a_text_is_amended_by_a_few_of_its_words(cli):

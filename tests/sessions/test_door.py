@@ -6,12 +6,15 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from functools import partial
 
 import pytest
 
 import turntale.sessions
 from tests.kit.examples import EXAMPLES, ROOT, example
+from tests.rules.tiny import tiny
 from tests.web import parlour
+from turntale import Items, Text
 from turntale.sessions import Catalog, Refused, Store, requests
 
 CHAT_TABLE = EXAMPLES / "chat_table" / "chat_table.py"
@@ -124,6 +127,32 @@ def test_viewers_who_read_together_are_each_told_what_they_would_be_alone(store,
         alone = [list(store.open(session.name).passages(since=since, **v)) for v in viewers]
         with session.hold():
             assert [list(session.passages(since=since, **v)) for v in viewers] == alone
+
+
+def _through_locals(state, viewer):
+    return [Items("Seen by", [str(locals()["viewer"])])]
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        lambda state, viewer: [Items("Seen by", [str(viewer)])],
+        lambda state, viewer: [Items("Seen by", [str(viewer) for _ in "x"])],
+        lambda state, viewer: (lambda: [Items("Seen by", [str(viewer)])])(),
+        lambda *given: [Items("Seen by", [str(given[1])])],
+        partial(lambda title, state, viewer: [Items(title, [str(viewer)])], "Seen by"),
+        _through_locals,
+    ],
+)
+def test_a_view_that_looks_at_its_viewer_is_never_shared_with_another(view):
+    async def idle(table):
+        await table.ask("a", Text("word", "A word?"))
+
+    with Store(":memory:", catalog=Catalog([tiny(idle, view=view)])) as store:
+        session = store.new("tiny", ["Ana", "Bo", "Cy"])
+        with session.hold():
+            for seat in "a", None, "b":
+                assert session.status(seat, detail="outline").view == view(None, seat)
 
 
 def test_the_chat_table_is_short_and_uses_public_names_alone():

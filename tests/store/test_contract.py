@@ -1,6 +1,8 @@
 """What holds on every back end."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from itertools import islice
 from threading import Timer
 
 import pytest
@@ -219,6 +221,16 @@ def test_waiting_hears_of_a_move_made_through_another_connection(db):
         later.start()
         assert here.wait({session: 3}, 60) == {session: 4}
         later.join()
+
+
+def test_the_news_names_only_the_sessions_that_have_moved(store):
+    start(store, "still")
+    session = start(store, "busy")
+    with closing(store.news()) as news:
+        assert {} in news
+        session.answer("Ana", 1)
+        assert next(filter(None, islice(news, 1200))) == {"busy": 4}
+        assert next(news) == {}
 
 
 def test_a_reader_that_is_behind_leaves_a_newer_request_for_consent_alone(store):

@@ -2,11 +2,14 @@ import random
 from itertools import combinations
 
 import pytest
+from jinja2 import Environment
+from markupsafe import Markup
 
 from turntale import Fields, Grid, Items, Sheet, Token, Track, Web
 from turntale._web.drawing.dice import pips_of
 from turntale._web.drawing.ring import dial_of
 from turntale._web.drawing.word_graph import WIDTH, layout_of
+from turntale._web.markup import QuickEnvironment
 from turntale._web.parts import part
 
 
@@ -60,3 +63,19 @@ def test_a_dial_names_the_mark_that_its_marker_last_passed(step, stretch):
 )
 def test_an_odd_block_is_drawn_all_the_same(block):
     assert ">Odd<" in part("sheet", block).html
+
+
+@pytest.mark.parametrize(
+    "value", ["", "plain", *"&<>'\"", "<a href='x'>\"&amp;", Markup("<b>"), 7, None, ["<"], b"<"]
+)
+def test_templates_write_what_plain_jinja_would(value):
+    source = """
+        {% macro quoted(it) %}<q title="{{ it }}">{{ it if it }}</q>{% endmacro %}
+        {% for each in [value] %}{{ quoted(each) }}{{ same(each) ~ "<" }}{% endfor %}
+        {% set block %}{{ value }}{% endset %}{{ block }}{{ value|e }}{{ [value, block]|join("&") }}
+    """
+    quick, plain = (
+        kind(autoescape=True).from_string(source).render(value=value, same=lambda it: it)
+        for kind in (QuickEnvironment, Environment)
+    )
+    assert quick == plain

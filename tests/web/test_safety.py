@@ -1,13 +1,14 @@
 import io
 import json
 import re
+import socket
 from contextlib import ExitStack
 
 import pytest
 import structlog
 
 from tests.web.parlour import ANA
-from tests.web.serving import running, until
+from tests.web.serving import PATIENCE, running, serving, until
 from turntale._web.limits import Limits
 
 PAGE = {"accept": "text/html"}
@@ -185,6 +186,20 @@ def test_streams_are_limited_for_each_link_and_in_all(new_table, store):
                 if response.status_code == 200:
                     break
         assert response.status_code == 200
+
+
+def test_a_flag_sets_how_many_screens_a_server_takes(new_table, db):
+    with serving(db, "--screens=1") as server:
+        table = new_table("freeplayer", server=server)
+        with table.ana.live():
+            assert table.bo.get("/live").json()["error"]["code"] == "too_many_streams"
+
+
+def test_headers_that_never_end_are_cut_off(table, server):
+    with socket.create_connection(("127.0.0.1", server.port), PATIENCE) as connection:
+        connection.sendall(b"GET /health HTTP/1.1\r\nx-filler: ".ljust(64 * 1024 + 1, b"x"))
+        assert b"headers are too long" in connection.makefile("rb").read()
+    assert table.ana.get().status_code == 200
 
 
 def test_a_crash_is_logged_without_its_message_and_the_table_plays_on(

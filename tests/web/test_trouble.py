@@ -22,6 +22,7 @@ from turntale import Text, hookimpl
 from turntale._rules.blame import given_up
 from turntale._store.sqlite import Sqlite
 from turntale._web.limits import Limits
+from turntale._web.watchdog import Watchdog
 from turntale.sessions import Catalog, Store
 
 IMPATIENT = Limits(burst=100_000, rules_seconds=1)
@@ -89,6 +90,43 @@ def test_a_script_that_never_returns_is_given_up_and_stores_nothing(address, how
         eventually(lambda: not given_up)
         assert session.move == 1
         assert hung.do("answer", prompt="1.1", value="well") == 2
+
+
+def test_many_sleeping_scripts_leave_a_thread_for_the_other_tables(tmp_path, client):
+    waking.clear()
+    catalog = Catalog([STUBBORN, parlour.GAME], installed=False)
+    limits = Limits(burst=100_000, rules_seconds=PATIENCE)
+    with (
+        Store(tmp_path / "t", catalog=catalog) as store,
+        running(store, limits=limits) as server,
+        ThreadPoolExecutor(12) as pool,
+    ):
+        moves = []
+        for _ in range(12):
+            reached.clear()
+            sleeper = guest(server, store.new("tiny", NAMES), client)
+            moves.append(pool.submit(sleeper.do, "answer", prompt="1.1", value="sleep"))
+            assert reached.wait(PATIENCE)
+        assert plays_on(guest(server, store.new("parlour", NAMES), client), "Still here.")
+        assert not any(move.done() for move in moves)
+        waking.set()
+        assert [move.result() for move in moves] == [2] * 12
+
+
+def test_a_slow_script_gives_way_to_other_tables_and_still_finishes(tmp_path, client, monkeypatch):
+    gave_way, give_way = threading.Event(), Watchdog._give_way
+    monkeypatch.setattr(Watchdog, "_give_way", lambda *args: (gave_way.set(), give_way(*args)))
+
+    async def labouring(table):
+        await table.ask("a", Text("start", "Start?"))
+        while not gave_way.is_set():
+            pass
+        await table.ask("a", Text("next", "Next?"))
+
+    with Store(tmp_path / "t", catalog=Catalog([tiny(labouring)])) as store:
+        session = store.new("tiny", NAMES)
+        with running(store) as server:
+            assert guest(server, session, client).do("answer", prompt="1.1", value="Go.") == 2
 
 
 def test_a_turn_of_many_slow_steps_is_not_taken_for_a_hang(tmp_path, client):
