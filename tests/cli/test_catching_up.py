@@ -106,10 +106,10 @@ def test_an_atomic_run_stores_all_or_nothing(cli):
 
 @pytest.mark.parametrize("flags", [[], ["--json"]])
 def test_an_atomic_run_replies_as_a_plain_one_does(cli, flags):
-    script = "Ana: 1\nBo: /say Hm.\n/show\nBo: 2\n/undo\nBo: 1\n"
+    script = "Ana: 2\n/undo\nAna: 1\nBo: /say Hm.\n/show\nAna: /say Well?\n"
     replies = []
     for name, how in ("plain", []), ("whole", ["--atomic"]):
-        cli.ok("fork", "bids", "--name", name)
+        cli.ok("fork", "bids", name)
         done = cli("run", name, *flags, *how, stdin=script)
         assert done.status == 0
         replies.append(re.sub(f"{name}|[0-9a-f]{{64}}", "", done.out))

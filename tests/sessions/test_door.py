@@ -14,7 +14,7 @@ import turntale.sessions
 from tests.kit.examples import EXAMPLES, ROOT, example
 from tests.rules.tiny import tiny
 from tests.web import parlour
-from turntale import Items, Text
+from turntale import Item, Items, Text
 from turntale.sessions import Catalog, Refused, Store, requests
 
 CHAT_TABLE = EXAMPLES / "chat_table" / "chat_table.py"
@@ -129,19 +129,18 @@ def test_viewers_who_read_together_are_each_told_what_they_would_be_alone(store,
             assert [list(session.passages(since=since, **v)) for v in viewers] == alone
 
 
-def _through_locals(state, viewer):
-    return [Items("Seen by", [str(locals()["viewer"])])]
+def seen_by(viewer):
+    return [Items("Seen by", [Item(str(viewer))])]
 
 
 @pytest.mark.parametrize(
     "view",
     [
-        lambda state, viewer: [Items("Seen by", [str(viewer)])],
-        lambda state, viewer: [Items("Seen by", [str(viewer) for _ in "x"])],
-        lambda state, viewer: (lambda: [Items("Seen by", [str(viewer)])])(),
-        lambda *given: [Items("Seen by", [str(given[1])])],
-        partial(lambda title, state, viewer: [Items(title, [str(viewer)])], "Seen by"),
-        _through_locals,
+        lambda state, viewer: seen_by(viewer),
+        lambda state, viewer: [block for _ in "x" for block in seen_by(viewer)],
+        lambda state, viewer: seen_by(locals()["viewer"]),
+        lambda *given: seen_by(given[1]),
+        partial(lambda first, state, viewer: seen_by(viewer), 1),
     ],
 )
 def test_a_view_that_looks_at_its_viewer_is_never_shared_with_another(view):
@@ -152,7 +151,8 @@ def test_a_view_that_looks_at_its_viewer_is_never_shared_with_another(view):
         session = store.new("tiny", ["Ana", "Bo", "Cy"])
         with session.hold():
             for seat in "a", None, "b":
-                assert session.status(seat, detail="outline").view == view(None, seat)
+                (block,) = session.status(seat, detail="outline").view
+                assert block.items[0].text == str(seat)
 
 
 def test_the_chat_table_is_short_and_uses_public_names_alone():

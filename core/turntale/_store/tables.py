@@ -22,9 +22,11 @@ class StoredRow(SQLModel):
 
 
 def _sparse(name: str, *columns: str, unique: bool = False) -> Index:
-    """Index only the few rows in which the second column is set."""
-    where = text(f"{columns[1]} IS NOT NULL")
-    return Index(name, *columns, unique=unique, sqlite_where=where, postgresql_where=where)
+    """Index only the few rows in which the second column is set.
+
+    The migration does so on PostgreSQL too. Saying it here would make every command import that.
+    """
+    return Index(name, *columns, unique=unique, sqlite_where=text(f"{columns[1]} IS NOT NULL"))
 
 
 def _counter() -> Any:

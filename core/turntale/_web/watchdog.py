@@ -84,7 +84,7 @@ class Watchdog:
                         brake.apply(partial(self._give_way, lane, call.frame), call.running)
 
     def _give_way(self, lane: Lane, call: FrameType) -> None:
-        """Sleep, on a slow call's own thread, while other tables have work or have just had some."""
+        """Sleep, on a slow call's own thread, while other tables have work or just had some."""
         if not any(frame is call for frame, _ in walk_stack(sys._getframe())):  # noqa: SLF001
             return  # It has ended after all.
         for check in range(_CHECKS_AT_MOST):

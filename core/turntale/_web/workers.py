@@ -1,7 +1,7 @@
 """The threads that do a server's work.
 
 Python runs one thread at a time, so while the processor is busy a second only slows the first down.
-But work can also wait for the store, or hang. So there is one thread, and more only for those cases.
+But work can also wait for the store, or hang. So there is one thread, and more only for those.
 """
 
 import threading
