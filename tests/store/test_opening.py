@@ -58,7 +58,11 @@ def test_the_migrations_make_exactly_the_declared_tables(db):
         assert compare_metadata(context, StoredRow.metadata) == []
         migrated = schema(connection)
         StoredRow.metadata.drop_all(connection)
-        StoredRow.metadata.create_all(connection)
+        declared = MetaData()
+        for table in StoredRow.metadata.sorted_tables:
+            for index in table.to_metadata(declared).indexes:
+                index.dialect_kwargs["postgresql_where"] = index.dialect_options["sqlite"]["where"]
+        declared.create_all(connection)
         assert migrated == schema(connection)
 
 

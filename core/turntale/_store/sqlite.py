@@ -149,9 +149,10 @@ class Sqlite(Database):
         """Moves get rising row ids, though a deletion or a scrub can set those back."""
         seen: int | None = None
         while True:
-            rows: list[Any] = self.rows(queries.MOVES_SINCE, row=seen) if seen else []
-            yield {session: move for row, session, move in reversed(rows) if row != seen}
-            seen = rows[0][0] if rows else self.rows(queries.NEWEST_ROW)[0][0]
+            rows: list[Any] = [] if seen is None else self.rows(queries.MOVES_SINCE, row=seen)
+            moved = {session: move for row, session, move in reversed(rows) if row != seen}
+            seen = rows[0][0] if rows else self.rows(queries.NEWEST_ROW)[0][0] or 0
+            yield moved
             time.sleep(seconds)
 
     def _has_changed(self) -> bool:
