@@ -44,7 +44,8 @@ def parse(text: str, *, seat_implied: bool = False) -> tuple[Query | requests.Re
     spelt = given.pop("do")
     do = loose(spelt) if isinstance(spelt, str) else ""
     if do not in kinds:
-        raise _malformed(f'"do" cannot be {brief(spelt)}. It is one of: {", ".join(kinds)}.')
+        known = ", ".join(sorted(kinds))
+        raise _malformed(f'"do" cannot be {brief(spelt)}. It is one of: {known}.')
     keys = _keys_of(kinds[do], seat_implied)
     for key in given:
         if key not in keys:
