@@ -169,6 +169,25 @@ def test_opening_reads_no_more_of_a_long_turn_than_of_a_short_one(tmp_path, read
     assert totals[1] <= totals[0] + 25  # Each join is read, since it names a player.
 
 
+def test_a_batch_of_nothing_but_talk_leaves_a_snapshot_too(tmp_path, read):
+    with open_store(tmp_path / "long.db", catalog=CATALOG) as store:
+        with store.new("tiny", ["Ana", "Bo"], name="long").batch() as copy:
+            for _ in range(625):
+                copy.say("Ana", "Hm.", ooc=True)
+        read.clear()
+        assert store.open("long").status().move == 626
+        assert sum(read) < 100
+
+
+def test_a_batch_is_stored_though_its_game_is_not_installed(tmp_path):
+    with open_store(path := tmp_path / "long.db", catalog=CATALOG) as store:
+        store.new("tiny", ["Ana", "Bo"], name="long")
+    with open_store(path, catalog=Catalog([], installed=False)) as store:
+        with store.open("long").batch() as copy:
+            copy.say("Ana", "Hm.", ooc=True)
+        assert store.open("long").move == 2
+
+
 def test_a_snapshot_in_mid_turn_that_lies_is_caught(tmp_path):
     with open_store(path := tmp_path / "long.db", catalog=CATALOG) as store:
         after_many(store, 60)

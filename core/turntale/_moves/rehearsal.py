@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
+from turntale._engine.records import Snapshot
 from turntale._history.log import History
 from turntale._moves.strike import strike_everywhere
 from turntale._moves.writer import MoveWriter, StoreContext
-from turntale._rules.errors import Refused
+from turntale._rules.errors import Fault, Refused
 from turntale._store.memory import MemoryStorage
 from turntale._store.storage import Conflict, Listed
 
@@ -25,9 +26,7 @@ class Rehearsal:
         writer, copy = self._writer, History(self.context.storage, self.listed)
         if not (records := list(copy.records(copy.head(), first=self._start.move + 1))):
             return
-        rules = next((each.move.rules for each in reversed(records) if each.move.rules), "")
-        snapshots = copy.storage.snapshots(copy.id, rules, copy.head())
-        snapshot = (rules, snapshots[0]) if snapshots else None
+        snapshot = self._newest_snapshot(copy)
         try:
             writer.context.storage.append(writer.history.id, self._start.hash, records, snapshot)
         except Conflict:
@@ -40,3 +39,11 @@ class Rehearsal:
         for record in records:
             if record.move.kind == "strike":
                 strike_everywhere(writer, record.move.key)
+
+    def _newest_snapshot(self, copy: History) -> tuple[str, Snapshot] | None:
+        try:
+            rules = self._writer.newest().rules.version
+        except (Fault, Refused):  # Talk and care need no game, but a snapshot does.
+            return None
+        snapshots = copy.storage.snapshots(copy.id, rules, copy.head())
+        return (rules, snapshots[0]) if snapshots else None
