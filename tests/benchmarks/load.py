@@ -45,13 +45,16 @@ class Measured:
     cpu: float
     """The server's seconds for each move."""
     megabytes: float
+    stolen: float
+    """The share of the time that a virtual machine's host gave to others. Much spoils a run."""
 
     def percentile(self, percent):
         return statistics.quantiles(self.delays, n=100)[percent - 1] * 1e3
 
     def __str__(self):
         delay = f"median {self.percentile(50):.0f} ms"
-        return f"{self.rate:.0f} moves/s, {delay}, {self.cpu * 1e3:.1f} ms of CPU a move"
+        cpu = f"{self.cpu * 1e3:.1f} ms of CPU a move, {self.stolen:.0%} stolen"
+        return f"{self.rate:.0f} moves/s, {delay}, {cpu}"
 
 
 def lay(db, tables, moves, python=sys.executable):
@@ -97,16 +100,17 @@ async def _load(server, watching, tables, rate, meanwhile):
         running += [tasks.create_task(meanwhile(port))] if meanwhile else []
         await asyncio.sleep(1)
         start, cpu, gap = time.perf_counter() + 0.2, cpu_seconds(server.pid), len(tables) / rate
+        stolen = stolen_seconds()
         await asyncio.gather(
             *(_play(port, table, start + n / rate, gap) for n, table in enumerate(tables))
         )
-        taken = time.perf_counter() - start
+        taken, stolen = time.perf_counter() - start, stolen_seconds() - stolen
         while len(delays) < 2 * moves:
             await asyncio.sleep(0.01)
         cpu = cpu_seconds(server.pid) - cpu
         for task in running:
             task.cancel()
-    return Measured(delays, moves / taken, cpu / moves, peak_megabytes(server.pid))
+    return Measured(delays, moves / taken, cpu / moves, peak_megabytes(server.pid), stolen / taken)
 
 
 async def _watch(port, table, name, delays, joined):
@@ -152,6 +156,12 @@ async def post(connection, path, form):
 def cpu_seconds(pid):
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def stolen_seconds():
+    """Return how long each core has waited for the host, on average."""
+    ticks = int(Path("/proc/stat").read_text().split()[8])
+    return ticks / os.sysconf("SC_CLK_TCK") / os.cpu_count()
 
 
 def peak_megabytes(pid):

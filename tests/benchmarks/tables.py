@@ -19,6 +19,8 @@ RELEASED = "dc35f1cddd01940c64bb66727b70f45cb7939b2f"
 SECONDS = 30
 FULL, SMALL = (2000, 200), (200, 100)
 """Tables, and moves a second. 1.0.0 can take only the small load."""
+EASED_RATE = 125
+"""Moves a second that leave a server with the full load some time to spare."""
 
 
 def results(folder, against_release=False):
@@ -74,12 +76,15 @@ def _release(folder):
 
 def _full(folder):
     fresh = _laid(folder / "full.db", FULL)
-    db, tables = fresh()
-    with serving(db) as server:
-        ours = measured(server, tables, FULL[1])
-    yield _delay("2,000 tables: delay at the 99th percentile", ours)
-    yield Result("2,000 tables: peak memory", "one server", ours.megabytes, most=1000, unit=" MB")
-    yield _delay("The same, while one table hangs and another strikes", _troubled(folder, *fresh()))
+    for rate in FULL[1], EASED_RATE:
+        db, tables = fresh()
+        with serving(db) as server:
+            ours = measured(server, tables, rate)
+        yield _delay("2,000 tables: delay at the 99th percentile", ours)
+        peak = ours.megabytes
+        yield Result("2,000 tables: peak memory", "one server", peak, most=1000, unit=" MB")
+        troubled = _troubled(folder, *fresh(), rate)
+        yield _delay("The same, while one table hangs and another strikes", troubled)
     if home := with_boardgame.boardgame_in(folder):
         theirs = with_boardgame.under_load(home, *FULL, _moves_each(FULL))
         figures = f"{theirs}, {theirs.megabytes:,.0f} MB"
@@ -87,7 +92,7 @@ def _full(folder):
         yield Result(measure, figures, theirs.percentile(99), unit=" ms")
 
 
-def _troubled(folder, db, tables):
+def _troubled(folder, db, tables, rate):
     with Store(db, catalog=Catalog([hanging.GAME])) as store:
         hung, striking = store.new("tiny", NAMES), store.new("freeform", NAMES)
         texts = [f"w{striking.say('Ana', 'Regretted.')}.1" for _ in range(SECONDS)]
@@ -113,7 +118,7 @@ def _troubled(folder, db, tables):
 
     examples.distribute(folder / "plugins", "hanging", {"tiny": f"{hanging.__name__}:GAME"})
     with serving(db, env=examples.on_path(folder / "plugins", examples.ROOT)) as server:
-        found = measured(server, tables, FULL[1], meanwhile=trouble)
+        found = measured(server, tables, rate, meanwhile=trouble)
     assert seen
     return found
 

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from tests.benchmarks import workload
-from tests.benchmarks.load import Measured, cpu_seconds, peak_megabytes
+from tests.benchmarks.load import Measured, cpu_seconds, peak_megabytes, stolen_seconds
 
 _ENV = {**os.environ, "NODE_ENV": "production"}
 
@@ -39,9 +39,10 @@ def under_load(home, tables, rate, moves_each):
             wanted["inputs"] = workload.inputs(moves_each)
             with subprocess.Popen(["node", "screens.js", json.dumps(wanted)], **piped) as screens:
                 assert screens.stdout.readline() == "joined\n"
-                before = cpu_seconds(server.pid)
+                before, stolen = cpu_seconds(server.pid), stolen_seconds()
                 found = json.loads(screens.stdout.readline())
                 cpu = (cpu_seconds(server.pid) - before) / (tables * moves_each)
-            return Measured(found["delays"], found["rate"], cpu, peak_megabytes(server.pid))
+                stolen = (stolen_seconds() - stolen) / (tables * moves_each / found["rate"])
+            return Measured(found["delays"], found["rate"], cpu, peak_megabytes(server.pid), stolen)
         finally:
             server.kill()
