@@ -13,7 +13,8 @@ from turntale._rules.words import player
 
 def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
     who, value = player(move.seat) if move.seat else "The table", move.value
-    title = f"“{move.title}”" if move.title else move.key.replace("_", " ")
+    first, has_more, _ = move.title.partition("\n")
+    title = f"“{first}{' …' * bool(has_more)}”" if move.title else move.key.replace("_", " ")
     given = f" ({move.secret or 'private'})."
     if shows_value:
         given = ": " + ("; ".join(fields_of(move.labels, value, settings)) or "nothing")

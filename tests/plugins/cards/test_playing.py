@@ -19,6 +19,7 @@ from tests.plugins.cards.sheets import (
     to_the_end,
 )
 from tests.record.playing import PASSED, everything_shown, refused, results
+from turntale.sessions import Store
 from turntale.testing import Playtest, check
 
 
@@ -34,6 +35,13 @@ def test_anyone_taps_an_instruction_and_it_costs_nobody_a_turn(tmp_path):
     play.answer("Bo", "next")
     play.answer("Bo", "next")
     assert asked(play).seat == "player1"
+
+
+def test_the_log_names_a_long_card_by_its_first_line():
+    with Store(":memory:") as store:
+        session = store.new("cards", ["Ana", "Bo"])
+        (entry,) = session.log(since=session.answer("Ana", True) - 1)
+    assert entry.text == "Ana answers “How to play …”: yes"
 
 
 def test_a_card_is_passed_on_and_play_goes_on_from_there(play):
