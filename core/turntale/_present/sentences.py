@@ -13,8 +13,7 @@ from turntale._rules.words import player
 
 def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
     who, value = player(move.seat) if move.seat else "The table", move.value
-    first, has_more, _ = move.title.partition("\n")
-    title = f"“{first}{' …' * bool(has_more)}”" if move.title else move.key.replace("_", " ")
+    title = f"“{_title(move)}”" if move.title else move.key.replace("_", " ")
     given = f" ({move.secret or 'private'})."
     if shows_value:
         given = ": " + ("; ".join(fields_of(move.labels, value, settings)) or "nothing")
@@ -128,3 +127,10 @@ def fields_of(labels: Labels, value: Any, settings: TableSettings) -> list[str]:
         f"{title}{'' if title.endswith(('?', ':', '.')) else ':'} {text}" if title else text
         for title, text in labels or bare_labels(value, settings)
     ]
+
+
+def _title(move: Move) -> str:
+    """A question of several lines that the move goes on to tell is named by its first."""
+    first, more, _ = move.title.partition("\n")
+    is_told = more and any(each.text == move.title and each.to is None for each in move.events)
+    return f"{first} …" if is_told else move.title
