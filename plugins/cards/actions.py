@@ -17,6 +17,7 @@ from turntale import (
     Seat,
     Table,
     Words,
+    author,
     player,
 )
 
@@ -82,7 +83,8 @@ def _to_follow_up(spread: Spread, seat: Seat) -> Form[FollowUp] | None:
 
 
 async def _follow_up(table: Table[Spread], seat: Seat, asked: FollowUp) -> None:
-    prompt = Narration("reply", f"{player(seat)} asks: {asked.question}", help="You may skip it.")
+    asker = author(asked.question, seat=seat)
+    prompt = Narration("reply", f"{asker} asks: {asked.question}", help="You may skip it.")
     await table.together([asked.to or _speakers(table.state, seat)[0]], prompt.optional())
 
 

@@ -17,6 +17,7 @@ from turntale import (
     Table,
     Text,
     Words,
+    author,
     player,
 )
 
@@ -85,7 +86,7 @@ def _call_vote(table: Table[Campaign], seat: Seat, given: dict[str, Any]) -> Non
     if len(choices) == 1:
         raise Refused("Give a second choice, or none for yes and no.", field="choice2")
     _open(table, question, choices or ["Yes", "No"])
-    table.tell(f"{player(seat)} calls a vote: {question}", mechanic=True)
+    table.tell(f"{author(question)} calls a vote: {question}", mechanic=True)
 
 
 def _vote_form() -> Form[dict[str, Any]]:

@@ -24,6 +24,7 @@ from turntale import (
     Table,
     Text,
     Words,
+    author,
     player,
 )
 
@@ -116,7 +117,7 @@ def _adding(
             raise Refused(f"A sheet holds {_MOST_ON_A_PAGE} things. Remove one first.", "too_long")
         table.record(Added(page=place, things=make(wanted)))
         whose = f" for {page.name}" if isinstance(page, Character) else ""
-        table.tell(f"{player(seat)} adds the {id_} {wanted.name}{whose}.", mechanic=True)
+        table.tell(f"{author(wanted.name)} adds the {id_} {wanted.name}{whose}.", mechanic=True)
 
     return Action(id_, title, offer, add, group=_GROUP)
 

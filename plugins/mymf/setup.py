@@ -4,7 +4,7 @@ from mymf.events.story import BattlefieldDescribed, CharacterDescribed, GenreAgr
 from mymf.names import listed, name
 from mymf.pieces import EVERYONE, KINGS, LEADERS, TROOPS, Kind, army
 from mymf.state import Character, War
-from turntale import Form, Narration, Prompt, Seat, Table, Text, Words, YesNo, player
+from turntale import Form, Narration, Prompt, Seat, Table, Text, Words, YesNo, author
 
 NAME_LENGTH = 60
 
@@ -88,7 +88,7 @@ def describe(table: Table[War], character: str, sheet: Character) -> None:
 
 async def others_agree(table: Table[War], proposer: Seat, proposal: str, if_not: str) -> bool:
     others = [seat for seat in EVERYONE if seat != proposer]
-    title = f"Do you agree? {player(proposer)} proposes: {proposal}"
+    title = f"Do you agree? {author(proposal, seat=proposer)} proposes: {proposal}"
     return await table.agree(others, YesNo("agree", title, help=if_not))
 
 

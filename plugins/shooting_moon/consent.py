@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from shooting_moon.sheet import Romance
-from turntale import Prompt, Seat, Table, Words, YesNo, player
+from turntale import Prompt, Seat, Table, Words, YesNo, author
 
 T = TypeVar("T")
 
@@ -20,7 +20,8 @@ async def settle(
     """Take proposals from anyone, until one has the consent of all the `deciders`."""
     while True:
         proposal = await table.first((table.state.seats, prompt))
-        question = f"{player(proposal.seat)} proposes {describe(proposal.value)}. Do you agree?"
+        proposed = describe(proposal.value)
+        question = f"{author(proposed, seat=proposal.seat)} proposes {proposed}. Do you agree?"
         others = [seat for seat in deciders if seat != proposal.seat]
         asked = consent(question, "After a no, anyone may propose another.")
         if await table.agree(others, asked, presumed=table.state.presumed(*others)):
@@ -41,7 +42,8 @@ async def accepted(
 
     The `friends` among them are those whose yes a table may take as given.
     """
-    prompt = consent(f"{player(proposer)} suggests: “{narration}” {asked.title}", asked.help)
+    writer = author(narration, seat=proposer)
+    prompt = consent(f"{writer} suggests: “{narration}” {asked.title}", asked.help)
     presumed = table.state.presumed(*friends)
     agreed = await table.agree(deciders, prompt, anyone=anyone, presumed=presumed)
     table.tell(narration if agreed else "The suggestion is turned down.", mechanic=not agreed)

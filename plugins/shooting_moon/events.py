@@ -17,7 +17,7 @@ from shooting_moon.sheet import (
     WorldWord,
     rival,
 )
-from turntale import Event, Seat, Words, player
+from turntale import Event, Seat, Words, author, player
 
 # The sheet
 
@@ -43,7 +43,7 @@ class TraitAdded(Event[Romance], name="trait_added", mechanic=True):
 
     def tell(self, state: Romance) -> str:
         what = "trait" if self.kind is TraitKind.GAINED else self.kind.title()
-        return f"{player(self.author)} gives {state.name(self.character)} the {what} “{self.text}”."
+        return f"{author(self.text)} gives {state.name(self.character)} the {what} “{self.text}”."
 
 
 class PairWritten(Event[Romance], name="pair_written", mechanic=True):
@@ -60,7 +60,7 @@ class PairWritten(Event[Romance], name="pair_written", mechanic=True):
 
     def tell(self, state: Romance) -> str:
         return (
-            f"For “{state.traits[self.attribute].label}”, {player(self.author)} writes "
+            f"For “{state.traits[self.attribute].label}”, {author(self.synonym)} writes "
             f"the synonym “{self.synonym}” and the antonym “{self.antonym}”."
         )
 
@@ -94,7 +94,7 @@ class TraitModified(Event[Romance], name="trait_modified", mechanic=True):
 
     def tell(self, state: Romance) -> str:
         trait = state.traits[self.trait]
-        return f"{player(self.author)} makes {state.name(trait.character)} “{trait.label}”."
+        return f"{author(self.but)} makes {state.name(trait.character)} “{trait.label}”."
 
 
 class TraitCrossedOut(Event[Romance], name="trait_crossed_out", mechanic=True):
@@ -171,7 +171,7 @@ class WordAdded(Event[Romance], name="word_added", mechanic=True):
     def tell(self, state: Romance) -> str:
         neighbours = [f"“{state.world[link].text}”" for link in self.links]
         linked = f", linked to {wording.listed(neighbours)}" if neighbours else ""
-        return f"{player(self.author)} adds “{self.text}” to the World{linked}."
+        return f"{author(self.text)} adds “{self.text}” to the World{linked}."
 
 
 class WordsLinked(Event[Romance], name="words_linked", mechanic=True):

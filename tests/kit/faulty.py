@@ -327,6 +327,25 @@ def guess(toy, seat):
     return tt.Number("guess", "Guess", 0, toy.number)
 
 
+def probe(table, seat, number):
+    if number > table.state.number:
+        raise tt.Refused("That is too high.")
+
+
+async def guesses(table):
+    probe(table, "b", await table.ask("b", tt.Number("guess", "Guess", 1, 9)))
+    await table.ask("b", tt.Confirm("done", "Done?"))
+
+
+async def hunts_unseen(table):
+    if await table.ask("a", tt.YesNo("wolf", "Do you hunt?"), private=True):
+        await table.roll("a", to=())
+    await table.ask("b", tt.Confirm("dawn", "Wake"))
+    await table.ask("b", tt.Confirm("done", "Done?"))
+
+
+game("leaky_refusal", chooses, guesses)
+game("hunts_unseen", hunts_unseen)
 game("leaky_view", chooses, view=shows(lambda toy, viewer: toy.number))
 game("leaky_neighbour", deals(), view=shows(hand_of_a))
 game("leaky_prompt", deals(), plays(private=False))

@@ -319,3 +319,21 @@ def test_a_card_that_a_restart_burns_brings_advice_to_use_a_deck():
 def test_an_open_ended_game_is_not_failed_as_endless():
     report = examine(Bench(faulty.GAMES["open_ended"]), 1, 0, lambda done, total: None)
     assert (report.findings, report.moves >= 299) == ([], True)
+
+
+def test_a_refusal_that_turns_on_a_secret_is_a_leak():
+    with pytest.raises(AssertionError, match="secret: The rules refuse the move 'guess' of b's"):
+        check(faulty.GAMES["leaky_refusal"], games=10)
+
+
+def test_the_reply_to_an_undo_is_compared_too(monkeypatch):
+    def findings():
+        bench = Bench(faulty.GAMES["hunts_unseen"])
+        return [each.cause for each in examine(bench, 4, 0, lambda *_: None).findings]
+
+    assert findings() == []
+    monkeypatch.setattr(
+        "turntale._moves.consent.undo_warning", lambda _, undo, __: str(undo.crossed)
+    )
+    (cause,) = findings()
+    assert cause.startswith("A request to undo tells")

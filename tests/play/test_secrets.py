@@ -4,6 +4,7 @@ import pytest
 
 from tests.cli.runner import Cli
 from tests.play.table import CTRL_U, CTRL_Y, ENTER_OTHER_SCREEN, LEAVE_OTHER_SCREEN, UP
+from tests.record import manor
 from tests.rules.tiny import tiny
 from turntale import Narration
 from turntale.sessions import Catalog
@@ -128,3 +129,14 @@ def test_the_last_sealed_passage_is_shown_once_it_is_revealed(tmp_path):
         "play", "tiny", "--player=A", "--player=B", "--player=C", stdin="Never.\nAlways.\n"
     ).out
     assert "› A: Never.\n› B: Always.\n" in out
+
+
+@pytest.mark.parametrize("hunts", [True, False])
+def test_undo_asks_the_same_whatever_was_rolled_in_secret(tmp_path, hunts):
+    cli = Cli(tmp_path / "store.db", Catalog([manor.GAME]))
+    cli.ok("new", "manor", "--name=manor", "--player=Ana", "--player=Bo", "--player=Cy")
+    cli.ok("answer", "manor", str(hunts), "--as=Ana")
+    said = " ".join(cli("play", "manor", "--as=Bo", stdin="/undo\ny\n").out.split())
+    assert "This table has secrets" in said
+    assert "a draw in move" not in said
+    assert cli("log", "manor", "--json").lines[-1]["undoes"] == [2]

@@ -100,3 +100,9 @@ def refused(code, saying=None, kind=Refused):
 
 def faulted(code, saying=None):
     return refused(code, saying, Fault)
+
+
+def played(session):
+    """Return each move and its events, but no sentence, since those say if the stand-in moved."""
+    log = session.log(owner=True, since=1)
+    return [(e.seat, e.key, e.value, [(x.name, x.data, x.to) for x in e.events]) for e in log]

@@ -117,8 +117,8 @@ def test_an_edited_header_is_refused(store, lines, edit):
 
 
 def test_a_newer_format_is_refused_as_such(store):
-    with refused("newer_format", "format 3.*Upgrade"):
-        store.import_archive(['{"turntale_archive": 3, "anything": "else"}'])
+    with refused("newer_format", "format 4.*Upgrade"):
+        store.import_archive(['{"turntale_archive": 4, "anything": "else"}'])
 
 
 def test_lines_swapped_dropped_or_doubled_are_refused_where_the_order_breaks(store, lines):

@@ -105,7 +105,8 @@ def test_a_sealed_text_opens_with_the_last_answer(session):
     session.answer("Bo", "second-guess")
     assert readers(session, "first-guess") == readers(session, "better-guess") == ["Ana"]
     session.answer("Cy", "third-guess")
-    assert readers(session, "first-guess") == ["Ana", "Bo", "Cy", None]
+    assert readers(session, "better-guess") == ["Ana", "Bo", "Cy", None]
+    assert readers(session, "first-guess") == ["Ana"]
 
 
 def test_a_sealed_answer_that_was_replaced_is_never_revealed(session):

@@ -4,13 +4,15 @@ Set `TURNTALE_SEEDS` to try more seeds than the one that the suite has time for.
 """
 
 import os
+from random import Random
 
 import pytest
 
 from tests.kit.examples import example
 from tests.record import parlour
 from tests.record.model import Run, seed_everything
-from turntale.sessions import Catalog, Store
+from tests.record.twins import Twins
+from turntale.sessions import Catalog, Store, requests
 
 CATALOG = Catalog([parlour, example("night_ferry"), example("pilgrim")])
 ALSO_MADE = {"night_ferry": {"join", "leave", "timeout"}, "pilgrim": {"act", "set"}}
@@ -35,3 +37,18 @@ def test_a_session_follows_the_model(game, snapshots_every, seed, monkeypatch):
     run.finish()
     assert run.made.keys() >= {"answer", "undo", "redo"}
     assert seed or run.made.keys() >= ALSO_MADE.get(game, set())
+
+
+@pytest.mark.parametrize("seed", range(2 * int(os.environ.get("TURNTALE_SEEDS", "1"))))
+@pytest.mark.parametrize(
+    "secret", ["answer", "sealed_draft", "private_draft", "whisper", "undone_join"]
+)
+def test_whoever_does_not_know_a_secret_is_told_the_same_whatever_it_is(secret, seed, monkeypatch):
+    monkeypatch.setattr("turntale._engine.chance.faces", lambda seed, use, count, _: [1] * count)
+    twins = Twins(secret, Random(f"{secret} {seed}"))
+    for step in range(250):
+        twins.step()
+        if step % 25 == 24:
+            twins.compare()
+    verbs = {getattr(requests, name) for name in requests.__all__} - {requests.Request}
+    assert seed > 1 or (twins.differs and {*twins.made, *twins.refused} == verbs)

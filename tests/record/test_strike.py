@@ -104,15 +104,6 @@ def test_no_piece_of_a_text_of_any_length_outlasts_page_splits_and_snapshots(pat
     assert results(session) == PASSED
 
 
-def test_an_earlier_export_brings_the_text_back_until_it_is_struck_again(on_disk, path, session):
-    lines = list(session.export())
-    session.strike("w4.1")
-    on_disk.import_archive(lines, name="copy")
-    assert files_holding(path, DOOMED)
-    session.strike("w4.1")
-    assert files_holding(path, DOOMED) == []
-
-
 def test_a_struck_text_cannot_be_amended_or_brought_back(session):
     session.strike("w4.1")
     with refused("struck"):
@@ -232,3 +223,4 @@ def test_a_fork_that_cannot_lose_a_struck_text_says_so(on_disk, session, monkeyp
     monkeypatch.setattr(SqlStorage, "create", overtaken)
     with pytest.raises(Fault, match="full"):
         on_disk.fork("camp", "spur")
+    assert [each.session for each in on_disk.sessions()] == ["camp"]

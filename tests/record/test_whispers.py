@@ -36,7 +36,7 @@ def test_a_whisper_stays_with_the_person_and_not_the_seat():
         assert not sees(copy, "player2")
         assert SECRET not in str(copy.status("player2", at=move, news=True))
     session.handover("Ana", "Cy")
-    assert sees(session, "host")
+    assert not sees(session, "host")
 
 
 def test_a_table_can_turn_whispers_off():

@@ -43,7 +43,22 @@ def test_notation_adds_up(dice, typed, total):
 
 
 @pytest.mark.parametrize(
-    "dice", ["", "7", "2d", "2d6 1", "101d6", "d0", "2d6kh3", "2d66", "d6*2", "9" * 5000 + "d6"]
+    "dice",
+    [
+        "",
+        "7",
+        "2d",
+        "2d6 1",
+        "101d6",
+        "d0",
+        "2d6kh3",
+        "2d66",
+        "2d20k",
+        "d66kl",
+        "d66k1",
+        "d6*2",
+        "9" * 5000 + "d6",
+    ],
 )
 def test_bad_notation_is_refused(dice):
     with refused("invalid_value", "cannot be rolled"):

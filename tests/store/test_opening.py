@@ -152,7 +152,8 @@ def test_a_new_file_is_in_wal_mode_and_for_its_owner_alone(tmp_path):
     with open_store(f"sqlite:///{path}") as store:
         start(store)
         modes = {file.name: stat.S_IMODE(file.stat().st_mode) for file in path.parent.iterdir()}
-    assert modes == {path.name + suffix: 0o600 for suffix in ("", "-wal", "-shm")}
+    assert modes == {path.name + suffix: 0o600 for suffix in ("", "-wal", "-shm", "-lock")}
+    assert list(path.parent.iterdir()) == [path]
 
 
 def test_a_backup_of_a_live_store_holds_every_acknowledged_move(tmp_path):

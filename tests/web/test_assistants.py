@@ -11,7 +11,7 @@ from mcp import Client, StdioServerParameters
 
 from tests.cli.runner import PROGRAM, Cli
 from tests.web.serving import NAMES, links_of
-from turntale.sessions import requests
+from turntale.sessions import Store, requests
 
 
 class Assistant:
@@ -150,3 +150,21 @@ def test_a_link_that_is_no_seats_is_refused_at_once(db, table, server):
     assert "opens nothing here" in why(table.ana.link[:-4])
     assert "not a seat's link" in why(server.owner_link)
     assert "--as SEAT" in why(table.session.name)
+
+
+def test_news_that_came_during_a_cancelled_wait_is_still_delivered(tmp_path):
+    async def cancel(session):
+        async with seated(tmp_path / "store.db", "camp", "--as", "Bo") as bo:
+            await bo("look")
+            waiting = asyncio.create_task(bo("wait", any_move=True))
+            await asyncio.sleep(0.5)
+            waiting.cancel()
+            await bo("rules")  # The server has then heard of the cancelling.
+            session.say("Ana", "The bridge falls.")
+            await asyncio.sleep(1)  # The abandoned wait finds the news.
+            failed, why = await bo.text("undo")
+            assert (failed, why.count("log_moved")) == (True, 1)
+            assert "The bridge falls." in json.dumps(await bo("look"))
+
+    with Store(tmp_path / "store.db") as store:
+        asyncio.run(cancel(store.new("freeform", ["Ana", "Bo"], name="camp")))

@@ -63,7 +63,7 @@ def test_any_other_undo_waits_for_another_player(table, until, who, to, why):
 def test_those_who_are_asked_are_warned_of_a_roll(table):
     table.play_until("guest")
     table.cy.do("undo", after=table.head)
-    assert "That crosses a roll" in table.ana.sees("now")
+    assert "may cross a roll" in table.ana.sees("now")
 
 
 def test_the_owner_can_consent_and_needs_nobodys(table):

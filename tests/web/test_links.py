@@ -152,11 +152,12 @@ def test_the_story_page_has_no_sandbox_which_its_opener_policy_would_make_an_err
     assert "sandbox" not in headers["content-security-policy"]
 
 
-def test_no_link_ends_in_a_mark_and_those_that_once_did_still_work(new_table, server, client):
+def test_no_link_ends_in_a_mark_and_those_that_once_did_still_work(
+    new_table, server, client, monkeypatch
+):
     table = new_table()
-    while table.head < 61:
-        table.session.say("Ana", "Tick.", ooc=True)
-    for mark in "-_":  # A seat's token ends in the number of the move that handed it over.
+    for serial, mark in (62, "-"), (63, "_"):  # A seat's token ends in its serial number.
+        monkeypatch.setattr("turntale._moves.repair.new_serial", lambda serial=serial: serial)
         table.session.handover("second", "Dee")
         token = table.session.links()[1].token
         assert token.endswith(mark + "0")

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import httpx
 
+from tests.record.playing import played
 from tests.web.serving import NAMES, Guest, links_of, rehearse, serving, until
 from turntale.sessions import Store
 
@@ -15,10 +16,6 @@ WISH = {"game": "shooting_moon", "players": NAMES, "setup": "lighthouse", "seed"
 def guests_of(server, store, session, client):
     links = links_of(session, server.base)
     return {name: Guest(client, link) for name, link in links.items()}
-
-
-def played(session):
-    return [(e.seat, e.key, e.value, e.events) for e in session.log(owner=True, since=1)]
 
 
 def test_a_session_played_through_two_servers_loses_nothing_when_one_is_killed(

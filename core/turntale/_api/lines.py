@@ -10,7 +10,7 @@ import msgspec
 from turntale._api.queries import QUERIES, Query, ShowRules, Wait
 from turntale._rules import limits
 from turntale._rules.errors import brief
-from turntale._rules.matching import loose
+from turntale._rules.matching import bounded, loose
 from turntale.sessions import Refused, requests
 
 _STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?')
@@ -42,7 +42,7 @@ def parse(text: str, *, seat_implied: bool = False) -> tuple[Query | requests.Re
     if not isinstance(given, dict) or "do" not in given:
         raise _malformed('This is not an object with the key "do".', example=True)
     spelt = given.pop("do")
-    do = loose(spelt) if isinstance(spelt, str) else ""
+    do = loose(bounded(spelt)) if isinstance(spelt, str) else ""
     if do not in kinds:
         known = ", ".join(sorted(kinds))
         raise _malformed(f'"do" cannot be {brief(spelt)}. It is one of: {known}.')

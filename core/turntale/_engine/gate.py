@@ -1,8 +1,9 @@
 """The one gate for secrets. Whatever leaves a session passes through it, for one viewer."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import Protocol, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -14,7 +15,6 @@ from turntale._rules.facts import AnswersRevealed, WordsRevealed
 from turntale._rules.models import Audience, Seat
 from turntale._rules.views import Block
 from turntale._rules.words import CLOSE, OPEN, SAID_ALOUD, handle
-from turntale._threads import lazy
 
 T = TypeVar("T")
 
@@ -23,7 +23,7 @@ STRUCK = "[struck]"
 
 # Half a handle, left by rules that cut a string, matches too and is dropped.
 _HANDLE = re.compile(f"{OPEN}([@.\\w]*){CLOSE}((?:”)?[.,;:](?!\\.))?|{OPEN}|{CLOSE}".encode())
-_SPACE = ord(" ")
+_SPACE, _QUOTE = ord(" "), ord('"')
 _TEXT = re.compile(f"{OPEN}({WORDS_ID.pattern[1:]}){CLOSE}")
 
 
@@ -61,7 +61,7 @@ class Public(Struct):
     """What gates have found that everyone may see. It holds until a text or a player changes."""
 
     readings: dict[str, Reading] = {}
-    fillings: dict[tuple[bytes, bool], bytes] = {}
+    fillings: dict[tuple[bytes, int], bytes] = {}
     """What stands for each handle, unless that depends on the words around it."""
     blocks: dict[bytes, Block] = {}
     """The blocks of this move's views, filled in, by their JSON."""
@@ -69,27 +69,32 @@ class Public(Struct):
     """Those of the move before, most of which will be wanted again."""
 
 
+class Viewer(Protocol):
+    """Whom a gate is for, and its way to what is stored. With no `seat` it is an onlooker."""
+
+    seat: Seat | None
+    owner: bool
+
+    def is_among(self, audience: Sequence[str], move: int) -> bool:
+        """Say whether what a move addressed to some seats, or whispered, is for this person."""
+
+    def texts(self, ids: Collection[str], every_version: bool) -> Iterable[StoredText]:
+        """Fetch those texts, with their newest amendments or with all."""
+
+    def reveals(self, subjects: Collection[str], at: int | None = None) -> Iterable[Reveal]:
+        """Fetch the reveals that stand on the line being looked at, or that stood `at` a move."""
+
+    def author(self, move: int) -> str:
+        """Name whoever wrote a move's texts."""
+
+    def wrote(self, move: int) -> bool: ...
+
+
 class Gate:
-    """Lets out what `seat` may see; with no seat, what everyone may; to the `owner`, everything.
+    """Lets out what one viewer may see: the owner, everything."""
 
-    `texts(ids, every_version)` fetches those texts, with their newest amendments or with all.
-    `reveals(subjects)` fetches the reveals that stand on the line being looked at. `author(move)`
-    names whoever wrote a move's texts. `holdings()` lists the viewer's times in a seat, such as
-    `host@14`. Those, and not seats, are the audience of a whisper.
-    """
-
-    def __init__(
-        self,
-        seat: Seat | None,
-        owner: bool,
-        players: Mapping[Seat, str],
-        texts: Callable[[Collection[str], bool], Iterable[StoredText]],
-        reveals: Callable[[Collection[str]], Iterable[Reveal]],
-        author: Callable[[int], str],
-        holdings: Callable[[], Collection[str]],
-    ) -> None:
-        self.seat = seat
-        self.owner = owner
+    def __init__(self, viewer: Viewer, players: Mapping[Seat, str]) -> None:
+        self.seat, self.owner = viewer.seat, viewer.owner
         self.players = players
         self.brackets = False
         """Whether each text that the viewer did not write is let out `bracketed`."""
@@ -97,30 +102,31 @@ class Gate:
         """Until it has, it has let out what it would have to anyone."""
         self.public: Public | None = None
         """Where it may share its work with other viewers' gates."""
-        self._texts = texts
-        self._reveals = reveals
-        self._author = author
-        self._find_holdings = holdings
+        self._viewer = viewer
         self._readings: dict[str, Reading] = {}
         self._opened: set[str] = set()
 
-    def admits(self, audience: Audience) -> bool:
+    def admits(self, audience: Audience, move: int) -> bool:
+        """Say whether the viewer may see what a move addressed to `audience`."""
         if audience is None:
             return True
         self.has_met_secret = True
-        if self.owner or self.seat in audience:
-            return True
-        return any("@" in each and each in self._holdings for each in audience)
-
-    @lazy
-    def _holdings(self) -> Collection[str]:
-        return self._find_holdings()
+        return self.owner or self._viewer.is_among(audience, move)
 
     def shows_answer(self, move: Move) -> bool:
         """Say whether the viewer may see the value of a move that `prepare` was given."""
+        if move.kind == "amend":
+            return all(self.reading(text.id) for text in move.words)
         if move.secret and move.kind == "talk":
-            return all(self.admits(text.to) for text in move.words)
-        return not move.secret or self.admits((move.seat or "",)) or str(move.move) in self._opened
+            return all(self.admits(text.to, move.move) for text in move.words)
+        if not move.secret or str(move.move) in self._opened:
+            return True
+        return self.admits((move.seat or "",), move.move)
+
+    def first_reveal(self, words: str) -> int:
+        """Return the first move that showed a private text to others, as far as the viewer saw."""
+        seen = (each for each in self._viewer.reveals([words]) if self.admits(each.to, each.move))
+        return min((each.move for each in seen), default=0)
 
     def is_sealed(self, move: Move) -> bool:
         """Say whether such a move is a sealed answer that has yet to be revealed."""
@@ -149,33 +155,49 @@ class Gate:
             self._readings, self._opened = {}, set()
             return
         ids.update(written.id for move in moves for written in move.words)
+        ids.update(filter(WORDS_ID.fullmatch, (r.subject for m in moves for r in reveals_in(m))))
         amended = {move.key for move in moves if move.kind == "amend"} - ids
         wanted = (ids, bool(moves)), (amended, False)
-        found = {t.id: t for some, every in wanted if some for t in self._texts(some, every)}
-        texts = sorted(found.values(), key=lambda text: move_of(text.id))
-        # A text is opened by its own reveal, or by that of the sealed answer it is part of.
-        closed = [text.id for text in texts if not self.admits(text.to)]
-        subjects = {*closed, *map(_answer_of, closed)}
-        subjects.update(str(move.move) for move in moves if move.secret == "sealed")
-        reveals = self._reveals(subjects) if subjects else ()
-        self._opened = {reveal.subject for reveal in reveals if self.admits(reveal.to)}
-        self._readings, viewer = {}, self.players.get(self.seat or "")
-        for text in texts:
-            versions = [] if text.text is None else [text.text]
-            if self.brackets and self._author(move_of(text.id)) != viewer:
-                versions = [each if each == SAID_ALOUD else bracketed(each) for each in versions]
-            if text.amends in self._readings:
-                self._readings[text.amends].versions += versions
-                self._readings[text.amends].amendments.append(text.id)
-                self._readings[text.id] = Reading(versions)
-            elif text.amends is None and self._is_open(text):
-                self._readings[text.id] = Reading(versions)
-        if public:
-            open_ids = (text.id for text in texts if text.to is None and not text.amends)
-            public.readings.update((id_, self._readings[id_]) for id_ in open_ids)
+        found = {t.id: t for some, all_ in wanted if some for t in self._viewer.texts(some, all_)}
 
-    def _is_open(self, text: StoredText) -> bool:
-        return self.admits(text.to) or not self._opened.isdisjoint((text.id, _answer_of(text.id)))
+        originals = [text for text in found.values() if not text.amends]
+        closed = {text.id for text in originals if not self.admits(text.to, move_of(text.id))}
+        sealed = (str(move.move) for move in moves if move.secret == "sealed")
+        self._opened = self._opened_among({*closed, *map(_answer_of, closed), *sealed})
+        revealed = {id_ for id_ in closed if not self._opened.isdisjoint(_subjects(id_))}
+        if redrafted := {text.amends for text in found.values() if text.amends in revealed}:
+            found |= {t.id: t for t in self._viewer.texts(set(filter(None, redrafted)), True)}
+
+        versions = {t.id: [t] for t in originals if t.id in revealed or t.id not in closed}
+        for text in sorted(found.values(), key=lambda text: move_of(text.id)):
+            if text.amends in versions:
+                versions[text.amends].append(text)
+        self._readings = {}
+        for id_, every in versions.items():
+            self._read(id_, self._without_drafts(every) if id_ in revealed else every)
+        if public:
+            public.readings.update((t.id, self._readings[t.id]) for t in originals if t.to is None)
+
+    def _opened_among(self, subjects: Collection[str], at: int | None = None) -> set[str]:
+        reveals = self._viewer.reveals(subjects, at) if subjects else ()
+        return {reveal.subject for reveal in reveals if self.admits(reveal.to, reveal.move)}
+
+    def _without_drafts(self, versions: list[StoredText]) -> list[StoredText]:
+        """Leave out each wording of a revealed text that was replaced while it was still hidden."""
+        subjects = _subjects(versions[0].id)
+        seen = (v for v, new in pairwise(versions) if self._opened_among(subjects, move_of(new.id)))
+        return [*seen, versions[-1]]
+
+    def _read(self, id_: str, versions: list[StoredText]) -> None:
+        whole = self._readings[id_] = Reading([])
+        for each in versions:
+            texts = [] if each.text is None else [each.text]
+            if self.brackets and not self._viewer.wrote(move_of(each.id)):
+                texts = [text if text == SAID_ALOUD else bracketed(text) for text in texts]
+            whole.versions += texts
+            if each.amends:
+                whole.amendments.append(each.id)
+                self._readings[each.id] = Reading(texts)
 
     def fill(self, data: bytes) -> bytes:
         """Replace each handle in prepared JSON. It is one pass, so no text is read as a handle."""
@@ -189,14 +211,16 @@ class Gate:
 
     def _filling(self, found: re.Match[bytes]) -> bytes:
         # After a space, a text may have to drop a word that the sentence already has.
-        follows_word = found.string[found.start() - 1] == _SPACE
-        public, key = self.public, (found[0], follows_word)
+        follows_word = (previous := found.string[found.start() - 1]) == _SPACE
+        public, key = self.public, (found[0], previous)
         if public and (known := public.fillings.get(key)):
             return known
         inner = (found[1] or b"").decode()
         if inner.startswith("@."):
             moves = map(int, re.findall("[0-9]{1,9}", inner))
-            text = " and ".join(dict.fromkeys(map(self._author, moves))) or "someone"
+            text = " and ".join(dict.fromkeys(map(self._viewer.author, moves))) or "someone"
+            if previous == _QUOTE and text.startswith("the "):  # The setup begins a sentence.
+                text = "T" + text[1:]
         elif inner.startswith("@"):
             text = self.players.get(inner[1:].lower(), inner[1:])
         elif inner:
@@ -226,3 +250,8 @@ def _around(found: re.Match[bytes]) -> tuple[str, str]:
 
 def _answer_of(words: str) -> str:
     return words[1:].partition(".")[0]
+
+
+def _subjects(words: str) -> tuple[str, str]:
+    """A text is opened by its own reveal, or by that of the sealed answer that it is part of."""
+    return words, _answer_of(words)

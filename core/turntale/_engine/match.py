@@ -17,7 +17,7 @@ from msgspec import Raw
 
 from turntale._engine.holding import holds_any
 from turntale._engine.recorder import Recorder
-from turntale._engine.records import Detour, Snapshot, StoredEvent, encode
+from turntale._engine.records import Detour, Opening, Snapshot, StoredEvent, encode
 from turntale._engine.rulebook import Rules
 from turntale._engine.scripts import RunningScript
 from turntale._engine.stretches import Stretch
@@ -47,9 +47,9 @@ class TurnFailed(Fault):
 
 class Match(Recorder):
     def __init__(
-        self, rules: Rules, state: State, seed_at: Callable[[int], bytes], manual_dice: bool
+        self, rules: Rules, state: State, seed_at: Callable[[int], bytes], opening: Opening
     ) -> None:
-        super().__init__(rules, state, seed_at, manual_dice)
+        super().__init__(rules, state, seed_at, opening)
         self.title = ""
         self.questions: Questions = ()
         self.mismatch = ""
@@ -358,7 +358,7 @@ class Match(Recorder):
 
     def _play(self, turn: TurnStarted) -> bool:
         """Run a turn's script from its beginning, and say whether the turn goes on."""
-        self.turn, self._chances = turn, {"turn": 0, "action": 0}
+        self.turn, self._chances = turn, {}
         self._script, self.questions = RunningScript(), ()
         if self.detour and self._halts(turn):
             self.mismatch, self.halted = self.detour.why, True

@@ -7,14 +7,14 @@ import msgspec
 from msgspec import Raw
 
 from turntale._engine import chance
-from turntale._engine.records import Heading, StoredEvent, encode
+from turntale._engine.records import Heading, Opening, StoredEvent, encode
 from turntale._engine.rulebook import Rules
 from turntale._engine.scripts import RunningScript
 from turntale._rules import limits
 from turntale._rules.asking import SeatIsEmpty
 from turntale._rules.blame import Runaway
 from turntale._rules.errors import Misuse
-from turntale._rules.facts import TurnStarted
+from turntale._rules.facts import Rolled, TurnStarted
 from turntale._rules.models import Audience, Event, Seat, State
 
 
@@ -22,7 +22,7 @@ class Recorder:
     """Collects the events of the move that is being made."""
 
     def __init__(
-        self, rules: Rules, state: State, seed_at: Callable[[int], bytes], manual_dice: bool
+        self, rules: Rules, state: State, seed_at: Callable[[int], bytes], opening: Opening
     ) -> None:
         self.rules = rules
         self.state = state
@@ -35,13 +35,15 @@ class Recorder:
         """How many events the last move applied to the state."""
         self.expected: Sequence[StoredEvent] = ()
         """In a replay, the events that were stored for the move."""
+        self.is_replay = False
         self.were_other_rules = False
         """In a replay, whether other rules stored them."""
         self._codec, game = rules.book.codec, rules.book.game
         self._may_leave = game.seats if game.drop_in else ()
-        self._manual_dice = manual_dice
+        self._opening = opening
         self._running = RunningScript()
-        self._chances = {"turn": 0, "action": 0}
+        self._chances: dict[str, int] = {}
+        """How often this turn has used each stream of chance."""
         self._move = 0
         self._events: list[StoredEvent] = []
 
@@ -65,6 +67,8 @@ class Recorder:
         if not isinstance(text, str):
             raise Misuse(f"`tell` of the event {name!r} must return a string", "sentence")
         self._events.append(StoredEvent(name, Raw(data), text, version, to, mechanic))
+        if isinstance(event, Rolled):
+            self._events[-1].seen_as = self._count(self._stream(to), "seen ")
 
     def _load(self, name: str, version: int, data: bytes) -> Event[Any]:
         return self._codec.load(name, version, data)
@@ -116,13 +120,20 @@ class Recorder:
             raise _stranger(f"{what} {named} is not at the table", seat, self.state.seats)
 
     def wants_real_dice(self) -> bool:
-        return self._manual_dice and self._running.may_ask
+        return self._opening.manual_dice and self._running.may_ask
 
-    def next_chance(self) -> str:
-        assert self.turn is not None
+    def next_chance(self, to: Audience = None) -> str:
+        """A private roll has a stream of its own, so no undo can make it fall as a seen one did."""
+        return self._count(self._stream(to if self._opening.private_dice else None))
+
+    def _stream(self, to: Audience) -> str:
         stream = "action" if self.in_action else "turn"
-        self._chances[stream] += 1
-        return f"{self.turn.serial}/{stream}/{self._chances[stream]}"
+        return stream if to is None else f"{stream}@{'+'.join(sorted(to))}"
+
+    def _count(self, stream: str, tally: str = "") -> str:
+        assert self.turn is not None
+        count = self._chances[tally + stream] = self._chances.get(tally + stream, 0) + 1
+        return f"{self.turn.serial}/{stream}/{count}"
 
     def roll(self, use: str, /, count: int, sides: int) -> list[int]:
         return chance.faces(self.seed_at(self._move), use, count, sides)

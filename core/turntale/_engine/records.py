@@ -26,6 +26,9 @@ PLAY = SCRIPTED | {"say"}
 CARE = KINDS - PLAY - {"undo", "redo", "talk", "amend", "remind"} | {"join"}
 """The rare moves that change the table itself, or its story. A join names a player for good."""
 
+LARGEST_SERIAL = 2**31 - 1
+"""A link has room for so large a serial number."""
+
 WORDS_ID = re.compile(r"w[1-9][0-9]{0,8}\.[1-9][0-9]{0,3}")
 
 
@@ -45,6 +48,8 @@ class StoredEvent(Struct, omit_defaults=True, gc=False):
     version: int = 1
     to: Audience = None
     mechanic: bool = False
+    seen_as: str = ""
+    """For a roll, its use of chance, counted among the rolls with the same audience alone."""
 
 
 class Heading(Struct, omit_defaults=True, gc=False):
@@ -105,6 +110,8 @@ class TextRef(Struct, omit_defaults=True, gc=False):
     narration: bool = False
     max_length: int = limits.TEXT
     max_words: int | None = None
+    signed: bool = False
+    """Though it is private, it bears its writer's name once it is revealed."""
 
 
 class FileRef(Struct):
@@ -126,6 +133,8 @@ class Opening(Struct, omit_defaults=True):
     files: dict[str, FileRef] = {}
     pace: int = 0
     """The seconds that the table waits for a player before it reminds them, if it does."""
+    private_dice: bool = False
+    """Private rolls have uses of chance of their own. It is false only in formats 1 and 2."""
 
 
 class Outline(Struct):
@@ -181,7 +190,7 @@ class Move(Struct, omit_defaults=True):
     value: Any = UNSET
     secret: Secrecy = ""
     ruling: bool = False
-    via: Literal["", "stand_in", "setup", "presumed", "bot"] = ""
+    via: Literal["", "stand_in", "setup", "presumed", "bot", "fork"] = ""
     """`stand_in` if it was asked for one move, and `bot` if it moved because it has the seat."""
     program: bool = False
     """A program made it for its seat."""
@@ -196,6 +205,8 @@ class Move(Struct, omit_defaults=True):
     jump: Jump | None = None
     opening: Opening | None = None
     seed: Seed | None = None
+    link: int = 0
+    """The random serial number of the link that a hand-over, or a newcomer's join, gives out."""
     struck: list[str] = []
     """The texts that a strike destroyed, or that a fork never got."""
     rules: str = ""
@@ -217,6 +228,8 @@ class Move(Struct, omit_defaults=True):
     """Each seat whose time ran out and that has not answered since, with that prompt's key."""
     attendance: dict[Seat, bool] = {}
     """Whether each seat that has been joined or left is at the table."""
+    secrets_of: str | None = None
+    """Whose secrets play has had so far: see `secrets_after`. Formats 1 and 2 did not say."""
     bot_due: int = 0
     """When the stand-in is to move for a seat that it has, if it is."""
     reminders: dict[Seat, int] = {}
@@ -240,6 +253,20 @@ class Move(Struct, omit_defaults=True):
     @property
     def starts_turn(self) -> bool:
         return any(event.name == "turn_started" for event in self.events)
+
+    def secrets_after(self, before: str) -> str:
+        """Say whose secrets play has had: nobody's (empty), one seat's, or anyone's (`*`).
+
+        It depends on no secret. Who makes a private move is public, and so was all that led to the
+        first private event. Later private events are not looked at.
+        """
+        if self.secret == "private" and self.kind in SCRIPTED and self.seat:
+            return self.seat if before in ("", self.seat) else "*"
+        return before or "*" * any(event.to is not None for event in self.events)
+
+    @property
+    def is_stand_ins(self) -> bool:
+        return self.via in ("stand_in", "bot")
 
     @property
     def edit(self) -> StoryEdit:

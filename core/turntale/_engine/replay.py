@@ -60,7 +60,7 @@ _MARKERS = ("turn_started", "game_ended")
 def opening_match(rules: Rules, opening: Opening, seed_at: Callable[[int], bytes]) -> Match:
     """Return the match as it is before its first move."""
     state = guarded(opening.game, rules.opening_state, opening)
-    return Match(rules, state, seed_at, opening.manual_dice)
+    return Match(rules, state, seed_at, opening)
 
 
 def rebuild(
@@ -94,7 +94,7 @@ def rebuild(
         else:
             state, first, skip = rules.opening_state(opening), 1, 0
         turn, start = _fold_to_last_turn(codec, state, needed(first), skip)
-        match = Match(rules, state, seed_at, opening.manual_dice)
+        match = Match(rules, state, seed_at, opening)
         moves = [decode_move(body) for body in turn]
         match.last_rules = moves[-1].rules
         return match, moves, start
@@ -251,7 +251,7 @@ def remake(number: int, match: Match, move: Move) -> list[StoredEvent]:
 def _expect(match: Match, move: Move, make: Callable[..., list[StoredEvent]], *args: Any) -> None:
     # Everyone may read these reasons, so they quote no answer and no private event.
     number, match.expected, match.detour = move.move, move.events, move.detour
-    match.were_other_rules = move.rules != match.rules.version
+    match.is_replay, match.were_other_rules = True, move.rules != match.rules.version
     try:
         made = make(number, *args)
     except Refused:
@@ -260,7 +260,7 @@ def _expect(match: Match, move: Move, make: Callable[..., list[StoredEvent]], *a
         why = fault.message[0].lower() + fault.message[1:].rstrip(".")
         raise ReplayMismatch(number, why) from fault
     finally:
-        match.expected = ()
+        match.is_replay, match.expected = False, ()
     for then, now in zip_longest(move.events, made):
         if not (then and now and _same(match.rules.book.codec, then, now)):
             recorded = "a different one" if then and now and then.name == now.name else _named(now)

@@ -31,9 +31,8 @@ def plan_undo(
             break
         to = move.move - 1 if to is None else to
         jump.moves.append(move.move)
+        jump.crossed += crossings(move, move.events)
         for event in move.events:
-            if event.name in _CROSSINGS:
-                jump.crossed.append(f"{_CROSSINGS[event.name]} in move {move.move}")
             if event.name == "answers_revealed":
                 # Whoever answered last has now seen the rest, so they all go back.
                 to = min(to, _first_sealed(event, move) - 1)
@@ -53,6 +52,11 @@ def plan_undo(
         )
         raise Refused(message, "needs_force")
     return jump
+
+
+def crossings(move: Move, events: Iterable[StoredEvent]) -> list[str]:
+    """Word each roll, draw and reveal among some of a move's events."""
+    return [f"{_CROSSINGS[e.name]} in move {move.move}" for e in events if e.name in _CROSSINGS]
 
 
 def redoable(last_jump: Move | None, tip: int) -> int | None:

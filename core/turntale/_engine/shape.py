@@ -10,7 +10,15 @@ from collections.abc import Iterator
 import msgspec
 
 from turntale._engine.codec import FACTS
-from turntale._engine.records import KINDS, SCRIPTED, WORDS_ID, Move, decode_move, move_of
+from turntale._engine.records import (
+    KINDS,
+    LARGEST_SERIAL,
+    SCRIPTED,
+    WORDS_ID,
+    Move,
+    decode_move,
+    move_of,
+)
 from turntale._rules.changes import FieldSet
 from turntale._rules.words import handle
 
@@ -52,6 +60,8 @@ def _flaws(move: Move) -> Iterator[str]:
         yield "it goes back to a move that is not before it"
     if kind in ("handover", "join") and not isinstance(move.value, str):
         yield "it names no player"
+    if not 0 <= move.link <= LARGEST_SERIAL:
+        yield "its link has no serial number"
     if kind in ("join", "leave", "set") and not (move.seat and move.events):
         yield "it lacks its seat or its event"
     if kind == "set" and move.events:

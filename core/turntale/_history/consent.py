@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from turntale._engine.records import encode
 from turntale._history.log import History
+from turntale._history.settings import TableSettings
 from turntale._rules.models import Seat
 from turntale._rules.prompts.labels import Labels
 from turntale._store.storage import Conflict
@@ -45,13 +46,17 @@ class ConsentRequest(Struct, kw_only=True):
     labels: Labels = []
     private: bool = False
     moves: list[int] = []
-    crossed: list[str] = []
+    warning: str = ""
     declined: bool = False
     lapsed: bool = False
 
     @property
     def is_open(self) -> bool:
         return not (self.declined or self.lapsed)
+
+    def is_by(self, seat: Seat | None, settings: TableSettings) -> bool:
+        """Say whether a seat's present player made it, and not someone who had the seat before."""
+        return seat == self.seat and self.after >= settings.seated_at.get(seat or "", 0)
 
     def open_to(self, seat: Seat) -> bool:
         return self.is_open and seat != self.seat

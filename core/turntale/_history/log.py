@@ -1,15 +1,14 @@
 """Reading one session's log."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from typing import TypeAlias, TypeVar
 
 import msgspec
 
 from turntale._engine.chain import chain_hash, file_digest
-from turntale._engine.gate import Gate, Public, Reveal
+from turntale._engine.gate import Public
 from turntale._engine.line import LineOfPlay
 from turntale._engine.records import (
     PLAY,
@@ -19,13 +18,10 @@ from turntale._engine.records import (
     Record,
     StoredText,
     decode_move,
-    move_of,
 )
 from turntale._history.settings import TableSettings
 from turntale._rules.errors import Fault, Refused, TurntaleError, brief
-from turntale._rules.matching import normalised
-from turntale._rules.models import Seat
-from turntale._rules.words import handle
+from turntale._rules.matching import bounded, normalised
 from turntale._store.storage import Listed, Mark, Storage, Tip
 
 T = TypeVar("T")
@@ -142,6 +138,14 @@ class History:
         """List marked moves, newest first."""
         return [self.decode(body) for body in self.storage.marked(self.id, mark, upto, limit)]
 
+    def undamaged(self, mark: Mark, upto: int) -> list[Move]:
+        """Like `marked`, but passes over the moves that cannot be read."""
+        moves = []
+        for body in self.storage.marked(self.id, mark, upto, None):
+            with suppress(Fault):
+                moves.append(self.decode(body))
+        return moves
+
     def settings(self, upto: int) -> TableSettings:
         return TableSettings(self.move(1), reversed(self.marked("care", upto)))
 
@@ -184,41 +188,6 @@ class History:
             yield from map(self.decode, reversed(self.storage.bodies(self.id, first, last)))
             last, size = first - 1, min(size * 2, PAGE)
 
-    def gate(
-        self, line: LineOfPlay, seat: Seat | None, owner: bool, settings: TableSettings
-    ) -> Gate:
-        def texts(ids: Collection[str], every_version: bool) -> Iterable[StoredText]:
-            # A past table shows later amendments too. But if a secret was open then and is
-            # closed now, they are no business of those who once saw it.
-            kept = self.texts(ids, every_version)
-            later = {t.id: t.amends for t in kept if t.amends and move_of(t.id) > line.head}
-            if not later:
-                return kept
-            now = gate_on(self.line(self.head()), self.texts)
-            now.prepare("".join(map(handle, later.values())).encode())
-            if not (closed := {id_ for id_ in later.values() if not now.reading(id_)}):
-                return kept
-            every = self.texts(ids, every_version=True)
-            return [t for t in every if t.amends not in closed or move_of(t.id) <= line.head]
-
-        def author(move: int) -> str:
-            if not 1 < move <= line.head:  # It is still being made.
-                return "someone"
-            return settings.author(self.move(move)) or "the setup"
-
-        def holdings() -> set[str]:
-            # Whatever move is looked at, the viewer is whoever holds the seat now.
-            return self.settings(self.head()).holdings(seat) if seat else set()
-
-        def gate_on(line: LineOfPlay, texts: Callable[..., Iterable[StoredText]]) -> Gate:
-            reveals = partial(self._standing, line)
-            return Gate(seat, owner, settings.players, texts, reveals, author, holdings)
-
-        return gate_on(line, texts)
-
-    def _standing(self, line: LineOfPlay, subjects: Collection[str]) -> list[Reveal]:
-        return [each for each in self.storage.reveals(self.id, subjects) if each.move in line]
-
     def _whole(self, page: list[T], start: int, stop: int) -> list[T]:
         if len(page) < stop - start:
             self.head()
@@ -241,7 +210,7 @@ def no_such_text(words: str) -> Refused:
 
 def text_id(typed: str) -> str:
     """Read the id of a text, with or without its `w`."""
-    id_ = "w" + normalised(typed).strip().lower().removeprefix("w")
+    id_ = "w" + normalised(bounded(typed)).strip().lower().removeprefix("w")
     if not WORDS_ID.fullmatch(id_):
         raise no_such_text(typed)
     return id_

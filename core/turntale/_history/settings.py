@@ -6,8 +6,10 @@ from turntale._engine.records import KINDS, Move
 from turntale._engine.shape import SEED
 from turntale._printable import isolated
 from turntale._rules.errors import Fault, Refused, brief, some
-from turntale._rules.matching import find, loose
+from turntale._rules.matching import bounded, find, loose
 from turntale._rules.models import Seat
+
+STAND_IN = "the stand-in"
 
 
 class TableSettings:
@@ -22,6 +24,12 @@ class TableSettings:
         self.titles = dict(opening.seats)
         self.holders = {seat: {0: name} for seat, name in self.players.items()}
         """Each seat's players, by the move that handed it to them, or 0 for the first."""
+        self.seated_at = dict.fromkeys(self.players, 0)
+        """The move that began each seat's present player's time in it."""
+        self.joined_at: dict[Seat, int] = {}
+        """The last move by which a newcomer joined in each seat."""
+        self.links = {seat: [0] for seat in self.players}
+        """The serial numbers of the links that each seat has had. Only the last one works."""
         self.paused = False
         self.paused_at = 0
         self.whispers = True
@@ -31,7 +39,8 @@ class TableSettings:
         self.boundaries: list[Move] = []
         self.edits: dict[int, Move] = {}
         """The story's edits that have not been reverted, oldest first, by their moves."""
-        self.last_strike = 0
+        self.struck_at: dict[str, int] = {}
+        """The move that first struck each destroyed text."""
         self.last_seating = 0
         """The last move that may have given a seat to a player."""
         self._seeds: list[tuple[int, bytes]] = []
@@ -41,14 +50,19 @@ class TableSettings:
 
     def note(self, move: Move) -> None:
         self.bots = self.bots_after(move)
+        for id_ in move.struck:
+            self.struck_at.setdefault(id_, move.move)
         if move.kind in ("handover", "join"):
             self.last_seating = move.move
         if move.kind == "handover" and move.key in self.players:
-            self.players[move.key] = self.holders[move.key][move.move] = move.value
+            if loose(move.value) != loose(self.players[move.key]):
+                self.seated_at[move.key] = move.move
+            self._give(move.key, move)
         elif move.kind == "join" and move.seat:
-            if self.players.get(move.seat) != move.value:
-                self.holders.setdefault(move.seat, {})[move.move] = move.value
-            self.players[move.seat], self.titles[move.seat] = move.value, move.title
+            self.titles[move.seat] = move.title
+            if move.link or self.players.get(move.seat) != move.value:
+                self.seated_at[move.seat] = self.joined_at[move.seat] = move.move
+                self._give(move.seat, move)
         elif move.kind == "whispers":
             self.whispers = move.value is True
         elif move.kind in ("pause", "resume"):
@@ -60,12 +74,15 @@ class TableSettings:
             self.edits.pop(move.edit.move, None)
         elif move.kind == "edit":
             self.edits[move.move] = move
-        elif move.kind == "strike":
-            self.last_strike = move.move
         elif move.kind == "fork":
             self._take_seed(move)
         elif move.kind not in KINDS:
             self.unknown_kind = move.kind
+
+    def _give(self, seat: Seat, move: Move) -> None:
+        self.players[seat] = self.holders.setdefault(seat, {})[move.move] = move.value
+        # Formats 1 and 2 numbered a link by its move.
+        self.links.setdefault(seat, []).append(move.link or move.move)
 
     def bots_after(self, move: Move) -> frozenset[Seat]:
         if move.kind == "bot" and move.value is True:
@@ -89,10 +106,8 @@ class TableSettings:
         return f"{seat}@{max(self.holders[seat])}"
 
     def holdings(self, seat: Seat) -> set[str]:
-        """List each time that a seat's present player has been given any seat."""
-        name = self.players.get(seat)
-        held = ((s, *each) for s, holders in self.holders.items() for each in holders.items())
-        return {f"{seat}@{since}" for seat, since, player in held if player == name}
+        """List the holdings of a seat's present player: a new link gives them one more."""
+        return {f"{seat}@{move}" for move in self.holders[seat] if move >= self.seated_at[seat]}
 
     def _take_seed(self, move: Move) -> None:
         if move.seed is None or not SEED.fullmatch(move.seed.bits):
@@ -115,6 +130,8 @@ class TableSettings:
 
     def author(self, move: Move) -> str | None:
         """Name whoever wrote a move's texts. Those of a setup, a line or a veil are nobody's."""
+        if move.is_stand_ins:
+            return STAND_IN
         seat = None if move.via == "setup" else move.seat
         return seat and self.player_before(seat, move.move)
 
@@ -122,7 +139,7 @@ class TableSettings:
         """Say whether `who` is the id of a seat or the name of a player."""
         if who in self.players:
             return True
-        return loose(who) in map(loose, (*self.players, *self.players.values()))
+        return loose(bounded(who)) in map(loose, (*self.players, *self.players.values()))
 
     def seat(self, who: str) -> Seat:
         """Return the seat that has this id, or whose player has this name."""

@@ -17,6 +17,7 @@ from turntale._engine.stretches import packed, unpacked
 from turntale._history.files import session_rules
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
+from turntale._history.viewer import LogViewer
 from turntale._plugins.registry import Registry
 from turntale._rules.errors import Fault, Refused
 from turntale._rules.models import Seat
@@ -47,7 +48,14 @@ class SessionState:
         return self.history.line(self.last.move)
 
     def gate(self, seat: Seat | None, owner: bool = False) -> Gate:
-        return self.history.gate(self.line(), seat, owner, self.settings)
+        return LogViewer(self.history, self.line(), self.settings, seat, owner).gate()
+
+    def secrets_of(self) -> str:
+        """Say whose secrets play has had, as `Move.secrets_after` does."""
+        if self.last.secrets_of is not None:
+            return self.last.secrets_of
+        moves = self.history.play_backwards(self.line())
+        return "*" * any(move.secrets_after("") for move in moves)
 
     @lazy
     def rules(self) -> Rules:

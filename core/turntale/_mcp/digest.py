@@ -34,6 +34,7 @@ def turn(status: Json) -> Json:
         "now": status["title"],
         "paused": status["paused"],
         "problem": status["problem"],
+        "dice_can_be_foreseen": status["predictable"],
         "lines": [each["text"] for each in status["lines"]],
         "veils": [each["text"] for each in status["veils"]],
         "earlier_passages_in_story": earlier,

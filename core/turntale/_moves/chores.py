@@ -1,4 +1,4 @@
-"""The work that follows a move: telling listeners, and scrubbing the store's files after a strike.
+"""The work that follows a move: telling listeners, and scrubbing the store's files.
 
 It is done before the move returns, or for a server, in the background.
 """
@@ -41,9 +41,15 @@ class Chores:
         else:
             self._failed(plugin, notice, "it is too far behind, so it was not told")
 
-    def scrub(self) -> None:
-        if self._queues is None:
-            self._storage.scrub(WAIT_SECONDS)
+    def scrub(self) -> str:
+        """Make any scrub that is owed. If it cannot be made yet, return why, and when it will."""
+        try:
+            if self._queues is None:
+                self._storage.scrub(WAIT_SECONDS)
+        except Fault as fault:
+            later = "The next strike, move, server or doctor that can will finish that."
+            return f"{fault.message} {later}"
+        return ""
 
     def finish(self) -> None:
         """Having made moves, try once at a scrub that someone else left unfinished."""

@@ -23,6 +23,7 @@ from turntale._moves.draft import Draft
 from turntale._moves.voices import for_seat
 from turntale._moves.writer import MoveWriter, checked_request, request_reused
 from turntale._present.sentences import bare_labels
+from turntale._present.undo_warning import undo_warning
 from turntale._rules.actions import Ruling
 from turntale._rules.errors import Refused
 from turntale._rules.models import Seat
@@ -102,6 +103,12 @@ def _is_free(state: SessionState, request: requests.Bot | requests.Handover, sea
     raise Refused(message, "not_allowed")
 
 
+def warning_for_undo(state: SessionState, seat: Seat | None, to: int | None) -> str:
+    rehearsal = Draft(state, "undo", 0)
+    repair.undo(rehearsal, seat, to, force=True, expect=None)
+    return undo_warning(state, rehearsal.move.jump, seat) if rehearsal.move.jump else ""
+
+
 def _ask(
     writer: MoveWriter,
     request: _Askable,
@@ -126,7 +133,9 @@ def _ask(
         raise rehearsal.worded(refusal) from None
     except TurnFailed:
         pass  # The real move will find the way round.
-    if _needs_nobody(rehearsal):
+    if asked.kind == "undo" and (jump := rehearsal.move.jump):
+        asked.warning = undo_warning(state, jump, seat)
+    if _needs_nobody(rehearsal, asked.warning):
         return follow_with_bots(writer, writer.make(asked.kind, id_, _draft, asked))
     _describe(asked, rehearsal)
 
@@ -215,13 +224,13 @@ def _draft(draft: Draft, asked: ConsentRequest) -> None:
             draft.made_by(asked.seat)
 
 
-def _needs_nobody(rehearsal: Draft) -> bool:
+def _needs_nobody(rehearsal: Draft, warning: str) -> bool:
     """The owner needs no consent, nor does a lone player, nor one who undoes their last move."""
     move, state = rehearsal.move, rehearsal.state
     absent = move.key if move.kind in ("bot", "handover") else None
     if move.seat is None or {*state.settings.people(state.last)} <= {move.seat, absent}:
         return True
-    if move.jump is None or move.jump.crossed:
+    if move.jump is None or warning:
         return False
     if len(move.jump.moves) > 1:  # An objection takes back only consent that was presumed.
         jumped = map(state.history.move, move.jump.moves)
@@ -235,7 +244,7 @@ def _needs_nobody(rehearsal: Draft) -> bool:
 def _describe(asked: ConsentRequest, rehearsal: Draft) -> None:
     move = rehearsal.move
     if move.jump:
-        asked.moves, asked.crossed = move.jump.moves, move.jump.crossed
+        asked.moves = move.jump.moves
     asked.title, asked.private = move.title, bool(move.secret)
     # The rehearsal's own texts are not stored, so no gate could fill them in.
     own = {text.id[1:]: text.text or "" for text in rehearsal.texts}

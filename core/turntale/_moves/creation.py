@@ -85,6 +85,7 @@ def opening_moves(
         setup=setup.id if setup else "",
         files=refs_of(files),
         pace=wanted.pace,
+        private_dice=True,
     )
     contents = {opening.files[key].digest: file.data for key, file in files.items()}
     storage, rules = MemoryStorage(), rules_with_files(registry, opening, contents.__getitem__)
@@ -124,7 +125,7 @@ def forked_moves(
 def _first_move(
     storage: MemoryStorage, context: StoreContext, rules: Rules, opening: Opening, seed: Seed
 ) -> Draft:
-    before = Move(0, "new", 0, opening=opening, seed=seed)
+    before = Move(0, "new", 0, opening=opening, seed=seed, secrets_of="")
     settings = TableSettings(before)
     state = SessionState(
         History(storage, Listed(0, "", "")), context.registry, before, "", settings

@@ -35,6 +35,7 @@ class Draft:
         self.move = Move(last.move + 1, kind, int(now))
         self.move.phase, self.move.turn, self.move.open = last.phase, last.turn, last.open
         self.move.attendance, self.move.late = last.attendance, last.late
+        self.move.secrets_of = last.secrets_of
         self.now = state.settings.paused_at if state.settings.paused else ceil(now)
         """When a time limit that is granted by this move begins. A pause stops the time."""
         self.texts: list[StoredText] = []
@@ -56,13 +57,19 @@ class Draft:
         max_length: int = limits.TEXT,
         max_words: int | None = None,
         narration: bool = False,
+        signed: bool = False,
+        *,
+        salt: str | None = None,
     ) -> Words:
+        """A copy of a text is given its `salt`, so that a strike knows the two for the same."""
         move, to = self.move, self.audience
-        id_, salt = f"w{move.move}.{len(self.texts) + 1}", os.urandom(chain.SALT_BYTES).hex()
+        id_ = f"w{move.move}.{len(self.texts) + 1}"
+        salt = salt or os.urandom(chain.SALT_BYTES).hex()
         amends = move.key if move.kind == "amend" else None
         self.texts.append(StoredText(id_, text, salt, to, amends))
         digest = chain.digest(salt, text)
-        move.words.append(TextRef(id_, digest, to, narration, max_length, max_words))
+        signed = signed and move.secret == "private"
+        move.words.append(TextRef(id_, digest, to, narration, max_length, max_words, signed))
         return handle(id_)
 
     def fill(self, labels: Sequence[str]) -> list[str]:
@@ -115,6 +122,7 @@ class Draft:
         move.phase, move.turn = (turn.phase, turn.turn) if turn else ("", 0)
         move.open = open_prompts(match, move.move, move.open, self.now)
         move.checksum = checksum(match.state) if match.changes else ""
+        move.secrets_of = move.secrets_after(self.state.secrets_of())
         if match.last_rules != move.rules:
             move.outline, match.last_rules = match.rules.book.outline, move.rules
         for event in events:

@@ -1,7 +1,5 @@
 """Drafting an edit of the story."""
 
-import re
-
 import msgspec
 
 from turntale._engine.records import END, TITLE, StoryEdit
@@ -12,7 +10,7 @@ from turntale._present.replies import Passage
 from turntale._present.story.contents import Detail, story_of
 from turntale._rules import limits
 from turntale._rules.errors import Refused, brief, in_several
-from turntale._rules.matching import loose
+from turntale._rules.matching import bounded, loose, search_for
 from turntale._rules.models import Seat
 from turntale._rules.words import checked
 
@@ -74,15 +72,14 @@ def _reverting(draft: Draft, number: object) -> StoryEdit:
 
 def _passage(state: SessionState, seat: Seat, named: str, headings: bool) -> Passage:
     """Find a passage of the seat's own copy. Rolls and scores count only if nothing else does."""
-    # Part of a word will not do, except in a script without spaces.
-    found, wanted = [], loose(named)
-    holds = re.compile(rf"(?<![a-z]){re.escape(wanted)}(?![a-z])").search
+    found, wanted = [], loose(bounded(named))
+    holds = search_for(named)
     for detail in _DETAILS:
         for each in story_of(state, seat, False, detail, hidden=True):
             if each.kind == "heading" or not headings:
                 if each.id == named.strip():
                     return each
-                found += [each] * bool(wanted and holds(loose(each.text)))
+                found += [each] * holds(each.text)
         if found := [each for each in found if loose(each.text) == wanted] or found:
             break
     what = "chapter" if headings else "passage"

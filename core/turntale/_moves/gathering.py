@@ -81,9 +81,9 @@ class Gathering(Struct, kw_only=True):
             raise unknown("seat", wanted or "", self.seats)
         if (role := role_of(self.seats[seat])) not in choices:
             raise Refused(f"Someone has just taken {self.seats[seat]}. Pick another.", "full")
+        name = checked_player(name, "", {seat: seat for seat in self.seats})
         if any(loose(each.name) == loose(name) for each in self.guests):
             raise Refused(f"{brief(name)} has come already. Give another name.", "name_taken")
-        name = checked_player(name, "", {seat: seat for seat in self.seats})
         self.guests.append(Guest(name, role, secret, request))
 
     def remove(self, who: str) -> None:

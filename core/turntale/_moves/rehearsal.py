@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from turntale._engine.records import Snapshot
 from turntale._history.log import History
+from turntale._history.tombstones import remember
 from turntale._moves.strike import strike_everywhere
 from turntale._moves.writer import MoveWriter, StoreContext
 from turntale._rules.errors import Fault, Refused
@@ -36,9 +37,10 @@ class Rehearsal:
         for record in records:
             settings.note(record.move)
             writer.announce(settings, record.move)
-        for record in records:
-            if record.move.kind == "strike":
-                strike_everywhere(writer, record.move.key)
+        if any(record.move.link for record in records):
+            remember(writer.history)
+        if any(record.move.struck for record in records):
+            strike_everywhere(writer)
 
     def _newest_snapshot(self, copy: History) -> tuple[str, Snapshot] | None:
         try:

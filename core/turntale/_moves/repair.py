@@ -8,10 +8,12 @@ from turntale._engine.records import Move, StoredText, move_of
 from turntale._engine.rewind import plan_redo, plan_undo, redoable, reopened
 from turntale._history.log import History, no_such_move, no_such_text, text_id
 from turntale._history.state import SessionState
+from turntale._history.tombstones import new_serial
 from turntale._moves.draft import Draft
 from turntale._present.log import texts_holding
+from turntale._present.story.edits import rewordings_of
 from turntale._rules.errors import Refused, brief, in_several
-from turntale._rules.matching import loose
+from turntale._rules.matching import bounded, loose
 from turntale._rules.models import Seat
 from turntale._rules.validation import checked_player
 from turntale._rules.words import author, checked, handle
@@ -60,6 +62,7 @@ def _stand_as_after(draft: Draft, target: Move) -> None:
     move.phase, move.turn = target.phase, target.turn
     move.open = after_jump(move.open, reopened(move.move, move.open, target.open), draft.now)
     move.attendance, move.late = target.attendance, target.late
+    move.secrets_of = target.secrets_of
 
 
 def amend(draft: Draft, who: str, words: str, text: str, expect: int | None = None) -> None:
@@ -80,7 +83,7 @@ def amend(draft: Draft, who: str, words: str, text: str, expect: int | None = No
 
 def _id_of(state: SessionState, seat: Seat, words: str, new: str) -> str:
     """Return the id of the text that `new` is to replace, given that or a few of its words."""
-    if re.fullmatch(r"w?[\d.]*", loose(words)):
+    if re.fullmatch(r"w?[\d.]*", loose(bounded(words))):
         return words
     found = texts_holding(state, seat, words)
     if len(found) > 1:
@@ -96,7 +99,7 @@ def _id_of(state: SessionState, seat: Seat, words: str, new: str) -> str:
 
 def strike(draft: Draft, words: str) -> None:
     draft.move.key = original_of(draft.state.history, words).id
-    draft.move.struck = [draft.move.key]
+    draft.move.struck = [draft.move.key, *rewordings_of(draft.state, draft.move.key)]
 
 
 def readable(state: SessionState, seat: Seat | None, words: str) -> StoredText:
@@ -128,6 +131,7 @@ def handover(draft: Draft, who: str, player: str) -> None:
     settings = draft.state.settings
     seat = draft.move.key = settings.seat(who)
     draft.move.value = checked_player(player, seat, settings.players)
+    draft.move.link = new_serial()
 
 
 def boundary(draft: Draft, text: str) -> None:

@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from turntale._engine.match import Match
+from turntale._history.tombstones import new_serial
 from turntale._moves.draft import Draft
 from turntale._rules.errors import Refused, some
 from turntale._rules.game import Game
@@ -27,6 +28,7 @@ def join(draft: Draft, name: str) -> None:
         seat = _unused_seat(draft, game)
         move.value = checked_player(name, seat, dict.fromkeys(game.seats, "") | settings.players)
     move.seat, move.title, draft.played = seat, game.seats.get(seat, seat), True
+    move.link = 0 if seat in draft.state.attendance else new_serial()
     move.attendance = move.attendance | {seat: True}
     draft.took_place(match, match.join(move.move, seat))
 
@@ -63,7 +65,7 @@ def _match(draft: Draft) -> tuple[Match, Game[Any]]:
 
 
 def _unused_seat(draft: Draft, game: Game[Any]) -> Seat:
-    """One whose joining was undone is given out last, since its secrets are still in the log."""
+    """One whose joining was undone is given out last, since that joining could be redone."""
     attendance, ever_taken = draft.state.attendance, draft.state.settings.players
     if free := [seat for seat in game.seats if seat not in attendance]:
         return min(free, key=ever_taken.__contains__)

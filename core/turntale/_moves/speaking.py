@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from turntale._moves.draft import Draft
 from turntale._moves.voices import seat_of, voice_of
+from turntale._rules import limits
 from turntale._rules.errors import Refused
 from turntale._rules.words import checked
 
@@ -30,6 +31,8 @@ def whisper(draft: Draft, who: str, text: str, voice: str | None, to: Sequence[s
         raise Refused("This table has turned whispers off.", "not_available")
     if voice is not None:
         raise _no_voice()
+    if len(to) > limits.SEATS:
+        raise Refused(f"A whisper is to {limits.SEATS} seats at most.", "too_long")
     named = dict.fromkeys(seat_of(draft.state, each) for each in to)
     if not (others := [each for each in named if each != seat]):
         raise Refused("A whisper is to someone else. Name them.", "invalid_value")

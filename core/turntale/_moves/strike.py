@@ -5,10 +5,10 @@ from contextlib import contextmanager, suppress
 
 from msgspec.structs import replace
 
-from turntale._engine import chain
-from turntale._engine.records import encode, move_of
+from turntale._engine.records import encode
 from turntale._history.consent import waiting
 from turntale._history.log import History
+from turntale._history.tombstones import remember, struck_elsewhere
 from turntale._moves import repair
 from turntale._moves.writer import MoveWriter
 from turntale._rules.errors import Fault, Refused, some
@@ -26,45 +26,40 @@ def request_lapsing(history: History) -> Iterator[None]:
             history.storage.swap_consent_request(history.id, None, encode(wordless).decode())
 
 
-def strike_everywhere(writer: MoveWriter, id_: str) -> None:
+def strike_everywhere(writer: MoveWriter) -> None:
     """One session's trouble stops nothing. What could not be done is reported at the end."""
-    history, troubles = writer.history, []
-    origin = history.entry(move_of(id_)).hash
-    digests = [each.digest for each in history.move(move_of(id_)).words]
-    failed = []
-    for other in history.relatives():
+    troubles, failed = [], []
+    remember(writer.history)
+    for other in writer.history.relatives():
         try:
-            if _has_text(other, id_, origin, digests):
-                _strike(MoveWriter(writer.context, other), id_)
+            carry_strikes(MoveWriter(writer.context, other))
         except Fault:
             failed.append(other.name)
     if failed:
         troubles.append(f"It may still be in {some(sorted(failed))}, which could not be changed.")
-    try:
-        writer.context.chores.scrub()
-    except Fault as fault:
-        later = "The next strike, move, server or doctor that can will finish that."
-        troubles.append(f"The store's files may still hold it. {fault.message} {later}")
+    if trouble := writer.context.chores.scrub():
+        troubles.append(f"The store's files may still hold it. {trouble}")
     if troubles:
         again = " Run doctor, and strike it again." * bool(failed)
         raise Fault(f"The text is struck. {' '.join(troubles)}{again}", "store_failed")
 
 
-def _has_text(history: History, id_: str, origin: str, digests: list[str]) -> bool:
-    """Either its move or its digest shows that it is the same text, in case one is damaged."""
-    for text in history.texts([id_]):
-        if text.id == id_ and text.text is not None:
-            is_same = chain.digest(text.salt or "", text.text) in digests
-            return is_same or history.entry(move_of(id_)).hash == origin
-    return False
+def carry_strikes(writer: MoveWriter) -> int:
+    """Strike in one session each text that was struck elsewhere, and return how many there were."""
+    count = 0
+    with suppress(Refused):  # It was deleted meanwhile.
+        for id_ in struck_elsewhere(writer.history):
+            if repair.original_of(writer.history, id_).text is not None:
+                _strike(writer, id_)
+                count += 1
+    return count
 
 
 def _strike(writer: MoveWriter, id_: str) -> None:
-    with suppress(Refused):  # It was deleted meanwhile.
-        try:
-            writer.make("strike", None, repair.strike, id_)
-        except Fault as fault:
-            if fault.code != "store_damaged":
-                raise
-            # It can take no move, but it can still lose the text.
-            writer.context.storage.destroy(writer.history.id, id_)
+    try:
+        writer.make("strike", None, repair.strike, id_)
+    except Fault as fault:
+        if fault.code != "store_damaged":
+            raise
+        # It can take no move, but it can still lose the text.
+        writer.context.storage.destroy(writer.history.id, id_)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from turntale._diagnostics import Diagnostics
 from turntale._engine import chain
@@ -14,6 +15,7 @@ from turntale._engine.stretches import packed
 from turntale._history.log import History, no_such_move
 from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
+from turntale._history.tombstones import remember
 from turntale._moves import timeouts
 from turntale._moves.chores import Chores
 from turntale._moves.draft import Draft
@@ -35,6 +37,11 @@ class StoreContext(Struct, frozen=True):
     clock: Callable[[], float]
     strict: bool = False
     """A turn that fails before it asks anything fails the move too, as a game's tests want."""
+
+    def quiet_writer(self, history: History) -> "MoveWriter":
+        """Return a writer for a log that is not ready to be played, so no listener is told."""
+        within = replace(self, storage=history.storage, snapshots_every=None)
+        return MoveWriter(within, history, quiet=True)
 
 
 class MoveWriter:
@@ -141,6 +148,9 @@ class MoveWriter:
                 raise
             else:
                 self._advance(state, record)
+                if record.move.link or record.move.struck:
+                    with suppress(Fault):  # The log has it, and a deletion or a restore reads that.
+                        remember(self.history)
                 self.announce(state.settings, state.last)
                 return record.entry.move
 

@@ -2,6 +2,7 @@
 
 import logging
 from typing import Any
+from urllib.parse import parse_qsl
 
 from turntale._extras import needing
 from turntale._history.state import SessionState
@@ -33,18 +34,44 @@ def checked_url(url: str) -> str:
     url = url.strip()
     if len(url) > _LONGEST_URL or not url.isprintable() or _service(url) is None:
         message = "That is not an address that Apprise knows. They look like ntfy://TOPIC, "
-        raise Refused(f"{message}discord://ID/TOKEN or mailto://USER:PASSWORD@HOST.", "bad_address")
+        raise Refused(
+            f"{message}discord://ID/TOKEN or mailtos://USER:PASSWORD@HOST.", "bad_address"
+        )
+    if scheme := _scheme_with_tls(url):
+        message = (
+            f"That address would send its password or token in clear. Begin it with {scheme}://, "
+            "which uses TLS. To go without on a network that you trust, add tls=no to its query."
+        )
+        raise Refused(message, "bad_address")
     return url
 
 
 def send(url: str, title: str, body: str) -> bool:
-    """Say whether the service took it."""
+    """Say whether the service took it. Format 2 stored addresses that need TLS and lack it."""
+    if scheme := _scheme_with_tls(url):
+        url = scheme + url[url.index("://") :]
     apprise = _apprise()
     return bool(apprise.Apprise(_service(url)).notify(body, title, body_format="text"))
 
 
 def check_installed() -> None:
     _apprise()
+
+
+def _scheme_with_tls(url: str) -> str:
+    """If an address would send a secret in clear without asking to, return its safe scheme."""
+    service = _service(url)
+    if not (service and service.protocol and service.secure_protocol) or service.secure:
+        return ""
+    query = dict(parse_qsl(url.partition("?")[2].lower()))
+    if query.get("tls") == "no" or query.get("mode") == "insecure":
+        return ""
+    # Apprise masks whatever it knows to be secret. A header is the user's own.
+    is_masked = service.url(privacy=True) != service.url(privacy=False)
+    if not (is_masked or any("auth" in key for key in query)):
+        return ""
+    schemes = service.secure_protocol
+    return str(schemes if isinstance(schemes, str) else schemes[0])
 
 
 def _service(url: str) -> Any:

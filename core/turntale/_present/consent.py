@@ -8,7 +8,6 @@ from turntale._present.log import LogReader
 from turntale._present.replies import ConsentInfo
 from turntale._present.sentences import fields_of
 from turntale._printable import isolated
-from turntale._rules.errors import some
 from turntale._rules.models import Seat
 
 _MOVES_LISTED = 5
@@ -17,7 +16,7 @@ _MOVES_LISTED = 5
 def consent_info(state: SessionState, seat: Seat | None) -> ConsentInfo | None:
     """Of a request that was declined or has lapsed, only whoever made it is told."""
     _, request = waiting(state.history)
-    if request is None or not (request.is_open or request.seat == seat):
+    if request is None or not (request.is_open or request.is_by(seat, state.settings)):
         return None
     mine, wanted = request.seat == seat, _wanted(request, seat, state.settings.players)
     who = "You ask" if mine else f"{isolated(state.settings.players[request.seat or ''])} asks"
@@ -36,8 +35,7 @@ def consent_info(state: SessionState, seat: Seat | None) -> ConsentInfo | None:
     elif request.kind == "act" and (mine or not request.private):
         fields = fields_of(request.labels, request.value, state.settings)
         info.details = state.gate(seat).let_out(fields, list[str])
-    if request.crossed:
-        info.warning = f"That crosses {some(request.crossed, 3)}. What was seen stays seen."
+    info.warning = request.warning
     return info
 
 

@@ -1,6 +1,5 @@
 """The log, as one viewer may see it."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 import msgspec
@@ -11,6 +10,8 @@ from turntale._engine.records import PLAY, Move, encode, move_of
 from turntale._history.log import History, no_such_text, text_id
 from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
+from turntale._history.viewer import LogViewer
+from turntale._present.chance import Foreseen, crossed
 from turntale._present.replies import LogEntry, WordsInfo
 from turntale._present.sentences import sentence, whispered_to
 from turntale._present.status import events_of, timestamp
@@ -18,7 +19,6 @@ from turntale._rules.matching import loose
 from turntale._rules.models import Seat
 from turntale._threads import lazy
 
-_CHANCE = ("rolled", "drew")
 _decode_entry = msgspec.json.Decoder(LogEntry).decode
 
 
@@ -34,7 +34,7 @@ class LogReader:
         self.history, self._since = history, since
         self.line = history.line(head)
         self.settings = history.settings(since)
-        self.gate = history.gate(self.line, seat, owner, self.settings)
+        self.gate = LogViewer(history, self.line, self.settings, seat, owner).gate()
 
     @lazy
     def last_settings(self) -> TableSettings:
@@ -48,14 +48,14 @@ class LogReader:
     def _moves(self) -> Iterator[tuple[Move, LogEntry]]:
         history, gate, since = self.history, self.gate, self._since
         before = history.move(max(since, 1))
-        foreseen = _Foreseen(history, self.line.head, since)
+        foreseen = Foreseen(history, gate, self.line.head, since)
         for page in history.pages(since + 1, self.line.head):
             moves = list(map(history.move_in, page))
             gate.prepare(b"".join(stored.body for stored in page), moves)
             for stored, move in zip(page, moves, strict=True):
                 self.settings.note(move)
                 entry = self._entry(move, stored.hash, before)
-                if foreseen.repeats(entry, self.settings.seeded):
+                if foreseen.repeats(move, self.settings.seeded):
                     entry.foreseen = True
                 entry = _decode_entry(gate.fill(encode(entry)))
                 entry.words = _texts_of(move, gate)
@@ -64,7 +64,8 @@ class LogReader:
 
     def _entry(self, move: Move, hash_: str, before: Move) -> LogEntry:
         gate = self.gate
-        shown = gate.shows_answer(move) and (move.kind != "amend" or bool(gate.reading(move.key)))
+        shown = gate.shows_answer(move)
+        forced = crossed(move.jump, self.history, gate) if move.jump else []
         entry = LogEntry(
             session=self.history.name,
             move=move.move,
@@ -74,7 +75,7 @@ class LogReader:
             player=gate.players.get(move.seat or ""),
             kind=move.kind,
             key=move.key or None,
-            text=sentence(move, self.settings, shown),
+            text=sentence(move, self.settings, shown, forced),
             live=move.kind not in PLAY or move.move in self.line,
             phase=before.phase or None,
             turn=before.turn or None,
@@ -89,6 +90,7 @@ class LogReader:
             entry.value = msgspec.structs.asdict(move.opening)
             if not (move.opening.files and gate.owner):  # Even a file's name may give much away.
                 del entry.value["files"]
+            del entry.value["private_dice"]
             if not move.opening.pace:
                 del entry.value["pace"]
         elif shown:
@@ -97,8 +99,7 @@ class LogReader:
         elif move.kind in ("act", "edit"):  # Which action, or which passage, is itself a secret.
             entry.key = None
         if move.jump and move.kind == "undo":
-            entry.undoes, entry.crossed = move.jump.moves, move.jump.crossed
-            entry.forced = bool(move.jump.crossed)
+            entry.undoes, entry.crossed, entry.forced = move.jump.moves, forced, bool(forced)
         elif move.jump:
             entry.redoes = move.jump.moves
         return entry
@@ -119,9 +120,10 @@ def texts_holding(state: SessionState, seat: Seat, part: str) -> list[WordsInfo]
     """List the texts that the seat can read and that hold `part`, newest first. Undone ones count
     only if no other does."""
     found: dict[bool, list[WordsInfo]] = {True: [], False: []}
+    wanted = loose(part)
     for move, entry in LogReader(state.history, state.last.move, 0, seat, False):
         readable = (each for each in entry.words if move.kind != "amend" and not each.struck)
-        found[entry.live] += [each for each in readable if loose(part) in loose(each.text)]
+        found[entry.live] += [each for each in readable if wanted in loose(each.text)]
     return (found[True] or found[False])[::-1]
 
 
@@ -131,46 +133,3 @@ def _texts_of(move: Move, gate: Gate) -> list[WordsInfo]:
         for ref in move.words
         if (read := gate.reading(ref.id))
     ]
-
-
-class _Foreseen:
-    """Spots a use of chance that has been seen before: in an undone move, or before a restart."""
-
-    def __init__(self, history: History, head: int, since: int) -> None:
-        self._history, self._head, self._since = history, head, since
-
-    def repeats(self, entry: LogEntry, seeded: int) -> bool:
-        """`seeded` is the move that drew the entry's seed. What was seen before it is no guide."""
-        uses = [
-            event.data["chance"]
-            for event in entry.events
-            if event.name in _CHANCE and not event.data.get("manual")
-        ]
-        if not uses:
-            return False
-        undone = any(seeded < undo < entry.move for use in uses for undo in self._undos[use])
-        restarted = any(self._this_turn.get(use, 0) >= seeded for use in uses)
-        turn = uses[-1].partition("/")[0] + "/"
-        seen = self._this_turn | dict.fromkeys(uses, entry.move)
-        self._this_turn = {use: move for use, move in seen.items() if use.startswith(turn)}
-        return undone or restarted
-
-    @lazy
-    def _undos(self) -> dict[str, list[int]]:
-        undos = defaultdict(list)
-        for move in self._history.marked("jump", self._head):
-            for use in move.jump.foreseen if move.jump else ():
-                undos[use].append(move.move)
-        return undos
-
-    @lazy
-    def _this_turn(self) -> dict[str, int]:
-        """The move that last made each use. The turn may have begun before the first entry."""
-        seen: dict[str, int] = {}
-        for move in self._history.play_backwards(self._history.line(self._since)):
-            for event in move.events:
-                if event.name in _CHANCE:
-                    seen.setdefault(msgspec.json.decode(event.data)["chance"], move.move)
-            if move.kind == "answer" and move.starts_turn:
-                break
-        return seen

@@ -2,14 +2,15 @@
 
 Four things hold for every passage.
 - It is credited to whoever wrote the text that it brings in, never to whoever moved. A sentence of
-  the rules brings a text in if it is the first to quote it, within the text's own turn. One that
-  only mentions older texts, such as a character's name, is the referee's.
-- A private text names its writer only to those who may see the answer itself.
+  the rules brings a text in if it is the first to quote it, within the text's own turn or after
+  its reveal. One that only mentions older texts, such as a character's name, is the referee's.
+- A private text is told once, where it is revealed. It names its writer only if it is signed, or to
+  those who may see the answer itself.
 - Quoting is decided on handles, so no text can be mistaken for another.
 - It is the same whichever move the reading starts from.
 """
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Literal
@@ -17,9 +18,11 @@ from typing import Literal
 import msgspec
 
 from turntale._engine.gate import STRUCK
-from turntale._engine.records import SCRIPTED, WORDS_ID, Move, StoredEvent, encode, move_of
+from turntale._engine.records import SCRIPTED, WORDS_ID, Move, StoredEvent, TextRef, encode, move_of
 from turntale._history.log import Progress, reported
+from turntale._history.settings import STAND_IN
 from turntale._present.log import LogReader
+from turntale._present.passage_ids import event_ids, heading_ids
 from turntale._present.replies import EventInfo, LogEntry, Passage, Roll
 from turntale._printable import END_OF_ISOLATE, isolated
 from turntale._rules.facts import Rolled
@@ -62,7 +65,7 @@ class _MovePassages:
             return
         if topic == "bot" and move.value == "once" and move.key in self._log.settings.bots:
             return  # It was only told not to wait.
-        who = isolated(entry.player or "")
+        who = isolated(entry.player or "The table")
         if topic == "amend":
             text, texts = f"{who} corrects a text.", []
         elif topic == "edit":
@@ -84,7 +87,7 @@ class _MovePassages:
             elif topic == "answer" and move.value is False:  # It may have sunk a proposal.
                 topic = "no"
         notice = self._passage(id=f"m{move.move}", kind="notice", text=text, topic=topic)
-        notice.seat, notice.texts = move.seat, texts
+        notice.seat, notice.texts = move.seat, texts if self._gate.shows_answer(move) else []
         notice.private = move.secret == "private" and self._gate.shows_answer(move)
         notice.sealed = self._gate.is_sealed(move)
         if move.jump or topic in ("amend", "strike"):
@@ -92,47 +95,57 @@ class _MovePassages:
         yield notice
 
     def _own_words(self) -> Iterator[Passage]:
-        """Yield talk, and the narration that no sentence of the story quotes."""
+        """Yield talk, and the narration that is neither quoted in the story nor revealed later."""
         move = self._move
-        # The sentence that quotes a secret is likely to come later, when it is revealed.
-        last = self._log.line.head if move.secret else move.move
         for words in self._entry.words:
-            is_told = words.narration and not self._first_quoted(words.id, self._in_story, last)
-            if is_told and words.text == SAID_ALOUD:
-                told = f"{isolated(self._entry.player or '')} tells it aloud."
-                yield _aloud(self._passage(id=words.id, kind="notice", text=told), words.id)
-            elif is_told or move.kind == "talk":
-                kind: Literal["prose", "talk"] = "prose" if is_told else "talk"
-                passage = self._passage(id=words.id, kind=kind, text=words.text)
+            is_told = words.narration and self._stands_alone(words.id)
+            if move.kind == "talk" or (is_told and not self._revealed_at(words.id)):
+                passage = self._by_itself(words.id)
                 passage.private = move.secret == "private"
                 passage.sealed, passage.to = self._gate.is_sealed(move), self._entry.to or []
-                passage.voice = (self._entry.voice != STRUCK and self._entry.voice) or None
-                texts = [words.id, *(ref.id for ref in move.words[1:] if passage.voice)]
-                yield self._credited(passage, texts) if not words.struck else _blank(passage)
+                yield passage
+
+    def _revealed(self, reveal: StoredEvent, texts: list[str]) -> Iterator[Passage]:
+        """Yield the private narration that an event reveals, unless a sentence quotes it."""
+        for id_ in filter(WORDS_ID.fullmatch, texts):
+            is_new = id_ not in self._brought_in and self._revealed_at(id_) == self._move.move
+            if is_new and any(ref.narration for ref in self._refs(id_)) and self._stands_alone(id_):
+                self._brought_in.add(id_)
+                passage = self._by_itself(id_)
+                passage.private = reveal.to is not None
+                yield passage
+
+    def _by_itself(self, text: str) -> Passage:
+        move, voice, reading = self._move, self._entry.voice, self._gate.reading(text)
+        kind: Literal["prose", "talk"] = "talk" if move.kind == "talk" else "prose"
+        passage = self._passage(id=text, kind=kind, text=reading.text if reading else STRUCK)
+        if not self._readable([text]):
+            return _blank(passage)
+        if passage.text == SAID_ALOUD and kind == "prose":
+            passage.text = f"{isolated(self._entry.player or '')} tells it aloud."
+            return _aloud(passage, text)
+        passage.voice = (voice != STRUCK and voice) or None
+        return self._credited(passage, [text, *(ref.id for ref in move.words[1:] if passage.voice)])
 
     def _events(self) -> Iterator[Passage]:
-        events = enumerate(self._move.events)
-        visible = ((place, event) for place, event in events if self._gate.admits(event.to))
-        headings = deque(self._headings())
-        # Counted for each audience, so that no id gives away that others were told something.
-        counts: Counter[str] = Counter()
-        for (place, stored), event in zip(visible, self._entry.events, strict=True):
+        move, headings = self._move, deque(self._headings())
+        events = enumerate(event_ids(move))
+        visible = (each for each in events if self._gate.admits(each[1][1].to, move.move))
+        for (place, (id_, stored)), event in zip(visible, self._entry.events, strict=True):
             while headings and headings[0][0] <= place:
                 yield headings.popleft()[1]
-            audience = "" if stored.to is None else "@" + "+".join(stored.to)
-            counts[audience] += 1
             if event.text:
-                id_ = f"e{self._move.move}.{counts[audience]}{audience}"
                 passage = self._passage(id=id_, kind="referee", text=event.text)
-                passage.mechanic, passage.private = event.mechanic, bool(audience)
+                passage.mechanic, passage.private = event.mechanic, stored.to is not None
                 yield self._of_event(passage, stored, event)
+            if event.name == "words_revealed":
+                yield from self._revealed(stored, event.data["words"])
         yield from (heading for _, heading in headings)
 
     def _headings(self) -> Iterator[tuple[int, Passage]]:
         """Yield each chapter and scene that the move opens, with how many events precede it."""
-        for number, each in enumerate(self._move.headings, 1):
+        for id_, each in heading_ids(self._move):
             text, scene = msgspec.json.decode(self._gate.fill(encode([each.text, each.scene])))
-            id_ = f"h{self._move.move}.{number}"
             yield each.after, self._passage(id=id_, kind="heading", text=text, scene=scene)
 
     def _of_event(self, passage: Passage, stored: StoredEvent, event: EventInfo) -> Passage:
@@ -144,8 +157,11 @@ class _MovePassages:
             player = self._log.settings.player_before(data["seat"], passage.move)
             foreseen = self._entry.foreseen is True
             passage.kind, passage.seat = "roll", data["seat"]
-            roll = msgspec.convert(data, Rolled)
-            passage.roll = Roll(player, roll.shown, roll.sides, roll.manual, foreseen)
+            roll = msgspec.json.decode(stored.data, type=Rolled)
+            by_hand = roll.manual and not self._move.via
+            if roll.manual and self._move.is_stand_ins:
+                player = STAND_IN.capitalize()
+            passage.roll = Roll(player, roll.shown, roll.sides, by_hand, foreseen)
             passage.roll.fate, passage.roll.result = roll.fate, roll.result
         elif event.name == "answers_revealed":
             passage.revises = min(data["moves"], default=None)
@@ -170,7 +186,7 @@ class _MovePassages:
         if not event.mechanic:
             self._brought_in.update(texts)
             written = [self._stored(move_of(id_)) for id_ in texts]
-            if len({move.seat for move in written}) == 1:
+            if len({(move.seat, self._log.settings.author(move)) for move in written}) == 1:
                 passage.kind = "prose"
             passage.revises = min((move.move for move in written if move.secret), default=None)
             # Rules cannot tell whether the words that end their sentence have a full stop.
@@ -182,35 +198,54 @@ class _MovePassages:
         if text in self._brought_in:
             return False
         here, written = self._move.move, self._stored(move_of(text))
-        if any(ref.id == text and ref.narration for ref in written.words):
+        if any(ref.narration for ref in self._refs(text)):
             # Unless it was secret, narration has been told by the end of its own move.
             last = here if written.secret else written.move
-            return self._first_quoted(text, self._in_story, last) == here
+            return self._first_quoted(text, _is_in_story, last) == here
         return self._first_quoted(text, lambda each: each.to in (None, event.to), here) == here
 
-    def _in_story(self, event: StoredEvent) -> bool:
-        return not event.mechanic and self._gate.admits(event.to)
+    def _stands_alone(self, text: str) -> bool:
+        """Say whether no sentence of the story quotes some narration."""
+        written = self._stored(move_of(text))
+        # The sentence that quotes a secret is likely to come later, when it is revealed.
+        last = self._log.line.head if written.secret else written.move
+        return not self._first_quoted(text, _is_in_story, last)
+
+    def _revealed_at(self, text: str) -> int:
+        is_private = self._stored(move_of(text)).secret == "private"
+        return self._gate.first_reveal(text) if is_private else 0
 
     def _first_quoted(self, text: str, counts: Callable[[StoredEvent], bool], last: int) -> int:
-        """Return the first move up to `last` that quotes a text within its own turn, or else 0."""
-        first, quote = move_of(text), handle(text)
+        """Return the first move up to `last` to quote a text, in its turn or after its reveal."""
+
+        def quotes(move: Move) -> bool:
+            quoting = (each for each in move.events if handle(text) in each.text and counts(each))
+            return any(self._gate.admits(each.to, move.move) for each in quoting)
+
+        for move in self._played(move_of(text), last):
+            if quotes(move):
+                return move.move
+            if move.starts_turn:
+                break
+        revealed = self._revealed_at(text)
+        later = self._played(revealed, last) if revealed else ()
+        return next((move.move for move in later if quotes(move)), 0)
+
+    def _played(self, first: int, last: int) -> Iterator[Move]:
         for number in range(first, min(last, first + _REACH) + 1):
             if number in self._log.line and (move := self._stored(number)).kind in SCRIPTED:
-                if any(quote in event.text and counts(event) for event in move.events):
-                    return number
-                if move.starts_turn:
-                    break
-        return 0
+                yield move
 
     def _credited(self, passage: Passage, texts: list[str]) -> Passage:
         passage.texts = texts
         for id_ in texts:
             written, reading = self._stored(move_of(id_)), self._gate.reading(id_)
             author = self._log.settings.author(written)
-            # Revealing a private text does not reveal whose it was.
             is_signed = written.secret != "private" or self._gate.shows_answer(written)
+            is_signed = is_signed or any(ref.signed for ref in self._refs(id_))
             if author and is_signed and passage.kind != "referee":
-                passage.author, passage.seat = author, written.seat
+                passage.author = author.capitalize() if written.is_stand_ins else author
+                passage.seat = written.seat
             for amendment in reading.amendments if reading else ():
                 later = self._stored(move_of(amendment))
                 amender = self._log.last_settings.author(later)
@@ -221,8 +256,15 @@ class _MovePassages:
     def _readable(self, texts: list[str]) -> list[str]:
         return [id_ for id_ in texts if (read := self._gate.reading(id_)) and read.versions]
 
+    def _refs(self, text: str) -> list[TextRef]:
+        return [ref for ref in self._stored(move_of(text)).words if ref.id == text]
+
     def _stored(self, number: int) -> Move:
         return self._move if number == self._move.move else self._log.history.move(number)
+
+
+def _is_in_story(event: StoredEvent) -> bool:
+    return not event.mechanic
 
 
 def _aloud(passage: Passage, text: str) -> Passage:

@@ -45,7 +45,7 @@ def _undone(state: SessionState, question: Question) -> Iterable[Move]:
 def refused_ruling(state: SessionState, gate: Gate) -> dict[str, Any]:
     """Return what the viewer last asked to rule, by action, if it was declined or has lapsed."""
     _, request = waiting(state.history)
-    if request and request.seat == gate.seat and not request.is_open:
+    if request and request.is_by(gate.seat, state.settings) and not request.is_open:
         return {request.action: request.value}
     return {}
 

@@ -6,13 +6,15 @@ from turntale._engine.records import END, TITLE, Move, move_of
 from turntale._engine.rewind import spoken
 from turntale._history.settings import TableSettings
 from turntale._printable import isolated
+from turntale._rules.dice import CHOSEN_SEED
 from turntale._rules.prompts.base import Option
 from turntale._rules.prompts.labels import Labels, spelt
 from turntale._rules.words import player
 
 
-def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
-    who, value = player(move.seat) if move.seat else "The table", move.value
+def sentence(move: Move, settings: TableSettings, shows_value: bool, crossed: list[str]) -> str:
+    """`crossed` is what an undo was forced past, as far as the viewer saw."""
+    who, value = _mover(move), move.value
     title = f"“{_title(move)}”" if move.title else move.key.replace("_", " ")
     given = f" ({move.secret or 'private'})."
     if shows_value:
@@ -20,11 +22,11 @@ def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
     match move.kind:
         case "new":
             everyone = ", ".join(map(player, settings.players))
-            return f"{settings.opening.title} begins, with {everyone}."
+            chosen = f" {CHOSEN_SEED}" if move.seed and move.seed.predictable else ""
+            return f"{settings.opening.title} begins, with {everyone}.{chosen}"
         case "answer" if move.via == "presumed":
             return f"{who}'s consent is taken as given: {move.title}"
         case "answer":
-            who = f"{who}'s stand-in" if move.via in ("stand_in", "bot") else who
             if move.secret == "private" and not shows_value:
                 return f"{who} answers a private question."
             skips = shows_value and value is None
@@ -63,7 +65,7 @@ def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
         case "restart":
             return f"{who} {'skips' if value else 'restarts'} the turn."
         case "undo" if move.jump:
-            forced = f", forcing past {', '.join(move.jump.crossed)}" if move.jump.crossed else ""
+            forced = f", forcing past {', '.join(crossed)}" if crossed else ""
             return f"{who} takes back {spoken(move.jump.moves)}{forced}."
         case "redo" if move.jump:
             return f"{who} brings back {spoken(move.jump.moves)}."
@@ -88,6 +90,14 @@ def sentence(move: Move, settings: TableSettings, shows_value: bool) -> str:
         case "fork":
             return f"Forked from {value['session']} at move {value['move']}, with new dice."
     return "A newer Turntale made this move."
+
+
+def _mover(move: Move) -> str:
+    if move.seat is None:
+        return "The table"
+    if move.via == "setup":
+        return f"For {player(move.seat)}, the setup"
+    return player(move.seat) + "'s stand-in" * move.is_stand_ins
 
 
 def _named(seats: object) -> str:

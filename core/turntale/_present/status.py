@@ -13,6 +13,7 @@ from turntale._engine.match import Match
 from turntale._engine.records import PLAY, Move, StoredEvent, encode
 from turntale._history.state import SessionState
 from turntale._present import prefills
+from turntale._present.chance import use_of
 from turntale._present.replies import (
     ActionInfo,
     EventInfo,
@@ -26,6 +27,7 @@ from turntale._rules.actions import Ruling
 from turntale._rules.blame import guarded
 from turntale._rules.editables import with_ids
 from turntale._rules.errors import Fault, Misuse
+from turntale._rules.facts import Rolled
 from turntale._rules.prompts.base import PromptInfo
 from turntale._rules.views import Block
 from turntale._rules.words import handle, words_in
@@ -114,9 +116,17 @@ def problem_of(state: SessionState) -> Problem | None:
 def events_of(move: Move, gate: Gate) -> list[EventInfo]:
     def info(event: StoredEvent) -> EventInfo:
         data, to = msgspec.json.decode(event.data), None if event.to is None else list(event.to)
-        return EventInfo(event.name, data, event.text, event.mechanic, to)
+        text = event.text
+        if event.name == "rolled":
+            if data.get("manual") and move.via:  # No hand rolled these.
+                who = "The setup" if move.via == "setup" else "The stand-in"
+                text = msgspec.convert(data, Rolled).made_up_by(who)
+            del data["chance"]
+            if use := use_of(event, gate):
+                data["chance"] = use
+        return EventInfo(event.name, data, text, event.mechanic, to)
 
-    return [info(event) for event in move.events if gate.admits(event.to)]
+    return [info(event) for event in move.events if gate.admits(event.to, move.move)]
 
 
 def timestamp(move: Move) -> str:
@@ -205,7 +215,7 @@ def _prompts(state: SessionState, match: Match, gate: Gate, outline: bool) -> It
             continue
         info = question.prompt._info()
         info.secret = question.secrecy
-        if question.secrecy and not gate.admits((question.seat,)):
+        if question.secrecy and not gate.admits((question.seat,), state.last.move):
             info = for_onlookers(info)
         elif outline and question.seat != gate.seat:
             info.help, info.schema, info.suggestions, info.options, info.fields = "", {}, [], [], []

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from turntale._rules.errors import Refused, brief
-from turntale._rules.matching import normalised
+from turntale._rules.matching import bounded, normalised
 
 MOST_DICE, MOST_SIDES, MOST_TERMS = 100, 1_000_000, 10
 _LONGEST = 100
+CHOSEN_SEED = "The seed was chosen, so whoever knows it can foresee the dice and the draws."
 _TERM = re.compile(r"([+-])(?:(\d*)d(\d+|f|%)(?:k([hl]?)(\d*))?|(\d+))")
+_HALF_READ = re.compile(r"k(?![hl0-9])|d66k")
 _HELP = "Write dice as in 2d6+1, d100, d66, 4dF, or 3d6kh2 to keep the highest two."
 
 
@@ -45,14 +47,19 @@ class Notation(Struct, frozen=True):
     modifier: int
 
 
-def read_notation(typed: str) -> Notation:
-    """Read dice as a player or a rulebook writes them, or refuse."""
-    spaced = normalised(typed).strip().lower()
+def read_notation(typed: str, *, stored: bool = False) -> Notation:
+    """Read dice as a player or a rulebook writes them, or refuse.
+
+    A `stored` roll may have a `k` that does nothing, since format 2 took those.
+    """
+    spaced = normalised(bounded(typed)).strip().lower()
     text = "".join(spaced.split())
     signed = text if text.startswith(("+", "-")) else f"+{text}"
     is_split = re.search(r"\d\s+\d", spaced)  # "2d6 1" is not 2d61.
     if is_split or len(text) > _LONGEST or not re.fullmatch(f"(?:{_TERM.pattern})+", signed):
         raise _bad(typed, _HELP)
+    if not stored and _HALF_READ.search(text):
+        raise _bad(typed, "Say what to keep, as in 2d20kh or 2d20kl. A d66 keeps both its dice.")
     found = _TERM.findall(signed)
     terms = [_term(typed, *groups[:5]) for groups in found if groups[2]]
     modifier = sum(int(sign + number) for sign, *_, number in found if number)

@@ -6,7 +6,7 @@ from math import ceil
 
 from turntale._rules.errors import Refused, brief
 from turntale._rules.limits import LONGEST_WAIT_SECONDS
-from turntale._rules.matching import normalised
+from turntale._rules.matching import bounded, normalised
 
 _NAMES = {
     1: "s sec secs second seconds",
@@ -31,7 +31,7 @@ def clock_face(seconds: float) -> str:
 def seconds_in(duration: str | int) -> int:
     """Read a span of time, such as `90s`, `24h`, `2 days` or `1 h 30 min`, or whole seconds."""
     typed = (
-        " ".join(normalised(duration).lower().split())
+        " ".join(normalised(bounded(duration)).lower().split())
         if isinstance(duration, str)
         else f"{duration}s"
     )

@@ -47,9 +47,15 @@ class Rolled(Fact, name="rolled", mechanic=True, omit_defaults=True):
         return as_shown(self.faces, self.fate)
 
     def tell(self, state: object) -> str:
+        return self._sentence(player(self.seat), " by hand" * self.manual)
+
+    def made_up_by(self, who: str) -> str:
+        """Word a manual roll whose faces were given by no player."""
+        return self._sentence(who, f" for {player(self.seat)}")
+
+    def _sentence(self, who: str, how: str) -> str:
         faces = " ".join(spelt_face(face, self.fate) for face in self.shown) or "no dice"
-        result = self.result and f": {self.result}"
-        return f"{player(self.seat)} rolls {faces}{' by hand' * self.manual}{result}."
+        return f"{who} rolls {faces}{how}{self.result and f': {self.result}'}."
 
 
 class Drew(Fact, name="drew", mechanic=True):

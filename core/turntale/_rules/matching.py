@@ -2,11 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from turntale._rules import limits
 from turntale._rules.errors import Refused, brief, some
 
 _SEPARATORS = re.compile(r"[\s_-]+")
+# Normalising takes quadratic time in a run of combining marks, so it is done a piece at a time.
+_PIECE = re.compile(r".{1,200}(?![^\x00-\x7f])|.{200}", re.DOTALL)
+_LETTERS = re.compile("[a-z]+")
 _INVISIBLE = re.compile(
     "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e"
     "\u2060-\u206f\u2800\u3164\ufe00-\ufe0f\ufeff\uffa0\U000e0000-\U000e0fff]"
@@ -27,7 +31,16 @@ def normalised(typed: str) -> str:
     """
     if typed.isascii() and "`" not in typed:
         return typed
-    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", typed).translate(_PLAIN))
+    pieces = _PIECE.findall(_INVISIBLE.sub("", typed).translate(_PLAIN))
+    return "".join(unicodedata.normalize("NFKC", piece) for piece in pieces)
+
+
+def bounded(typed: str) -> str:
+    """Refuse input that is too long to mean anything, before it is matched or parsed."""
+    if len(typed) > limits.TEXT:
+        message = f"{brief(typed[:60])} has {len(typed):,} characters, and the limit is"
+        raise Refused(f"{message} {limits.TEXT:,}.", "too_long")
+    return typed
 
 
 def is_blank(text: str) -> bool:
@@ -49,7 +62,7 @@ def find(typed: str, names: Mapping[str, Sequence[str]], *, partly: bool = False
     """
     if typed in names:
         return typed
-    wanted = loose(typed)
+    wanted = loose(bounded(typed))
     if not wanted:
         return None
     spelt = {id_: [loose(name) for name in (id_, *others)] for id_, others in names.items()}
@@ -68,6 +81,16 @@ def find(typed: str, names: Mapping[str, Sequence[str]], *, partly: bool = False
         message = f"{brief(typed)} could mean any of: {candidates}."
         raise Refused(message, "ambiguous", candidates=found)
     return found[0] if found else None
+
+
+def search_for(words: str) -> Callable[[str], bool]:
+    """Return a test of whether a text holds some words, and not only within longer ones."""
+
+    def marked(text: str) -> str:
+        return _LETTERS.sub(r"<\g<0>>", loose(text))
+
+    wanted = marked(words)
+    return lambda text: bool(wanted) and wanted in marked(text)
 
 
 def is_called(name: str, typed: str, *, wholly: bool = False) -> bool:

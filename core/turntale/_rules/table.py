@@ -38,6 +38,7 @@ class Referee(Attendance, Protocol):
     """What the table needs of the engine."""
 
     turn: TurnStarted | None
+    is_replay: bool
 
     @property
     def in_action(self) -> bool: ...
@@ -46,7 +47,7 @@ class Referee(Attendance, Protocol):
     def head(self, title: str, scene: str | None) -> None: ...
     def check_seated(self, seat: Seat, what: str) -> None: ...
     def wants_real_dice(self) -> bool: ...
-    def next_chance(self) -> str: ...
+    def next_chance(self, to: Audience = None) -> str: ...
     def roll(self, chance: str, /, count: int, sides: int) -> list[int]: ...
     def pick(self, chance: str, /, count: int, size: int) -> list[int]: ...
     def digest(self, chance: str, things: object, /) -> str: ...
@@ -199,19 +200,20 @@ class Table(Generic[S]):
         """
         if count < 0 or sides < 1:
             raise Misuse("a roll needs a count of 0 or more, and dice with a side or more")
-        rolled = await self._roll(seat, Dice("roll", "", count, sides, help=why), to is not None)
-        self.record(rolled, to=to)
+        audience = _audience(to)
+        rolled = await self._roll(seat, Dice("roll", "", count, sides, help=why), audience)
+        self.record(rolled, to=audience)
         return rolled.faces
 
     async def throw(
         self, seat: Seat, dice: str, *, why: str = "", to: Seats | None = None
     ) -> Throw:
         """Roll dice that are written as `2d6+1`, `4dF` or `3d6kh2`. Bad notation is `Refused`."""
-        notation, audience = read_notation(dice), _audience(to)
+        notation, audience = read_notation(dice, stored=self._referee.is_replay), _audience(to)
         total, faces = notation.modifier, []
         for part, term in enumerate(notation.terms, 1):
             asked = Dice("roll", "", term.count, term.sides, term.fate, help=why)
-            rolled = await self._roll(seat, asked, audience is not None)
+            rolled = await self._roll(seat, asked, audience)
             total += term.total(rolled.faces)
             faces += rolled.shown
             if part == len(notation.terms):
@@ -225,13 +227,13 @@ class Table(Generic[S]):
         """Roll on a random table, and return the entry."""
         return table.entry((await self.throw(seat, table.dice, why=why, to=to)).total)
 
-    async def _roll(self, seat: Seat, dice: Dice, private: bool) -> Rolled:
+    async def _roll(self, seat: Seat, dice: Dice, to: Audience) -> Rolled:
         self._referee.check_seated(seat, "dice were rolled for")
-        chance = self._referee.next_chance()
+        chance = self._referee.next_chance(to)
         manual = dice.count > 0 and self._referee.wants_real_dice()
         if manual:
             dice.title = f"Roll {dice.count}d{'F' if dice.fate else dice.sides}"
-            faces = await self.ask(seat, dice, private=private)
+            faces = await self.ask(seat, dice, private=to is not None)
         else:
             faces = self._referee.roll(chance, dice.count, dice.sides)
         return Rolled(

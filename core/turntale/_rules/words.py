@@ -42,10 +42,13 @@ def player(seat: Seat) -> str:
     return f"{OPEN}@{seat}{CLOSE}"
 
 
-def author(*texts: str) -> str:
-    """Stand for whoever wrote `texts`, by the names that they had then: "Bo", or "Bo and Cy"."""
-    moves = (id_[1:].partition(".")[0] for id_ in words_in("".join(texts)))
-    return f"{OPEN}@.{'.'.join(moves)}{CLOSE}"
+def author(*texts: str, seat: Seat | None = None) -> str:
+    """Stand for whoever wrote `texts`, by the names that they had then: "Bo", or "Bo and Cy".
+
+    If nothing in them was typed, as when they were said aloud, it is the player of `seat`.
+    """
+    moves = [id_[1:].partition(".")[0] for id_ in words_in("".join(texts))]
+    return player(seat) if seat and not moves else f"{OPEN}@.{'.'.join(moves)}{CLOSE}"
 
 
 def words_in(text: str) -> list[str]:

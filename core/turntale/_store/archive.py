@@ -11,7 +11,7 @@ from turntale._engine.records import ChainEntry, Record, StoredText, encode
 from turntale._engine.shape import sound_move
 from turntale._rules.errors import Refused
 
-FORMAT = 2
+FORMAT = 3
 
 
 class Header(Struct, kw_only=True):

@@ -5,6 +5,7 @@ Rows are copied as they are, not decoded, so a backup needs no game and keeps a 
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from hashlib import sha256
 from itertools import groupby, islice
 from tempfile import TemporaryFile
@@ -17,6 +18,7 @@ from sqlalchemy.exc import DataError, IntegrityError, ProgrammingError
 from turntale._engine.records import encode
 from turntale._rules.errors import Refused
 from turntale._store.database import Database
+from turntale._store.sql import SqlStorage
 from turntale._store.tables import FORMAT, StoredRow
 
 _Progress: TypeAlias = Callable[[int, int], None]
@@ -27,6 +29,7 @@ _STORE, _SESSIONS = (
     StoredRow.metadata.tables["turntale_secret"],
     StoredRow.metadata.tables["turntale_sessions"],
 )
+_TOMBSTONES = StoredRow.metadata.tables["turntale_tombstones"]
 _OF_THIS_FILE = ("strikes", "scrubbed", "restores")
 """These are about one database's own files, so they stay with it."""
 
@@ -60,8 +63,14 @@ def _contents(db: Database, progress: _Progress | None) -> Iterator[object]:
                     progress(done, total)
 
 
-def restore(db: Database, lines: Iterable[str], replace: bool, progress: _Progress | None) -> int:
-    """Make the store what the backup was, or change nothing. Return how many sessions it has."""
+@contextmanager
+def restoring(
+    db: Database, lines: Iterable[str], replace: bool, progress: _Progress | None
+) -> Iterator[SqlStorage]:
+    """Give the store as the backup had it, to be mended. It is stored whole when the block ends.
+
+    The store keeps its tombstones, and gains the backup's.
+    """
     # All of it is read and checked first, so that no move waits for a slow pipe or a bad file.
     with TemporaryFile() as spool:
         spool.writelines(encode(each) + b"\n" for each in _checked(lines))
@@ -74,28 +83,31 @@ def restore(db: Database, lines: Iterable[str], replace: bool, progress: _Progre
             own = _emptied(connection)
             for table, run in groupby(_rows(map(msgspec.json.decode, spool)), lambda pair: pair[0]):
                 while page := [row for _, row in islice(run, _page_of(table))]:
-                    _insert(connection, table, page)
+                    _insert(db, connection, table, page)
                     if progress:
                         progress(spool.tell(), size)
             if connection.execute(update(_STORE).values(own)).rowcount != 1:
                 raise _bad("The backup has no key for its links")
             db.resume_ids(connection)
+            yield SqlStorage(db.within(connection))
             db.announce(connection)
-            return _count(connection, _SESSIONS)
 
 
 def _emptied(connection: Connection) -> dict[str, int]:
-    """Delete every row. Return what stays with this database, with one more restore counted."""
+    """Delete the rows. Return what stays with this database, with one more restore counted."""
     row = connection.execute(select(*(_STORE.c[name] for name in _OF_THIS_FILE))).first()
     own = Counter({name: n for name, n in (row._asdict() if row else {}).items() if type(n) is int})
+    own += Counter(restores=1, strikes=min(_count(connection, _SESSIONS), 1))
     for table in reversed(StoredRow.metadata.sorted_tables):
-        connection.execute(delete(table))
-    return own + Counter(restores=1)
+        if table is not _TOMBSTONES:
+            connection.execute(delete(table))
+    return own
 
 
-def _insert(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> None:
+def _insert(db: Database, connection: Connection, table: Table, rows: list[dict[str, Any]]) -> None:
+    adding = db.upsert(table).on_conflict_do_nothing() if table is _TOMBSTONES else insert(table)
     try:
-        connection.execute(insert(table), rows)
+        connection.execute(adding, rows)
     except (DataError, IntegrityError, ProgrammingError, OverflowError) as error:
         raise _bad(f"A row of {table.name} was damaged before it was backed up") from error
 

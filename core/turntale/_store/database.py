@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from copy import copy
 from importlib import import_module
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
-from sqlalchemy import Connection, Engine, Executable, inspect
+from sqlalchemy import Connection, Engine, Executable, Table, inspect
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from turntale._rules.errors import Fault
@@ -39,6 +40,7 @@ class Database:
         self.label = label
         self._engine = engine
         self._idle: list[Connection] = []
+        self._joined: Connection | None = None
         self._readers, self._writer = _turns(_READERS), _turns(1)
         try:
             is_current = self.read(self._is_current)
@@ -80,11 +82,20 @@ class Database:
 
     def read(self, work: Callable[..., T], *args: Any) -> T:
         """Run `work(connection, *args)`, which only reads or can safely be done twice."""
-        return self._in_turn(self._readers, READ_SECONDS, work, *args)
+        if self._joined:
+            with self.transaction() as connection:
+                return work(connection, *args)
+        self._await_turn(self._readers, READ_SECONDS)
+        try:
+            connection, result = self._borrow(READ_SECONDS, work, *args)
+            self._give_back(connection)
+            return result
+        finally:
+            self._readers.put(None)
 
     def rows(self, statement: Executable, **parameters: Any) -> list[Any]:
         """Run a query. It should be one that was built once, so that it is compiled once."""
-        return self._in_turn(self._readers, READ_SECONDS, self._select, statement, parameters)
+        return self.read(self._select, statement, parameters)
 
     def _select(self, connection: Connection, statement: Any, given: dict[str, Any]) -> list[Any]:
         return list(connection.execute(statement, given).all())
@@ -92,8 +103,14 @@ class Database:
     @contextmanager
     def transaction(self, seconds: float | None = WRITE_SECONDS) -> Iterator[Connection]:
         """Write all or nothing. When the block ends, the change is durable."""
-        self._await_turn(self._writer, WRITE_SECONDS)
-        try:
+        if self._joined:
+            try:
+                yield self._joined
+            except Exception as error:
+                self._raise_if_its_own(error)
+                raise
+            return
+        with self._writing():
             connection, _ = self._borrow(seconds, self._begin)
             try:
                 yield connection
@@ -104,7 +121,21 @@ class Database:
                 raise
             finally:
                 self._give_back(connection)
+
+    def within(self, connection: Connection) -> Self:
+        """Return this database, with every read and write a part of an open `transaction`."""
+        joined = copy(self)
+        joined._joined = connection
+        return joined
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        self._await_turn(self._writer, WRITE_SECONDS)
+        try:
+            self._lock()
+            yield
         finally:
+            self._unlock()
             self._writer.put(None)
 
     @contextmanager
@@ -119,17 +150,6 @@ class Database:
         finally:
             connection.invalidate()  # That ends it, and whatever was set for it.
             self._give_back(connection)
-
-    def _in_turn(
-        self, turns: SimpleQueue[None], seconds: float | None, work: Callable[..., T], *args: Any
-    ) -> T:
-        self._await_turn(turns, seconds or WRITE_SECONDS)
-        try:
-            connection, result = self._borrow(seconds, work, *args)
-            self._give_back(connection)
-            return result
-        finally:
-            turns.put(None)
 
     def _await_turn(self, turns: SimpleQueue[None], seconds: float) -> None:
         try:
@@ -210,8 +230,8 @@ class Database:
         counting = {"preserve_rowcount": True}
         return connection.execute(statement, rows, execution_options=counting).rowcount
 
-    def upsert(self, table: type[StoredRow]) -> Any:
-        """Return an insert that has `on_conflict_do_update`."""
+    def upsert(self, table: type[StoredRow] | Table) -> Any:
+        """Return an insert that has `on_conflict_do_update` and `on_conflict_do_nothing`."""
         return import_module(f"sqlalchemy.dialects.{self._engine.dialect.name}").insert(table)
 
     def _commit(self, connection: Connection) -> None:
@@ -222,6 +242,12 @@ class Database:
 
     def _begin_snapshot(self, connection: Connection) -> None:
         raise NotImplementedError
+
+    def _lock(self) -> None:
+        """Wait until no other process is writing, where the database does not see to that."""
+
+    def _unlock(self) -> None:
+        """Let other processes write."""
 
     def _set_deadline(self, connection: Connection, seconds: float | None) -> None:
         """Limit the wait for each statement, where the database is a server that may not answer."""

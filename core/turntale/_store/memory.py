@@ -10,7 +10,16 @@ from itertools import count
 
 from turntale._engine.gate import Reveal, reveals_in
 from turntale._engine.records import ChainEntry, Record, Snapshot, StoredText
-from turntale._store.storage import SNAPSHOTS_KEPT, Conflict, Listed, Mark, Tip, mark_of, poll
+from turntale._store.storage import (
+    SNAPSHOTS_KEPT,
+    Conflict,
+    Listed,
+    Mark,
+    Tip,
+    Tombstone,
+    mark_of,
+    poll,
+)
 
 
 class _Log:
@@ -66,6 +75,7 @@ class MemoryStorage:
         self._names: dict[str, Listed] = {}
         self._logs: dict[int, _Log] = {}
         self._arrangements: dict[tuple[str, str], tuple[int | None, str]] = {}
+        self._tombstones: dict[str, set[Tombstone]] = {}
         self._writing = threading.Lock()
         self._changed = False
 
@@ -219,6 +229,12 @@ class MemoryStorage:
             before, seen = seen, {id_: len(log.entries) for id_, log in list(self._logs.items())}
             yield {id_: move for id_, move in seen.items() if before.get(id_) != move}
             time.sleep(seconds)
+
+    def tombstones(self, scope: str) -> set[Tombstone]:
+        return set(self._tombstones.get(scope, ()))
+
+    def add_tombstones(self, scope: str, tombstones: Collection[Tombstone]) -> None:
+        self._tombstones.setdefault(scope, set()).update(tombstones)
 
     def arrangements(self, kind: str, key: str | None = None) -> dict[str, str]:
         held = list(self._arrangements.items())

@@ -1,5 +1,6 @@
 """PostgreSQL: for several servers that share their sessions."""
 
+import os
 import re
 import threading
 import time
@@ -22,6 +23,7 @@ _MOVED = re.compile(r"([1-9][0-9]{0,8}) ([0-9]{1,9})")
 _SCHEMA_LOCK = int.from_bytes(b"turntale")
 _WRITE_LOCK = _SCHEMA_LOCK + 1
 """Every writer shares it, and a restore takes it alone."""
+_THIS_MACHINE = re.compile(r"|[/@].*|localhost|127\.0\.0\.1|::1")
 _CORRUPTION = ("XX001", "XX002")
 _HAS_AMCHECK = """
     SELECT has_function_privilege(oid, 'EXECUTE') FROM pg_proc
@@ -65,6 +67,8 @@ class Postgres(Database):
             message = "The address should read postgresql://USER:PASSWORD@HOST:PORT/DATABASE."
             raise Fault(message, "not_a_store") from None
         options: dict[str, Any] = {"connect_timeout": READ_SECONDS, **given}
+        if _would_send_password_in_clear(given):
+            options["sslmode"] = "require"
         # A pooler such as PgBouncer may give each transaction another session, so prepare nothing.
         options |= {"client_encoding": "utf8", "prepare_threshold": None}
         self._listening = threading.Lock()
@@ -144,6 +148,19 @@ class Postgres(Database):
             while True:
                 heard = (_MOVED.fullmatch(each) for each in listener.hear(seconds))
                 yield {int(each[1]): int(each[2]) for each in heard if each}
+
+
+def _would_send_password_in_clear(given: dict[str, Any]) -> bool:
+    """libpq goes on without TLS if a server declines it, and sends the password if it is asked."""
+
+    def setting(name: str) -> str:
+        return str(given.get(name) or os.environ.get(f"PG{name.upper()}", ""))
+
+    hosts = (setting("hostaddr") or setting("host")).split(",")
+    is_remote = not all(_THIS_MACHINE.fullmatch(host) for host in hosts)
+    return (
+        is_remote and bool(setting("password")) and not (setting("sslmode") or setting("service"))
+    )
 
 
 class _Listener:

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import BindParameter, Integer, String, bindparam, cast, literal_column
 from sqlalchemy.orm import aliased
-from sqlmodel import col, delete, func, insert, select
+from sqlmodel import col, delete, func, insert, select, update
 
 from turntale._store.storage import SNAPSHOTS_KEPT
 from turntale._store.tables import (
@@ -21,6 +21,7 @@ from turntale._store.tables import (
     SnapshotRow,
     StoreRow,
     TextRow,
+    TombstoneRow,
 )
 
 _SESSION: BindParameter[int] = bindparam("of", required=True)
@@ -100,6 +101,10 @@ DUE = select(DeadlineRow.session).where(col(DeadlineRow.due) <= bindparam("now")
 KEY, OWNER_LINK = select(StoreRow.key), select(StoreRow.owner_link)
 SPECTATORS_LINK = select(SessionRow.spectators_link).where(col(SessionRow.id) == _SESSION)
 UNSCRUBBED = select(StoreRow.strikes).where(StoreRow.strikes > StoreRow.scrubbed)
+OWE_SCRUB = update(StoreRow).values(strikes=StoreRow.strikes + 1)
+TOMBSTONES = select(TombstoneRow.subject, TombstoneRow.version).where(
+    col(TombstoneRow.scope) == bindparam("scope")
+)
 ARRANGEMENTS = select(ArrangementRow.key, ArrangementRow.body).where(
     col(ArrangementRow.kind) == bindparam("kind")
 )

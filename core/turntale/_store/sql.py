@@ -22,7 +22,7 @@ from turntale._rules.errors import Fault
 from turntale._rules.models import Audience
 from turntale._store import queries
 from turntale._store.database import Database
-from turntale._store.storage import Conflict, Listed, Mark, Tip, mark_of
+from turntale._store.storage import Conflict, Listed, Mark, Tip, Tombstone, mark_of
 from turntale._store.tables import (
     ArrangementRow,
     ConsentRow,
@@ -34,6 +34,7 @@ from turntale._store.tables import (
     StoredRow,
     StoreRow,
     TextRow,
+    TombstoneRow,
 )
 
 T = TypeVar("T")
@@ -133,6 +134,7 @@ class SqlStorage:
                 released = update(FileRow).where(its_files).values(sessions=FileRow.sessions - 1)
                 connection.execute(released)
                 connection.execute(delete(FileRow).where(its_files, col(FileRow.sessions) < 1))
+                connection.execute(queries.OWE_SCRUB)
             self._db.announce(connection)
 
     def _files_of(self, session: int) -> list[str]:
@@ -299,6 +301,14 @@ class SqlStorage:
     def news(self, seconds: float) -> Iterator[dict[int, int]]:
         return self._db.news(seconds)
 
+    def tombstones(self, scope: str) -> set[Tombstone]:
+        return {Tombstone(*row) for row in self._db.rows(queries.TOMBSTONES, scope=scope)}
+
+    def add_tombstones(self, scope: str, tombstones: Collection[Tombstone]) -> None:
+        if rows := [{"scope": scope, **each._asdict()} for each in sorted(tombstones)]:
+            with self._db.transaction() as connection:
+                connection.execute(self._db.upsert(TombstoneRow).on_conflict_do_nothing(), rows)
+
     def arrangements(self, kind: str, key: str | None = None) -> dict[str, str]:
         statement = queries.ARRANGEMENTS if key is None else queries.ARRANGEMENT
         return {key: str(body) for key, body in self._db.rows(statement, kind=kind, key=key)}
@@ -313,6 +323,8 @@ class SqlStorage:
             if new is not None:
                 row = {"kind": kind, "key": key, "session": session, "body": new}
                 connection.execute(insert(ArrangementRow), row)
+            else:  # It may have held a password, or guests' names.
+                connection.execute(queries.OWE_SCRUB)
 
     def _among(self, statement: Any, keys: Collection[object], **parameters: Any) -> list[Any]:
         if 0 < len(keys) <= _BATCH:
@@ -360,7 +372,7 @@ def _destroy(connection: Connection, session: int, words: str) -> None:
     move, place = move_of(words), int(words.partition(".")[2])
     connection.execute(erase.where(col(TextRow.move) == move, col(TextRow.place) == place))
     connection.execute(erase.where(col(TextRow.amends) == words))
-    connection.execute(update(StoreRow).values(strikes=StoreRow.strikes + 1))
+    connection.execute(queries.OWE_SCRUB)
     # A request for consent holds its ruling's texts, and may outlive the ruling.
     connection.execute(delete(ConsentRow).where(col(ConsentRow.session) == session))
 

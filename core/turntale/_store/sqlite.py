@@ -19,6 +19,7 @@ from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
 from turntale._rules.errors import Fault
 from turntale._store import queries
 from turntale._store.database import WRITE_SECONDS, Database
+from turntale._store.file_lock import FileLock
 from turntale._store.storage import poll
 
 _CAUSES = {
@@ -41,6 +42,7 @@ class Sqlite(Database):
         self._is_read_only = False
         _create_private(path)
         _unprotect_side_files(path)
+        self._file_lock = FileLock(path, WRITE_SECONDS)
         engine = create_engine(
             "sqlite://",
             creator=lambda: self._connect(),
@@ -58,7 +60,7 @@ class Sqlite(Database):
         with closing(sqlite3.connect(copy)) as target:
             self.read(lambda connection: _driver(connection).backup(target))
         self._close_idle()
-        self._path = copy
+        self._path, self._file_lock = copy, FileLock(copy, WRITE_SECONDS)
         super()._migrate()
         self._is_read_only = True
         return self._close_idle()
@@ -83,7 +85,17 @@ class Sqlite(Database):
                 self._watcher.close()
                 self._watcher = None
         super().close()
+        self._file_lock.close()
         self._copy.close()
+
+    def _lock(self) -> None:
+        try:
+            self._file_lock.acquire()
+        except sqlite3.Error as error:
+            raise self._fault(OperationalError("", None, error)) from error
+
+    def _unlock(self) -> None:
+        self._file_lock.release()
 
     def _begin(self, connection: Connection) -> None:
         _run_directly(connection, "BEGIN IMMEDIATE")
@@ -170,20 +182,26 @@ class Sqlite(Database):
         """Rewrite the file and empty the WAL. `secure_delete` alone leaves copies in both."""
         deadline = time.monotonic() + seconds
         self._empty_wal(deadline)  # While a reader is in the way, a rewrite would only grow it.
-        self._in_turn(self._writer, None, _vacuum)
+        with self._writing():
+            self._give_back(self._borrow(None, _vacuum)[0])
         self._empty_wal(time.monotonic() + max(seconds, 1))
 
     def _empty_wal(self, deadline: float) -> None:
         """Writers wait while a checkpoint waits for readers, so each try is brief."""
         try:
             with closing(self._connect(0.05)) as connection:
-                while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                while not self._checkpoint(connection):
                     if time.monotonic() > deadline:
                         message = f"Another program is still reading {self.label}."
                         raise Fault(message, "store_failed")
                     time.sleep(0.1)
         except sqlite3.Error as error:
             raise self._fault(OperationalError("", None, error)) from error
+
+    def _checkpoint(self, connection: sqlite3.Connection) -> bool:
+        """Try to empty the WAL, and say whether it is empty."""
+        with self._writing():
+            return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
 
 @lru_cache(256)

@@ -10,7 +10,7 @@ by hash, and a reader knows a log by its `Tip`, never by a number alone.
 
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import Literal, Protocol, TypeAlias
+from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from msgspec import Struct
 
@@ -20,6 +20,7 @@ from turntale._engine.records import CARE, ChainEntry, Move, Record, Snapshot, S
 Mark: TypeAlias = Literal["jump", "care"]
 
 SNAPSHOTS_KEPT = 8
+MOST_SESSIONS = 2**31 - 1
 
 
 class Conflict(Exception):
@@ -47,6 +48,13 @@ class Tip(Struct, frozen=True):
     identity: str
     restores: int = 0
     """How often the store has been restored, by Turntale itself."""
+
+
+class Tombstone(NamedTuple):
+    """What must never come back: a text's id and its digest, or a link's holder and its serial."""
+
+    subject: str
+    version: str
 
 
 def mark_of(move: Move) -> Mark | None:
@@ -94,7 +102,7 @@ class Storage(Protocol):
     def family(self, family: str) -> list[Listed]: ...
 
     def delete(self, session: int) -> None:
-        """Remove a session, and those of its files that no other has."""
+        """Remove a session, and those of its files that no other has. A scrub is then owed."""
 
     # Writing
 
@@ -175,6 +183,13 @@ class Storage(Protocol):
         It is cheap however many sessions there are, but it may miss some.
         """
 
+    # Tombstones
+
+    def tombstones(self, scope: str) -> set[Tombstone]: ...
+
+    def add_tombstones(self, scope: str, tombstones: Collection[Tombstone]) -> None:
+        """Remember these for good, through every deletion and restore."""
+
     # Arrangements
 
     def arrangements(self, kind: str, key: str | None = None) -> dict[str, str]:
@@ -184,3 +199,7 @@ class Storage(Protocol):
         self, kind: str, key: str, old: str | None, new: str | None, session: int | None = None
     ) -> None:
         """Replace one, or raise `Conflict` if it is not `old`. It is deleted with its `session`."""
+
+
+def every_session(storage: Storage) -> list[Listed]:
+    return storage.listing(MOST_SESSIONS, 0)

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import BigInteger, Index, MetaData, Text, text
 from sqlmodel import Field, SQLModel
 
-FORMAT = 2
+FORMAT = 3
 FORMAT_TABLE = "turntale_format"
 """Alembic's version table. A revision's id is the number of the format that it leads to."""
 
@@ -42,6 +42,7 @@ class StoreRow(StoredRow, table=True):
     owner_link: int = _counter()
     """The serial number of the owner's link: 0, or once it has been replaced, a random one."""
     strikes: int = _counter()
+    """How often words were destroyed: by a strike, a deletion or a restore."""
     scrubbed: int = _counter()
     """How many of the `strikes` have left no copy in the database's files."""
     restores: int = _counter()
@@ -122,6 +123,16 @@ class ArrangementRow(StoredRow, table=True):
     key: str = Field(primary_key=True)
     session: int | None = Field(foreign_key=_SESSION, ondelete="CASCADE", index=True)
     body: str = Field(sa_type=Text)
+
+
+class TombstoneRow(StoredRow, table=True):
+    """A text that was struck, or a link that was revoked. No deletion or restore removes it."""
+
+    __tablename__ = "turntale_tombstones"
+
+    scope: str = Field(primary_key=True)
+    subject: str = Field(primary_key=True)
+    version: str = Field(primary_key=True)
 
 
 class FileRow(StoredRow, table=True):

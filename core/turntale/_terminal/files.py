@@ -12,7 +12,7 @@ from turntale._paths import expanded
 from turntale.sessions import Book, Refused
 
 _SQLITE_HEADER = b"SQLite format 3\0"
-_SQLITE_COMPANIONS = ("-wal", "-shm", "-journal")
+_SQLITE_COMPANIONS = ("-wal", "-shm", "-journal", "-lock")
 
 StoryFormat = Literal["md", "html", "epub"]
 _STORY_FORMATS: dict[str, StoryFormat] = {".html": "html", ".htm": "html", ".epub": "epub"}

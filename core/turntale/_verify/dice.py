@@ -6,6 +6,7 @@ from turntale._engine import chance
 from turntale._engine.records import Move
 from turntale._history.settings import TableSettings
 from turntale._present.replies import Check
+from turntale._rules.dice import CHOSEN_SEED
 from turntale._rules.facts import Drew, Rolled
 
 
@@ -13,9 +14,11 @@ class DiceAudit:
     def __init__(self, settings: TableSettings) -> None:
         self.failure: Check | None = None
         self._settings = settings
-        self._seeded = self._manual = 0
+        self._seeded = self._manual = self._made_up = 0
+        self._was_chosen = False
 
     def add(self, move: Move) -> None:
+        self._was_chosen |= bool(move.seed and move.seed.predictable)
         for event in move.events:
             if event.name in ("rolled", "drew") and self.failure is None:
                 try:
@@ -34,7 +37,8 @@ class DiceAudit:
             return drew.picks == chance.picks(seed, drew.chance, len(drew.picks), drew.size)
         rolled = msgspec.json.decode(data, type=Rolled)
         if rolled.manual:
-            self._manual += 1
+            self._manual += not move.via
+            self._made_up += bool(move.via)
             return self._settings.opening.manual_dice and rolled.faces == move.value
         self._seeded += 1
         return rolled.faces == chance.faces(seed, rolled.chance, len(rolled.faces), rolled.sides)
@@ -43,4 +47,9 @@ class DiceAudit:
         message = f"Rolls and draws that follow from the seed: {self._seeded:,}."
         if self._manual:
             message += f" Rolls made by hand, which are taken on trust: {self._manual:,}."
+        if self._made_up:
+            message += f" Rolls that the stand-in or a setup made up: {self._made_up:,}."
+        if self._was_chosen:
+            is_forked = not self._settings.seed.predictable
+            message += f" {CHOSEN_SEED}" + " That ended at the fork." * is_forked
         return Check("passed", message)

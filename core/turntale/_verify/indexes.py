@@ -5,7 +5,7 @@ reword a text, and still match a hash that someone kept.
 """
 
 from turntale._engine.chain import Broken
-from turntale._engine.records import Move, decode_move, move_of
+from turntale._engine.records import Move, move_of
 from turntale._history.log import History
 from turntale._store.storage import Mark, mark_of
 
@@ -21,17 +21,9 @@ class IndexCheck:
         self._amendments = set(history.storage.amendments(history.id))
         self._newest_row = history.storage.newest_row(history.id)
         self.head = history.head()
-        self._marks = {move.move: mark for mark in _MARKS for move in self.marked(mark, self.head)}
-
-    def marked(self, mark: Mark, upto: int) -> list[Move]:
-        """List the marked moves that can be read. The walk through the log reports the rest."""
-        moves = []
-        for body in self._history.storage.marked(self._history.id, mark, upto, None):
-            try:
-                moves.append(decode_move(body))
-            except ValueError:
-                continue
-        return moves
+        self._marks = {
+            move.move: mark for mark in _MARKS for move in history.undamaged(mark, self.head)
+        }
 
     def add(self, move: Move) -> None:
         if self._marks.get(move.move) != mark_of(move):
@@ -50,5 +42,5 @@ class IndexCheck:
 
     def struck_since(self) -> list[str]:
         """List the texts that were struck while the log was being read."""
-        care = self.marked("care", self._history.head())
+        care = self._history.undamaged("care", self._history.head())
         return [id_ for move in care if move.move > self.head for id_ in move.struck]

@@ -55,7 +55,7 @@ class RulesAudit:
         self._match: Match | None = None
         self._start = _Start(None, set())
         self._starts: dict[int, _Start] = {}
-        jumps = indexes.marked("jump", indexes.head)
+        jumps = history.undamaged("jump", indexes.head)
         self._wanted = Counter(move.jump.to for move in jumps if move.jump)
         self._cached: defaultdict[int, list[Snapshot | Stretch]] = defaultdict(list)
         self._rules: Rules | None = None

@@ -1,16 +1,15 @@
 """Checking a whole store: its database, its files, and every session."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from itertools import count
 
-from turntale._history.log import PAGE, History, Progress
+from turntale._history.log import History, Progress
 from turntale._history.state import SessionState
 from turntale._plugins.registry import Registry
 from turntale._present.replies import Checkup, Diagnosis, Problem
 from turntale._present.status import status_of
 from turntale._rules.errors import Fault, Refused
-from turntale._store.storage import Listed, Storage
+from turntale._store.storage import Listed, Storage, every_session
 from turntale._verify import verdict_on
 
 _MEND = {
@@ -23,10 +22,10 @@ _MEND = {
 def checkup_of(storage: Storage, registry: Registry, progress: Progress | None) -> Checkup:
     checkup = Checkup(_problem(storage.check), None, [])
     if checkup.database is None and (blocked := _problem(lambda: storage.scrub(1))):
-        message = f"A struck text may still be in the store's files. {blocked.message}"
+        message = f"A deleted or struck text may still be in the store's files. {blocked.message}"
         checkup.scrub = Problem("scrub_owed", f"{message} Run doctor again once that has ended.")
     listing: dict[Listed, None] = {}
-    unlisted = _problem(lambda: listing.update(dict.fromkeys(_every_session(storage))))
+    unlisted = _problem(lambda: listing.update(dict.fromkeys(every_session(storage))))
     checkup.database = checkup.database or unlisted
     for done, listed in enumerate(listing):
         if progress:
@@ -38,13 +37,6 @@ def checkup_of(storage: Storage, registry: Registry, progress: Progress | None) 
             stop.add_note(f"Stopped while checking the session {listed.name}.")
             raise
     return checkup
-
-
-def _every_session(storage: Storage) -> Iterator[Listed]:
-    for offset in count(0, PAGE):
-        yield from (page := storage.listing(PAGE, offset))
-        if not page:
-            return
 
 
 def _problem(work: Callable[[], object]) -> Problem | None:
@@ -82,5 +74,5 @@ def _damaged(name: str, why: str, last_good: int) -> Diagnosis:
     mend = "Restore it from a backup."
     if last_good:
         mend = f"Fork it at move {last_good}, its last good one, or restore it from a backup."
-        mend += " A fork lacks the lines, veils and hand-overs made since."
+        mend += " A fork lacks the hand-overs made since."
     return Diagnosis(name, Problem("store_damaged", f"{why} {mend}"), last_good or None)

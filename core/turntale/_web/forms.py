@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect, Request
 from turntale import Option
 from turntale._rules.errors import brief
 from turntale._rules.files.document import Document
-from turntale._rules.matching import is_blank, normalised
+from turntale._rules.matching import bounded, is_blank, normalised
 from turntale._rules.prompts.writing import forced_answer
 from turntale._web.limits import Limits
 from turntale.sessions import ALOUD, PromptInfo, Refused
@@ -41,7 +41,7 @@ class Posted:
         return self._inputs.get(name, [default])[-1]
 
     def number(self, name: str) -> int | None:
-        typed = normalised(self.text(name)).strip()
+        typed = normalised(bounded(self.text(name))).strip()
         if typed and not re.fullmatch(r"[0-9]{1,9}", typed):
             raise Refused(f"{name} takes a whole number, not {brief(typed)}.", "invalid_value")
         return int(typed) if typed else None

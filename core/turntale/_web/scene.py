@@ -8,6 +8,7 @@ from itertools import chain
 from msgspec import Raw, Struct, json
 
 from turntale import Option, Seat
+from turntale._rules.dice import CHOSEN_SEED
 from turntale._rules.editables import entries_of
 from turntale._rules.prompts.writing import invitation
 from turntale._rules.views import Block
@@ -115,6 +116,7 @@ class SceneBuilder:
         me = next((seat for seat in status.seats if seat.id == link.seat), None)
         can_move = me is not None and not (me.away or status.over or status.paused)
         where = status.title, status.turn, status.turns, status.over, status.setup_step or None
+        struck = self._session.struck(link.seat)
         regions = {
             "heading": [part("heading", *where)],
             "feed": [opening, *self._feed.parts(status)],
@@ -136,10 +138,11 @@ class SceneBuilder:
             ],
             "voices": [part("voices", me.characters)] if me else [],
             "tools": list(self._tools(status)),
-            "struck": [part("struck", struck)] if (struck := self._session.struck()) else [],
+            "struck": [part("struck", struck)] if struck else [],
             "sheets": [
                 *self._sheets([b for b in status.view if b not in (*boards, watched)], can_move),
                 *([part("boundaries", *boundaries)] if any(boundaries) else []),
+                *([part("chosen_seed", CHOSEN_SEED)] if status.predictable else []),
                 part("players", status.seats, link.seat, self._may_leave and not status.over),
             ],
         }

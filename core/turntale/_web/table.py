@@ -11,6 +11,7 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.routing import Route
 
 from turntale._rules import limits
+from turntale._rules.matching import normalised
 from turntale._rules.prompts.writing import mentions
 from turntale._web import story
 from turntale._web.feed import WINDOW
@@ -172,8 +173,13 @@ async def mentioned(request: Request) -> Response:
     """Say which of some labels a draft mentions. Neither is kept."""
     form = await read_form(request, host_of(request).limits)
     await _enter(request)
-    labels = [each[: limits.NAME * 3] for each in form.all("label")[:_MOST_LABELS]]
-    return JSONResponse(mentions(form.text("text")[: limits.TEXT], labels)._asdict())
+    labels = [_start_of(each, limits.NAME * 3) for each in form.all("label")[:_MOST_LABELS]]
+    return JSONResponse(mentions(_start_of(form.text("text"), limits.TEXT), labels)._asdict())
+
+
+def _start_of(text: str, length: int) -> str:
+    """It is cut twice, since one character can be normalised to eighteen."""
+    return normalised(text[:length])[:length]
 
 
 async def live(request: Request) -> Response:

@@ -13,6 +13,7 @@ from turntale._rules.errors import Refused
 from turntale._rules.files.document import Document
 from turntale._rules.validation import checked_name
 from turntale._store.arrangements import Arrangements
+from turntale._store.storage import Storage, Tombstone
 from turntale.sessions._links import is_same, unknown_link
 from turntale.sessions._session import Session
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from turntale.sessions._store import Store
 
 _ID_LENGTH = 6
+_KIND = "invitation"
 
 
 class Invitation:
@@ -105,6 +107,7 @@ class Invitation:
         def dropped(held: Gathering | None) -> None:
             if held and held.closed:
                 raise Refused("The game has begun. Delete its session instead.", "not_available")
+            _remember(self._store._storage, self.id, _secrets(held))
 
         _gatherings(self._store).change(self.id, dropped)
         _files(self._store).change(self.id, lambda held: None)
@@ -159,7 +162,9 @@ class Invitation:
         def changed(held: Gathering | None) -> Gathering:
             if held is None:
                 raise unknown_link()
+            before = _secrets(held)
             change(held)
+            _remember(self._store._storage, self.id, before - _secrets(held))
             self._held = held
             return held
 
@@ -191,8 +196,40 @@ def found(store: "Store", id_or_token: str) -> Invitation:
     return Invitation(store, id_, held)
 
 
+def gatherings_in(storage: Storage) -> Arrangements[Gathering]:
+    return Arrangements(storage, _KIND, Gathering)
+
+
+def end_revoked_links(storage: Storage, before: dict[str, Gathering]) -> None:
+    """After a restore, withdraw again each link and guest. `before` is what the store then had."""
+    ended = storage.tombstones(_KIND)
+
+    def withdrawn(id_: str, held: Gathering | None) -> Gathering | None:
+        if held:
+            own = before.get(id_)
+            if own and own.request == held.request and (id_, own.secret) not in ended:
+                _remember(storage, id_, set(filter(None, {held.secret} - {own.secret})))
+                held.secret = own.secret
+            elif (id_, held.secret) in ended:
+                held.secret = None
+            held.guests = [each for each in held.guests if (id_, each.secret) not in ended]
+        return held
+
+    for id_, held in gatherings_in(storage).all().items():
+        started = storage.find(held.session) if held.session else None
+        gatherings_in(storage).change(id_, partial(withdrawn, id_), started.id if started else None)
+
+
+def _secrets(held: Gathering | None) -> set[str]:
+    return set(filter(None, (held.secret, *(g.secret for g in held.guests)))) if held else set()
+
+
+def _remember(storage: Storage, id_: str, ended: set[str]) -> None:
+    storage.add_tombstones(_KIND, [Tombstone(id_, secret) for secret in ended])
+
+
 def _gatherings(store: "Store") -> Arrangements[Gathering]:
-    return Arrangements(store._storage, "invitation", Gathering)
+    return gatherings_in(store._storage)
 
 
 def _files(store: "Store") -> Arrangements[dict[str, bytes]]:

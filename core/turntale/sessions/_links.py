@@ -2,15 +2,14 @@
 
 None is stored. Each is signed with the store's key, so every server that shares the database
 accepts it, and it is the same whenever it is asked for. A token claims a session's id, a place at
-the table, and a serial number: the hand-over that gave a seat to its player, or what the
-spectators' or the owner's link was given when it was last replaced.
+the table, and a serial number: 0 for a first link, and a random one for each that replaces it.
 """
 
 import hmac
 import re
-import secrets
 import struct
 from base64 import urlsafe_b64decode, urlsafe_b64encode
+from hashlib import sha256
 from typing import Literal
 
 from msgspec import Struct
@@ -18,9 +17,10 @@ from msgspec import Struct
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
+from turntale._history.tombstones import links_scope, new_serial
 from turntale._rules.errors import Refused
 from turntale._rules.models import Seat
-from turntale._store.storage import Listed, Storage
+from turntale._store.storage import Listed, Storage, Tombstone
 
 _SPECTATOR, _OWNER = 254, 255
 _CLAIM = struct.Struct(">IBI")
@@ -90,7 +90,7 @@ class Links:
         if place == _SPECTATOR:
             return Link("spectator", token(history.storage.link_serial(history.id)))
         seat, player = list(settings.players.items())[place]
-        return Link("seat", token(max(settings.holders[seat])), seat, player)
+        return Link("seat", token(settings.links[seat][-1]), seat, player)
 
 
 def _places(state: SessionState) -> list[int]:
@@ -117,9 +117,24 @@ def is_same(given: str, token: str) -> bool:
     return hmac.compare_digest(_safe_to_paste(given).encode(errors="replace"), token.encode())
 
 
-def new_serial() -> int:
-    """It is random, since a count would be put back by a restore, and repeat a link that leaked."""
-    return 1 + secrets.randbelow(_LARGEST_ID)
+class SharedLink:
+    """The spectators' link to the session of a `history`; or with none, the owner's link."""
+
+    def __init__(self, storage: Storage, history: History | None = None) -> None:
+        self._storage, self._session = storage, history.id if history else None
+        self.scope = links_scope(history) if history else sha256(storage.secret()).hexdigest()
+
+    @property
+    def serial(self) -> int:
+        return self._storage.link_serial(self._session)
+
+    def revoked(self) -> set[int]:
+        return {int(serial) for seat, serial in self._storage.tombstones(self.scope) if not seat}
+
+    def replace(self, serial: int | None = None) -> None:
+        """End the link for good, and put a fresh one in its place, or the one with `serial`."""
+        self._storage.add_tombstones(self.scope, [Tombstone("", str(self.serial))])
+        self._storage.replace_link(self._session, serial or new_serial())
 
 
 def _claim_of(token: str) -> tuple[int, ...]:

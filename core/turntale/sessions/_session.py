@@ -9,6 +9,7 @@ from itertools import takewhile
 from typing import Literal, get_args
 from zlib import crc32
 
+from turntale._engine.records import Move, move_of
 from turntale._history.cache import CachedLog
 from turntale._history.log import Progress
 from turntale._moves import consent, dispatch, repair, requests
@@ -36,7 +37,7 @@ from turntale._rules.errors import Fault, Refused, brief, only_watching, unknown
 from turntale._rules.models import Seat
 from turntale._store import archive
 from turntale._store.storage import Listed, Tip
-from turntale.sessions._links import Link, Links, new_serial
+from turntale.sessions._links import Link, Links, SharedLink
 
 _NEWS = 8
 """While a session is held, viewers share the passages of so many of its newest moves."""
@@ -149,7 +150,7 @@ class Session:
 
     def replace_spectators_link(self) -> Link:
         """End the spectators' link, and return a new one. Every other link stays."""
-        self._history.storage.replace_link(self._history.id, new_serial())
+        SharedLink(self._history.storage, self._history).replace()
         return self.links()[-1]
 
     def notify(self, seat: str, url: str | None) -> None:
@@ -239,6 +240,10 @@ class Session:
         """
         undo = requests.Undo(as_=seat, to=to, force=force, expect=expect, request=request)
         return self.make(undo)
+
+    def undo_warning(self, seat: str | None = None, *, to: int | None = None) -> str:
+        """Return what to tell players before that undo is forced, if anything. It has no secret."""
+        return consent.warning_for_undo(self._writer.state(), self._viewer(seat), to)
 
     def redo(
         self,
@@ -358,7 +363,7 @@ class Session:
         """
         newest = self._writer.newest().last.move
         later = map(self._history.move, range(max(move, 0) + 1, newest + 1))
-        following = list(takewhile(lambda each: each.via in ("presumed", "bot"), later))
+        following = list(takewhile(lambda each: each.via in ("presumed", "bot", "fork"), later))
         state = self._writer.state(move + len(following))
         moves = [self._history.move(move), *following] if following else [state.last]
         viewer = None if seat is None else seat_of(state, seat)
@@ -389,9 +394,20 @@ class Session:
         state = self._writer.state()
         return text_of(state, state.gate(self._viewer(seat)), words)
 
-    def struck(self) -> list[str]:
-        """List the ids of the texts that have been destroyed, so that copies of them can be too."""
-        return self._history.struck_after(0)
+    def struck(self, seat: str | None = None) -> list[str]:
+        """List the ids of the texts that have been destroyed, so that copies of them can be too.
+
+        A private rewording that went with a struck text is listed only for its own `seat`.
+        """
+        history, viewer = self._history, self._viewer(seat)
+
+        def is_known(words: str, strike: Move) -> bool:
+            if strike.kind == "fork" or words == strike.key:
+                return True
+            return not (edit := history.move(move_of(words))).secret or edit.seat == viewer
+
+        care = history.marked("care", history.head())
+        return [words for move in care for words in move.struck if is_known(words, move)]
 
     def story(
         self,

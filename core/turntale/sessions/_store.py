@@ -4,32 +4,35 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from hashlib import sha256
 from itertools import count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from turntale._diagnostics import Diagnostics
-from turntale._engine.records import Record, move_of
+from turntale._engine.records import Record
 from turntale._history.log import History, Progress, reported
+from turntale._history.tombstones import remember
+from turntale._moves.boundaries import carry_boundaries
 from turntale._moves.chores import Chores
 from turntale._moves.creation import NewSession, forked_moves, opening_moves
 from turntale._moves.gathering import gathering_for
-from turntale._moves.writer import StoreContext, checked_request
+from turntale._moves.strike import carry_strikes
+from turntale._moves.writer import MoveWriter, StoreContext, checked_request
 from turntale._present.replies import Checkup, Nudge, Summary
 from turntale._present.summary import has_words, summary_of
 from turntale._rules.errors import Fault, Refused, brief, unknown
 from turntale._rules.files.document import Document
-from turntale._rules.matching import is_blank, loose
+from turntale._rules.matching import bounded, is_blank, loose
 from turntale._rules.validation import checked_name
 from turntale._store import address, archive
-from turntale._store.storage import Conflict, Listed
+from turntale._store.storage import MOST_SESSIONS, Conflict, Listed
 from turntale._threads import lazy
 from turntale.sessions import _invitation
 from turntale.sessions._catalog import Catalog
 from turntale.sessions._invitation import Invitation
-from turntale.sessions._links import Link, is_same, new_serial, owner_token, session_of
+from turntale.sessions._links import Link, SharedLink, is_same, owner_token, session_of
 from turntale.sessions._session import Session, stamp
 
 if TYPE_CHECKING:
@@ -40,7 +43,6 @@ T = TypeVar("T")
 
 _NAMES_TO_SUGGEST_FROM = 1000
 _NAMES_REMEMBERED, _NEWS_SECONDS = 10_000, 0.05
-_MOST_SESSIONS = 2**31 - 1
 
 
 class Store:
@@ -118,7 +120,7 @@ class Store:
             return self._announced(self._create_numbered(id_, records))
         if name is None:  # A repeat has to find the same session, so the id names it.
             name = f"{id_}-{sha256(str(request).encode()).hexdigest()[:8]}"
-        return self._create_once(name, records, request, wanted)
+        return self._once(lambda: self._create(name, records), name, request, wanted)
 
     def new_invitation(
         self,
@@ -176,7 +178,7 @@ class Store:
 
     def replace_owner_token(self) -> str:
         """End the owner's links, to the store and to each table, and return the new token."""
-        self._storage.replace_link(None, new_serial())
+        SharedLink(self._storage).replace()
         return self.owner_token()
 
     def sessions(self, *, limit: int = 50, offset: int = 0, search: str = "") -> list[Summary]:
@@ -185,10 +187,10 @@ class Store:
         With `search`, each of its words has to be in the name, the title, the game or a player's
         name. That reads every session until the page is full.
         """
-        limit, offset = (min(max(number, 0), _MOST_SESSIONS) for number in (limit, offset))
-        if not (words := loose(search).split()):
+        limit, offset = (min(max(number, 0), MOST_SESSIONS) for number in (limit, offset))
+        if not (words := loose(bounded(search)).split()):
             return list(self._summaries(limit, offset))
-        found = (each for each in self._summaries(_MOST_SESSIONS, 0) if has_words(each, words))
+        found = (each for each in self._summaries(MOST_SESSIONS, 0) if has_words(each, words))
         return list(islice(found, offset, offset + limit))
 
     def _summaries(self, limit: int, offset: int) -> Iterator[Summary]:
@@ -227,8 +229,11 @@ class Store:
         return Courier(self._context)
 
     def delete(self, name: str) -> None:
-        """Remove a session for good. Its forks stay."""
-        self._storage.delete(self.open(name)._history.id)
+        """Remove a session for good. Its forks stay. `scrub_owed` says if its words may remain."""
+        history = self.open(name)._history
+        remember(history)
+        self._storage.delete(history.id)
+        self._context.chores.scrub()
 
     def fork(
         self,
@@ -239,28 +244,27 @@ class Store:
         request: str | None = None,
         progress: Progress | None = None,
     ) -> Session:
-        """Make a session that shares the past up to move `at`, and has its own dice from there."""
+        """Make a session that shares the past up to move `at`, and has its own dice from there.
+
+        Lines and veils that were drawn after that move follow.
+        """
         writer = self.open(name)._writer
         content = ("fork", writer.history.name, at)
         if request is not None:
             # The fork inherits its source's request ids, so this refuses one that is among them.
             writer.repeat_of(request := checked_name(request, "request id"), content)
-        head, state = writer.history.head(), writer.state(at)
+        state = writer.state(at)
         moves = forked_moves(state, request, content, self._context.clock())
         records = reported(moves, state.last.move, progress)
-        fork = self._create_once(new_name, records, request, content)
-        # A strike that landed while the past was being copied could not find the fork.
-        struck: list[str] = []
-        with suppress(Refused, Fault):  # The source has been deleted, or is damaged later on.
-            struck = writer.history.struck_after(head)
-        for words in struck:
-            if move_of(words) <= state.last.move:
-                fork.strike(words)
-        fork._writer.keep_first_snapshot()
-        return fork
+        finish = partial(carry_boundaries, writer.history, state.last.move)
+        create = partial(self._create_copy, new_name, records, finish)
+        return self._once(create, new_name, request, content)
 
     def import_archive(self, lines: Iterable[str], *, name: str | None = None) -> Session:
-        """Store an exported session, whole or not at all. It never replaces another."""
+        """Store an exported session, whole or not at all. It never replaces another.
+
+        Any of its texts that has been struck in this store is struck in it too.
+        """
         header, top, records = archive.read(lines)
         if name is None:
             try:
@@ -268,9 +272,7 @@ class Store:
             except Refused as refusal:
                 why = f"{refusal.message} Or import it under another name"
                 raise archive.bad_line(top, why) from None
-        session = self._create(name, records)
-        session._writer.keep_first_snapshot()
-        return session
+        return self._create_copy(name, records)
 
     def backup(self, *, progress: Progress | None = None) -> Iterator[str]:
         """Stream the lines of a backup of the whole store as it is now. It holds every secret."""
@@ -279,15 +281,24 @@ class Store:
         return backup.write(self._database(), progress)
 
     def restore(
-        self, lines: Iterable[str], *, replace: bool = False, progress: Progress | None = None
+        self,
+        lines: Iterable[str],
+        *,
+        replace: bool = False,
+        progress: Progress | None = None,
+        tell: Callable[[str], object] = lambda note: None,
     ) -> int:
         """Make the store what a backup was, whole or not at all, and return its count of sessions.
 
-        A store that has sessions is refused, unless they are to be replaced.
+        A store that has sessions is refused, unless they are to be replaced. What it knows to have
+        been struck or revoked stays so. `tell` is given each sentence that says what that meant.
         """
-        from turntale._store import backup
+        from turntale.sessions._restore import restore
 
-        return backup.restore(self._database(), lines, replace, progress)
+        count, notes = restore(self._context, self._database(), lines, replace, progress)
+        for note in notes:
+            tell(note)
+        return count
 
     def doctor(self, *, progress: Progress | None = None) -> Checkup:
         """Check the database and verify every session. It also tries a scrub that is owed."""
@@ -296,7 +307,7 @@ class Store:
         return checkup_of(self._storage, self._registry, progress)
 
     def scrub_owed(self) -> bool:
-        """Say whether a struck text may still be in the store's files."""
+        """Say whether struck or deleted words may still be in the store's files."""
         return self.path is not None and self._storage.scrub_owed()
 
     def in_background(self) -> AbstractContextManager[None]:
@@ -371,12 +382,33 @@ class Store:
         except Conflict:
             raise _name_taken(name) from None
 
-    def _create_once(
-        self, name: str, records: Iterable[Record], request: str | None, content: object
+    def _create_copy(
+        self,
+        name: str,
+        records: Iterable[Record],
+        finish: Callable[[MoveWriter], None] = lambda writer: None,
+    ) -> Session:
+        """Store a fork or an import, with what `finish` adds, and without what has been struck."""
+        session = self._create(name, records)
+        writer = self._context.quiet_writer(session._history)
+        try:
+            finish(writer)
+            for relative in session._history.relatives():
+                remember(relative)
+            if carry_strikes(writer):
+                self._context.chores.scrub()
+        except BaseException:
+            self._storage.delete(session._history.id)
+            raise
+        session._writer.keep_first_snapshot()
+        return session
+
+    def _once(
+        self, create: Callable[[], Session], name: str, request: str | None, content: object
     ) -> Session:
         """Create a session, or return the one that this same request has already created."""
         try:
-            return self._announced(self._create(name, records))
+            return self._announced(create())
         except Refused as refusal:
             if request and refusal.code == "name_taken":
                 session = self.open(name)

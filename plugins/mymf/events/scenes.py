@@ -2,7 +2,7 @@
 
 from mymf.names import name
 from mymf.state import Conflict, Contender, Scene, SceneKind, War
-from turntale import Event, Seat, player
+from turntale import Event, Seat, author, player
 
 _GROUNDS = {
     "betrayal": "by betraying a Truth",
@@ -50,7 +50,8 @@ class SceneStipulated(Event[War], name="scene_stipulated", mechanic=True):
         war.this_scene.stipulation = self.stipulation
 
     def tell(self, war: War) -> str:
-        return f"{player(war.this_scene.stipulator)} stipulates: {self.stipulation}"
+        writer = author(self.stipulation, seat=war.this_scene.stipulator)
+        return f"{writer} stipulates: {self.stipulation}"
 
 
 class ToneSet(Event[War], name="tone_set", mechanic=True):
@@ -60,7 +61,8 @@ class ToneSet(Event[War], name="tone_set", mechanic=True):
         war.this_scene.tone = self.tone
 
     def tell(self, war: War) -> str:
-        return f"{player(war.this_scene.resolver)} sets the closing tone: {self.tone}"
+        writer = author(self.tone, seat=war.this_scene.resolver)
+        return f"{writer} sets the closing tone: {self.tone}"
 
 
 class PartTaken(Event[War], name="part_taken", mechanic=True):

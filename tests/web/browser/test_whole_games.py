@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.record import playing
 from tests.web.browser.seat import PHONE, Typist
 from tests.web.serving import NAMES, rehearse
 from turntale.sessions import Store
@@ -31,7 +32,7 @@ def play(table, seats, scan=True, **wish):
         kinds.add(prompt.kind)
 
     def played(session):
-        return [(each.seat, each.key, each.events) for each in session.log(owner=True)]
+        return [(seat, key, events) for seat, key, _, events in playing.played(session)]
 
     assert played(table.session) == played(twin)
 

@@ -58,6 +58,7 @@ def restore(
     json: Json = False,
 ) -> None:
     """Make the store what a backup was, whole or not at all. Servers can keep running."""
+    notes: list[str] = []
     with opened(file) as stream:
         try:
             store = store_of(ctx, create=True)
@@ -66,16 +67,18 @@ def restore(
                 confirm(f"Replace {what}?", f"A restore replaces {what}. ")
                 yes = True
             with progress("Restoring") as advance:
-                count = store.restore(metered(stream, advance), replace=yes, progress=advance)
+                lines = metered(stream, advance)
+                count = store.restore(lines, replace=yes, progress=advance, tell=notes.append)
         except Fault as fault:
             if fault.code != "store_damaged":
                 raise
             message = "The database is too damaged to restore into, and was left as it is."
             raise Fault(f"{message} Give --db a new path or database.", fault.code) from fault
     if json:
-        print_ok({"sessions": count})
+        print_ok({"sessions": count, "notes": notes})
     else:
-        print_text(f"Restored {count:,} session{'s' * (count != 1)}. Links work as they did then.")
+        for line in (f"Restored {count:,} session{'s' * (count != 1)}.", *notes):
+            print_text(line)
 
 
 def doctor(ctx: typer.Context, json: Json = False) -> None:

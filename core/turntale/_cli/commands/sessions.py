@@ -24,7 +24,7 @@ from turntale._cli.options import (
     Setup,
     Yes,
 )
-from turntale._cli.output import print_ok, print_text
+from turntale._cli.output import print_note, print_ok, print_text
 from turntale._cli.performing import confirm, present
 from turntale._cli.progress import progress
 from turntale._rules.durations import local_time
@@ -117,8 +117,8 @@ def fork(
     source = session_of(ctx, session).name
     with progress("Forking") as advance:
         forked = store_of(ctx).fork(source, name, at=at, request=request, progress=advance)
-    status = forked.reply(_fork_move(forked), owner=all_)
-    news = f"Forked {forked.name} from {source} at move {status.move - 1}."
+    status = forked.reply(move := _fork_move(forked), owner=all_)
+    news = f"Forked {forked.name} from {source} at move {move - 1}."
     present(ctx, forked, status, news=news)
 
 
@@ -128,6 +128,9 @@ def delete(ctx: typer.Context, session: SessionName, yes: Yes = False, json: Jso
     if not yes:
         confirm(f"Delete the session {name}, with its log and its story?")
     store_of(ctx).delete(name)
+    if store_of(ctx).scrub_owed():
+        print_note("Another program is reading the store, so its files may still hold the words.")
+        print_note("The next move, server or doctor that can will remove them.")
     if json:
         print_ok({"session": name})
     else:
@@ -135,7 +138,7 @@ def delete(ctx: typer.Context, session: SessionName, yes: Yes = False, json: Jso
 
 
 def _fork_move(forked: Session) -> int:
-    """Return the move that made a fork: its newest, unless a repeated request finds it played."""
+    """Return the move that made a fork: often its newest, but others may have followed it."""
     (newest, *_) = forked.log(since=forked.move - 1)
     entries = [newest] if newest.kind == "fork" else forked.log()
     return max(entry.move for entry in entries if entry.kind == "fork")

@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from turntale._engine.gate import STRUCK, Gate
-from turntale._engine.records import END, TITLE, Move
+from turntale._engine.gate import Gate
+from turntale._engine.records import END, TITLE, Move, move_of
 from turntale._history.state import SessionState
+from turntale._present.passage_ids import quoted_in
 from turntale._present.replies import Passage
+from turntale._rules.matching import search_for
 
 EPILOGUE = "epilogue"
 
@@ -22,7 +24,7 @@ class Edits:
         gate.prepare(b"", moves)
         self._changes: dict[str, list[tuple[Move, str]]] = defaultdict(list)
         self._after: dict[str, list[Passage]] = defaultdict(list)
-        self._head, self._last_strike = state.last.move, state.settings.last_strike
+        self._head = state.last.move
         for move in filter(gate.shows_answer, moves):
             id_, text = _words_of(move, gate)
             if move.edit.how == "insert" and text:
@@ -30,14 +32,12 @@ class Edits:
                 added.author, added.seat = state.settings.author(move), move.seat
                 added.edit, added.private = move.move, bool(move.secret)
                 self._after[move.key].append(added)
-            elif move.edit.how == "hide" or text:
+            elif move.edit.how == "hide" or (text and not _outlived_a_strike(move, state)):
                 self._changes[move.key].append((move, text))
         self._places = {key: _move_of(key, state) for key in self._after}
 
     def applied(self, passage: Passage) -> Passage:
         for move, text in self._changes.get(passage.id, ()):
-            if text and STRUCK in passage.text and move.move < self._last_strike:
-                continue  # The new wording may repeat what has since been struck.
             passage = replace(passage, text=text or passage.text, edit=move.move, hidden=not text)
         return passage
 
@@ -71,6 +71,36 @@ def given_title(state: SessionState, gate: Gate) -> tuple[str, int | None]:
             if text := _words_of(move, gate)[1]:
                 return text, move.move
     return "", None
+
+
+def rewordings_of(state: SessionState, text: str) -> Iterator[str]:
+    """Yield the texts of the rewordings that a strike of `text` has to destroy with it.
+
+    They are those of lines that quoted it, which may repeat it in any words, and those that hold
+    it whole. If either is private, holding it does not count, since their going would tell that.
+    """
+    history, struck_at = state.history, state.settings.struck_at
+    searches = [search_for(t.text) for t in history.texts([text]) if t.text and t.to is None]
+    for edit in history.undamaged("care", struck_at.get(text, state.last.move)):
+        if edit.kind == "edit" and edit.edit.how == "reword" and edit.move != move_of(text):
+            id_ = f"w{edit.move}.1"
+            own = history.texts([id_], True) if searches else ()
+            public = (each.text for each in own if each.text and each.to is None)
+            repeats = any(holds(wording) for wording in public for holds in searches)
+            if id_ not in struck_at and (repeats or text in _quoted_by_its_line(edit, state)):
+                yield id_
+
+
+def _outlived_a_strike(edit: Move, state: SessionState) -> bool:
+    """In format 2 a strike left the rewordings of its lines whole, so the story drops them."""
+    struck_at = state.settings.struck_at
+    quoted = _quoted_by_its_line(edit, state) if struck_at else ()
+    return any(struck_at.get(text, 0) > edit.move for text in quoted)
+
+
+def _quoted_by_its_line(edit: Move, state: SessionState) -> list[str]:
+    number = _move_of(edit.key, state)
+    return quoted_in(state.history.move(number), edit.key) if number < edit.move else []
 
 
 def _words_of(edit: Move, gate: Gate) -> tuple[str, str]:

@@ -95,7 +95,9 @@ class PromptInfo(Struct, kw_only=True, omit_defaults=True):
 class TextSink(Protocol):
     """Stores the texts of one answer, and fills in labels as the answering seat sees them."""
 
-    def keep(self, text: str, max_length: int, max_words: int | None, narration: bool) -> Words: ...
+    def keep(
+        self, text: str, max_length: int, max_words: int | None, narration: bool, signed: bool
+    ) -> Words: ...
 
     def fill(self, labels: Sequence[str]) -> list[str]: ...
 
@@ -103,7 +105,7 @@ class TextSink(Protocol):
 class Verbatim:
     """A `TextSink` for reading a game's options: it leaves each text as it is, and stores none."""
 
-    def keep(self, text: str, max_length: int, max_words: int | None, narration: bool) -> Words:
+    def keep(self, text: str, *how: object) -> Words:
         return Words(text)
 
     def fill(self, labels: Sequence[str]) -> list[str]:

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, ClassVar, TypeVar, cast
 
 from turntale._rules.errors import Misuse, Refused, some
-from turntale._rules.matching import find, labelled, loose, normalised
+from turntale._rules.matching import bounded, find, labelled, loose, normalised
 from turntale._rules.prompts.base import Option, Prompt, PromptInfo, T_co, TextSink
 
 Id = TypeVar("Id", bound=str)
@@ -21,7 +21,7 @@ class YesNo(Prompt[bool]):
     _kind: ClassVar[str] = "yes_no"
 
     def _parse(self, raw: object, sink: TextSink) -> bool:
-        return self._value(YES_OR_NO.get(loose(raw), raw) if isinstance(raw, str) else raw)
+        return self._value(YES_OR_NO.get(loose(bounded(raw)), raw) if isinstance(raw, str) else raw)
 
     def _value(self, stored: Any) -> bool:
         if not isinstance(stored, bool):
@@ -105,7 +105,7 @@ class Several(_Choosing[list[Id]]):
 
     def _parse(self, raw: object, sink: TextSink) -> list[str]:
         parts = split(str(raw), _names(self, sink)) if isinstance(raw, str | int) else raw
-        if not isinstance(parts, list | tuple):
+        if not isinstance(parts, list | tuple) or len(parts) > len(_menu(self)):
             raise self._misfit(raw, self._wanted())
         picked = [_pick(self, part, sink) for part in parts]
         self._value(picked)

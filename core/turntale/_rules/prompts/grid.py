@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, ClassVar
 
 from turntale._rules.errors import Refused, some
-from turntale._rules.matching import normalised
+from turntale._rules.matching import bounded, normalised
 from turntale._rules.prompts.base import Prompt, PromptInfo, Step, TextSink
 
 _SQUARE = r"([a-z])\s*(\d{1,2})"
@@ -25,7 +25,11 @@ class GridMove(Prompt[Step]):
     _kind: ClassVar[str] = "grid_move"
 
     def _parse(self, raw: object, sink: TextSink) -> str:
-        typed = _TYPED.fullmatch(normalised(raw).lower()) if isinstance(raw, str) else None
+        typed = (
+            _TYPED.fullmatch(" ".join(normalised(bounded(raw)).lower().split()))
+            if isinstance(raw, str)
+            else None
+        )
         if not typed:
             example = f", such as '{_spelt(self.moves[0])}'" if self.moves else ""
             raise self._misfit(raw, f"two squares{example}")

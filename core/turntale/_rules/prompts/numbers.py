@@ -4,7 +4,7 @@ import re
 from random import Random
 from typing import Any, ClassVar
 
-from turntale._rules.matching import normalised
+from turntale._rules.matching import bounded, normalised
 from turntale._rules.prompts.base import Prompt, PromptInfo, TextSink
 
 _WHOLE = re.compile(r"\s*[+-]?\d{1,18}\s*")
@@ -12,7 +12,7 @@ _WHOLE = re.compile(r"\s*[+-]?\d{1,18}\s*")
 
 def whole(raw: object) -> object:
     """Read digits, or a float with no fraction, as an int. Anything else stays as it is."""
-    if isinstance(raw, str) and _WHOLE.fullmatch(digits := normalised(raw)):
+    if isinstance(raw, str) and _WHOLE.fullmatch(digits := normalised(bounded(raw))):
         return int(digits)
     return int(raw) if isinstance(raw, float) and raw.is_integer() else raw
 
@@ -56,10 +56,10 @@ class Dice(Prompt[list[int]]):
 
     def _parse(self, raw: object, sink: TextSink) -> list[int]:
         if self.fate and not isinstance(raw, list):
-            signs = re.sub(r"(?<=[-+])1|[\s,;]", "", normalised(str(raw)))
+            signs = re.sub(r"(?<=[-+])1|[\s,;]", "", normalised(bounded(str(raw))))
             return self._value(["-0+".find(sign) + 1 for sign in signs])
         is_typed = isinstance(raw, str | int)
-        faces = re.findall(r"[^\s,;\[\]]+", normalised(str(raw))) if is_typed else raw
+        faces = re.findall(r"[^\s,;\[\]]+", normalised(bounded(str(raw)))) if is_typed else raw
         if is_typed and self.sides < 10 and isinstance(faces, list) and len(faces) < self.count:
             faces = list("".join(faces))  # As in 65321.
         read = [whole(face) for face in faces] if isinstance(faces, list) else raw

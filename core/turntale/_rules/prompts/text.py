@@ -31,12 +31,11 @@ class Text(Prompt[Words], kw_only=True):
     def _parse(self, raw: object, sink: TextSink) -> str:
         if not isinstance(raw, str) and type(raw) is not int:
             raise self._misfit(raw, "some text")
-        max_length = self._longest()
-        text = checked(str(raw), max_length, self.max_words, self.title)
-        if self.literal:
-            return text
-        in_story = isinstance(self, Narration) and not self.proposal
-        return sink.keep(text, max_length, self.max_words, in_story)
+        text = checked(str(raw), self._longest(), self.max_words, self.title)
+        return text if self.literal else self._kept(text, sink)
+
+    def _kept(self, text: str, sink: TextSink) -> Words:
+        return sink.keep(text, self._longest(), self.max_words, False, False)
 
     def _value(self, stored: Any) -> Words:
         if not isinstance(stored, str):
@@ -65,9 +64,11 @@ class Narration(Text, kw_only=True):
 
     It enters the story by itself, unless an event of the same move quotes it in its sentence.
     A `proposal` enters only where a sentence quotes it, since the table may yet turn it down.
+    A private one enters where it is revealed, under its writer's name if it is `signed`.
     """
 
     proposal: bool = False
+    signed: bool = True
 
     _kind: ClassVar[str] = "narration"
 
@@ -75,8 +76,11 @@ class Narration(Text, kw_only=True):
         if raw != ALOUD:
             return super()._parse(raw, sink)
         if not self.literal:  # A text stands for it too, so that it can be jotted down later.
-            sink.keep(SAID_ALOUD, self._longest(), self.max_words, not self.proposal)
+            self._kept(SAID_ALOUD, sink)
         return SAID_ALOUD
+
+    def _kept(self, text: str, sink: TextSink) -> Words:
+        return sink.keep(text, self._longest(), self.max_words, not self.proposal, self.signed)
 
     def _invent(self, random: Random) -> str:
         subject, target = super()._invent(random), random.choice(_THINGS)

@@ -39,17 +39,20 @@ def make(name: str, terminal: TerminalGame, line: str) -> None:
 
 
 def _rewind(terminal: TerminalGame, request: requests.Undo | requests.Redo) -> None:
+    """The owner's refusal would name hidden rolls, so the players' own warning is given instead."""
+    session = terminal.session
+
     def force(sure: bool) -> None:
         terminal.pending_dialog = None  # If the log has moved on, asking again would not help.
         if sure:
-            terminal.session.make(replace(request, force=True))
+            session.make(replace(request, force=True))
 
-    try:
-        terminal.session.make(request)
-    except Refused as refusal:
-        if refusal.code != "needs_force":
-            raise
-        terminal.ask(yes_or_no("Take it back all the same?", refusal.message), force)
+    may_cross = isinstance(request, requests.Undo) and not request.force
+    is_current = request.expect == session.move
+    if may_cross and is_current and (warning := session.undo_warning(request.as_, to=request.to)):
+        terminal.ask(yes_or_no("Take it back all the same?", warning), force)
+    else:
+        session.make(request)
 
 
 def amend(terminal: TerminalGame, line: str) -> None:

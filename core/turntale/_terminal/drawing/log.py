@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec import UNSET
+
 from turntale._rules.durations import local_time
 from turntale._terminal.drawing.page import ACCENT, QUIET, SECRET, WARNING, Page, glimpse
 from turntale.sessions import EventInfo, LogEntry
@@ -36,11 +38,12 @@ def draw_events(page: Page, events: Iterable[EventInfo], indent: int = 0) -> Non
 
 def _marks(entry: LogEntry) -> list[str]:
     rolls = (event for event in entry.events if event.name == "rolled")
+    is_a_players = entry.via in (UNSET, "program")
     marks = {
         "undone": not entry.live,
         "forced": entry.forced is True,
         "ruling": entry.ruling is True,
-        "manual dice": any(roll.data.get("manual") for roll in rolls),
+        "manual dice": is_a_players and any(roll.data.get("manual") for roll in rolls),
         "foreseen": entry.foreseen is True,
         "stand-in": entry.via in ("stand_in", "bot"),
         "program": entry.via == "program",

@@ -3,6 +3,7 @@
 import msgspec
 
 from turntale._printable import isolated
+from turntale._rules.dice import CHOSEN_SEED
 from turntale._rules.editables import entries_of
 from turntale._terminal.drawing.blocks import draw_view
 from turntale._terminal.drawing.log import draw_events
@@ -66,6 +67,8 @@ def draw_players(page: Page, status: Status) -> None:
         marks = ", away" * seat.away + ", the stand-in" * seat.bot + ", overdue" * seat.overdue
         players += [", ", named(status, seat.id), (f" ({seat.title}{marks})", QUIET)]
     page.line(f"{status.game_title}: ", *players[1:])
+    if status.predictable:
+        page.line((CHOSEN_SEED, WARNING))
     for label, topics in ("Line, left out", status.lines), ("Veil, off screen", status.veils):
         for topic in topics:
             page.line(topic.text, lead=(f"{label}: ", WARNING))

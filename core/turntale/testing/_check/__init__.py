@@ -2,7 +2,7 @@
 
 Games are played under watch (`trial`, `state`), some of them by unruly players. Those that end well
 are then interrupted at each kind of prompt, and played again: to see what they read (`reading`),
-with a secret changed (`secrets`), and in fresh processes (`fresh`).
+with a secret changed (`secrets`, `replies`), and in fresh processes (`fresh`).
 """
 
 import os
@@ -10,6 +10,7 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import pairwise
 from random import Random
 
@@ -26,6 +27,7 @@ from turntale.testing._check.findings import Finding, Flaw, Report
 from turntale.testing._check.fresh import IN_CHILD, Run, replay_afresh
 from turntale.testing._check.interruptions import RESTART, SKIP, Interruption
 from turntale.testing._check.reading import misreadings
+from turntale.testing._check.replies import differing_reply
 from turntale.testing._check.script import Start, accepted, enough_starts, showing, starts
 from turntale.testing._check.secrets import Secret, leak_of, secrets_in
 from turntale.testing._check.trial import Trial
@@ -203,10 +205,11 @@ class _Exam:
         for secret in secrets_in(trial.moves):
             kinds[secret.name].append(secret)
         for secrets in kinds.values():
-            for secret in self._random.choices(secrets, k=_TWINS_IN_A_GAME):
+            for count, secret in enumerate(self._random.choices(secrets, k=_TWINS_IN_A_GAME)):
                 self._pat()
                 self._secrets += 1
-                if leak := leak_of(secret, trial.rules, trial.moves, self._random):
+                ask_both = None if count else partial(differing_reply, self._bench, trial.session)
+                if leak := leak_of(secret, trial.rules, trial.moves, self._random, ask_both):
                     script = [*trial.script_to(leak.move), showing(leak.viewer)]
                     finding = Finding("secret", leak.cause, trial.start.seed, trial.start, script)
                     self._note(finding, leak.origin, False)

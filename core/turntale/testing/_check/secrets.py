@@ -19,16 +19,18 @@ from msgspec.structs import replace
 from turntale._engine.codec import FACTS
 from turntale._engine.records import Move, StoredEvent
 from turntale._engine.rulebook import Rules
-from turntale._present.status import for_onlookers
+from turntale._present.status import characters_of, for_onlookers
 from turntale._rules.blame import guarded
 from turntale._rules.changes import FieldSet
 from turntale._rules.decks import CardsMoved
 from turntale._rules.editables import with_ids
 from turntale._rules.errors import Refused, TurntaleError
-from turntale._rules.models import Seat
+from turntale._rules.facts import Rolled
+from turntale._rules.models import Audience, Seat
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.words import Words, handle
 from turntale.testing._causes import quoted
+from turntale.testing._check.replies import AskBoth
 from turntale.testing._check.state import difference
 from turntale.testing._check.world import World
 
@@ -69,10 +71,13 @@ def secrets_in(moves: Sequence[Move]) -> Iterator[Secret]:
                 yield Secret(f"{what} in the phase {phase!r}", move.move, data["chance"])
 
 
-def leak_of(secret: Secret, rules: Rules, moves: Sequence[Move], random: Random) -> Leak | None:
+def leak_of(
+    secret: Secret, rules: Rules, moves: Sequence[Move], random: Random, ask_both: AskBoth | None
+) -> Leak | None:
     real, twin = _World(rules, moves[0], None, random), _World(rules, moves[0], secret, random)
     comparison = _Comparison(real, twin, secret)
-    leak = None
+    leak: Leak | None = None
+    ignorant, last = comparison.ignorant, 0
     for move in moves:
         # A private choice may be shown just before it is recorded, if nobody else moves between.
         shown = moves[leak.move - 1] if leak else None
@@ -80,7 +85,8 @@ def leak_of(secret: Secret, rules: Rules, moves: Sequence[Move], random: Random)
             break
         try:
             real.make(move)
-            twin.make(move)
+            if refusal := twin.try_to_make(move):
+                return leak or comparison.refused(move, refusal)
             if move.move >= secret.move:
                 found = guarded(rules.book.game.id, comparison.after, move)
                 leak = leak or found
@@ -90,7 +96,14 @@ def leak_of(secret: Secret, rules: Rules, moves: Sequence[Move], random: Random)
             return None
         if comparison.ended:
             break
-    return leak
+        ignorant, last = comparison.ignorant, move.move
+    if leak or not (ask_both and last >= secret.move and ignorant):
+        return leak
+    if not (differing := ask_both(twin.moves[:last], secret.move, ignorant)):
+        return None
+    viewer, what, part = differing
+    cause = f"{what} tells {viewer or 'everyone'} {quoted(part)}, which depends on {secret.name}."
+    return Leak(last, viewer, f"{cause} No event that they can see has carried that.", what)
 
 
 class _World(World):
@@ -99,10 +112,27 @@ class _World(World):
     def __init__(self, rules: Rules, first: Move, secret: Secret | None, random: Random) -> None:
         super().__init__(rules, first)
         self.value: object = None
+        self.moves: list[Move] = []
+        """The log, as it would have been stored in this world."""
         self._secret, self._random = secret, random
+        self._public_faces: list[list[int]] = []
+        self._is_public_roll = False
+
+    def try_to_make(self, move: Move) -> Refused | None:
+        try:
+            self.make(move)
+        except Refused as refusal:
+            return refusal
+        made = replace(move, value=self.value, events=self.events, headings=self.headings)
+        made.secrets_of = made.secrets_after(self.moves[-1].secrets_of or "" if self.moves else "")
+        self.moves.append(made)
+        return None
 
     def make(self, move: Move) -> None:
         self.value = move.value
+        public = (each.data for each in move.events if each.name == "rolled" and each.to is None)
+        rolls = (msgspec.json.decode(data, type=Rolled) for data in public)
+        self._public_faces = [each.faces for each in rolls if not each.manual]
         if move.kind == "set" and self._secret and self._secret.move == move.move:
             stored, self.value = move.events[0], move.value + (-1 if move.value > 0 else 1)
             change = replace(msgspec.json.decode(stored.data, type=FieldSet), value=self.value)
@@ -120,8 +150,16 @@ class _World(World):
             self.value = next((other for other in others if other != move.value), move.value)
         return self.value
 
+    def next_chance(self, to: Audience = None) -> str:
+        self._is_public_roll = to is None
+        return super().next_chance(to)
+
     def roll(self, use: str, /, count: int, sides: int) -> list[int]:
+        """Public dice fall as they really did, however much chance has been used unseen."""
         faces = super().roll(use, count, sides)
+        if self._is_public_roll and self._public_faces:
+            real = self._public_faces.pop(0)
+            return real if len(real) == count and max(real, default=0) <= sides else faces
         if self._secret and use == self._secret.chance:
             return [self._random.randint(1, sides) for _ in faces]
         return faces
@@ -150,6 +188,8 @@ class _World(World):
         shown: dict[str, Any] = {"The view": with_ids(self.view(viewer))}
         for event in self.log(None):
             shown.setdefault(f"The sentence of the event {event.name!r}", []).append(event.text)
+        shown["The title of a chapter or a scene"] = [each.text for each in self.headings]
+        shown["The list of characters"] = [characters_of(self, each) for each in self.state.seats]
         for question in self.questions:
             if question.secrecy != "private":
                 label = f"The prompt {question.prompt.key!r}, which is not private,"
@@ -159,6 +199,7 @@ class _World(World):
         for action in game.actions if viewer else ():
             prompt = self.offer(action, viewer or "")
             shown[f"The prompt of the action {action.id!r}"] = prompt and prompt._info()
+            shown[f"The title of the action {action.id!r}"] = prompt and action._title(self.state)
         return shown
 
 
@@ -167,14 +208,14 @@ class _Comparison:
         self.told: set[Viewer] = set()
         self.ended = False
         self._real, self._twin, self._secret = real, twin, secret
-        self._ignorant: list[Viewer] = [None, *real.state.seats]
+        self.ignorant: list[Viewer] = [None, *real.state.seats]
         # A draw is often made only to be shown. It is a secret once a private event carries it.
         self._kept = not secret.name.startswith("a draw")
 
     def after(self, move: Move) -> Leak | None:
         real, twin = self._real, self._twin
         self._kept = self._kept or _private(real) != _private(twin)
-        newly_told = [viewer for viewer in self._ignorant if self._is_told(viewer, move)]
+        newly_told = [viewer for viewer in self.ignorant if self._is_told(viewer, move)]
         # Where play itself goes another way, or is over, the rules mean everyone to know.
         parted = _course(real) != _course(twin) or real.turn is None
         self.ended = parted or None in newly_told
@@ -184,15 +225,30 @@ class _Comparison:
         self.told.update(newly_told)
         if self.ended:
             return None
-        self._ignorant = [viewer for viewer in self._ignorant if viewer not in newly_told]
-        seeing = [v for v in self._ignorant if real.shown_to(v) != twin.shown_to(v)]
+        self.ignorant = [viewer for viewer in self.ignorant if viewer not in newly_told]
+        seeing = [v for v in self.ignorant if real.shown_to(v) != twin.shown_to(v)]
         # With nobody told, a seat that sees it may be the one that has just drawn it. A swap
         # reaches two seats at most.
         if seeing and self._kept and (self.told or None in seeing or len(seeing) > 2):
             return self._shown(move, seeing[0])
-        self._ignorant = [viewer for viewer in self._ignorant if viewer not in seeing]
+        self.ignorant = [viewer for viewer in self.ignorant if viewer not in seeing]
         self.ended = None in seeing
         return None
+
+    def refused(self, move: Move, refusal: Refused) -> Leak | None:
+        """A refusal stores nothing, so one that turns on a secret can be used to probe for it."""
+        is_chosen = move.kind in ("answer", "act", "join", "leave")
+        if not (is_chosen and self._kept and move.move > self._secret.move):
+            return None
+        if move.seat not in self.ignorant or self._twin.value != move.value:
+            return None
+        what = f"the move {move.key or move.kind!r}"
+        cause = (
+            f"The rules refuse {what} of {move.seat}'s, or accept it, depending on "
+            f"{self._secret.name}: {quoted(refusal.message)}. A refused move leaves no trace, so "
+            "they can try it to find out. Accept it either way, and record what comes of it."
+        )
+        return Leak(move.move, move.seat, cause, what)
 
     def _is_told(self, viewer: Viewer, move: Move) -> bool:
         real, twin = self._real, self._twin
@@ -260,7 +316,7 @@ class _SameHandles:
     def __init__(self, move: Move) -> None:
         self._move, self._kept = move.move, 0
 
-    def keep(self, text: str, max_length: int, max_words: int | None, narration: bool) -> Words:
+    def keep(self, text: str, *how: object) -> Words:
         self._kept += 1
         return handle(f"w{self._move}.{self._kept}")
 
@@ -276,8 +332,14 @@ def _fits(prompt: Prompt[Any], stored: object) -> bool:
     return True
 
 
-def _data(events: Sequence[StoredEvent]) -> list[tuple[str, bytes]]:
-    return [(event.name, bytes(event.data)) for event in events]
+def _data(events: Sequence[StoredEvent]) -> list[tuple[str, object]]:
+    """A roll's own use of chance is left out. It counts hidden draws, but no player is shown it."""
+
+    def shown(event: StoredEvent) -> object:
+        is_roll = event.name == "rolled"
+        return msgspec.json.decode(event.data) | {"chance": ""} if is_roll else bytes(event.data)
+
+    return [(event.name, shown(event)) for event in events]
 
 
 def _private(world: _World) -> object:

@@ -20,7 +20,7 @@ class World(Match):
     def __init__(self, rules: Rules, first: Move) -> None:
         settings = TableSettings(first)
         opening = settings.opening
-        super().__init__(rules, rules.opening_state(opening), settings.seed_at, opening.manual_dice)
+        super().__init__(rules, rules.opening_state(opening), settings.seed_at, opening)
         self.events: list[StoredEvent] = []
 
     def make(self, move: Move) -> None:

@@ -1,0 +1,87 @@
+"""Rolls and draws in the log. A viewer's account of them counts only those that they can see."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import msgspec
+
+from turntale._engine.gate import Gate
+from turntale._engine.records import Jump, Move, StoredEvent
+from turntale._engine.rewind import crossings
+from turntale._history.log import History
+from turntale._threads import lazy
+
+
+def crossed(undo: Jump, history: History, gate: Gate) -> list[str]:
+    """Word the rolls, draws and reveals that the viewer saw and that an undo took back."""
+    if not undo.crossed or gate.admits((), 0):
+        return undo.crossed
+    moves = map(history.move, undo.moves)
+    seen = (crossings(m, (e for e in m.events if gate.admits(e.to, m.move))) for m in moves)
+    return list(dict.fromkeys(each for some in seen for each in some))
+
+
+class Foreseen:
+    """Spots a use of chance that has been seen before: in an undone move, or before a restart.
+
+    It is given each move after `since`, in order.
+    """
+
+    def __init__(self, history: History, gate: Gate, head: int, since: int) -> None:
+        self._history, self._gate, self._head, self._since = history, gate, head, since
+        self._undone: dict[int, set[str]] = {}
+
+    def repeats(self, move: Move, seeded: int) -> bool:
+        """`seeded` is the move that drew the move's seed. What was seen before it is no guide."""
+        if not (uses := list(self._uses(move))):
+            return False
+        undos = (each for use in uses for each in self._undos[_turn_of(use)])
+        since_seed = (each for each in undos if seeded < each.move < move.move)
+        undone = any(not self._taken_back(each, seeded).isdisjoint(uses) for each in since_seed)
+        restarted = any(self._this_turn.get(use, 0) >= seeded for use in uses)
+        seen, turn = self._this_turn | dict.fromkeys(uses, move.move), _turn_of(uses[-1])
+        self._this_turn = {use: number for use, number in seen.items() if _turn_of(use) == turn}
+        return undone or restarted
+
+    def _uses(self, move: Move) -> Iterator[str]:
+        for event in move.events:
+            if event.name in ("rolled", "drew") and self._gate.admits(event.to, move.move):
+                data = msgspec.json.decode(event.data)
+                if not data.get("manual"):
+                    yield use_of(event, self._gate) or data["chance"]
+
+    def _taken_back(self, undo: Move, seeded: int) -> set[str]:
+        if undo.move not in self._undone:
+            numbers = (each for each in (undo.jump.moves if undo.jump else ()) if each >= seeded)
+            moves = map(self._history.move, numbers)
+            self._undone[undo.move] = {use for move in moves for use in self._uses(move)}
+        return self._undone[undo.move]
+
+    @lazy
+    def _undos(self) -> dict[str, list[Move]]:
+        """The undos that took back any chance, by the serial number of its turn."""
+        undos = defaultdict(list)
+        for move in self._history.marked("jump", self._head):
+            for turn in set(map(_turn_of, move.jump.foreseen if move.jump else ())):
+                undos[turn].append(move)
+        return undos
+
+    @lazy
+    def _this_turn(self) -> dict[str, int]:
+        """The move that last made each use. The turn may have begun before the first entry."""
+        seen: dict[str, int] = {}
+        for move in self._history.play_backwards(self._history.line(self._since)):
+            for use in self._uses(move):
+                seen.setdefault(use, move.move)
+            if move.kind == "answer" and move.starts_turn:
+                break
+        return seen
+
+
+def use_of(event: StoredEvent, gate: Gate) -> str:
+    """Name a roll's use of chance for the viewer. Of formats 1 and 2, only the owner is told."""
+    return msgspec.json.decode(event.data)["chance"] if gate.owner else event.seen_as
+
+
+def _turn_of(use: str) -> str:
+    return use.partition("/")[0]

@@ -1,0 +1,101 @@
+"""Restoring a backup without bringing back what has since been struck or revoked."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from turntale._history.log import History, Progress
+from turntale._history.tombstones import remember, revoked_seats
+from turntale._moves import repair
+from turntale._moves.strike import carry_strikes
+from turntale._moves.writer import MoveWriter, StoreContext
+from turntale._rules.errors import Fault
+from turntale._store import backup
+from turntale._store.database import Database
+from turntale._store.storage import Storage, every_session
+from turntale.sessions._invitation import end_revoked_links, gatherings_in
+from turntale.sessions._links import SharedLink
+
+
+def restore(
+    context: StoreContext,
+    db: Database,
+    lines: Iterable[str],
+    replace: bool,
+    progress: Progress | None,
+) -> tuple[int, list[str]]:
+    """Return the count of sessions, and what whoever restored them needs to know."""
+    serials, invitations = _present_links(context.storage), {}
+    with suppress(Fault):
+        invitations = gatherings_in(context.storage).all()
+    with suppress(Fault):
+        for history in _histories(context.storage) if replace else ():
+            remember(history)
+
+    with backup.restoring(db, lines, replace, progress) as storage:
+        owners, histories = SharedLink(storage), _histories(storage)
+        notes = [_what_the_date_means(histories, knows=owners.scope in serials)]
+        if _keep_ended(owners, serials.get(owners.scope, 0)):
+            notes.append("The owner has a new link, which serve prints.")
+        for history in histories:
+            notes += _carry_over(context.quiet_writer(history), serials)
+        end_revoked_links(storage, invitations)
+    if trouble := context.chores.scrub():
+        notes.append(f"The store's files may still hold what was replaced. {trouble}")
+    return len(histories), notes
+
+
+def _histories(storage: Storage) -> list[History]:
+    return [History(storage, listed) for listed in every_session(storage)]
+
+
+def _present_links(storage: Storage) -> dict[str, int]:
+    """Return by their scopes the serial numbers of the owner's link and the spectators'."""
+    serials = {}
+    with suppress(Fault):
+        for history in (None, *_histories(storage)):
+            with suppress(Fault):
+                link = SharedLink(storage, history)
+                serials[link.scope] = link.serial
+    return serials
+
+
+def _keep_ended(link: SharedLink, before: int) -> bool:
+    """Keep whichever is the newer of a restored link and the one `before`, with 0 for a first link.
+
+    If that cannot be told, or both were revoked, make a fresh one, and say so.
+    """
+    alive = ({link.serial, before} - {0} or {0}) - link.revoked()
+    if alive != {link.serial}:
+        link.replace(before if alive == {before} else None)
+    return link.serial not in alive
+
+
+def _carry_over(writer: MoveWriter, serials: dict[str, int]) -> Iterator[str]:
+    history = writer.history
+    if count := carry_strikes(writer):
+        yield f"{history.name}: {count:,} text{'s' * (count > 1)} struck again."
+    with suppress(Fault):  # It is damaged, so no link opens it.
+        spectators = SharedLink(history.storage, history)
+        if _keep_ended(spectators, serials.get(spectators.scope, 0)):
+            yield f"{history.name}: the spectators have a new link, which invite prints."
+        for seat in revoked_seats(history):
+            player = writer.state().settings.players[seat]
+            writer.make("handover", None, repair.handover, seat, player)
+            yield f"{history.name}: {player} has a new link, which invite prints."
+
+
+def _what_the_date_means(histories: list[History], knows: bool) -> str:
+    """A store `knows` what has happened since only if the backup is one of its own."""
+    newest = 0
+    for history in histories:
+        with suppress(Fault):
+            newest = max(newest, history.move(history.head()).at)
+    when = f"{datetime.fromtimestamp(newest, UTC):%Y-%m-%d at %H:%M} UTC"
+    date = f"The backup's newest move was made on {when}. " * bool(newest)
+    if knows:
+        return f"{date}Texts that were struck here, and links that were replaced, stay so."
+    return (
+        f"{date}This store does not know what was done after the backup. Any text that was struck "
+        "since is back, and any link that was replaced since works again. Strike and replace those."
+    )

@@ -1,0 +1,61 @@
+"""Putting the same requests to two sessions that differ in a secret, and comparing the replies."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeAlias
+
+from msgspec.structs import replace
+
+from turntale._engine.records import Move, Record, encode
+from turntale._rules.errors import Refused, error_json
+from turntale._rules.models import Seat
+from turntale.sessions import Session, requests
+from turntale.testing._bench import Bench
+from turntale.testing._check.state import difference
+
+Found: TypeAlias = tuple[Seat | None, str, object]
+"""A viewer, the reply that differs, and the part of it that does."""
+AskBoth: TypeAlias = Callable[[Sequence[Move], int, Sequence[Seat | None]], Found | None]
+
+
+def differing_reply(
+    bench: Bench, real: Session, moves: Sequence[Move], first: int, viewers: Sequence[Seat | None]
+) -> Found | None:
+    """`moves` are the other world's log, which parts from the real one at move `first`."""
+    records = list(real._history.records(len(moves)))
+    changed = [
+        Record(replace(record.entry, body=encode(move)), move, record.texts, record.files)
+        for record, move in zip(records, moves, strict=True)
+    ]
+    # Every seat reads its log through the same gate, so the first and the last will do.
+    viewers = list(dict.fromkeys((viewers[0], viewers[-1])))
+    ours, theirs = (
+        _replies(bench.store()._create("twin", log), first - 1, viewers)
+        for log in (records, changed)
+    )
+    for (viewer, what, one), (_, _, other) in zip(ours, theirs, strict=False):
+        if one != other:
+            return viewer, what, difference(one, other, "")[1]
+    return None
+
+
+def _replies(session: Session, since: int, viewers: list[Seat | None]) -> Iterator[Found]:
+    for viewer in viewers:
+        yield viewer, "The narrative", list(session.passages(viewer, since=since))
+    for asker in filter(None, viewers):
+        for to in (None, max(since, 1)):
+            undo = requests.Undo(to=to, request=f"{asker} {to}")
+            yield asker, "A request to undo", _reply_to(undo, session, asker)
+            for viewer in viewers:
+                yield viewer, "A request to undo", session.consent_request(viewer)
+            session.submit(requests.Consent(id=undo.request or "", answer="withdraw"), asker)
+    _reply_to(requests.Undo(to=max(since, 1), force=True), session, None)
+    for viewer in viewers:
+        log = [replace(entry, hash="") for entry in session.log(viewer, since=since)]
+        yield viewer, "The log", log
+
+
+def _reply_to(request: requests.Request, session: Session, seat: Seat | None) -> object:
+    try:
+        return session.submit(request, seat) if seat else session.make(request)
+    except Refused as refusal:
+        return error_json(refusal)
