@@ -126,3 +126,35 @@ def test_a_scene_with_a_roll_that_the_last_release_half_read_plays_on(monkeypatc
         session.act("Ana", "roll", "2d20k, d66kl")
     assert store.open("camp").status().problem is None
     assert session.verify().rules.result == "passed"
+
+
+def test_lifting_a_veil_leaves_the_edits_that_name_its_topic(named):
+    reword(named, "e2.2", "Spiders pour from the hold.")
+    named.strike(f"w{named.veil('Spiders')}.1")
+    assert "Spiders pour" in story(named)
+
+
+def visions():
+    async def see(table):
+        note(table, (await table.sealed("a", Narration("vision", "Yours?")))["a"], to=())
+
+    async def recall(table):
+        await table.ask("b", Confirm("recall", "Recall it"))
+        table.tell(f"It was foretold: {table.state.notes[0]}")
+
+    play = Playtest(tiny(see, recall))
+    play.answer("a", "vision", "Dave of Elm Road drowns")
+    play.answer("b", "recall", True)
+    return play.session
+
+
+def test_a_sealed_narration_that_a_later_turn_quotes_is_told_once():
+    told = [(each.move, each.author) for each in visions().passages() if "Dave" in each.text]
+    assert told == [(3, "Ana")]
+
+
+def test_a_title_that_holds_a_revealed_text_is_struck_with_it():
+    session = visions()
+    session.make(requests.Edit(as_="b", title="How Dave of Elm Road Drowns"))
+    session.strike("w2.1")
+    assert "Dave" not in "".join(session.export())

@@ -1,6 +1,5 @@
 """What was struck or revoked stays so, through restores, imports, forks and deletions."""
 
-
 import pytest
 
 from tests.cli.runner import Cli
@@ -228,3 +227,57 @@ def test_lines_and_veils_follow_into_an_earlier_fork_and_are_lifted_there_too(st
     assert limits() == [["Spiders and wasps"], []]
     assert not holds(store, "Torture")
     assert results(fork) == PASSED
+
+
+@pytest.mark.parametrize("column", ["text", "salt"])
+def test_a_damaged_line_does_not_spoil_a_fork(store, db, camp, column):
+    damaged = camp.line("Spiders")
+    camp.line("Wasps")
+    run_sql(db, f"UPDATE turntale_texts SET {column} = 'Kittens' WHERE move = {damaged}")
+    fork = store.fork("camp", "mended", at=damaged - 1)
+    assert ([each.text for each in fork.status().lines], results(fork)) == (["Wasps"], PASSED)
+
+
+def test_a_strike_that_an_archive_tells_of_reaches_the_stores_own_copy(store, camp):
+    with open_store() as elsewhere:
+        copy = elsewhere.import_archive(camp.export())
+        copy.strike("w4.1")
+        store.import_archive(copy.export(), name="copy")
+    assert not holds(store)
+
+
+def test_a_restored_request_for_a_ruling_loses_words_that_were_struck(store):
+    session = start(store)
+    session.submit(requests.Act(action="award", value=2, reason=DOOMED, request="award"), "Ana")
+    backup = list(store.backup())
+    session.strike(f"w{session.submit(requests.Consent(id='award'), 'Bo')}.1")
+    restored(store, backup)
+    assert session.consent_request("Ana").lapsed
+    assert not holds(store)
+
+
+@pytest.mark.parametrize("has_started", [False, True])
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_guests_link_that_a_hand_over_ended_stays_ended(store, has_started, is_deleted):
+    invitation = store.new_invitation("parlour", name="camp")
+    _, bos, cys = map(invitation.join, ["Ana", "Bo", "Cy"])
+    if has_started:
+        invitation.start()
+    backup = list(store.backup())
+    invitation.start().handover("Bo", "Dee")
+    if is_deleted:
+        store.delete("camp")
+    restored(store, backup)
+    store.invitation(cys).start()
+    assert store.admit(store.invitation(cys).seat_token(cys))[1].player == "Cy"
+    with refused("link_revoked"):
+        store.invitation(bos).seat_token(bos)
+
+
+def test_an_address_that_was_removed_is_not_notified_again(store, camp):
+    for who in "Ana", "Bo":
+        camp.notify(who, "json://127.0.0.1:9/hook")
+    backup = list(store.backup())
+    camp.notify("Ana", None)
+    assert "Ana's old address is no longer notified" in restored(store, backup)
+    assert camp.notified() == {"seat2": True}

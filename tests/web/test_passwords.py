@@ -54,6 +54,8 @@ def listen():
         ("mailto://mail.example?user=ana&pass=hunter2", "mailtos://"),
         ("json://ana:hunter2@hook.example", "jsons://"),
         ("json://hook.example?+Authorization=hunter2", "jsons://"),
+        ("json://hook.example?+X-Api-Key=hunter2", "jsons://"),
+        ("json://ana:hunter2@hook.example?mode=insecure", "jsons://"),
         ("ntfy://ana:hunter2@push.example/topic", "ntfys://"),
         ("gotify://push.example/hunter2", "gotifys://"),
         ("nonsense", "mailtos://"),

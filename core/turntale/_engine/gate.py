@@ -23,7 +23,7 @@ STRUCK = "[struck]"
 
 # Half a handle, left by rules that cut a string, matches too and is dropped.
 _HANDLE = re.compile(f"{OPEN}([@.\\w]*){CLOSE}((?:”)?[.,;:](?!\\.))?|{OPEN}|{CLOSE}".encode())
-_SPACE, _QUOTE = ord(" "), ord('"')
+_SPACE = ord(" ")
 _TEXT = re.compile(f"{OPEN}({WORDS_ID.pattern[1:]}){CLOSE}")
 
 
@@ -61,7 +61,7 @@ class Public(Struct):
     """What gates have found that everyone may see. It holds until a text or a player changes."""
 
     readings: dict[str, Reading] = {}
-    fillings: dict[tuple[bytes, int], bytes] = {}
+    fillings: dict[tuple[bytes, bool], bytes] = {}
     """What stands for each handle, unless that depends on the words around it."""
     blocks: dict[bytes, Block] = {}
     """The blocks of this move's views, filled in, by their JSON."""
@@ -124,8 +124,9 @@ class Gate:
         return self.admits((move.seat or "",), move.move)
 
     def first_reveal(self, words: str) -> int:
-        """Return the first move that showed a private text to others, as far as the viewer saw."""
-        seen = (each for each in self._viewer.reveals([words]) if self.admits(each.to, each.move))
+        """Return the first move that showed a secret text to others, as far as the viewer saw."""
+        reveals = self._viewer.reveals(_subjects(words))
+        seen = (each for each in reveals if self.admits(each.to, each.move))
         return min((each.move for each in seen), default=0)
 
     def is_sealed(self, move: Move) -> bool:
@@ -211,16 +212,17 @@ class Gate:
 
     def _filling(self, found: re.Match[bytes]) -> bytes:
         # After a space, a text may have to drop a word that the sentence already has.
-        follows_word = (previous := found.string[found.start() - 1]) == _SPACE
-        public, key = self.public, (found[0], previous)
+        follows_word = found.string[found.start() - 1] == _SPACE
+        public, key = self.public, (found[0], follows_word)
         if public and (known := public.fillings.get(key)):
             return known
         inner = (found[1] or b"").decode()
         if inner.startswith("@."):
             moves = map(int, re.findall("[0-9]{1,9}", inner))
             text = " and ".join(dict.fromkeys(map(self._viewer.author, moves))) or "someone"
-            if previous == _QUOTE and text.startswith("the "):  # The setup begins a sentence.
-                text = "T" + text[1:]
+            if text.startswith("the "):  # The stand-in or the setup may begin a sentence.
+                begins = found.string.endswith((b'"', b". ", b"? "), 0, found.start())
+                return encode(("T" if begins else "t") + text[1:])[1:-1] + (found[2] or b"")
         elif inner.startswith("@"):
             text = self.players.get(inner[1:].lower(), inner[1:])
         elif inner:

@@ -29,6 +29,9 @@ CARE = KINDS - PLAY - {"undo", "redo", "talk", "amend", "remind"} | {"join"}
 LARGEST_SERIAL = 2**31 - 1
 """A link has room for so large a serial number."""
 
+NOBODY, ANYONE = "", "*"
+"""Whose secrets play has had, unless they are all one seat's."""
+
 WORDS_ID = re.compile(r"w[1-9][0-9]{0,8}\.[1-9][0-9]{0,3}")
 
 
@@ -255,14 +258,16 @@ class Move(Struct, omit_defaults=True):
         return any(event.name == "turn_started" for event in self.events)
 
     def secrets_after(self, before: str) -> str:
-        """Say whose secrets play has had: nobody's (empty), one seat's, or anyone's (`*`).
+        """Say whose secrets play has had: `NOBODY`'s, one seat's, or `ANYONE`'s.
 
         It depends on no secret. Who makes a private move is public, and so was all that led to the
         first private event. Later private events are not looked at.
         """
         if self.secret == "private" and self.kind in SCRIPTED and self.seat:
-            return self.seat if before in ("", self.seat) else "*"
-        return before or "*" * any(event.to is not None for event in self.events)
+            return self.seat if before in (NOBODY, self.seat) else ANYONE
+        if before == NOBODY and any(event.to is not None for event in self.events):
+            return ANYONE
+        return before
 
     @property
     def is_stand_ins(self) -> bool:

@@ -10,7 +10,7 @@ import msgspec
 from turntale._engine.gate import Gate
 from turntale._engine.line import LineOfPlay
 from turntale._engine.match import Match
-from turntale._engine.records import Deadline, Move, Open, Snapshot
+from turntale._engine.records import ANYONE, NOBODY, Deadline, Move, Open, Snapshot
 from turntale._engine.replay import rebuild, unknown_kind
 from turntale._engine.rulebook import Rules
 from turntale._engine.stretches import packed, unpacked
@@ -55,7 +55,7 @@ class SessionState:
         if self.last.secrets_of is not None:
             return self.last.secrets_of
         moves = self.history.play_backwards(self.line())
-        return "*" * any(move.secrets_after("") for move in moves)
+        return ANYONE if any(move.secrets_after(NOBODY) != NOBODY for move in moves) else NOBODY
 
     @lazy
     def rules(self) -> Rules:

@@ -26,16 +26,17 @@ def links_scope(history: History) -> str:
     return f"{history.identity}.{history.id}"
 
 
-def remember(history: History) -> None:
-    """Store a tombstone for each strike and replaced link that can still be read in a log."""
+def remember(history: History, since: int = 0) -> None:
+    """Store a tombstone for each replaced link of a log, and each strike after move `since`."""
     storage = history.storage
     with suppress(Refused):  # It was deleted meanwhile.
         care = _care(history)
-        struck = {id_ for move in care for id_ in move.struck}
+        struck = {id_ for move in care if move.move > since for id_ in move.struck}
         texts = {Tombstone(id_, each) for id_ in struck for each in _filed_digest(history, id_)}
-        storage.add_tombstones(history.family, texts - storage.tombstones(history.family))
-        links, scope = set(_replaced_links(history, care)), links_scope(history)
-        storage.add_tombstones(scope, links - storage.tombstones(scope))
+        links = set(_replaced_links(history, care))
+        for scope, found in (history.family, texts), (links_scope(history), links):
+            if found:
+                storage.add_tombstones(scope, found - storage.tombstones(scope))
 
 
 def struck_elsewhere(history: History) -> list[str]:

@@ -1,19 +1,19 @@
 """Lines and veils are the players' own limits, so they follow into a fork of an earlier move."""
 
-from turntale._engine.records import StoredText, move_of
+from contextlib import suppress
+
+from turntale._engine.chain import digest
+from turntale._engine.records import Move, StoredText, move_of
 from turntale._history.log import History
 from turntale._moves.draft import Draft
 from turntale._moves.writer import MoveWriter
+from turntale._rules.errors import Fault
 
 
 def carry_boundaries(source: History, at: int, fork: MoveWriter) -> None:
     """Draw in a fork the lines and veils that its source drew, or amended, after move `at`."""
     for move in reversed(source.undamaged("care", source.head())):
-        if move.kind not in ("line", "veil"):
-            continue
-        versions = source.texts([each.id for each in move.words])
-        versions.sort(key=lambda text: move_of(text.id))
-        if not versions or versions[0].text is None:
+        if move.kind not in ("line", "veil") or not (versions := _wordings(source, move)):
             continue
         id_ = versions[0].id
         if move.move > at:
@@ -21,6 +21,16 @@ def carry_boundaries(source: History, at: int, fork: MoveWriter) -> None:
             id_ = f"w{drawn}.1"
         if versions[-1].amends and move_of(versions[-1].id) > at:
             fork.make("amend", None, _copy, versions[-1], id_)
+
+
+def _wordings(source: History, boundary: Move) -> list[StoredText]:
+    """List its first wording and its newest. One that is lifted has none, nor has a damaged one."""
+    with suppress(Fault):
+        texts = sorted(source.texts([w.id for w in boundary.words]), key=lambda t: move_of(t.id))
+        filed = [ref.digest for text in texts for ref in source.move(move_of(text.id)).words]
+        if filed == [digest(text.salt or "", text.text or "") for text in texts]:
+            return texts
+    return []
 
 
 def _copy(draft: Draft, text: StoredText, amends: str = "") -> None:

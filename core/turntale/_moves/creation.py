@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from turntale._engine.chain import file_digest
 from turntale._engine.deadlines import granted_afresh
-from turntale._engine.records import FileRef, Move, Opening, Record, Seed
+from turntale._engine.records import NOBODY, FileRef, Move, Opening, Record, Seed
 from turntale._engine.replay import opening_match
 from turntale._engine.rulebook import Rulebook, Rules
 from turntale._history.files import read_file, rules_with_files
@@ -125,7 +125,7 @@ def forked_moves(
 def _first_move(
     storage: MemoryStorage, context: StoreContext, rules: Rules, opening: Opening, seed: Seed
 ) -> Draft:
-    before = Move(0, "new", 0, opening=opening, seed=seed, secrets_of="")
+    before = Move(0, "new", 0, opening=opening, seed=seed, secrets_of=NOBODY)
     settings = TableSettings(before)
     state = SessionState(
         History(storage, Listed(0, "", "")), context.registry, before, "", settings

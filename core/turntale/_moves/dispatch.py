@@ -34,7 +34,7 @@ def carry_out(writer: MoveWriter, request: requests.Request) -> int:
     if kind == "strike":
         with request_lapsing(writer.history):
             move = writer.make(kind, request.request, fill_in, *args)
-        strike_everywhere(writer)
+        strike_everywhere(writer, move - 1)
         return move
     if isinstance(request, requests.Answer) and request.auto:
         stand_in = play.StandIn()

@@ -63,7 +63,7 @@ def edit(draft: Draft, who: str, way: str, given: str | int, text: str | None) -
 def _reverting(draft: Draft, number: object) -> StoryEdit:
     edits, seat = draft.state.settings.edits, draft.move.seat
     earlier = edits.get(number) if isinstance(number, int) else None
-    if not earlier or (earlier.secret and earlier.seat != seat):
+    if not earlier or not draft.state.gate(seat).shows_answer(earlier):
         message = f"Move {number} is no edit that you can revert. The log lists the edits."
         raise Refused(message, "unknown_move")
     draft.move.secret = earlier.secret

@@ -38,9 +38,9 @@ class Rehearsal:
             settings.note(record.move)
             writer.announce(settings, record.move)
         if any(record.move.link for record in records):
-            remember(writer.history)
+            remember(writer.history, self._start.move)
         if any(record.move.struck for record in records):
-            strike_everywhere(writer)
+            strike_everywhere(writer, self._start.move)
 
     def _newest_snapshot(self, copy: History) -> tuple[str, Snapshot] | None:
         try:

@@ -11,9 +11,9 @@ from turntale._history.state import SessionState
 from turntale._history.tombstones import new_serial
 from turntale._moves.draft import Draft
 from turntale._present.log import texts_holding
-from turntale._present.story.edits import rewordings_of
+from turntale._present.story.edits import quoted_by_its_line
 from turntale._rules.errors import Refused, brief, in_several
-from turntale._rules.matching import bounded, loose
+from turntale._rules.matching import bounded, loose, search_for
 from turntale._rules.models import Seat
 from turntale._rules.validation import checked_player
 from turntale._rules.words import author, checked, handle
@@ -99,7 +99,32 @@ def _id_of(state: SessionState, seat: Seat, words: str, new: str) -> str:
 
 def strike(draft: Draft, words: str) -> None:
     draft.move.key = original_of(draft.state.history, words).id
-    draft.move.struck = [draft.move.key, *rewordings_of(draft.state, draft.move.key)]
+    draft.move.struck = [draft.move.key, *_rewordings_of(draft.state, draft.move.key)]
+
+
+def _rewordings_of(state: SessionState, text: str) -> Iterator[str]:
+    """Yield the texts of the rewordings that a strike of `text` has to destroy with it.
+
+    They are those of lines that quoted it, which may repeat it in any words, and those that hold it
+    whole. Only public wordings are compared, or a rewording's going would tell what a secret says.
+    """
+    settings, public = state.settings, state.gate(None)
+
+    def wordings(id_: str) -> list[str]:
+        public.prepare(handle(id_).encode())
+        return reading.versions if (reading := public.reading(id_)) else []
+
+    # Striking a line or a veil lifts it, and its topic may then be named freely.
+    is_topic = any(each.move == move_of(text) for each in settings.boundaries)
+    searches = [] if is_topic else list(map(search_for, wordings(text)))
+    for edit in state.history.undamaged("care", settings.struck_at.get(text, state.last.move)):
+        id_ = f"w{edit.move}.1"
+        is_rewording = edit.kind == "edit" and edit.edit.how == "reword"
+        if not is_rewording or id_ == text or id_ in settings.struck_at:
+            continue
+        repeats = searches and any(holds(each) for each in wordings(id_) for holds in searches)
+        if repeats or text in quoted_by_its_line(edit, state):
+            yield id_
 
 
 def readable(state: SessionState, seat: Seat | None, words: str) -> StoredText:

@@ -5,8 +5,8 @@ from contextlib import contextmanager, suppress
 
 from msgspec.structs import replace
 
-from turntale._engine.records import encode
-from turntale._history.consent import waiting
+from turntale._engine.records import encode, move_of
+from turntale._history.consent import ConsentRequest, waiting
 from turntale._history.log import History
 from turntale._history.tombstones import remember, struck_elsewhere
 from turntale._moves import repair
@@ -17,22 +17,37 @@ from turntale._store.storage import Conflict
 
 @contextmanager
 def request_lapsing(history: History) -> Iterator[None]:
-    """A strike takes the request for consent with it. Put it back wordless, to tell its asker."""
+    """A strike takes the request for consent with it. Keep it as lapsed, without its words."""
     _, request = waiting(history)
     yield
     if request:
-        wordless = replace(request, lapsed=True, value=None, reason=None, labels=[])
         with suppress(Conflict):
-            history.storage.swap_consent_request(history.id, None, encode(wordless).decode())
+            history.storage.swap_consent_request(history.id, None, _without_words(request))
 
 
-def strike_everywhere(writer: MoveWriter) -> None:
-    """One session's trouble stops nothing. What could not be done is reported at the end."""
+def empty_old_request(history: History) -> None:
+    """A restored request for a ruling holds its words, which may since have been struck."""
+    stored, request = waiting(history)
+    struck = (move_of(each.subject) for each in history.storage.tombstones(history.family))
+    if request and request.kind == "act" and max(struck, default=0) > request.after:
+        history.storage.swap_consent_request(history.id, stored, _without_words(request))
+
+
+def _without_words(request: ConsentRequest) -> str:
+    return encode(replace(request, lapsed=True, value=None, reason=None, labels=[])).decode()
+
+
+def strike_everywhere(writer: MoveWriter, since: int) -> None:
+    """Carry a session's strikes after move `since` to its forks and copies, and scrub the files.
+
+    One session's trouble stops nothing. What could not be done is reported at the end.
+    """
     troubles, failed = [], []
-    remember(writer.history)
+    remember(writer.history, since)
     for other in writer.history.relatives():
         try:
-            carry_strikes(MoveWriter(writer.context, other))
+            if other.id != writer.history.id:
+                carry_strikes(MoveWriter(writer.context, other))
         except Fault:
             failed.append(other.name)
     if failed:

@@ -150,7 +150,7 @@ class MoveWriter:
                 self._advance(state, record)
                 if record.move.link or record.move.struck:
                     with suppress(Fault):  # The log has it, and a deletion or a restore reads that.
-                        remember(self.history)
+                        remember(self.history, record.entry.move - 1)
                 self.announce(state.settings, state.last)
                 return record.entry.move
 

@@ -3,10 +3,12 @@
 from msgspec import Struct
 
 from turntale._history.consent import waiting
+from turntale._history.log import History
 from turntale._history.state import SessionState
+from turntale._history.tombstones import links_scope, new_serial
 from turntale._rules.models import Seat
 from turntale._store.arrangements import Arrangements
-from turntale._store.storage import Storage
+from turntale._store.storage import Storage, Tombstone
 
 
 class Recipient(Struct, kw_only=True, omit_defaults=True):
@@ -17,6 +19,8 @@ class Recipient(Struct, kw_only=True, omit_defaults=True):
     holding: str
     """The seat's player when it was given. It does not pass to the next one."""
     url: str
+    serial: int = 0
+    """It tells this address from the seat's others, so that no restore brings back an old one."""
     read: int = 0
     """The newest move that has been looked at for it."""
     consent: str = ""
@@ -49,14 +53,24 @@ def key_of(session: int, seat: Seat) -> str:
 
 def set_address(state: SessionState, seat: Seat, url: str | None) -> None:
     def change(old: Recipient | None) -> Recipient | None:
-        if url is None:
-            return None
         if old and (old.url, old.holding, old.failures) == (url, holding, 0):
             return old
-        return Recipient(session=session, seat=seat, holding=holding, url=url)
+        if old:
+            state.history.storage.add_tombstones(links_scope(state.history), [_tombstone(old)])
+        if url is None:
+            return None
+        return Recipient(session=session, seat=seat, holding=holding, url=url, serial=new_serial())
 
     session, holding = state.history.id, state.settings.holding(seat)
     addresses_in(state.history.storage).change(key_of(session, seat), change, session)
+
+
+def is_withdrawn(address: Recipient, history: History) -> bool:
+    return _tombstone(address) in history.storage.tombstones(links_scope(history))
+
+
+def _tombstone(address: Recipient) -> Tombstone:
+    return Tombstone(f"address of {address.seat}", str(address.serial))
 
 
 def address_of(state: SessionState, seat: Seat) -> Recipient | None:

@@ -1,6 +1,7 @@
 """What a nudge says, and handing it to Apprise."""
 
 import logging
+import re
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -18,6 +19,7 @@ _SAID = {
 # Chat programs make mentions and links out of these, so each gives way to one that looks like it.
 _INERT = str.maketrans("@<>[]", "\uff20\uff1c\uff1e\uff3b\uff3d")
 _LONGEST_URL = 4000
+_SECRET_KEY = re.compile("auth|key|pass|secret|token")
 
 
 def message_for(address: Recipient, state: SessionState) -> tuple[str, str]:
@@ -64,11 +66,11 @@ def _scheme_with_tls(url: str) -> str:
     if not (service and service.protocol and service.secure_protocol) or service.secure:
         return ""
     query = dict(parse_qsl(url.partition("?")[2].lower()))
-    if query.get("tls") == "no" or query.get("mode") == "insecure":
+    if query.get("tls") == "no" or (service.protocol, query.get("mode")) == ("mailto", "insecure"):
         return ""
-    # Apprise masks whatever it knows to be secret. A header is the user's own.
+    # Apprise masks whatever it knows to be secret. It does not know users' own headers.
     is_masked = service.url(privacy=True) != service.url(privacy=False)
-    if not (is_masked or any("auth" in key for key in query)):
+    if not (is_masked or any(map(_SECRET_KEY.search, query))):
         return ""
     schemes = service.secure_protocol
     return str(schemes if isinstance(schemes, str) else schemes[0])

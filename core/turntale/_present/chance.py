@@ -14,7 +14,8 @@ from turntale._threads import lazy
 
 def crossed(undo: Jump, history: History, gate: Gate) -> list[str]:
     """Word the rolls, draws and reveals that the viewer saw and that an undo took back."""
-    if not undo.crossed or gate.admits((), 0):
+    gate.has_met_secret |= bool(undo.crossed)  # So no other viewer is given this one's account.
+    if gate.owner or not undo.crossed:
         return undo.crossed
     moves = map(history.move, undo.moves)
     seen = (crossings(m, (e for e in m.events if gate.admits(e.to, m.move))) for m in moves)

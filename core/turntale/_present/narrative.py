@@ -99,7 +99,8 @@ class _MovePassages:
         move = self._move
         for words in self._entry.words:
             is_told = words.narration and self._stands_alone(words.id)
-            if move.kind == "talk" or (is_told and not self._revealed_at(words.id)):
+            is_told_later = is_told and move.secret == "private" and self._revealed_at(words.id)
+            if move.kind == "talk" or (is_told and not is_told_later):
                 passage = self._by_itself(words.id)
                 passage.private = move.secret == "private"
                 passage.sealed, passage.to = self._gate.is_sealed(move), self._entry.to or []
@@ -109,7 +110,9 @@ class _MovePassages:
         """Yield the private narration that an event reveals, unless a sentence quotes it."""
         for id_ in filter(WORDS_ID.fullmatch, texts):
             is_new = id_ not in self._brought_in and self._revealed_at(id_) == self._move.move
-            if is_new and any(ref.narration for ref in self._refs(id_)) and self._stands_alone(id_):
+            is_private = is_new and self._stored(move_of(id_)).secret == "private"
+            is_narration = is_private and any(ref.narration for ref in self._refs(id_))
+            if is_narration and self._stands_alone(id_):
                 self._brought_in.add(id_)
                 passage = self._by_itself(id_)
                 passage.private = reveal.to is not None
@@ -212,8 +215,7 @@ class _MovePassages:
         return not self._first_quoted(text, _is_in_story, last)
 
     def _revealed_at(self, text: str) -> int:
-        is_private = self._stored(move_of(text)).secret == "private"
-        return self._gate.first_reveal(text) if is_private else 0
+        return self._gate.first_reveal(text) if self._stored(move_of(text)).secret else 0
 
     def _first_quoted(self, text: str, counts: Callable[[StoredEvent], bool], last: int) -> int:
         """Return the first move up to `last` to quote a text, in its turn or after its reveal."""

@@ -1,7 +1,7 @@
 """What players are told before an undo. It must not depend on anything that is hidden from them."""
 
 from turntale._engine.match import Match
-from turntale._engine.records import Jump, Move
+from turntale._engine.records import NOBODY, Jump, Move
 from turntale._history.state import SessionState
 from turntale._rules.errors import some
 from turntale._rules.models import Seat
@@ -20,10 +20,10 @@ def undo_warning(state: SessionState, undo: Jump, seat: Seat | None) -> str:
     """
     whose, moves = state.secrets_of(), map(state.history.move, undo.moves)
     scripted = (move for move in moves if _ran_script(state, move))
-    if whose not in ("", seat) or _has_sealed_answer_of_another(state, seat):
+    if whose not in (NOBODY, seat) or _has_sealed_answer_of_another(state, seat):
         may_cross = any(scripted)
     else:
-        may_cross = bool(whose) and not all(map(_is_still_sealed, scripted))
+        may_cross = whose != NOBODY and not all(map(_is_still_sealed, scripted))
     if may_cross:
         return f"{_MAY_CROSS} What was seen stays seen."
     if undo.crossed:

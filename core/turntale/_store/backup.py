@@ -97,7 +97,8 @@ def _emptied(connection: Connection) -> dict[str, int]:
     """Delete the rows. Return what stays with this database, with one more restore counted."""
     row = connection.execute(select(*(_STORE.c[name] for name in _OF_THIS_FILE))).first()
     own = Counter({name: n for name, n in (row._asdict() if row else {}).items() if type(n) is int})
-    own += Counter(restores=1, strikes=min(_count(connection, _SESSIONS), 1))
+    has_had_words = _count(connection, _SESSIONS) or _count(connection, _TOMBSTONES)
+    own += Counter(restores=1, strikes=1 if has_had_words else 0)  # So a scrub is owed.
     for table in reversed(StoredRow.metadata.sorted_tables):
         if table is not _TOMBSTONES:
             connection.execute(delete(table))

@@ -158,9 +158,9 @@ def _would_send_password_in_clear(given: dict[str, Any]) -> bool:
 
     hosts = (setting("hostaddr") or setting("host")).split(",")
     is_remote = not all(_THIS_MACHINE.fullmatch(host) for host in hosts)
-    return (
-        is_remote and bool(setting("password")) and not (setting("sslmode") or setting("service"))
-    )
+    passwords = os.path.expanduser(setting("passfile") or "~/.pgpass")  # noqa: PTH111
+    has_password = bool(setting("password")) or os.access(passwords, os.R_OK)
+    return is_remote and has_password and not (setting("sslmode") or setting("service"))
 
 
 class _Listener:

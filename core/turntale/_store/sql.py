@@ -323,8 +323,6 @@ class SqlStorage:
             if new is not None:
                 row = {"kind": kind, "key": key, "session": session, "body": new}
                 connection.execute(insert(ArrangementRow), row)
-            else:  # It may have held a password, or guests' names.
-                connection.execute(queries.OWE_SCRUB)
 
     def _among(self, statement: Any, keys: Collection[object], **parameters: Any) -> list[Any]:
         if 0 < len(keys) <= _BATCH:

@@ -74,5 +74,5 @@ def _damaged(name: str, why: str, last_good: int) -> Diagnosis:
     mend = "Restore it from a backup."
     if last_good:
         mend = f"Fork it at move {last_good}, its last good one, or restore it from a backup."
-        mend += " A fork lacks the hand-overs made since."
+        mend += " A fork lacks later hand-overs, and any line or veil that is damaged."
     return Diagnosis(name, Problem("store_damaged", f"{why} {mend}"), last_good or None)

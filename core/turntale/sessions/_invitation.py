@@ -2,14 +2,16 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
+from turntale._history.log import History
 from turntale._moves import requests
 from turntale._moves.gathering import Gathering
 from turntale._present.replies import SeatInfo
-from turntale._rules.errors import Refused
+from turntale._rules.errors import Fault, Refused
 from turntale._rules.files.document import Document
 from turntale._rules.validation import checked_name
 from turntale._store.arrangements import Arrangements
@@ -200,6 +202,18 @@ def gatherings_in(storage: Storage) -> Arrangements[Gathering]:
     return Arrangements(storage, _KIND, Gathering)
 
 
+def remember_handed_over(storage: Storage, session: str | None = None) -> None:
+    """A hand-over ends a guest's link too. Note those of one session, or of all, as revoked."""
+    for id_, held in gatherings_in(storage).all().items():
+        if held.session and session in (None, held.session):
+            with suppress(Fault, Refused):
+                if listed := storage.find(held.session):
+                    history = History(storage, listed)
+                    links = history.settings(history.head()).links
+                    guests = held.seated().items()
+                    _remember(storage, id_, {g.secret for s, g in guests if links.get(s) != [0]})
+
+
 def end_revoked_links(storage: Storage, before: dict[str, Gathering]) -> None:
     """After a restore, withdraw again each link and guest. `before` is what the store then had."""
     ended = storage.tombstones(_KIND)
@@ -212,7 +226,11 @@ def end_revoked_links(storage: Storage, before: dict[str, Gathering]) -> None:
                 held.secret = own.secret
             elif (id_, held.secret) in ended:
                 held.secret = None
-            held.guests = [each for each in held.guests if (id_, each.secret) not in ended]
+            for guest in [each for each in held.guests if (id_, each.secret) in ended]:
+                if held.closed:  # Seats go by the order of arrival, so nobody can be taken out.
+                    guest.secret = secrets.token_hex(16)
+                else:
+                    held.guests.remove(guest)
         return held
 
     for id_, held in gatherings_in(storage).all().items():

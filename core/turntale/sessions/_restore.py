@@ -7,13 +7,14 @@ from datetime import UTC, datetime
 from turntale._history.log import History, Progress
 from turntale._history.tombstones import remember, revoked_seats
 from turntale._moves import repair
-from turntale._moves.strike import carry_strikes
+from turntale._moves.strike import carry_strikes, empty_old_request
 from turntale._moves.writer import MoveWriter, StoreContext
+from turntale._post.addresses import address_of, is_withdrawn, set_address
 from turntale._rules.errors import Fault
 from turntale._store import backup
 from turntale._store.database import Database
 from turntale._store.storage import Storage, every_session
-from turntale.sessions._invitation import end_revoked_links, gatherings_in
+from turntale.sessions._invitation import end_revoked_links, gatherings_in, remember_handed_over
 from turntale.sessions._links import SharedLink
 
 
@@ -28,6 +29,7 @@ def restore(
     serials, invitations = _present_links(context.storage), {}
     with suppress(Fault):
         invitations = gatherings_in(context.storage).all()
+        remember_handed_over(context.storage)
     with suppress(Fault):
         for history in _histories(context.storage) if replace else ():
             remember(history)
@@ -65,7 +67,9 @@ def _keep_ended(link: SharedLink, before: int) -> bool:
 
     If that cannot be told, or both were revoked, make a fresh one, and say so.
     """
-    alive = ({link.serial, before} - {0} or {0}) - link.revoked()
+    alive = {link.serial, before} - link.revoked()
+    if link.serial or before:  # Format 2 did not note that a first link had been replaced.
+        alive.discard(0)
     if alive != {link.serial}:
         link.replace(before if alive == {before} else None)
     return link.serial not in alive
@@ -79,10 +83,16 @@ def _carry_over(writer: MoveWriter, serials: dict[str, int]) -> Iterator[str]:
         spectators = SharedLink(history.storage, history)
         if _keep_ended(spectators, serials.get(spectators.scope, 0)):
             yield f"{history.name}: the spectators have a new link, which invite prints."
-        for seat in revoked_seats(history):
-            player = writer.state().settings.players[seat]
-            writer.make("handover", None, repair.handover, seat, player)
-            yield f"{history.name}: {player} has a new link, which invite prints."
+        empty_old_request(history)
+        revoked = revoked_seats(history)
+        for seat, player in list(writer.state().settings.players.items()):
+            address = address_of(writer.state(), seat)
+            if address and (seat in revoked or is_withdrawn(address, history)):
+                set_address(writer.state(), seat, None)
+                yield f"{history.name}: {player}'s old address is no longer notified."
+            if seat in revoked:
+                writer.make("handover", None, repair.handover, seat, player)
+                yield f"{history.name}: {player} has a new link, which invite prints."
 
 
 def _what_the_date_means(histories: list[History], knows: bool) -> str:

@@ -9,7 +9,7 @@ from itertools import takewhile
 from typing import Literal, get_args
 from zlib import crc32
 
-from turntale._engine.records import Move, move_of
+from turntale._engine.records import move_of
 from turntale._history.cache import CachedLog
 from turntale._history.log import Progress
 from turntale._moves import consent, dispatch, repair, requests
@@ -401,13 +401,14 @@ class Session:
         """
         history, viewer = self._history, self._viewer(seat)
 
-        def is_known(words: str, strike: Move) -> bool:
-            if strike.kind == "fork" or words == strike.key:
-                return True
-            return not (edit := history.move(move_of(words))).secret or edit.seat == viewer
-
         care = history.marked("care", history.head())
-        return [words for move in care for words in move.struck if is_known(words, move)]
+        named = {move.key for move in care if move.kind == "strike"}
+
+        def is_known(words: str) -> bool:
+            made = history.move(move_of(words))
+            return made.kind != "edit" or not made.secret or made.seat == viewer
+
+        return [each for move in care for each in move.struck if each in named or is_known(each)]
 
     def story(
         self,

@@ -232,6 +232,7 @@ class Store:
         """Remove a session for good. Its forks stay. `scrub_owed` says if its words may remain."""
         history = self.open(name)._history
         remember(history)
+        _invitation.remember_handed_over(self._storage, history.name)
         self._storage.delete(history.id)
         self._context.chores.scrub()
 
@@ -395,11 +396,15 @@ class Store:
             finish(writer)
             for relative in session._history.relatives():
                 remember(relative)
-            if carry_strikes(writer):
-                self._context.chores.scrub()
+            struck = carry_strikes(writer)
         except BaseException:
             self._storage.delete(session._history.id)
             raise
+        for relative in session._history.relatives():  # An archive may tell of a strike.
+            with suppress(Fault):
+                struck += carry_strikes(MoveWriter(self._context, relative))
+        if struck:
+            self._context.chores.scrub()
         session._writer.keep_first_snapshot()
         return session
 

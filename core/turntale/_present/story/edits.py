@@ -7,11 +7,10 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from turntale._engine.gate import Gate
-from turntale._engine.records import END, TITLE, Move, move_of
+from turntale._engine.records import END, TITLE, Move
 from turntale._history.state import SessionState
 from turntale._present.passage_ids import quoted_in
 from turntale._present.replies import Passage
-from turntale._rules.matching import search_for
 
 EPILOGUE = "epilogue"
 
@@ -73,32 +72,15 @@ def given_title(state: SessionState, gate: Gate) -> tuple[str, int | None]:
     return "", None
 
 
-def rewordings_of(state: SessionState, text: str) -> Iterator[str]:
-    """Yield the texts of the rewordings that a strike of `text` has to destroy with it.
-
-    They are those of lines that quoted it, which may repeat it in any words, and those that hold
-    it whole. If either is private, holding it does not count, since their going would tell that.
-    """
-    history, struck_at = state.history, state.settings.struck_at
-    searches = [search_for(t.text) for t in history.texts([text]) if t.text and t.to is None]
-    for edit in history.undamaged("care", struck_at.get(text, state.last.move)):
-        if edit.kind == "edit" and edit.edit.how == "reword" and edit.move != move_of(text):
-            id_ = f"w{edit.move}.1"
-            own = history.texts([id_], True) if searches else ()
-            public = (each.text for each in own if each.text and each.to is None)
-            repeats = any(holds(wording) for wording in public for holds in searches)
-            if id_ not in struck_at and (repeats or text in _quoted_by_its_line(edit, state)):
-                yield id_
-
-
 def _outlived_a_strike(edit: Move, state: SessionState) -> bool:
     """In format 2 a strike left the rewordings of its lines whole, so the story drops them."""
     struck_at = state.settings.struck_at
-    quoted = _quoted_by_its_line(edit, state) if struck_at else ()
+    quoted = quoted_by_its_line(edit, state) if struck_at else ()
     return any(struck_at.get(text, 0) > edit.move for text in quoted)
 
 
-def _quoted_by_its_line(edit: Move, state: SessionState) -> list[str]:
+def quoted_by_its_line(edit: Move, state: SessionState) -> list[str]:
+    """List the texts that the passage of an edit quoted, before any edit."""
     number = _move_of(edit.key, state)
     return quoted_in(state.history.move(number), edit.key) if number < edit.move else []
 

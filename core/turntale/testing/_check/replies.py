@@ -14,24 +14,27 @@ from turntale.testing._check.state import difference
 
 Found: TypeAlias = tuple[Seat | None, str, object]
 """A viewer, the reply that differs, and the part of it that does."""
-AskBoth: TypeAlias = Callable[[Sequence[Move], int, Sequence[Seat | None]], Found | None]
+AskBoth: TypeAlias = Callable[[Sequence[list[Move]], int, Sequence[Seat | None]], Found | None]
 
 
 def differing_reply(
-    bench: Bench, real: Session, moves: Sequence[Move], first: int, viewers: Sequence[Seat | None]
+    bench: Bench,
+    real: Session,
+    logs: Sequence[list[Move]],
+    first: int,
+    viewers: Sequence[Seat | None],
 ) -> Found | None:
-    """`moves` are the other world's log, which parts from the real one at move `first`."""
-    records = list(real._history.records(len(moves)))
-    changed = [
-        Record(replace(record.entry, body=encode(move)), move, record.texts, record.files)
-        for record, move in zip(records, moves, strict=True)
-    ]
+    """`logs` are the two worlds' moves, which part at move `first`. `real` has their texts."""
+    records = list(real._history.records(len(logs[0])))
+
+    def session_of(log: list[Move]) -> Session:
+        pairs = zip(records, log, strict=True)
+        made = (Record(replace(r.entry, body=encode(m)), m, r.texts, r.files) for r, m in pairs)
+        return bench.store()._create("twin", made)
+
     # Every seat reads its log through the same gate, so the first and the last will do.
     viewers = list(dict.fromkeys((viewers[0], viewers[-1])))
-    ours, theirs = (
-        _replies(bench.store()._create("twin", log), first - 1, viewers)
-        for log in (records, changed)
-    )
+    ours, theirs = (_replies(session_of(log), first - 1, viewers) for log in logs)
     for (viewer, what, one), (_, _, other) in zip(ours, theirs, strict=False):
         if one != other:
             return viewer, what, difference(one, other, "")[1]

@@ -17,7 +17,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turntale._engine.codec import FACTS
-from turntale._engine.records import Move, StoredEvent
+from turntale._engine.records import NOBODY, Move, StoredEvent
 from turntale._engine.rulebook import Rules
 from turntale._present.status import characters_of, for_onlookers
 from turntale._rules.blame import guarded
@@ -84,7 +84,7 @@ def leak_of(
         if shown and (shown.secret, shown.seat) != ("private", move.seat):
             break
         try:
-            real.make(move)
+            real.try_to_make(move)
             if refusal := twin.try_to_make(move):
                 return leak or comparison.refused(move, refusal)
             if move.move >= secret.move:
@@ -99,7 +99,7 @@ def leak_of(
         ignorant, last = comparison.ignorant, move.move
     if leak or not (ask_both and last >= secret.move and ignorant):
         return leak
-    if not (differing := ask_both(twin.moves[:last], secret.move, ignorant)):
+    if not (differing := ask_both((real.moves[:last], twin.moves[:last]), secret.move, ignorant)):
         return None
     viewer, what, part = differing
     cause = f"{what} tells {viewer or 'everyone'} {quoted(part)}, which depends on {secret.name}."
@@ -124,7 +124,8 @@ class _World(World):
         except Refused as refusal:
             return refusal
         made = replace(move, value=self.value, events=self.events, headings=self.headings)
-        made.secrets_of = made.secrets_after(self.moves[-1].secrets_of or "" if self.moves else "")
+        before = self.moves[-1].secrets_of if self.moves else None
+        made.secrets_of = made.secrets_after(before or NOBODY)
         self.moves.append(made)
         return None
 
