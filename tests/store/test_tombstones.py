@@ -74,12 +74,17 @@ def test_a_strike_is_remembered_though_its_move_is_damaged(store, db, camp):
     assert not holds(store)
 
 
-def test_a_restore_that_cannot_strike_again_changes_nothing(store, camp, monkeypatch):
+@pytest.mark.parametrize(
+    "since", [requests.Strike(words="w4.1", yes=True), requests.Handover(seat="Bo", player="Cy")]
+)
+def test_a_restore_that_cannot_carry_something_over_changes_nothing(
+    store, camp, monkeypatch, since
+):
     def full(*_):
         raise Fault("The disk is full.", "store_failed")
 
     backup = list(store.backup())
-    camp.strike("w4.1")
+    camp.make(since)
     before = list(store.backup())
     monkeypatch.setattr(SqlStorage, "append", full)
     with pytest.raises(Fault, match="full"):

@@ -79,3 +79,8 @@ def test_templates_write_what_plain_jinja_would(value):
         for kind in (QuickEnvironment, Environment)
     )
     assert quick == plain
+
+
+def test_the_page_says_when_the_seed_was_chosen(new_table):
+    said = ["can foresee" in new_table(seed=seed).ana.sees("sheets") for seed in (1, None)]
+    assert said == [True, False]

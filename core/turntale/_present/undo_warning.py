@@ -7,7 +7,7 @@ from turntale._rules.errors import some
 from turntale._rules.models import Seat
 
 _MAY_CROSS = (
-    "This table has secrets, so that may cross a roll, a draw or a reveal that not everyone saw."
+    "This table has secrets, so that may cross a roll, a draw or a reveal, even a hidden one."
 )
 
 

@@ -1,7 +1,7 @@
 """Restoring a backup without bringing back what has since been struck or revoked."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
 from turntale._history.log import History, Progress
@@ -79,7 +79,7 @@ def _carry_over(writer: MoveWriter, serials: dict[str, int]) -> Iterator[str]:
     history = writer.history
     if count := carry_strikes(writer):
         yield f"{history.name}: {count:,} text{'s' * (count > 1)} struck again."
-    with suppress(Fault):  # It is damaged, so no link opens it.
+    with _unless_damaged():  # Then no link opens it.
         spectators = SharedLink(history.storage, history)
         if _keep_ended(spectators, serials.get(spectators.scope, 0)):
             yield f"{history.name}: the spectators have a new link, which invite prints."
@@ -95,14 +95,23 @@ def _carry_over(writer: MoveWriter, serials: dict[str, int]) -> Iterator[str]:
                 yield f"{history.name}: {player} has a new link, which invite prints."
 
 
+@contextmanager
+def _unless_damaged() -> Iterator[None]:
+    try:
+        yield
+    except Fault as fault:
+        if fault.code != "store_damaged":
+            raise
+
+
 def _what_the_date_means(histories: list[History], knows: bool) -> str:
     """A store `knows` what has happened since only if the backup is one of its own."""
-    newest = 0
+    times = []
     for history in histories:
-        with suppress(Fault):
-            newest = max(newest, history.move(history.head()).at)
-    when = f"{datetime.fromtimestamp(newest, UTC):%Y-%m-%d at %H:%M} UTC"
-    date = f"The backup's newest move was made on {when}. " * bool(newest)
+        with suppress(ValueError, OverflowError, OSError), _unless_damaged():
+            times.append(datetime.fromtimestamp(history.move(history.head()).at, UTC))
+    when = f"{max(times):%Y-%m-%d at %H:%M} UTC" if times else ""
+    date = when and f"The backup's newest move was made on {when}. "
     if knows:
         return f"{date}Texts that were struck here, and links that were replaced, stay so."
     return (
