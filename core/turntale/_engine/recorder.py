@@ -131,6 +131,7 @@ class Recorder:
         return stream if to is None else f"{stream}@{'+'.join(sorted(to))}"
 
     def _count(self, stream: str, tally: str = "") -> str:
+        """Name a stream's next use. A `tally` of another name counts its uses afresh."""
         assert self.turn is not None
         count = self._chances[tally + stream] = self._chances.get(tally + stream, 0) + 1
         return f"{self.turn.serial}/{stream}/{count}"

@@ -164,7 +164,7 @@ class History:
         return move
 
     def struck_after(self, move: int) -> list[str]:
-        care = self.marked("care", self.head())
+        care = self.undamaged("care", self.head())
         return [id_ for each in care if each.move > move for id_ in each.struck]
 
     def line(self, head: int) -> LineOfPlay:

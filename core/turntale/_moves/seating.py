@@ -65,7 +65,7 @@ def _match(draft: Draft) -> tuple[Match, Game[Any]]:
 
 
 def _unused_seat(draft: Draft, game: Game[Any]) -> Seat:
-    """One whose joining was undone is given out last, since that joining could be redone."""
+    """One whose joining was undone is given out last, since it still bears that player's name."""
     attendance, ever_taken = draft.state.attendance, draft.state.settings.players
     if free := [seat for seat in game.seats if seat not in attendance]:
         return min(free, key=ever_taken.__contains__)

@@ -42,14 +42,8 @@ def strike_everywhere(writer: MoveWriter, since: int) -> None:
 
     One session's trouble stops nothing. What could not be done is reported at the end.
     """
-    troubles, failed = [], []
     remember(writer.history, since)
-    for other in writer.history.relatives():
-        try:
-            if other.id != writer.history.id:
-                carry_strikes(MoveWriter(writer.context, other))
-        except Fault:
-            failed.append(other.name)
+    troubles, (_, failed) = [], carry_to_relatives(writer)
     if failed:
         troubles.append(f"It may still be in {some(sorted(failed))}, which could not be changed.")
     if trouble := writer.context.chores.scrub():
@@ -57,6 +51,18 @@ def strike_everywhere(writer: MoveWriter, since: int) -> None:
     if troubles:
         again = " Run doctor, and strike it again." * bool(failed)
         raise Fault(f"The text is struck. {' '.join(troubles)}{again}", "store_failed")
+
+
+def carry_to_relatives(writer: MoveWriter) -> tuple[int, list[str]]:
+    """Carry strikes to a session's forks and copies. Return how many, and the names that failed."""
+    count, failed = 0, []
+    for other in writer.history.relatives():
+        try:
+            if other.id != writer.history.id:
+                count += carry_strikes(MoveWriter(writer.context, other))
+        except Fault:
+            failed.append(other.name)
+    return count, failed
 
 
 def carry_strikes(writer: MoveWriter) -> int:
@@ -72,9 +78,12 @@ def carry_strikes(writer: MoveWriter) -> int:
 
 def _strike(writer: MoveWriter, id_: str) -> None:
     try:
-        writer.make("strike", None, repair.strike, id_)
+        move = writer.make("strike", None, repair.strike, id_)
     except Fault as fault:
         if fault.code != "store_damaged":
             raise
         # It can take no move, but it can still lose the text.
         writer.context.storage.destroy(writer.history.id, id_)
+    else:
+        with suppress(Fault):  # It may have taken rewordings with it. The log has those too.
+            remember(writer.history, move - 1)

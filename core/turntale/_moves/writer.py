@@ -148,7 +148,7 @@ class MoveWriter:
                 raise
             else:
                 self._advance(state, record)
-                if record.move.link or record.move.struck:
+                if record.move.link:
                     with suppress(Fault):  # The log has it, and a deletion or a restore reads that.
                         remember(self.history, record.entry.move - 1)
                 self.announce(state.settings, state.last)

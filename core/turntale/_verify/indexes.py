@@ -42,5 +42,4 @@ class IndexCheck:
 
     def struck_since(self) -> list[str]:
         """List the texts that were struck while the log was being read."""
-        care = self._history.undamaged("care", self._history.head())
-        return [id_ for move in care if move.move > self.head for id_ in move.struck]
+        return self._history.struck_after(self.head)

@@ -400,13 +400,12 @@ class Session:
         A private rewording that went with a struck text is listed only for its own `seat`.
         """
         history, viewer = self._history, self._viewer(seat)
-
         care = history.marked("care", history.head())
         named = {move.key for move in care if move.kind == "strike"}
 
         def is_known(words: str) -> bool:
             made = history.move(move_of(words))
-            return made.kind != "edit" or not made.secret or made.seat == viewer
+            return made.kind != "edit" or self._writer.state().gate(viewer).shows_answer(made)
 
         return [each for move in care for each in move.struck if each in named or is_known(each)]
 

@@ -18,7 +18,7 @@ from turntale._moves.boundaries import carry_boundaries
 from turntale._moves.chores import Chores
 from turntale._moves.creation import NewSession, forked_moves, opening_moves
 from turntale._moves.gathering import gathering_for
-from turntale._moves.strike import carry_strikes
+from turntale._moves.strike import carry_strikes, carry_to_relatives
 from turntale._moves.writer import MoveWriter, StoreContext, checked_request
 from turntale._present.replies import Checkup, Nudge, Summary
 from turntale._present.summary import has_words, summary_of
@@ -400,10 +400,8 @@ class Store:
         except BaseException:
             self._storage.delete(session._history.id)
             raise
-        for relative in session._history.relatives():  # An archive may tell of a strike.
-            with suppress(Fault):
-                struck += carry_strikes(MoveWriter(self._context, relative))
-        if struck:
+        elsewhere, _ = carry_to_relatives(session._writer)  # An archive may tell of a strike.
+        if struck or elsewhere:
             self._context.chores.scrub()
         session._writer.keep_first_snapshot()
         return session

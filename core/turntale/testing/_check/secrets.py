@@ -84,8 +84,10 @@ def leak_of(
         if shown and (shown.secret, shown.seat) != ("private", move.seat):
             break
         try:
-            real.try_to_make(move)
-            if refusal := twin.try_to_make(move):
+            real.make(move)
+            try:
+                twin.make(move)
+            except Refused as refusal:
                 return leak or comparison.refused(move, refusal)
             if move.move >= secret.move:
                 found = guarded(rules.book.game.id, comparison.after, move)
@@ -118,17 +120,6 @@ class _World(World):
         self._public_faces: list[list[int]] = []
         self._is_public_roll = False
 
-    def try_to_make(self, move: Move) -> Refused | None:
-        try:
-            self.make(move)
-        except Refused as refusal:
-            return refusal
-        made = replace(move, value=self.value, events=self.events, headings=self.headings)
-        before = self.moves[-1].secrets_of if self.moves else None
-        made.secrets_of = made.secrets_after(before or NOBODY)
-        self.moves.append(made)
-        return None
-
     def make(self, move: Move) -> None:
         self.value = move.value
         public = (each.data for each in move.events if each.name == "rolled" and each.to is None)
@@ -140,6 +131,10 @@ class _World(World):
             self.events = self.set(move.move, change, stored.to, "")
         else:
             super().make(move)
+        made = replace(move, value=self.value, events=self.events, headings=self.headings)
+        before = self.moves[-1].secrets_of if self.moves else None
+        made.secrets_of = made.secrets_after(before or NOBODY)
+        self.moves.append(made)
 
     def _answer_to(self, prompt: Prompt[Any], move: Move) -> object:
         """Give the stored answer, unless it is the secret, or is secret and no longer fits."""
