@@ -3,14 +3,15 @@
 To play sessions from Python, see `turntale.sessions`; to test a game, `turntale.testing`.
 """
 
+from turntale._basics.dice import Throw
+from turntale._basics.errors import Refused
+from turntale._files.document import Document, plain_text
+from turntale._files.random_table import RandomTable
+from turntale._files.rows import Row
 from turntale._rules.actions import Action, Ruling
 from turntale._rules.asking import Reply
 from turntale._rules.decks import Deck
-from turntale._rules.dice import Throw
-from turntale._rules.errors import Refused
-from turntale._rules.files.declared import About, File
-from turntale._rules.files.document import Document, plain_text
-from turntale._rules.files.rows import Row
+from turntale._rules.file import About, File
 from turntale._rules.game import SKIP, WAIT, DropIn, Game, Setup
 from turntale._rules.hooks import HouseRule, Notice, hookimpl, resolution
 from turntale._rules.models import Event, Model, Seat, State
@@ -24,7 +25,6 @@ from turntale._rules.prompts.form import Form
 from turntale._rules.prompts.grid import GridMove
 from turntale._rules.prompts.numbers import Number
 from turntale._rules.prompts.text import Narration, Text
-from turntale._rules.random_tables import RandomTable
 from turntale._rules.table import Table
 from turntale._rules.views import (
     Block,

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from turntale._rules.errors import Fault
+from turntale._basics.errors import Fault
 
 _PACKAGES = {
     "web": (

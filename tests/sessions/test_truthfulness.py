@@ -122,7 +122,7 @@ def test_a_scene_with_a_roll_that_the_last_release_half_read_plays_on(monkeypatc
     store = Store(":memory:")
     session = store.new("freeform", ["Ana"], name="camp")
     with monkeypatch.context() as old:
-        old.setattr("turntale._rules.dice._HALF_READ", re.compile("never"))
+        old.setattr("turntale._basics.dice._HALF_READ", re.compile("never"))
         session.act("Ana", "roll", "2d20k, d66kl")
     assert store.open("camp").status().problem is None
     assert session.verify().rules.result == "passed"

@@ -4,8 +4,8 @@ import unicodedata
 
 import pytest
 
-from turntale._rules import limits
-from turntale._rules.matching import normalised
+from turntale._basics import limits
+from turntale._basics.matching import normalised
 
 MARKS = "a" + "\u0301\u0316" * 200_000
 

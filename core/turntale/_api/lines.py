@@ -8,9 +8,9 @@ from typing import TypeAlias
 import msgspec
 
 from turntale._api.queries import QUERIES, Query, ShowRules, Wait
-from turntale._rules import limits
-from turntale._rules.errors import brief
-from turntale._rules.matching import bounded, loose
+from turntale._basics import limits
+from turntale._basics.errors import brief
+from turntale._basics.matching import bounded, loose
 from turntale.sessions import Refused, requests
 
 _STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?')

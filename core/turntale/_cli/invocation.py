@@ -6,9 +6,9 @@ from typing import Any
 
 import typer
 
+from turntale._basics.errors import brief
 from turntale._cli.output import print_note
 from turntale._diagnostics import stderr_logger
-from turntale._rules.errors import brief
 from turntale._threads import lazy
 from turntale.sessions import Catalog, Fault, Refused, Session, Store, TurntaleError
 

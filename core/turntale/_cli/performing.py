@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from turntale._basics.matching import loose
 from turntale._cli.invocation import invocation, session_of
 from turntale._cli.options import All, Json, RequestId, SessionName
 from turntale._cli.output import print_ok, print_text
 from turntale._printable import printable
-from turntale._rules.matching import loose
 from turntale.sessions import Refused, Session, Status, requests
 
 if TYPE_CHECKING:

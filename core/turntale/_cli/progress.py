@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
-from turntale._rules import limits
+from turntale._basics import limits
 from turntale._terminal.reading import texts_of
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from typing import Any, get_args
 import msgspec
 from msgspec import Raw
 
+from turntale._basics.errors import Misuse
 from turntale._engine.records import encode
-from turntale._rules.errors import Misuse
 from turntale._rules.facts import Fact
 from turntale._rules.models import Event, State
 

@@ -9,10 +9,10 @@ from typing import Any
 
 import msgspec
 
-from turntale._rules import limits
+from turntale._basics import limits
+from turntale._basics.errors import Misuse, Refused
 from turntale._rules.actions import Action
-from turntale._rules.errors import Misuse, Refused
-from turntale._rules.files.declared import File
+from turntale._rules.file import File
 from turntale._rules.game import DropIn, Game, Setup
 from turntale._rules.hooks import PROJECT, HouseRule
 from turntale._rules.models import State

@@ -9,8 +9,8 @@ from typing import Any, get_type_hints
 import msgspec
 import pluggy
 
+from turntale._basics.errors import Fault, TurntaleError
 from turntale._rules.blame import describe
-from turntale._rules.errors import Fault, TurntaleError
 
 
 def with_house_rules(

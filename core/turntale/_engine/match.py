@@ -15,19 +15,19 @@ from typing import Any
 
 from msgspec import Raw
 
+from turntale._basics import limits
+from turntale._basics.errors import Fault, Misuse, Refused
 from turntale._engine.holding import holds_any
 from turntale._engine.recorder import Recorder
 from turntale._engine.records import Detour, Opening, Snapshot, StoredEvent, encode
 from turntale._engine.rulebook import Rules
 from turntale._engine.scripts import RunningScript
 from turntale._engine.stretches import Stretch
-from turntale._rules import limits
 from turntale._rules.actions import Action
 from turntale._rules.asking import Question, Questions, Resumption, SeatIsEmpty
 from turntale._rules.blame import Runaway, guarded
 from turntale._rules.changes import FieldSet, Joined, Left
 from turntale._rules.decks import CardsPutBack, Deck
-from turntale._rules.errors import Fault, Misuse, Refused
 from turntale._rules.facts import GameEnded, Told, TurnStarted
 from turntale._rules.models import Audience, Seat, State
 from turntale._rules.paths import models_in

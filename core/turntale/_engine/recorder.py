@@ -6,14 +6,14 @@ from typing import Any
 import msgspec
 from msgspec import Raw
 
+from turntale._basics import limits
+from turntale._basics.errors import Misuse
 from turntale._engine import chance
 from turntale._engine.records import Heading, Opening, StoredEvent, encode
 from turntale._engine.rulebook import Rules
 from turntale._engine.scripts import RunningScript
-from turntale._rules import limits
 from turntale._rules.asking import SeatIsEmpty
 from turntale._rules.blame import Runaway
-from turntale._rules.errors import Misuse
 from turntale._rules.facts import Rolled, TurnStarted
 from turntale._rules.models import Audience, Event, Seat, State
 

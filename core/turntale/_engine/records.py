@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias, get_args
 import msgspec
 from msgspec import UNSET, Raw, Struct
 
-from turntale._rules import limits
+from turntale._basics import limits
 from turntale._rules.asking import Secrecy
 from turntale._rules.models import Audience, Seat
 from turntale._rules.prompts.labels import Labels

@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
+from turntale._basics.errors import Fault, Refused
 from turntale._engine.codec import FACTS, Codec
 from turntale._engine.match import Match
 from turntale._engine.records import (
@@ -27,7 +28,6 @@ from turntale._engine.rulebook import Rules
 from turntale._engine.stretches import Stretch, unpacked
 from turntale._rules.blame import guarded
 from turntale._rules.changes import FieldSet
-from turntale._rules.errors import Fault, Refused
 from turntale._rules.facts import TurnStarted
 from turntale._rules.models import State
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import msgspec
 from msgspec.structs import replace
 
+from turntale._basics.errors import Refused, some
 from turntale._engine.records import Jump, Move, Open, StoredEvent
-from turntale._rules.errors import Refused, some
 from turntale._rules.facts import AnswersRevealed, Drew, Rolled
 
 _CROSSINGS = {

@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from turntale._rules.errors import Misuse
+from turntale._basics.errors import Misuse
 from turntale._rules.facts import TurnStarted
 from turntale._rules.models import Seat, State
 from turntale._rules.phases import Phase, Repeating, Rounds

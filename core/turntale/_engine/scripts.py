@@ -3,8 +3,8 @@
 from collections.abc import Coroutine
 from typing import Any
 
+from turntale._basics.errors import Misuse, Refused
 from turntale._rules.asking import Question, Questions, Resumption, SeatIsEmpty
-from turntale._rules.errors import Misuse, Refused
 from turntale._rules.models import Seat, State
 from turntale._rules.prompts.base import Prompt
 

@@ -5,14 +5,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from turntale._basics import limits
+from turntale._basics.errors import Fault, Refused
 from turntale._engine.records import Opening
 from turntale._engine.rulebook import Rules
+from turntale._files.document import Document
 from turntale._paths import expanded
 from turntale._plugins.registry import Registry
-from turntale._rules import limits
-from turntale._rules.errors import Fault, Refused
-from turntale._rules.files.declared import File
-from turntale._rules.files.document import Document
+from turntale._rules.file import File
 
 
 def session_rules(registry: Registry, opening: Opening, read: Callable[[str], bytes]) -> Rules:

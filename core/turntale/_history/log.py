@@ -7,6 +7,8 @@ from typing import TypeAlias, TypeVar
 
 import msgspec
 
+from turntale._basics.errors import Fault, Refused, TurntaleError, brief
+from turntale._basics.matching import bounded, normalised
 from turntale._engine.chain import chain_hash, file_digest
 from turntale._engine.gate import Public
 from turntale._engine.line import LineOfPlay
@@ -20,8 +22,6 @@ from turntale._engine.records import (
     decode_move,
 )
 from turntale._history.settings import TableSettings
-from turntale._rules.errors import Fault, Refused, TurntaleError, brief
-from turntale._rules.matching import bounded, normalised
 from turntale._store.storage import Listed, Mark, Storage, Tip
 
 T = TypeVar("T")

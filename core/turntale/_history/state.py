@@ -7,6 +7,7 @@ from itertools import islice
 
 import msgspec
 
+from turntale._basics.errors import Fault, Refused
 from turntale._engine.gate import Gate
 from turntale._engine.line import LineOfPlay
 from turntale._engine.match import Match
@@ -19,7 +20,6 @@ from turntale._history.log import History
 from turntale._history.settings import TableSettings
 from turntale._history.viewer import LogViewer
 from turntale._plugins.registry import Registry
-from turntale._rules.errors import Fault, Refused
 from turntale._rules.models import Seat
 from turntale._threads import lazy
 

@@ -4,8 +4,8 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from turntale._rules.errors import unknown
-from turntale._rules.matching import loose
+from turntale._basics.errors import unknown
+from turntale._basics.matching import loose
 
 Json: TypeAlias = dict[str, Any]
 

@@ -16,10 +16,10 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
 from turntale._api.seat import LONGEST_WAIT
+from turntale._basics.errors import only_watching
 from turntale._mcp import digest
 from turntale._mcp.doors import Door
 from turntale._printable import bracketed
-from turntale._rules.errors import only_watching
 from turntale.sessions import Refused, TurntaleError
 
 _INSTRUCTIONS = """\

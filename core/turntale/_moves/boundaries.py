@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
+from turntale._basics.errors import Fault
 from turntale._engine.chain import digest
 from turntale._engine.records import Move, StoredText, move_of
 from turntale._history.log import History
 from turntale._moves.draft import Draft
 from turntale._moves.writer import MoveWriter
-from turntale._rules.errors import Fault
 
 
 def carry_boundaries(source: History, at: int, fork: MoveWriter) -> None:

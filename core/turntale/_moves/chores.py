@@ -10,10 +10,10 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from queue import Queue
 
+from turntale._basics.errors import Fault
 from turntale._diagnostics import Diagnostics
 from turntale._plugins.plugin import Plugin
 from turntale._rules.blame import describe
-from turntale._rules.errors import Fault
 from turntale._rules.hooks import Notice
 from turntale._store.storage import Storage
 

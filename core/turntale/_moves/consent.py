@@ -12,6 +12,7 @@ from typing import TypeAlias
 import msgspec
 from msgspec.structs import replace
 
+from turntale._basics.errors import Refused
 from turntale._engine.match import TurnFailed
 from turntale._engine.records import Move, encode
 from turntale._history.consent import ConsentRequest, has_lapsed, waiting
@@ -25,7 +26,6 @@ from turntale._moves.writer import MoveWriter, checked_request, request_reused
 from turntale._present.sentences import bare_labels
 from turntale._present.undo_warning import undo_warning
 from turntale._rules.actions import Ruling
-from turntale._rules.errors import Refused
 from turntale._rules.models import Seat
 from turntale._rules.validation import checked_name
 from turntale._rules.words import HANDLE

@@ -8,11 +8,15 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turntale._basics import limits
+from turntale._basics.errors import Fault, Refused, unknown
+from turntale._basics.matching import find
 from turntale._engine.chain import file_digest
 from turntale._engine.deadlines import granted_afresh
 from turntale._engine.records import NOBODY, FileRef, Move, Opening, Record, Seed
 from turntale._engine.replay import opening_match
 from turntale._engine.rulebook import Rulebook, Rules
+from turntale._files.document import Document
 from turntale._history.files import read_file, rules_with_files
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
@@ -21,13 +25,9 @@ from turntale._moves import play
 from turntale._moves.draft import Draft
 from turntale._moves.writer import MoveWriter, StoreContext
 from turntale._present.games import about_game
-from turntale._rules import limits
 from turntale._rules.blame import guarded
 from turntale._rules.durations import seconds_in
-from turntale._rules.errors import Fault, Refused, unknown
-from turntale._rules.files.document import Document
 from turntale._rules.game import Game, Setup
-from turntale._rules.matching import find
 from turntale._rules.prompts.base import Verbatim
 from turntale._rules.validation import checked_player
 from turntale._store.memory import MemoryStorage

@@ -6,6 +6,8 @@ from typing import Any, cast
 
 from msgspec import UNSET
 
+from turntale._basics.errors import Fault, Refused
+from turntale._basics.matching import pairs
 from turntale._engine.match import Match
 from turntale._engine.records import SCRIPTED, Kind, move_of
 from turntale._moves import editing, play, repair, requests, seating, sheets, speaking, timeouts
@@ -13,8 +15,6 @@ from turntale._moves.strike import request_lapsing, strike_everywhere
 from turntale._moves.voices import for_seat
 from turntale._moves.writer import MoveWriter
 from turntale._rules.asking import each_of
-from turntale._rules.errors import Fault, Refused
-from turntale._rules.matching import pairs
 from turntale._rules.prompts.base import ALOUD
 
 _STAND_IN_TRIES = 50

@@ -4,6 +4,9 @@ import os
 from collections.abc import Sequence
 from math import ceil
 
+from turntale._basics import limits
+from turntale._basics.errors import Refused
+from turntale._basics.marks import OPEN
 from turntale._engine import chain
 from turntale._engine.match import Match
 from turntale._engine.outline import checksum
@@ -20,10 +23,8 @@ from turntale._engine.records import (
 from turntale._history.state import SessionState, open_prompts
 from turntale._moves.schedule import schedule
 from turntale._present.status import problem_of
-from turntale._rules import limits
-from turntale._rules.errors import Refused
 from turntale._rules.models import Audience, Seat
-from turntale._rules.words import OPEN, SAID_ALOUD, Words, handle, player
+from turntale._rules.words import SAID_ALOUD, Words, handle, player
 
 
 class Draft:

@@ -2,15 +2,15 @@
 
 import msgspec
 
+from turntale._basics import limits
+from turntale._basics.errors import Refused, brief, in_several
+from turntale._basics.matching import bounded, loose, search_for
 from turntale._engine.records import END, TITLE, StoryEdit
 from turntale._history.state import SessionState
 from turntale._moves import requests
 from turntale._moves.draft import Draft
 from turntale._present.replies import Passage
 from turntale._present.story.contents import Detail, story_of
-from turntale._rules import limits
-from turntale._rules.errors import Refused, brief, in_several
-from turntale._rules.matching import bounded, loose, search_for
 from turntale._rules.models import Seat
 from turntale._rules.words import checked
 

@@ -7,13 +7,13 @@ from itertools import count
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turntale._basics.errors import Refused, brief, unknown
+from turntale._basics.matching import find, loose, role_of
+from turntale._files.document import Document
 from turntale._history.files import rules_with_files
 from turntale._moves.creation import NewSession, opening_moves
 from turntale._moves.writer import StoreContext
 from turntale._present.games import about_game
-from turntale._rules.errors import Refused, brief, unknown
-from turntale._rules.files.document import Document
-from turntale._rules.matching import find, loose, role_of
 from turntale._rules.models import Seat
 from turntale._rules.validation import checked_player
 

@@ -6,6 +6,8 @@ from hashlib import sha256
 from random import Random
 from typing import Any
 
+from turntale._basics.errors import Refused, TurntaleError, brief, some, unknown
+from turntale._basics.matching import find
 from turntale._engine.match import Match
 from turntale._engine.records import Move
 from turntale._engine.stand_in import propose_action, propose_answer
@@ -14,8 +16,6 @@ from turntale._moves.draft import Draft
 from turntale._rules.actions import REASON, Action, Ruling
 from turntale._rules.asking import Question
 from turntale._rules.blame import guarded
-from turntale._rules.errors import Refused, TurntaleError, brief, some, unknown
-from turntale._rules.matching import find
 from turntale._rules.models import Seat
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.prompts.form import Form

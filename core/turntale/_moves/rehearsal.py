@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
+from turntale._basics.errors import Fault, Refused
 from turntale._engine.records import Snapshot
 from turntale._history.log import History
 from turntale._history.tombstones import remember
 from turntale._moves.strike import strike_everywhere
 from turntale._moves.writer import MoveWriter, StoreContext
-from turntale._rules.errors import Fault, Refused
 from turntale._store.memory import MemoryStorage
 from turntale._store.storage import Conflict, Listed
 

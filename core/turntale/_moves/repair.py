@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from turntale._basics.errors import Refused, brief, in_several
+from turntale._basics.matching import bounded, loose, search_for
 from turntale._engine.deadlines import after_jump, postponed
 from turntale._engine.records import Move, StoredText, move_of
 from turntale._engine.rewind import plan_redo, plan_undo, redoable, reopened
@@ -12,8 +14,6 @@ from turntale._history.tombstones import new_serial
 from turntale._moves.draft import Draft
 from turntale._present.log import texts_holding
 from turntale._present.story.edits import quoted_by_its_line
-from turntale._rules.errors import Refused, brief, in_several
-from turntale._rules.matching import bounded, loose, search_for
 from turntale._rules.models import Seat
 from turntale._rules.validation import checked_player
 from turntale._rules.words import author, checked, handle

@@ -2,12 +2,12 @@
 
 from typing import Any, Literal
 
+from turntale._basics.errors import Refused, some
+from turntale._basics.matching import loose
 from turntale._engine.match import Match
 from turntale._history.tombstones import new_serial
 from turntale._moves.draft import Draft
-from turntale._rules.errors import Refused, some
 from turntale._rules.game import Game
-from turntale._rules.matching import loose
 from turntale._rules.models import Seat
 from turntale._rules.validation import checked_name, checked_player
 from turntale._rules.words import player

@@ -5,14 +5,14 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from turntale._basics.errors import Misuse, Refused, brief, some
+from turntale._basics.matching import find, is_blank
 from turntale._engine.match import Match
 from turntale._moves import requests
 from turntale._moves.draft import Draft
 from turntale._rules.blame import guarded
 from turntale._rules.changes import FieldSet
 from turntale._rules.editables import SheetEntry, entries_of, entry_named, with_ids
-from turntale._rules.errors import Misuse, Refused, brief, some
-from turntale._rules.matching import find, is_blank
 from turntale._rules.models import Audience, Seat
 from turntale._rules.paths import path_to, type_of
 from turntale._rules.prompts.numbers import Number, whole

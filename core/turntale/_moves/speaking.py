@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from turntale._basics import limits
+from turntale._basics.errors import Refused
 from turntale._moves.draft import Draft
 from turntale._moves.voices import seat_of, voice_of
-from turntale._rules import limits
-from turntale._rules.errors import Refused
 from turntale._rules.words import checked
 
 

@@ -5,13 +5,13 @@ from contextlib import contextmanager, suppress
 
 from msgspec.structs import replace
 
+from turntale._basics.errors import Fault, Refused, some
 from turntale._engine.records import encode, move_of
 from turntale._history.consent import ConsentRequest, waiting
 from turntale._history.log import History
 from turntale._history.tombstones import remember, struck_elsewhere
 from turntale._moves import repair
 from turntale._moves.writer import MoveWriter
-from turntale._rules.errors import Fault, Refused, some
 from turntale._store.storage import Conflict
 
 

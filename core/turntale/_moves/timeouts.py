@@ -1,8 +1,8 @@
 """Drafting the moves by which time runs out."""
 
+from turntale._basics.errors import Refused
 from turntale._engine.deadlines import nearest
 from turntale._moves.draft import Draft
-from turntale._rules.errors import Refused
 
 
 def time_out(draft: Draft, early: bool) -> None:

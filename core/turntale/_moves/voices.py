@@ -2,14 +2,14 @@
 
 from msgspec.structs import replace
 
+from turntale._basics import limits
+from turntale._basics.errors import Refused, brief, some
+from turntale._basics.matching import is_called
 from turntale._engine.match import Match
 from turntale._history.state import SessionState
 from turntale._moves import requests
 from turntale._moves.draft import Draft
 from turntale._present.status import characters_of
-from turntale._rules import limits
-from turntale._rules.errors import Refused, brief, some
-from turntale._rules.matching import is_called
 from turntale._rules.models import Seat
 from turntale._rules.validation import checked_name
 from turntale._rules.words import checked, player

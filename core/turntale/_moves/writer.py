@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turntale._basics.errors import Fault, Refused, brief
 from turntale._diagnostics import Diagnostics
 from turntale._engine import chain
 from turntale._engine.match import Match, TurnFailed
@@ -20,7 +21,6 @@ from turntale._moves import timeouts
 from turntale._moves.chores import Chores
 from turntale._moves.draft import Draft
 from turntale._plugins.registry import Registry
-from turntale._rules.errors import Fault, Refused, brief
 from turntale._rules.hooks import Notice
 from turntale._rules.validation import checked_name
 from turntale._store.storage import Conflict, Storage, Tip

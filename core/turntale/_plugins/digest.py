@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
 
-from turntale._rules import limits
+from turntale._basics import limits
 from turntale._rules.hooks import PROJECT
 
 _NO_PART = re.compile(

@@ -6,10 +6,10 @@ from typing import Any
 
 import pluggy
 
+from turntale._basics.errors import Misuse, unknown
 from turntale._engine.declaration import check_house_rule
 from turntale._engine.rulebook import Rulebook
 from turntale._plugins.digest import digest_of
-from turntale._rules.errors import Misuse, unknown
 from turntale._rules.game import Game
 from turntale._rules.hooks import PROJECT, HouseRule, Notice, PluginHooks
 from turntale._threads import printing_to_stderr

@@ -6,12 +6,12 @@ from importlib.metadata import EntryPoint, entry_points
 import pluggy
 from msgspec import Struct
 
+from turntale._basics.errors import Fault, Misuse, unknown
+from turntale._basics.matching import find
 from turntale._engine.rulebook import Rulebook, Rules
 from turntale._plugins.plugin import Plugin, identify
 from turntale._rules.blame import describe
-from turntale._rules.errors import Fault, Misuse, unknown
 from turntale._rules.hooks import PROJECT, HouseRule
-from turntale._rules.matching import find
 from turntale._threads import RecentValues
 
 

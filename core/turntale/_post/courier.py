@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
+from turntale._basics.errors import Fault, Refused
 from turntale._history.log import History
 from turntale._history.state import SessionState
 from turntale._moves.writer import StoreContext
 from turntale._post import messages
 from turntale._post.addresses import Recipient, addresses_in, caught_up
 from turntale._present.replies import Nudge
-from turntale._rules.errors import Fault, Refused
 from turntale._rules.models import Seat
 from turntale._store.storage import Listed
 

@@ -5,11 +5,11 @@ import re
 from typing import Any
 from urllib.parse import parse_qsl
 
+from turntale._basics.errors import Refused
 from turntale._extras import needing
 from turntale._history.state import SessionState
 from turntale._post.addresses import Recipient
 from turntale._present.summary import story_title
-from turntale._rules.errors import Refused
 
 _SAID = {
     "turn": "It is your move, {}.",

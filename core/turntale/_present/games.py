@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
 
+from turntale._basics.errors import Refused, some
+from turntale._files.document import Document
 from turntale._plugins.registry import Registry
 from turntale._present.replies import ActionInfo, FileInfo, GameFile, GameInfo, OptionInfo
 from turntale._rules.actions import Ruling
 from turntale._rules.blame import guarded
-from turntale._rules.errors import Refused, some
-from turntale._rules.files.declared import About, File
-from turntale._rules.files.document import Document
+from turntale._rules.file import About, File
 from turntale._rules.game import Game
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import UNSET
 
+from turntale._basics.matching import loose
 from turntale._engine.gate import Gate
 from turntale._engine.records import PLAY, Move, encode, move_of
 from turntale._history.log import History, no_such_text, text_id
@@ -15,7 +16,6 @@ from turntale._present.chance import Foreseen, crossed
 from turntale._present.replies import LogEntry, WordsInfo
 from turntale._present.sentences import sentence, whispered_to
 from turntale._present.status import events_of, timestamp
-from turntale._rules.matching import loose
 from turntale._rules.models import Seat
 from turntale._threads import lazy
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
-from turntale._rules.errors import Refused
+from turntale._basics.errors import Refused
 from turntale._rules.models import Seat
 from turntale._rules.prompts.base import PromptInfo
 from turntale._rules.views import Block

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from turntale._basics.dice import CHOSEN_SEED
 from turntale._engine.records import END, TITLE, Move, move_of
 from turntale._engine.rewind import spoken
 from turntale._history.settings import TableSettings
 from turntale._printable import isolated
-from turntale._rules.dice import CHOSEN_SEED
 from turntale._rules.prompts.base import Option
 from turntale._rules.prompts.labels import Labels, spelt
 from turntale._rules.words import player

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 import msgspec
 from msgspec import UNSET
 
+from turntale._basics.errors import Fault, Misuse
 from turntale._engine.gate import Gate, Public
 from turntale._engine.match import Match
 from turntale._engine.records import PLAY, Move, StoredEvent, encode
@@ -26,7 +27,6 @@ from turntale._present.story.edits import given_title
 from turntale._rules.actions import Ruling
 from turntale._rules.blame import guarded
 from turntale._rules.editables import with_ids
-from turntale._rules.errors import Fault, Misuse
 from turntale._rules.facts import Rolled
 from turntale._rules.prompts.base import PromptInfo
 from turntale._rules.views import Block

@@ -1,5 +1,7 @@
 """A session in a listing."""
 
+from turntale._basics.errors import Fault
+from turntale._basics.matching import loose
 from turntale._engine.records import KINDS
 from turntale._history.log import History
 from turntale._history.state import SessionState
@@ -7,8 +9,6 @@ from turntale._plugins.registry import Registry
 from turntale._present.replies import Problem, Summary, title_of
 from turntale._present.status import problem_of, seats_of, timestamp
 from turntale._present.story.edits import given_title
-from turntale._rules.errors import Fault
-from turntale._rules.matching import loose
 
 
 def story_title(state: SessionState) -> str:

@@ -1,9 +1,9 @@
 """What players are told before an undo. It must not depend on anything that is hidden from them."""
 
+from turntale._basics.errors import some
 from turntale._engine.match import Match
 from turntale._engine.records import NOBODY, Jump, Move
 from turntale._history.state import SessionState
-from turntale._rules.errors import some
 from turntale._rules.models import Seat
 
 _MAY_CROSS = (

@@ -5,7 +5,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from turntale._rules.errors import Misuse
+from turntale._basics.errors import Misuse
 from turntale._rules.models import Event, S, Seat
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.prompts.form import Form

@@ -11,7 +11,7 @@ from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar
 
 from msgspec import Struct
 
-from turntale._rules.errors import Misuse
+from turntale._basics.errors import Misuse
 from turntale._rules.models import Seat, State
 from turntale._rules.prompts.base import Prompt
 

@@ -6,7 +6,7 @@ from threading import Thread, current_thread
 from traceback import extract_tb
 from typing import ParamSpec, TypeVar
 
-from turntale._rules.errors import Fault, Misuse, TurntaleError
+from turntale._basics.errors import Fault, Misuse, TurntaleError
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from turntale._rules.errors import Misuse
+from turntale._basics.errors import Misuse
 from turntale._rules.models import Event, Seat, State
 from turntale._rules.paths import Path, at, type_of
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import field
 
-from turntale._rules.errors import Misuse
+from turntale._basics.errors import Misuse
 from turntale._rules.models import Event, Model, Seat, State
 from turntale._rules.paths import Path, at
 

@@ -4,9 +4,9 @@ import re
 from datetime import datetime
 from math import ceil
 
-from turntale._rules.errors import Refused, brief
-from turntale._rules.limits import LONGEST_WAIT_SECONDS
-from turntale._rules.matching import bounded, normalised
+from turntale._basics.errors import Refused, brief
+from turntale._basics.limits import LONGEST_WAIT_SECONDS
+from turntale._basics.matching import bounded, normalised
 
 _NAMES = {
     1: "s sec secs second seconds",

@@ -7,8 +7,8 @@ from zlib import crc32
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turntale._rules.errors import Misuse, Refused, some, unknown
-from turntale._rules.matching import find
+from turntale._basics.errors import Misuse, Refused, some, unknown
+from turntale._basics.matching import find
 from turntale._rules.models import Seat
 from turntale._rules.views import Block, Editable, Fields, Items, Sheet, Track
 

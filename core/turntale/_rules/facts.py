@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from turntale._rules.dice import as_shown, spelt_face
+from turntale._basics.dice import as_shown, spelt_face
 from turntale._rules.models import Event, Seat
 from turntale._rules.words import player
 

@@ -8,7 +8,7 @@ from typing import Any, Final, Generic
 from msgspec import Struct
 
 from turntale._rules.actions import Action
-from turntale._rules.files.declared import File
+from turntale._rules.file import File
 from turntale._rules.models import S, Seat
 from turntale._rules.phases import Phase, Rounds
 from turntale._rules.prompts.base import Prompt

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 import msgspec
 from msgspec import Struct
 
-from turntale._rules.errors import Misuse
+from turntale._basics.errors import Misuse
 from turntale._rules.models import State
 
 Path: TypeAlias = list[str | int]

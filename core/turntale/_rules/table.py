@@ -7,18 +7,19 @@ from typing import Any, Generic, ParamSpec, Protocol, TypeAlias, TypeVar, overlo
 
 import msgspec
 
-from turntale._rules import asking, decks, limits
+from turntale._basics import limits
+from turntale._basics.dice import Throw, read_notation
+from turntale._basics.errors import Misuse
+from turntale._files.random_table import RandomTable
+from turntale._rules import asking, decks
 from turntale._rules.asking import Attendance, Poll, Reply, TimeLimit, each_of
 from turntale._rules.changes import FieldSet
 from turntale._rules.decks import CardsMoved, Deck
-from turntale._rules.dice import Throw, read_notation
-from turntale._rules.errors import Misuse
 from turntale._rules.facts import AnswersRevealed, Drew, Rolled, Told, TurnStarted, WordsRevealed
 from turntale._rules.models import Audience, Event, Model, S, Seat
 from turntale._rules.paths import path_to
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.prompts.numbers import Dice
-from turntale._rules.random_tables import RandomTable
 from turntale._rules.words import words_in
 
 T = TypeVar("T")

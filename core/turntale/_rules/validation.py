@@ -3,11 +3,11 @@
 import unicodedata
 from collections.abc import Mapping
 
-from turntale._rules import limits
-from turntale._rules.errors import Refused, brief
-from turntale._rules.matching import is_blank, loose
+from turntale._basics import limits
+from turntale._basics.errors import Refused, brief
+from turntale._basics.marks import CLOSE, OPEN
+from turntale._basics.matching import is_blank, loose
 from turntale._rules.models import Seat
-from turntale._rules.words import CLOSE, OPEN
 
 _UNFIT_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
 

@@ -7,15 +7,15 @@ string was always put there by the rules.
 import re
 from typing import NewType
 
-from turntale._rules import limits
-from turntale._rules.errors import Refused
-from turntale._rules.matching import is_blank
+from turntale._basics import limits
+from turntale._basics.errors import Refused
+from turntale._basics.marks import CLOSE, OPEN
+from turntale._basics.matching import is_blank
 from turntale._rules.models import Seat
 
 Words = NewType("Words", str)
 """A player's text, as rules see it: store it, or put it in an f-string, but do not inspect it."""
 
-OPEN, CLOSE = "\ufdd0", "\ufdd1"
 HANDLE = re.compile(f"{OPEN}([^{OPEN}{CLOSE}]*){CLOSE}")
 SAID_ALOUD = Words("(said aloud)")
 

@@ -6,10 +6,10 @@ from typing import Annotated, NamedTuple
 import msgspec
 from msgspec import Meta, Raw, Struct
 
+from turntale._basics.errors import Refused
 from turntale._engine.chain import Broken, ChainCheck, chain_hash
 from turntale._engine.records import ChainEntry, Record, StoredText, encode
 from turntale._engine.shape import sound_move
-from turntale._rules.errors import Refused
 
 FORMAT = 3
 

@@ -6,8 +6,8 @@ from typing import Generic, TypeVar
 
 import msgspec
 
+from turntale._basics.errors import Fault
 from turntale._engine.records import encode
-from turntale._rules.errors import Fault
 from turntale._store.storage import Conflict, Storage
 
 T = TypeVar("T")

@@ -15,8 +15,8 @@ import msgspec
 from sqlalchemy import Connection, Table, delete, func, insert, select, tuple_, update
 from sqlalchemy.exc import DataError, IntegrityError, ProgrammingError
 
+from turntale._basics.errors import Refused
 from turntale._engine.records import encode
-from turntale._rules.errors import Refused
 from turntale._store.database import Database
 from turntale._store.sql import SqlStorage
 from turntale._store.tables import FORMAT, StoredRow

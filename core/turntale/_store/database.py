@@ -11,7 +11,7 @@ from typing import Any, Self, TypeVar
 from sqlalchemy import Connection, Engine, Executable, Table, inspect
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
-from turntale._rules.errors import Fault
+from turntale._basics.errors import Fault
 from turntale._store.tables import FORMAT, FORMAT_TABLE, StoredRow
 
 T = TypeVar("T")

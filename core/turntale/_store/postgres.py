@@ -13,7 +13,7 @@ from psycopg.conninfo import conninfo_to_dict
 from sqlalchemy import Connection, Engine, NullPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
-from turntale._rules.errors import Fault
+from turntale._basics.errors import Fault
 from turntale._store.database import READ_SECONDS, Database
 from turntale._store.tables import StoredRow
 

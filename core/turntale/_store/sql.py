@@ -16,9 +16,9 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, delete, func, insert, select, update
 
+from turntale._basics.errors import Fault
 from turntale._engine.gate import Reveal, reveals_in
 from turntale._engine.records import ChainEntry, Record, Snapshot, StoredText, decode_move, move_of
-from turntale._rules.errors import Fault
 from turntale._rules.models import Audience
 from turntale._store import queries
 from turntale._store.database import Database

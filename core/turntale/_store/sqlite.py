@@ -16,7 +16,7 @@ from sqlalchemy import Connection, NullPool, create_engine
 from sqlalchemy.dialects.sqlite import dialect as SQLiteDialect
 from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
 
-from turntale._rules.errors import Fault
+from turntale._basics.errors import Fault
 from turntale._store import queries
 from turntale._store.database import WRITE_SECONDS, Database
 from turntale._store.file_lock import FileLock

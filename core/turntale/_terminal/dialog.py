@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from turntale import Option
-from turntale._rules.matching import loose
+from turntale._basics.matching import loose
 from turntale._rules.prompts.writing import Mentions, forced_answer, mentions, writing_order
 from turntale._rules.words import checked
 from turntale._terminal.typed import is_sentence, is_short_answer, value_of

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, cast
 
 from turntale import Option
+from turntale._basics.matching import find
 from turntale._printable import isolated
-from turntale._rules.matching import find
 from turntale._rules.prompts.labels import spelt
 from turntale._terminal.bots import Bots, is_bot_name
 from turntale._terminal.dialog import Dialog, menu

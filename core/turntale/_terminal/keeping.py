@@ -4,8 +4,8 @@ from itertools import count
 from pathlib import Path
 
 from turntale import Option
+from turntale._basics.errors import brief
 from turntale._paths import expanded
-from turntale._rules.errors import brief
 from turntale._terminal.dialog import Dialog, menu, yes_or_no
 from turntale._terminal.drawing.page import STRONG
 from turntale._terminal.files import story_bytes, story_format, written

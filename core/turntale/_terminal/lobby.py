@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 
 from turntale import Option
+from turntale._basics.matching import find, loose
 from turntale._paths import expanded
 from turntale._rules.durations import local_time
-from turntale._rules.matching import find, loose
 from turntale._rules.prompts.labels import spelt
 from turntale._rules.validation import checked_player
 from turntale._terminal.asking import completions, draw_field

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple, cast
 
+from turntale._basics import limits
 from turntale._paths import expanded
-from turntale._rules import limits
 from turntale.sessions import Refused
 
 STDIN = "-"

@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from turntale._rules.matching import loose, normalised
+from turntale._basics.matching import loose, normalised
 from turntale.sessions import Refused, requests
 
 

@@ -1,8 +1,8 @@
 """Reading one field as it is typed, so that a slip is caught at once and not at a form's end."""
 
-from turntale._rules import limits
-from turntale._rules.errors import brief, some
-from turntale._rules.matching import find, loose
+from turntale._basics import limits
+from turntale._basics.errors import brief, some
+from turntale._basics.matching import find, loose
 from turntale._rules.prompts.choices import YES_OR_NO, split
 from turntale._rules.prompts.numbers import whole
 from turntale._rules.words import checked

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from turntale._rules.matching import find, is_called
+from turntale._basics.matching import find, is_called
 from turntale.sessions import Session, Status
 
 _AS = re.compile(r"(.+?) as (.+)", re.IGNORECASE)

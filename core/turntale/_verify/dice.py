@@ -2,11 +2,11 @@
 
 import msgspec
 
+from turntale._basics.dice import CHOSEN_SEED
 from turntale._engine import chance
 from turntale._engine.records import Move
 from turntale._history.settings import TableSettings
 from turntale._present.replies import Check
-from turntale._rules.dice import CHOSEN_SEED
 from turntale._rules.facts import Drew, Rolled
 
 

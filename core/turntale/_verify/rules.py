@@ -7,6 +7,7 @@ from functools import partial
 import msgspec
 from msgspec.json import decode
 
+from turntale._basics.errors import Fault
 from turntale._engine.match import Match
 from turntale._engine.outline import is_as_it_was
 from turntale._engine.records import KINDS, SCRIPTED, Move, Outline, Snapshot, encode
@@ -18,7 +19,6 @@ from turntale._history.log import History
 from turntale._history.settings import TableSettings
 from turntale._plugins.registry import Registry
 from turntale._present.replies import Check
-from turntale._rules.errors import Fault
 from turntale._verify.indexes import IndexCheck
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from turntale._basics.errors import Fault, Refused
 from turntale._history.log import History, Progress
 from turntale._history.state import SessionState
 from turntale._plugins.registry import Registry
 from turntale._present.replies import Checkup, Diagnosis, Problem
 from turntale._present.status import status_of
-from turntale._rules.errors import Fault, Refused
 from turntale._store.storage import Listed, Storage, every_session
 from turntale._verify import verdict_on
 

@@ -4,8 +4,8 @@ import re
 from itertools import zip_longest
 from typing import Any
 
-from turntale._rules.errors import brief
-from turntale._rules.matching import is_called
+from turntale._basics.errors import brief
+from turntale._basics.matching import is_called
 from turntale._rules.words import SAID_ALOUD
 from turntale._web.forms import Posted, request_id
 from turntale.sessions import Link, Refused, Session, requests

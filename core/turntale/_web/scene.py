@@ -8,7 +8,7 @@ from itertools import chain
 from msgspec import Raw, Struct, json
 
 from turntale import Option, Seat
-from turntale._rules.dice import CHOSEN_SEED
+from turntale._basics.dice import CHOSEN_SEED
 from turntale._rules.editables import entries_of
 from turntale._rules.prompts.writing import invitation
 from turntale._rules.views import Block

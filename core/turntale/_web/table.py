@@ -10,8 +10,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from turntale._rules import limits
-from turntale._rules.matching import normalised
+from turntale._basics import limits
+from turntale._basics.matching import normalised
 from turntale._rules.prompts.writing import mentions
 from turntale._web import story
 from turntale._web.feed import WINDOW

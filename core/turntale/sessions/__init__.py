@@ -3,6 +3,7 @@
 Importing it loads no SQL code; opening a `Store` on a database does.
 """
 
+from turntale._basics.errors import Fault, Refused, TurntaleError
 from turntale._moves import requests
 from turntale._plugins.registry import PluginFailure
 from turntale._present.replies import (
@@ -28,7 +29,6 @@ from turntale._present.replies import (
     WordsInfo,
 )
 from turntale._present.story.book import Book
-from turntale._rules.errors import Fault, Refused, TurntaleError
 from turntale._rules.prompts.base import ALOUD, PromptInfo
 from turntale.sessions._catalog import Catalog
 from turntale.sessions._invitation import Invitation

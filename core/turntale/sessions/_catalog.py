@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterable
 
+from turntale._files.document import Document
 from turntale._history.files import read_file
 from turntale._plugins.registry import PluginFailure, Registry
 from turntale._present.games import game_file, game_info
 from turntale._present.replies import GameFile, GameInfo
-from turntale._rules.files.document import Document
 
 
 class Catalog:

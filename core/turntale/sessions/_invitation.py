@@ -7,12 +7,12 @@ from functools import partial
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
+from turntale._basics.errors import Fault, Refused
+from turntale._files.document import Document
 from turntale._history.log import History
 from turntale._moves import requests
 from turntale._moves.gathering import Gathering
 from turntale._present.replies import SeatInfo
-from turntale._rules.errors import Fault, Refused
-from turntale._rules.files.document import Document
 from turntale._rules.validation import checked_name
 from turntale._store.arrangements import Arrangements
 from turntale._store.storage import Storage, Tombstone

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
+from turntale._basics.errors import Fault
 from turntale._history.log import History, Progress
 from turntale._history.tombstones import remember, revoked_seats
 from turntale._moves import repair
 from turntale._moves.strike import carry_strikes, empty_old_request
 from turntale._moves.writer import MoveWriter, StoreContext
 from turntale._post.addresses import address_of, is_withdrawn, set_address
-from turntale._rules.errors import Fault
 from turntale._store import backup
 from turntale._store.database import Database
 from turntale._store.storage import Storage, every_session

@@ -9,6 +9,7 @@ from itertools import takewhile
 from typing import Literal, get_args
 from zlib import crc32
 
+from turntale._basics.errors import Fault, Refused, brief, only_watching, unknown
 from turntale._engine.records import move_of
 from turntale._history.cache import CachedLog
 from turntale._history.log import Progress
@@ -33,7 +34,6 @@ from turntale._present.replies import (
 from turntale._present.status import status_of
 from turntale._present.story.book import Book
 from turntale._present.story.contents import Detail
-from turntale._rules.errors import Fault, Refused, brief, only_watching, unknown
 from turntale._rules.models import Seat
 from turntale._store import archive
 from turntale._store.storage import Listed, Tip

@@ -10,8 +10,11 @@ from itertools import count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+from turntale._basics.errors import Fault, Refused, brief, unknown
+from turntale._basics.matching import bounded, is_blank, loose
 from turntale._diagnostics import Diagnostics
 from turntale._engine.records import Record
+from turntale._files.document import Document
 from turntale._history.log import History, Progress, reported
 from turntale._history.tombstones import remember
 from turntale._moves.boundaries import carry_boundaries
@@ -22,9 +25,6 @@ from turntale._moves.strike import carry_strikes, carry_to_relatives
 from turntale._moves.writer import MoveWriter, StoreContext, checked_request
 from turntale._present.replies import Checkup, Nudge, Summary
 from turntale._present.summary import has_words, summary_of
-from turntale._rules.errors import Fault, Refused, brief, unknown
-from turntale._rules.files.document import Document
-from turntale._rules.matching import bounded, is_blank, loose
 from turntale._rules.validation import checked_name
 from turntale._store import address, archive
 from turntale._store.storage import MOST_SESSIONS, Conflict, Listed

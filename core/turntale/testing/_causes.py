@@ -5,9 +5,10 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from turntale._basics.errors import Misuse, TurntaleError
+from turntale._basics.marks import CLOSE, OPEN
 from turntale._rules.blame import describe
-from turntale._rules.errors import Misuse, TurntaleError
-from turntale._rules.words import CLOSE, HANDLE, OPEN
+from turntale._rules.words import HANDLE
 
 PATIENCE = 5.0
 """The seconds of processor time that a single move may take."""

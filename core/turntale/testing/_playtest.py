@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
-from turntale._rules.errors import Fault
+from turntale._basics.errors import Fault
 from turntale._rules.game import Game
 from turntale._rules.hooks import HouseRule
 from turntale._rules.models import Seat

@@ -8,12 +8,12 @@ from typing import Any
 
 from msgspec import Struct
 
+from turntale._basics.errors import Fault, Refused
 from turntale._engine.codec import FACTS
 from turntale._engine.match import Match
 from turntale._engine.records import Move
 from turntale._rules.actions import Ruling
 from turntale._rules.changes import PREFIX
-from turntale._rules.errors import Fault, Refused
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.prompts.choices import Choice, Confirm, Several, YesNo, _menu
 from turntale._rules.prompts.form import Form

@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from turntale._basics.errors import brief
 from turntale._cli import completion
 from turntale._cli.invocation import session_of
 from turntale._cli.options import All, As, Json, MaybeAs, RequestId, SessionName, Text, Yes
 from turntale._cli.performing import confirm, makes_a_move, perform
-from turntale._rules.errors import brief
 from turntale._terminal.reading import typed
 from turntale.sessions import Refused, requests
 

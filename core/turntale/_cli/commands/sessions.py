@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from turntale._basics.matching import pairs
 from turntale._cli.invocation import session_of, store_of
 from turntale._cli.options import (
     All,
@@ -28,7 +29,6 @@ from turntale._cli.output import print_note, print_ok, print_text
 from turntale._cli.performing import confirm, present
 from turntale._cli.progress import progress
 from turntale._rules.durations import local_time
-from turntale._rules.matching import pairs
 from turntale.sessions import Refused, Session, Summary
 
 _MOST_ROWS = 10**9

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from turntale._rules import limits
-from turntale._rules.matching import is_blank, normalised
+from turntale._basics import limits
+from turntale._basics.matching import is_blank, normalised
 from turntale._terminal.reading import InputLine, too_long
 from turntale._terminal.slash import check_one_line
 from turntale.sessions import Refused

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar, cast
 
 from msgspec import Struct
 
-from turntale._rules.errors import Refused, brief
+from turntale._basics.errors import Refused, brief
 from turntale._rules.words import Words
 
 ALOUD = {"aloud": True}

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, TypeVar, cast
 
-from turntale._rules.errors import Misuse, Refused, some
-from turntale._rules.matching import bounded, find, labelled, loose, normalised
+from turntale._basics.errors import Misuse, Refused, some
+from turntale._basics.matching import bounded, find, labelled, loose, normalised
 from turntale._rules.prompts.base import Option, Prompt, PromptInfo, T_co, TextSink
 
 Id = TypeVar("Id", bound=str)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, TypeVar
 
-from turntale._rules.errors import Misuse, Refused, brief, some
-from turntale._rules.matching import find
+from turntale._basics.errors import Misuse, Refused, brief, some
+from turntale._basics.matching import find
 from turntale._rules.prompts.base import ALOUD, Prompt, PromptInfo, TextSink
 from turntale._rules.prompts.text import Narration
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, ClassVar
 
-from turntale._rules.errors import Refused, some
-from turntale._rules.matching import bounded, normalised
+from turntale._basics.errors import Refused, some
+from turntale._basics.matching import bounded, normalised
 from turntale._rules.prompts.base import Prompt, PromptInfo, Step, TextSink
 
 _SQUARE = r"([a-z])\s*(\d{1,2})"

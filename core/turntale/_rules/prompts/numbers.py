@@ -4,7 +4,7 @@ import re
 from random import Random
 from typing import Any, ClassVar
 
-from turntale._rules.matching import bounded, normalised
+from turntale._basics.matching import bounded, normalised
 from turntale._rules.prompts.base import Prompt, PromptInfo, TextSink
 
 _WHOLE = re.compile(r"\s*[+-]?\d{1,18}\s*")

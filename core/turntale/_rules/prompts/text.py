@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, ClassVar
 
-from turntale._rules import limits
+from turntale._basics import limits
 from turntale._rules.prompts.base import ALOUD, Prompt, PromptInfo, TextSink
 from turntale._rules.words import SAID_ALOUD, Words, checked
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from turntale._rules.matching import loose
+from turntale._basics.matching import loose
 from turntale._rules.prompts.base import PromptInfo
 
 LONG_LIST = 12

@@ -5,9 +5,9 @@ from difflib import get_close_matches
 from functools import partial
 from typing import NamedTuple
 
+from turntale._basics.errors import brief
+from turntale._basics.matching import find
 from turntale._rules.editables import entries_of
-from turntale._rules.errors import brief
-from turntale._rules.matching import find
 from turntale._terminal import keeping
 from turntale._terminal.commands import answering, care, editing, reading, sheets, speaking
 from turntale._terminal.drawing.blocks import draw_fields

@@ -8,8 +8,8 @@ from typing import Literal
 from msgspec.structs import replace
 
 from turntale import Option
-from turntale._rules.errors import brief
-from turntale._rules.matching import loose
+from turntale._basics.errors import brief
+from turntale._basics.matching import loose
 from turntale._terminal.agenda import AMENDING, restarting
 from turntale._terminal.dialog import menu, words, yes_or_no
 from turntale._terminal.drawing.page import QUIET, glimpse

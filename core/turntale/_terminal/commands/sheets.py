@@ -3,8 +3,8 @@
 from contextlib import suppress
 from functools import partial
 
+from turntale._basics.errors import Refused
 from turntale._rules.editables import SheetEntry, entries_of, entry_named
-from turntale._rules.errors import Refused
 from turntale._rules.prompts.base import Option
 from turntale._rules.views import Items, Track
 from turntale._terminal.agenda import next_question

@@ -5,8 +5,8 @@ from functools import partial
 from msgspec.structs import replace
 
 from turntale import Option
-from turntale._rules.errors import unknown
-from turntale._rules.matching import find
+from turntale._basics.errors import unknown
+from turntale._basics.matching import find
 from turntale._rules.prompts.writing import forced_answer
 from turntale._terminal.agenda import next_question
 from turntale._terminal.dialog import menu, words

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from rich.cells import cell_len
 
 from turntale import Option
-from turntale._rules.matching import loose
+from turntale._basics.matching import loose
 from turntale._rules.prompts.writing import LONG_LIST
 from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, Page
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from starlette.responses import RedirectResponse, Response
 
-from turntale._rules.matching import is_blank, role_of
+from turntale._basics.matching import is_blank, role_of
 from turntale._web.forms import Posted, as_posted
 from turntale._web.links import table_link
 from turntale._web.owner.front import index

@@ -16,9 +16,9 @@ from random import Random
 
 import msgspec
 
+from turntale._basics.errors import TurntaleError
 from turntale._engine.records import Move
 from turntale._rules.changes import PREFIX
-from turntale._rules.errors import TurntaleError
 from turntale._rules.facts import Drew
 from turntale.testing._bench import Bench, Files, GameOrId, HouseRules
 from turntale.testing._causes import Stuck, watchdog

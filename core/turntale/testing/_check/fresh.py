@@ -16,11 +16,11 @@ from zlib import crc32
 import msgspec
 from msgspec import Struct
 
+from turntale._basics.errors import TurntaleError
 from turntale._engine.match import Match
 from turntale._engine.records import Move, encode
 from turntale._rules.blame import guarded
 from turntale._rules.editables import with_ids
-from turntale._rules.errors import TurntaleError
 from turntale._rules.game import Game
 from turntale._rules.hooks import HouseRule
 from turntale._threads import printing_to_stderr

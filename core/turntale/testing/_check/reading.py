@@ -14,11 +14,11 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from turntale._basics import limits
+from turntale._basics.errors import TurntaleError
 from turntale._engine.records import Move
 from turntale._engine.rulebook import Rules
-from turntale._rules import limits
 from turntale._rules.blame import CORE_FOLDER, guarded
-from turntale._rules.errors import TurntaleError
 from turntale._rules.models import Event
 from turntale._rules.prompts.base import Prompt
 from turntale._rules.prompts.text import Text

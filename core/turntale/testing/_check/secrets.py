@@ -16,6 +16,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turntale._basics.errors import Refused, TurntaleError
 from turntale._engine.codec import FACTS
 from turntale._engine.records import NOBODY, Move, StoredEvent
 from turntale._engine.rulebook import Rules
@@ -24,7 +25,6 @@ from turntale._rules.blame import guarded
 from turntale._rules.changes import FieldSet
 from turntale._rules.decks import CardsMoved
 from turntale._rules.editables import with_ids
-from turntale._rules.errors import Refused, TurntaleError
 from turntale._rules.facts import Rolled
 from turntale._rules.models import Audience, Seat
 from turntale._rules.prompts.base import Prompt

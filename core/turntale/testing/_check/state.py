@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from turntale._basics.errors import Misuse
 from turntale._engine.codec import FACTS
 from turntale._engine.records import Move, Opening
 from turntale._engine.rulebook import Rules
-from turntale._rules.errors import Misuse
 from turntale._rules.models import State
 from turntale.testing._causes import cause_of, quoted
 from turntale.testing._check.findings import Flaw

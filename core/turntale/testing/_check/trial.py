@@ -7,12 +7,12 @@ from random import Random
 from traceback import walk_tb
 from typing import Any, cast
 
+from turntale._basics.errors import Fault, Misuse, Refused, TurntaleError
 from turntale._engine.match import Match, TurnFailed
 from turntale._engine.records import Move
 from turntale._engine.rulebook import Rules
 from turntale._engine.stand_in import propose_action, propose_answer
 from turntale._rules.blame import describe, guarded
-from turntale._rules.errors import Fault, Misuse, Refused, TurntaleError
 from turntale._rules.models import Event, Seat
 from turntale.sessions import Session, requests
 from turntale.testing._bench import MOVES_AT_MOST, TIMEOUT_CHANCE, Bench

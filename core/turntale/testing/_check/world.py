@@ -2,13 +2,13 @@
 
 from typing import Any, TypeVar
 
+from turntale._basics.errors import Refused
 from turntale._engine.match import Match
 from turntale._engine.records import Move, StoredEvent
 from turntale._engine.replay import remake
 from turntale._engine.rulebook import Rules
 from turntale._history.settings import TableSettings
 from turntale._rules.blame import guarded
-from turntale._rules.errors import Refused
 from turntale._rules.prompts.base import Prompt
 
 T = TypeVar("T")

@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from turntale._rules.errors import Refused, brief
+from turntale._basics.errors import Refused, brief
 from turntale.sessions import Catalog
 
 _LONGEST_ID = 40

@@ -4,9 +4,9 @@ import csv
 import io
 from pathlib import Path
 
+from turntale._basics.errors import Refused
+from turntale._files.document import Document
 from turntale._present.games import taker_of
-from turntale._rules.errors import Refused
-from turntale._rules.files.document import Document
 from turntale.sessions import Catalog
 
 _NARROWEST, _WIDEST = 12, 60

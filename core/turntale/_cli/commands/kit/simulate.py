@@ -12,14 +12,14 @@ import msgspec
 import typer
 from typer import Option
 
+from turntale._basics import limits
+from turntale._basics.errors import some
+from turntale._basics.matching import pairs
 from turntale._cli.failure import conclude
 from turntale._cli.invocation import invocation
 from turntale._cli.options import Files, GameName, GameOptions, HouseRules, Json, Setup
 from turntale._cli.output import harmless_json
 from turntale._cli.progress import progress
-from turntale._rules import limits
-from turntale._rules.errors import some
-from turntale._rules.matching import pairs
 from turntale._terminal.files import written
 from turntale.sessions import LogEntry, Session
 

@@ -9,9 +9,9 @@ from zlib import error as ZlibError
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from turntale._rules import limits
-from turntale._rules.errors import Refused
-from turntale._rules.files.rows import too_many
+from turntale._basics import limits
+from turntale._basics.errors import Refused
+from turntale._files.rows import too_many
 
 _DAMAGED = (
     BadZipFile,

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from turntale._rules.errors import Refused, brief
-from turntale._rules.files.rows import Row
-from turntale._rules.matching import loose, normalised
+from turntale._basics.errors import Refused, brief
+from turntale._basics.matching import loose, normalised
+from turntale._files.rows import Row
 
 _RANGE = re.compile(r"(\d{1,7})(?:[.,]0+)?(?:\s*(?:-+|\.\.+|to)\s*(\d{1,7}))?")
 _LEADING_RANGE = re.compile(

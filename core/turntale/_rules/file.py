@@ -7,11 +7,11 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from turntale._rules import limits
+from turntale._basics import limits
+from turntale._basics.errors import Misuse, Refused
+from turntale._files.document import Document
+from turntale._files.rows import Row
 from turntale._rules.blame import describe
-from turntale._rules.errors import Misuse, Refused
-from turntale._rules.files.document import Document
-from turntale._rules.files.rows import Row
 from turntale._rules.models import State
 
 T = TypeVar("T")

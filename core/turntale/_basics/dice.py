@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from turntale._rules.errors import Refused, brief
-from turntale._rules.matching import bounded, normalised
+from turntale._basics.errors import Refused, brief
+from turntale._basics.matching import bounded, normalised
 
 MOST_DICE, MOST_SIDES, MOST_TERMS = 100, 1_000_000, 10
 _LONGEST = 100

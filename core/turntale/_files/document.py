@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import PurePath
 
-from turntale._rules.errors import Refused, some
-from turntale._rules.files.rows import Row
-from turntale._rules.matching import is_blank, loose
-from turntale._rules.random_tables import RandomTable
-from turntale._rules.words import CLOSE, OPEN
+from turntale._basics.errors import Refused, some
+from turntale._basics.marks import CLOSE, OPEN
+from turntale._basics.matching import is_blank, loose
+from turntale._files.random_table import RandomTable
+from turntale._files.rows import Row
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _ENCODINGS = [
@@ -67,13 +67,13 @@ class Document:
 
     def lists(self) -> dict[str, list[Row]]:
         """Return the items of a Markdown file's lists and tables, by the heading above them."""
-        from turntale._rules.files.lists import lists_of
+        from turntale._files.lists import lists_of
 
         return self.sheets() if self.data.startswith(_ZIP) else lists_of(self.text())
 
     def tables(self) -> dict[str, RandomTable[str]]:
         """Return the random tables of a spreadsheet or a Markdown file, by their names."""
-        from turntale._rules.files.tables import tables_in
+        from turntale._files.tables import tables_in
 
         suffix, stem = PurePath(self.name).suffix.lower(), PurePath(self.name).stem
         is_sheet = self.data.startswith(_ZIP) or suffix in (".csv", ".tsv")
@@ -90,11 +90,11 @@ class Document:
     def _sheets(self, columns: Sequence[str]) -> Iterator[tuple[str, list[Row]]]:
         # The readers are imported late, since every command loads this module.
         if self.data.startswith(_ZIP):
-            from turntale._rules.files.workbooks import sheets_of
+            from turntale._files.workbooks import sheets_of
 
             sheets = list(sheets_of(self.data))
         else:
-            from turntale._rules.files.separated import cells_of
+            from turntale._files.separated import cells_of
 
             sheets = [("", cells_of(self.text(), partial(_has, columns)))]
         for name, cells in sheets:
@@ -109,7 +109,7 @@ def plain_text(markup: str) -> str:
     markup = _clean(markup)
     if not _MARKUP.search(markup):
         return markup.strip()
-    from turntale._rules.files.markup import text_of
+    from turntale._files.markup import text_of
 
     return _clean(text_of(markup))
 

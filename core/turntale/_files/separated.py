@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from turntale._rules import limits
-from turntale._rules.errors import Refused
-from turntale._rules.files.rows import too_many
+from turntale._basics import limits
+from turntale._basics.errors import Refused
+from turntale._files.rows import too_many
 
 _SEPARATORS = "\t;,|"
 _NONE = "\x1f"

@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
-from turntale._rules.errors import Refused, brief
-from turntale._rules.files.ranges import (
+from turntale._basics.errors import Refused, brief
+from turntale._basics.matching import loose
+from turntale._files.random_table import RandomTable
+from turntale._files.ranges import (
     bounds_of,
     dice_in,
     has_ranges,
@@ -14,9 +16,7 @@ from turntale._rules.files.ranges import (
     range_and_entry,
     ranges_first,
 )
-from turntale._rules.files.rows import Row
-from turntale._rules.matching import loose
-from turntale._rules.random_tables import RandomTable
+from turntale._files.rows import Row
 
 _ROLL = re.compile(r"(?:roll )?\(?\d*d(?:\d+|%)\)?(?: roll)?|rolls?|ranges?|dice|die")
 _RESULT = re.compile(r"results?|entry|entries|outcomes?")

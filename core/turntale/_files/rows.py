@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from turntale._rules.errors import Misuse, Refused, brief
-from turntale._rules.matching import normalised
+from turntale._basics.errors import Misuse, Refused, brief
+from turntale._basics.matching import normalised
 
 _WHOLE = re.compile(r"'?([+-]?\d{1,15})(?:[.,]0{1,2})?")
 _EXPONENT = re.compile(r"[+-]?\d(\.\d+)?[eE]\+?(0?\d|1[0-4])")

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import Generic, TypeVar
 
-from turntale._rules.dice import MOST_SIDES, read_notation, totals_of
-from turntale._rules.errors import Misuse, Refused
-from turntale._rules.files.ranges import (
+from turntale._basics.dice import MOST_SIDES, read_notation, totals_of
+from turntale._basics.errors import Misuse, Refused
+from turntale._files.ranges import (
     UNBOUNDED,
     bounds_of,
     dice_in,
@@ -16,7 +16,7 @@ from turntale._rules.files.ranges import (
     range_and_entry,
     ranges_first,
 )
-from turntale._rules.files.rows import Row
+from turntale._files.rows import Row
 
 T = TypeVar("T")
 

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from turntale._rules import limits
-from turntale._rules.errors import Refused, brief, some
+from turntale._basics import limits
+from turntale._basics.errors import Refused, brief, some
 
 _SEPARATORS = re.compile(r"[\s_-]+")
 # Normalising takes quadratic time in a run of combining marks, so it is done a piece at a time.

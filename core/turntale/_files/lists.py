@@ -8,9 +8,9 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 from msgspec import Struct
 
-from turntale._rules import limits
-from turntale._rules.files.markup import keeping_blanks
-from turntale._rules.files.rows import Row, too_many
+from turntale._basics import limits
+from turntale._files.markup import keeping_blanks
+from turntale._files.rows import Row, too_many
 
 _BULLETS = str.maketrans(dict.fromkeys("•◦▪●‣", "-"))
 _FRONT_MATTER = re.compile(r"\A---\n\w+:.*?\n---\n", re.DOTALL)

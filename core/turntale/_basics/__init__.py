@@ -1,0 +1,1 @@
+"""What every layer uses: errors, limits, matching typed names, and dice notation."""
