@@ -5,7 +5,8 @@ To play sessions from Python, see `turntale.sessions`; to test a game, `turntale
 
 from turntale._basics.dice import Throw
 from turntale._basics.errors import Refused
-from turntale._files.document import Document, plain_text
+from turntale._files.document import Document
+from turntale._files.markup import plain_text
 from turntale._files.random_table import RandomTable
 from turntale._files.rows import Row
 from turntale._rules.actions import Action, Ruling

@@ -8,6 +8,7 @@ from turntale import Choice, Model, Option
 class Layout(StrEnum):
     AUTO = auto()
     PLAIN = auto()
+    COLUMNS = auto()
     SHUFFLED = auto()
     PHASES = auto()
     SLOT_MACHINE = auto()
@@ -25,6 +26,7 @@ LAYOUT = Choice(
     [
         Option(Layout.AUTO, "Work it out"),
         Option(Layout.PLAIN, "Plain", "One column of prompts, or our template's headers"),
+        Option(Layout.COLUMNS, "Columns", "Each column is a deck, under its name"),
         Option(Layout.SHUFFLED, "Shuffled", "Numbered decks, one after another"),
         Option(Layout.PHASES, "Phases", "Each round draws a card from every column in turn"),
         Option(Layout.SLOT_MACHINE, "Slot machine", "Each card joins an entry of every column"),

@@ -1,8 +1,10 @@
-"""Reading the oracles of a Datasworn file, the JSON format of Ironsworn and its kin."""
+"""Reading the tables of a Datasworn file, the JSON format of Ironsworn and its kin."""
 
 import json
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import msgspec
 from msgspec import Struct, field
@@ -10,7 +12,12 @@ from msgspec import Struct, field
 from freeform.tables import Entry, Further, Oracle, Oracles
 from turntale import Document, RandomTable, Refused, plain_text
 
-_EMPTY = Entry(text="(no result)")
+_ROLLED = re.compile(r"\{\{(?:text|result)[:>]([^{}]+)\}\}")
+_EMBEDDED = re.compile(r"\{\{table\w*[:>][^{}]+\}\}")
+_LONGEST_NAME = 200
+
+Path = tuple[str, ...]
+"""The names of a table's collections, outermost first, and its own."""
 
 
 class _Span(Struct):
@@ -18,36 +25,35 @@ class _Span(Struct):
     max: int | None = None
 
 
+class _Texts(Struct):
+    text: str | None = None
+    text2: str | None = None
+    text3: str | None = None
+
+
 class _Roll(Struct):
     oracle: str | None = None
+    auto: bool = False
+    dice: str | None = None
     number_of_rolls: int = 1
     duplicates: str = "reroll"
 
 
-class _Row(_Span):
+class _Row(_Texts):
     """Its range is its own, or since version 0.1, its `roll`."""
 
+    min: int | None = None
+    max: int | None = None
     roll: _Span | None = None
-    text: str | None = None
-    text2: str | None = None
-    text3: str | None = None
+    template: _Texts | None = None
     oracle_rolls: list[_Roll] | None = None
 
 
-class _Text(Struct):
-    text: str = ""
-
-
-class _Node(Struct):
-    """A collection, or a table."""
-
+class _Table(Struct):
+    rows: list[_Row]
     id: str = field(default="", name="_id")
-    name: str = ""
     dice: str = "1d100"
-    rows: list[_Row] = []
-    match: _Text | None = None
-    contents: dict[str, "_Node"] | None = None
-    collections: dict[str, "_Node"] | None = None
+    match: _Texts | None = None
 
 
 class _Author(Struct):
@@ -55,7 +61,6 @@ class _Author(Struct):
 
 
 class _Package(Struct):
-    oracles: dict[str, _Node]
     title: str = ""
     authors: list[_Author] = []
     license: str | None = None
@@ -63,62 +68,98 @@ class _Package(Struct):
 
 def oracles_in(file: Document) -> Oracles:
     """A table that cannot be rolled is left out, so that it spoils none of the others."""
-    package = _package(file)
-    found = [each for node in package.oracles.values() for each in _tables(node, [])]
-    names = Counter(node.name for node, _ in found)
+    given, package = _decoded(file)
+    own = list(_tables(given.pop("oracles", {}), ()))
+    found = [*own, *_tables(given, ())]
+    endings = Counter(path[n:] for path in {path for path, _ in found} for n in range(len(path)))
+    alike = Counter(path[-1] for path, _ in own)
     oracles = Oracles(credit=_credit(package))
-    for node, above in found:
+    for place, (path, raw) in enumerate(found):
         # "Table A" and "Likely" mean little without the collection that they are in.
-        is_clear = len(above) < 2 and names[node.name] == 1
-        name = plain_text(node.name if is_clear or not above else f"{above[-1]}: {node.name}")
+        names = (path[-n:] for n in range(1 if len(path) < 3 else 2, len(path)))
+        id_ = name = _name(next((each for each in names if endings[each] == 1), path))
+        if file.legacy and place < len(own):  # The log has the names that 1.1.0 gave.
+            id_ = _name(path[-1:] if len(path) < 3 and alike[path[-1]] == 1 else path[-2:])
         try:
-            oracle = Oracle(name=name, table=_table(node), is_markdown=True)
-        except ValueError as error:
+            table = msgspec.convert(raw, _Table)
+            oracle = Oracle(name=name, table=_rollable(table, name, file), is_markdown=True)
+        except (ValueError, msgspec.ValidationError) as error:
             file.notes.append(f"The table “{name}” is ignored: {error}.")
             continue
-        oracle.group = plain_text(above[0]) if above else ""
-        oracle.on_a_match = plain_text(node.match.text) if node.match else ""
-        oracles.add(oracle, node.id)
-    for node, _ in found:
-        called = {
-            roll.oracle for row in node.rows for roll in row.oracle_rolls or () if roll.oracle
-        }
-        for source in sorted(called - oracles.by_source.keys()):
-            file.notes.append(f"“{node.name}” calls for {source}, which is not in this file.")
+        oracle.group = " › ".join(map(plain_text, path[:-1]))
+        oracle.on_a_match = plain_text(table.match.text or "") if table.match else ""
+        oracles.add(oracle, id_, table.id)
+    for oracle in oracles.by_id.values():
+        entries: list[Entry] = oracle.table.entries
+        called = {s for e in entries for s in (*e.template[1::2], *(f.source for f in e.further))}
+        for source in sorted(called - {"", *oracles.by_source}):
+            file.notes.append(f"“{oracle.name}” calls for {source}, which is not in this file.")
     return oracles
 
 
-def _package(file: Document) -> _Package:
+def _decoded(file: Document) -> tuple[dict[str, Any], _Package]:
     try:
-        return msgspec.convert(json.loads(file.text()), _Package)
+        package = msgspec.convert(given := json.loads(file.text()), _Package)
     except json.JSONDecodeError as error:
         message = f"Line {error.lineno}, column {error.colno}: It is not valid JSON."
         raise Refused(f"{message} {error.msg}.", "bad_file") from None
     except msgspec.ValidationError as error:
         raise Refused(f"It is JSON, but not Datasworn. {error}.", "bad_file") from None
+    if not given.keys() & {"oracles", "moves", "datasworn_version"}:
+        raise Refused("It is JSON, but not Datasworn. It has no oracles or moves.", "bad_file")
+    return given, package
 
 
-def _tables(node: _Node, above: list[str]) -> Iterator[tuple[_Node, list[str]]]:
-    """Yield each table, with the names of the collections that it is in."""
-    if node.rows:
-        yield node, above
-    for inner in *(node.contents or {}).values(), *(node.collections or {}).values():
-        yield from _tables(inner, [*above, node.name])
+def _tables(node: object, path: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
+    """Yield every table, whether it is in a collection, a move, an asset or a truth."""
+    if isinstance(node, dict):
+        if isinstance(name := node.get("name"), str) and path[-1:] != (name[:_LONGEST_NAME],):
+            path = (*path, name[:_LONGEST_NAME])
+        if isinstance(node.get("rows"), list) and node["rows"]:
+            yield path or ("Table",), node
+        node = [each for key, each in node.items() if key != "rows" or isinstance(each, dict)]
+    for each in node if isinstance(node, list) else ():
+        yield from _tables(each, path)
 
 
-def _table(node: _Node) -> RandomTable[Entry]:
-    spans = ((row.roll or row, row) for row in node.rows)
-    ranges = {f"{at.min}-{at.max}": _entry(row) for at, row in spans if at.min is not None}
-    return RandomTable(ranges=ranges, dice=node.dice)
+def _name(path: Path) -> str:
+    return plain_text(": ".join(path)) or "Table"
 
 
-def _entry(row: _Row) -> Entry:
-    text = " / ".join(filter(None, (row.text, row.text2, row.text3)))
+def _rollable(table: _Table, name: str, file: Document) -> RandomTable[Entry]:
+    ranges: dict[str, Entry] = {}
+    for number, row in enumerate(table.rows, 1):
+        span = row.roll or row
+        if span.min is None:  # By the schema, it is only there to be printed.
+            file.summary.append(f"Row {number} of “{name}” is marked as never rolled.")
+        elif (key := f"{span.min} to {span.max}") in ranges:
+            raise ValueError(f"two rows have the range {key}")
+        else:
+            ranges[key] = _entry(row, file.legacy)
+    return RandomTable(ranges=ranges, dice=table.dice)
+
+
+def _entry(row: _Row, legacy: bool) -> Entry:
+    """A session of format 2 has made every further roll, and none for a template."""
+    texts, templates = ((t.text, t.text2, t.text3) for t in (row, row.template or _Texts()))
+    filled = _joined([template or text for template, text in zip(templates, texts, strict=True)])
+    template = _ROLLED.split(filled) if row.template and not legacy else []
     further = [
-        Further(source=e.oracle or "", times=e.number_of_rolls, afresh=e.duplicates == "reroll")
-        for e in row.oracle_rolls or ()
+        Further(
+            source=roll.oracle or "",
+            times=roll.number_of_rolls,
+            afresh=roll.duplicates == "reroll",
+            dice="" if legacy else roll.dice or "",
+        )
+        for roll in row.oracle_rolls or ()
+        if (roll.auto or legacy) and roll.oracle not in template[1::2]
     ]
-    return Entry(text=text, further=further) if text or further else _EMPTY
+    text = _joined(texts) or ("" if further else "(no result)")
+    return Entry(text=text, further=further, template=template)
+
+
+def _joined(texts: Iterable[str | None]) -> str:
+    return _EMBEDDED.sub("", " / ".join(filter(None, texts)))
 
 
 def _credit(package: _Package) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from freeform.state import Campaign
-from freeform.tables import Entry, Oracle, Oracles
+from freeform.tables import Entry, Further, Oracle, Oracles
 from turntale import (
     Action,
     Block,
@@ -28,6 +28,7 @@ from turntale import (
 
 _MOST_ROLLS = 20
 """An entry can call for further rolls, and so can theirs."""
+_ONCE = Further(source="", times=1, afresh=False)
 
 
 def _read(file: Document) -> Oracles:
@@ -38,10 +39,12 @@ def _read(file: Document) -> Oracles:
     else:
         oracles = Oracles()
         for name, table in file.tables().items():
-            oracles.add(Oracle(name=name, table=table))
-            file.notes.append(f"“{name}” has {len(table.entries)} entries, on a {table.dice}.")
+            oracles.add(Oracle(name=name, table=table), name)
     if not oracles.by_id:
-        raise Refused("It has no tables to roll on.", "bad_file")
+        raise Refused("\n".join(["It has no tables to roll on.", *file.notes[:20]]), "bad_file")
+    for name, table in ((each.name, each.table) for each in oracles.by_id.values()):
+        size = "1 entry" if len(table.entries) == 1 else f"{len(table.entries)} entries"
+        file.summary.append(f"“{name}” has {size}, on a {table.dice}.")
     return oracles
 
 
@@ -62,7 +65,9 @@ class Consultation(Model):
 
 def _to_ask(campaign: Campaign, seat: Seat) -> Form[Consultation]:
     oracles = TABLES.of(campaign)
-    options = [Option(id_, id_, each.table.dice, each.group) for id_, each in oracles.by_id.items()]
+    options = [
+        Option(id_, each.name, each.table.dice, each.group) for id_, each in oracles.by_id.items()
+    ]
     question = Text("question", "What do you want to know?", max_length=1000).optional()
     fields: list[Prompt[Any]] = [Choice("table", "Which table?", options), question]
     return Form("oracle", "Ask an oracle", Consultation, fields, help=oracles.credit)
@@ -81,24 +86,38 @@ class _Rolls:
 
     def __init__(self, table: Table[Campaign], seat: Seat) -> None:
         self._table, self._seat, self._made = table, seat, 0
+        self._by_source = TABLES.of(table.state).by_source
 
-    async def on(self, oracle: Oracle, times: int = 1, *, afresh: bool = False) -> list[str]:
-        """With `afresh`, an entry that has come up already is rolled again."""
+    async def on(
+        self, oracle: Oracle, how: Further = _ONCE, *, for_template: bool = False
+    ) -> list[str]:
+        """A template takes only the last result: not "Cave", but the kind of cave."""
         found: list[Entry] = []
         texts: list[str] = []
-        while len(found) < times and self._made < _MOST_ROLLS:
+        while len(found) < how.times and self._made < _MOST_ROLLS:
             self._made += 1
-            total = (await self._table.throw(self._seat, oracle.table.dice, why=oracle.name)).total
-            if (entry := _entry(oracle.table, total)) in found and afresh:
+            dice = how.dice or oracle.table.dice
+            total = (await self._table.throw(self._seat, dice, why=oracle.name)).total
+            if (entry := _entry(oracle.table, total)) in found and how.afresh:
                 continue
             found.append(entry)
-            texts.append(plain_text(entry.text) if oracle.is_markdown else entry.text)
-            texts += [oracle.on_a_match] * (bool(oracle.on_a_match) and _is_match(total))
+            own = [await self._text(entry) if oracle.is_markdown else entry.text]
+            own += [oracle.on_a_match] * (bool(oracle.on_a_match) and _is_match(total))
+            more: list[str] = []
             for further in entry.further:
-                by_source = TABLES.of(self._table.state).by_source
-                if target := by_source.get(further.source) if further.source else oracle:
-                    texts += await self.on(target, further.times, afresh=further.afresh)
+                if target := self._by_source.get(further.source) if further.source else oracle:
+                    more += await self.on(target, further, for_template=for_template)
+            texts += (more or own[:1]) if for_template else own + more
         return texts
+
+    async def _text(self, entry: Entry) -> str:
+        pieces, sources = list(entry.template), entry.template[1::2]
+        if not pieces or not all(source in self._by_source for source in sources):
+            return plain_text(entry.text)
+        for place, source in enumerate(sources):
+            results = await self.on(self._by_source[source], for_template=True)
+            pieces[2 * place + 1] = " ".join(results) or "…"
+        return plain_text("".join(pieces))
 
 
 def _entry(table: RandomTable[Any], total: int) -> Entry:

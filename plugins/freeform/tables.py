@@ -12,11 +12,14 @@ class Further(Model):
     source: str
     times: int
     afresh: bool
+    dice: str = ""
 
 
 class Entry(Model):
     text: str
     further: list[Further] = []
+    template: list[str] = []
+    """In place of `text`: words, the source of a table to roll on, more words, and so on."""
 
 
 class Oracle(Model):
@@ -24,9 +27,9 @@ class Oracle(Model):
     table: RandomTable[Any]
     """Its entries are texts, or each an `Entry`."""
     group: str = ""
-    is_markdown: bool = False
     on_a_match: str = ""
     """What it adds when both dice of a d100 show the same."""
+    is_markdown: bool = False
 
 
 class Oracles(Model):
@@ -35,10 +38,11 @@ class Oracles(Model):
     """By the ids that the file itself uses."""
     credit: str = ""
 
-    def add(self, oracle: Oracle, source: str = "") -> None:
-        """Its id is its name, with a number if another has that."""
-        name = oracle.name or "Table"
-        ids = (f"{name} {n}" if n > 1 else name for n in count(1))
-        self.by_id[next(id_ for id_ in ids if id_ not in self.by_id)] = oracle
+    def add(self, oracle: Oracle, id_: str, source: str = "") -> None:
+        """If another has its id, it gets a number too."""
+        ids = (f"{id_} {n}" if n > 1 else id_ for n in count(1))
+        self.by_id[free := next(each for each in ids if each not in self.by_id)] = oracle
+        if oracle.name == id_:
+            oracle.name = free
         if source:
             self.by_source[source] = oracle

@@ -68,7 +68,7 @@ def test_a_repeated_request_gets_its_first_move_even_after_play_has_gone_on(cli,
     [
         (["  Rain falls. "], "", "Rain falls."),
         (["- Who is there?"], "", "- Who is there?"),
-        (["-"], "Rain.\r\n\r\nThen snow, café.".encode("utf-16"), "Rain.\n\nThen snow, café."),
+        (["-"], "Rain.\r\n\r\nThen snow, café.".encode("utf-8-sig"), "Rain.\n\nThen snow, café."),
         (["--aloud"], "", "(said aloud)"),
     ],
 )

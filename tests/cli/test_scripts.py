@@ -123,13 +123,14 @@ def test_a_script_gives_the_same_session_however_it_was_saved(cli, tmp_path, sav
 
 
 @saved_in_every_way
-def test_so_do_json_lines_and_archives_on_stdin(cli, save):
+def test_so_do_json_lines_and_archives(cli, tmp_path, save):
     requests = [{"do": "say", "as": "Bo", "text": text} for text in ("café 🌙", "שלום\u2028!")]
     text = "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in requests)
-    cli("run", "fresh", stdin=save(text))
+    run_file(cli, tmp_path, save(text))
     archive = cli("export", "fresh").out
     cli.ok("delete", "fresh", "--yes")
-    cli.ok("import", "-", stdin=save(archive))
+    (path := tmp_path / "archive").write_bytes(save(archive))
+    cli.ok("import", path)
 
     assert moves(cli, "fresh") == [("say", each["text"]) for each in requests]
     assert cli("export", "fresh").out == archive
@@ -138,14 +139,12 @@ def test_so_do_json_lines_and_archives_on_stdin(cli, save):
 @pytest.mark.parametrize(
     ("data", "line", "cause"),
     [
-        ("Ana: Rain.\nBo: /say café".encode("cp1252"), 2, "older encoding"),
-        ("Ana: Rain.\nBo: /say 雨".encode("shift_jis"), 2, "older encoding"),
         ("Ana: Rain.\nBo: /say Snow".encode("utf-16")[:-1], 2, "cut short"),
         (b"SQLite format 3\0" + bytes(400), 1, "binary"),
     ],
-    ids=["cp1252", "shift-jis", "cut", "binary"],
+    ids=["cut", "binary"],
 )
-def test_a_file_in_another_encoding_is_refused_before_any_of_it_is_played(
+def test_a_file_that_is_no_text_is_refused_before_any_of_it_is_played(
     cli, tmp_path, data, line, cause
 ):
     error = run_file(cli, tmp_path, data, "--json").json["error"]
@@ -218,3 +217,18 @@ def test_all_after_a_command_shows_its_reply_to_the_owner(cli):
     cli.ok("new", "freeplayer", "--name=f", "--player=Ana", "--player=Bo")
     replies = cli("run", "f", "--json", stdin="Ana: /say Hush.\n/undo force all\n/redo\n").lines
     assert ["state" in reply for reply in replies] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("said", "encoding"), [("Un café, s’il te plaît.", "cp1252"), ("Дождь идёт.", "cp1251")]
+)
+def test_a_script_in_an_older_encoding_plays_and_the_guess_is_told(cli, tmp_path, said, encoding):
+    result = run_file(cli, tmp_path, f"Bo: /say {said}".encode(encoding))
+    assert moves(cli, "fresh") == [("say", said)]
+    assert "Its encoding is guessed" in result.err
+
+
+def test_stdin_is_utf_8_and_nothing_else(cli):
+    result = cli("run", "fresh", stdin="Bo: /say Rain.\n".encode("utf-16"))
+    assert "UTF-16. Save it as UTF-8." in result.out + result.err
+    assert moves(cli, "fresh") == []

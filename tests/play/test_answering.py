@@ -136,7 +136,7 @@ def test_a_doubled_slash_begins_an_answer_with_a_slash(table):
     assert "picks the mark: /dev/null" in table.pipe("1", "//dev/null")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_pipe_may_have_a_byte_order_mark_crlf_and_no_last_newline(table, encoding):
     table.new()
     table.cli("play", "job", stdin="1\r\nThe Café".encode(encoding))

@@ -109,7 +109,8 @@ def test_an_export_and_a_newer_backup_are_told_apart(cli):
 
 def test_a_backup_that_was_saved_again_on_windows_still_restores(cli, backup, tmp_path):
     resaved = backup.read_text("utf-8").replace("\n", "\r\n").encode("utf-16")
-    Cli(tmp_path / "other.db").ok("restore", "-", stdin=resaved)
+    (path := tmp_path / "resaved").write_bytes(resaved)
+    Cli(tmp_path / "other.db").ok("restore", path)
     assert everything(tmp_path / "other.db") == everything(cli.db)
 
 

@@ -11,7 +11,9 @@ from turntale._basics.matching import bounded, normalised
 MOST_DICE, MOST_SIDES, MOST_TERMS = 100, 1_000_000, 10
 _LONGEST = 100
 CHOSEN_SEED = "The seed was chosen, so whoever knows it can foresee the dice and the draws."
-_TERM = re.compile(r"([+-])(?:(\d*)d(\d+|f|%)(?:k([hl]?)(\d*))?|(\d+))")
+_PART = r"(?:(\d*)d(\d+|f|%)(?:k([hl]?)(\d*))?|(\d+))"
+_TERM = re.compile(f"([+-]){_PART}")
+_WITHIN_TEXT = re.compile(rf"(?<![a-z0-9])(?=\d*d){_PART}(?: ?[+-] ?{_PART})*(?![a-z0-9])")
 _HALF_READ = re.compile(r"k(?![hl0-9])|d66k")
 _HELP = "Write dice as in 2d6+1, d100, d66, 4dF, or 3d6kh2 to keep the highest two."
 
@@ -70,6 +72,12 @@ def read_notation(typed: str, *, stored: bool = False) -> Notation:
     if abs(modifier) > MOST_SIDES:
         raise _bad(typed, f"At most {MOST_SIDES:,} can be added or taken away.")
     return Notation(text.replace("f", "F"), terms, modifier)
+
+
+def dice_in(text: str) -> str:
+    """Return the first notation that a title or a header has, or `""`."""
+    found = _WITHIN_TEXT.search(normalised(text[:1000]).lower())
+    return found[0].replace(" ", "").replace("f", "F") if found else ""
 
 
 def _term(typed: str, sign: str, count: str, die: str, which: str, keep: str) -> DiceTerm:

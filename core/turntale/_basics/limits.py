@@ -14,6 +14,8 @@ FILE_BYTES = 8 * 2**20
 FILES = 5
 """With so many of the largest size, a session's first move still fits a line of an archive."""
 UNPACKED_BYTES = 64 * 2**20
+CHARACTERS = 16_000_000
+"""In all the cells of a file together."""
 ROWS = 60_000
 CELLS = 2_000_000
 """Counting the empty ones above and to the left of any that is filled."""

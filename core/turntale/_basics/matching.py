@@ -10,6 +10,7 @@ from turntale._basics.errors import Refused, brief, some
 _SEPARATORS = re.compile(r"[\s_-]+")
 # Normalising takes quadratic time in a run of combining marks, so it is done a piece at a time.
 _PIECE = re.compile(r".{1,200}(?![^\x00-\x7f])|.{200}", re.DOTALL)
+_WORD, _MOST_WORDS = re.compile(r"\w+"), 20
 _LETTERS = re.compile("[a-z]+")
 _INVISIBLE = re.compile(
     "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e"
@@ -53,12 +54,18 @@ def loose(text: str) -> str:
     return _SEPARATORS.sub(" ", normalised(text).casefold()).strip()
 
 
-def find(typed: str, names: Mapping[str, Sequence[str]], *, partly: bool = False) -> str | None:
+def find(
+    typed: str,
+    names: Mapping[str, Sequence[str]],
+    *,
+    partly: bool = False,
+    groups: Mapping[str, str] = {},
+) -> str | None:
     """Return the id that `typed` means, or None. `names` gives each id's other names.
 
     An id beats a name. With `partly`, these count too, in this order: a place in the list, the
-    start of a name, and the start of any word in one. Refuses, listing the candidates, when
-    `typed` fits several equally well.
+    start of a name, the start of any word in one, and for ids that are in `groups`, any words of
+    the name and the group. Refuses when `typed` fits several, and lists the closest first.
     """
     if typed in names:
         return typed
@@ -76,11 +83,21 @@ def find(typed: str, names: Mapping[str, Sequence[str]], *, partly: bool = False
         ]
     if partly and not found and not wanted.isdecimal():
         found = [id_ for id_, forms in spelt.items() if any(_holds(f, wanted) for f in forms[1:])]
+    words = _WORD.findall(wanted)[:_MOST_WORDS]
+    if partly and not found and words and not wanted.isdecimal():
+        about = {id_: " ".join([*spelt[id_][1:], loose(group)]) for id_, group in groups.items()}
+        found = [id_ for id_, text in about.items() if all(_holds(f" {text}", w) for w in words)]
     if len(found) > 1:
+        if groups:
+            found.sort(key=lambda id_: _distance(words, _WORD.findall(spelt[id_][-1])))
         candidates = some(labelled(id_, *names[id_][:1]) for id_ in found)
         message = f"{brief(typed)} could mean any of: {candidates}."
         raise Refused(message, "ambiguous", candidates=found)
     return found[0] if found else None
+
+
+def _distance(typed: list[str], name: list[str]) -> tuple[int, int]:
+    return sum(word not in name for word in typed), len(name)
 
 
 def search_for(words: str) -> Callable[[str], bool]:

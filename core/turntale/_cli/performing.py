@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from turntale._basics.matching import loose
-from turntale._cli.invocation import invocation, session_of
+from turntale import Document
+from turntale._basics.matching import loose, pairs
+from turntale._cli.invocation import invocation, session_of, store_of
 from turntale._cli.options import All, Json, RequestId, SessionName
-from turntale._cli.output import print_ok, print_text
+from turntale._cli.output import print_note, print_ok, print_text
 from turntale._printable import printable
 from turntale.sessions import Refused, Session, Status, requests
 
@@ -82,3 +83,14 @@ def confirm(question: str, warning: str = "") -> None:
     print(printable(question), "This cannot be undone. [y/N] ", end="", file=sys.stderr, flush=True)
     if loose(sys.stdin.readline()) not in ("y", "yes"):
         raise Refused("That was not a yes, so nothing has changed.", "not_confirmed")
+
+
+def read_files(
+    ctx: typer.Context, game: str, given: list[str] | None
+) -> tuple[dict[str, Document], list[str]]:
+    """Read the files of `--file`, and say on stderr what is left out of them."""
+    files = store_of(ctx, create=True).catalog.read_files(game, pairs("--file", given))
+    notes = [f"{file.name}: {note}" for file in files.values() for note in file.notes]
+    if notes and not invocation(ctx).json:
+        print_note("\n".join([*notes, ""]))
+    return files, notes

@@ -33,7 +33,7 @@ def start(
     store = store_of(ctx, create=True)
     found = _find(store, target, new=new_flags != NewSessionFlags()) if target else None
     if isinstance(found, GameFile):
-        new_flags.files[found.key] = str(target)
+        new_flags.files = {**new_flags.files, found.key: str(target)}
         found = found.game
     plain = plain or os.environ.get("TERM") == "dumb"
     page = Page(console(plain=plain), plain=plain)

@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, BinaryIO, TypeVar, cast
 
 from turntale._basics import limits
 from turntale._terminal.reading import texts_of
@@ -54,13 +54,13 @@ def counted(items: Iterable[T], advance: Advance, total: int | None) -> Iterator
         yield item
 
 
-def metered(stream: io.BufferedReader, advance: Advance) -> Iterator[str]:
+def metered(text: io.TextIOWrapper, advance: Advance) -> Iterator[str]:
     """Yield the lines of an archive or a backup, and count their bytes as done."""
-    size = None
+    size, stream = None, cast(BinaryIO, text.buffer)
     if stream.seekable():
         start, size = stream.tell(), stream.seek(0, os.SEEK_END)
         stream.seek(start)
-    for line in texts_of(stream, limits.STORED_LINE_BYTES):
+    for line in texts_of(text, limits.STORED_LINE_BYTES):
         advance(stream.tell() if size else 0, size)
         yield line
 

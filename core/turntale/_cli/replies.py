@@ -59,7 +59,7 @@ class ReplyPrinter:
         """End with who is awaited, and a command that would move the game on."""
         awaited = [prompt for prompt in status.prompts if not prompt.aside]
         viewer = self._session.seat(seat) if seat else None
-        if status.problem and status.problem.code != "view_failed":
+        if status.problem and status.problem.stops_play:
             restart = restart_line(self._db, status.session, status.problem.code)
             command = restart or self._command("log", status.session)
             self._suggest("Play cannot go on as it is. Try:", command)

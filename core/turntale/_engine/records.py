@@ -117,9 +117,11 @@ class TextRef(Struct, omit_defaults=True, gc=False):
     """Though it is private, it bears its writer's name once it is revealed."""
 
 
-class FileRef(Struct):
+class FileRef(Struct, omit_defaults=True):
     name: str
     digest: str
+    reading: str = ""
+    """A digest of what the game made of it. Formats 1 and 2 have none."""
 
 
 class Opening(Struct, omit_defaults=True):

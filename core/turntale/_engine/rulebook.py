@@ -83,6 +83,8 @@ class Rules:
         self.version = version
         self.files: dict[str, Any] = {}
         """The session's files, parsed."""
+        self.changed_files: list[str] = []
+        """The keys of those that are no longer read as they were when the session began."""
         self._house_rules = house_rules
 
     def opening_state(self, opening: Opening) -> State:

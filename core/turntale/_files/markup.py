@@ -3,43 +3,69 @@
 import re
 from functools import cache
 from html.parser import HTMLParser
+from typing import TYPE_CHECKING
 
-from markdown_it import MarkdownIt
+from turntale._files.text import clean
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 _UNSEEN = {"style", "script", "head", "template", "noscript", "iframe", "object", "svg"}
 _PARAGRAPHS = {"p", "div", "ul", "ol", "table", "blockquote", "hr", "pre", "center", "section"}
 _PARAGRAPHS |= {"h1", "h2", "h3", "h4", "h5", "h6", "details", "dl", "figure"}
 _LINES = {"li", "tr", "dt", "dd", "summary"}
-_INLINE = (
-    "a|abbr|audio|b|big|body|br|button|cite|code|del|em|embed|figcaption|font|form|html|i|img|input"
-    "|ins|kbd|label|link|mark|meta|q|s|small|source|span|strike|strong|sub|sup|tbody|td|th|thead"
-    "|title|u|video"
+_NEVER_A_BLANK = re.compile("[bipu]|br|hr|li|[ou]l|t[dhr]|h[1-6]|em|div|span|strong|small|center")
+_TAG = re.compile(r"<([a-z][\w-]*+)(?!:)([^<>]*+)", re.IGNORECASE)
+_BLANK = "\ufdd2"
+"""Stands for the `<` of a blank while the markup around it is read."""
+
+_MARKUP = re.compile(r"[<&*_`\[\\~|]|^\s*(?:[-+#>=]|\d+[.)])|\s\n|\n\s", re.MULTILINE)
+_DROPPED = re.compile(r"<(style|script)\b.*?(?:</\1\s*>|$)", re.IGNORECASE | re.DOTALL)
+_LITERAL = re.compile(
+    r"(?<=\d)\*(?=\d)"  # 2*3*4
+    r"|(?<![^\s(\"“])(?<!^)_{3,}(?!\w)|^_{3,}(?=[^\w\n])"  # A line to write on
+    r"|^ *\[(?=[^\[\]\n]*\]:(?! *<?(?:https?:|[#/])))",  # [Name]: "Why?"
+    re.MULTILINE,
 )
-_KNOWN = "|".join([*_UNSEEN, *_PARAGRAPHS, *_LINES, _INLINE])
-_NO_TAG = re.compile(rf"<(?!/?(?:{_KNOWN})(?![\w-])|!|https?:)(?![^<>]*=)(?=/?[a-z])", re.I)
-_TIMES = re.compile(r"(?<=\d)\*(?=\d)")
-_DROPPED = re.compile(r"<(style|script)\b.*?(?:</\1\s*>|$)", re.I | re.S)
 
 
-def text_of(markup: str) -> str:
-    reader = _Reader()
+def plain_text(markup: str) -> str:
+    """Reduce HTML and Markdown to text and paragraphs. Styles, scripts and pictures are dropped."""
+    if not _MARKUP.search(markup := clean(markup)):
+        return markup.strip()
     # Markdown would take the blank lines within a style for paragraphs.
-    source = keeping_blanks(_TIMES.sub(r"\\*", _DROPPED.sub("", markup)))
-    reader.feed(_markdown().render(source))
-    reader.close()
-    lines = (" ".join(line.split()) for line in "".join(reader.pieces).split("\n"))
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
-
-
-def keeping_blanks(markup: str) -> str:
-    """Keep a blank to fill in, such as <your name>, from being taken for a tag."""
-    return _NO_TAG.sub("&lt;", markup)
+    return html_to_text(parser().render(_DROPPED.sub("", keeping_blanks(markup))))
 
 
 @cache
-def _markdown() -> MarkdownIt:
+def parser() -> "MarkdownIt":
     """People indent text without meaning code."""
+    from markdown_it import MarkdownIt
+
     return MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code")
+
+
+def keeping_blanks(markup: str) -> str:
+    """Keep a blank to fill in, such as <object> or [Name], from being taken for markup."""
+    closed = set(re.findall(r"</([\w-]+)", markup.lower()))
+
+    def kept(tag: re.Match[str]) -> str:
+        name, rest = tag[1].lower(), tag[2].strip(" /")
+        if rest in ("", "open"):
+            is_markup = name in closed or bool(_NEVER_A_BLANK.fullmatch(name))
+        else:
+            is_markup = bool(re.match(r"\s*[\w:-]+\s*=", rest)) or (name in closed and "=" in rest)
+        return tag[0] if is_markup else _BLANK + tag[0][1:]
+
+    return _LITERAL.sub(lambda found: re.sub(r"\S", r"\\\g<0>", found[0]), _TAG.sub(kept, markup))
+
+
+def html_to_text(html: str) -> str:
+    reader = _Reader()
+    reader.feed(html)
+    reader.close()
+    lines = (" ".join(line.split()) for line in "".join(reader.pieces).split("\n"))
+    return clean(re.sub(r"\n{3,}", "\n\n", "\n".join(lines))).strip().replace(_BLANK, "<")
 
 
 class _Reader(HTMLParser):

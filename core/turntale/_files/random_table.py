@@ -5,17 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import Generic, TypeVar
 
-from turntale._basics.dice import MOST_SIDES, read_notation, totals_of
+from turntale._basics.dice import MOST_SIDES, dice_in, read_notation, totals_of
 from turntale._basics.errors import Misuse, Refused
-from turntale._files.ranges import (
-    UNBOUNDED,
-    bounds_of,
-    dice_in,
-    has_ranges,
-    joined,
-    range_and_entry,
-    ranges_first,
-)
+from turntale._files.ranges import UNBOUNDED, bounds_of, is_range, ranges_first
 from turntale._files.rows import Row
 
 T = TypeVar("T")
@@ -48,33 +40,36 @@ class RandomTable(Generic[T]):
             else:
                 self._fill(listed, _shares([1] * len(listed)), dice)
         except Refused as refusal:
-            raise _Unsound(f"a RandomTable is wrong. {refusal.message.rstrip('.')}") from None
+            raise _Unsound(
+                f"a random table cannot be rolled. {refusal.message.rstrip('.')}"
+            ) from None
 
     @staticmethod
     def from_rows(rows: Sequence[Row], dice: str = "") -> "RandomTable[str]":
         """Read a table of a file: entries alone, or each after its range. It may have a header."""
         if not rows:
             raise Refused("A table has no entries.", "bad_file")
-        if not has_ranges(ranged := ranges_first(rows)):
-            return RandomTable(joined(row.cells) for row in rows)
-        first = next(place for place, row in enumerate(ranged) if range_and_entry(row)[0])
-        entries: list[str] = []
-        bounds: list[tuple[int, int]] = []
-        for row in ranged[first:]:
-            span, entry = range_and_entry(row)
-            try:
-                bounds.append(bounds_of(span or row[0], bounds[-1][1] if bounds else 0))
-            except Refused as refusal:
-                raise row.refuse(refusal.message) from None
-            if not entry:
-                raise row.refuse(f"The range {span} has no entry beside it.")
-            entries.append(entry)
+        ranged = ranges_first(rows) or []
+        if 2 * sum(is_range(row[0]) for row in ranged) < len(ranged) or not ranged:
+            return RandomTable(entry_in(row, range(len(row.cells))) for row in rows)
+        first = next(place for place, row in enumerate(ranged) if is_range(row[0]))
+        named = dice_in(" ".join(ranged[first - 1].cells)) if first else ""
+        return RandomTable._of_ranges(ranged[first:], named or dice)
+
+    @staticmethod
+    def _of_ranges(rows: Sequence[Row], dice: str) -> "RandomTable[str]":
         table: RandomTable[str] = RandomTable.__new__(RandomTable)
-        named = dice_in(" ".join(rows[first - 1].cells)) if first else ""
+        entries = [entry_in(row, range(1, len(row.cells))) for row in rows]
+        bounds: list[tuple[int, int]] = []
         try:
-            table._fill(entries, bounds, named or dice)
-        except _Misfit as misfit:
-            raise ranged[first + misfit.place].refuse(misfit.message) from None
+            for row, entry in zip(rows, entries, strict=True):
+                bounds.append(bounds_of(row[0], bounds[-1][1] if bounds else 0))
+                if not entry:
+                    raise _Misfit(len(bounds) - 1, f"The range {row[0]} has no entry beside it.")
+            table._fill(entries, bounds, dice)
+        except Refused as refusal:
+            place = refusal.place if isinstance(refusal, _Misfit) else len(bounds) % len(rows)
+            raise rows[place].refuse(refusal.message) from None
         return table
 
     def entry(self, total: int) -> T:
@@ -82,6 +77,8 @@ class RandomTable(Generic[T]):
         return self.entries[self._order[min(bisect_left(self._tops, total), len(self._tops) - 1)]]
 
     def _fill(self, entries: list[T], bounds: list[tuple[int, int]], dice: str) -> None:
+        if not dice and (min(bounds)[0], max(bounds)[1]) == (1, 66):  # A d66 is two dice.
+            bounds = [(2 * low - 1, 2 * high) for low, high in bounds]
         self.entries, bounds = entries, _closed(bounds, dice)
         self._order = sorted(range(len(bounds)), key=bounds.__getitem__)
         self._tops = [bounds[place][1] for place in self._order]
@@ -90,11 +87,23 @@ class RandomTable(Generic[T]):
         for place in self._order:
             low, high = bounds[place]
             if bisect_left(totals, low) != next_ or not totals[0] <= low <= high <= totals[-1]:
+                span = f"{low}{' to ' if low < 0 else '-'}{high}"
                 due = f"begin at {totals[next_]}" if next_ < len(totals) else "not be there"
-                raise _Misfit(place, f"On a {self.dice}, the range {low}-{high} should {due}.")
+                if next_ < len(totals) and low == totals[next_] <= high:
+                    due = f"end by {totals[-1]}"
+                raise _Misfit(place, f"On a {self.dice}, the range {span} should {due}.")
             next_ = bisect_left(totals, high + 1)
         if next_ < len(totals):
             raise _Misfit(self._order[-1], f"On a {self.dice}, no range has {totals[next_]}.")
+
+
+def entry_in(row: Row, places: Iterable[int]) -> str:
+    """Join some cells of a row, or refuse one whose formula gave no value."""
+    filled = [n for n in places if row[n]]
+    for place in filled:
+        if problem := row.problem(place):
+            raise row.refuse(problem)
+    return " / ".join(row[n] for n in filled)
 
 
 class _Unsound(Misuse, ValueError):
@@ -109,9 +118,11 @@ class _Misfit(Refused):
 
 def _closed(bounds: list[tuple[int, int]], dice: str) -> list[tuple[int, int]]:
     """End a range such as `10+` where the dice do."""
+    is_symmetric = min(bounds)[0] == -max(bounds)[1]
     for place, (low, high) in enumerate(bounds):
-        if not dice and UNBOUNDED in (-low, high):
-            raise _Misfit(place, "With an open range, name the dice in the header, such as 2d6.")
+        if not dice and (UNBOUNDED in (-low, high) or (low < 0 and not is_symmetric)):
+            message = "With such a range, name the dice in the header, such as 2d6 or d6-3."
+            raise _Misfit(place, message)
     totals = totals_of(read_notation(dice)) if dice else ()
     ends = {-UNBOUNDED: totals[0], UNBOUNDED: totals[-1]} if totals else {}
     return [(ends.get(low, low), ends.get(high, high)) for low, high in bounds]
@@ -126,6 +137,8 @@ def _shares(weights: list[int]) -> list[tuple[int, int]]:
 def _dice_for(lowest: int, highest: int) -> str:
     if (lowest, highest) == (11, 66):
         return "d66"
+    if lowest < 0:
+        return f"{highest}dF"
     if lowest > 1 and highest % lowest == 0:
         return f"{lowest}d{highest // lowest}"
     return f"d{min(highest, MOST_SIDES)}" if lowest else f"d{min(highest + 1, MOST_SIDES)}-1"

@@ -1,207 +1,174 @@
-"""Finding the random tables in a sheet, whether they stand side by side or one below another."""
+"""Making random tables of a file's sheets, or of its Markdown lists and tables."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 
+from turntale._basics.dice import dice_in
 from turntale._basics.errors import Refused, brief
 from turntale._basics.matching import loose
-from turntale._files.random_table import RandomTable
-from turntale._files.ranges import (
-    bounds_of,
-    dice_in,
-    has_ranges,
-    is_range,
-    joined,
-    range_and_entry,
-    ranges_first,
-)
-from turntale._files.rows import Row
+from turntale._files.blocks import Block, at_titles, side_by_side, was_title, with_ranges
+from turntale._files.random_table import RandomTable, entry_in
+from turntale._files.ranges import heads_rolls, is_number, is_range
+from turntale._files.rows import Note, Part, Row, left_out, width, with_cells
 
-_ROLL = re.compile(r"(?:roll )?\(?\d*d(?:\d+|%)\)?(?: roll)?|rolls?|ranges?|dice|die")
 _RESULT = re.compile(r"results?|entry|entries|outcomes?")
 _REMARKS = re.compile(r"(?:note|remark|comment)s?")
-_PLURAL = re.compile(r"(?:\w+ )?\w+[^sui]s")
 
-Note = Callable[[str], None]
 Named = tuple[str, RandomTable[str]]
+"""A table that has no name of its own has `""`."""
 
 
-def tables_in(name: str, rows: Sequence[Row], note: Note) -> Iterator[Named]:
-    """Yield each table with its name, which may be empty. `name` is that of its sheet."""
-    if grid := _of_grid(rows):
-        yield name, grid
-        return
-    groups = _side_by_side(_unwrapped(rows))
-    for group in groups:
-        own_name = name * (len(groups) == 1)
-        if odds := list(_of_odds(group)):
-            yield from odds
-        elif _is_ranged(ranged := ranges_first(group)):
-            blocks = list(_one_below_another(ranged, note))
-            for above, body in blocks:
-                yield from _of_ranges(own_name * (len(blocks) == 1), above, body, note)
+class TableReader:
+    def __init__(self, note: Note, legacy: bool) -> None:
+        self._note, self._legacy = note, legacy
+        self._failures: list[str] = []
+
+    def read(self, parts: Sequence[Part]) -> list[Named]:
+        """A table that cannot be read is left out. Only if all are is the file refused."""
+        tables: list[Named] = []
+        names = Counter(part.name for part in parts)
+        for part in parts:
+            blocks = list(self._blocks(part))
+            is_alone = len(blocks) == 1
+            name = part.name if is_alone and names[part.name] == 1 else ""
+            for block in blocks:
+                with self._leaving_out(name, block.above or block.rows):
+                    if block.above is None:
+                        found = list(self._of_entries(name, block.rows, part, is_alone))
+                    else:
+                        found = list(self._of_ranges(name, block.above, block.rows, is_alone))
+                    spare = part.name if self._legacy else part.id or part.name
+                    tables += [(own or spare, table) for own, table in found]
+        if self._failures and not tables:
+            raise Refused("\n".join(self._failures[:20]), "bad_file")
+        return tables
+
+    @contextmanager
+    def _leaving_out(self, name: str, rows: Sequence[Row]) -> Iterator[None]:
+        try:
+            yield
+        except Refused as refusal:
+            self._failures.append(refusal.message)
+            which = f"“{name}”" if name else f"that begins {brief(' / '.join(rows[0].cells))}"
+            self._note(f"The table {which} is left out. {refusal.message}")
+
+    def _blocks(self, part: Part) -> Iterator[Block]:
+        for rows in side_by_side(part.rows):
+            with self._leaving_out(part.name, rows):
+                if ranged := list(with_ranges(rows, self._note)):
+                    yield from ranged
+                elif part.kind == "sheet":
+                    yield from at_titles(rows, self._legacy)
+                else:
+                    yield Block(rows)
+
+    def _of_ranges(
+        self, name: str, above: Sequence[Row], body: Sequence[Row], is_alone: bool
+    ) -> Iterator[Named]:
+        """Several columns of entries make a table each, and one of them all."""
+        wide = [n for n, row in enumerate(above) if row[1] and heads_rolls(row[0])]
+        if wide and not self._legacy and any(row[1] for row in above[wide[-1] + 1 :]):
+            above, body = (
+                above[: wide[-1] + 1],
+                [*above[wide[-1] + 1 :], *body],
+            )  # A bad first range.
+        header = above[-1] if above and len(above[-1].cells) > 1 else Row(0, [])
+        titles = [row for row in above if len(row.cells) == 1 and row[0][0] != "#"][-1:]
+        title = "".join(row[0] for row in titles)
+        dice = dice_in(header[0]) or dice_in(name) or dice_in(title)
+        places = self._columns(header, body, 1, one_result=True)
+        labels = [label for n in places if (label := _name_in(header[n]))]
+        if name or (labels and is_alone and not self._legacy):
+            titles, title = [], ""
+        for row in above:
+            if row is not header and row not in titles:
+                self._note(left_out(row, "is above the table"))
+
+        def table(places: Sequence[int]) -> RandomTable[str]:
+            rows = [with_cells(row, [row[0], entry_in(row, places)]) for row in body]
+            return RandomTable._of_ranges(rows, dice)
+
+        title = title if self._legacy else title.rstrip(":")
+        yield name or title or " and ".join(labels), table(places)
+        for n in places if len(places) > 1 else ():
+            if header[n] and all(row[n] for row in body):
+                yield header[n], table([n])
+
+    def _columns(
+        self, header: Row, body: Sequence[Row], first: int, *, one_result: bool = False
+    ) -> list[int]:
+        """Return the columns of entries. With `one_result`, a column called Result is the only."""
+        every = [n for n in range(first, width(body)) if any(row[n] for row in body)]
+        results = [n for n in every if one_result and _RESULT.fullmatch(loose(header[n]))]
+        places = results[:1] or [n for n in every if not _REMARKS.fullmatch(loose(header[n]))]
+        for n in sorted({*every} - {*places}):
+            top = next(row for row in (header, *body) if row[n])
+            self._note(f"{top.at()}: The column that begins {brief(top[n])} is left out.")
+        return places
+
+    def _of_entries(
+        self, name: str, rows: Sequence[Row], part: Part, is_alone: bool
+    ) -> Iterator[Named]:
+        """In a sheet each column is a table. In Markdown that is so only of unequal columns."""
+        wide = [n for n, row in enumerate(rows) if len(row.cells) > 1]
+        if part.kind == "table":
+            has_header = rows[0].number == part.rows[0].number
+            header, body = rows[0] if has_header else Row(0, []), rows[has_header:]
+        elif part.kind == "sheet" and 2 * len(wide) >= min(len(rows), 4):
+            header, body = rows[wide[0]], rows[wide[0] + 1 :]
+            for row in rows[: wide[0]]:
+                self._note(left_out(row, "is above the header"))
+        elif part.kind == "sheet":
+            yield self._of_one_column(name, rows, is_alone)
+            return
         else:
-            for block in (stacked := _at_gaps(group)):
-                is_titled = len(groups) > 1 or len(stacked) > 1
-                yield from _of_entries(own_name * (not is_titled), block, is_titled, note)
-
-
-def _with(row: Row, cells: list[str]) -> Row:
-    last = max((place for place, cell in enumerate(cells, 1) if cell), default=0)
-    return Row(row.number, cells[:last], row.where)
-
-
-def _width(rows: Sequence[Row]) -> int:
-    return max(len(row.cells) for row in rows)
-
-
-def _of_grid(rows: Sequence[Row]) -> RandomTable[str] | None:
-    """With numbers across the top and down the side, every cell is as likely as any other."""
-    top = next((n for n, row in enumerate(rows) if len(row.cells) > 2), len(rows) - 1)
-    across, body = rows[top].cells[1:], rows[top + 1 :]
-    if len(across) < 2 or across != [str(n) for n in range(1, len(across) + 1)] or not body:
-        return None
-    return RandomTable(cell for row in body for cell in row.cells[1:] if cell)
-
-
-def _unwrapped(rows: Sequence[Row]) -> Sequence[Row]:
-    """Put together a table that a page has set in several pairs of columns."""
-    body = [row for row in rows if is_range(row[0])]
-    if not body or (width := _width(body)) < 4 or width % 2:
-        return rows
-    pairs = [_with(row, row.cells[n : n + 2]) for n in range(0, width, 2) for row in body if row[n]]
-    if not all(is_range(row[0]) for row in pairs):
-        return rows
-    bounds = [bounds_of(row[0], 0) for row in pairs]
-    if not all(later[0] > earlier[1] for earlier, later in pairwise(bounds)):
-        return rows
-    return [*(_with(row, row.cells[:2]) for row in rows[: rows.index(body[0])]), *pairs]
-
-
-def _side_by_side(rows: Sequence[Row]) -> list[list[Row]]:
-    """A table begins after an empty column, and at any column of rolls but the first."""
-    filled = {place for row in rows for place, cell in enumerate(row.cells) if cell}
-    rolls = {
-        n for row in rows[:5] for n, cell in enumerate(row.cells) if _ROLL.fullmatch(loose(cell))
-    }
-    starts = sorted({n for n in filled if n - 1 not in filled} | set(sorted(rolls)[1:]))
-    edges = pairwise([*starts, _width(rows)])
-    cut = ([_with(row, row.cells[start:stop]) for row in rows] for start, stop in edges)
-    return [[row for row in group if row.cells] for group in cut]
-
-
-def _of_odds(rows: Sequence[Row]) -> Iterator[Named]:
-    """One column of entries beside several of ranges makes a table for each of those."""
-    header, *body = rows
-    columns = range(1, len(header.cells))
-    cells = [row[n] for row in body for n in columns]
-    if len(columns) > 1 and all(map(is_range, cells)) and not all(map(str.isdecimal, cells)):
-        for n in columns:
-            yield header[n], RandomTable.from_rows([_with(row, [row[n], row[0]]) for row in body])
-
-
-def _is_ranged(rows: Sequence[Row]) -> bool:
-    """Jack, Queen and King show that the numbers before them are cards, and no ranges."""
-    labels = [row for row in rows if not range_and_entry(row)[0]]
-    ending = [row for row in rows[-2:] if row in labels and row[1] and not re.search(r"\d", row[0])]
-    body = [row for row in rows if range_and_entry(row)[0]]
-    is_most = 2 * len(body) >= len(rows) or sum(len(row.cells) > 1 for row in body) > 1
-    return bool(body) and is_most and len(ending) < 2 and has_ranges(body)
-
-
-def _one_below_another(rows: Sequence[Row], note: Note) -> Iterator[tuple[list[Row], list[Row]]]:
-    """Yield the rows above each table, and its own. A table begins where the rolls start again."""
-    above: list[Row] = []
-    body: list[Row] = []
-    between: list[Row] = []
-    top = 0
-    for row in rows:
-        if not (span := range_and_entry(row)[0]):
-            (between if body else above).append(row)
-            continue
-        low, high = bounds_of(span, top)
-        if between and low <= top:
-            yield above, body
-            above, body, between = between, [], []
-        body += [*between, row]  # A row amid the ranges is refused when they are read.
-        between, top = [], high
-    for row in between:
-        if re.match(r"\d", row[0]):  # It is likely a range with a slip in it.
-            body.append(row)
-        else:
-            note(f"{row.at()}: {brief(joined(row.cells))} has no range, so it is ignored.")
-    yield above, body
-
-
-def _of_ranges(name: str, above: list[Row], body: list[Row], note: Note) -> Iterator[Named]:
-    """Several columns of entries make a table each, and one of them all."""
-    header = above[-1] if above and len(above[-1].cells) > 1 else Row(0, [])
-    titles = [row[0] for row in above if len(row.cells) == 1 and not row[0].startswith("#")]
-    title = name or "".join(titles[-1:])
-    dice = dice_in(f"{header[0]} {title} {''.join(titles[-1:])}")
-    columns = {n: label for n, label in enumerate(header.cells) if n and label}
-    results = [n for n, label in columns.items() if _RESULT.fullmatch(loose(label))]
-    meant = results[:1] or [
-        n for n, label in columns.items() if not _REMARKS.fullmatch(loose(label))
-    ]
-    for n in sorted(columns.keys() - meant):
-        note(f"{header.at()}: The column {brief(columns[n])} is ignored.")
-
-    def table(places: Sequence[int]) -> RandomTable[str]:
-        for row in body:
-            if len(row.cells) > 1 and not is_range(row[0]):
-                raise row.refuse(f"{brief(row[0])} is not a number, or a range such as 16-40.")
-        cut = (_with(row, [row[0], joined(row[n] for n in places)]) for row in body)
-        return RandomTable.from_rows(list(cut) if places else body, dice)
-
-    yield title or " and ".join(columns[n] for n in meant if n not in results), table(meant)
-    for n in meant if len(meant) > 1 else ():
-        if all(row[n] for row in body):
-            yield columns[n], table([n])
-
-
-def _at_gaps(rows: Sequence[Row]) -> list[Sequence[Row]]:
-    """Split at empty rows, if a title plainly follows one. They may else be a slip."""
-    starts = [n for n in range(1, len(rows)) if rows[n].number > rows[n - 1].number + 1]
-    blocks = [rows[start:stop] for start, stop in pairwise([0, *starts, len(rows)])]
-    tables = [block for block in blocks if len(block) > 2]
-    is_whole = rows[0].where != "Line" and tables == blocks[len(blocks) - len(tables) :]
-    return tables if is_whole and any(_is_title(b[0], b) for b in tables[1:]) else [rows]
-
-
-def _of_entries(name: str, rows: Sequence[Row], is_titled: bool, note: Note) -> Iterator[Named]:
-    """Each column is a table. A lone one has a header only if that is plain to see."""
-    wide = [place for place, row in enumerate(rows) if len(row.cells) > 1]
-    if wide and 2 * len(wide) >= min(len(rows), 4):
-        header, body = rows[wide[0]], rows[wide[0] + 1 :]
-        if not body:
+            yield name, _equally(rows, range(width(rows)))
+            return
+        if not (body := [row for row in body if row.cells != header.cells]):
             raise Refused(f"{header.at()} is a header, with no entries below it.", "bad_file")
         if 2 * sum(is_range(row[0]) for row in body) > len(body):  # They are playing cards.
             yield name or header[1], RandomTable(": ".join(row.cells) for row in body)
             return
-        for n, label in enumerate(header.cells):
-            if (entries := [row[n] for row in body if row[n]]) and not _REMARKS.fullmatch(
-                loose(label)
-            ):
-                yield (
-                    name or label if _RESULT.fullmatch(loose(label)) else label,
-                    RandomTable(entries),
-                )
-        return
-    for place, row in reversed(list(enumerate(rows[:-1][:3]))):
-        is_label = bool(_RESULT.fullmatch(loose(row[0]))) or loose(row[0]) == loose(name)
-        is_first = not place and row.where != "Line" and (is_titled or _is_title(row, rows))
-        if is_first or (row.where != "Line" and (is_label or row[0].endswith(":"))):
-            note(f"{row.at()}: {brief(row[0])} is taken for a header, and not an entry.")
-            name, rows = name or row[0].rstrip(":") * (not is_label), rows[place + 1 :]
-            break
-    yield name, RandomTable(joined(row.cells) for row in rows)
+        if part.kind == "sheet" and not self._legacy and any(map(is_number, header.cells)):
+            raise header.refuse("Put a header above this row, with a name for each column.")
+        places = self._columns(header, body, 0)
+        labels = {n: _name_in(header[n]) for n in places}
+        has_holes = any(b[n] and not a[n] for a, b in pairwise(body) for n in places)
+        are_lists = not has_holes and not all(body[-1][n] for n in places)
+        if part.kind == "table" and places and not (are_lists or self._legacy):
+            yield name or " and ".join(filter(None, labels.values())), _equally(body, places)
+            return
+        for n in places:
+            yield labels[n] or (header[n] and (name or header[n])), _equally(body, [n])
+
+    def _of_one_column(self, name: str, rows: Sequence[Row], is_alone: bool) -> Named:
+        """The first row is an entry, unless it is marked or set apart as a title."""
+        while not self._legacy and len(rows) > 2 and rows[0][0].startswith("# "):
+            self._note(left_out(rows[0], "is a comment"))
+            rows = rows[1:]
+        gaps = [row for row, below in pairwise(rows) if below.number > row.number + 1]
+        is_apart = not is_alone or (len(rows) > 2 and gaps == [rows[0]])
+        for place, row in reversed(list(enumerate(rows[:-1][:3]))):
+            is_label = bool(_RESULT.fullmatch(loose(row[0]))) or loose(row[0]) == loose(name)
+            is_marked = is_label or row[0].endswith(":")
+            if is_marked or (not place and (is_apart or (self._legacy and was_title(rows)))):
+                for above in rows[:place]:
+                    self._note(left_out(above, "is above the table"))
+                if not is_marked:
+                    self._note(f"{row.at()}: {brief(row[0])} is taken for a title, not an entry.")
+                title = "" if is_label else row[0].rstrip(":")
+                return name or title, _equally(rows[place + 1 :], range(width(rows)))
+        mend = "If it is a title, end it with a colon."
+        self._note(f"{rows[0].at()}: {brief(rows[0][0])} is taken for an entry. {mend}")
+        return name, _equally(rows, range(width(rows)))
 
 
-def _is_title(first: Row, rows: Sequence[Row]) -> bool:
-    """Say whether the first row ends in a colon, or is unlike all the others."""
-    gaps = [one for one, other in pairwise(rows) if other.number > one.number + 1]
-    plurals = [row for row in rows if _PLURAL.fullmatch(row[0].lower())]
-    capitals = [row for row in rows if row[0].isupper()]
-    return first[0].endswith(":") or (len(rows) > 2 and [first] in (gaps, plurals, capitals))
+def _name_in(header: str) -> str:
+    return "" if _RESULT.fullmatch(loose(header)) else header
+
+
+def _equally(rows: Sequence[Row], places: Sequence[int]) -> RandomTable[str]:
+    return RandomTable(filter(None, (entry_in(row, places) for row in rows)))

@@ -1,125 +1,179 @@
-"""Reading XLSX and ODS files. A formula is never run: its cell has the value that was saved."""
+"""Reading XLSX and ODS files. A formula is never run: its cell has the value that was saved.
+
+Their XML is read directly. python-calamine hides error cells and formats, and copies every shared
+text before it can be counted. openpyxl reports merged cells only if it holds the whole file.
+"""
 
 import re
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Iterator
+from datetime import datetime
+from functools import reduce
 from io import BytesIO
-from xml.parsers import expat
+from posixpath import join, normpath
+from xml.etree.ElementTree import Element, ParseError, iterparse
 from zipfile import BadZipFile, ZipFile
-from zlib import error as ZlibError
-
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from turntale._basics import limits
 from turntale._basics.errors import Refused
-from turntale._files.rows import too_many
+from turntale._files.grid import Grid
+from turntale._files.number_formats import BUILT_IN, plain, shown
+from turntale._files.rows import UNSAVED, too_many
 
-_DAMAGED = (
-    BadZipFile,
-    ZlibError,
-    CalamineError,
-    expat.ExpatError,
-    ValueError,
-    RuntimeError,
-    EOFError,
-)
-_Cell = tuple[int, int]
-_ADDRESS = re.compile(r"([A-Za-z]*)(\d*)")
+_BAD_ZIP = BadZipFile, zlib.error, EOFError, RuntimeError, OSError
+_BAD_XML = ParseError, LookupError, ValueError, ArithmeticError
+_ODS_SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
+_MOST_HELD = 200_000
+"""Elements in memory at once. The widest row of a spreadsheet has far fewer."""
 
 
-def sheets_of(data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
-    """Yield the name and the rows of each sheet that is not hidden."""
+def read_workbook(data: bytes, grid: Grid) -> None:
     try:
-        _check_size(data)
-        book = CalamineWorkbook.from_filelike(BytesIO(data))
-        for each in book.sheets_metadata:
-            if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible:
-                sheet = book.get_sheet_by_name(each.name)
-                rows = [[*map(_text, row)] for row in sheet.to_python(skip_empty_area=False)]
-                _fill_down(rows, sheet.merged_cell_ranges or ())
-                yield each.name, rows
-    except _DAMAGED as error:
+        with ZipFile(BytesIO(data)) as file:
+            package = _Package(file)
+            (_read_ods if "content.xml" in package.names else _read_xlsx)(package, grid)
+    except (*_BAD_ZIP, *_BAD_XML) as error:
         message = "It is damaged, or is no spreadsheet. Save it again, as XLSX, ODS or CSV."
         raise Refused(message, "bad_file") from error
 
 
-def _fill_down(rows: list[list[str]], merged: Iterable[tuple[_Cell, _Cell]]) -> None:
-    """A cell that is merged down a column holds for each of those rows that has anything else."""
-    filled = [any(row) for row in rows]
-    for (top, column), (bottom, _) in merged:
-        for place in range(top + 1, min(bottom + 1, len(rows))):
-            if filled[place] and column < len(rows[place]):
-                rows[place][column] = rows[top][column]
+class _Package:
+    """The XML parts of a ZIP file. Each counts against the limit every time that it is read."""
 
+    def __init__(self, file: ZipFile) -> None:
+        self.names = {name.lower().replace("\\", "/"): name for name in file.namelist()}
+        self._file, self._room = file, limits.UNPACKED_BYTES
 
-def _text(cell: object) -> str:
-    if isinstance(cell, bool):
-        return "TRUE" if cell else "FALSE"
-    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+    def elements(self, part: str, *tags: str, outer: str = "") -> Iterator[Element]:
+        """Yield each element that has one of `tags`, once it is whole, and with no namespaces.
 
-
-def _check_size(data: bytes) -> None:
-    """The library sets memory aside for every cell up to the last, and dies if there is none."""
-    with ZipFile(BytesIO(data)) as package:
-        if sum(part.file_size for part in package.infolist()) > limits.UNPACKED_BYTES:
+        An `outer` element comes after those within it, and without them.
+        """
+        with self._file.open(self.names[part.lower()]) as packed:
+            xml = packed.read(self._room + 1)
+        if (room := self._room - len(xml)) < 0:
             raise too_many("bytes when unpacked", limits.UNPACKED_BYTES)
-        extent = _Extent()
-        for part in package.infolist():
-            if part.filename.lower().endswith(".bin") and "worksheets" in part.filename.lower():
-                raise ValueError  # A binary workbook cannot be measured.
-            content = package.read(part)
-            if content[:64].lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"<"):
-                extent.measure(content)
-            elif part.filename.lower().endswith(".xml") and content.strip():
-                raise ValueError
+        if b"<!ENTITY" in xml or b"\0" in xml:
+            raise ValueError("an entity could expand without bound")
+        self._room, parents, within, held = room, list[Element](), 0, 0
+        for event, element in iterparse(BytesIO(xml), ("start", "end")):
+            if event == "start":
+                element.tag = element.tag.rpartition("}")[2]
+                element.attrib = {k.rpartition("}")[2]: v for k, v in element.attrib.items()}
+                parents.append(element)
+                within, held = within + (element.tag in tags), held + 1
+                if held > _MOST_HELD:
+                    raise ValueError("an element is far too large")
+                continue
+            parents.pop()
+            within -= element.tag in tags
+            if element.tag in tags or element.tag == outer:
+                yield element
+            if parents and not within:
+                del parents[-1][:]
+                held = len(parents)
 
 
-class _Extent:
-    """Follows where the filled cells are, in the XML of either format, and refuses past a limit."""
+def _read_xlsx(package: _Package, grid: Grid) -> None:
+    links = list(package.elements("xl/_rels/workbook.xml.rels", "Relationship"))
+    paths = {e.get("Id"): normpath(join("/xl", e.attrib["Target"]))[1:] for e in links}
+    kinds = {e.attrib["Type"].rpartition("/")[2]: paths[e.get("Id")] for e in links}
 
-    def __init__(self) -> None:
-        self._earlier = self._rows = self._columns = 0
-        self._row = self._column = 0
+    def optional(kind: str, *tags: str) -> Iterator[Element]:
+        is_there = kinds.get(kind, "").lower() in package.names
+        return package.elements(kinds[kind], *tags) if is_there else iter(())
 
-    def measure(self, xml: bytes) -> None:
-        parser = expat.ParserCreate()
-        parser.StartElementHandler = self._element
-        parser.EntityDeclHandler = self._entity
-        parser.Parse(xml, True)
+    texts = [_rich_text(each) for each in optional("sharedStrings", "si")]
+    codes, formats, epoch = dict(BUILT_IN), {}, datetime(1899, 12, 30)
+    for each in optional("styles", "numFmts", "cellXfs"):
+        if each.tag == "numFmts":
+            codes |= {int(e.attrib["numFmtId"]): e.get("formatCode", "") for e in each}
+        else:
+            formats = {str(n): codes.get(int(e.get("numFmtId", 0))) for n, e in enumerate(each)}
 
-    def _entity(self, *declared: object) -> None:
-        raise ValueError  # It could expand without bound.
+    def text_of(cell: Element) -> tuple[str, str]:
+        kind, value = cell.get("t", "n"), cell.findtext("v") or ""
+        if (inline := cell.find("is")) is not None:
+            return _rich_text(inline), ""
+        if not value:
+            is_empty_text = kind == "str" and cell.find("v") is not None
+            return UNSAVED if cell.find("f") is not None and not is_empty_text else "", ""
+        if kind == "n":
+            return shown(float(value), formats.get(cell.get("s", "0")) or "General", epoch)
+        if kind == "b":
+            return "TRUE" if value == "1" else "FALSE", ""
+        return texts[int(value)] if kind == "s" else _unescaped(value), ""
 
-    def _element(self, name: str, given: dict[str, str]) -> None:
-        match name.rpartition(":")[2]:
-            case "c":
-                letters, digits = _ADDRESS.findall(given.get("r", ""))[0]
-                self._column = _column_number(letters) or self._column + 1
-                self._row = int(digits or self._row)
-            case "row":
-                self._row, self._column = int(given.get("r") or self._row + 1), 0
-            case "v" | "is":
-                self._filled()
-            case "table-row":
-                self._row += abs(int(given.get("table:number-rows-repeated", 1)))
-                self._column = 0
-            case "table-cell" | "covered-table-cell":
-                self._column += abs(int(given.get("table:number-columns-repeated", 1)))
-                if any(key.startswith("office:") or key == "table:formula" for key in given):
-                    self._filled()
-            case "sheetData" | "table":
-                self._earlier += self._rows * self._columns
-                self._rows = self._columns = self._row = self._column = 0
-
-    def _filled(self) -> None:
-        self._rows, self._columns = max(self._rows, self._row), max(self._columns, self._column)
-        if self._rows > limits.ROWS:
-            raise too_many("rows", limits.ROWS)
-        if self._earlier + self._rows * self._columns > limits.CELLS:
-            raise too_many("cells, counting empty ones before the last", limits.CELLS)
+    for sheet in list(package.elements("xl/workbook.xml", "workbookPr", "sheet")):
+        if sheet.tag == "workbookPr":
+            epoch = datetime(1904, 1, 1) if sheet.get("date1904") in ("1", "true") else epoch
+        elif sheet.get("state", "visible") != "visible":
+            grid.end_sheet(sheet.attrib["name"], is_hidden=True)
+        else:
+            number = 0
+            for each in package.elements(paths[sheet.get("id")], "row", "mergeCell"):
+                if each.tag == "mergeCell":
+                    ends = [_address(end) for end in each.attrib["ref"].split(":")]
+                    grid.merge(ends[0][0], ends[-1][0], ends[0][1])
+                    continue
+                number, column = int(each.get("r") or number + 1), -1
+                for cell in each.iterfind("c"):
+                    number, column = _address(r) if (r := cell.get("r")) else (number, column + 1)
+                    grid.put(number, column, *text_of(cell))
+            grid.end_sheet(sheet.attrib["name"])
 
 
-def _column_number(letters: str) -> int:
-    number = 0
-    for letter in letters[:8].upper():
-        number = 26 * number + ord(letter) - ord("A") + 1
-    return number
+def _rich_text(element: Element) -> str:
+    pieces = *element.iterfind("t"), *element.iterfind("r/t")
+    return _unescaped("".join(each.text or "" for each in pieces))
+
+
+def _unescaped(text: str) -> str:
+    return re.sub("_x([0-9A-Fa-f]{4})_", lambda escaped: chr(int(escaped[1], 16)), text)
+
+
+def _address(name: str) -> tuple[int, int]:
+    letters, digits = re.findall(r"^([A-Z]{1,3})(\d+)$", name.upper())[0]
+    return int(digits), reduce(lambda n, letter: 26 * n + ord(letter) - 64, letters, 0) - 1
+
+
+def _read_ods(package: _Package, grid: Grid) -> None:
+    hidden_styles, number = set[str](), 1
+    for each in package.elements("content.xml", "style", "table-row", outer="table"):
+        if each.tag == "style" and each.find("table-properties[@display='false']") is not None:
+            hidden_styles.add(each.attrib["name"])
+        elif each.tag == "table-row":
+            rows, column = range(number, number := number + _times(each, "rows-repeated")), 0
+            for cell in each:
+                columns = range(column, column := column + _times(cell, "columns-repeated"))
+                text, value = _ods_text(cell)
+                for row in rows if text else ():
+                    for place in columns:
+                        grid.put(row, place, text, value)
+                if (span := _times(cell, "rows-spanned")) > 1:
+                    grid.merge(rows[0], rows[0] + span - 1, columns[0])
+        elif each.tag == "table":
+            name, number = each.get("name", ""), 1
+            grid.end_sheet(name, is_hidden=each.get("style-name") in hidden_styles)
+
+
+def _times(element: Element, what: str) -> int:
+    return max(int(element.get(f"number-{what}", 1)), 1)
+
+
+def _ods_text(cell: Element) -> tuple[str, str]:
+    """Return what a cell shows, which ODS saves too, and its plain value if it has one."""
+    if date := cell.get("date-value"):
+        return date.replace("T", " ").removesuffix(":00").removesuffix(" 00:00"), ""
+    if truth := cell.get("boolean-value"):
+        return truth.upper(), ""
+    paragraphs = cell.findall("p")
+    if "formula" in cell.attrib and not (paragraphs or "value-type" in cell.attrib):
+        return UNSAVED, ""
+    for each in cell.iter():
+        each.text = _ODS_SPACES.get(each.tag, each.text)
+    text = "\n".join("".join(each.itertext()) for each in paragraphs).strip()
+    is_number = cell.get("value-type") in ("float", "percentage", "currency")
+    value = plain(float(cell.attrib["value"])) if is_number else ""
+    value = value or ":".join(re.findall(r"[\d.]+", cell.get("time-value", "")))
+    return text or value or cell.get("string-value", ""), value

@@ -1,46 +1,74 @@
 """Giving a session's rules its files."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from turntale._basics import limits
 from turntale._basics.errors import Fault, Refused
-from turntale._engine.records import Opening
+from turntale._engine.records import FileRef, Opening
 from turntale._engine.rulebook import Rules
+from turntale._files.digest import digest_of
 from turntale._files.document import Document
 from turntale._paths import expanded
 from turntale._plugins.registry import Registry
 from turntale._rules.file import File
 
 
+class UnreadableFile(Fault):
+    """Its `reason` may quote the file, which is not for every seat to see."""
+
+    def __init__(self, game: str, refusal: Refused) -> None:
+        message = f"The rules of {game} cannot read the session's file {refusal.field}."
+        super().__init__(message, "rules_failed")
+        self.reason = refusal.message
+
+
+class Reading(NamedTuple):
+    """What a game has made of a file."""
+
+    content: Any
+    digest: str
+    notes: list[str]
+
+
+def reading_of(
+    registry: Registry,
+    game: str,
+    file: File[Any],
+    ref: FileRef,
+    read: Callable[[str], bytes],
+    legacy: bool = False,
+) -> Reading:
+    """Parse a file, unless that was done lately. `read` returns its bytes by their digest."""
+
+    def parse() -> Reading:
+        document = Document(ref.name, read(ref.digest))
+        document.legacy = legacy
+        content = file._parsed(document)
+        return Reading(content, digest_of(content), document.notes)
+
+    return registry.parsed_files.get((game, file.key, ref.name, ref.digest, legacy), parse)
+
+
 def session_rules(registry: Registry, opening: Opening, read: Callable[[str], bytes]) -> Rules:
-    """`read` returns a stored file by its digest."""
-    try:
-        return rules_with_files(registry, opening, read)
-    except Refused as refusal:
-        # Its message may quote the file, which is not for every seat to see.
-        message = f"The rules of {opening.game} cannot read the session's file {refusal.field}."
-        raise Fault(message, "rules_failed") from refusal
-
-
-def rules_with_files(registry: Registry, opening: Opening, read: Callable[[str], bytes]) -> Rules:
-    """Raises `Refused` for a file that the game cannot use."""
+    """Raises `Fault` if the game is missing, or now refuses one of the files."""
     rules = registry.rules(opening.game, opening.house_rules)
     for file in rules.book.game.files:
-        if stored := opening.files.get(file.key):
-            key = opening.game, file.key, stored.name, stored.digest
-            parse = partial(_parsed, file, stored.name, partial(read, stored.digest))
-            rules.files[file.key] = registry.parsed_files.get(key, parse)
-        else:  # It is optional, or the game has only since begun to take it.
-            own = read_file(file.default, file.key) if file.default else Document("", b"")
-            rules.files[file.key] = file._parsed(own)
+        try:
+            if (ref := opening.files.get(file.key)) is None:
+                # It is optional, or the game has only since begun to take it.
+                own = read_file(file.default, file.key) if file.default else Document("", b"")
+                rules.files[file.key] = file._parsed(own)
+                continue
+            reading = reading_of(registry, opening.game, file, ref, read, legacy=not ref.reading)
+        except Refused as refusal:
+            raise UnreadableFile(opening.game, refusal) from refusal
+        rules.files[file.key] = reading.content
+        if ref.reading not in ("", reading.digest):
+            rules.changed_files.append(file.key)
+            rules.version += f" {file.key}={reading.digest[:8]}"
     return rules
-
-
-def _parsed(file: File[Any], name: str, read: Callable[[], bytes]) -> Any:
-    return file._parsed(Document(name, read()))
 
 
 def read_file(path: str | Path, key: str) -> Document:

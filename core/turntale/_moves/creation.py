@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
-from typing import Any
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,13 +17,14 @@ from turntale._engine.records import NOBODY, FileRef, Move, Opening, Record, See
 from turntale._engine.replay import opening_match
 from turntale._engine.rulebook import Rulebook, Rules
 from turntale._files.document import Document
-from turntale._history.files import read_file, rules_with_files
+from turntale._history.files import read_file, reading_of, session_rules
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
 from turntale._moves import play
 from turntale._moves.draft import Draft
 from turntale._moves.writer import MoveWriter, StoreContext
+from turntale._plugins.registry import Registry
 from turntale._present.games import about_game
 from turntale._rules.blame import guarded
 from turntale._rules.durations import seconds_in
@@ -32,6 +33,8 @@ from turntale._rules.prompts.base import Verbatim
 from turntale._rules.validation import checked_player
 from turntale._store.memory import MemoryStorage
 from turntale._store.storage import Listed
+
+GivenFiles: TypeAlias = "Mapping[str, str | os.PathLike[str] | Document]"
 
 
 class NewSession(Struct, omit_defaults=True):
@@ -47,16 +50,30 @@ class NewSession(Struct, omit_defaults=True):
     files: dict[str, FileRef] = {}
     pace: int = 0
 
-    def add(
-        self, files: Mapping[str, "str | os.PathLike[str] | Document"], pace: str | int | None
-    ) -> dict[str, Document]:
+    def add(self, files: GivenFiles, pace: str | int | None) -> dict[str, Document]:
         """Take in a pace and some files as they were given, and return the files, read."""
-        read = {
-            key: each if isinstance(each, Document) else read_file(os.fspath(each), key)
-            for key, each in files.items()
-        }
+        read = _documents(files)
         self.files, self.pace = refs_of(read), 0 if pace is None else seconds_in(pace)
         return read
+
+
+def _documents(files: GivenFiles) -> dict[str, Document]:
+    return {
+        key: each if isinstance(each, Document) else read_file(os.fspath(each), key)
+        for key, each in files.items()
+    }
+
+
+def read_with_notes(registry: Registry, game: str, given: GivenFiles) -> dict[str, Document]:
+    """Read the files that are given for a new session, or refuse one, as starting it would."""
+    declared = registry.rules(game, []).book.game
+    read, files = _keyed(declared, _documents(given)), {}
+    for file in (each for each in declared.files if each.key in read):
+        files[file.key] = document = Document(read[file.key].name, read[file.key].data)
+        ref = refs_of(files)[file.key]
+        reading = reading_of(registry, game, file, ref, {ref.digest: document.data}.__getitem__)
+        document.notes = list(reading.notes)
+    return files
 
 
 def refs_of(files: Mapping[str, Document]) -> dict[str, FileRef]:
@@ -88,7 +105,10 @@ def opening_moves(
         private_dice=True,
     )
     contents = {opening.files[key].digest: file.data for key, file in files.items()}
-    storage, rules = MemoryStorage(), rules_with_files(registry, opening, contents.__getitem__)
+    for file in book.game.files:
+        if ref := opening.files.get(file.key):
+            ref.reading = reading_of(registry, game, file, ref, contents.__getitem__).digest
+    storage, rules = MemoryStorage(), session_rules(registry, opening, contents.__getitem__)
     opening.title = about_game(book.game, rules.files).title
     first = _first_move(storage, context, rules, opening, _seed(wanted.seed)).seal(request, wanted)
     first.files = contents
@@ -157,14 +177,19 @@ def _seated(game: Game[Any], names: Sequence[str]) -> dict[str, str]:
     return players
 
 
-def _files(game: Game[Any], given: Mapping[str, Document]) -> dict[str, Document]:
-    """Return the files that a session begins with: those given, and else the plugin's own."""
-    declared, files = {file.key: file for file in game.files}, {}
+def _keyed(game: Game[Any], given: Mapping[str, Document]) -> dict[str, Document]:
+    declared, files = [file.key for file in game.files], {}
     for name, document in given.items():
         if (key := find(name, dict.fromkeys(declared, ()))) is None:
             raise unknown("file", name, declared)
         files[key] = document
-    for key, file in declared.items():
+    return files
+
+
+def _files(game: Game[Any], given: Mapping[str, Document]) -> dict[str, Document]:
+    """Return the files that a session begins with: those given, and else the plugin's own."""
+    files = _keyed(game, given)
+    for key, file in ((each.key, each) for each in game.files):
         if key not in files and file.default:
             files[key] = read_file(file.default, key)
         elif key not in files and not file.optional:

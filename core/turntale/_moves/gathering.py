@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from turntale._basics.errors import Refused, brief, unknown
 from turntale._basics.matching import find, loose, role_of
 from turntale._files.document import Document
-from turntale._history.files import rules_with_files
+from turntale._history.files import session_rules
 from turntale._moves.creation import NewSession, opening_moves
 from turntale._moves.writer import StoreContext
 from turntale._present.games import about_game
@@ -126,6 +126,6 @@ def gathering_for(
     trial = replace(wanted, players=list(gathering.players().values()))
     first = opening_moves(context, trial, files, None)[0]
     if opening := first.move.opening:
-        rules = rules_with_files(context.registry, opening, first.files.__getitem__)
+        rules = session_rules(context.registry, opening, first.files.__getitem__)
         gathering.title, gathering.summary = opening.title, about_game(game, rules.files).summary
     return gathering

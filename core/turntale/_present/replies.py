@@ -66,6 +66,10 @@ class Problem(Struct):
     code: str
     message: str
 
+    @property
+    def stops_play(self) -> bool:
+        return self.code not in ("view_failed", "file_changed")
+
 
 class Status(Struct, kw_only=True):
     """The table after one move, as one viewer may see it."""

@@ -8,10 +8,11 @@ from typing import Any, TypeVar, cast
 import msgspec
 from msgspec import UNSET
 
-from turntale._basics.errors import Fault, Misuse
+from turntale._basics.errors import Fault, Misuse, some
 from turntale._engine.gate import Gate, Public
 from turntale._engine.match import Match
 from turntale._engine.records import PLAY, Move, StoredEvent, encode
+from turntale._history.files import UnreadableFile
 from turntale._history.state import SessionState
 from turntale._present import prefills
 from turntale._present.chance import use_of
@@ -70,7 +71,7 @@ def status_of(
         lines=_boundaries(state, "line"),
         veils=_boundaries(state, "veil"),
         prompts=[PromptInfo(id=p.id, key=p.key, seat=p.seat, aside=p.aside) for p in last.open],
-        problem=problem_of(state),
+        problem=problem_of(state, gate.owner),
         whispers=UNSET if settings.whispers else False,
     )
     if outline and not gate.brackets:
@@ -97,20 +98,31 @@ def status_of(
     return status
 
 
-def problem_of(state: SessionState) -> Problem | None:
-    """Say why the session cannot be played, if it cannot."""
+def problem_of(state: SessionState, owner: bool = False) -> Problem | None:
+    """Say why the session cannot be played, if it cannot. Only the `owner` is quoted a file."""
     if isinstance(state.match, Fault):
-        return Problem("read_only", f"The session is read-only. {state.match.message}")
+        message = f"The session is read-only. {state.match.message}"
+        if isinstance(state.match, UnreadableFile):
+            message += f" {state.match.reason if owner else 'The command doctor says why.'}"
+        return Problem("read_only", message)
     if state.match.halted:
         mend = "Skip the turn to go on, or restart it once the game has been mended."
         return Problem("turn_failed", f"This turn cannot begin. {state.match.mismatch} {mend}")
     if state.match.mismatch:
         message = (
             f"This turn no longer replays under the installed rules: {state.match.mismatch}. "
-            "Restart the turn, or skip it, to go on. What was recorded stays."
+            f"{_about_files(state)}Restart the turn, or skip it, to go on. What was recorded stays."
         )
         return Problem("rules_changed", message)
     return None
+
+
+def _about_files(state: SessionState) -> str:
+    if changed := state.rules.changed_files:
+        return f"Its file {some(changed)} is no longer read as it was when the session began. "
+    if old := [key for key, ref in state.settings.opening.files.items() if not ref.reading]:
+        return f"Turntale 1.1.0 may have misread its file {some(old)}, which is now read rightly. "
+    return ""
 
 
 def events_of(move: Move, gate: Gate) -> list[EventInfo]:
@@ -182,6 +194,8 @@ def _add_game(status: Status, state: SessionState, gate: Gate, outline: bool) ->
     except Fault as fault:
         status.problem = status.problem or Problem("view_failed", fault.message)
         return []
+    if match.rules.changed_files and match.last_rules != match.rules.version:
+        status.problem = status.problem or Problem("file_changed", _about_files(state).strip())
     return blocks
 
 

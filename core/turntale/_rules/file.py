@@ -16,6 +16,8 @@ from turntale._rules.models import State
 
 T = TypeVar("T")
 
+_MOST_NOTES = 200
+
 
 class About(Struct, frozen=True):
     """What a file says of the game that it holds. What is left empty stays the plugin's own."""
@@ -60,7 +62,7 @@ class File(Struct, Generic[T]):
         try:
             if len(document.data) > limits.FILE_BYTES:
                 raise Refused(f"It is over the limit of {limits.FILE_BYTES >> 20} MiB.", "too_long")
-            return self.parse(document)
+            content = self.parse(document)
         except Exception as error:
             code = error.code if isinstance(error, Refused) else "bad_file"
             cause = _cause(error)
@@ -68,6 +70,11 @@ class File(Struct, Generic[T]):
             message = f"{document.name or self.title} cannot be used.{gap}{cause}"
             code = "bad_file" if code == "against_rules" else code
             raise Refused(message, code, field=self.key) from error
+        notes = list(dict.fromkeys(document.notes))
+        document.notes = notes[:_MOST_NOTES]
+        if len(notes) > _MOST_NOTES:
+            document.notes.append(f"And {len(notes) - _MOST_NOTES:,} more.")
+        return content
 
 
 def _cause(error: Exception) -> str:

@@ -1,13 +1,14 @@
 """Choosing a session to resume, or setting up a new one."""
 
 import shlex
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
 
-from turntale import Option
+from turntale import Document, Option
 from turntale._basics.matching import find, loose
 from turntale._paths import expanded
 from turntale._rules.durations import local_time
@@ -37,7 +38,7 @@ class NewSessionFlags:
     house_rules: list[str] = field(default_factory=list)
     seed: int | None = None
     manual_dice: bool = False
-    files: dict[str, str] = field(default_factory=dict)
+    files: Mapping[str, str | Document] = field(default_factory=dict)
 
 
 class _StartingAgain(Exception):
@@ -88,9 +89,11 @@ class Lobby:
         flags = NewSessionFlags(**vars(given))
         if self._keyboard.attended or not given.players:  # A script gets what `new` would give.
             flags.options = self._recommended(game) | given.options
+        flags.files = self._read(game, given.files)
         if not given.players:
             flags.players = self._ask_players(game)
-            flags.files = self._ask_files(game, given.files)
+            for file in (each for each in game.files if each.key not in flags.files):
+                flags.files = {**flags.files, **self._ask_file(game, file)}
             flags.setup = given.setup or self._ask_setup(game)
             self._ask_settings(game, flags)
         while True:
@@ -101,30 +104,31 @@ class Lobby:
                 if unsettled and (self._keyboard.attended or not given.players):
                     flags.options = flags.options | {unsettled.key: self._ask(unsettled)}
                     continue
-                asked = [
-                    f for f in game.files if f.key == refusal.field and f.key not in given.files
-                ]
-                if given.players or (given != NewSessionFlags() and not asked):
+                if given != NewSessionFlags():
                     raise
                 self._page.warn(refusal.message)
-                if not asked:
-                    raise _StartingAgain from None
-                others = {key: path for key, path in flags.files.items() if key != refusal.field}
-                flags.files = others | self._ask_file(asked[0])
+                raise _StartingAgain from None
 
-    def _ask_files(self, game: GameInfo, given: dict[str, str]) -> dict[str, str]:
-        asked = (self._ask_file(file) for file in game.files if file.key not in given)
-        return given | {key: path for each in asked for key, path in each.items()}
+    def _read(self, game: GameInfo, given: Mapping[str, str | Document]) -> dict[str, Document]:
+        files = self._store.catalog.read_files(game.id, given)
+        for file in files.values():
+            for note in file.notes:
+                self._page.warn(f"{file.name}: {note}")
+        return files
 
-    def _ask_file(self, file: FileInfo) -> dict[str, str]:
+    def _ask_file(self, game: GameInfo, file: FileInfo) -> dict[str, Document]:
         prompt = words(file.title, file.help)
         prompt.optional = not file.needed
         hint = (
             "Type the file's path, or drop it here."
             + " Enter plays without one of your own." * prompt.optional
         )
-        typed = self._ask(prompt, hint, path=True)
-        return {file.key: _path_in(typed)} if typed else {}
+        while typed := self._ask(prompt, hint, path=True):
+            try:
+                return self._read(game, {file.key: _path_in(typed)})
+            except Refused as refusal:
+                self._page.warn(refusal.message)
+        return {}
 
     def _recommended(self, game: GameInfo) -> dict[str, object]:
         advice = {each.prompt.key: each.recommended for each in game.options}

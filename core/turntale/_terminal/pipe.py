@@ -6,11 +6,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, Queue
 from threading import Thread
-from typing import cast
+from typing import BinaryIO
 
 from turntale._terminal.drawing.page import Page
 from turntale._terminal.keyboard import POLL_SECONDS, LinePrompt
-from turntale._terminal.reading import InputLine, lines_of
+from turntale._terminal.reading import InputLine, as_text, lines_of
 from turntale._terminal.slash import check_one_line
 
 
@@ -58,16 +58,17 @@ class PipeKeyboard:
                 passage, self._continued = "\n".join(self._continued), []
                 return passage
 
-    def _fetch(self, source: io.BufferedReader) -> None:
+    def _fetch(self, source: BinaryIO) -> None:
         with suppress(OSError):  # That ends the input like anything else.
-            for line in lines_of(source):
+            for line in lines_of(text := as_text(source)):
                 self._lines.put(line)
+            text.detach()
         self._lines.put(None)
 
 
-def _standard_input() -> io.BufferedReader:
+def _standard_input() -> BinaryIO:
     """Give the thread a reader of its own, since Python cannot exit while `sys.stdin` is busy."""
     try:
         return open(sys.stdin.fileno(), "rb", closefd=False)
     except io.UnsupportedOperation:
-        return cast("io.BufferedReader", sys.stdin.buffer)
+        return sys.stdin.buffer

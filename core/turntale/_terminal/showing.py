@@ -76,6 +76,8 @@ def _introduce(terminal: TerminalGame, question: Dialog) -> None:
     page, status = terminal.page, terminal.status
     if status.problem and status.problem.code == "view_failed":
         page.line((f"The sheets cannot be drawn. {status.problem.message}", WARNING))
+    elif status.problem and status.problem.code == "file_changed":
+        page.line((status.problem.message, WARNING))
     if question in terminal.questions.all or question.prompt.key == WHO_IS_NEXT:
         moving = any(field.moves for field in question.fields)
         draw_view(page, terminal.view_changes.new_boards(status.view, always=moving))

@@ -3,7 +3,7 @@
 from turntale._basics import limits
 from turntale._basics.errors import brief, some
 from turntale._basics.matching import find, loose
-from turntale._rules.prompts.choices import YES_OR_NO, split
+from turntale._rules.prompts.choices import YES_OR_NO, groups_of, split
 from turntale._rules.prompts.numbers import whole
 from turntale._rules.words import checked
 from turntale._terminal.drawing.prompts import wanted
@@ -63,7 +63,7 @@ def _read(field: PromptInfo, typed: str) -> object:
         case "confirm":
             return not typed or YES_OR_NO.get(loose(typed)) or None
         case "choice":
-            return find(typed, names, partly=True)
+            return find(typed, names, partly=True, groups=groups_of(field.options))
         case "several" if isinstance(parts := split(typed, names), list):
             picked = [find(str(part), names, partly=True) for part in parts]
             fits = len(picked) == len({*picked} - {None}) and len(picked) in bounds

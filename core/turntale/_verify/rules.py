@@ -7,7 +7,7 @@ from functools import partial
 import msgspec
 from msgspec.json import decode
 
-from turntale._basics.errors import Fault
+from turntale._basics.errors import Fault, some
 from turntale._engine.match import Match
 from turntale._engine.outline import is_as_it_was
 from turntale._engine.records import KINDS, SCRIPTED, Move, Outline, Snapshot, encode
@@ -120,7 +120,9 @@ class RulesAudit:
             replay(self._match, move)
             self._replayed += 1
         except ReplayMismatch as mismatch:
-            if self._start.versions == {rules.version}:
+            # Format 2 did not store how it read a file, so a change in that cannot be ruled out.
+            same_files = all(ref.reading for ref in self._settings.opening.files.values())
+            if self._start.versions == {rules.version} and same_files:
                 self.failure = Check("failed", f"The rules disagree {mismatch}.", move.move)
                 return
             self._unchecked.append(move.move)
@@ -160,6 +162,9 @@ class RulesAudit:
     def result(self) -> Check:
         if self._missing:
             return Check("not checked", self._missing, 1)
+        if self._rules and (changed := self._rules.changed_files):
+            message = f"The file {some(changed)} is no longer read as it was at the first move."
+            return Check("not checked", message, 1, "file_changed")
         if self._other_state:
             message = (
                 f"The rules now rebuild another state than the table saw, from move "

@@ -8,13 +8,14 @@ from turntale._history.log import History, Progress
 from turntale._history.state import SessionState
 from turntale._plugins.registry import Registry
 from turntale._present.replies import Checkup, Diagnosis, Problem
-from turntale._present.status import status_of
+from turntale._present.status import problem_of, status_of
 from turntale._store.storage import Listed, Storage, every_session
 from turntale._verify import verdict_on
 
 _MEND = {
     "read_only": "Install the release of the game that it was played with. Its story still works.",
     "state_changed": "Install the release of the game that it was played with.",
+    "file_changed": "It can be played on. To have it as it was, install the earlier release.",
     "view_failed": "It can be played without its sheets. Tell the game's author.",
 }
 
@@ -58,7 +59,7 @@ def _diagnosis(history: History, registry: Registry) -> Diagnosis:
             return _damaged(history.name, first.message, (first.move or 1) - 1)
         history.storage.link_serial(history.id)
         state = SessionState.at(history, registry, verdict.move)
-        problem = status_of(state, state.gate(None)).problem
+        problem = problem_of(state, owner=True) or status_of(state, state.gate(None)).problem
         if verdict.rules.code and not (problem and problem.code == "read_only"):
             problem = Problem(verdict.rules.code, verdict.rules.message)
     except Fault as fault:

@@ -192,7 +192,7 @@ class SceneBuilder:
 
 def _answerable(status: Status) -> list[PromptInfo]:
     """Return the open prompts, or none while a pause or a problem would refuse every answer."""
-    stuck = status.problem is not None and status.problem.code != "view_failed"
+    stuck = status.problem is not None and status.problem.stops_play
     return [] if status.paused or stuck else status.prompts
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from turntale._files.document import Document
 from turntale._history.files import read_file
+from turntale._moves.creation import GivenFiles, read_with_notes
 from turntale._plugins.registry import PluginFailure, Registry
 from turntale._present.games import game_file, game_info
 from turntale._present.replies import GameFile, GameInfo
@@ -32,3 +33,7 @@ class Catalog:
         """Read a file that starts a game by itself, such as a spreadsheet, or refuse it."""
         given = file if isinstance(file, Document) else read_file(os.fspath(file), "")
         return game_file(self._registry, Document(given.name, given.data))
+
+    def read_files(self, game: str, files: GivenFiles) -> dict[str, Document]:
+        """Read files to start a game with, or refuse one. Its `notes` say what each leaves out."""
+        return read_with_notes(self._registry, self._registry.game_id(game), files)

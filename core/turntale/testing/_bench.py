@@ -61,7 +61,7 @@ class Bench:
         for file in self.rules.book.game.files:
             if path := self.files.get(file.key):
                 file._parsed(document := read_file(path, file.key))
-                yield from document.notes
+                yield from (*document.notes, *document.summary)
 
     def is_long_enough(self, moves: int) -> bool:
         return self.rules.book.game.open_ended and moves >= OPEN_ENDED_MOVES

@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
+from itertools import dropwhile
+
+from msgspec.structs import replace
 
 from turntale import Refused, Row, plain_text
 
 _FILLER = re.compile(r"'?[-–—]?")
 _SMALL = re.compile(r"<small\b.*?</small>", re.IGNORECASE | re.DOTALL)
-_TIME = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):(\d\d)")
+_TIME = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):(\d\d)(?:(?<=:\d\d:\d\d) ?[AP]M)?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[,. ]\d{3})+")
 _TRUTH = dict.fromkeys(("yes", "y", "x", "true", "1", "✓", "✔", "wahr", "vrai", "ja", "oui"), True)
 _TRUTH |= dict.fromkeys(("", "no", "n", "false", "0", "falsch", "faux", "nein", "non"), False)
@@ -18,13 +21,13 @@ class Problems:
     """A designer hears of every mistake at once."""
 
     def __init__(self) -> None:
-        self._found: dict[str, None] = {}
+        self._found: dict[str, str] = {}
 
     def add(self, row: Row, column: int | None, message: str) -> None:
-        self._found[f"{row.at(column)}: {message}"] = None
+        self._found.setdefault(row.at(column), f"{row.at(column)}: {message}")
 
     def refuse_if_any(self) -> None:
-        if found := list(self._found):
+        if found := list(self._found.values()):
             more = [f"And {len(found) - _MOST_LISTED} more."] * (len(found) > _MOST_LISTED)
             raise Refused("\n".join(found[:_MOST_LISTED] + more), "bad_file")
 
@@ -33,7 +36,7 @@ def without_fillers(row: Row) -> Row:
     cells = ["" if _FILLER.fullmatch(cell) else cell for cell in row.cells]
     while cells and not cells[-1]:
         cells.pop()
-    return Row(row.number, cells, row.where)
+    return replace(row, cells=cells)
 
 
 def word(cell: str) -> str:
@@ -73,3 +76,15 @@ def asks(text: str) -> bool:
 def quoted(cell: str) -> str:
     shown = " ".join(cell.split())
     return f"“{shown[:40]}{'…' * (len(shown) > 40)}”"
+
+
+def is_sentence(text: str) -> bool:
+    return asks(text) or text.endswith((".", "!", "…"))
+
+
+def ignored(row: Row, why: str) -> str:
+    return f"{row.at()}: {quoted(' '.join(row.cells))} {why}, so it is ignored."
+
+
+def from_first_wide_row(rows: list[Row]) -> list[Row]:
+    return list(dropwhile(lambda row: sum(map(bool, row.cells)) < 2, rows))

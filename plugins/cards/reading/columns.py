@@ -62,7 +62,8 @@ def _opened(sheet: Sheet, *, titled: bool = True) -> tuple[Plan, list[Pile]]:
         message = "This layout needs rows with 1 in column A, and entries from column D on."
         raise Refused(message, "bad_file", field="layout")
     others = [row for deck, rows in decks.items() if deck != 1 for row in rows]
-    plan.notes += unused_columns(sheet, _FIRST, others)
+    plan.notes += unused_columns(sheet, range(_FIRST, sheet.width()), others)
+    plan.notes += unused_columns(sheet, range(1, _FIRST), decks[1])
     return plan, piles
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from cards.plan import Card, Plan, Turn, Way, Who
-from cards.reading.cells import asks, line, text_and_help
+from cards.reading.cells import asks, line, quoted, text_and_help
 from cards.reading.sheet import Sheet
 from cards.state import SEATS
 from turntale import Model, Row, plain_text
@@ -42,7 +42,7 @@ def shuffled(sheet: Sheet) -> Plan:
         last[0] = replace(last[0], who=Who.EVERYONE)
     plan = of_stacks(stacks, sheet, last_deck_is_ending=options.last_deck_is_ending)
     plan.ending_label = "Last card"
-    plan.notes += unused_columns(sheet, 3 + options.has_backs)
+    plan.notes += unused_columns(sheet, range(3 + options.has_backs, sheet.width()))
     return plan
 
 
@@ -112,7 +112,10 @@ def _cuts(plan: Plan, last_card_at: float) -> list[int]:
     return prompts[place : place + 1] if last_card_at else []
 
 
-def unused_columns(sheet: Sheet, first: int, rows: list[Row] | None = None) -> list[str]:
-    wide = [row for row in (sheet.rows if rows is None else rows) if len(row.cells) > first]
-    more = f" So are cells in {len(wide) - 1} more of its rows." * (len(wide) > 1)
-    return [f"{row.at(len(row.cells) - 1)} is ignored in this layout.{more}" for row in wide[:1]]
+def unused_columns(sheet: Sheet, columns: range, rows: list[Row] | None = None) -> list[str]:
+    return [
+        f"{row.at(place)}: {quoted(cell)} has no part in this layout, so it is ignored."
+        for row in (sheet.rows if rows is None else rows)
+        for place, cell in enumerate(row.cells)
+        if cell and place in columns
+    ]

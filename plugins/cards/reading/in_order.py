@@ -1,16 +1,18 @@
 """The layouts that are played in the order of column A: secrets, timed and monster."""
 
+import re
 from itertools import pairwise
 
 from msgspec.structs import replace
 
 from cards.plan import Card, Plan, Turn, Way, Who
-from cards.reading.cells import asks, line, text_and_help, truth
+from cards.reading.cells import asks, line, number, quoted, text_and_help, truth
 from cards.reading.decks import OPENING, unused_columns
 from cards.reading.sheet import Sheet
 from turntale import Refused, Row, plain_text
 
 _FIRST_ROLE = 2
+_HOURS = re.compile(r"\d+:\d\d:00|.*[AP]M")
 _LONGEST_WAIT = 365 * 24 * 3600
 _START = Card(id="start", text="The clock starts when you go on.", who=Who.NOBODY)
 
@@ -34,6 +36,14 @@ def secrets(sheet: Sheet) -> Plan:
 
 def timed(sheet: Sheet) -> Plan:
     """A text for every role is for the whole table, and so for its story."""
+    later = [row for row in sheet.rows if number(row[0])]
+    if later and not sheet.legacy and all(_HOURS.fullmatch(row[0]) for row in later):
+        message = (
+            "A spreadsheet makes hours and minutes of a typed 1:30. Write seconds, such as 90."
+        )
+        raise later[0].refuse(
+            f"{quoted(later[0][0])} may not be the time that was meant. {message}", 0
+        )
     plan, places = _with_roles(sheet)
     plan.read(_START, OPENING, 0)
     times = {0: list[Row]()} | sheet.by_number()
@@ -55,7 +65,7 @@ def timed(sheet: Sheet) -> Plan:
 
 
 def monster(sheet: Sheet) -> Plan:
-    plan, rounds = Plan(notes=unused_columns(sheet, 7)), 0
+    plan, rounds = Plan(notes=unused_columns(sheet, range(7, sheet.width()))), 0
     for deck, rows in sheet.by_number().items():
         cards = [card for card in map(_character, rows) if card.title or card.text]
         choices = [card for card in cards if card.who == Who.PLAYER]

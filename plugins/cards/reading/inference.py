@@ -3,8 +3,9 @@
 import re
 
 from cards.plan import Layout
-from cards.reading.cells import asks, truth
+from cards.reading.cells import asks, from_first_wide_row, is_sentence, truth
 from cards.reading.sheet import Sheet
+from turntale import Row
 
 _HEADERS = {
     Layout.MONSTER: r".*(subtitle|question.*detail).*",
@@ -21,7 +22,7 @@ def layouts_of(sheet: Sheet) -> list[Layout]:
     if sheet.options.layout:
         return [sheet.options.layout]
     if not sheet.is_numbered:
-        return [Layout.PLAIN]
+        return [Layout.COLUMNS if _has_a_deck_in_each_column(sheet) else Layout.PLAIN]
     header = "|".join(sheet.header.cells).casefold()
     named = [layout for layout, words in _HEADERS.items() if re.fullmatch(words, header, re.S)]
     if re.search(r"\bhex", header):
@@ -32,6 +33,14 @@ def layouts_of(sheet: Sheet) -> list[Layout]:
     for hinted in sheet.options.hinted, named:
         possible = [layout for layout in possible if layout in hinted] or possible
     return possible
+
+
+def _has_a_deck_in_each_column(sheet: Sheet) -> bool:
+    """Say whether each column has a name that is no header of ours, and then mostly sentences."""
+    names, *rows = from_first_wide_row(sheet.rows) or [Row(0, [])]
+    columns = ([row[n] for row in rows if row[n]] for n, name in enumerate(names.cells) if name)
+    are_prompts = all(2 * sum(map(is_sentence, cells)) > len(cells) for cells in columns)
+    return bool(rows) and are_prompts and not (sheet.columns or any(map(is_sentence, names.cells)))
 
 
 def _has_columns(sheet: Sheet) -> bool:

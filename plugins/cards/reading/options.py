@@ -33,7 +33,6 @@ class Options(Model):
 
 def options_of(settings: Settings) -> Options:
     next_deck = line(settings.text("showNextDeckButton"))
-    chapters = settings.names(r"chapter(\d{1,6})label")
     if (rounds := settings.whole("numberOfRounds")) is not None and rounds < 1:
         settings.wrong("numberOfRounds", "a number from 1")
     return Options(
@@ -48,8 +47,23 @@ def options_of(settings: Settings) -> Options:
         rounds=rounds,
         phase_help=[*map(plain_text, settings.text("phaseHelpText").split("|"))],
         around=(plain_text(settings.text("upperText")), plain_text(settings.text("lowerText"))),
-        chapters={int(found[1]): line(settings.text(found[0])) for found in chapters},
+        chapters=_chapters(settings),
     )
+
+
+def _chapters(settings: Settings) -> dict[int, str]:
+    """N is only a place in the menu. It stands for the deck where no deck is given."""
+    chapters: dict[int, str] = {}
+    for found in settings.names(r"chapter(\d{1,6})label"):
+        label, deck = (
+            line(settings.text(found[0])),
+            settings.whole(f"chapter-{found[1]}-deckNumber"),
+        )
+        if deck is None:
+            chapters.setdefault(int(found[1]), label)
+        else:
+            chapters[deck] = label
+    return chapters
 
 
 def _layout(settings: Settings) -> Layout | None:

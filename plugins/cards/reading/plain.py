@@ -2,12 +2,24 @@
 
 import re
 from difflib import get_close_matches
+from itertools import pairwise
 
 from cards.plan import Card, Plan, Who
-from cards.reading.cells import asks, line, number, quoted, text_and_help, truth, word
+from cards.reading.cells import (
+    asks,
+    from_first_wide_row,
+    ignored,
+    is_sentence,
+    line,
+    number,
+    quoted,
+    text_and_help,
+    truth,
+    word,
+)
 from cards.reading.decks import OPENING, Stack, of_stacks
 from cards.reading.sheet import Sheet
-from turntale import Refused, Row
+from turntale import Row
 
 _WHO = {
     Who.PLAYER: ("", "oneplayer", "player", "one", "you", "currentplayer", "activeplayer"),
@@ -20,19 +32,20 @@ _HEADERS = {name: name for name in ("deck", "title", "text", "private", "notes")
 _HEADERS |= {"who": "who answers", "many": "how many"}
 _EACH = re.compile(r"(.+?)\s*(each|per player)?", re.IGNORECASE | re.DOTALL)
 _LONGEST_TITLE = 6
+_HEADER = "Put the header “text” above the prompts, if only one column has them."
 
 
 def plan(sheet: Sheet) -> Plan:
     notes: list[str] = []
     columns, rows = sheet.columns, sheet.rows
     if not columns:
-        columns, rows = _one_column(rows, notes)
+        columns, rows = _one_column(sheet, notes)
     stacks: dict[str, Stack] = {}
     deck = ""
     for row in rows:
         cells = {name: row[place] for name, place in columns.items()}
         named = cells.get("deck", "")
-        deck = line(named if number(named) is None else str(number(named))) or deck
+        deck = line(named if number(named) is None or ":" in named else str(number(named))) or deck
         stack = stacks.setdefault(word(deck), Stack(name=_chapter(deck), cards=[]))
         _read_count(row, cells.get("many", ""), stack, sheet)
         if row.cells == sheet.header.cells:
@@ -50,22 +63,47 @@ def plan(sheet: Sheet) -> Plan:
     return made
 
 
-def _one_column(rows: list[Row], notes: list[str]) -> tuple[dict[str, int], list[Row]]:
+def by_columns(sheet: Sheet) -> Plan:
+    names, *rows = from_first_wide_row(sheet.rows) or sheet.rows or [Row(0, [])]
+    stacks: list[Stack] = []
+    for place in range(sheet.width()):
+        cells = ((row.number, *text_and_help(row[place])) for row in rows)
+        cards = [
+            Card(id=f"{n}.{place + 1}", text=text, help=help) for n, text, help in cells if text
+        ]
+        name = line(names[place]) or f"Part {len(stacks) + 1}"
+        stacks += [Stack(name=name, cards=cards)] if cards else []
+    made = of_stacks(stacks, sheet, last_deck_is_ending=True)
+    made.notes += [ignored(row, "is above the decks") for row in sheet.rows[: -1 - len(rows)]]
+    if not sheet.options.layout:
+        made.notes.append(f"{names.at()} is taken to name a deck in each column. {_HEADER}")
+    return made
+
+
+def _one_column(sheet: Sheet, notes: list[str]) -> tuple[dict[str, int], list[Row]]:
+    """A first row that is unlike the others is still a card, unless it is set apart."""
+    rows = sheet.rows
     filled = {n for row in rows for n, cell in enumerate(row.cells) if cell}
     if len(filled) > 1:
-        wide = next((row for row in rows if sum(map(bool, row.cells)) > 1), rows[0])
-        message = "It has several columns. Put the header “text” above the one with the prompts."
-        raise Refused(f"{wide.at()}: {message}", "bad_file")
+        commas = "If commas have split the prompts, put each line in quotation marks."
+        decks = "If each column is a deck, add a row of three cells: option, layout, columns."
+        wide = (from_first_wide_row(rows) or rows)[0]
+        raise wide.refuse(f"It has several columns. {_HEADER} {decks} {commas}")
     place = min(filled, default=0)
-    while len(rows) > 2 and _is_title(rows[0][place], rows, place):
-        notes.append(f"{rows[0].at()}: {quoted(rows[0][place])} is taken for a title, not a card.")
+    are_questions = 2 * sum(asks(row[place]) for row in rows) > len(rows)
+    gaps = [row.number for row, below in pairwise(rows) if below.number > row.number + 1]
+    while are_questions and len(rows) > 2 and _is_like_a_title(text := rows[0][place]):
+        if not (sheet.legacy or (len(gaps) == 1 and rows[0].number <= gaps[0] <= 3)):
+            mend = "If it is a title, put a row below it that says “text”."
+            notes.append(f"{rows[0].at()}: {quoted(text)} is played as a card. {mend}")
+            break
+        notes.append(ignored(rows[0], "is taken for a title"))
         rows = rows[1:]
     return {"text": place}, rows
 
 
-def _is_title(text: str, rows: list[Row], place: int) -> bool:
-    is_short = len(text.split()) <= _LONGEST_TITLE and not (asks(text) or text[-1] in ".!…")
-    return is_short and 2 * sum(asks(row[place]) for row in rows) > len(rows)
+def _is_like_a_title(text: str) -> bool:
+    return len(text.split()) <= _LONGEST_TITLE and not is_sentence(text)
 
 
 def _chapter(deck: str) -> str:

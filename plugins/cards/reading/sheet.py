@@ -4,8 +4,8 @@ import re
 from difflib import get_close_matches
 from pathlib import PurePath
 
-from cards.plan import Layout
-from cards.reading.cells import Problems, line, number, quoted, without_fillers, word
+from cards.plan import Layout, Plan
+from cards.reading.cells import Problems, ignored, line, number, quoted, without_fillers, word
 from cards.reading.extensions import Extras, extras_of
 from cards.reading.options import Options, options_of
 from cards.reading.settings import Settings, is_plain_name
@@ -23,7 +23,6 @@ _COLUMNS = {
 """The headers of the plain layout, each with its other names."""
 _SETTING = ("option", "extension", "about")
 _DROPPED = re.compile(r"<(?:img|style|script|iframe|video|audio)\b|!\[.*\]\(", re.IGNORECASE)
-_ERROR = re.compile(r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|ERROR!)")
 _HEADER_WITHIN = 20
 
 
@@ -41,6 +40,9 @@ class Sheet(Model, eq=False):
     problems: Problems
     layouts: list[Layout] = []
     """Those that it could have."""
+    plans: dict[Layout, Plan] = {}
+    """Those that have been made of it."""
+    legacy: bool = False
 
     def width(self) -> int:
         return max((len(row.cells) for row in self.rows), default=0)
@@ -61,23 +63,25 @@ def sheet_in(file: Document) -> Sheet:
     rest = []
     for before, row in zip([None, *rows], rows, strict=False):
         goes_on = named and named[-1][0] is before and not row[where[0]]
-        for place, cell in enumerate(row.cells):
-            if _ERROR.fullmatch(cell):
-                problems.add(row, place, f"{quoted(cell)} is what a broken formula leaves.")
+        for place in range(len(row.cells)):
+            if place != columns.get("notes") and (problem := row.problem(place)):
+                problems.add(row, place, problem)
         if word(row[0]) in _SETTING[:2] and not (where[0] and "deck" in columns):
             named.append((row, 1, 2))
         elif "title" in columns and (
             word(row[where[0]]) in _SETTING or (goes_on and is_plain_name(row[where[1]]))
         ):
             named.append((row, where[1], where[2]))
-        elif row[2] and (near := get_close_matches(word(row[0]), _SETTING[:2], 1, 0.8)):
+        elif _is_like_a_setting(row[1]) and (
+            near := get_close_matches(word(row[0]), _SETTING[:2], 1, 0.8)
+        ):
             problems.add(row, 0, f"{quoted(row[0])} is not a deck. Did you mean {near[0]}?")
         else:
             rest.append(row)
     if is_numbered := _is_numbered(rest, header, columns):
         header, rest = _numbered(rest, problems, file.notes)
     elif header:
-        file.notes += [_ignored(row, "is above the header") for row in rest[: rest.index(header)]]
+        file.notes += [ignored(row, "is above the header") for row in rest[: rest.index(header)]]
         rest = rest[rest.index(header) + 1 :]
     settings = Settings(named, problems)
     sheet = Sheet(
@@ -89,9 +93,14 @@ def sheet_in(file: Document) -> Sheet:
         options=options_of(settings),
         extras=extras_of(settings),
         problems=problems,
+        legacy=file.legacy,
     )
     file.notes += [*settings.notes(), *_markup_notes(rest)]
     return sheet
+
+
+def _is_like_a_setting(name: str) -> bool:
+    return is_plain_name(name) or bool(re.fullmatch(r"[a-z]+(?:[A-Z]|-\d)\S*", name))
 
 
 def _rows_of(file: Document) -> list[Row]:
@@ -143,13 +152,13 @@ def _numbered(
     while first and _is_like_a_card(rows[first - 1], rows[first]):  # Its number has a slip in it.
         first -= 1
     header = max(reversed(rows[:first]), key=lambda row: len(row.cells), default=None)
-    notes += [_ignored(row, "is above the header") for row in rows[:first] if row is not header]
+    notes += [ignored(row, "is above the header") for row in rows[:first] if row is not header]
     cards = []
     for row in rows[first:]:
         if (deck := number(row[0])) is not None and deck >= 0:
             cards += [row] * (len(row.cells) > 1)
         elif not row[0] or len(row.cells) == 1 or (header and row.cells == header.cells):
-            notes.append(_ignored(row, "has no number in column A"))
+            notes.append(ignored(row, "has no number in column A"))
         else:
             problems.add(row, 0, f"{quoted(row[0])} is not a number from 0, option or extension.")
     return header, cards
@@ -158,10 +167,6 @@ def _numbered(
 def _is_like_a_card(row: Row, card: Row) -> bool:
     is_filled_in = any(cell.endswith((".", "?", "!")) or cell.isdecimal() for cell in row.cells[1:])
     return is_filled_in and len(row.cells) >= len(card.cells) and len(" ".join(row.cells)) > 25
-
-
-def _ignored(row: Row, why: str) -> str:
-    return f"{row.at()}: {quoted(' '.join(row.cells))} {why}, so it is ignored."
 
 
 def _about(settings: Settings, file_name: str) -> About:
@@ -176,13 +181,13 @@ def _about(settings: Settings, file_name: str) -> About:
 
 
 def _markup_notes(rows: list[Row]) -> list[str]:
-    cells = [(row.at(n), cell) for row in rows for n, cell in enumerate(row.cells)]
+    cells = [(row, n, cell) for row in rows for n, cell in enumerate(row.cells)]
     kinds = {
-        "Pictures, styles and scripts are dropped": [at for at, c in cells if _DROPPED.search(c)],
-        "A formula is never run, so these stay as text": [at for at, c in cells if c[:1] == "="],
+        "Pictures, styles and scripts are dropped": _DROPPED,
+        "A formula is never run, so these stay as text": re.compile("^="),
     }
     return [
-        f"{what}: {'; '.join(places[:3])}{f'; and {len(places) - 3} more' * (len(places) > 3)}."
-        for what, places in kinds.items()
-        if places
+        f"{what}: {'; '.join(places[:100])}{'; and more' * (len(places) > 100)}."
+        for what, pattern in kinds.items()
+        if (places := [row.at(n) for row, n, cell in cells if pattern.search(cell)])
     ]

@@ -1,12 +1,10 @@
 """Sheets as people save them, and what `plugin check` and `plugin new` tell a designer."""
 
-import csv
-import io
-
 import pytest
 import xlsxwriter
 
 from tests.cli.runner import Cli
+from tests.files.saving import SAMPLES, ods, separated, xlsx
 from tests.plugins.cards.sheets import (
     COLUMNS,
     PLAIN,
@@ -19,7 +17,6 @@ from tests.plugins.cards.sheets import (
     to_the_end,
 )
 from tests.record.playing import refused
-from tests.rules.test_files import ods, xlsx
 from turntale.testing import Playtest
 
 
@@ -27,11 +24,6 @@ from turntale.testing import Playtest
 def cli(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return Cli(tmp_path / "store.db")
-
-
-def separated(rows, delimiter, encoding):
-    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(rows)
-    return text.getvalue().encode(encoding)
 
 
 def reformatted(rows):
@@ -63,7 +55,7 @@ def test_a_sheet_has_the_same_cards_however_it_is_saved(tmp_path, rows, way):
     [
         [["Who knocks?"], ["Who hides?"]],
         [["", "Who knocks?"], ["", "Who hides?"]],
-        [["The Attic"], ["Who knocks?"], ["Who hides?"]],
+        [["The Attic"], [], ["Who knocks?"], ["Who hides?"]],
         [["#", "Question"], [1, "Who knocks?"], [2, "Who hides?"]],
         [[1, "Who knocks?"], [2, "Who hides?"]],
     ],
@@ -83,6 +75,13 @@ def test_one_column_of_prompts_is_a_game(tmp_path, rows):
         ("Tell <your name> that 2 < 3 &amp; 2 * 3 = 6", "Tell <your name> that 2 < 3 & 2 * 3 = 6"),
         ("=1+1", "=1+1"),
         ("2*3*4", "2*3*4"),
+        (
+            "<b>Who</b> hid <a thing> in <a href=x>the</a> <table>?",
+            "Who hid <a thing> in the <table>?",
+        ),
+        ("In what <style>, `<name>`?", "In what <style>, <name>?"),
+        ("I owe (___) to (___).", "I owe (___) to (___)."),
+        ("See [this][1].\n\n[1]: https://example.org", "See this."),
         ("Say &#xFDD0;2.1&#xFDD1;.", "Say \ufffd2.1\ufffd."),
     ],
 )
@@ -133,6 +132,8 @@ def test_every_mistake_is_named_at_once_by_row_and_column(tmp_path, cli):
         ([["text", "geheim"], ["Who?", "ja"]], "Did you mean private?"),
         ([["optoin", "gameTitle", "X"], *SHUFFLED], "Row 1, column A: “optoin” is not a deck"),
         ([["text"], ["Who?"], ["#N/A"]], "Row 3, column A"),
+        ([["time", "text"], ["00:00:00", "Go."], ["01:30:00", "Stop."]], "Write seconds"),
+        ([["time", "text"], ["12:00:00 AM", "Go."], ["01:30:00 AM", "Stop."]], "Write seconds"),
     ],
 )
 def test_a_sheet_that_cannot_be_played_says_why(tmp_path, rows, saying):
@@ -201,3 +202,69 @@ def test_play_takes_the_file_itself_and_asks_for_an_uncertain_layout(tmp_path, c
     assert "Ana: We are two tinkers." in story
     assert "Bo: It is wet." in story
     assert out.count("Read these in turn.") == 2  # Once more after the narration, and never after.
+
+
+def sample(name):
+    return Playtest("cards", 1, files={"game": SAMPLES / name})
+
+
+@pytest.mark.parametrize(
+    ("name", "cards"),
+    [
+        (
+            "blanks.csv",
+            [
+                "Describe <a place> you love.",
+                "Find <head of house>. What next?",
+                "Who has the <object> now?",
+                '[Name]: "Why?"',
+            ],
+        ),
+        (
+            "comma-prose.csv",
+            ["At dawn, who is gone?", "At dusk, who knocks?", "At noon, what burns?"],
+        ),
+    ],
+)
+def test_a_sample_has_its_cards_exactly_as_typed(name, cards):
+    assert sorted(to_the_end(sample(name))) == cards
+
+
+@pytest.mark.parametrize(
+    ("name", "summary"),
+    [
+        ("chapter-labels.csv", "Cards: 5. Chapters: Rules; The Voyage; The Wreck."),
+        ("deck-names.csv", "Cards: 2. Chapters: Calm; Tension."),
+        ("deck-per-column.csv", "Cards: 6. Chapters: Past; Present; Future."),
+        ("timed.csv", "Roles: Spy, Cop. Length: 5 min 0 s."),
+        ("timed.xlsx", "Roles: Spy, Cop. Length: 5 min 0 s."),
+    ],
+)
+def test_a_sample_is_the_game_that_its_author_meant(cli, name, summary):
+    assert summary in cli.ok("plugin", "check", SAMPLES / name, "--games", 1)["notes"][-1]
+
+
+def test_error_cells_are_refused_by_row_and_column():
+    with refused("bad_file", "Row 2, column C: “#N/A”.*\nRow 4, column B: “#REF!”[^\n]*$"):
+        sample("error-cells.xlsx")
+
+
+def test_a_shuffled_game_of_many_decks_needs_no_header(tmp_path):
+    rows = [*option("gameTitle", "Siege"), *([n, "", f"Day {n}: who?"] for n in range(27, 0, -1))]
+    assert to_the_end(table(tmp_path, rows, 1)) == [f"Day {n}: who?" for n in range(1, 28)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "note"),
+    [
+        ([["Name your ship"], ["Who?"], ["Why?"]], "Row 1: “Name your ship” is played as a card"),
+        ([*SHUFFLED, [1, "", "<hr>"]], "Row 14: “1 <hr>” has no text for a card"),
+        ([*SHUFFLED, [1, "", "Who?", "Why?"]], "Row 14, column D: “Why?” has no part"),
+        (
+            [*COLUMNS, [1, "Lost", "", "A bog", "a war"]],
+            "as phases: Row 8, column B: “Lost” has no",
+        ),
+    ],
+)
+def test_a_row_is_never_dropped_or_doubted_in_silence(tmp_path, cli, rows, note):
+    assert note in " ".join(cli.ok("plugin", "check", saved(tmp_path, rows), "--games", 1)["notes"])

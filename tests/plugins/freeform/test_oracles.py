@@ -5,8 +5,8 @@ import json
 import pytest
 
 from tests.cli.runner import Cli
+from tests.files.saving import SAMPLES, xlsx
 from tests.record.playing import refused
-from tests.rules.test_files import xlsx
 from turntale import Document
 from turntale.testing import Playtest
 
@@ -17,7 +17,7 @@ def rollable(id_, name, *rows, **more):
 
 
 def calling(**roll):
-    return {"oracle_rolls": [{"oracle": None, "number_of_rolls": 1, "duplicates": "keep"} | roll]}
+    return {"oracle_rolls": [{"oracle": None, "auto": True, "duplicates": "keep"} | roll]}
 
 
 TOLL = rollable(
@@ -91,7 +91,8 @@ def test_a_broken_table_is_reported_and_the_authors_are_credited(tmp_path):
     play.act("Ana", "end")
     assert "Tollsworn, by A. Nobody" in "".join(play.session.story())
     report = Cli(tmp_path / "db").ok("plugin", "check", tmp_path / "t.json", "--games=1")
-    (note,) = report["notes"]
+    note, *summary = report["notes"]
+    assert "“Ask: Likely” has 2 entries, on a 1d100." in summary
     assert "“Broken” is ignored" in note
     assert "no range has 11" in note
 
@@ -136,12 +137,12 @@ WEATHER = {"Weather": ["Rain", "Sun"]}
         ("Weather,Roll,Notes\nRain,1-4,wet\nSun,5-6,dry", WEATHER),
         ("Weather:\nRain\nSun", WEATHER),
         ("Rain\nSun", {"mine": ["Rain", "Sun"]}),
-        ("Places\nMill\nFord\nInn", {"Places": ["Mill", "Ford", "Inn"]}),
+        ("Places\n\nMill\nFord\nInn", {"Places": ["Mill", "Ford", "Inn"]}),
         ("Weather,Names\nRain,Ilse\nSun,Bram\n,Odo", WEATHER | {"Names": ["Ilse", "Bram", "Odo"]}),
         ("d2,Weather,d4,Luck\n1,Rain,1-3,Bad\n2,Sun,4,Good", WEATHER | {"Luck": ["Bad", "Good"]}),
         ("Weather\n1-4,Rain\n5-6,Sun\n\nLuck\n1,Bad\n2,Good", WEATHER | {"Luck": ["Bad", "Good"]}),
         ("Weather,,Names\nRain,,Ilse\nSun,,Bram", WEATHER | {"Names": ["Ilse", "Bram"]}),
-        ("Weather\nRain\nSun\n\nNames\nIlse\nBram", WEATHER | {"Names": ["Ilse", "Bram"]}),
+        ("Weather:\nRain\nSun\n\nNames:\nIlse\nBram", WEATHER | {"Names": ["Ilse", "Bram"]}),
         ("From,To,Weather\n1,4,Rain\n5,6,Sun", WEATHER),
         ("2d6,Weather\n6-,Rain\n7 or more,Sun", WEATHER),
         ("d10,Weather\n1-9,Rain\n0,Sun", WEATHER),
@@ -194,3 +195,53 @@ def test_tables_are_found_however_notes_set_them_down(source, tables):
 def test_a_workbook_has_a_table_on_each_sheet(tmp_path):
     play = table(tmp_path, "mine.xlsx", xlsx([["1-4", "Rain"], ["5-6", "Sun"]]))
     assert consulted(play, 1, 5).endswith(": Sun.")
+
+
+def sample(name):
+    return Playtest("freeform", 1, dice="manual", files={"tables": SAMPLES / name})
+
+
+@pytest.mark.parametrize(
+    ("file", "name", "rolls", "told"),
+    [
+        ("template.json", "inn name", [1, 1, 1], "Inn name: The Red Hare."),
+        ("move-tables.json", "Pay the Toll", [1], "Pay the Toll: You lose a boot."),
+        ("nested-names.json", "ice", [1], "Ice: Towns: Near: Snow fort."),
+        ("nested-names.json", "near worlds sand", [1], "Sand: Towns: Near: Oasis."),
+        ("weights.csv", "find", [9], "Find: Rags."),
+        ("weights.csv", "find", [10], "Find: A crown."),
+    ],
+)
+def test_a_sample_is_rolled_on_as_its_author_meant(file, name, rolls, told):
+    assert consulted(sample(file), name, *rolls) == told
+
+
+def package(*tables):
+    return json.dumps({"oracles": {"a": {"name": "All", "contents": dict(enumerate(tables))}}})
+
+
+@pytest.mark.parametrize(
+    ("extra", "rolls", "told"),
+    [
+        (calling(oracle="b", auto=False), [], "A cave."),
+        (calling(oracle="b", dice="1d4"), [4, 1], "A cave. Deep. Grotto."),
+        ({"template": {"text": "Old {{text>b}}"}} | calling(oracle="b"), [1, 1], "Old Grotto."),
+        ({"template": {"text": "Old {{text:elsewhere}}"}}, [], "A cave."),
+    ],
+    ids=["not automatic", "own dice", "template", "missing table"],
+)
+def test_further_rolls_follow_the_schema(tmp_path, extra, rolls, told):
+    source = package(
+        rollable("a", "Place", (1, 100, "A cave {{table:b}}", extra)),
+        rollable("b", "Depth", (1, 100, "Deep", calling(oracle="c"))),
+        rollable("c", "Kind", (1, 100, "Grotto", {})),
+        rollable("d", "Malformed", ("one", 100, "Spoils no other", {})),
+    )
+    assert consulted(table(tmp_path, "t.json", source), "place", 1, *rolls) == f"Place: {told}"
+
+
+def test_the_closest_names_are_listed_first(tmp_path):
+    names = ["Old Settlements Ruins", "Lost Settlement by the Sea", "Small Settlement"]
+    source = package(*(rollable(name, name, (1, 100, "x", {})) for name in names))
+    with refused("ambiguous", ", ".join(reversed(names))):
+        table(tmp_path, "t.json", source).act("Ana", "oracle", "settlement")

@@ -73,3 +73,51 @@ def test_a_blank_table_is_played_with_its_buttons(new_table, sit):
     bo.page.locator(".tabs").get_by_role("link", name="Sheets").click()
     bo.button("Lower Rations").click()
     ana.sees("Bo sets Rations to -1")
+
+
+def count(store):
+    return len(store.sessions() + store.invitations())
+
+
+def cards_form(server, sit, path):
+    owner = sit(f"{server.owner_link}/new?game=cards", PHONE)
+    owner.page.get_by_label("Player 1").fill("Ana")
+    owner.page.get_by_label("Your own game").set_input_files(path)
+    return owner
+
+
+@pytest.mark.parametrize("way", ["Start, and get", "Invite players", "Try it alone"])
+def test_what_is_left_out_is_shown_before_any_way_of_starting(server, store, sit, tmp_path, way):
+    before = count(store)
+    owner = cards_form(server, sit, saved(tmp_path, [["text", "mood"], ["Who?", "Grim"]]))
+    owner.page.get_by_role("button", name=way).click()
+    owner.sees("Row 1, column B: “mood” is ignored", "[role=alert]")
+    owner.check_accessible()
+    assert count(store) == before
+    owner.page.get_by_role("button", name=way).click()
+    expect(owner.page.locator("form.start")).to_have_count(0)
+    assert count(store) == before + 1
+
+
+@pytest.mark.parametrize(("text", "warnings"), [("text\nWho?\n", 0), ("Mine\ntext\nWho?\n", 1)])
+def test_a_dropped_sheet_is_warned_of_only_if_something_is_left_out(server, sit, text, warnings):
+    owner = sit(server.owner_link)
+    owner.page.evaluate(_DROP, ["mine.csv", text])
+    owner.sees("You have chosen", "form.start")
+    expect(owner.page.get_by_role("alert").filter(visible=True)).to_have_count(warnings)
+
+
+def test_after_a_refused_file_the_games_own_starts_only_when_asked_for(
+    server, store, sit, tmp_path
+):
+    before = count(store)
+    owner = cards_form(server, sit, saved(tmp_path, [["text", "private"], ["Who?", "maybe"]]))
+    owner.button("Start, and get the links").click()
+    owner.sees("Row 2, column B", "[role=alert]")
+    owner.button("Start, and get the links").click()
+    owner.sees("nothing has been started", "[role=alert]")
+    assert count(store) == before
+    owner.page.get_by_label("Play without a file of my own").check()
+    owner.button("Start, and get the links").click()
+    expect(owner.page.locator("form.start")).to_have_count(0)
+    assert (count(store), store.sessions()[0].title) == (before + 1, "High Water")

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import typer
@@ -24,7 +25,7 @@ from turntale._cli.options import (
     Setup,
 )
 from turntale._cli.output import command_line, print_note, print_ok, print_text, stdout_is_utf8
-from turntale._cli.performing import present
+from turntale._cli.performing import present, read_files
 from turntale._extras import needing
 from turntale._web import links
 from turntale.sessions import Fault, Invitation
@@ -54,6 +55,7 @@ def new(
 ) -> None:
     """Make an invitation, and print its link and its QR code. Guests need `serve` running."""
     base = _base(url, lan)
+    files, notes = read_files(ctx, game, file)
     made = store_of(ctx, create=True).new_invitation(
         game,
         name=name,
@@ -62,11 +64,11 @@ def new(
         seed=seed,
         manual_dice=dice == "manual",
         setup=setup,
-        files=pairs("--file", file),
+        files=files,
         pace=pace,
         request=request,
     )
-    _show(ctx, made, base)
+    _show(ctx, made, base, notes)
 
 
 @invitation.command("list")
@@ -144,10 +146,10 @@ def _guests(shown: Invitation) -> str:
     return f"Here so far: {', '.join(names)}." if names else "Nobody has come yet."
 
 
-def _show(ctx: typer.Context, shown: Invitation, base: str) -> None:
+def _show(ctx: typer.Context, shown: Invitation, base: str, notes: Sequence[str] = ()) -> None:
     about = _as_json(shown, base)
     if invocation(ctx).json:
-        print_ok(about)
+        print_ok(about | {"notes": notes} if notes else about)
     elif shown.session:
         print_text(f"It has started, as the session {shown.session}.")
     else:

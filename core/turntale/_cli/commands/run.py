@@ -13,6 +13,7 @@ from turntale._cli.output import print_note
 from turntale._cli.scripts import steps_of
 from turntale._cli.scripts.runner import Runner
 from turntale._cli.scripts.step import ScriptStep
+from turntale._files.text import doubts_about
 from turntale._terminal.reading import STDIN, lines_of, opened
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
@@ -36,6 +37,8 @@ def run(
     table, from_file = session_of(ctx, session), file != STDIN
     with opened(file) as stream:
         typing = stream.isatty()
+        for doubt in doubts_about(stream.encoding):
+            print_note(f"{file}: {doubt}")
         expect_json = PurePath(file).suffix in _JSON_SUFFIXES if from_file else not typing
         steps = steps_of(lines_of(stream), expect_json=expect_json, typing=typing)
         if from_file and (misread := _first_misread(stream, expect_json)):
@@ -50,7 +53,7 @@ def run(
     raise typer.Exit(runner.exit_status)
 
 
-def _first_misread(stream: io.BufferedReader, json: bool) -> ScriptStep | None:
+def _first_misread(stream: io.TextIOWrapper, json: bool) -> ScriptStep | None:
     """Look ahead for a wrong encoding. Found halfway, it would leave a file half played."""
     if not stream.seekable():
         return None

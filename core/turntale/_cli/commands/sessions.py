@@ -4,6 +4,7 @@ from itertools import takewhile
 from typing import Annotated
 
 import typer
+from msgspec.structs import asdict
 from typer import Argument, Option
 
 from turntale._basics.matching import pairs
@@ -26,7 +27,7 @@ from turntale._cli.options import (
     Yes,
 )
 from turntale._cli.output import print_note, print_ok, print_text
-from turntale._cli.performing import confirm, present
+from turntale._cli.performing import confirm, present, read_files
 from turntale._cli.progress import progress
 from turntale._rules.durations import local_time
 from turntale.sessions import Refused, Session, Summary
@@ -54,6 +55,7 @@ def new(
 ) -> None:
     """Start a session."""
     options = pairs("--option", option)
+    files, notes = read_files(ctx, game, file)
     session = store_of(ctx, create=True).new(
         game,
         player,
@@ -63,7 +65,7 @@ def new(
         seed=seed,
         manual_dice=dice == "manual",
         setup=setup,
-        files=pairs("--file", file),
+        files=files,
         pace=pace,
         request=request,
     )
@@ -72,7 +74,10 @@ def new(
     opening = list(takewhile(lambda entry: entry.move == 1 or entry.via == "setup", log))
     status = session.reply(opening[-1].move, owner=all_)
     status.events = [event for entry in opening for event in entry.events]
-    present(ctx, session, status, news=f"Started the session {session.name}.")
+    if json and notes:
+        print_ok(asdict(status) | {"notes": notes})
+    else:
+        present(ctx, session, status, news=f"Started the session {session.name}.")
 
 
 def sessions(

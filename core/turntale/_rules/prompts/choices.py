@@ -160,6 +160,10 @@ def split(typed: str, names: Mapping[str, Sequence[str]]) -> object:
     return [part for part in typed.split("," if "," in typed else None) if part.strip()]
 
 
+def groups_of(options: Iterable[Option[Any]]) -> dict[str, str]:
+    return {str(option.id): option.group for option in options if option.group}
+
+
 def _as_options(key: str, given: Iterable[Id | Option[Id]]) -> list[Option[Id]]:
     options: dict[str, Option[Id]] = {}
     for each in given:
@@ -192,7 +196,7 @@ def _pick(prompt: Choice[Id] | Several[Id], raw: object, sink: TextSink) -> str:
         if option.id == raw:
             return str(option.id)
     if isinstance(raw, str) or type(raw) is int:
-        found = find(str(raw), _names(prompt, sink), partly=True)
+        found = find(str(raw), _names(prompt, sink), partly=True, groups=groups_of(_menu(prompt)))
         if found is not None:
             return found
     raise _not_offered(prompt, raw)

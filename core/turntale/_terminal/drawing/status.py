@@ -89,7 +89,7 @@ def _title_of(status: Status, prompt: PromptInfo) -> str:
     """Return a prompt's title, or say why there is none to show."""
     if prompt.title:
         return prompt.title
-    if status.problem and status.problem.code != "view_failed":
+    if status.problem and status.problem.stops_play:
         return "a question that cannot be shown"
     return "a private question"
 

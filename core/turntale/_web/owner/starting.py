@@ -1,13 +1,15 @@
 """The form that starts a game."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 from starlette.responses import RedirectResponse, Response
 
+from turntale import Document
+from turntale._basics.errors import some
 from turntale._basics.matching import is_blank, role_of
-from turntale._web.forms import Posted, as_posted
+from turntale._web.forms import Posted, as_posted, request_id
 from turntale._web.links import table_link
 from turntale._web.owner.front import index
 from turntale._web.owner.request import OwnerRequest
@@ -18,8 +20,6 @@ from turntale.sessions import GameInfo, Invitation, Refused
 def new(owner: OwnerRequest, given: Posted | None = None, error: Refused | None = None) -> Response:
     game = owner.store.catalog.game(owner.query.text("game"))
     given = given or _defaults(game)
-    if error and error.field:
-        given.files.pop(error.field, None)
     for file in given.files.values():
         with suppress(Refused):
             opened = owner.store.catalog.game_in(file).game
@@ -37,19 +37,40 @@ def open_file(owner: OwnerRequest, form: Posted) -> Response:
         return index(owner, refusal)
     given = _defaults(opened.game)
     given.files[opened.key] = file
-    return _form(owner, opened.game, given, notes=opened.notes)
+    return _form(owner, opened.game, given)
 
 
 def _form(
-    owner: OwnerRequest,
-    game: GameInfo,
-    given: Posted,
-    error: Refused | None = None,
-    notes: Sequence[str] = (),
+    owner: OwnerRequest, game: GameInfo, given: Posted, error: Refused | None = None
 ) -> Response:
-    asked, carried = error and game.option_to_settle(error), kept(given.files)
-    shown = {"game": game, "given": given, "asked": asked, "kept": carried, "notes": notes}
-    return owner.page("new.html", error, **shown)
+    """A refused file is dropped, but the form keeps its name, so that nobody starts unawares."""
+    refused = _refused(game, given)
+    notes: dict[str, list[str]] = {}
+    for key, file in list(given.files.items()):
+        try:
+            notes |= _notes(owner, game.id, {key: file})
+        except Refused:
+            refused[key] = given.files.pop(key).name
+    carried = kept(given.files) | {f"refused.{key}": name for key, name in refused.items()}
+    carried["told"] = _digest(notes)
+    asked = error and game.option_to_settle(error)
+    shown = {"game": game, "given": given, "asked": asked, "kept": carried}
+    return owner.page("new.html", error, notes=notes, refused=refused, **shown)
+
+
+def _notes(owner: OwnerRequest, game: str, files: Mapping[str, Document]) -> dict[str, list[str]]:
+    read = owner.store.catalog.read_files(game, files)
+    return {key: file.notes for key, file in read.items() if file.notes}
+
+
+def _digest(notes: Mapping[str, list[str]]) -> str:
+    return request_id(sorted(notes.items()))
+
+
+def _refused(game: GameInfo, form: Posted) -> dict[str, str]:
+    """Name the refused files that have been neither replaced nor given up."""
+    keys = (f.key for f in game.files if f.key not in form.files and f"without.{f.key}" not in form)
+    return {key: name for key in keys if (name := form.text(f"refused.{key}"))}
 
 
 def start(owner: OwnerRequest, form: Posted) -> Response:
@@ -65,6 +86,11 @@ def start(owner: OwnerRequest, form: Posted) -> Response:
         "pace": form.text("pace").strip() or None,
     }
     try:
+        if refused := _refused(owner.store.catalog.game(game), form):
+            message = f"{some(refused.values())} cannot be used, so nothing has been started."
+            raise Refused(message, "bad_file")
+        if (notes := _notes(owner, game, form.files)) and form.text("told") != _digest(notes):
+            return new(owner, form)
         settings["request"] = form.request_id([each.data for each in form.files.values()])
         if "invite" in form:
             id_ = owner.store.new_invitation(game, **settings).id

@@ -4,6 +4,7 @@ None of these raises, and each can go unseen for a whole test. So a finished gam
 with calls into C watched and with handles that report being looked into.
 """
 
+import gc
 import sys
 import sysconfig
 from collections.abc import Callable, Iterator, Sequence
@@ -92,7 +93,7 @@ class _WatchedWorld(World):
         if event == "c_call":
             name = called.__qualname__
             name = name if "." in name else f"{called.__module__}.{name}"
-            if name in _OUTSIDE and (where := _in_game(frame)):
+            if name in _OUTSIDE and not _is_collecting(frame) and (where := _in_game(frame)):
                 what = "a file" if _OUTSIDE[name] is _FILE else "the clock"
                 self._note("nondeterminism", f"The rules read {what}, {where}. {_OUTSIDE[name]}")
 
@@ -124,6 +125,11 @@ class _WatchedWorld(World):
         if type(value) is dict:
             return {key: self._watched(each) for key, each in value.items()}
         return type(value)(map(self._watched, value)) if type(value) in (list, tuple) else value
+
+
+def _is_collecting(frame: FrameType) -> bool:
+    """Hypothesis times the garbage collector, which can run in the middle of any script."""
+    return any(getattr(each, "__code__", None) is frame.f_code for each in gc.callbacks)
 
 
 def _watched_handle(report: Callable[[str, FrameType], None]) -> type[str]:
