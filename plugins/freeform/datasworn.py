@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from posixpath import basename, dirname, join
 from typing import Any
 
 import msgspec
@@ -89,9 +90,13 @@ def oracles_in(file: Document) -> Oracles:
         oracle.group = " › ".join(map(plain_text, path[:-1]))
         oracle.on_a_match = plain_text(table.match.text or "") if table.match else ""
         oracles.add(oracle, id_, table.id)
-    for oracle in oracles.by_id.values():
+    for own_source, oracle in list(oracles.by_source.items()):
         entries: list[Entry] = oracle.table.entries
-        called = {s for e in entries for s in (*e.template[1::2], *(f.source for f in e.further))}
+        templated = {source for entry in entries for source in entry.template[1::2]}
+        for source in templated:  # Starforged's templates still use ids from before a move.
+            if sibling := oracles.by_source.get(join(dirname(own_source), basename(source))):
+                oracles.by_source.setdefault(source, sibling)
+        called = templated | {further.source for entry in entries for further in entry.further}
         for source in sorted(called - {"", *oracles.by_source}):
             file.notes.append(f"“{oracle.name}” calls for {source}, which is not in this file.")
     return oracles

@@ -57,7 +57,8 @@ AB = ("d2", ["a", "b"])
 @pytest.mark.parametrize(
     ("source", "tables"),
     [
-        ("# All\n> [!tip]- Foes\n> - a\n> - b\n\n> |Loot|\n> |-|\n> |a|\n> |b|", ["Foes", "Loot"]),
+        ("# All\n> [!tip]- Foes\n> - a\n> - b\n\n> |Loot|\n> |-|\n> |a|\n> |b|", ["Foes", "All"]),
+        ("# All\n> [!note] Foes\n> - a\n> - b", ["Foes"]),
         ("# Foes\n- a ^x1\n- b %%not c%%\n%%\n- c\n%%\n<!--\n- d\n-->\n^foes", ["Foes"]),
         ("---\ntitle: x\ntags:\n- solo\n---\n- ==a==\n- [[notes/b#^1]] ![[b.png]]", ["mine"]),
         ("|d2|Result|\n|-|-|\n|1|a|\n|2|b|\n\n^foes\n\n- a\n- b\n^loot", ["foes", "loot"]),

@@ -27,9 +27,9 @@ _RANGE_FIRST = re.compile(r"\d+ ?[-–—] ?\d")
 class _Found(Struct):
     part: Part
     headings: tuple[str, ...]
-    """Those that it is under, outermost first."""
+    """Those that it is under, outermost first. The title of a callout counts as one."""
     label: str
-    """The bold words, those with a colon, or the title of a callout, above it."""
+    """The bold words, or those with a colon, above it."""
     is_prose: bool = False
 
 
@@ -73,14 +73,15 @@ class _Note:
 
     def found(self) -> Iterator[_Found]:
         levels: dict[str, str] = {}
+        callouts: dict[Node | None, str] = {}
         label = ""
         for node in _blocks(Node(parser().parse("\n".join(self._lines)))):
-            headings = tuple(levels.values())
+            headings = tuple(filter(None, [*levels.values(), callouts.get(node.parent)]))
             if node.type == "heading":
                 levels = {tag: words for tag, words in levels.items() if tag < node.tag}
                 levels[node.tag], label = _text(node)[: limits.TITLE], ""
             elif node.type == "paragraph" and (callout := _CALLOUT.match(_text(node, "\n"))):
-                label = callout[1][: limits.TITLE]
+                callouts[node.parent] = callout[1][: limits.TITLE]
             elif node.type == "paragraph" and _LABEL.fullmatch(node.children[0].content):
                 label = _text(node).rstrip(":")
             elif node.type == "paragraph":

@@ -227,8 +227,9 @@ def package(*tables):
         (calling(oracle="b", dice="1d4"), [4, 1], "A cave. Deep. Grotto."),
         ({"template": {"text": "Old {{text>b}}"}} | calling(oracle="b"), [1, 1], "Old Grotto."),
         ({"template": {"text": "Old {{text:elsewhere}}"}}, [], "A cave."),
+        ({"template": {"text": "Old {{text:moved/c}}"}}, [1], "Old Grotto."),
     ],
-    ids=["not automatic", "own dice", "template", "missing table"],
+    ids=["not automatic", "own dice", "template", "missing table", "moved table"],
 )
 def test_further_rolls_follow_the_schema(tmp_path, extra, rolls, told):
     source = package(
