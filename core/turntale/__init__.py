@@ -9,25 +9,25 @@ from turntale._files.document import Document
 from turntale._files.markup import plain_text
 from turntale._files.random_table import RandomTable
 from turntale._files.rows import Row
-from turntale._rules.actions import Action, Ruling
-from turntale._rules.asking import Reply
-from turntale._rules.decks import Deck
-from turntale._rules.file import About, File
-from turntale._rules.game import SKIP, WAIT, DropIn, Game, Setup
-from turntale._rules.hooks import HouseRule, Notice, hookimpl, resolution
-from turntale._rules.models import Event, Model, Seat, State
-from turntale._rules.parts.playing_cards import PlayingCards
-from turntale._rules.parts.records import Counter, Entries
-from turntale._rules.parts.rolling import dice_actions
-from turntale._rules.phases import Phase, Rounds
-from turntale._rules.prompts.base import Option, Prompt, Step
-from turntale._rules.prompts.choices import Choice, Confirm, Several, YesNo
-from turntale._rules.prompts.form import Form
-from turntale._rules.prompts.grid import GridMove
-from turntale._rules.prompts.numbers import Number
-from turntale._rules.prompts.text import Narration, Text
-from turntale._rules.table import Table
-from turntale._rules.views import (
+from turntale._game.actions import Action, Ruling
+from turntale._game.asking import Reply
+from turntale._game.decks import Deck
+from turntale._game.file import About, File
+from turntale._game.game import SKIP, WAIT, DropIn, Game, Setup
+from turntale._game.hooks import HouseRule, Notice, hookimpl, resolution
+from turntale._game.models import Event, Model, Seat, State
+from turntale._game.parts.playing_cards import PlayingCards
+from turntale._game.parts.records import Counter, Entries
+from turntale._game.parts.rolling import dice_actions
+from turntale._game.phases import Phase, Rounds
+from turntale._game.prompts.base import Option, Prompt, Step
+from turntale._game.prompts.choices import Choice, Confirm, Several, YesNo
+from turntale._game.prompts.form import Form
+from turntale._game.prompts.grid import GridMove
+from turntale._game.prompts.numbers import Number
+from turntale._game.prompts.text import Narration, Text
+from turntale._game.table import Table
+from turntale._game.views import (
     Block,
     Editable,
     Fields,
@@ -39,7 +39,7 @@ from turntale._rules.views import (
     Track,
     Web,
 )
-from turntale._rules.words import Words, author, player
+from turntale._game.words import Words, author, player
 
 __all__ = [
     "SKIP",

@@ -333,7 +333,7 @@ def test_the_reply_to_an_undo_is_compared_too(monkeypatch):
 
     assert findings() == []
     monkeypatch.setattr(
-        "turntale._moves.consent.undo_warning", lambda _, undo, __: str(undo.crossed)
+        "turntale._verbs.consent.undo_warning", lambda _, undo, __: str(undo.crossed)
     )
     (cause,) = findings()
     assert cause.startswith("A request to undo tells")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from turntale._rules.prompts.writing import mentions
+from turntale._client.writing import mentions
 
 NAMES = ["Ana", "Bo", "Cy"]
 AT_ONE_KEYBOARD = {"agreement": "both", "telling": True, "consent": "given"}

@@ -8,7 +8,7 @@ from random import Random
 import msgspec
 
 from tests.record.playing import PASSED, refused, results
-from turntale._rules.editables import entries_of
+from turntale._game.editables import entries_of
 from turntale.sessions import Refused, requests
 
 _CROSSINGS = {"rolled", "drew", "answers_revealed", "words_revealed"}
@@ -24,7 +24,7 @@ def seed_everything(monkeypatch, seed):
     """Return a generator that also supplies forks' seeds and stand-ins' choices, so runs repeat."""
     random = Random(seed)
     monkeypatch.setattr("os.urandom", random.randbytes)
-    monkeypatch.setattr("turntale._moves.play.Random", lambda _=None: random)
+    monkeypatch.setattr("turntale._verbs.play.Random", lambda _=None: random)
     return random
 
 

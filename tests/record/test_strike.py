@@ -136,7 +136,7 @@ def test_a_strike_waits_for_a_reader_that_is_in_the_way(path, session, reader):
 
 
 def test_a_reader_that_stays_is_reported_and_a_second_strike_finishes(path, reader, monkeypatch):
-    monkeypatch.setattr("turntale._moves.chores.WAIT_SECONDS", 0.1)
+    monkeypatch.setattr("turntale._verbs.follow_up.WAIT_SECONDS", 0.1)
     with open_store(path) as impatient:
         session = impatient.open("camp")
         with faulted("store_failed", "may still hold it.*still reading"):
@@ -196,7 +196,7 @@ def test_a_strike_reaches_the_copy_in_the_request_for_consent_to_a_ruling(tmp_pa
 def test_an_unfinished_scrub_is_remembered_and_finished_by_whoever_next_can(
     path, session, reader, monkeypatch, whoever
 ):
-    monkeypatch.setattr("turntale._moves.chores.WAIT_SECONDS", 0.1)
+    monkeypatch.setattr("turntale._verbs.follow_up.WAIT_SECONDS", 0.1)
     with faulted("store_failed", "may still hold it"):
         session.strike("w4.1")
     with open_store(path) as later:

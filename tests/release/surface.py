@@ -18,7 +18,7 @@ import turntale.sessions
 import turntale.testing
 from turntale._cli.app import app
 from turntale._engine.codec import Codec
-from turntale._rules.hooks import PluginHooks
+from turntale._game.hooks import PluginHooks
 from turntale.sessions import Book, Catalog, Invitation, Session
 from turntale.testing import Playtest
 

@@ -117,7 +117,7 @@ def test_the_browsers_limits_apply(store, new_table, ask):
 
 
 def test_schemathesis_finds_the_api_as_it_is_described(store, new_table, tmp_path, monkeypatch):
-    monkeypatch.setattr("turntale._api.seat.LONGEST_WAIT", 0.01)
+    monkeypatch.setattr("turntale._client.seat.LONGEST_WAIT", 0.01)
     with running(store) as server:
         table = new_table(server=server)
         command = [

@@ -157,7 +157,7 @@ def test_no_link_ends_in_a_mark_and_those_that_once_did_still_work(
 ):
     table = new_table()
     for serial, mark in (62, "-"), (63, "_"):  # A seat's token ends in its serial number.
-        monkeypatch.setattr("turntale._moves.repair.new_serial", lambda serial=serial: serial)
+        monkeypatch.setattr("turntale._verbs.repair.new_serial", lambda serial=serial: serial)
         table.session.handover("second", "Dee")
         token = table.session.links()[1].token
         assert token.endswith(mark + "0")

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from tests.record.playing import faulted, open_store, refused, start
-from turntale._post import messages
+from turntale._notify import messages
 
 
 class MailServer(socketserver.StreamRequestHandler):

@@ -215,7 +215,7 @@ def test_a_crash_is_logged_without_its_message_and_the_table_plays_on(
     with running(store, logger=logger) as server:
         table = new_table(server=server)
         with table.bo.live() as updates:
-            monkeypatch.setattr("turntale._moves.speaking.say", crash)
+            monkeypatch.setattr("turntale._verbs.speaking.say", crash)
             response = table.ana.post("say", text="the bishop")
             table.ana.do("pause")
             until(updates, "The table is paused")

@@ -19,7 +19,7 @@ from tests.store.test_damage import run_sql
 from tests.web import parlour
 from tests.web.serving import NAMES, PATIENCE, Guest, eventually, links_of, running, serving, until
 from turntale import Text, hookimpl
-from turntale._rules.blame import given_up
+from turntale._game.blame import given_up
 from turntale._store.sqlite import Sqlite
 from turntale._web.limits import Limits
 from turntale._web.watchdog import Watchdog
@@ -244,7 +244,7 @@ def test_pages_and_screens_do_not_wait_for_a_move_that_waits_for_the_store(addre
 def test_a_strike_beside_a_reader_tells_the_table_and_is_scrubbed_later(
     tmp_path, client, monkeypatch
 ):
-    monkeypatch.setattr("turntale._moves.chores.QUIET_SECONDS", 0.1)
+    monkeypatch.setattr("turntale._verbs.follow_up.QUIET_SECONDS", 0.1)
     path, note = tmp_path / "t.db", "a copy may still be in the server"
     with Store(path, catalog=Catalog([parlour.GAME])) as store, running(store) as server:
         ana, healthy = (guest(server, store.new("parlour", NAMES), client) for _ in range(2))
@@ -274,7 +274,7 @@ def test_a_busy_server_makes_one_scrub_for_many_strikes_in_the_time_stated(
         for _ in range(3):
             ana.do("strike", words=f"w{ana.do('say', text='Regretted.')}.1")
         assert scrubs == []
-        monkeypatch.setattr("turntale._moves.chores.LATEST_SECONDS", 0)
+        monkeypatch.setattr("turntale._verbs.follow_up.LATEST_SECONDS", 0)
         eventually(lambda: ana.do("say", text="Busy.") and not store.scrub_owed())
         assert (len(scrubs), files_holding(store.path, "Regretted.")) == (1, [])
 

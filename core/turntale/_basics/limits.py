@@ -20,3 +20,6 @@ ROWS = 60_000
 CELLS = 2_000_000
 """Counting the empty ones above and to the left of any that is filled."""
 LONGEST_WAIT_SECONDS = 365 * 24 * 3600
+
+LONG_LIST = 12
+"""A list of more options than this is grouped and can be searched. A brief status leaves it out."""

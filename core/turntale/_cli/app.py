@@ -10,10 +10,10 @@ from turntale._cli.commands import (
     assistant,
     audit,
     company,
+    exporting,
     games,
     hosting,
     invitations,
-    keeping,
     moves,
     operating,
     play,
@@ -87,7 +87,9 @@ _register("Go back", repair.undo, repair.redo, repair.restart, sessions.fork)
 _register("Repair", repair.amend, repair.strike, repair.handover)
 _register("Take care", repair.pause, repair.resume, repair.line, repair.veil, company.whispers)
 _register("Audit", audit.log, audit.verify)
-_register("Keep", keeping.story, keeping.edit, keeping.export, keeping.import_, sessions.delete)
+_register(
+    "Keep", exporting.story, exporting.edit, exporting.export, exporting.import_, sessions.delete
+)
 _register("Look after the store", operating.backup, operating.restore, operating.doctor)
 _register("Write games", simulate.simulate)
 app.add_typer(invitations.invitation, name="invitation", rich_help_panel="Host")

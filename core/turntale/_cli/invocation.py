@@ -6,10 +6,10 @@ from typing import Any
 
 import typer
 
+from turntale._basics.diagnostics import stderr_logger
 from turntale._basics.errors import brief
+from turntale._basics.threads import lazy
 from turntale._cli.output import print_note
-from turntale._diagnostics import stderr_logger
-from turntale._threads import lazy
 from turntale.sessions import Catalog, Fault, Refused, Session, Store, TurntaleError
 
 

@@ -10,10 +10,10 @@ import typer
 
 from turntale import Document
 from turntale._basics.matching import loose, pairs
+from turntale._basics.printable import printable
 from turntale._cli.invocation import invocation, session_of, store_of
 from turntale._cli.options import All, Json, RequestId, SessionName
 from turntale._cli.output import print_note, print_ok, print_text
-from turntale._printable import printable
 from turntale.sessions import Refused, Session, Status, requests
 
 if TYPE_CHECKING:

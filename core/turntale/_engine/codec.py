@@ -8,8 +8,8 @@ from msgspec import Raw
 
 from turntale._basics.errors import Misuse
 from turntale._engine.records import encode
-from turntale._rules.facts import Fact
-from turntale._rules.models import Event, State
+from turntale._game.facts import Fact
+from turntale._game.models import Event, State
 
 FACTS: dict[str, type[Event[Any]]] = {
     fact._declared["name"]: fact for fact in Fact.__subclasses__()

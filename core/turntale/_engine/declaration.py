@@ -11,13 +11,13 @@ import msgspec
 
 from turntale._basics import limits
 from turntale._basics.errors import Misuse, Refused
-from turntale._rules.actions import Action
-from turntale._rules.file import File
-from turntale._rules.game import DropIn, Game, Setup
-from turntale._rules.hooks import PROJECT, HouseRule
-from turntale._rules.models import State
-from turntale._rules.phases import Phase, Rounds
-from turntale._rules.prompts.base import Prompt, Verbatim
+from turntale._game.actions import Action
+from turntale._game.file import File
+from turntale._game.game import DropIn, Game, Setup
+from turntale._game.hooks import PROJECT, HouseRule
+from turntale._game.models import State
+from turntale._game.phases import Phase, Rounds
+from turntale._game.prompts.base import Prompt, Verbatim
 
 _ID = re.compile(r"[a-z][a-z0-9_]*")
 

@@ -9,13 +9,13 @@ import msgspec
 from msgspec import Struct
 
 from turntale._basics.marks import CLOSE, OPEN
+from turntale._basics.printable import bracketed
 from turntale._engine.quoting import fitted, needs_fitting, punctuated
 from turntale._engine.records import WORDS_ID, Move, StoredText, encode, move_of
-from turntale._printable import bracketed
-from turntale._rules.facts import AnswersRevealed, WordsRevealed
-from turntale._rules.models import Audience, Seat
-from turntale._rules.views import Block
-from turntale._rules.words import SAID_ALOUD, handle
+from turntale._game.facts import AnswersRevealed, WordsRevealed
+from turntale._game.models import Audience, Seat
+from turntale._game.views import Block
+from turntale._game.words import SAID_ALOUD, handle
 
 T = TypeVar("T")
 

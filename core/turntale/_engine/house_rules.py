@@ -10,7 +10,7 @@ import msgspec
 import pluggy
 
 from turntale._basics.errors import Fault, TurntaleError
-from turntale._rules.blame import describe
+from turntale._game.blame import describe
 
 
 def with_house_rules(

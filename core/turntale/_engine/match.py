@@ -23,18 +23,18 @@ from turntale._engine.records import Detour, Opening, Snapshot, StoredEvent, enc
 from turntale._engine.rulebook import Rules
 from turntale._engine.scripts import RunningScript
 from turntale._engine.stretches import Stretch
-from turntale._rules.actions import Action
-from turntale._rules.asking import Question, Questions, Resumption, SeatIsEmpty
-from turntale._rules.blame import Runaway, guarded
-from turntale._rules.changes import FieldSet, Joined, Left
-from turntale._rules.decks import CardsPutBack, Deck
-from turntale._rules.facts import GameEnded, Told, TurnStarted
-from turntale._rules.models import Audience, Seat, State
-from turntale._rules.paths import models_in
-from turntale._rules.prompts.base import Prompt
-from turntale._rules.table import Table
-from turntale._rules.views import Block
-from turntale._rules.words import player
+from turntale._game.actions import Action
+from turntale._game.asking import Question, Questions, Resumption, SeatIsEmpty
+from turntale._game.blame import Runaway, guarded
+from turntale._game.changes import FieldSet, Joined, Left
+from turntale._game.decks import CardsPutBack, Deck
+from turntale._game.facts import GameEnded, Told, TurnStarted
+from turntale._game.models import Audience, Seat, State
+from turntale._game.paths import models_in
+from turntale._game.prompts.base import Prompt
+from turntale._game.table import Table
+from turntale._game.views import Block
+from turntale._game.words import player
 
 
 class TurnFailed(Fault):

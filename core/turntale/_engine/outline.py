@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct, inspect
 
 from turntale._engine.records import Outline, encode
-from turntale._rules.models import State
+from turntale._game.models import State
 
 
 def fields_of_models(state: type[State]) -> dict[str, list[str]]:

@@ -2,7 +2,7 @@
 
 import re
 
-from turntale._printable import isolated
+from turntale._basics.printable import isolated
 
 _JOINING_WORD = re.compile(
     r"(?:…|\.\.\.)?\s*(an?|and|because|but|for|if|of|or|that|the|to|when|with)"

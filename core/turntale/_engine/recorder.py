@@ -12,10 +12,10 @@ from turntale._engine import chance
 from turntale._engine.records import Heading, Opening, StoredEvent, encode
 from turntale._engine.rulebook import Rules
 from turntale._engine.scripts import RunningScript
-from turntale._rules.asking import SeatIsEmpty
-from turntale._rules.blame import Runaway
-from turntale._rules.facts import Rolled, TurnStarted
-from turntale._rules.models import Audience, Event, Seat, State
+from turntale._game.asking import SeatIsEmpty
+from turntale._game.blame import Runaway
+from turntale._game.facts import Rolled, TurnStarted
+from turntale._game.models import Audience, Event, Seat, State
 
 
 class Recorder:

@@ -7,9 +7,9 @@ import msgspec
 from msgspec import UNSET, Raw, Struct
 
 from turntale._basics import limits
-from turntale._rules.asking import Secrecy
-from turntale._rules.models import Audience, Seat
-from turntale._rules.prompts.labels import Labels
+from turntale._game.asking import Secrecy
+from turntale._game.models import Audience, Seat
+from turntale._game.prompts.labels import Labels
 
 Kind: TypeAlias = Literal[
     "new", "answer", "act", "restart", "set", "join", "leave", "timeout", "say",
@@ -95,9 +95,9 @@ class Open(Struct, array_like=True, omit_defaults=True, gc=False):
     seat: Seat
     key: str
     aside: bool = False
-    origin: str = ""
+    id_before_undo: str = ""
     """Its first id, if an undo has since given it another."""
-    first_id: str = ""
+    id_before_change: str = ""
     """Its id before an action first changed it, if one has."""
     action: int = 0
     """The move that began the action that asks it, if the turn does not."""

@@ -26,10 +26,10 @@ from turntale._engine.records import (
 )
 from turntale._engine.rulebook import Rules
 from turntale._engine.stretches import Stretch, unpacked
-from turntale._rules.blame import guarded
-from turntale._rules.changes import FieldSet
-from turntale._rules.facts import TurnStarted
-from turntale._rules.models import State
+from turntale._game.blame import guarded
+from turntale._game.changes import FieldSet
+from turntale._game.facts import TurnStarted
+from turntale._game.models import State
 
 
 class ReplayMismatch(Exception):
@@ -118,8 +118,8 @@ def rebuild(
         return match
     turn = msgspec.json.decode(marker.data, type=TurnStarted)
     if not rules.book.scheduler.has(turn.phase):
-        heirs = list(_heirs(rules, turn, bodies_from(1)))
-        turn = next(filter(fits, heirs), heirs[0])
+        candidates = list(_possible_new_turns(rules, turn, bodies_from(1)))
+        turn = next(filter(fits, candidates), candidates[0])
     try:
         _replay_turn(match, turn, moves, start, stretches, before_move)
     except ReplayMismatch as mismatch:
@@ -131,7 +131,9 @@ def rebuild(
     return match
 
 
-def _heirs(rules: Rules, turn: TurnStarted, bodies: Iterable[bytes]) -> Iterator[TurnStarted]:
+def _possible_new_turns(
+    rules: Rules, turn: TurnStarted, bodies: Iterable[bytes]
+) -> Iterator[TurnStarted]:
     """Yield a turn whose phase is gone under each name that it may now have, likeliest first."""
     scheduler = rules.book.scheduler
     outlines = (move.outline for move in map(decode_move, bodies) if move.outline)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from turntale._basics.errors import Refused, some
 from turntale._engine.records import Jump, Move, Open, StoredEvent
-from turntale._rules.facts import AnswersRevealed, Drew, Rolled
+from turntale._game.facts import AnswersRevealed, Drew, Rolled
 
 _CROSSINGS = {
     "rolled": "a roll",
@@ -108,12 +108,12 @@ def reopened(move: int, now: Sequence[Open], then: Sequence[Open]) -> list[Open]
 
     One that was open all along keeps the id that it has `now`.
     """
-    kept = {each.origin or each.id: each for each in now}
+    kept = {each.id_before_undo or each.id: each for each in now}
     opened = []
     for place, each in enumerate(then, 1):
-        origin = each.origin or each.id
-        fresh = replace(each, id=f"{move}.{place}", origin=origin)
-        opened.append(kept.get(origin, fresh))
+        id_before_undo = each.id_before_undo or each.id
+        fresh = replace(each, id=f"{move}.{place}", id_before_undo=id_before_undo)
+        opened.append(kept.get(id_before_undo, fresh))
     return opened
 
 

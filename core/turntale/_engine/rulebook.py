@@ -9,16 +9,16 @@ import msgspec
 import pluggy
 
 from turntale._basics.errors import Misuse, unknown
+from turntale._basics.threads import lazy
 from turntale._engine.codec import Codec
 from turntale._engine.declaration import check_declaration
 from turntale._engine.house_rules import with_house_rules
 from turntale._engine.outline import fields_of_models
 from turntale._engine.records import Opening, Outline
 from turntale._engine.scheduler import Scheduler
-from turntale._rules.game import Game
-from turntale._rules.hooks import PROJECT, HouseRule
-from turntale._rules.models import Seat, State
-from turntale._threads import lazy
+from turntale._game.game import Game
+from turntale._game.hooks import PROJECT, HouseRule
+from turntale._game.models import Seat, State
 
 
 class Rulebook:

@@ -11,9 +11,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from turntale._basics.errors import Misuse
-from turntale._rules.facts import TurnStarted
-from turntale._rules.models import Seat, State
-from turntale._rules.phases import Phase, Repeating, Rounds
+from turntale._game.facts import TurnStarted
+from turntale._game.models import Seat, State
+from turntale._game.phases import Phase, Repeating, Rounds
 
 _NO_SEAT: Sequence[Seat | None] = (None,)
 

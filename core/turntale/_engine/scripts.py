@@ -4,9 +4,9 @@ from collections.abc import Coroutine
 from typing import Any
 
 from turntale._basics.errors import Misuse, Refused
-from turntale._rules.asking import Question, Questions, Resumption, SeatIsEmpty
-from turntale._rules.models import Seat, State
-from turntale._rules.prompts.base import Prompt
+from turntale._game.asking import Question, Questions, Resumption, SeatIsEmpty
+from turntale._game.models import Seat, State
+from turntale._game.prompts.base import Prompt
 
 
 class RunningScript:
@@ -69,8 +69,10 @@ class RunningScript:
             if not question.aside and not prompt._answerable():
                 raise Refused(f"That would leave {question.seat} with no legal answer to give.")
             if not _alike(prompt, question.prompt):
-                question.first_id = question.first_id or question.origin or question.id
-                question.id = question.origin = ""
+                question.id_before_change = (
+                    question.id_before_change or question.id_before_undo or question.id
+                )
+                question.id = question.id_before_undo = ""
             question.prompt = prompt
 
 
@@ -82,7 +84,11 @@ def _carry_ids(before: list[Question], now: Questions) -> None:
         for old in before:
             same = old.seat == new.seat and old.prompt.key == new.prompt.key
             if same and old.secrecy == new.secrecy and _alike(old.prompt, new.prompt):
-                new.id, new.origin, new.first_id = old.id, old.origin, old.first_id
+                new.id, new.id_before_undo, new.id_before_change = (
+                    old.id,
+                    old.id_before_undo,
+                    old.id_before_change,
+                )
 
 
 def _alike(one: Prompt[Any], other: Prompt[Any]) -> bool:

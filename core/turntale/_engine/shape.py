@@ -19,8 +19,8 @@ from turntale._engine.records import (
     decode_move,
     move_of,
 )
-from turntale._rules.changes import FieldSet
-from turntale._rules.words import handle
+from turntale._game.changes import FieldSet
+from turntale._game.words import handle
 
 _YEAR_10000 = 253_402_300_800
 SEED = re.compile(r"[0-9a-f]{64}")

@@ -5,12 +5,12 @@ from random import Random
 from typing import Any
 
 from turntale._engine.match import Match
-from turntale._rules.actions import Action, Ruling
-from turntale._rules.asking import Question
-from turntale._rules.game import SKIP, WAIT
-from turntale._rules.models import Seat
-from turntale._rules.prompts.base import Prompt
-from turntale._rules.prompts.form import Form
+from turntale._game.actions import Action, Ruling
+from turntale._game.asking import Question
+from turntale._game.game import SKIP, WAIT
+from turntale._game.models import Seat
+from turntale._game.prompts.base import Prompt
+from turntale._game.prompts.form import Form
 
 _ASIDE_CHANCE = 0.25
 _ACTION_CHANCE = 0.05

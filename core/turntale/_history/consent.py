@@ -12,10 +12,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turntale._engine.records import encode
+from turntale._game.models import Seat
+from turntale._game.prompts.labels import Labels
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
-from turntale._rules.models import Seat
-from turntale._rules.prompts.labels import Labels
 from turntale._store.storage import Conflict
 
 _HARMLESS = frozenset(

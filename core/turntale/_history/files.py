@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from turntale._basics import limits
 from turntale._basics.errors import Fault, Refused
+from turntale._basics.paths import expanded
 from turntale._engine.records import FileRef, Opening
 from turntale._engine.rulebook import Rules
 from turntale._files.digest import digest_of
 from turntale._files.document import Document
-from turntale._paths import expanded
+from turntale._game.file import File
 from turntale._plugins.registry import Registry
-from turntale._rules.file import File
 
 
 class UnreadableFile(Fault):

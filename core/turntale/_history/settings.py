@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from turntale._basics.errors import Fault, Refused, brief, some
 from turntale._basics.matching import bounded, find, loose
+from turntale._basics.printable import isolated
 from turntale._engine.records import KINDS, Move
 from turntale._engine.shape import SEED
-from turntale._printable import isolated
-from turntale._rules.models import Seat
+from turntale._game.models import Seat
 
 STAND_IN = "the stand-in"
 

@@ -8,6 +8,7 @@ from itertools import islice
 import msgspec
 
 from turntale._basics.errors import Fault, Refused
+from turntale._basics.threads import lazy
 from turntale._engine.gate import Gate
 from turntale._engine.line import LineOfPlay
 from turntale._engine.match import Match
@@ -15,13 +16,12 @@ from turntale._engine.records import ANYONE, NOBODY, Deadline, Move, Open, Snaps
 from turntale._engine.replay import rebuild, unknown_kind
 from turntale._engine.rulebook import Rules
 from turntale._engine.stretches import packed, unpacked
+from turntale._game.models import Seat
 from turntale._history.files import session_rules
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
 from turntale._history.viewer import LogViewer
 from turntale._plugins.registry import Registry
-from turntale._rules.models import Seat
-from turntale._threads import lazy
 
 
 class SessionState:
@@ -133,8 +133,8 @@ class SessionState:
         for place, question in enumerate(match.questions, len(stored) + 1):
             known = stored.get((question.seat, question.prompt.key, question.action))
             if known:
-                question.id, question.origin = known.id, known.origin
-                question.first_id = known.first_id
+                question.id, question.id_before_undo = known.id, known.id_before_undo
+                question.id_before_change = known.id_before_change
             elif question.prompt._answerable():  # Changed rules ask something new.
                 question.id = f"{self.last.move}.{place}"
 
@@ -147,7 +147,9 @@ def open_prompts(match: Match, move: int, before: list[Open], now: int) -> list[
             question.id = f"{move}.{len(opened) + 1}"
         if question.id:
             asked = question.id, question.seat, question.prompt.key, question.aside
-            prompt = Open(*asked, question.origin, question.first_id, question.action)
+            prompt = Open(
+                *asked, question.id_before_undo, question.id_before_change, question.action
+            )
             if limit := question.limit:
                 running = {each.deadline.name: each.deadline for each in before if each.deadline}
                 fresh = Deadline(limit.name, limit.seconds, now + limit.seconds)

@@ -10,9 +10,9 @@ from contextlib import suppress
 from turntale._basics.errors import Fault, Refused
 from turntale._engine.chain import digest
 from turntale._engine.records import LARGEST_SERIAL, Move, StoredText, move_of
+from turntale._game.models import Seat
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
-from turntale._rules.models import Seat
 from turntale._store.storage import Tombstone
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+from turntale._basics.threads import lazy
 from turntale._engine.gate import Gate, Reveal
 from turntale._engine.line import LineOfPlay
 from turntale._engine.records import StoredText, move_of
+from turntale._game.models import Seat
+from turntale._game.words import handle
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
-from turntale._rules.models import Seat
-from turntale._rules.words import handle
-from turntale._threads import lazy
 
 
 class LogViewer:

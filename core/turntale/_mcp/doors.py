@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 import httpx2
 import msgspec
 
-from turntale._api import openapi, seat
-from turntale._api.queries import Wait
+from turntale._client import openapi, seat
+from turntale._client.queries import Wait
 from turntale.sessions import Fault, Refused, Session, Store
 
 Door: TypeAlias = Callable[[dict[str, Any]], dict[str, Any]]

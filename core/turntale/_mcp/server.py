@@ -15,11 +15,11 @@ import msgspec
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
-from turntale._api.seat import LONGEST_WAIT
 from turntale._basics.errors import only_watching
+from turntale._basics.printable import bracketed
+from turntale._client.seat import LONGEST_WAIT
 from turntale._mcp import digest
 from turntale._mcp.doors import Door
-from turntale._printable import bracketed
 from turntale.sessions import Refused, TurntaleError
 
 _INSTRUCTIONS = """\

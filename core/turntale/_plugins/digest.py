@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 from turntale._basics import limits
-from turntale._rules.hooks import PROJECT
+from turntale._game.hooks import PROJECT
 
 _NO_PART = re.compile(
     r"^\.|^__pycache__$|^py\.typed$|(\.py[co]|\.db|\.sqlite3?|-wal|-shm|\.log|~)$"

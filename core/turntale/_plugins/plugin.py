@@ -7,12 +7,12 @@ from typing import Any
 import pluggy
 
 from turntale._basics.errors import Misuse, unknown
+from turntale._basics.threads import printing_to_stderr
 from turntale._engine.declaration import check_house_rule
 from turntale._engine.rulebook import Rulebook
+from turntale._game.game import Game
+from turntale._game.hooks import PROJECT, HouseRule, Notice, PluginHooks
 from turntale._plugins.digest import digest_of
-from turntale._rules.game import Game
-from turntale._rules.hooks import PROJECT, HouseRule, Notice, PluginHooks
-from turntale._threads import printing_to_stderr
 
 _HOOKS = [name for name in vars(PluginHooks) if name.startswith(PROJECT)]
 

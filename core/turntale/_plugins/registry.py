@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from turntale._basics.errors import Fault, Misuse, unknown
 from turntale._basics.matching import find
+from turntale._basics.threads import RecentValues
 from turntale._engine.rulebook import Rulebook, Rules
+from turntale._game.blame import describe
+from turntale._game.hooks import PROJECT, HouseRule
 from turntale._plugins.plugin import Plugin, identify
-from turntale._rules.blame import describe
-from turntale._rules.hooks import PROJECT, HouseRule
-from turntale._threads import RecentValues
 
 
 class PluginFailure(Struct):

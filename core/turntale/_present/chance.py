@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import msgspec
 
+from turntale._basics.threads import lazy
 from turntale._engine.gate import Gate
 from turntale._engine.records import Jump, Move, StoredEvent
 from turntale._engine.rewind import crossings
 from turntale._history.log import History
-from turntale._threads import lazy
 
 
 def crossed(undo: Jump, history: History, gate: Gate) -> list[str]:

@@ -2,13 +2,13 @@
 
 from itertools import islice
 
+from turntale._basics.printable import isolated
+from turntale._game.models import Seat
 from turntale._history.consent import ConsentRequest, waiting
 from turntale._history.state import SessionState
 from turntale._present.log import LogReader
 from turntale._present.replies import ConsentInfo
 from turntale._present.sentences import fields_of
-from turntale._printable import isolated
-from turntale._rules.models import Seat
 
 _MOVES_LISTED = 5
 

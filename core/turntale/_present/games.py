@@ -6,12 +6,12 @@ from typing import Any
 
 from turntale._basics.errors import Refused, some
 from turntale._files.document import Document
+from turntale._game.actions import Ruling
+from turntale._game.blame import guarded
+from turntale._game.file import About, File
+from turntale._game.game import Game
 from turntale._plugins.registry import Registry
 from turntale._present.replies import ActionInfo, FileInfo, GameFile, GameInfo, OptionInfo
-from turntale._rules.actions import Ruling
-from turntale._rules.blame import guarded
-from turntale._rules.file import About, File
-from turntale._rules.game import Game
 
 
 def game_info(registry: Registry, id_: str, files: Mapping[str, Any] = {}) -> GameInfo:

@@ -6,8 +6,10 @@ import msgspec
 from msgspec import UNSET
 
 from turntale._basics.matching import loose
+from turntale._basics.threads import lazy
 from turntale._engine.gate import Gate
 from turntale._engine.records import PLAY, Move, encode, move_of
+from turntale._game.models import Seat
 from turntale._history.log import History, no_such_text, text_id
 from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
@@ -16,8 +18,6 @@ from turntale._present.chance import Foreseen, crossed
 from turntale._present.replies import LogEntry, WordsInfo
 from turntale._present.sentences import sentence, whispered_to
 from turntale._present.status import events_of, timestamp
-from turntale._rules.models import Seat
-from turntale._threads import lazy
 
 _decode_entry = msgspec.json.Decoder(LogEntry).decode
 

@@ -17,16 +17,16 @@ from typing import Literal
 
 import msgspec
 
+from turntale._basics.printable import END_OF_ISOLATE, isolated
 from turntale._engine.gate import STRUCK
 from turntale._engine.records import SCRIPTED, WORDS_ID, Move, StoredEvent, TextRef, encode, move_of
+from turntale._game.facts import Rolled
+from turntale._game.words import SAID_ALOUD, handle, words_in
 from turntale._history.log import Progress, reported
 from turntale._history.settings import STAND_IN
 from turntale._present.log import LogReader
 from turntale._present.passage_ids import event_ids, heading_ids
 from turntale._present.replies import EventInfo, LogEntry, Passage, Roll
-from turntale._printable import END_OF_ISOLATE, isolated
-from turntale._rules.facts import Rolled
-from turntale._rules.words import SAID_ALOUD, handle, words_in
 
 _REACH = 200
 """How many moves after its own a text can still be brought in. It bounds a long turn's cost."""

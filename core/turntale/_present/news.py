@@ -5,13 +5,13 @@ from collections import deque
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from turntale._basics.limits import LONG_LIST
 from turntale._engine.gate import Gate
+from turntale._game.models import Seat
 from turntale._history.log import History
 from turntale._present.log import LogReader
 from turntale._present.narrative import passages_of
 from turntale._present.replies import Status
-from turntale._rules.models import Seat
-from turntale._rules.prompts.writing import LONG_LIST
 
 _NEWEST = 50
 

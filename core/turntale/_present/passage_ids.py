@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from turntale._engine.records import Heading, Move, StoredEvent, encode
-from turntale._rules.words import words_in
+from turntale._game.words import words_in
 
 
 def event_ids(move: Move) -> Iterator[tuple[str, StoredEvent]]:

@@ -6,11 +6,11 @@ from typing import Any
 
 from turntale._engine.gate import Gate
 from turntale._engine.records import Move, move_of
+from turntale._game.asking import Question
+from turntale._game.prompts.base import PromptInfo
+from turntale._game.words import SAID_ALOUD, handle, words_in
 from turntale._history.consent import waiting
 from turntale._history.state import SessionState
-from turntale._rules.asking import Question
-from turntale._rules.prompts.base import PromptInfo
-from turntale._rules.words import SAID_ALOUD, handle, words_in
 
 _REACH = 40
 """How many moves are searched for an earlier answer."""
@@ -18,7 +18,7 @@ _REACH = 40
 
 def earlier_answer(state: SessionState, question: Question) -> Any:
     """Return the seat's answer to this question that was undone, or turned down with a no."""
-    opener = move_of(question.first_id or question.id)
+    opener = move_of(question.id_before_change or question.id)
     opened = state.last if opener == state.last.move else state.history.move(opener)
     for move in (_turned_down(state, opened), *_undone(state, question)):
         asked = question.seat, question.prompt.key, question.action
@@ -36,7 +36,10 @@ def _turned_down(state: SessionState, no: Move) -> Move | None:
 
 def _undone(state: SessionState, question: Question) -> Iterable[Move]:
     """Of the moves that an undo took back as it opened the question again, the first answers."""
-    if question.origin and (undo := state.history.move(move_of(question.id))).kind == "undo":
+    if (
+        question.id_before_undo
+        and (undo := state.history.move(move_of(question.id))).kind == "undo"
+    ):
         moves = map(state.history.move, undo.jump.moves[:_REACH] if undo.jump else ())
         return (move for move in moves if move.kind == "answer")
     return ()

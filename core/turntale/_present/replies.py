@@ -9,9 +9,9 @@ from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from turntale._basics.errors import Refused
-from turntale._rules.models import Seat
-from turntale._rules.prompts.base import PromptInfo
-from turntale._rules.views import Block
+from turntale._game.models import Seat
+from turntale._game.prompts.base import PromptInfo
+from turntale._game.views import Block
 
 
 class SeatInfo(Struct, omit_defaults=True):

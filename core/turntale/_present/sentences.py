@@ -3,13 +3,13 @@
 from typing import Any
 
 from turntale._basics.dice import CHOSEN_SEED
+from turntale._basics.printable import isolated
 from turntale._engine.records import END, TITLE, Move, move_of
 from turntale._engine.rewind import spoken
+from turntale._game.prompts.base import Option
+from turntale._game.prompts.labels import Labels, spelt
+from turntale._game.words import player
 from turntale._history.settings import TableSettings
-from turntale._printable import isolated
-from turntale._rules.prompts.base import Option
-from turntale._rules.prompts.labels import Labels, spelt
-from turntale._rules.words import player
 
 
 def sentence(move: Move, settings: TableSettings, shows_value: bool, crossed: list[str]) -> str:

@@ -12,6 +12,13 @@ from turntale._basics.errors import Fault, Misuse, some
 from turntale._engine.gate import Gate, Public
 from turntale._engine.match import Match
 from turntale._engine.records import PLAY, Move, StoredEvent, encode
+from turntale._game.actions import Ruling
+from turntale._game.blame import guarded
+from turntale._game.editables import with_ids
+from turntale._game.facts import Rolled
+from turntale._game.prompts.base import PromptInfo
+from turntale._game.views import Block
+from turntale._game.words import handle, words_in
 from turntale._history.files import UnreadableFile
 from turntale._history.state import SessionState
 from turntale._present import prefills
@@ -25,13 +32,6 @@ from turntale._present.replies import (
     WordsInfo,
 )
 from turntale._present.story.edits import given_title
-from turntale._rules.actions import Ruling
-from turntale._rules.blame import guarded
-from turntale._rules.editables import with_ids
-from turntale._rules.facts import Rolled
-from turntale._rules.prompts.base import PromptInfo
-from turntale._rules.views import Block
-from turntale._rules.words import handle, words_in
 
 T = TypeVar("T")
 
@@ -238,7 +238,10 @@ def _prompts(state: SessionState, match: Match, gate: Gate, outline: bool) -> It
             prefills.give_back(info, prefills.earlier_answer(state, question))
         prefills.name_prefills(info)
         info.id, info.seat, info.aside = question.id, question.seat, question.aside
-        info.first_id, info.action = question.first_id or question.origin, question.action
+        info.first_id, info.action = (
+            question.id_before_change or question.id_before_undo,
+            question.action,
+        )
         info.by_id = question.seat in state.last.late
         if question.limit and (deadline := deadlines.get(question.id)):
             info.time_limit, info.due = deadline.seconds, deadline.due * bool(state.last.due)

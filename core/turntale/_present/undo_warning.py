@@ -3,8 +3,8 @@
 from turntale._basics.errors import some
 from turntale._engine.match import Match
 from turntale._engine.records import NOBODY, Jump, Move
+from turntale._game.models import Seat
 from turntale._history.state import SessionState
-from turntale._rules.models import Seat
 
 _MAY_CROSS = (
     "This table has secrets, so that may cross a roll, a draw or a reveal, even a hidden one."

@@ -5,8 +5,8 @@ from pathlib import Path
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from turntale._basics.errors import Fault
-from turntale._extras import missing_extra
-from turntale._paths import expanded
+from turntale._basics.extras import missing_extra
+from turntale._basics.paths import expanded
 from turntale._store.memory import MemoryStorage
 from turntale._store.storage import Storage
 

@@ -21,7 +21,7 @@ READ_SECONDS, WRITE_SECONDS = 10, 30
 _READERS = 4
 
 
-def _turns(count: int) -> SimpleQueue[None]:
+def _semaphore(count: int) -> SimpleQueue[None]:
     """Return a semaphore. The standard one is written in Python, and costs more than a query."""
     turns: SimpleQueue[None] = SimpleQueue()
     for _ in range(count):
@@ -41,7 +41,7 @@ class Database:
         self._engine = engine
         self._idle: list[Connection] = []
         self._joined: Connection | None = None
-        self._readers, self._writer = _turns(_READERS), _turns(1)
+        self._readers, self._writer = _semaphore(_READERS), _semaphore(1)
         try:
             is_current = self.read(self._is_current)
             self.read(self._prepare)

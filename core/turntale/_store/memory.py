@@ -74,7 +74,7 @@ class MemoryStorage:
         self._ids = count(1)
         self._names: dict[str, Listed] = {}
         self._logs: dict[int, _Log] = {}
-        self._arrangements: dict[tuple[str, str], tuple[int | None, str]] = {}
+        self._values: dict[tuple[str, str], tuple[int | None, str]] = {}
         self._tombstones: dict[str, set[Tombstone]] = {}
         self._writing = threading.Lock()
         self._changed = False
@@ -121,7 +121,7 @@ class MemoryStorage:
         with self._writing:
             self._names = {name: each for name, each in self._names.items() if each.id != session}
             self._logs.pop(session, None)
-            self._arrangements = {k: v for k, v in self._arrangements.items() if v[0] != session}
+            self._values = {k: v for k, v in self._values.items() if v[0] != session}
             self._changed = True
 
     def append(
@@ -236,20 +236,20 @@ class MemoryStorage:
     def add_tombstones(self, scope: str, tombstones: Collection[Tombstone]) -> None:
         self._tombstones.setdefault(scope, set()).update(tombstones)
 
-    def arrangements(self, kind: str, key: str | None = None) -> dict[str, str]:
-        held = list(self._arrangements.items())
+    def values(self, kind: str, key: str | None = None) -> dict[str, str]:
+        held = list(self._values.items())
         return {k: body for (of, k), (_, body) in held if of == kind and key in (None, k)}
 
-    def swap_arrangement(
+    def swap_value(
         self, kind: str, key: str, old: str | None, new: str | None, session: int | None = None
     ) -> None:
         with self._writing:
             is_gone = session is not None and session not in self._logs
-            if is_gone or self.arrangements(kind, key).get(key) != old:
+            if is_gone or self.values(kind, key).get(key) != old:
                 raise Conflict
-            self._arrangements.pop((kind, key), None)
+            self._values.pop((kind, key), None)
             if new is not None:
-                self._arrangements[kind, key] = session, new
+                self._values[kind, key] = session, new
 
     def _take_change(self) -> bool:
         changed, self._changed = self._changed, False

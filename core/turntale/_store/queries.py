@@ -11,10 +11,10 @@ from sqlmodel import col, delete, func, insert, select, update
 
 from turntale._store.storage import SNAPSHOTS_KEPT
 from turntale._store.tables import (
-    ArrangementRow,
     ConsentRow,
     DeadlineRow,
     FileRow,
+    KeyValueRow,
     MoveRow,
     RevealRow,
     SessionRow,
@@ -105,7 +105,5 @@ OWE_SCRUB = update(StoreRow).values(strikes=StoreRow.strikes + 1)
 TOMBSTONES = select(TombstoneRow.subject, TombstoneRow.version).where(
     col(TombstoneRow.scope) == bindparam("scope")
 )
-ARRANGEMENTS = select(ArrangementRow.key, ArrangementRow.body).where(
-    col(ArrangementRow.kind) == bindparam("kind")
-)
-ARRANGEMENT = ARRANGEMENTS.where(col(ArrangementRow.key) == bindparam("key"))
+VALUES = select(KeyValueRow.key, KeyValueRow.body).where(col(KeyValueRow.kind) == bindparam("kind"))
+VALUE = VALUES.where(col(KeyValueRow.key) == bindparam("key"))

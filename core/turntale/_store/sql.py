@@ -19,15 +19,15 @@ from sqlmodel import col, delete, func, insert, select, update
 from turntale._basics.errors import Fault
 from turntale._engine.gate import Reveal, reveals_in
 from turntale._engine.records import ChainEntry, Record, Snapshot, StoredText, decode_move, move_of
-from turntale._rules.models import Audience
+from turntale._game.models import Audience
 from turntale._store import queries
 from turntale._store.database import Database
 from turntale._store.storage import Conflict, Listed, Mark, Tip, Tombstone, mark_of
 from turntale._store.tables import (
-    ArrangementRow,
     ConsentRow,
     DeadlineRow,
     FileRow,
+    KeyValueRow,
     MoveRow,
     RevealRow,
     SessionRow,
@@ -309,20 +309,20 @@ class SqlStorage:
             with self._db.transaction() as connection:
                 connection.execute(self._db.upsert(TombstoneRow).on_conflict_do_nothing(), rows)
 
-    def arrangements(self, kind: str, key: str | None = None) -> dict[str, str]:
-        statement = queries.ARRANGEMENTS if key is None else queries.ARRANGEMENT
+    def values(self, kind: str, key: str | None = None) -> dict[str, str]:
+        statement = queries.VALUES if key is None else queries.VALUE
         return {key: str(body) for key, body in self._db.rows(statement, kind=kind, key=key)}
 
-    def swap_arrangement(
+    def swap_value(
         self, kind: str, key: str, old: str | None, new: str | None, session: int | None = None
     ) -> None:
-        held = delete(ArrangementRow).filter_by(kind=kind, key=key, body=old)
+        held = delete(KeyValueRow).filter_by(kind=kind, key=key, body=old)
         with self._db.transaction() as connection, _first_to_store():
             if old is not None and not connection.execute(held).rowcount:
                 raise Conflict
             if new is not None:
                 row = {"kind": kind, "key": key, "session": session, "body": new}
-                connection.execute(insert(ArrangementRow), row)
+                connection.execute(insert(KeyValueRow), row)
 
     def _among(self, statement: Any, keys: Collection[object], **parameters: Any) -> list[Any]:
         if 0 < len(keys) <= _BATCH:

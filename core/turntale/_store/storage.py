@@ -190,12 +190,12 @@ class Storage(Protocol):
     def add_tombstones(self, scope: str, tombstones: Collection[Tombstone]) -> None:
         """Remember these for good, through every deletion and restore."""
 
-    # Arrangements
+    # Keys and values
 
-    def arrangements(self, kind: str, key: str | None = None) -> dict[str, str]:
+    def values(self, kind: str, key: str | None = None) -> dict[str, str]:
         """Return by their keys all that are of one kind, or only the one with `key`."""
 
-    def swap_arrangement(
+    def swap_value(
         self, kind: str, key: str, old: str | None, new: str | None, session: int | None = None
     ) -> None:
         """Replace one, or raise `Conflict` if it is not `old`. It is deleted with its `session`."""

@@ -114,7 +114,7 @@ class ConsentRow(StoredRow, table=True):
     body: str = Field(sa_type=Text)
 
 
-class ArrangementRow(StoredRow, table=True):
+class KeyValueRow(StoredRow, table=True):
     """An invitation, or where a seat is notified. It is no part of the record, or of an archive."""
 
     __tablename__ = "turntale_arrangements"

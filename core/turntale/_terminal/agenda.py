@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from turntale import Option
-from turntale._rules.prompts.writing import invitation
-from turntale._terminal import keeping
+from turntale._client.writing import invitation
+from turntale._terminal import saving
 from turntale._terminal.dialog import Dialog, menu
 from turntale._terminal.game import TerminalGame
 from turntale._terminal.open_questions import described
@@ -51,7 +51,7 @@ def next_question(terminal: TerminalGame) -> Dialog:
     if status.problem and status.problem.code in ("rules_changed", "turn_failed"):
         return restarting(terminal, status.problem.message)
     if status.over:
-        return keeping.offer(terminal)
+        return saving.offer(terminal)
     return terminal.questions.current() or _who_is_next(terminal)
 
 

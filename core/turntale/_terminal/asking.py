@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from turntale._rules.prompts.labels import spelt
+from turntale._game.prompts.labels import spelt
 from turntale._terminal.dialog import Dialog
 from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, Page, glimpse
 from turntale._terminal.drawing.prompts import draw_details, wanted

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from turntale import Option
 from turntale._basics.matching import loose
-from turntale._rules.prompts.writing import Mentions, forced_answer, mentions, writing_order
-from turntale._rules.words import checked
+from turntale._client.writing import Mentions, forced_answer, mentions, writing_order
+from turntale._game.words import checked
 from turntale._terminal.typed import is_sentence, is_short_answer, value_of
 from turntale.sessions import ALOUD, PromptInfo, Refused
 

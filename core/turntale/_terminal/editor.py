@@ -17,8 +17,8 @@ from prompt_toolkit.output import create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
 from prompt_toolkit.shortcuts import CompleteStyle
 
-from turntale._printable import printable
-from turntale._rules.durations import clock_face
+from turntale._basics.durations import clock_face
+from turntale._basics.printable import printable
 from turntale._terminal.drawing.page import Page
 from turntale._terminal.keyboard import POLL_SECONDS, LinePrompt
 from turntale._terminal.slash import is_command

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal, TextIO
 
-from turntale._paths import expanded
+from turntale._basics.paths import expanded
 from turntale.sessions import Book, Refused
 
 _SQLITE_HEADER = b"SQLite format 3\0"

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, cast
 
 from turntale import Option
 from turntale._basics.matching import find
-from turntale._printable import isolated
-from turntale._rules.prompts.labels import spelt
+from turntale._basics.printable import isolated
+from turntale._game.prompts.labels import spelt
 from turntale._terminal.bots import Bots, is_bot_name
 from turntale._terminal.dialog import Dialog, menu
 from turntale._terminal.drawing.page import ACCENT, QUIET, WARNING, Page, glimpse

@@ -3,7 +3,7 @@
 import json
 
 from turntale import Option
-from turntale._rules.prompts.labels import spelt
+from turntale._game.prompts.labels import spelt
 from turntale._terminal.dialog import Dialog, menu
 from turntale._terminal.drawing.page import glimpse
 from turntale._terminal.game import Showing, TerminalGame

@@ -1,7 +1,7 @@
 """What a typed line is: a command, a player's or a character's words, or an answer."""
 
 from turntale._basics.matching import loose
-from turntale._rules.prompts.numbers import whole
+from turntale._game.prompts.numbers import whole
 from turntale._terminal import commands, interruptions, voices
 from turntale._terminal.agenda import PAUSE, WHO_IS_NEXT, take_up
 from turntale._terminal.asking import draw_inferred

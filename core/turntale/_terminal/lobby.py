@@ -9,11 +9,11 @@ from typing import Any
 import msgspec
 
 from turntale import Document, Option
+from turntale._basics.durations import local_time
 from turntale._basics.matching import find, loose
-from turntale._paths import expanded
-from turntale._rules.durations import local_time
-from turntale._rules.prompts.labels import spelt
-from turntale._rules.validation import checked_player
+from turntale._basics.paths import expanded
+from turntale._game.prompts.labels import spelt
+from turntale._game.validation import checked_player
 from turntale._terminal.asking import completions, draw_field
 from turntale._terminal.bots import is_bot_name
 from turntale._terminal.dialog import Dialog, menu, words

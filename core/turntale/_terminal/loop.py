@@ -1,6 +1,6 @@
 """The main loop: tell what has happened, put one question, read one line."""
 
-from turntale._rules.prompts.writing import forced_answer
+from turntale._client.writing import forced_answer
 from turntale._terminal import commands, lines
 from turntale._terminal.agenda import AMENDING, PAUSE, keyboard_handoff, next_question
 from turntale._terminal.asking import completions, draw_inferred

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from typing import BinaryIO, NamedTuple, cast
 
 from turntale._basics import limits
+from turntale._basics.paths import expanded
 from turntale._files.text import encoding_of
-from turntale._paths import expanded
 from turntale.sessions import Refused
 
 STDIN = "-"

@@ -3,9 +3,9 @@
 from turntale._basics import limits
 from turntale._basics.errors import brief, some
 from turntale._basics.matching import find, loose
-from turntale._rules.prompts.choices import YES_OR_NO, groups_of, split
-from turntale._rules.prompts.numbers import whole
-from turntale._rules.words import checked
+from turntale._game.prompts.choices import YES_OR_NO, groups_of, split
+from turntale._game.prompts.numbers import whole
+from turntale._game.words import checked
 from turntale._terminal.drawing.prompts import wanted
 from turntale.sessions import PromptInfo, Refused
 

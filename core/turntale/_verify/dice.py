@@ -5,9 +5,9 @@ import msgspec
 from turntale._basics.dice import CHOSEN_SEED
 from turntale._engine import chance
 from turntale._engine.records import Move
+from turntale._game.facts import Drew, Rolled
 from turntale._history.settings import TableSettings
 from turntale._present.replies import Check
-from turntale._rules.facts import Drew, Rolled
 
 
 class DiceAudit:

@@ -13,8 +13,8 @@ from starlette.requests import ClientDisconnect, Request
 from turntale import Option
 from turntale._basics.errors import brief
 from turntale._basics.matching import bounded, is_blank, normalised
+from turntale._client.writing import forced_answer
 from turntale._files.document import Document
-from turntale._rules.prompts.writing import forced_answer
 from turntale._web.limits import Limits
 from turntale.sessions import ALOUD, PromptInfo, Refused
 

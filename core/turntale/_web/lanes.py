@@ -9,7 +9,7 @@ from contextlib import suppress
 from types import FrameType
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from turntale._rules.blame import Runaway
+from turntale._game.blame import Runaway
 from turntale.sessions import Fault
 
 if TYPE_CHECKING:

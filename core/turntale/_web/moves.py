@@ -6,7 +6,7 @@ from typing import Any
 
 from turntale._basics.errors import brief
 from turntale._basics.matching import is_called
-from turntale._rules.words import SAID_ALOUD
+from turntale._game.words import SAID_ALOUD
 from turntale._web.forms import Posted, request_id
 from turntale.sessions import Link, Refused, Session, requests
 

@@ -4,7 +4,7 @@ from itertools import takewhile
 from typing import Any
 
 from turntale._basics.errors import only_watching
-from turntale._rules.editables import entries_of
+from turntale._game.editables import entries_of
 from turntale._web.drawing.board import board_for
 from turntale._web.feed import WINDOW, parts_of
 from turntale._web.forms import Posted

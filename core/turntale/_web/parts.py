@@ -11,9 +11,10 @@ import segno
 from jinja2 import PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from turntale._printable import isolated, printable
-from turntale._rules.prompts.writing import LONG_LIST, forced_answer, writing_order
-from turntale._rules.words import SAID_ALOUD
+from turntale._basics.limits import LONG_LIST
+from turntale._basics.printable import isolated, printable
+from turntale._client.writing import forced_answer, writing_order
+from turntale._game.words import SAID_ALOUD
 from turntale._web.drawing import board, dice, ring, word_graph
 from turntale._web.forms import in_groups, prefilled, spoken_in, written_in
 from turntale._web.markup import QuickEnvironment

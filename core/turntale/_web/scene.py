@@ -9,9 +9,9 @@ from msgspec import Raw, Struct, json
 
 from turntale import Option, Seat
 from turntale._basics.dice import CHOSEN_SEED
-from turntale._rules.editables import entries_of
-from turntale._rules.prompts.writing import invitation
-from turntale._rules.views import Block
+from turntale._client.writing import invitation
+from turntale._game.editables import entries_of
+from turntale._game.views import Block
 from turntale._web.drawing.board import board_for
 from turntale._web.feed import WINDOW, Feed
 from turntale._web.parts import Part, part

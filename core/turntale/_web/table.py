@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from turntale._basics import limits
 from turntale._basics.matching import normalised
-from turntale._rules.prompts.writing import mentions
+from turntale._client.writing import mentions
 from turntale._web import story
 from turntale._web.feed import WINDOW
 from turntale._web.forms import Posted, read_form

@@ -16,7 +16,7 @@ from traceback import walk_stack
 from types import CodeType, FrameType
 from typing import NamedTuple
 
-from turntale._rules.blame import CORE_FOLDER, Runaway, given_up, guarded
+from turntale._game.blame import CORE_FOLDER, Runaway, given_up, guarded
 from turntale._web.lanes import Lane
 from turntale._web.workers import Workers
 from turntale.sessions import Fault

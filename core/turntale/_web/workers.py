@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import TypeAlias
 
-from turntale._rules.blame import given_up
+from turntale._game.blame import given_up
 from turntale._web.brake import Brake
 
 _Inbox: TypeAlias = SimpleQueue[Callable[[], None]]

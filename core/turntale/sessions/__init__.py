@@ -4,7 +4,7 @@ Importing it loads no SQL code; opening a `Store` on a database does.
 """
 
 from turntale._basics.errors import Fault, Refused, TurntaleError
-from turntale._moves import requests
+from turntale._game.prompts.base import ALOUD, PromptInfo
 from turntale._plugins.registry import PluginFailure
 from turntale._present.replies import (
     ActionInfo,
@@ -29,7 +29,7 @@ from turntale._present.replies import (
     WordsInfo,
 )
 from turntale._present.story.book import Book
-from turntale._rules.prompts.base import ALOUD, PromptInfo
+from turntale._verbs import requests
 from turntale.sessions._catalog import Catalog
 from turntale.sessions._invitation import Invitation
 from turntale.sessions._links import Link

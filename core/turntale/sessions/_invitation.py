@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from turntale._basics.errors import Fault, Refused
 from turntale._files.document import Document
+from turntale._game.validation import checked_name
 from turntale._history.log import History
-from turntale._moves import requests
-from turntale._moves.gathering import Gathering
 from turntale._present.replies import SeatInfo
-from turntale._rules.validation import checked_name
-from turntale._store.arrangements import Arrangements
+from turntale._store.key_value import KeyValueStore
 from turntale._store.storage import Storage, Tombstone
+from turntale._verbs import requests
+from turntale._verbs.gathering import Gathering
 from turntale.sessions._links import is_same, unknown_link
 from turntale.sessions._session import Session
 
@@ -198,8 +198,8 @@ def found(store: "Store", id_or_token: str) -> Invitation:
     return Invitation(store, id_, held)
 
 
-def gatherings_in(storage: Storage) -> Arrangements[Gathering]:
-    return Arrangements(storage, _KIND, Gathering)
+def gatherings_in(storage: Storage) -> KeyValueStore[Gathering]:
+    return KeyValueStore(storage, _KIND, Gathering)
 
 
 def remember_handed_over(storage: Storage, session: str | None = None) -> None:
@@ -246,10 +246,10 @@ def _remember(storage: Storage, id_: str, ended: set[str]) -> None:
     storage.add_tombstones(_KIND, [Tombstone(id_, secret) for secret in ended])
 
 
-def _gatherings(store: "Store") -> Arrangements[Gathering]:
+def _gatherings(store: "Store") -> KeyValueStore[Gathering]:
     return gatherings_in(store._storage)
 
 
-def _files(store: "Store") -> Arrangements[dict[str, bytes]]:
+def _files(store: "Store") -> KeyValueStore[dict[str, bytes]]:
     """They are kept apart, since every waiting guest reads the invitation again and again."""
-    return Arrangements(store._storage, "invitation files", dict[str, bytes])
+    return KeyValueStore(store._storage, "invitation files", dict[str, bytes])

@@ -15,11 +15,11 @@ from typing import Literal
 from msgspec import Struct
 
 from turntale._basics.errors import Refused
+from turntale._game.models import Seat
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
 from turntale._history.tombstones import links_scope, new_serial
-from turntale._rules.models import Seat
 from turntale._store.storage import Listed, Storage, Tombstone
 
 _SPECTATOR, _OWNER = 254, 255

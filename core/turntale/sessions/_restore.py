@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from turntale._basics.errors import Fault
 from turntale._history.log import History, Progress
 from turntale._history.tombstones import remember, revoked_seats
-from turntale._moves import repair
-from turntale._moves.strike import carry_strikes, empty_old_request
-from turntale._moves.writer import MoveWriter, StoreContext
-from turntale._post.addresses import address_of, is_withdrawn, set_address
+from turntale._notify.addresses import address_of, is_withdrawn, set_address
 from turntale._store import backup
 from turntale._store.database import Database
 from turntale._store.storage import Storage, every_session
+from turntale._verbs import repair
+from turntale._verbs.strike import carry_strikes, empty_old_request
+from turntale._verbs.writer import MoveWriter, StoreContext
 from turntale.sessions._invitation import end_revoked_links, gatherings_in, remember_handed_over
 from turntale.sessions._links import SharedLink
 
@@ -42,7 +42,7 @@ def restore(
         for history in histories:
             notes += _carry_over(context.quiet_writer(history), serials)
         end_revoked_links(storage, invitations)
-    if trouble := context.chores.scrub():
+    if trouble := context.follow_up.scrub():
         notes.append(f"The store's files may still hold what was replaced. {trouble}")
     return len(histories), notes
 

@@ -11,12 +11,9 @@ from zlib import crc32
 
 from turntale._basics.errors import Fault, Refused, brief, only_watching, unknown
 from turntale._engine.records import move_of
+from turntale._game.models import Seat
 from turntale._history.cache import CachedLog
 from turntale._history.log import Progress
-from turntale._moves import consent, dispatch, repair, requests
-from turntale._moves.rehearsal import Rehearsal
-from turntale._moves.voices import seat_of
-from turntale._moves.writer import MoveWriter, StoreContext
 from turntale._present.consent import consent_info
 from turntale._present.games import game_info
 from turntale._present.log import LogReader, text_of
@@ -34,9 +31,12 @@ from turntale._present.replies import (
 from turntale._present.status import status_of
 from turntale._present.story.book import Book
 from turntale._present.story.contents import Detail
-from turntale._rules.models import Seat
 from turntale._store import archive
 from turntale._store.storage import Listed, Tip
+from turntale._verbs import consent, dispatch, repair, requests
+from turntale._verbs.rehearsal import Rehearsal
+from turntale._verbs.voices import seat_of
+from turntale._verbs.writer import MoveWriter, StoreContext
 from turntale.sessions._links import Link, Links, SharedLink
 
 _NEWS = 8
@@ -155,14 +155,14 @@ class Session:
 
     def notify(self, seat: str, url: str | None) -> None:
         """Say where, by an Apprise address, a seat's player is told that they are wanted."""
-        from turntale._post import addresses, messages
+        from turntale._notify import addresses, messages
 
         viewer, checked = self.seat(seat), None if url is None else messages.checked_url(url)
         addresses.set_address(self._writer.state(), viewer, checked)
 
     def notified(self) -> dict[Seat, bool]:
         """Say of each seat that has an address whether that works, so far as is known."""
-        from turntale._post.addresses import address_of
+        from turntale._notify.addresses import address_of
 
         state = self._writer.state()
         addresses = (address_of(state, seat) for seat in state.settings.players)

@@ -10,25 +10,25 @@ from itertools import count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+from turntale._basics.diagnostics import Diagnostics
 from turntale._basics.errors import Fault, Refused, brief, unknown
 from turntale._basics.matching import bounded, is_blank, loose
-from turntale._diagnostics import Diagnostics
+from turntale._basics.threads import lazy
 from turntale._engine.records import Record
 from turntale._files.document import Document
+from turntale._game.validation import checked_name
 from turntale._history.log import History, Progress, reported
 from turntale._history.tombstones import remember
-from turntale._moves.boundaries import carry_boundaries
-from turntale._moves.chores import Chores
-from turntale._moves.creation import NewSession, forked_moves, opening_moves
-from turntale._moves.gathering import gathering_for
-from turntale._moves.strike import carry_strikes, carry_to_relatives
-from turntale._moves.writer import MoveWriter, StoreContext, checked_request
 from turntale._present.replies import Checkup, Nudge, Summary
 from turntale._present.summary import has_words, summary_of
-from turntale._rules.validation import checked_name
 from turntale._store import address, archive
 from turntale._store.storage import MOST_SESSIONS, Conflict, Listed
-from turntale._threads import lazy
+from turntale._verbs.boundaries import carry_boundaries
+from turntale._verbs.creation import NewSession, forked_moves, opening_moves
+from turntale._verbs.follow_up import FollowUp
+from turntale._verbs.gathering import gathering_for
+from turntale._verbs.strike import carry_strikes, carry_to_relatives
+from turntale._verbs.writer import MoveWriter, StoreContext, checked_request
 from turntale.sessions import _invitation
 from turntale.sessions._catalog import Catalog
 from turntale.sessions._invitation import Invitation
@@ -36,7 +36,7 @@ from turntale.sessions._links import Link, SharedLink, is_same, owner_token, ses
 from turntale.sessions._session import Session, stamp
 
 if TYPE_CHECKING:
-    from turntale._post.courier import Courier
+    from turntale._notify.courier import Courier
     from turntale._store.database import Database
 
 T = TypeVar("T")
@@ -74,13 +74,13 @@ class Store:
             raise Refused(f"There is no store at {self.path}.", "no_store")
         self._storage, diagnostics = address.connect(db), Diagnostics(logger)
         self._registry = registry = self.catalog._registry
-        chores = Chores(self._storage, registry.listeners, diagnostics)
+        follow_up = FollowUp(self._storage, registry.listeners, diagnostics)
         self._context = StoreContext(
-            self._storage, registry, chores, diagnostics, snapshots_every, clock or time.time
+            self._storage, registry, follow_up, diagnostics, snapshots_every, clock or time.time
         )
 
     def close(self) -> None:
-        self._context.chores.finish()
+        self._context.follow_up.finish()
         self._storage.close()
 
     def __enter__(self) -> Self:
@@ -224,7 +224,7 @@ class Store:
 
     @lazy
     def _courier(self) -> "Courier":
-        from turntale._post.courier import Courier
+        from turntale._notify.courier import Courier
 
         return Courier(self._context)
 
@@ -234,7 +234,7 @@ class Store:
         remember(history)
         _invitation.remember_handed_over(self._storage, history.name)
         self._storage.delete(history.id)
-        self._context.chores.scrub()
+        self._context.follow_up.scrub()
 
     def fork(
         self,
@@ -313,7 +313,7 @@ class Store:
 
     def in_background(self) -> AbstractContextManager[None]:
         """Within this, no move waits for a listener or a scrub. Threads do those soon after."""
-        return self._context.chores.in_background()
+        return self._context.follow_up.in_background()
 
     def wait(self, seen: Mapping[Session, int], timeout: float) -> dict[Session, int]:
         """Wait until some sessions have passed the moves in `seen`, whichever process made them.
@@ -402,7 +402,7 @@ class Store:
             raise
         elsewhere, _ = carry_to_relatives(session._writer)  # An archive may tell of a strike.
         if struck or elsewhere:
-            self._context.chores.scrub()
+            self._context.follow_up.scrub()
         session._writer.keep_first_snapshot()
         return session
 

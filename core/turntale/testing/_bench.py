@@ -11,11 +11,11 @@ from typing import Any, TypeAlias
 from msgspec.structs import replace
 
 from turntale._basics.errors import Fault
+from turntale._basics.paths import expanded
+from turntale._game.game import Game
+from turntale._game.hooks import HouseRule
 from turntale._history.files import read_file
-from turntale._paths import expanded
 from turntale._plugins.plugin import identify
-from turntale._rules.game import Game
-from turntale._rules.hooks import HouseRule
 from turntale.sessions import Catalog, Store
 
 GameOrId: TypeAlias = str | Game[Any]

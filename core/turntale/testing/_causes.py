@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from turntale._basics.errors import Misuse, TurntaleError
 from turntale._basics.marks import CLOSE, OPEN
-from turntale._rules.blame import describe
-from turntale._rules.words import HANDLE
+from turntale._game.blame import describe
+from turntale._game.words import HANDLE
 
 PATIENCE = 5.0
 """The seconds of processor time that a single move may take."""

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from turntale._basics.errors import Fault
-from turntale._rules.game import Game
-from turntale._rules.hooks import HouseRule
-from turntale._rules.models import Seat
-from turntale._rules.views import Block
+from turntale._game.game import Game
+from turntale._game.hooks import HouseRule
+from turntale._game.models import Seat
+from turntale._game.views import Block
 from turntale.sessions import PromptInfo, Session, requests
 from turntale.testing._bench import MOVES_AT_MOST, Bench, Files, player_names
 

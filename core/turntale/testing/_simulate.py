@@ -12,11 +12,11 @@ from turntale._basics.errors import Fault, Refused
 from turntale._engine.codec import FACTS
 from turntale._engine.match import Match
 from turntale._engine.records import Move
-from turntale._rules.actions import Ruling
-from turntale._rules.changes import PREFIX
-from turntale._rules.prompts.base import Prompt
-from turntale._rules.prompts.choices import Choice, Confirm, Several, YesNo, _menu
-from turntale._rules.prompts.form import Form
+from turntale._game.actions import Ruling
+from turntale._game.changes import PREFIX
+from turntale._game.prompts.base import Prompt
+from turntale._game.prompts.choices import Choice, Confirm, Several, YesNo, _menu
+from turntale._game.prompts.form import Form
 from turntale.sessions import Session, requests
 from turntale.testing._bench import (
     MOVES_AT_MOST,

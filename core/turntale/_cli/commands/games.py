@@ -9,7 +9,7 @@ import typer
 from turntale._cli.invocation import invocation
 from turntale._cli.options import GameName, Json
 from turntale._cli.output import print_ok, program
-from turntale._rules.prompts.labels import spelt
+from turntale._game.prompts.labels import spelt
 from turntale.sessions import GameInfo
 
 if TYPE_CHECKING:

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
+from turntale._basics.extras import needing
 from turntale._basics.matching import pairs
 from turntale._cli.commands.hosting import LOCAL, Base
 from turntale._cli.invocation import invocation, store_of
@@ -26,7 +27,6 @@ from turntale._cli.options import (
 )
 from turntale._cli.output import command_line, print_note, print_ok, print_text, stdout_is_utf8
 from turntale._cli.performing import present, read_files
-from turntale._extras import needing
 from turntale._web import links
 from turntale.sessions import Fault, Invitation
 

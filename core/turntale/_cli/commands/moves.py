@@ -8,13 +8,13 @@ import typer
 from msgspec import UNSET, UnsetType
 from typer import Argument, Option
 
-from turntale._api.lines import check_nesting
-from turntale._api.queries import Show, Wait
 from turntale._cli import completion
 from turntale._cli.invocation import session_of
 from turntale._cli.options import All, As, At, Json, MaybeAs, SessionName, Text
 from turntale._cli.output import print_ok, print_text
 from turntale._cli.performing import makes_a_move, present, printer_for
+from turntale._client.lines import check_nesting
+from turntale._client.queries import Show, Wait
 from turntale._terminal.reading import typed
 from turntale.sessions import Refused, requests
 

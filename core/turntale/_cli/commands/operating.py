@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 from typer import Argument
 
+from turntale._basics.paths import expanded
 from turntale._cli.failure import conclude
 from turntale._cli.invocation import invocation, store_of
 from turntale._cli.options import Json, Yes
@@ -21,7 +22,6 @@ from turntale._cli.output import (
 )
 from turntale._cli.performing import confirm
 from turntale._cli.progress import metered, progress
-from turntale._paths import expanded
 from turntale._terminal.files import written
 from turntale._terminal.reading import STDIN, opened
 from turntale.sessions import Checkup, Fault, Problem, Refused

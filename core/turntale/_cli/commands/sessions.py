@@ -7,6 +7,7 @@ import typer
 from msgspec.structs import asdict
 from typer import Argument, Option
 
+from turntale._basics.durations import local_time
 from turntale._basics.matching import pairs
 from turntale._cli.invocation import session_of, store_of
 from turntale._cli.options import (
@@ -29,7 +30,6 @@ from turntale._cli.options import (
 from turntale._cli.output import print_note, print_ok, print_text
 from turntale._cli.performing import confirm, present, read_files
 from turntale._cli.progress import progress
-from turntale._rules.durations import local_time
 from turntale.sessions import Refused, Session, Summary
 
 _MOST_ROWS = 10**9

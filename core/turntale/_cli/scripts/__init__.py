@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from turntale._api.lines import parse as parse_json
 from turntale._cli.scripts import plain
 from turntale._cli.scripts.cursor import BadLine, Cursor
 from turntale._cli.scripts.step import ScriptStep
+from turntale._client.lines import parse as parse_json
 from turntale._terminal.reading import InputLine
 from turntale._terminal.slash import looks_like_step
 from turntale.sessions import Refused

@@ -6,9 +6,9 @@ value is complete, and can be played without waiting to see the next.
 
 import re
 
-from turntale._api.queries import QUERIES, Query
 from turntale._basics.errors import brief
 from turntale._cli.scripts.cursor import BadLine, Cursor, depth, is_comment
+from turntale._client.queries import QUERIES, Query
 from turntale._terminal.reading import InputLine
 from turntale._terminal.slash import (
     COLON,

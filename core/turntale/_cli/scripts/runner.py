@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 import typer
 from msgspec.structs import replace
 
-from turntale._api.queries import Log, Query, Show, Story, Wait
 from turntale._cli.failure import FAULT, REFUSED, report
 from turntale._cli.invocation import invocation
 from turntale._cli.output import ok_line, print_note, print_ok, print_text
 from turntale._cli.performing import printer_for
 from turntale._cli.scripts.step import ScriptStep
+from turntale._client.queries import Log, Query, Show, Story, Wait
 from turntale._terminal.voices import is_answer, speaker
 from turntale.sessions import Refused, Session, Status, TurntaleError, requests
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from turntale._api.queries import Query
+from turntale._client.queries import Query
 from turntale.sessions import Refused, requests
 
 

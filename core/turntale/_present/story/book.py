@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from turntale._game.models import Seat
 from turntale._history.log import Progress
 from turntale._history.state import SessionState
 from turntale._present.replies import Passage
@@ -12,7 +13,6 @@ from turntale._present.story.contents import Detail, story_of
 from turntale._present.story.edits import given_title
 from turntale._present.story.front import title_page
 from turntale._present.story.markdown import as_markdown
-from turntale._rules.models import Seat
 
 
 class Book:

@@ -6,13 +6,13 @@ from typing import Literal
 from msgspec.structs import replace
 
 from turntale._engine.match import Match
+from turntale._game.models import Seat
 from turntale._history.log import Progress
 from turntale._history.state import SessionState
 from turntale._present.log import LogReader
 from turntale._present.narrative import passages_of
 from turntale._present.replies import Passage
 from turntale._present.story.edits import Edits
-from turntale._rules.models import Seat
 
 Detail = Literal["prose", "story", "mechanics"]
 """Only what players wrote; the referee's lines too; or rolls, scores and rulings as well."""

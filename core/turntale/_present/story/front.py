@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
+from turntale._basics.printable import isolated
 from turntale._present.replies import Passage, SeatInfo, Status
-from turntale._printable import isolated
 
 _MOST_IN_THE_CAST = 3
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from turntale._basics.printable import isolated, printable
+from turntale._game.views import Item
 from turntale._present.replies import Passage, Status
 from turntale._present.story.front import TitlePage, amended, ending_of, teller_of
 from turntale._present.story.outline import Section, outline
-from turntale._printable import isolated, printable
-from turntale._rules.views import Item
 
 # What is markup anywhere, then what is markup only at the start of a line.
 _MARKUP = re.compile(r"([\\`*_\[\]<>#|~$]|&(?=[#\w]+;)|^[-+=:])|^(\d+)([.)])", re.MULTILINE)

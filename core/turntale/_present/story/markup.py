@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from importlib.resources import files
 
+from turntale._basics.printable import printable
+from turntale._game.views import Item
 from turntale._present.replies import Passage, Status
 from turntale._present.story.front import TitlePage, amended, teller_of
 from turntale._present.story.outline import Section, outline
-from turntale._printable import printable
-from turntale._rules.views import Item
 
 Margin = Callable[[Passage], str]
 """Gives the markup that follows a passage, such as a way to edit it."""

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
-from turntale._rules.blocks import linked_words, pieces_by_side
-from turntale._rules.views import Block, Fields, Grid, Item, Items, Sheet, Track, Web
+from turntale._game.blocks import linked_words, pieces_by_side
+from turntale._game.views import Block, Fields, Grid, Item, Items, Sheet, Track, Web
 
 
 class Section(Struct):

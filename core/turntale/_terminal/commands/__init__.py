@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from turntale._basics.errors import brief
 from turntale._basics.matching import find
-from turntale._rules.editables import entries_of
-from turntale._terminal import keeping
+from turntale._game.editables import entries_of
+from turntale._terminal import saving
 from turntale._terminal.commands import answering, care, editing, reading, sheets, speaking
 from turntale._terminal.drawing.blocks import draw_fields
 from turntale._terminal.game import TerminalGame
@@ -76,7 +76,7 @@ _GROUPS = {
         Command("rules", reading.rules, "Say what the game is about"),
         Command("log [COUNT]", reading.log, "List the last moves, with their numbers"),
         Command("story", reading.story, "Tell the story so far"),
-        Command("save [FILE]", keeping.save, "Write the story to a .md, .html or .epub file"),
+        Command("save [FILE]", saving.save, "Write the story to a .md, .html or .epub file"),
         _shared("edit [HOW]", editing.edit),
     ],
     "Mending": [

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from turntale import Block, Grid, Sheet
 from turntale._basics.errors import brief, some
 from turntale._basics.matching import loose
-from turntale._rules.editables import entries_of
-from turntale._rules.prompts.numbers import whole
+from turntale._game.editables import entries_of
+from turntale._game.prompts.numbers import whole
 from turntale._terminal.drawing.blocks import draw_view
 from turntale._terminal.drawing.log import draw_entry
 from turntale._terminal.drawing.page import QUIET

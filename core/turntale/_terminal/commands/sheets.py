@@ -4,9 +4,9 @@ from contextlib import suppress
 from functools import partial
 
 from turntale._basics.errors import Refused
-from turntale._rules.editables import SheetEntry, entries_of, entry_named
-from turntale._rules.prompts.base import Option
-from turntale._rules.views import Items, Track
+from turntale._game.editables import SheetEntry, entries_of, entry_named
+from turntale._game.prompts.base import Option
+from turntale._game.views import Items, Track
 from turntale._terminal.agenda import next_question
 from turntale._terminal.commands.speaking import addressed
 from turntale._terminal.dialog import menu, words

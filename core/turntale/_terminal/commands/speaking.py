@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from turntale import Option
 from turntale._basics.errors import unknown
 from turntale._basics.matching import find
-from turntale._rules.prompts.writing import forced_answer
+from turntale._client.writing import forced_answer
 from turntale._terminal.agenda import next_question
 from turntale._terminal.dialog import menu, words
 from turntale._terminal.game import TerminalGame

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from rich.cells import cell_len, set_cell_size
 
 from turntale import Block, Fields, Grid, Item, Items, Sheet, Track, Web
-from turntale._rules.blocks import linked_words
+from turntale._game.blocks import linked_words
 from turntale._terminal.drawing.board import draw_board
 from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, WARNING, Page, Span
 

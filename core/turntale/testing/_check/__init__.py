@@ -18,8 +18,8 @@ import msgspec
 
 from turntale._basics.errors import TurntaleError
 from turntale._engine.records import Move
-from turntale._rules.changes import PREFIX
-from turntale._rules.facts import Drew
+from turntale._game.changes import PREFIX
+from turntale._game.facts import Drew
 from turntale.testing._bench import Bench, Files, GameOrId, HouseRules
 from turntale.testing._causes import Stuck, watchdog
 from turntale.testing._check.awaits import Unawaited

@@ -17,13 +17,13 @@ import msgspec
 from msgspec import Struct
 
 from turntale._basics.errors import TurntaleError
+from turntale._basics.threads import printing_to_stderr
 from turntale._engine.match import Match
 from turntale._engine.records import Move, encode
-from turntale._rules.blame import guarded
-from turntale._rules.editables import with_ids
-from turntale._rules.game import Game
-from turntale._rules.hooks import HouseRule
-from turntale._threads import printing_to_stderr
+from turntale._game.blame import guarded
+from turntale._game.editables import with_ids
+from turntale._game.game import Game
+from turntale._game.hooks import HouseRule
 from turntale.sessions import Catalog
 from turntale.testing._bench import Bench
 from turntale.testing._causes import cause_of, quoted

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from turntale._engine.match import Match
 from turntale._engine.records import Move
-from turntale._rules.editables import SheetEntry, entries_of, with_ids
-from turntale._rules.models import Seat
-from turntale._rules.views import Items, Track
+from turntale._game.editables import SheetEntry, entries_of, with_ids
+from turntale._game.models import Seat
+from turntale._game.views import Items, Track
 from turntale.sessions import requests
 from turntale.testing._check.script import Played
 

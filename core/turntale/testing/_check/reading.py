@@ -19,11 +19,11 @@ from turntale._basics import limits
 from turntale._basics.errors import TurntaleError
 from turntale._engine.records import Move
 from turntale._engine.rulebook import Rules
-from turntale._rules.blame import CORE_FOLDER, guarded
-from turntale._rules.models import Event
-from turntale._rules.prompts.base import Prompt
-from turntale._rules.prompts.text import Text
-from turntale._rules.words import HANDLE
+from turntale._game.blame import CORE_FOLDER, guarded
+from turntale._game.models import Event
+from turntale._game.prompts.base import Prompt
+from turntale._game.prompts.text import Text
+from turntale._game.words import HANDLE
 from turntale.testing._check.findings import Kind
 from turntale.testing._check.world import World
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from turntale._basics.errors import Refused, error_json
 from turntale._engine.records import Move, Record, encode
-from turntale._rules.models import Seat
+from turntale._game.models import Seat
 from turntale.sessions import Session, requests
 from turntale.testing._bench import Bench
 from turntale.testing._check.state import difference

@@ -9,9 +9,9 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from turntale._rules.prompts.base import Prompt
-from turntale._rules.prompts.choices import Choice, Confirm, YesNo, _menu
-from turntale._rules.prompts.numbers import Number
+from turntale._game.prompts.base import Prompt
+from turntale._game.prompts.choices import Choice, Confirm, YesNo, _menu
+from turntale._game.prompts.numbers import Number
 from turntale.sessions import Fault, Refused, Session, requests
 from turntale.testing._bench import Bench, player_names
 

@@ -20,15 +20,15 @@ from turntale._basics.errors import Refused, TurntaleError
 from turntale._engine.codec import FACTS
 from turntale._engine.records import NOBODY, Move, StoredEvent
 from turntale._engine.rulebook import Rules
+from turntale._game.blame import guarded
+from turntale._game.changes import FieldSet
+from turntale._game.decks import CardsMoved
+from turntale._game.editables import with_ids
+from turntale._game.facts import Rolled
+from turntale._game.models import Audience, Seat
+from turntale._game.prompts.base import Prompt
+from turntale._game.words import Words, handle
 from turntale._present.status import characters_of, for_onlookers
-from turntale._rules.blame import guarded
-from turntale._rules.changes import FieldSet
-from turntale._rules.decks import CardsMoved
-from turntale._rules.editables import with_ids
-from turntale._rules.facts import Rolled
-from turntale._rules.models import Audience, Seat
-from turntale._rules.prompts.base import Prompt
-from turntale._rules.words import Words, handle
 from turntale.testing._causes import quoted
 from turntale.testing._check.replies import AskBoth
 from turntale.testing._check.state import difference

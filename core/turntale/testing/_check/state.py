@@ -11,7 +11,7 @@ from turntale._basics.errors import Misuse
 from turntale._engine.codec import FACTS
 from turntale._engine.records import Move, Opening
 from turntale._engine.rulebook import Rules
-from turntale._rules.models import State
+from turntale._game.models import State
 from turntale.testing._causes import cause_of, quoted
 from turntale.testing._check.findings import Flaw
 

@@ -12,8 +12,8 @@ from turntale._engine.match import Match, TurnFailed
 from turntale._engine.records import Move
 from turntale._engine.rulebook import Rules
 from turntale._engine.stand_in import propose_action, propose_answer
-from turntale._rules.blame import describe, guarded
-from turntale._rules.models import Event, Seat
+from turntale._game.blame import describe, guarded
+from turntale._game.models import Event, Seat
 from turntale.sessions import Session, requests
 from turntale.testing._bench import MOVES_AT_MOST, TIMEOUT_CHANCE, Bench
 from turntale.testing._causes import Stuck, cause_of

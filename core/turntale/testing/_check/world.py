@@ -7,9 +7,9 @@ from turntale._engine.match import Match
 from turntale._engine.records import Move, StoredEvent
 from turntale._engine.replay import remake
 from turntale._engine.rulebook import Rules
+from turntale._game.blame import guarded
+from turntale._game.prompts.base import Prompt
 from turntale._history.settings import TableSettings
-from turntale._rules.blame import guarded
-from turntale._rules.prompts.base import Prompt
 
 T = TypeVar("T")
 

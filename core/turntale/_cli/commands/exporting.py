@@ -1,0 +1,152 @@
+"""`story`, `edit`, `export` and `import`: a session as a file."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from turntale._cli.invocation import invocation, session_of, store_of
+from turntale._cli.options import All, As, Json, MaybeAs, NewName, SessionName
+from turntale._cli.output import harmless_json, json_text, print_ok, print_text, stdout_is_utf8
+from turntale._cli.performing import makes_a_move, present
+from turntale._cli.progress import counted, metered, progress
+from turntale._client.queries import detail_of
+from turntale._terminal.files import StoryFormat, story_bytes, story_format, written
+from turntale._terminal.reading import opened, typed
+from turntale.sessions import Book, Refused, requests
+
+Output = Annotated[
+    Path | None,
+    Option("--output", "-o", metavar="FILE", readable=False, help="Write here, not to stdout."),
+]
+
+_STDOUT = (None, Path("-"))
+_GLIMPSE = 64
+
+
+def _passage(help: str) -> Any:
+    return Option(metavar="PASSAGE", help=help)
+
+
+def story(
+    ctx: typer.Context,
+    session: SessionName,
+    format_: Annotated[
+        StoryFormat | None,
+        Option("--format", case_sensitive=False, help="By default what FILE's name says, or md."),
+    ] = None,
+    mechanics: Annotated[bool, Option("--mechanics", help="Include rolls and scores.")] = False,
+    prose_only: Annotated[
+        bool, Option("--prose-only", help="Leave out the referee's lines.")
+    ] = False,
+    ids: Annotated[bool, Option("--ids", help="List its passages by id, for `edit`.")] = False,
+    as_: MaybeAs = None,
+    all_: All = False,
+    output: Output = None,
+    json: Json = False,
+) -> None:
+    """Write the story, to read and keep. Without `--as` or `--all`, it holds no secret."""
+    table, detail = session_of(ctx, session), detail_of(mechanics, prose_only)
+    chosen = format_ or (story_format(output) if output else "md")
+    if ids and (format_ or output):
+        raise Refused("--ids prints a list, so it takes no --format or --output.", "wrong_usage")
+    if chosen == "epub" and output in _STDOUT and (json or sys.stdout.isatty()):
+        raise Refused("An e-book cannot be printed. Add -o FILE.", "wrong_usage")
+    about = {"session": table.name, "format": chosen}
+    with progress("Writing the story", printing=output in _STDOUT) as advance:
+        book = table.book(as_, owner=all_, detail=detail, progress=advance)
+        if ids:
+            _list_passages(table.name, book, json)
+        elif output is not None and output not in _STDOUT:
+            with written(output, store_of(ctx).path, private=all_ or bool(as_)) as file:
+                file.buffer.writelines(story_bytes(book, chosen))
+        elif json:
+            _print_with_story({"ok": True, **about}, map(bytes.decode, story_bytes(book, chosen)))
+        else:
+            sys.stdout.buffer.writelines(story_bytes(book, chosen))
+    _announce(ctx, about, output, f"the story of {table.name}")
+
+
+@makes_a_move
+def edit(
+    as_: As,
+    title: Annotated[str | None, Option(metavar="TEXT", help="Title the story.")] = None,
+    chapter: Annotated[str | None, _passage("Give this chapter the name in `--text`.")] = None,
+    reword: Annotated[str | None, _passage("Put `--text` in place of this line.")] = None,
+    hide: Annotated[str | None, _passage("Leave this out of the story.")] = None,
+    after: Annotated[str | None, _passage("Insert `--text` after this, or after `title`.")] = None,
+    text: Annotated[str | None, Option("--text", metavar="TEXT", help="The new words.")] = None,
+    epilogue: Annotated[str | None, Option(metavar="TEXT", help="Add to the epilogue.")] = None,
+    revert: Annotated[int | None, Option(metavar="MOVE", help="Reverse that edit.")] = None,
+) -> requests.Edit:
+    """Edit the story, and never the play. A PASSAGE is a few of its words, or its id."""
+    return requests.Edit(
+        as_=as_, title=title and typed(title), chapter=chapter, reword=reword, hide=hide,
+        after=after, text=text and typed(text), epilogue=epilogue and typed(epilogue),
+        revert=revert,
+    )  # fmt: skip
+
+
+def export(
+    ctx: typer.Context, session: SessionName, output: Output = None, json: Json = False
+) -> None:
+    """Write a whole session, secrets included, as JSON Lines."""
+    table = session_of(ctx, session)
+    with progress("Exporting", printing=output in _STDOUT) as advance:
+        lines = counted(table.export(), advance, table.move)
+        if output is not None and output not in _STDOUT:
+            with written(output, store_of(ctx).path, private=True) as file:
+                file.writelines(map(harmless_json, lines))
+        else:
+            ascii_only = not stdout_is_utf8()
+            sys.stdout.writelines(harmless_json(line, ascii_only) for line in lines)
+    _announce(ctx, {"session": table.name}, output, f"the session {table.name}, with its secrets,")
+
+
+def import_(
+    ctx: typer.Context,
+    file: Annotated[str, Argument(metavar="FILE", help="What `export` wrote. `-` is stdin.")],
+    name: NewName = None,
+    json: Json = False,
+) -> None:
+    """Add an exported session to the store, whole or not at all."""
+    with opened(file) as stream, progress("Importing") as advance:
+        session = store_of(ctx, create=True).import_archive(metered(stream, advance), name=name)
+    status = session.status()
+    news = f"Imported the session {session.name}, up to move {status.move}."
+    present(ctx, session, status, news=news)
+
+
+def _list_passages(session: str, book: Book, json: bool) -> None:
+    passages = book.passages(hidden=True)
+    if json:
+        print_ok({"session": session, "title": book.title, "passages": list(passages)})
+        return
+    for each in passages:
+        edited = f" ({'hidden' if each.hidden else 'edited'} at move {each.edit})"
+        indent = "  " * (each.kind != "heading")
+        start = " ".join(each.text[:_GLIMPSE].split()) + "…" * (len(each.text) > _GLIMPSE)
+        print_text(f"{each.id:<10}{indent}{start}{edited * bool(each.edit)}")
+
+
+def _print_with_story(reply: dict[str, object], pieces: Iterable[str]) -> None:
+    """Print `reply` with one more key, `story`, without ever holding all of it."""
+    sys.stdout.write(json_text(reply | {"story": ""}).removesuffix('"}'))
+    try:
+        sys.stdout.writelines(json_text(piece)[1:-1] for piece in pieces)
+        sys.stdout.write('"}')
+    finally:
+        sys.stdout.write("\n")
+
+
+def _announce(ctx: typer.Context, about: dict[str, str], output: Path | None, what: str) -> None:
+    if output in _STDOUT:
+        return
+    name = str(output).encode(errors="backslashreplace").decode()
+    if invocation(ctx).json:
+        print_ok(about | {"file": name})
+    else:
+        print_text(f"Wrote {what} to {name}.")

@@ -1,0 +1,62 @@
+"""Carrying out a program's request for whoever has a link, under the browser's rules."""
+
+from typing import Any
+
+from msgspec import UNSET
+from msgspec.structs import asdict, replace
+
+from turntale._basics.printable import bracketed
+from turntale._client import lines
+from turntale._client.queries import Query, Show, Wait
+from turntale.sessions import Link, Refused, Session, requests
+
+LONGEST_WAIT = 25.0
+"""A wait ends after so many seconds, which is before most proxies and clients give up."""
+
+
+def read_request(text: str) -> Query | requests.Request:
+    request, all_ = lines.parse(text, seat_implied=True)
+    if all_:
+        raise Refused('A link sees only what its seat may, so "all" is refused.', "not_allowed")
+    return request
+
+
+def seconds_of(wait: Wait) -> float:
+    return LONGEST_WAIT if wait.timeout is None else min(wait.timeout, LONGEST_WAIT)
+
+
+def is_over(wait: Wait, session: Session, link: Link) -> bool:
+    """Say whether a wait can end. A request for the seat's consent ends it too."""
+    _check(wait, session, link)
+    if link.seat is None:
+        status = session.status(detail="outline")
+        return status.over or status.paused or (wait.since is not None and status.move > wait.since)
+    asked = session.consent_request(link.seat)
+    is_asked = asked is not None and asked.open and asked.seat != link.seat
+    return is_asked or session.wait(link.seat, since=wait.since, timeout=0)
+
+
+def reply_to(request: Query | requests.Request, session: Session, link: Link) -> dict[str, Any]:
+    """Return the reply, without waiting. One that is a status also has `you` and `consent`."""
+    if isinstance(request, Wait):
+        timed_out = not is_over(request, session, link)
+        return reply_to(Show(brief=request.brief), session, link) | {"timed_out": timed_out}
+    if isinstance(request, Query):
+        _check(request, session, link)
+        reply = replace(request, as_=link.seat).reply(session, False)
+    elif move := session.submit(request, link, program=True):
+        reply = asdict(session.reply(move, link.seat))
+    else:
+        reply = asdict(session.status(link.seat))
+    if isinstance(request, Show | requests.Request):
+        consent = session.consent_request(link.seat)
+        if consent and isinstance(request, Show) and request.brackets:
+            consent.details = list(map(bracketed, consent.details))
+        reply |= {"you": link.seat, "consent": consent}
+    return {"ok": True} | {key: value for key, value in reply.items() if value is not UNSET}
+
+
+def _check(query: Query, session: Session, link: Link) -> None:
+    session.check_link(link.token)
+    if query.as_ is not None and session.seat(query.as_) != link.seat:
+        raise Refused("A request can be made only for one's own seat.", "not_allowed")

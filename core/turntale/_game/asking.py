@@ -1,0 +1,220 @@
+"""How a script waits.
+
+A script suspends by yielding the questions that are open. It is resumed with the one that was
+answered; with a time limit that has run out; or with None, when the state has changed and it should
+look again at who is asked. A question that is yielded again is the same prompt, and keeps its id.
+"""
+
+import types
+from collections.abc import Callable, Coroutine, Generator, Iterable, Mapping
+from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar
+
+from msgspec import Struct
+
+from turntale._basics.errors import Misuse
+from turntale._game.models import Seat, State
+from turntale._game.prompts.base import Prompt
+
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+_Asked: TypeAlias = Prompt[Any] | Callable[[Any], Prompt[Any]]
+Secrecy: TypeAlias = Literal["", "sealed", "private"]
+
+
+class Reply(Struct, Generic[T_co], frozen=True):
+    """Who answered which prompt, and with what."""
+
+    seat: Seat
+    key: str
+    value: T_co
+
+
+class TimeLimit(Struct, eq=False):
+    """The time that some questions share. The engine gives it a name."""
+
+    seconds: int
+    name: str = ""
+
+
+class Question(Struct, eq=False):
+    """A prompt that is open to one seat. The engine fills in the id and the answer."""
+
+    seat: Seat
+    prompt: Prompt[Any]
+    source: Callable[[Any], Prompt[Any]] | None
+    """What made `prompt` from the state, to be called again whenever that has changed."""
+    secrecy: Secrecy = ""
+    aside: bool = False
+    put_to_all: bool = False
+    """Every seat has this same sealed prompt, so its labels are no secret."""
+    presumed: bool = False
+    """It is answered with a yes at once, which its seat can undo."""
+    limit: TimeLimit | None = None
+    action: int = 0
+    """The move that began the action that asks it, or 0 if the turn's script does."""
+    id: str = ""
+    id_before_undo: str = ""
+    """The id under which it first opened, by which an undo knows that it stayed open."""
+    id_before_change: str = ""
+    """Its id before an action first changed it, by which a draft knows its question."""
+    stored: Any = None
+    value: Any = None
+    move: int = 0
+    """The move that answered it, once one has."""
+    poll: object = None
+    """What it shares with the other questions of the same call."""
+
+    def reply(self) -> Reply[Any]:
+        return Reply(self.seat, self.prompt.key, self.value)
+
+
+Questions: TypeAlias = tuple[Question, ...]
+Resumption: TypeAlias = Question | TimeLimit | None
+
+
+class SeatIsEmpty(BaseException):
+    """The script needs someone who has left, so it ends there. It cannot catch this."""
+
+
+class Attendance(Protocol):
+    state: State
+
+    def has_left(self, seat: Seat) -> bool: ...
+
+
+class Poll:
+    """A prompt that is put to some seats. If a function of state names them, they can change."""
+
+    __slots__ = (
+        "_aside",
+        "_asked",
+        "_mark",
+        "_seats",
+        "_secrecy",
+        "_table",
+        "presumed",
+        "questions",
+    )
+
+    def __init__(
+        self, table: Attendance, seats: Any, asked: Any, secrecy: Secrecy = "", aside: bool = False
+    ) -> None:
+        self.questions: dict[Seat, Question] = {}
+        self.presumed: Iterable[Seat] = ()
+        self._mark = object()
+        self._seats = seats if callable(seats) else each_of(seats)
+        self._table, self._asked, self._secrecy, self._aside = table, asked, secrecy, aside
+
+    def unanswered(self) -> Questions:
+        table, before, waiting = self._table, self.questions, []
+        questions = self.questions = {}
+        for seat in self._seats_now():
+            if seat in table.state.seats or not table.has_left(seat):
+                question = questions[seat] = before.get(seat) or self._put(self._asked, seat)
+                if not question.move:
+                    waiting.append(question)
+        for seat, question in before.items():
+            if question.move:  # An answer stands, even if whoever gave it has gone.
+                questions[seat] = question
+        return tuple(waiting)
+
+    def is_deserted(self, has_asides: bool) -> bool:
+        """With nobody to ask, say whether that is because they have left."""
+        return not has_asides if callable(self._seats) else bool(self._seats)
+
+    def _seats_now(self) -> tuple[Seat, ...]:
+        return each_of(self._seats(self._table.state)) if callable(self._seats) else self._seats
+
+    def _put(self, asked: _Asked | Mapping[Seat, _Asked], seat: Seat) -> Question:
+        state = self._table.state
+        if isinstance(asked, Prompt):
+            question = Question(seat, asked, None, self._secrecy, self._aside)
+        elif isinstance(asked, Mapping):
+            return self._put(asked[seat], seat)
+        elif callable(asked):
+            question = Question(seat, asked(state), asked, self._secrecy, self._aside)
+        else:
+            given = type(asked).__name__
+            raise Misuse(f"ask with a prompt, such as Text(key, title), not a {given}")
+        question.presumed, question.poll = seat in self.presumed, self._mark
+        if self._secrecy == "sealed" and not isinstance(self._asked, Mapping):
+            question.put_to_all = set(self._seats_now()).issuperset(state.seats)
+        return question
+
+
+def each_of(seats: Seat | Iterable[Seat]) -> tuple[Seat, ...]:
+    return (seats,) if isinstance(seats, str) else tuple(seats)
+
+
+@types.coroutine
+def _suspend(questions: Questions) -> Generator[Questions, Resumption, Resumption]:
+    return (yield questions)
+
+
+def _asides(polls: Iterable[Poll]) -> Questions:
+    questions: Questions = ()
+    for poll in polls:
+        questions += poll.unanswered()
+    return questions
+
+
+async def one_of(awaited: Poll, *asides: Poll) -> Question:
+    """Wait until one question is answered, and return it."""
+    while True:
+        questions, others = awaited.unanswered(), _asides(asides) if asides else ()
+        if not questions and awaited.is_deserted(bool(others)):
+            raise SeatIsEmpty
+        if isinstance(answered := await _suspend(questions + others), Question):
+            return answered
+
+
+async def all_of(poll: Poll) -> list[Question]:
+    """Wait until all have answered, in whatever order, or time is up. Return those who have."""
+    while waiting := poll.unanswered():
+        if isinstance(await _suspend(waiting), TimeLimit):
+            break
+    return [question for question in poll.questions.values() if question.move]
+
+
+async def any_says(poll: Poll, value: bool) -> bool:
+    """Wait until someone gives this answer, or all have given the other."""
+    while waiting := poll.unanswered():
+        if isinstance(answered := await _suspend(waiting), Question) and answered.value == value:
+            return True
+    return False
+
+
+async def cut_short(part: Coroutine[Any, Any, object], polls: list[Poll]) -> Question | None:
+    """Run `part` with `polls` open beside its own questions. Return the answer that ended it."""
+    resumed: Resumption = None
+    try:
+        while True:
+            interrupts = _asides(polls)
+            resumed = await _suspend(part.send(resumed) + interrupts)
+            if isinstance(resumed, Question) and resumed in interrupts:
+                return resumed
+    except StopIteration:
+        return None
+    finally:
+        part.close()
+
+
+async def timed(part: Coroutine[Any, Any, T], limit: TimeLimit) -> T | None:
+    """Run `part` under a time limit. Once that has run out, it may finish, but ask nothing more."""
+    resumed: Resumption = None
+    try:
+        while True:
+            questions = part.send(resumed)
+            if resumed is limit:
+                return None
+            for question in questions:
+                if question.limit not in (None, limit):
+                    raise Misuse("one `within` cannot be inside another")
+                question.limit = limit
+            resumed = await _suspend(questions)
+    except StopIteration as finished:
+        result: T = finished.value
+        return result
+    finally:
+        part.close()

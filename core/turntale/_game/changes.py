@@ -1,0 +1,47 @@
+"""The core's events that change state: who is seated, and the value of one field.
+
+Their names have a prefix, since a game may have an event of its own called `joined`.
+"""
+
+from typing import Any
+
+import msgspec
+
+from turntale._basics.errors import Misuse
+from turntale._game.models import Event, Seat, State
+from turntale._game.paths import Path, at, type_of
+
+PREFIX = "turntale."
+
+
+class Joined(Event[State], name="turntale.joined"):
+    seat: Seat
+    place: int
+    """Its index among the filled seats, which keep the game's order."""
+
+    def apply(self, state: State) -> None:
+        state.seats.insert(self.place, self.seat)
+
+
+class Left(Event[State], name="turntale.left"):
+    seat: Seat
+
+    def apply(self, state: State) -> None:
+        state.seats.remove(self.seat)
+
+
+class FieldSet(Event[State], name="turntale.set", mechanic=True):
+    path: Path
+    """That of the model which has the field."""
+    field: str
+    value: Any
+
+    def apply(self, state: State) -> None:
+        model = at(state, self.path)
+        if model is state and self.field == "seats":
+            raise Misuse("only joining and leaving can change `seats`")
+        try:
+            value = msgspec.convert(self.value, type_of(model, self.field), str_keys=True)
+        except msgspec.ValidationError as error:
+            raise Misuse(f"the value set for {self.field!r} has the wrong type") from error
+        setattr(model, self.field, value)

@@ -1,0 +1,95 @@
+"""The declaration that ties a game together."""
+
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from enum import Enum
+from random import Random
+from typing import Any, Final, Generic
+
+from msgspec import Struct
+
+from turntale._game.actions import Action
+from turntale._game.file import File
+from turntale._game.models import S, Seat
+from turntale._game.phases import Phase, Rounds
+from turntale._game.prompts.base import Prompt
+from turntale._game.table import Table
+from turntale._game.views import Block
+
+
+class _Decline(Enum):
+    WAIT = "wait"
+    SKIP = "skip"
+
+
+WAIT: Final = _Decline.WAIT
+"""What a stand-in returns to leave a prompt or an action alone for now."""
+SKIP: Final = _Decline.SKIP
+"""What a stand-in returns to skip an optional prompt."""
+
+
+class Setup(Struct, Generic[S]):
+    """A ready-made opening: answers that are played as the session's first moves.
+
+    `answers` is given the opening state, and yields `(seat, prompt key, value)`, with each value
+    as a player would give it. The key may also be the id of an action.
+    """
+
+    id: str
+    title: str
+    answers: Callable[[S], Iterable[tuple[Seat, str, object]]]
+
+
+class DropIn(Struct, Generic[S]):
+    """Lets players join and leave while a game is on. Either function may raise `Refused`.
+
+    `welcome` runs once the newcomer is seated, and may ask, as an action does. `farewell` runs
+    just before a seat is left, and cannot ask.
+    """
+
+    welcome: Callable[[Table[S], Seat], Awaitable[None] | None] | None = None
+    farewell: Callable[[Table[S], Seat], Awaitable[None] | None] | None = None
+
+
+class Game(Struct, Generic[S], kw_only=True):
+    """A set of rules. Its events are all the subclasses of `Event[state]`."""
+
+    id: str
+    title: str
+    summary: str = ""
+    """What the game is and how it plays, in a few sentences, for those who have not read it."""
+    credit: str = ""
+    state: type[S]
+    seats: Mapping[Seat, str]
+    """Each seat's id and title, in the order that players fill them."""
+    min_players: int | None = None
+    """The fewest players, if not every seat has to be filled."""
+    phases: Sequence[Phase[S] | Rounds[S]]
+    view: Callable[[S, Seat | None], Sequence[Block]] | None = None
+    """What a seat sees, or with None, what everyone sees."""
+    options: Sequence[Prompt[Any]] = ()
+    """Each sets the state's field of the same key. That field's default is the option's."""
+    recommended: Mapping[str, object] = {}
+    """The values of options that `play` and the browser preselect for a new table."""
+    at_one_keyboard: Mapping[str, object] = {}
+    """More such values, for a table whose players all sit at one terminal."""
+    dice: bool = True
+    """Whether it rolls any. If not, nobody is asked who rolls."""
+    characters: Callable[[S, Seat], Sequence[str]] | None = None
+    """The names of the characters that everyone knows a seat to play."""
+    files: Sequence[File[Any]] = ()
+    drop_in: DropIn[S] | None = None
+    open_ended: bool = False
+    """It has no ending of its own, so tests play it only for a while."""
+    actions: Sequence[Action[S, Any]] = ()
+    hooks: Sequence[Callable[..., object]] = ()
+    """The game's `@resolution` functions."""
+    setups: Sequence[Setup[S]] = ()
+    stand_in: Callable[[S, Seat, Prompt[Any], Random], object] | None = None
+    """Answers for an absent player: a value as typed, None for a random one, `SKIP` or `WAIT`.
+
+    For a form, the fields that it leaves out are filled at random.
+    """
+
+    @property
+    def _fewest_players(self) -> int:
+        return self.min_players or len(self.seats)

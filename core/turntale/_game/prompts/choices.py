@@ -1,0 +1,214 @@
+"""Prompts answered by choosing."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from random import Random
+from typing import Any, ClassVar, TypeVar, cast
+
+from turntale._basics.errors import Misuse, Refused, some
+from turntale._basics.matching import bounded, find, labelled, loose, normalised
+from turntale._game.prompts.base import Option, Prompt, PromptInfo, T_co, TextSink
+
+Id = TypeVar("Id", bound=str)
+
+YES_OR_NO = dict.fromkeys(("y", "yes", "true", "on", "ok", "1"), True)
+YES_OR_NO |= dict.fromkeys(("n", "no", "false", "off", "0"), False)
+
+
+class YesNo(Prompt[bool]):
+    """Yes or no."""
+
+    _kind: ClassVar[str] = "yes_no"
+
+    def _parse(self, raw: object, sink: TextSink) -> bool:
+        return self._value(YES_OR_NO.get(loose(bounded(raw)), raw) if isinstance(raw, str) else raw)
+
+    def _value(self, stored: Any) -> bool:
+        if not isinstance(stored, bool):
+            raise self._misfit(stored, "yes or no")
+        return stored
+
+    def _invent(self, random: Random) -> bool:
+        return random.random() < 0.7
+
+    def _describe(self, info: PromptInfo) -> None:
+        info.schema = {"type": "boolean"}
+
+
+class Confirm(YesNo):
+    """A button: the only answer is yes. For an offer that can be left unanswered."""
+
+    _kind: ClassVar[str] = "confirm"
+
+    def _parse(self, raw: object, sink: TextSink) -> bool:
+        return True if raw is None or raw == "" else super()._parse(raw, sink)
+
+    def _value(self, stored: Any) -> bool:
+        if stored is not True:
+            raise self._misfit(stored, "only yes: leave it unanswered until you mean it")
+        return True
+
+    def _invent(self, random: Random) -> bool:
+        return True
+
+    def _describe(self, info: PromptInfo) -> None:
+        info.schema = {"type": "boolean", "enum": [True]}
+
+
+class _Choosing(Prompt[T_co], kw_only=True):
+    by_mention: bool = False
+    """Take what the player's prose names, without asking. For options that all earn the same."""
+
+    def _list(self, info: PromptInfo, menu: "list[Option[Any]]") -> None:
+        info.options = [Option(str(each.id), each.label, each.help, each.group) for each in menu]
+        info.by_mention = self.by_mention
+
+
+class Choice(_Choosing[Id]):
+    """One of some options: a `StrEnum`, plain strings, or `Option`s with labels and help."""
+
+    options: Iterable[Id | Option[Id]]
+
+    _kind: ClassVar[str] = "choice"
+
+    def __post_init__(self) -> None:
+        self.options = _as_options(self.key, self.options)
+
+    def _parse(self, raw: object, sink: TextSink) -> str:
+        return _pick(self, raw, sink)
+
+    def _value(self, stored: Any) -> Id:
+        return _offered(self, stored)
+
+    def _invent(self, random: Random) -> str:
+        return str(random.choice(_menu(self)).id)
+
+    def _possible(self) -> bool:
+        return bool(self.options)
+
+    def _describe(self, info: PromptInfo) -> None:
+        self._list(info, _menu(self))
+        info.schema = {"type": "string", "enum": [option.id for option in info.options]}
+
+
+class Several(_Choosing[list[Id]]):
+    """From `min` to `max` of some options, each at most once, in the order they were given."""
+
+    options: Iterable[Id | Option[Id]]
+    min: int = 1
+    max: int | None = None
+
+    _kind: ClassVar[str] = "several"
+
+    def __post_init__(self) -> None:
+        self.options = _as_options(self.key, self.options)
+
+    def _parse(self, raw: object, sink: TextSink) -> list[str]:
+        parts = split(str(raw), _names(self, sink)) if isinstance(raw, str | int) else raw
+        if not isinstance(parts, list | tuple) or len(parts) > len(_menu(self)):
+            raise self._misfit(raw, self._wanted())
+        picked = [_pick(self, part, sink) for part in parts]
+        self._value(picked)
+        return picked
+
+    def _value(self, stored: Any) -> list[Id]:
+        if not isinstance(stored, list) or not self.min <= len(stored) <= self._most():
+            raise self._misfit(stored, self._wanted())
+        if len(set(stored)) < len(stored):
+            raise self._misfit(stored, "each option at most once")
+        return [_offered(self, each) for each in stored]
+
+    def _most(self) -> int:
+        offered = len(_menu(self))
+        return offered if self.max is None else min(self.max, offered)
+
+    def _wanted(self) -> str:
+        count = self.min if self.min == self._most() else f"{self.min} to {self._most()}"
+        return f"{count} of its options, separated by commas"
+
+    def _invent(self, random: Random) -> list[str]:
+        count = random.randint(self.min, self._most())
+        return [str(option.id) for option in random.sample(_menu(self), count)]
+
+    def _possible(self) -> bool:
+        return self.min <= self._most()
+
+    def _describe(self, info: PromptInfo) -> None:
+        self._list(info, _menu(self))
+        info.min, info.max = self.min, self._most()
+        info.schema = {
+            "type": "array",
+            "items": {"type": "string", "enum": [option.id for option in info.options]},
+            "minItems": info.min,
+            "maxItems": info.max,
+            "uniqueItems": True,
+        }
+
+
+def split(typed: str, names: Mapping[str, Sequence[str]]) -> object:
+    """Split a typed answer to `Several` into its parts. `names` has each option's label."""
+    if typed.lstrip().startswith("["):
+        try:
+            return json.loads(typed)
+        except (ValueError, RecursionError):
+            return typed
+    if find(typed, names, partly=True):
+        return [typed]
+    if loose(typed) == "none":
+        return []
+    typed = normalised(typed)
+    return [part for part in typed.split("," if "," in typed else None) if part.strip()]
+
+
+def groups_of(options: Iterable[Option[Any]]) -> dict[str, str]:
+    return {str(option.id): option.group for option in options if option.group}
+
+
+def _as_options(key: str, given: Iterable[Id | Option[Id]]) -> list[Option[Id]]:
+    options: dict[str, Option[Id]] = {}
+    for each in given:
+        option = each if isinstance(each, Option) else Option(each, _label(each))
+        if not isinstance(option.id, str):
+            raise Misuse(f"the ids of the options of {key!r} must be strings")
+        if option.id in options:
+            raise Misuse(f"two options of {key!r} have the same id")
+        options[option.id] = option
+    return list(options.values())
+
+
+def _label(id_: object) -> str:
+    return str(id_).replace("_", " ")
+
+
+def _menu(prompt: Choice[Id] | Several[Id]) -> list[Option[Id]]:
+    return cast("list[Option[Id]]", prompt.options)
+
+
+def _names(prompt: Choice[Id] | Several[Id], sink: TextSink) -> dict[str, list[str]]:
+    menu = _menu(prompt)
+    labels = sink.fill([option.label for option in menu])
+    return {str(option.id): [label] for option, label in zip(menu, labels, strict=True)}
+
+
+def _pick(prompt: Choice[Id] | Several[Id], raw: object, sink: TextSink) -> str:
+    """Return the id of the option that `raw` names by id, label, place or prefix."""
+    for option in _menu(prompt):
+        if option.id == raw:
+            return str(option.id)
+    if isinstance(raw, str) or type(raw) is int:
+        found = find(str(raw), _names(prompt, sink), partly=True, groups=groups_of(_menu(prompt)))
+        if found is not None:
+            return found
+    raise _not_offered(prompt, raw)
+
+
+def _offered(prompt: Choice[Id] | Several[Id], stored: object) -> Id:
+    for option in _menu(prompt):
+        if option.id == stored:
+            return option.id
+    raise _not_offered(prompt, stored)
+
+
+def _not_offered(prompt: Choice[Id] | Several[Id], raw: object) -> Refused:
+    offered = some(labelled(option.id, option.label) for option in _menu(prompt))
+    return prompt._misfit(raw, f"one of: {offered}")

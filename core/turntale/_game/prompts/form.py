@@ -1,0 +1,97 @@
+"""Several prompts answered in one move."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+from typing import Any, ClassVar, TypeVar
+
+from turntale._basics.errors import Misuse, Refused, brief, some
+from turntale._basics.matching import find
+from turntale._game.prompts.base import ALOUD, Prompt, PromptInfo, TextSink
+from turntale._game.prompts.text import Narration
+
+T = TypeVar("T")
+
+
+class Form(Prompt[T]):
+    """Several `fields` at once. Their answers go to `into`, usually a `Model`, by their keys."""
+
+    into: Callable[..., T]
+    fields: Sequence[Prompt[Any]]
+
+    _kind: ClassVar[str] = "form"
+
+    def __post_init__(self) -> None:
+        if len({field.key for field in self.fields}) < len(self.fields):
+            raise Misuse(f"two fields of {self.key!r} have the same key")
+        if any(isinstance(field, Form) for field in self.fields):
+            raise Misuse(f"the form {self.key!r} holds another form")
+
+    def _parse(self, raw: object, sink: TextSink) -> dict[str, Any]:
+        given = self._by_key(self._as_mapping(raw))
+        missing = [f.key for f in self.fields if not f._optional and given.get(f.key) is None]
+        if missing:
+            message = f"“{self.title}” still needs: {some(missing)}."
+            raise Refused(message, "invalid_value", field=missing[0])
+        return {field.key: self._read_field(field, given, sink) for field in self.fields}
+
+    def _as_mapping(self, raw: object) -> Mapping[str, object]:
+        if isinstance(raw, Mapping):
+            return raw
+        if isinstance(raw, str) and raw.lstrip().startswith("{"):
+            try:
+                return dict(json.loads(raw))
+            except (ValueError, RecursionError) as error:
+                raise Refused(f"The form is not valid JSON: {error}.", "malformed") from None
+        required = [field for field in self.fields if not field._optional] or self.fields
+        if len(required) == 1:
+            return {required[0].key: raw}
+        raise self._misfit(raw, f"the fields {some(field.key for field in self.fields)}")
+
+    def _by_key(self, raw: Mapping[str, object]) -> dict[str, object]:
+        given: dict[str, object] = {}
+        names = {field.key: (field.title,) for field in self.fields}
+        for name, value in raw.items():
+            if {name: value} == ALOUD and name not in names:
+                given = {f.key: ALOUD for f in self.fields if isinstance(f, Narration)} | given
+            elif key := find(str(name), names):
+                given[key] = value
+            else:
+                message = f"“{self.title}” has no field {brief(name)}. It has: {some(names)}."
+                raise Refused(message, "invalid_value")
+        return given
+
+    def _read_field(self, field: Prompt[Any], given: dict[str, object], sink: TextSink) -> Any:
+        raw = given.get(field.key)
+        try:
+            return field._read(None if raw == "" and field._optional else raw, sink)
+        except Refused as refusal:
+            refusal.field = field.key
+            raise
+
+    def _value(self, stored: Any) -> T:
+        if not isinstance(stored, dict):
+            raise self._misfit(stored, "a form")
+        answers = {field.key: field._load(stored.get(field.key)) for field in self.fields}
+        try:
+            return self.into(**answers)
+        except TypeError as error:
+            if error.__traceback__ and error.__traceback__.tb_next:
+                raise  # From within `into`, whose line says more.
+            keys = some(answers)
+            raise Misuse(f"`into` of the form {self.key!r} must take its keys: {keys}") from error
+
+    def _invent(self, random: Random) -> dict[str, object]:
+        return {field.key: field._sample(random) for field in self.fields}
+
+    def _possible(self) -> bool:
+        return all(field._answerable() for field in self.fields)
+
+    def _describe(self, info: PromptInfo) -> None:
+        info.fields = [field._info() for field in self.fields]
+        info.schema = {
+            "type": "object",
+            "properties": {field.key: field.schema for field in info.fields},
+            "required": [field.key for field in info.fields if not field.optional],
+            "additionalProperties": False,
+        }

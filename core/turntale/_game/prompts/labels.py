@@ -1,0 +1,32 @@
+"""An answer as a person would say it: by titles and labels, not by keys and ids."""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+from turntale._game.prompts.base import ALOUD, Option, Prompt
+from turntale._game.prompts.form import Form
+
+Labels: TypeAlias = list[tuple[str, str]]
+"""Each field's title, with what it was given. An answer that is no form has no title."""
+
+
+def labels_of(prompt: Prompt[Any], stored: Any) -> Labels:
+    if stored is None:
+        return []
+    if not (isinstance(stored, dict) and isinstance(prompt, Form)):
+        return [("", spelt(getattr(prompt, "options", ()), stored))]
+    given = [(field, stored.get(field.key)) for field in prompt.fields]
+    return [(str(f.title), spelt(getattr(f, "options", ()), v)) for f, v in given if v is not None]
+
+
+def spelt(options: Iterable[Option[str]], value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(spelt(options, each) for each in value) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if value == ALOUD:
+        return "said aloud"
+    for option in options:
+        if option.id == value:
+            return str(option.label)
+    return str(value)

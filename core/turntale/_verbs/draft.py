@@ -1,0 +1,156 @@
+"""A move while it is being made."""
+
+import os
+from collections.abc import Sequence
+from math import ceil
+
+from turntale._basics import limits
+from turntale._basics.errors import Refused
+from turntale._basics.marks import OPEN
+from turntale._engine import chain
+from turntale._engine.match import Match
+from turntale._engine.outline import checksum
+from turntale._engine.records import (
+    ChainEntry,
+    Kind,
+    Move,
+    Record,
+    StoredEvent,
+    StoredText,
+    TextRef,
+    encode,
+)
+from turntale._game.models import Audience, Seat
+from turntale._game.words import SAID_ALOUD, Words, handle, player
+from turntale._history.state import SessionState, open_prompts
+from turntale._present.status import problem_of
+from turntale._verbs.schedule import schedule
+
+
+class Draft:
+    """Starts as a move that changes nothing. It is also the `TextSink` for the move's texts."""
+
+    def __init__(self, state: SessionState, kind: Kind, now: float) -> None:
+        last = state.last
+        self.state = state
+        self.move = Move(last.move + 1, kind, int(now))
+        self.move.phase, self.move.turn, self.move.open = last.phase, last.turn, last.open
+        self.move.attendance, self.move.late = last.attendance, last.late
+        self.move.secrets_of = last.secrets_of
+        self.now = state.settings.paused_at if state.settings.paused else ceil(now)
+        """When a time limit that is granted by this move begins. A pause stops the time."""
+        self.texts: list[StoredText] = []
+        self.audience: Audience = None
+        """Who may read the texts that are kept from now on."""
+        self.played = False
+        """Whether the rules have been run, so that the match is spoilt unless this is stored."""
+
+    def made_by(self, who: str | None, expect: int | None = None) -> None:
+        """Name the move's seat, if it has one. With `expect`, that has to be the newest move."""
+        self.move.seat = None if who is None else self.state.settings.seat(who)
+        if expect not in (None, head := self.state.last.move):
+            message = f"The newest move is {head}, not {expect}. Look again before you"
+            raise Refused(f"{message} {self.move.kind}.", "log_moved")
+
+    def keep(
+        self,
+        text: str,
+        max_length: int = limits.TEXT,
+        max_words: int | None = None,
+        narration: bool = False,
+        signed: bool = False,
+        *,
+        salt: str | None = None,
+    ) -> Words:
+        """A copy of a text is given its `salt`, so that a strike knows the two for the same."""
+        move, to = self.move, self.audience
+        id_ = f"w{move.move}.{len(self.texts) + 1}"
+        salt = salt or os.urandom(chain.SALT_BYTES).hex()
+        amends = move.key if move.kind == "amend" else None
+        self.texts.append(StoredText(id_, text, salt, to, amends))
+        digest = chain.digest(salt, text)
+        signed = signed and move.secret == "private"
+        move.words.append(TextRef(id_, digest, to, narration, max_length, max_words, signed))
+        return handle(id_)
+
+    def fill(self, labels: Sequence[str]) -> list[str]:
+        if not any(OPEN in label for label in labels):
+            return list(labels)
+        gate = self.state.gate(self.move.seat)
+        if self.move.kind == "join" and self.move.seat:  # The table does not know their name yet.
+            gate.players = {**gate.players, self.move.seat: self.move.value}
+        return gate.let_out(list(labels), list[str])
+
+    def worded(self, refusal: Refused) -> Refused:
+        """A refusal may name things by their handles, so it passes the gate like all else."""
+        message, *candidates = self.fill([refusal.message, *refusal.candidates])
+        return Refused(message, refusal.code, field=refusal.field, candidates=candidates)
+
+    def match(self, *, mismatch_ok: bool = False) -> Match:
+        """Return the match, or refuse if it cannot be played."""
+        match = self.state.match
+        if isinstance(match, Match) and (mismatch_ok or not match.mismatch):
+            match.detour = self.move.detour
+            return match
+        problem = problem_of(self.state)
+        assert problem is not None
+        raise Refused(problem.message, problem.code)
+
+    def match_in_play(self, *, mismatch_ok: bool = False) -> Match:
+        """Return the match, or refuse if it is paused or over, too."""
+        self.check_not_paused()
+        match = self.match(mismatch_ok=mismatch_ok)
+        if match.turn is None:
+            raise Refused("The game is over. An undo would take back its last move.", "game_over")
+        return match
+
+    def check_not_paused(self) -> None:
+        if self.state.settings.paused:
+            raise Refused("The table is paused. Anyone can resume it when all are ready.", "paused")
+
+    def seated(self, who: str) -> Seat:
+        """Name the move's seat, whose player has to be at the table."""
+        seat = self.move.seat = self.state.settings.seat(who)
+        if not self.move.attendance.get(seat, seat in self.state.settings.opening.seats):
+            message = f"{player(seat)} is not at the table just now, and has to join it first."
+            raise Refused(message, "wrong_seat")
+        return seat
+
+    def record_result(self, match: Match, events: list[StoredEvent]) -> None:
+        """Take in what the rules did, and where they now stand."""
+        move, turn = self.move, match.turn
+        move.events, move.headings, move.rules = events, match.headings, match.rules.version
+        move.phase, move.turn = (turn.phase, turn.turn) if turn else ("", 0)
+        move.open = open_prompts(match, move.move, move.open, self.now)
+        move.checksum = checksum(match.state) if match.changes else ""
+        move.secrets_of = move.secrets_after(self.state.secrets_of())
+        if match.last_rules != move.rules:
+            move.outline, match.last_rules = match.rules.book.outline, move.rules
+        for event in events:
+            if SAID_ALOUD in event.text and (text := self._said_aloud()):
+                event.text = event.text.replace(SAID_ALOUD, handle(text))
+
+    def _said_aloud(self) -> str | None:
+        """Return the text that stands for what was just spoken, or for the proposal just agreed to.
+
+        The rules are given the bare words "(said aloud)", so their sentences lack its handle.
+        """
+        texts, history = self.texts, self.state.history
+        if isinstance(self.move.value, bool):
+            before = history.play_backwards(self.state.line())
+            proposal = next(m for m in before if m.kind != "say" and not isinstance(m.value, bool))
+            texts = history.texts([ref.id for ref in proposal.words])
+        spoken = [each.id for each in texts if (each.text, each.to) == (SAID_ALOUD, None)]
+        return spoken[0] if len(spoken) == 1 else None
+
+    def seal(self, request: str | None, content: object) -> Record:
+        move, nonce = self.move, os.urandom(chain.SALT_BYTES).hex()
+        schedule(move, self.state)
+        # A move that names nobody must not give away that the table's one program made it.
+        move.program = move.program and move.seat is not None and not move.via
+        if request:
+            move.request = request
+            move.fingerprint = chain.fingerprint(content, nonce, self.texts)
+        body = encode(move)
+        entry = ChainEntry(move.move, chain.chain_hash(self.state.hash, nonce, body), nonce, body)
+        return Record(entry, move, self.texts)

@@ -1,0 +1,111 @@
+"""The work that follows a move: telling listeners, and scrubbing the store's files.
+
+It is done before the move returns, or for a server, in the background.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from queue import Queue
+
+from turntale._basics.diagnostics import Diagnostics
+from turntale._basics.errors import Fault
+from turntale._game.blame import describe
+from turntale._game.hooks import Notice
+from turntale._plugins.plugin import Plugin
+from turntale._store.storage import Storage
+
+WAIT_SECONDS = 5.0
+"""How long a strike waits for other programs' reads, and a stopping server for its listeners."""
+QUIET_SECONDS, LATEST_SECONDS, BETWEEN_SECONDS = 5.0, 300.0, 60.0
+"""In the background a scrub waits for quiet, but only so long, and is not made again too soon."""
+_NOTICES_WAITING = 10_000
+
+
+class FollowUp:
+    def __init__(self, storage: Storage, listeners: list[Plugin], diagnostics: Diagnostics) -> None:
+        self._storage, self._listeners, self._diagnostics = storage, listeners, diagnostics
+        self._queues: dict[Plugin, Queue[Notice | None]] | None = None
+        self._moved_at = 0.0
+
+    def note_move(self) -> None:
+        self._moved_at = time.monotonic()
+
+    def tell(self, plugin: Plugin, notice: Notice) -> None:
+        if (queues := self._queues) is None:
+            self._notify(plugin, notice)
+        elif queues[plugin].qsize() < _NOTICES_WAITING:
+            queues[plugin].put(notice)
+        else:
+            self._failed(plugin, notice, "it is too far behind, so it was not told")
+
+    def scrub(self) -> str:
+        """Make any scrub that is owed. If it cannot be made yet, return why, and when it will."""
+        try:
+            if self._queues is None:
+                self._storage.scrub(WAIT_SECONDS)
+        except Fault as fault:
+            later = "The next strike, move, server or doctor that can will finish that."
+            return f"{fault.message} {later}"
+        return ""
+
+    def finish(self) -> None:
+        """Having made moves, try once at a scrub that someone else left unfinished."""
+        with suppress(Fault):
+            if self._moved_at:
+                self._storage.scrub(0)
+
+    @contextmanager
+    def in_background(self) -> Iterator[None]:
+        stop = threading.Event()
+        queues = self._queues = {plugin: Queue() for plugin in self._listeners}
+        threads = [_started(partial(self._keep_telling, *each)) for each in queues.items()]
+        threads.append(_started(partial(self._keep_scrubbing, stop)))
+        try:
+            yield
+        finally:
+            self._queues, self._moved_at, deadline = None, 0.0, time.monotonic() + WAIT_SECONDS
+            stop.set()
+            for queue in queues.values():
+                queue.put(None)
+            for thread in threads:
+                thread.join(max(deadline - time.monotonic(), 0))
+
+    def _keep_telling(self, plugin: Plugin, queue: "Queue[Notice | None]") -> None:
+        while notice := queue.get():
+            self._notify(plugin, notice)
+
+    def _notify(self, plugin: Plugin, notice: Notice) -> None:
+        try:
+            plugin.notify(notice)
+        except (Exception, SystemExit) as error:
+            self._failed(plugin, notice, describe(error))
+
+    def _failed(self, plugin: Plugin, notice: Notice, error: str) -> None:
+        where = {"session": notice.session, "move": notice.move}
+        who = {"plugin": plugin.name, "source": plugin.source}
+        self._diagnostics.warn("listener_failed", **where, **who, error=error)
+
+    def _keep_scrubbing(self, stop: threading.Event) -> None:
+        clean_at, warned = time.monotonic(), False
+        while not stop.wait(QUIET_SECONDS / 5):
+            now = time.monotonic()
+            try:
+                if not self._storage.scrub_owed():
+                    clean_at, warned = now, False
+                elif now - self._moved_at > QUIET_SECONDS or now - clean_at > LATEST_SECONDS:
+                    self._storage.scrub(0)
+                    clean_at = time.monotonic()
+                    stop.wait(BETWEEN_SECONDS)
+            except Fault as fault:
+                if not warned:
+                    self._diagnostics.warn("scrub_failed", code=fault.code, message=fault.message)
+                warned = True
+
+
+def _started(work: Callable[[], None]) -> threading.Thread:
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread

@@ -1,0 +1,275 @@
+"""The moves that the rules take part in. Each function fills in a draft, or refuses."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from hashlib import sha256
+from random import Random
+from typing import Any
+
+from turntale._basics.errors import Refused, TurntaleError, brief, some, unknown
+from turntale._basics.matching import find
+from turntale._engine.match import Match
+from turntale._engine.records import Move
+from turntale._engine.stand_in import propose_action, propose_answer
+from turntale._game.actions import REASON, Action, Ruling
+from turntale._game.asking import Question
+from turntale._game.blame import guarded
+from turntale._game.models import Seat
+from turntale._game.prompts.base import Prompt
+from turntale._game.prompts.form import Form
+from turntale._game.prompts.labels import labels_of
+from turntale._game.words import player
+from turntale._history.consent import waiting
+from turntale._verbs.draft import Draft
+
+
+def answer(draft: Draft, who: str, prompt: str | None, value: object) -> None:
+    match, questions = _open_to(draft, who, prompt)
+    if len(questions) > 1:
+        keys = [each.prompt.key for each in questions]
+        names = [q.id if keys.count(q.prompt.key) > 1 else q.prompt.key for q in questions]
+        listed = some(
+            f"{name} ({q.prompt.title})" for name, q in zip(names, questions, strict=True)
+        )
+        message = f"{player(questions[0].seat)} has several prompts open. Name one: {listed}."
+        raise Refused(message, "ambiguous", candidates=names)
+    if draft.move.late:
+        _check_not_late(draft, questions[0], prompt)
+    if prompt is None and questions[0].aside and (asked := questions[0].prompt).warning:
+        message = (
+            f"The table is not waiting for {player(questions[0].seat)}, who may only: "
+            f"“{asked.title}”. {asked.warning} To do that, name the prompt: {asked.key}. "
+            "To add to the story, use say."
+        )
+        raise Refused(message, "not_confirmed", candidates=[asked.key])
+    _answer(draft, match, questions[0], value)
+
+
+def _check_not_late(draft: Draft, question: Question, named: str | None) -> None:
+    """An answer that was meant for a question that timed out must not land on the next one."""
+    missed = draft.move.late.get(question.seat)
+    if missed and named != question.id and (named is None or question.prompt.key == missed):
+        message = (
+            f"{player(question.seat)}'s time ran out at an earlier question, so this may be too "
+            f"late. To answer “{question.prompt.title}”, name that prompt by its id: {question.id}."
+        )
+        raise Refused(message, "stale_prompt", candidates=[question.id])
+
+
+def act(draft: Draft, who: str, name: str, value: object, reason: str | None) -> None:
+    seat = draft.seated(who)
+    match = draft.match_in_play()
+    actions = match.rules.book.actions
+    id_ = action_named(match, name).id
+    if not actions[id_]._allows(seat):
+        allowed = some(each for each in match.state.seats if actions[id_]._allows(each))
+        raise Refused(f"{seat} cannot take the action {id_}. It is for: {allowed}.", "wrong_seat")
+    if match.is_busy(actions[id_], seat):
+        message = f"{player(seat)} has an action half played. Finish that first."
+        raise Refused(message, "not_available")
+    if reason is not None and not isinstance(actions[id_], Ruling):
+        raise Refused(f"The action {id_} is not a ruling, so it takes no reason.", "invalid_value")
+    _act(draft, match, actions[id_], seat, value, reason)
+
+
+def action_named(match: Match, name: str) -> Action[Any, Any]:
+    actions, game = match.rules.book.actions, match.rules.book.game.id
+    if name in actions:
+        return actions[name]
+    titles = {id_: [a.title, guarded(game, a._title, match.state)] for id_, a in actions.items()}
+    if id_ := find(name, titles):
+        return actions[id_]
+    raise unknown("action", name, actions)
+
+
+def presume(draft: Draft, prompt: str) -> None:
+    """Give the yes that is taken for granted."""
+    match = draft.match_in_play()
+    for question in match.questions:
+        if question.id == prompt:
+            draft.move.via = "presumed"
+            return _answer(draft, match, question, True)
+    raise Refused("It has been answered meanwhile.", "stale_prompt")
+
+
+def restart(draft: Draft, who: str | None, skip: bool, expect: int | None = None) -> None:
+    draft.made_by(who, expect)
+    match = draft.match_in_play(mismatch_ok=True)
+    draft.move.value, draft.played = skip, True
+    draft.record_result(match, match.restart(draft.move.move, skip))
+
+
+def ready_made(draft: Draft, seat: Seat, key: str, value: object) -> None:
+    """Play one answer or action of a setup."""
+    draft.move.via = "setup"
+    match = draft.match()
+    if key in match.rules.book.actions and all(q.prompt.key != key for q in match.questions):
+        draft.move.kind = "act"
+        act(draft, seat, key, value, None)
+    else:
+        answer(draft, seat, key, value)
+
+
+class StandIn:
+    """Fills in drafts with the stand-in's moves. Each try is a different one."""
+
+    def __init__(self) -> None:
+        self.tries = 0
+        """How many moves it has proposed. A refusal before the first is not its fault."""
+
+    def answer(self, draft: Draft, who: str, prompt: str | None) -> None:
+        match, questions = _open_to(draft, who, prompt)
+        self._answer(draft, match, questions, self._random(draft))
+
+    def play(self, draft: Draft, whom: Sequence[str] | None) -> None:
+        match = draft.match_in_play()
+        seats = match.state.seats if whom is None else [draft.state.settings.seat(w) for w in whom]
+        questions = [each for each in match.questions if each.id and each.seat in seats]
+        if not questions:
+            raise _not_asked(match, some(seats))
+        random = self._random(draft)
+        if proposed := guarded(match.rules.book.game.id, propose_action, match, seats, random):
+            draft.move.kind = "act"
+            _act(draft, match, *proposed, None)
+        else:
+            self._answer(draft, match, questions, random)
+
+    def play_if_due(self, draft: Draft) -> None:
+        """Move for a seat that it has, or has just been lent."""
+        last = draft.state.last
+        _, request = waiting(draft.state.history)  # Its move would make that lapse.
+        if not 0 < last.bot_due <= draft.move.at or (request and request.is_open):
+            raise Refused("The stand-in has no move to make.", "not_available")
+        if last.kind == "bot" and last.value == "once":
+            match, questions = _open_to(draft, last.key, None)
+            self._answer(draft, match, [q for q in questions if not q.aside], self._random(draft))
+        else:
+            self.play(draft, last.awaited)
+        draft.move.via = "bot"
+
+    def _answer(
+        self, draft: Draft, match: Match, questions: list[Question], random: Random
+    ) -> None:
+        game = match.rules.book.game.id
+        _answer(draft, match, *guarded(game, propose_answer, match, questions, random))
+
+    def _random(self, draft: Draft) -> Random:
+        """Never the dice's own stream. Only a predictable session makes it repeatable."""
+        self.tries += 1
+        draft.move.via = "stand_in"
+        seed = draft.state.settings.seed
+        if not seed.predictable:
+            return Random()
+        return Random(sha256(f"{seed.bits} {draft.move.move} {self.tries}".encode()).digest())
+
+
+def _answer(draft: Draft, match: Match, question: Question, value: object) -> None:
+    move = draft.move
+    move.seat, move.key, move.secret = question.seat, question.prompt.key, question.secrecy
+    move.action = question.action
+    move.late = move.late and {seat: key for seat, key in move.late.items() if seat != move.seat}
+    draft.audience = (question.seat,) if question.secrecy else None
+    move.value = guarded(match.rules.book.game.id, question.prompt._read, value, draft)
+    move.title = str(question.prompt.title)
+    if question.secrecy != "sealed" or question.put_to_all:  # A reveal would show the labels.
+        move.labels = labels_of(question.prompt, move.value)
+    draft.played = True
+    try:
+        draft.record_result(match, match.answer(move.move, question, move.value))
+    except Refused as refusal:
+        _name_field(refusal, question.prompt)
+        raise
+
+
+def _act(
+    draft: Draft,
+    match: Match,
+    action: Action[Any, Any],
+    seat: Seat,
+    value: object,
+    reason: str | None,
+) -> None:
+    move, game = draft.move, match.rules.book.game.id
+    move.seat, move.key, move.ruling = seat, action.id, isinstance(action, Ruling)
+    prompt = guarded(game, action._offer, match.state, seat)
+    if prompt is None:
+        raise Refused(
+            f"The action {action.id} is not open to {player(seat)} just now.", "not_available"
+        )
+    if action.private:
+        move.secret, draft.audience = "private", (seat,)
+    if reason is not None and isinstance(prompt, Form):
+        # `value` answers the ruling's own fields, and the reason is the last of the form's.
+        rest: Form[object] = Form(prompt.key, prompt.title, dict, prompt.fields[:-1])
+        given: Mapping[str, object] = rest._as_mapping(value)
+        value = {**given, REASON.key: reason}
+    move.value = guarded(game, prompt._read, value, draft)
+    move.title = guarded(game, action._title, match.state)
+    move.labels = labels_of(prompt, move.value)
+    if not (action.private or action.public_labels or _is_offered_to_all(match, action, move)):
+        move.labels = []
+    draft.played = True
+    try:
+        draft.record_result(match, match.act(move.move, action, seat, prompt, move.value))
+    except Refused as refusal:
+        _name_field(refusal, prompt)
+        raise
+
+
+def _name_field(refusal: Refused, prompt: Prompt[Any]) -> None:
+    """A game written for 1.0.0 names a form's field by beginning its refusal with `key: `."""
+    key = refusal.message.partition(": ")[0]
+    if isinstance(prompt, Form) and any(field.key == key for field in prompt.fields):
+        refusal.field = refusal.field or key
+
+
+def _is_offered_to_all(match: Match, action: Action[Any, Any], move: Move) -> bool:
+    """Only its own seat sees an action's prompt, so labels that others lack may be secrets."""
+    if isinstance(action.prompt, Prompt):
+        return True
+    game = match.rules.book.game.id
+    with suppress(TurntaleError):
+        offers = (guarded(game, action._offer, match.state, seat) for seat in match.state.seats)
+        return all(each and labels_of(each, move.value) == move.labels for each in offers)
+    return False
+
+
+def _open_to(draft: Draft, who: str, prompt: str | None) -> tuple[Match, list[Question]]:
+    """Return the seat's open questions; or with `prompt`, an id or a key, that one alone."""
+    seat = draft.seated(who)
+    match = draft.match_in_play()
+    mine = [each for each in match.questions if each.seat == seat and each.id]
+    if len(mine) == 1 and prompt in (None, mine[0].prompt.key, mine[0].id):
+        return match, mine
+    if prompt is None:
+        if not mine:
+            raise _not_asked(match, player(seat))
+        return match, mine
+    if named := [each for each in mine if prompt in (each.prompt.key, each.id)]:
+        return match, named
+    key = find(prompt, {each.prompt.key: () for each in mine})
+    if key is None:
+        raise _not_open(match, seat, prompt.strip())
+    return match, [each for each in mine if each.prompt.key == key]
+
+
+def _not_asked(match: Match, who: str) -> Refused:
+    return Refused(f"Nothing is asked of {who} now. {_awaited(match)}", "wrong_seat")
+
+
+def _not_open(match: Match, seat: Seat, prompt: str) -> Refused:
+    theirs = [
+        each.seat for each in match.questions if each.id and prompt in (each.prompt.key, each.id)
+    ]
+    if theirs:
+        names = some(f"{player(other)} ({other})" for other in theirs)
+        return Refused(f"The prompt {prompt} is for {names}, not for {seat}.", "wrong_seat")
+    mine = some(f"{q.prompt.key} ({q.id})" for q in match.questions if q.id and q.seat == seat)
+    now = f"Open to {seat}: {mine}." if mine else _awaited(match)
+    message = f"The prompt {brief(prompt)} is not open: it has closed or changed, or never was."
+    return Refused(f"{message} {now}", "stale_prompt")
+
+
+def _awaited(match: Match) -> str:
+    awaited = (q for q in match.questions if not q.aside)
+    return f"Waiting for: {some(f'{player(q.seat)} ({q.seat}, {q.prompt.key})' for q in awaited)}."

@@ -1,0 +1,52 @@
+"""Working out when a table next has to move by itself. Each move stores that, and `tick` does it.
+
+So a reminder or a move of the stand-in is made once, by whichever process stores it first.
+"""
+
+from turntale._engine.deadlines import nearest
+from turntale._engine.match import Match
+from turntale._engine.records import PLAY, Move
+from turntale._game.models import Seat
+from turntale._history.state import SessionState
+
+GRACE_SECONDS = 20
+"""How long after any move the stand-in waits, if a person may want to cut in."""
+
+
+def schedule(move: Move, state: SessionState) -> None:
+    """Fill in what is due after `move`, which follows `state`. A pause stops all of it."""
+    settings = state.settings
+    if move.kind == "pause" or (settings.paused and move.kind != "resume"):
+        return
+    if deadline := nearest(move.open):
+        move.due = deadline.due
+    if settings.bots or settings.opening.pace or move.kind == "bot":
+        people = settings.people(move)
+        move.bot_due = _bot_due(move, state, people)
+        if pace := settings.opening.pace:
+            running = _running(move, state.last)
+            awaited = (seat for seat in move.awaited if seat in people)
+            move.reminders = {seat: running.get(seat, move.at + pace) for seat in awaited}
+
+
+def _bot_due(move: Move, state: SessionState, people: list[Seat]) -> int:
+    """It moves only when no person is awaited, so it never takes an answer that was open to one."""
+    if move.kind == "bot" and move.value == "once":
+        return move.at
+    if not (people and move.awaited) or any(seat in people for seat in move.awaited):
+        return 0
+    was_undone = any(each.id_before_undo and not each.aside for each in move.open)
+    may_cut_in = was_undone or any(each.seat in people for each in move.open)
+    if not may_cut_in and isinstance(state.match, Match):
+        may_cut_in = any(each.prompt.meanwhile for each in state.match.questions)
+    return move.at + GRACE_SECONDS * may_cut_in
+
+
+def _running(move: Move, last: Move) -> dict[Seat, int]:
+    """Return the reminders that a move leaves as they were. A seat that plays starts afresh."""
+    if move.kind == "fork":
+        return {}
+    if move.kind == "remind":
+        return last.reminders | dict.fromkeys(move.value, 0)
+    played = move.seat if move.kind in PLAY else move.key if move.kind == "handover" else None
+    return {seat: due for seat, due in last.reminders.items() if seat != played}

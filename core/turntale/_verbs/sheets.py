@@ -1,0 +1,128 @@
+"""Drafting a change to a field, a track or a list that a view shows."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from turntale._basics.errors import Misuse, Refused, brief, some
+from turntale._basics.matching import find, is_blank
+from turntale._engine.match import Match
+from turntale._game.blame import guarded
+from turntale._game.changes import FieldSet
+from turntale._game.editables import SheetEntry, entries_of, entry_named, with_ids
+from turntale._game.models import Audience, Seat
+from turntale._game.paths import path_to, type_of
+from turntale._game.prompts.numbers import Number, whole
+from turntale._game.views import Track
+from turntale._game.words import checked, player
+from turntale._verbs import requests
+from turntale._verbs.draft import Draft
+
+_LARGEST, _LONGEST_LIST = 10**9, 500
+
+
+def arguments(request: requests.Set) -> tuple[str, str, object]:
+    """Return what a request names, which of the three ways it changes that, and with what."""
+    ways = ("value", "add", "remove")
+    given = [(way, value) for way in ways if (value := getattr(request, way)) is not None]
+    if len(given) != 1:
+        raise Refused("Give one of: a new value, what to add, or what to remove.", "wrong_usage")
+    return request.name, *given[0]
+
+
+def set_(draft: Draft, who: str, name: str, way: str, given: object) -> None:
+    move, seat = draft.move, draft.seated(who)
+    match = draft.match_in_play()
+    game = match.rules.book.game.id
+    entry = _entry(draft, match, seat, name)
+    model, field = entry.edit.model, entry.edit.field
+    path, kind = guarded(game, _place, match, entry)
+    to = draft.audience = guarded(game, _audience, match, model, field)
+    move.title, move.secret = entry.name, "" if to is None else "private"
+    move.value, done = kind(draft, entry, getattr(model, field), way, given)
+    change, draft.played = FieldSet(path=path, field=field, value=move.value), True
+    draft.record_result(match, match.set(move.move, change, to, f"{player(seat)} {done}."))
+
+
+def _entry(draft: Draft, match: Match, seat: Seat, name: str) -> SheetEntry:
+    game = match.rules.book.game.id
+    view = guarded(game, match.view, seat)
+    real, shown = list(entries_of(view)), list(entries_of(guarded(game, with_ids, view)))
+    titles = iter(draft.fill([title for each in shown for title in (each.sheet, each.label)]))
+    for each in shown:
+        each.sheet, each.label = next(titles), next(titles)
+    found = entry_named(name, shown, seat)
+    if not found.allows(seat):
+        whose = some(map(player, found.edit.by or ())) or "the rules"
+        raise Refused(f"“{found.name}” is for {whose} to change.", "wrong_seat")
+    return real[[each.edit.id for each in shown].index(found.edit.id)]
+
+
+def _place(match: Match, entry: SheetEntry) -> tuple[list[str | int], Any]:
+    model, field = entry.edit.model, entry.edit.field
+    if not isinstance(model, Struct):
+        raise Misuse("an Editable takes a model of the state, and the name of one of its fields")
+    declared = type_of(model, field)
+    kinds = ((1, _number), ("\0", _text), (["\0"], _list))
+    for example, kind in kinds:
+        if _holds(declared, example):
+            return path_to(model, match.state), kind
+    raise Misuse(f"the field {field!r} is editable, so it must be an int, Words or list[Words]")
+
+
+def _holds(declared: Any, example: object) -> bool:
+    try:
+        msgspec.convert(example, declared)
+    except msgspec.ValidationError:
+        return False
+    return True
+
+
+def _audience(match: Match, model: object, field: str) -> Audience:
+    """A change is seen by those in whose views the same thing is editable, by whomever."""
+
+    def sees(seat: Seat | None) -> bool:
+        entries = entries_of(match.view(seat))
+        return any(each.edit.model is model and each.edit.field == field for each in entries)
+
+    return None if sees(None) else tuple(filter(sees, match.state.seats))
+
+
+def _number(draft: Draft, entry: SheetEntry, old: Any, way: str, given: object) -> tuple[int, str]:
+    old, block, least, most = old or 0, entry.block, -_LARGEST, _LARGEST
+    if isinstance(block, Track):
+        least, most = block.min, most if block.tally else block.size
+    if way != "value":
+        step = Number("", entry.name, -_LARGEST, _LARGEST)._value(whole(given))
+        given = old + (step if way == "add" else -step)
+    if isinstance(block, Track) and block.ring:  # Players count its steps from 1.
+        given = whole(given) if way == "value" else (int(str(given)) % max(most, 1)) + 1
+        step = Number("", entry.name, 1, most)._value(given)
+        return step - 1, f"moves {entry.in_a_sentence} to step {step}"
+    new = Number("", entry.name, min(least, old), max(most, old))._value(whole(given))
+    return new, f"sets {entry.in_a_sentence} to {new}, from {old}"
+
+
+def _text(draft: Draft, entry: SheetEntry, old: Any, way: str, given: object) -> tuple[str, str]:
+    if way != "value":
+        raise Refused(f"“{entry.name}” is a text, so give it a new value.", "invalid_value")
+    if is_blank(str(given)):
+        return "", f"clears {entry.in_a_sentence}"
+    words = draft.keep(checked(str(given), title=entry.name))
+    return words, f"sets {entry.in_a_sentence} to “{words}”"
+
+
+def _list(draft: Draft, entry: SheetEntry, old: Any, way: str, given: object) -> tuple[Any, str]:
+    if way == "remove":
+        texts, typed = draft.fill(old), str(given).strip()
+        found = typed if typed in texts else find(typed, {t: [t] for t in texts}, partly=True)
+        if found is None:
+            message = f"“{entry.name}” has no {brief(typed)}. It has: {some(texts) or 'nothing'}."
+            raise Refused(message, "invalid_value")
+        place = texts.index(found)
+        return old[:place] + old[place + 1 :], f"takes “{old[place]}” off {entry.in_a_sentence}"
+    if len(old) >= _LONGEST_LIST:
+        raise Refused(f"A list holds at most {_LONGEST_LIST} entries.", "too_long")
+    words = draft.keep(checked(str(given), title=entry.name))
+    return [*old, words], f"adds “{words}” to {entry.in_a_sentence}"

@@ -1,0 +1,89 @@
+"""Following a strike into the session's forks and copies, and into the store's files."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from msgspec.structs import replace
+
+from turntale._basics.errors import Fault, Refused, some
+from turntale._engine.records import encode, move_of
+from turntale._history.consent import ConsentRequest, waiting
+from turntale._history.log import History
+from turntale._history.tombstones import remember, struck_elsewhere
+from turntale._store.storage import Conflict
+from turntale._verbs import repair
+from turntale._verbs.writer import MoveWriter
+
+
+@contextmanager
+def request_lapsing(history: History) -> Iterator[None]:
+    """A strike takes the request for consent with it. Keep it as lapsed, without its words."""
+    _, request = waiting(history)
+    yield
+    if request:
+        with suppress(Conflict):
+            history.storage.swap_consent_request(history.id, None, _without_words(request))
+
+
+def empty_old_request(history: History) -> None:
+    """A restored request for a ruling holds its words, which may since have been struck."""
+    stored, request = waiting(history)
+    struck = (move_of(each.subject) for each in history.storage.tombstones(history.family))
+    if request and request.kind == "act" and max(struck, default=0) > request.after:
+        history.storage.swap_consent_request(history.id, stored, _without_words(request))
+
+
+def _without_words(request: ConsentRequest) -> str:
+    return encode(replace(request, lapsed=True, value=None, reason=None, labels=[])).decode()
+
+
+def strike_everywhere(writer: MoveWriter, since: int) -> None:
+    """Carry a session's strikes after move `since` to its forks and copies, and scrub the files.
+
+    One session's trouble stops nothing. What could not be done is reported at the end.
+    """
+    remember(writer.history, since)
+    troubles, (_, failed) = [], carry_to_relatives(writer)
+    if failed:
+        troubles.append(f"It may still be in {some(sorted(failed))}, which could not be changed.")
+    if trouble := writer.context.follow_up.scrub():
+        troubles.append(f"The store's files may still hold it. {trouble}")
+    if troubles:
+        again = " Run doctor, and strike it again." * bool(failed)
+        raise Fault(f"The text is struck. {' '.join(troubles)}{again}", "store_failed")
+
+
+def carry_to_relatives(writer: MoveWriter) -> tuple[int, list[str]]:
+    """Carry strikes to a session's forks and copies. Return how many, and the names that failed."""
+    count, failed = 0, []
+    for other in writer.history.relatives():
+        try:
+            if other.id != writer.history.id:
+                count += carry_strikes(MoveWriter(writer.context, other))
+        except Fault:
+            failed.append(other.name)
+    return count, failed
+
+
+def carry_strikes(writer: MoveWriter) -> int:
+    """Strike in one session each text that was struck elsewhere, and return how many there were."""
+    count = 0
+    with suppress(Refused):  # It was deleted meanwhile.
+        for id_ in struck_elsewhere(writer.history):
+            if repair.original_of(writer.history, id_).text is not None:
+                _strike(writer, id_)
+                count += 1
+    return count
+
+
+def _strike(writer: MoveWriter, id_: str) -> None:
+    try:
+        move = writer.make("strike", None, repair.strike, id_)
+    except Fault as fault:
+        if fault.code != "store_damaged":
+            raise
+        # It can take no move, but it can still lose the text.
+        writer.context.storage.destroy(writer.history.id, id_)
+    else:
+        with suppress(Fault):  # It may have taken rewordings with it. The log has those too.
+            remember(writer.history, move - 1)

@@ -1,0 +1,65 @@
+"""Characters' names, where a seat or a voice is wanted."""
+
+from msgspec.structs import replace
+
+from turntale._basics import limits
+from turntale._basics.errors import Refused, brief, some
+from turntale._basics.matching import is_called
+from turntale._engine.match import Match
+from turntale._game.models import Seat
+from turntale._game.validation import checked_name
+from turntale._game.words import checked, player
+from turntale._history.state import SessionState
+from turntale._present.status import characters_of
+from turntale._verbs import requests
+from turntale._verbs.draft import Draft
+
+
+def seat_of(state: SessionState, who: str) -> Seat:
+    """Return the seat with this id or player, or else the one that plainly has this character."""
+    try:
+        return state.settings.seat(who)
+    except Refused as refusal:
+        if refusal.code != "unknown_seat" or not (found := _characters_called(state, who)):
+            raise
+    if len(seats := list(dict.fromkeys(seat for seat, _ in found))) > 1:
+        players = some(state.settings.players[seat] for seat in seats)
+        message = f"{brief(who)} could be a character of any of: {players}. Name the player."
+        raise Refused(message, "ambiguous", candidates=seats)
+    return seats[0]
+
+
+def for_seat(state: SessionState, request: requests.SeatRequest) -> requests.SeatRequest:
+    """Respell a request that is made as a character. Narration is then in that voice."""
+    who = request.as_
+    # A name that is nobody's is refused later, since the request may be a former player's retry.
+    if who is None or state.settings.has(who) or not _characters_called(state, who):
+        return request
+    if isinstance(request, requests.Say) and not (request.ooc or request.to):
+        request = replace(request, voice=request.voice or who)
+    return replace(request, as_=seat_of(state, who))
+
+
+def voice_of(draft: Draft, name: str) -> str:
+    """Return the name to store: the game's own for one of the seat's characters, or a new text."""
+    found = _characters_called(draft.state, checked_name(name, "voice"))
+    own = [character for seat, character in found if seat == draft.move.seat]
+    if len(own) == 1:
+        return own[0]
+    if found and not own:
+        seat, character = found[0]
+        raise Refused(f"{character} is {player(seat)}'s character to voice.", "wrong_seat")
+    return draft.keep(checked(name, limits.NAME), limits.NAME)
+
+
+def _characters_called(state: SessionState, name: str) -> list[tuple[Seat, str]]:
+    """List the characters that have this name, or else have it as a part of theirs."""
+    if not isinstance(match := state.match, Match):
+        return []
+    cast = [(seat, each) for seat in match.state.seats for each in characters_of(match, seat)]
+    names = state.gate(None).let_out([character for _, character in cast], list[str])
+    for wholly in (True, False):
+        pairs = zip(cast, names, strict=True)
+        if found := [each for each, spelt in pairs if is_called(spelt, name, wholly=wholly)]:
+            return found
+    return []
