@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from turntale._basics.errors import Refused, some
 from turntale._basics.matching import loose
-from turntale._files.grid import Grid
+from turntale._files.grid import CellGrid
 from turntale._files.random_table import RandomTable
-from turntale._files.rows import Part, Row, left_out
+from turntale._files.rows import FilePart, Row, left_out
 from turntale._files.text import clean, doubts_about, encoding_of
 
 T = TypeVar("T")
@@ -53,7 +53,7 @@ class Document:
 
     def sheets(self) -> dict[str, list[Row]]:
         """Return the rows of each sheet, by its name. A CSV or TSV file has one, called `""`."""
-        grid = Grid(self.notes.append, self.legacy)
+        grid = CellGrid(self.notes.append, self.legacy)
         if self.data.startswith(_ZIP):
             from turntale._files.workbooks import read_workbook
 
@@ -105,16 +105,16 @@ class Document:
         if not is_sheet and (path.suffix.lower() == ".md" or _MARKDOWN.search(self.text())):
             parts = self._parts(join_lists=self.legacy)
         else:
-            parts = [Part("sheet", rows, name) for name, rows in self.sheets().items()]
+            parts = [FilePart("sheet", rows, name) for name, rows in self.sheets().items()]
         for part in parts:
             part.name = "" if _UNNAMED.fullmatch(part.name) else part.name
         found = TableReader(self.notes.append, self.legacy).read(parts)
         return _numbered((name or clean(path.stem) or "Table", table) for name, table in found)
 
-    def _parts(self, *, join_lists: bool) -> list[Part]:
+    def _parts(self, *, join_lists: bool) -> list[FilePart]:
         from turntale._files.markdown import parts_of
 
-        parts: dict[object, Part] = {}
+        parts: dict[object, FilePart] = {}
         for place, part in enumerate(parts_of(self.text(), self.notes.append)):
             key = part.name if join_lists and part.kind == "list" else place
             parts.setdefault(key, replace(part, rows=[])).rows += part.rows

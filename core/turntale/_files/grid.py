@@ -6,7 +6,7 @@ from turntale._files.rows import Note, Row, too_many
 from turntale._files.text import clean
 
 
-class Grid:
+class CellGrid:
     """Every cell counts in full, however it was packed. Rows count from 1, and columns from 0."""
 
     def __init__(self, note: Note, legacy: bool) -> None:

@@ -11,7 +11,7 @@ from turntale._basics import limits
 from turntale._basics.dice import dice_in
 from turntale._basics.errors import brief
 from turntale._files.markup import html_to_text, keeping_blanks, parser
-from turntale._files.rows import Note, Part, Row, left_out, too_many, with_cells
+from turntale._files.rows import FilePart, Note, Row, left_out, too_many, with_cells
 
 _UNSEEN = re.compile(r"\A---\s*\n[\w -]+:.*?\n---[ \t]*$|%%.*?%%|<!--.*?(?:-->|\Z)", re.S | re.M)
 """Front matter and comments."""
@@ -25,7 +25,7 @@ _RANGE_FIRST = re.compile(r"\d+ ?[-–—] ?\d")
 
 
 class _Found(Struct):
-    part: Part
+    part: FilePart
     headings: tuple[str, ...]
     """Those that it is under, outermost first. The title of a callout counts as one."""
     label: str
@@ -33,7 +33,7 @@ class _Found(Struct):
     is_prose: bool = False
 
 
-def parts_of(text: str, note: Note) -> list[Part]:
+def parts_of(text: str, note: Note) -> list[FilePart]:
     """Return each list and table. Parts have the same name only if they are in the same place."""
     if text.count("\n") > 2 * limits.ROWS:
         raise too_many("lines", 2 * limits.ROWS)
@@ -87,9 +87,9 @@ class _Note:
             elif node.type == "paragraph":
                 rows = _lines(node)
                 is_list = len(rows) > 1 and all(row[0][0].isdecimal() for row in rows)
-                yield _Found(Part("list", rows), headings, label, not is_list)
+                yield _Found(FilePart("list", rows), headings, label, not is_list)
             elif node.type == "table":
-                part = Part("table", [*map(self._row, _within(node, "tr"))], id=self._id(node))
+                part = FilePart("table", [*map(self._row, _within(node, "tr"))], id=self._id(node))
                 is_list = len(node.children[0].children[0].children) == 1
                 header = part.rows.pop(0)[0] if is_list else ""
                 part.kind = "list" if is_list else "table"
@@ -98,7 +98,7 @@ class _Note:
                 yield _Found(part, headings, label or header)
             elif node.type.endswith("_list"):
                 rows = _items(node, dice_in(" ".join([*headings[-1:], label])))
-                yield _Found(Part("list", rows, id=self._id(node)), headings, label)
+                yield _Found(FilePart("list", rows, id=self._id(node)), headings, label)
             elif node.type == "html_block" and re.search(r"<(?:table|[ou]l)\b", node.content, re.I):
                 self._note(f"Line {_line(node)}: A table or a list in HTML is left out.")
 

@@ -72,7 +72,7 @@ class Row(Struct):
         return self._columns[column]
 
 
-class Part(Struct):
+class FilePart(Struct):
     """A sheet, or a list or a table of Markdown. A table's first row is its header."""
 
     kind: Literal["sheet", "list", "table"]

@@ -10,7 +10,7 @@ import clevercsv
 
 from turntale._basics import limits
 from turntale._basics.errors import Refused
-from turntale._files.grid import Grid
+from turntale._files.grid import CellGrid
 from turntale._files.ranges import is_range
 from turntale._files.rows import Note, too_many
 
@@ -20,7 +20,7 @@ _DECLARED = re.compile(r'"?sep=([^\w"\s]|\t)"?\n')
 _PUNCTUATION = re.compile("[,;] ")
 
 
-def read_separated(text: str, grid: Grid, note: Note, legacy: bool) -> None:
+def read_separated(text: str, grid: CellGrid, note: Note, legacy: bool) -> None:
     if declared := _DECLARED.match(text):
         text, separator = text[declared.end() :], declared[1]
     else:

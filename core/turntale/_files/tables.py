@@ -12,7 +12,7 @@ from turntale._basics.matching import loose
 from turntale._files.blocks import Block, at_titles, side_by_side, was_title, with_ranges
 from turntale._files.random_table import RandomTable, entry_in
 from turntale._files.ranges import heads_rolls, is_number, is_range
-from turntale._files.rows import Note, Part, Row, left_out, width, with_cells
+from turntale._files.rows import FilePart, Note, Row, left_out, width, with_cells
 
 _RESULT = re.compile(r"results?|entry|entries|outcomes?")
 _REMARKS = re.compile(r"(?:note|remark|comment)s?")
@@ -26,7 +26,7 @@ class TableReader:
         self._note, self._legacy = note, legacy
         self._failures: list[str] = []
 
-    def read(self, parts: Sequence[Part]) -> list[Named]:
+    def read(self, parts: Sequence[FilePart]) -> list[Named]:
         """A table that cannot be read is left out. Only if all are is the file refused."""
         tables: list[Named] = []
         names = Counter(part.name for part in parts)
@@ -55,7 +55,7 @@ class TableReader:
             which = f"“{name}”" if name else f"that begins {brief(' / '.join(rows[0].cells))}"
             self._note(f"The table {which} is left out. {refusal.message}")
 
-    def _blocks(self, part: Part) -> Iterator[Block]:
+    def _blocks(self, part: FilePart) -> Iterator[Block]:
         for rows in side_by_side(part.rows):
             with self._leaving_out(part.name, rows):
                 if ranged := list(with_ranges(rows, self._note)):
@@ -110,7 +110,7 @@ class TableReader:
         return places
 
     def _of_entries(
-        self, name: str, rows: Sequence[Row], part: Part, is_alone: bool
+        self, name: str, rows: Sequence[Row], part: FilePart, is_alone: bool
     ) -> Iterator[Named]:
         """In a sheet each column is a table. In Markdown that is so only of unequal columns."""
         wide = [n for n, row in enumerate(rows) if len(row.cells) > 1]

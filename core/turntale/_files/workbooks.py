@@ -16,7 +16,7 @@ from zipfile import BadZipFile, ZipFile
 
 from turntale._basics import limits
 from turntale._basics.errors import Refused
-from turntale._files.grid import Grid
+from turntale._files.grid import CellGrid
 from turntale._files.number_formats import BUILT_IN, plain, shown
 from turntale._files.rows import UNSAVED, too_many
 
@@ -27,7 +27,7 @@ _MOST_HELD = 200_000
 """Elements in memory at once. The widest row of a spreadsheet has far fewer."""
 
 
-def read_workbook(data: bytes, grid: Grid) -> None:
+def read_workbook(data: bytes, grid: CellGrid) -> None:
     try:
         with ZipFile(BytesIO(data)) as file:
             package = _Package(file)
@@ -74,7 +74,7 @@ class _Package:
                 held = len(parents)
 
 
-def _read_xlsx(package: _Package, grid: Grid) -> None:
+def _read_xlsx(package: _Package, grid: CellGrid) -> None:
     links = list(package.elements("xl/_rels/workbook.xml.rels", "Relationship"))
     paths = {e.get("Id"): normpath(join("/xl", e.attrib["Target"]))[1:] for e in links}
     kinds = {e.attrib["Type"].rpartition("/")[2]: paths[e.get("Id")] for e in links}
@@ -137,7 +137,7 @@ def _address(name: str) -> tuple[int, int]:
     return int(digits), reduce(lambda n, letter: 26 * n + ord(letter) - 64, letters, 0) - 1
 
 
-def _read_ods(package: _Package, grid: Grid) -> None:
+def _read_ods(package: _Package, grid: CellGrid) -> None:
     hidden_styles, number = set[str](), 1
     for each in package.elements("content.xml", "style", "table-row", outer="table"):
         if each.tag == "style" and each.find("table-properties[@display='false']") is not None:

@@ -24,7 +24,7 @@ class UnreadableFile(Fault):
         self.reason = refusal.message
 
 
-class Reading(NamedTuple):
+class ParsedFile(NamedTuple):
     """What a game has made of a file."""
 
     content: Any
@@ -39,14 +39,14 @@ def reading_of(
     ref: FileRef,
     read: Callable[[str], bytes],
     legacy: bool = False,
-) -> Reading:
+) -> ParsedFile:
     """Parse a file, unless that was done lately. `read` returns its bytes by their digest."""
 
-    def parse() -> Reading:
+    def parse() -> ParsedFile:
         document = Document(ref.name, read(ref.digest))
         document.legacy = legacy
         content = file._parsed(document)
-        return Reading(content, digest_of(content), document.notes)
+        return ParsedFile(content, digest_of(content), document.notes)
 
     return registry.parsed_files.get((game, file.key, ref.name, ref.digest, legacy), parse)
 
