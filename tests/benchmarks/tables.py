@@ -109,7 +109,9 @@ def _troubled(folder, db, tables, rate):
         connection = await asyncio.open_connection("127.0.0.1", port)
         for words in texts:
             await asyncio.sleep(5)
-            status, reply = await post(connection, strikes, {"do": "strike", "words": words})
+            status, reply = await post(
+                connection, strikes, {"do": "strike", "words": words, "yes": "yes"}
+            )
             assert status == 200, reply
             seen.add(words)
 

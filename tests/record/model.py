@@ -24,7 +24,7 @@ def seed_everything(monkeypatch, seed):
     """Return a generator that also supplies forks' seeds and stand-ins' choices, so runs repeat."""
     random = Random(seed)
     monkeypatch.setattr("os.urandom", random.randbytes)
-    monkeypatch.setattr("turntale._verbs.play.Random", lambda _=None: random)
+    monkeypatch.setattr("turntale._verbs.stand_in.Random", lambda _=None: random)
     return random
 
 

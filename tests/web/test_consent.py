@@ -5,7 +5,7 @@ import pytest
 
 
 def petition_before(guest):
-    found = re.search(r'name="petition" value="([^"]+)"', guest.sees("now"))
+    found = re.search(r'name="id" value="([^"]+)"', guest.sees("now"))
     return found and found[1]
 
 
@@ -52,10 +52,10 @@ def test_any_other_undo_waits_for_another_player(table, until, who, to, why):
 
     assert asker.do("undo", after=head, to=to) == head
     assert "asks to take back" in other.sees("now")
-    assert asker.refusal("grant", petition=petition_before(asker)) == "needs_consent"
-    assert table.spectator.refusal("grant", petition=petition_before(asker)) == "not_allowed"
+    assert asker.refusal("consent", id=petition_before(asker)) == "needs_consent"
+    assert table.spectator.refusal("consent", id=petition_before(asker)) == "not_allowed"
 
-    assert other.do("grant", petition=petition_before(other)) == head + 1
+    assert other.do("consent", id=petition_before(other)) == head + 1
     assert (table.last.kind, table.last.player.lower()) == ("undo", who)
     assert petition_before(other) is None
 
@@ -69,7 +69,7 @@ def test_those_who_are_asked_are_warned_of_a_roll(table):
 def test_the_owner_can_consent_and_needs_nobodys(table):
     table.play_until("guest")
     table.bo.do("restart", after=table.head)
-    table.owner.do("grant", petition=petition_before(table.owner))
+    table.owner.do("consent", id=petition_before(table.owner))
     assert (table.last.kind, table.last.player) == ("restart", "Bo")
     table.owner.do("undo", after=table.head, to=1)
     assert (table.last.forced, table.last.seat) == (True, None)
@@ -79,7 +79,7 @@ def test_an_action_is_taken_at_once_but_a_ruling_waits(table):
     assert table.cy.do("act", action="note", value="Back at six") == 2
     assert ask_for_light(table.cy).json()["move"] == 2
     assert all(text in table.bo.sees("now") for text in ("How many? 5", "It is too dark"))
-    table.bo.do("grant", petition=petition_before(table.bo))
+    table.bo.do("consent", id=petition_before(table.bo))
     assert (table.last.ruling, table.last.player) == (True, "Cy")
 
 
@@ -108,7 +108,7 @@ def test_a_request_outlasts_table_talk_but_not_play(table):
     table.bo.do("say", text="Why five?")
     assert petition_before(table.bo) == petition
     table.play_until("reply")
-    assert table.bo.refusal("grant", petition=petition) == "stale_request"
+    assert table.bo.refusal("consent", id=petition) == "stale_request"
     assert petition_before(table.bo) is None
 
 
@@ -116,24 +116,24 @@ def test_consent_is_to_what_was_shown_and_not_to_what_replaced_it(table):
     ask_for_light(table.cy, candles=4)
     shown = petition_before(table.bo)
     ask_for_light(table.cy, candles=0)
-    assert table.bo.refusal("grant", petition=shown) == "stale_request"
+    assert table.bo.refusal("consent", id=shown) == "stale_request"
 
 
 def test_a_declined_request_is_reported_to_its_player_and_cannot_be_granted(table):
     ask_for_light(table.cy)
     petition = petition_before(table.bo)
-    table.bo.do("decline", petition=petition)
+    table.bo.do("consent", answer="decline", id=petition)
     assert "was declined" in table.cy.sees("now")
     assert petition_before(table.ana) is None
-    assert table.ana.refusal("grant", petition=petition) == "stale_request"
+    assert table.ana.refusal("consent", id=petition) == "stale_request"
 
 
 def test_a_request_is_withdrawn_only_by_its_player_and_not_pushed_aside(table):
     ask_for_light(table.cy)
     petition = petition_before(table.bo)
-    table.bo.do("withdraw", petition=petition)
+    table.bo.do("consent", answer="withdraw", id=petition)
     assert table.bo.refusal("restart", after=table.head) == "request_waiting"
-    table.cy.do("withdraw", petition=petition)
+    table.cy.do("consent", answer="withdraw", id=petition)
     assert petition_before(table.bo) is None
 
 
@@ -141,4 +141,4 @@ def test_those_who_consent_at_once_make_one_move(table):
     ask_for_light(table.cy)
     petition, guests = petition_before(table.bo), [table.ana, table.bo, table.owner]
     with ThreadPoolExecutor() as pool:
-        assert list(pool.map(lambda guest: guest.do("grant", petition=petition), guests)) == [2] * 3
+        assert list(pool.map(lambda guest: guest.do("consent", id=petition), guests)) == [2] * 3

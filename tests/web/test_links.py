@@ -99,9 +99,9 @@ def test_serve_listens_on_loopback_logs_no_name_or_token_and_stops_cleanly(tmp_p
         assert process.base.startswith("http://127.0.0.1:")
         assert "FreePlayer" in client.get(process.owner_link).text
         with bo.live() as updates:
-            bo.do("boundary", text="spiders")
+            bo.do("line", text="spiders")
             bo.do("pause")
-            bo.do("strike", words="w2.1")
+            bo.do("strike", yes="yes", words="w2.1")
             until(updates, "A text is struck")
             process.send_signal(signal.SIGINT)
             assert list(updates) == []
@@ -157,7 +157,7 @@ def test_no_link_ends_in_a_mark_and_those_that_once_did_still_work(
 ):
     table = new_table()
     for serial, mark in (62, "-"), (63, "_"):  # A seat's token ends in its serial number.
-        monkeypatch.setattr("turntale._verbs.repair.new_serial", lambda serial=serial: serial)
+        monkeypatch.setattr("turntale._verbs.seating.new_serial", lambda serial=serial: serial)
         table.session.handover("second", "Dee")
         token = table.session.links()[1].token
         assert token.endswith(mark + "0")

@@ -56,7 +56,7 @@ def test_a_link_acts_for_its_own_seat_only(table):
     assert table.bo.refusal("answer", prompt=scene, value="Mine", seat=ANA) == "wrong_seat"
     for verb in "answer", "say", "act", "amend":
         assert table.owner.refusal(verb, prompt=scene, value="x", text="x") == "not_allowed"
-    for verb in "answer", "say", "undo", "pause", "strike", "boundary":
+    for verb in "answer", "say", "undo", "pause", "strike", "line":
         assert table.spectator.refusal(verb, prompt=scene, text="x") == "not_allowed"
     assert table.head == 1
 
@@ -69,7 +69,7 @@ def test_a_seat_amends_and_strikes_only_what_it_can_read(table):
         assert table.bo.refusal("amend", words=words, text="Mine") == "unknown_words"
     table.ana.do("amend", words=diary.id, text="behind the clock")
     assert "behind the clock" in table.ana.sees("sheets")
-    table.ana.do("strike", words=diary.id)
+    table.ana.do("strike", yes="yes", words=diary.id)
     assert not re.search("third stair|the clock", everything_sent_to(table.ana, table.head))
 
 
@@ -78,9 +78,9 @@ def test_nameless_moves_are_stored_the_same_whoever_makes_them(new_table):
         table = new_table()
         table.play_until("reply")
         guest = getattr(table, who)
-        guest.do("boundary", text="spiders", once="same")
-        guest.do("boundary", text="surgery", veil="", once="same")
-        guest.do("strike", words="w2.1")
+        guest.do("line", text="spiders", once="same")
+        guest.do("veil", text="surgery", once="same")
+        guest.do("strike", yes="yes", words="w2.1")
         guest.do("pause")
         guest.do("resume")
         entries = list(table.session.log(owner=True, since=2))
@@ -97,7 +97,7 @@ def test_players_text_stays_text_on_every_page(table, server, client):
     table.ana.do("answer", prompt=table.prompt("scene"), value=MARKUP)
     table.ana.do("act", action="note", value=MARKUP)
     table.ana.do("say", text=MARKUP)
-    table.ana.do("boundary", text=MARKUP)
+    table.ana.do("line", text=MARKUP)
     table.ana.do("act", action="light", **{"field.candles": 1, "field.reason": MARKUP})
     refused = table.bo.post("answer", PAGE, prompt=table.prompt("reply"), value=MARKUP * 999)
     owners = [server.owner_link, f"{server.owner_link}/links?session={table.session.name}"]
@@ -215,7 +215,7 @@ def test_a_crash_is_logged_without_its_message_and_the_table_plays_on(
     with running(store, logger=logger) as server:
         table = new_table(server=server)
         with table.bo.live() as updates:
-            monkeypatch.setattr("turntale._verbs.speaking.say", crash)
+            monkeypatch.setattr("turntale._verbs.speaking.Say._draft", crash)
             response = table.ana.post("say", text="the bishop")
             table.ana.do("pause")
             until(updates, "The table is paused")

@@ -252,7 +252,7 @@ def test_a_strike_beside_a_reader_tells_the_table_and_is_scrubbed_later(
         with closing(sqlite3.connect(path, isolation_level=None)) as reader, ana.live() as updates:
             reader.execute("BEGIN")
             reader.execute("SELECT * FROM turntale_texts").fetchall()
-            ana.do("strike", words="w2.1")
+            ana.do("strike", yes="yes", words="w2.1")
             assert until(updates, note)
             assert plays_on(healthy, "Still here.")
             assert "struck text may still be" in client.get(server.owner_link).text
@@ -272,7 +272,7 @@ def test_a_busy_server_makes_one_scrub_for_many_strikes_in_the_time_stated(
     ):
         ana = guest(server, store.new("parlour", NAMES), client)
         for _ in range(3):
-            ana.do("strike", words=f"w{ana.do('say', text='Regretted.')}.1")
+            ana.do("strike", yes="yes", words=f"w{ana.do('say', text='Regretted.')}.1")
         assert scrubs == []
         monkeypatch.setattr("turntale._verbs.follow_up.LATEST_SECONDS", 0)
         eventually(lambda: ana.do("say", text="Busy.") and not store.scrub_owed())

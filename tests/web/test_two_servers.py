@@ -59,5 +59,5 @@ def test_a_request_made_at_one_server_is_granted_at_the_other(postgres_url, clie
         with here["Ana"].live() as anas, there["Bo"].live() as bos:
             here["Ana"].do("restart", after=next(anas)["move"], skip="")
             asked = "".join(until(bos, "Ana asks to skip this turn")["parts"].values())
-            there["Bo"].do("grant", petition=re.search(r'"petition" value="([^"]+)"', asked)[1])
+            there["Bo"].do("consent", id=re.search(r'"id" value="([^"]+)"', asked)[1])
             until(anas, "Ana skips the turn.")

@@ -9,21 +9,21 @@ from typer import Option
 from turntale._cli.commands import (
     assistant,
     audit,
-    company,
     exporting,
     games,
     hosting,
     invitations,
-    moves,
+    notifying,
     operating,
     play,
-    repair,
     run,
     sessions,
 )
 from turntale._cli.commands.kit import plugins, simulate
+from turntale._cli.commands.verbs import command_for
 from turntale._cli.invocation import invocation
 from turntale._cli.output import print_text
+from turntale._client.verbs import verbs
 
 _STORE_HELP = "A SQLite file or a PostgreSQL address. Else `TURNTALE_DB`, else your data folder."
 
@@ -73,24 +73,31 @@ def turntale(
     """
 
 
-def _register(panel: str, *commands: Callable[..., None]) -> None:
-    """Add commands under a heading of the help. Each is named after its function."""
-    for command in commands:
-        app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)
+_OWN_COMMANDS: dict[str, list[Callable[..., None]]] = {
+    "Start": [play.play, games.games, games.rules, sessions.new, sessions.sessions],
+    "Play": [run.run],
+    "Come and go": [notifying.notify, notifying.tick],
+    "Host": [hosting.serve, hosting.invite, hosting.revoke, assistant.mcp],
+    "Go back": [sessions.fork],
+    "Repair": [],
+    "Take care": [],
+    "Audit": [audit.log, audit.verify],
+    "Keep": [exporting.story, exporting.export, exporting.import_, sessions.delete],
+    "Look after the store": [operating.backup, operating.restore, operating.doctor],
+    "Write games": [simulate.simulate],
+}
+"""By their headings in the help. Each is named after its function, and replaces any such verb's."""
 
 
-_register("Start", play.play, games.games, games.rules, sessions.new, sessions.sessions)
-_register("Play", moves.show, moves.wait, moves.answer, moves.act, moves.say, moves.set_, run.run)
-_register("Come and go", company.join, company.leave, company.bot, company.notify, company.tick)
-_register("Host", hosting.serve, hosting.invite, hosting.revoke, assistant.mcp)
-_register("Go back", repair.undo, repair.redo, repair.restart, sessions.fork)
-_register("Repair", repair.amend, repair.strike, repair.handover)
-_register("Take care", repair.pause, repair.resume, repair.line, repair.veil, company.whispers)
-_register("Audit", audit.log, audit.verify)
-_register(
-    "Keep", exporting.story, exporting.edit, exporting.export, exporting.import_, sessions.delete
-)
-_register("Look after the store", operating.backup, operating.restore, operating.doctor)
-_register("Write games", simulate.simulate)
+def _register_commands() -> None:
+    own = {each.__name__ for commands in _OWN_COMMANDS.values() for each in commands}
+    others = [verb for verb in verbs().values() if verb.for_owner and verb.name not in own]
+    for group in dict.fromkeys([*_OWN_COMMANDS, *(verb.group for verb in others)]):
+        made = (command_for(verb) for verb in others if verb.group == group)
+        for command in (*made, *_OWN_COMMANDS.get(group, ())):
+            app.command(command.__name__.rstrip("_"), rich_help_panel=group)(command)
+
+
+_register_commands()
 app.add_typer(invitations.invitation, name="invitation", rich_help_panel="Host")
 app.add_typer(plugins.plugin, name="plugin", rich_help_panel="Write games")

@@ -70,9 +70,9 @@ def _reporting(run: Invocation, words: list[str]) -> int:
 
 
 def _dispatch(run: Invocation, words: list[str]) -> None:
+    root = _root()
     if os.environ.get("_TURNTALE_COMPLETE"):
-        _root().main([], "turntale", obj=run)
-    root = _root(next(iter(words[2:] if words[:1] == ["--db"] else words), ""))
+        root.main([], "turntale", obj=run)
     with root.make_context("turntale", _shielded(words, root) or ["--help"], obj=run) as ctx:
         root.invoke(ctx)
 
@@ -83,7 +83,8 @@ def _shielded(words: list[str], root: Any) -> list[str]:
     A space goes before it, which answers and texts lose again. A file's name would keep it, so a
     word is left alone wherever it could only be a value.
     """
-    valued = set(_valued_options(root))
+    options = (p for each in _commands(root) for p in each.params if p.param_type_name == "option")
+    valued = {flag for option in options if not option.is_flag for flag in option.opts}
     end = words.index("--") if "--" in words else len(words)
     return [
         " " + word if _DASHED_VALUE.match(word) and before not in valued else word
@@ -91,41 +92,24 @@ def _shielded(words: list[str], root: Any) -> list[str]:
     ] + words[end:]
 
 
-def _valued_options(command: Any) -> Iterator[str]:
-    for param in command.params:
-        if param.param_type_name == "option" and not param.is_flag:
-            yield from param.opts
+def _commands(command: Any) -> Iterator[Any]:
+    yield command
     for each in getattr(command, "commands", {}).values():
-        yield from _valued_options(each)
+        yield from _commands(each)
 
 
 @cache
-def _root(only: str = "") -> Any:
-    """Building every command takes 30 ms, so if `only` is the name of one, build that alone."""
-    wanted = copy.copy(app)
-    if named := [each for each in app.registered_commands if each.name == only]:
-        wanted.registered_commands, wanted.registered_groups = named, []
-    root = typer.main.get_command(wanted)
-    _share_options(root, [each for each in root.params if each.name in _ALSO_AFTER_THE_COMMAND])
-    _hide_types_of_flags(root)
+def _root() -> Any:
+    root: Any = typer.main.get_command(app)
+    shared = [copy.copy(each) for each in root.params if each.name in _ALSO_AFTER_THE_COMMAND]
+    for option in shared:
+        option.hidden, option.expose_value = True, False
+    for command in _commands(root):
+        command.params += shared if command is not root else []
+        for param in command.get_params(typer.Context(command, help_option_names=HELP_FLAGS)):
+            if getattr(param, "is_flag", False):
+                param.metavar = ""  # Or help would say `<bool>`.
     return root
-
-
-def _hide_types_of_flags(command: Any) -> None:
-    with_help = typer.Context(command, help_option_names=HELP_FLAGS)
-    for param in command.get_params(with_help):
-        if getattr(param, "is_flag", False):
-            param.metavar = ""
-    for each in getattr(command, "commands", {}).values():
-        _hide_types_of_flags(each)
-
-
-def _share_options(group: Any, options: list[Any]) -> None:
-    for command in getattr(group, "commands", {}).values():
-        _share_options(command, options)
-        for option in map(copy.copy, options):
-            option.hidden, option.expose_value = True, False
-            command.params.append(option)
 
 
 def _wrong_usage(error: typer.TyperException) -> Refused:

@@ -54,7 +54,6 @@ At = Annotated[
     int | None, Option("--at", metavar="MOVE", help="As it stood after this move, undone or not.")
 ]
 NewName = Annotated[str | None, Option("--name", metavar="SESSION", help="Name the session.")]
-Text = Annotated[str, Argument(metavar="TEXT", help="The text. `-` reads stdin.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
 Seed = Annotated[
     int | None, Option(metavar="N", help="Make the dice repeatable, and so predictable.")

@@ -1,9 +1,6 @@
-"""Carrying out one command's request, and replying to it."""
+"""What several commands do alike: showing a table, asking for a yes, and reading files."""
 
 import sys
-from collections.abc import Callable
-from functools import update_wrapper
-from inspect import Signature, signature
 from typing import TYPE_CHECKING
 
 import typer
@@ -11,48 +8,12 @@ import typer
 from turntale import Document
 from turntale._basics.matching import loose, pairs
 from turntale._basics.printable import printable
-from turntale._cli.invocation import invocation, session_of, store_of
-from turntale._cli.options import All, Json, RequestId, SessionName
+from turntale._cli.invocation import invocation, store_of
 from turntale._cli.output import print_note, print_ok, print_text
-from turntale.sessions import Refused, Session, Status, requests
+from turntale.sessions import Refused, Session, Status
 
 if TYPE_CHECKING:
     from turntale._cli.replies import ReplyPrinter
-
-
-def makes_a_move(build: Callable[..., requests.Request]) -> Callable[..., None]:
-    """Turn a function that builds a request into a command, with the arguments that all take."""
-
-    def command(
-        ctx: typer.Context,
-        session: SessionName,
-        *,
-        all_: All = False,
-        request: RequestId = None,
-        json: Json = False,
-        **given: object,
-    ) -> None:
-        move = build(**given)
-        move.request = request
-        perform(ctx, session, move, all_)
-
-    ctx, session, *shared, _ = signature(command).parameters.values()
-    own = signature(build).parameters.values()
-    vars(command)["__signature__"] = Signature([ctx, session, *own, *shared])
-    return update_wrapper(command, build, ("__name__", "__doc__"))
-
-
-def perform(ctx: typer.Context, name: str, request: requests.Request, all_: bool) -> None:
-    """Make a move in the session of that name, and reply with the status."""
-    session, seat = session_of(ctx, name), getattr(request, "as_", None)
-    status = session.reply(move := session.make(request), seat, owner=all_)
-    if invocation(ctx).json:
-        print_ok(status)
-        return
-    printer = printer_for(ctx, session)
-    printer.move(move, seat, all_)
-    printer.table(status, view=False)
-    printer.what_next(status, seat)
 
 
 def present(

@@ -1,1 +1,1 @@
-"""Requests and replies as JSON: what `run`, the HTTP API and MCP have in common."""
+"""What front ends share: typed lines and JSON become requests, and verbs are described."""

@@ -6,8 +6,8 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from turntale._client.lines import SEAT_KINDS
 from turntale._client.seat import LONGEST_WAIT
+from turntale._client.verbs import verbs
 from turntale.sessions import ConsentInfo, GameInfo, LogEntry, Status
 
 PATH = "/api/v1/requests"
@@ -70,14 +70,14 @@ class FailureReply(Struct):
 @cache
 def description(root: str) -> dict[str, Any]:
     """`root` is the path that a proxy puts before the server's own."""
-    kinds, replies = list(SEAT_KINDS.values()), [TableReply, RulesReply, LogReply, StoryReply]
+    kinds = [each.type for each in verbs().values()]
+    replies = [TableReply, RulesReply, LogReply, StoryReply]
     refs, schemas = msgspec.json.schema_components(
         [*kinds, *replies, FailureReply], ref_template="#/components/schemas/{name}"
     )
     *answers, failure = refs[len(kinds) :]
     for ref in refs[: len(kinds)]:
         schema = schemas[ref["$ref"].rpartition("/")[2]]
-        schema["additionalProperties"] = False
         schema["properties"]["all"] = {"const": False}
     operation = {
         "operationId": "request",

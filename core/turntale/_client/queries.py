@@ -1,33 +1,44 @@
-"""The requests that only read: `show`, `wait`, `log`, `story` and `rules`."""
+"""The verbs that only read: `show`, `wait`, `log`, `story` and `rules`."""
 
 import math
 from contextlib import suppress
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 from msgspec.structs import asdict
 
+from turntale._verbs.base import As, Verb
+from turntale._verbs.fields import flag, option
 from turntale.sessions import Fault, Refused, Session, Status
 
+Brief: TypeAlias = Annotated[bool, flag("Leave out the sheets and long lists.")]
 
-class Query(Struct, kw_only=True, tag_field="do", tag=str.lower, rename={"as_": "as"}):
-    as_: str | None = None
+
+class Query(Verb, kw_only=True):
+    """A verb that makes no move. It replies with what `as_` may see."""
+
+    as_: As = None
 
     def reply(self, session: Session, owner: bool) -> dict[str, Any]:
-        """Return the keys of its line of JSON."""
+        """Return the keys of its line of JSON. The `owner` sees every secret."""
+        raise NotImplementedError
+
+    @staticmethod
+    def text(reply: dict[str, Any]) -> str:
+        """Word a reply for a person, where a front end has no better way to draw it."""
         raise NotImplementedError
 
 
 class Show(Query, kw_only=True):
-    """The table now, or `at` a move. Its news is what came after move `since`, if that is given.
+    """Show the table now, or as it stood after any move. For a seat, what is new comes first."""
 
-    With `brackets`, each text that someone else wrote is marked ⟦like this⟧.
-    """
+    at: Annotated[int | None, option("MOVE", "As it stood after this move, undone or not.")] = None
+    brief: Brief = False
+    since: Annotated[int | None, option("MOVE", "Tell the news since this move.")] = None
+    brackets: Annotated[bool, flag("Mark each text that someone else wrote ⟦like this⟧.")] = False
 
-    at: int | None = None
-    brief: bool = False
-    since: int | None = None
-    brackets: bool = False
+    _group = "Play"
+    _for_assistants = False  # They have `look`, which is shorter.
 
     def status(self, session: Session, owner: bool) -> Status:
         with suppress(Fault):  # A store that is read-only can still be looked at.
@@ -48,16 +59,27 @@ class Show(Query, kw_only=True):
 
 
 class Wait(Query, kw_only=True):
-    """Reply as `show` does once the seat is awaited, or with `since`, once any move is newer."""
+    """Wait until it is a seat's move, or play is paused or over, and then show the table."""
 
-    since: int | None = None
-    timeout: Annotated[float, Meta(ge=0)] | None = None
-    brief: bool = False
+    since: Annotated[int | None, option("MOVE", "Wait instead for any move after this one.")] = None
+    timeout: Annotated[
+        Annotated[float, Meta(ge=0)] | None, option("SECONDS", "Give up after so long.")
+    ] = None
+    brief: Brief = False
+    through_pause: Annotated[bool, flag("Keep waiting while play is paused.")] = False
+
+    _group = "Play"
+    _needs_seat = True
+
+    def is_over(self, session: Session) -> bool:
+        return session._is_wanted(self.as_, self.since, self.through_pause)
 
     def status(self, session: Session, owner: bool) -> tuple[Status, bool]:
         """Return the table once the wait is over, and whether it timed out."""
+        if self.as_ is None:
+            raise self._without_seat()
         timeout = math.inf if self.timeout is None else self.timeout
-        timed_out = not session.wait(self.as_ or "", since=self.since, timeout=timeout)
+        timed_out = not any(self.is_over(session) for _ in session._changes(timeout))
         return Show(as_=self.as_, brief=self.brief).status(session, owner), timed_out
 
     def reply(self, session: Session, owner: bool) -> dict[str, Any]:
@@ -66,7 +88,12 @@ class Wait(Query, kw_only=True):
 
 
 class Log(Query, kw_only=True):
-    since: int = 0
+    """List every move, undone ones too."""
+
+    since: Annotated[int, option("MOVE", "Only the moves after this one.")] = 0
+
+    _group = "Audit"
+    _for_assistants = False
 
     def reply(self, session: Session, owner: bool) -> dict[str, Any]:
         entries = session.log(self.as_, owner=owner, since=self.since)
@@ -74,9 +101,13 @@ class Log(Query, kw_only=True):
 
 
 class Story(Query, kw_only=True):
-    format: Literal["md", "html"] = "md"
-    mechanics: bool = False
-    prose_only: bool = False
+    """Tell the story so far."""
+
+    format: Annotated[Literal["md", "html"], option("FORMAT", "Markdown, or a web page.")] = "md"
+    mechanics: Annotated[bool, flag("Include rolls and scores.")] = False
+    prose_only: Annotated[bool, flag("Leave out the referee's lines.")] = False
+
+    _group = "Keep"
 
     def reply(self, session: Session, owner: bool) -> dict[str, Any]:
         detail = detail_of(self.mechanics, self.prose_only)
@@ -84,20 +115,28 @@ class Story(Query, kw_only=True):
         pieces = book.html() if self.format == "html" else book.markdown()
         return {"session": session.name, "format": self.format, "story": "".join(pieces)}
 
+    @staticmethod
+    def text(reply: dict[str, Any]) -> str:
+        return str(reply["story"])
+
 
 class ShowRules(Query, tag="rules"):
-    """Describe the session's game."""
+    """Say what the session's game is about."""
+
+    _name = "rules"
+    _group = "Play"
 
     def reply(self, session: Session, owner: bool) -> dict[str, Any]:
         if (game := session.about()) is None:
             raise Refused("This session's game is not installed here.", "read_only")
         return asdict(game)
 
+    @staticmethod
+    def text(reply: dict[str, Any]) -> str:
+        return "\n".join(reply[key] for key in ("title", "summary", "credit"))
+
 
 def detail_of(mechanics: bool, prose_only: bool) -> Literal["prose", "story", "mechanics"]:
     if mechanics and prose_only:
         raise Refused("Ask for the mechanics or for the prose only, not both.", "wrong_usage")
     return "mechanics" if mechanics else "prose" if prose_only else "story"
-
-
-QUERIES: dict[str, type[Query]] = {"show": Show, "wait": Wait, "log": Log, "story": Story}

@@ -6,7 +6,7 @@ from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
 from turntale._basics.printable import bracketed
-from turntale._client import lines
+from turntale._client import json_lines
 from turntale._client.queries import Query, Show, Wait
 from turntale.sessions import Link, Refused, Session, requests
 
@@ -15,7 +15,7 @@ LONGEST_WAIT = 25.0
 
 
 def read_request(text: str) -> Query | requests.Request:
-    request, all_ = lines.parse(text, seat_implied=True)
+    request, all_ = json_lines.parse(text, for_seat=True)
     if all_:
         raise Refused('A link sees only what its seat may, so "all" is refused.', "not_allowed")
     return request
@@ -28,12 +28,14 @@ def seconds_of(wait: Wait) -> float:
 def is_over(wait: Wait, session: Session, link: Link) -> bool:
     """Say whether a wait can end. A request for the seat's consent ends it too."""
     _check(wait, session, link)
-    if link.seat is None:
-        status = session.status(detail="outline")
-        return status.over or status.paused or (wait.since is not None and status.move > wait.since)
-    asked = session.consent_request(link.seat)
+    asked = session.consent_request(link.seat) if link.seat else None
     is_asked = asked is not None and asked.open and asked.seat != link.seat
-    return is_asked or session.wait(link.seat, since=wait.since, timeout=0)
+    return is_asked or replace(wait, as_=link.seat).is_over(session)
+
+
+def wait_out(wait: Wait, session: Session, link: Link) -> None:
+    """Block until a wait can end. A server does the same without holding a thread."""
+    any(is_over(wait, session, link) for _ in session._changes(seconds_of(wait)))
 
 
 def reply_to(request: Query | requests.Request, session: Session, link: Link) -> dict[str, Any]:

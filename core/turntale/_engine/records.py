@@ -1,7 +1,8 @@
 """The stored form of a move. These names are the format: add fields, never change them."""
 
 import re
-from typing import Any, Literal, TypeAlias, get_args
+from enum import Flag, auto
+from typing import Any, Literal
 
 import msgspec
 from msgspec import UNSET, Raw, Struct
@@ -11,20 +12,36 @@ from turntale._game.asking import Secrecy
 from turntale._game.models import Audience, Seat
 from turntale._game.prompts.labels import Labels
 
-Kind: TypeAlias = Literal[
-    "new", "answer", "act", "restart", "set", "join", "leave", "timeout", "say",
-    "undo", "redo",
-    "talk", "amend", "remind",
-    "strike", "pause", "resume", "handover", "line", "veil", "fork", "edit", "whispers", "bot",
-]  # fmt: skip
-KINDS = frozenset(get_args(Kind))
 
-SCRIPTED = frozenset({"new", "answer", "act", "restart", "set", "join", "leave", "timeout"})
-"""The moves that the rules take part in."""
-PLAY = SCRIPTED | {"say"}
-"""The moves that make up a line of play. All others stand outside undo."""
-CARE = KINDS - PLAY - {"undo", "redo", "talk", "amend", "remind"} | {"join"}
-"""The rare moves that change the table itself, or its story. A join names a player for good."""
+class Standing(Flag):
+    """What the readers of a log need to know of a kind of move."""
+
+    ASIDE = 0
+    """It stands outside undo and changes nothing, as table talk does."""
+    INTERRUPTS = auto()
+    """It makes a request for consent lapse."""
+    UNDOABLE = auto()
+    """It is part of the line of play."""
+    SCRIPTED = auto()
+    """The rules take part in it."""
+    CARE = auto()
+    """It changes the table itself, or its story. Such moves are rare, and are indexed."""
+    BY_THE_RULES = INTERRUPTS | UNDOABLE | SCRIPTED
+
+
+KINDS: dict[str, Standing] = {}
+"""Every kind of move. The verbs declare them, and these sets follow from that."""
+PLAY: set[str] = set()
+SCRIPTED: set[str] = set()
+CARE: set[str] = set()
+
+
+def add_kind(kind: str, standing: Standing) -> None:
+    KINDS[kind] = standing
+    sets = {Standing.UNDOABLE: PLAY, Standing.SCRIPTED: SCRIPTED, Standing.CARE: CARE}
+    for flag in standing:
+        sets.get(flag, set()).add(kind)
+
 
 LARGEST_SERIAL = 2**31 - 1
 """A link has room for so large a serial number."""
@@ -184,7 +201,7 @@ class Jump(Struct, omit_defaults=True):
 class Move(Struct, omit_defaults=True):
     move: int
     kind: str
-    """A `Kind`, unless a newer Turntale made it."""
+    """One of `KINDS`, unless a newer Turntale made it."""
     at: int
     """Seconds since 1970, UTC."""
     seat: Seat | None = None

@@ -5,22 +5,18 @@ that has lapsed or was declined stays, so that whoever asked is told and can ask
 """
 
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turntale._engine.records import encode
+from turntale._engine.records import KINDS, Standing, encode
 from turntale._game.models import Seat
 from turntale._game.prompts.labels import Labels
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
 from turntale._store.storage import Conflict
-
-_HARMLESS = frozenset(
-    {"talk", "amend", "edit", "line", "veil", "pause", "resume", "whispers", "remind"}
-)
 
 
 class ConsentRequest(Struct, kw_only=True):
@@ -29,16 +25,13 @@ class ConsentRequest(Struct, kw_only=True):
     id: str
     """The request id of the move, so that two people who allow it at once make it once."""
     seat: Seat | None
-    kind: Literal["undo", "redo", "restart", "act", "bot", "handover"]
+    kind: str
+    fields: dict[str, Any]
+    """Those of the verb that is to make the move, as JSON."""
     after: int
     """The newest move that whoever asks has seen."""
-    to: int | None = None
-    skip: bool = False
-    action: str = ""
-    value: Any = None
-    reason: str | None = None
     whose: Seat = ""
-    """The overdue seat that is to go to the stand-in, or to the player in `value`."""
+    """The overdue seat that it is about, if it is."""
     program: bool = False
 
     # What the move would do, for those who are asked.
@@ -68,7 +61,9 @@ def waiting(history: History) -> tuple[str | None, ConsentRequest | None]:
         return None, None
     request = None
     with suppress(ValueError, msgspec.DecodeError):  # One that is damaged can be made again.
-        request = msgspec.json.decode(stored, type=ConsentRequest)
+        request = msgspec.convert(_upgraded(msgspec.json.decode(stored, type=dict)), ConsentRequest)
+        if request.kind not in KINDS:
+            return stored, None
         # The head is read after the request, so a request is never newer than it.
         if not (request.is_open and has_lapsed(request, history, history.head())):
             return stored, request
@@ -80,11 +75,28 @@ def waiting(history: History) -> tuple[str | None, ConsentRequest | None]:
     return body, request
 
 
+def _upgraded(stored: dict[str, Any]) -> dict[str, Any]:
+    """Formats 1 and 2 kept the verb's fields among the request's own."""
+    seat, to, value, whose = map(stored.get, ("seat", "to", "value", "whose"))
+    fields = {
+        "undo": {"as": seat, "to": to, "force": True},
+        "redo": {"as": seat, "to": to},
+        "restart": {"as": seat, "skip": stored.get("skip")},
+        "act": {"as": seat} | {key: stored.get(key) for key in ("action", "value", "reason")},
+        "bot": {"seat": whose, "once": True},
+        "handover": {"seat": whose, "player": value or ""},
+    }
+    return {"fields": fields.get(str(stored.get("kind")))} | stored
+
+
 def has_lapsed(request: ConsentRequest, history: History, head: int) -> bool:
     if request.whose and not history.move(head).is_overdue(request.whose):
         return True  # That player is no longer overdue.
-    # Narration is a move of play, so it changes what an undo would take back.
-    harmless = _HARMLESS if request.kind in ("undo", "redo") else _HARMLESS | {"say"}
+    lapsing = Standing.INTERRUPTS
+    if request.kind in ("undo", "redo"):  # Even narration changes what an undo would take back.
+        lapsing |= Standing.UNDOABLE
     pages = history.pages(request.after + 1, head)
-    since = (history.decode(entry.body) for page in pages for entry in page)
-    return not 1 <= request.after <= head or any(move.kind not in harmless for move in since)
+    since = (
+        KINDS.get(history.decode(entry.body).kind, lapsing) for page in pages for entry in page
+    )
+    return not 1 <= request.after <= head or any(standing & lapsing for standing in since)

@@ -18,7 +18,6 @@ _LINK = re.compile(
     r"(https?://[^\s?#]+?)(?:/owner/[\w-]+)?/(table|join)/([\w-]+)/?(?:[?#]\S*)?", re.I | re.A
 )
 _TRIES = 5
-_LOOK_SECONDS = 0.2
 
 
 def in_store(store: Store, session: Session, who: str) -> Door:
@@ -32,9 +31,7 @@ def in_store(store: Store, session: Session, who: str) -> Door:
         request = seat.read_request(msgspec.json.encode(given).decode())
         session, link = store.admit(token)  # Tools run on any thread, so each has its own.
         if isinstance(request, Wait):
-            deadline = time.monotonic() + seat.seconds_of(request)
-            while not seat.is_over(request, session, link) and time.monotonic() < deadline:
-                time.sleep(_LOOK_SECONDS)
+            seat.wait_out(request, session, link)
         reply = msgspec.json.encode(seat.reply_to(request, session, link))
         return msgspec.json.decode(reply, type=dict)
 

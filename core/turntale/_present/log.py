@@ -16,7 +16,7 @@ from turntale._history.state import SessionState
 from turntale._history.viewer import LogViewer
 from turntale._present.chance import Foreseen, crossed
 from turntale._present.replies import LogEntry, WordsInfo
-from turntale._present.sentences import sentence, whispered_to
+from turntale._present.sentences import MoveAsSeen, whispered_to
 from turntale._present.status import events_of, timestamp
 
 _decode_entry = msgspec.json.Decoder(LogEntry).decode
@@ -34,7 +34,12 @@ class LogReader:
         self.history, self._since = history, since
         self.line = history.line(head)
         self.settings = history.settings(since)
-        self.gate = LogViewer(history, self.line, self.settings, seat, owner).gate()
+        self._viewer = LogViewer(history, self.line, self.settings, seat, owner)
+        self.gate = self._viewer.gate()
+
+    def let_out(self, text: str) -> str:
+        """Fill in a text of an earlier move, which `gate` may no longer have at hand."""
+        return self._viewer.gate().let_out(text, str)
 
     @lazy
     def last_settings(self) -> TableSettings:
@@ -75,7 +80,7 @@ class LogReader:
             player=gate.players.get(move.seat or ""),
             kind=move.kind,
             key=move.key or None,
-            text=sentence(move, self.settings, shown, forced),
+            text=MoveAsSeen(move, self.settings, shown, forced).sentence(),
             live=move.kind not in PLAY or move.move in self.line,
             phase=before.phase or None,
             turn=before.turn or None,

@@ -119,7 +119,7 @@ class _MovePassages:
                 yield passage
 
     def _by_itself(self, text: str) -> Passage:
-        move, voice, reading = self._move, self._entry.voice, self._gate.reading(text)
+        move, reading = self._move, self._gate.reading(text)
         kind: Literal["prose", "talk"] = "talk" if move.kind == "talk" else "prose"
         passage = self._passage(id=text, kind=kind, text=reading.text if reading else STRUCK)
         if not self._readable([text]):
@@ -127,8 +127,7 @@ class _MovePassages:
         if passage.text == SAID_ALOUD and kind == "prose":
             passage.text = f"{isolated(self._entry.player or '')} tells it aloud."
             return _aloud(passage, text)
-        passage.voice = (voice != STRUCK and voice) or None
-        return self._credited(passage, [text, *(ref.id for ref in move.words[1:] if passage.voice)])
+        return self._credited(passage, [text])
 
     def _events(self) -> Iterator[Passage]:
         move, headings = self._move, deque(self._headings())
@@ -240,7 +239,9 @@ class _MovePassages:
 
     def _credited(self, passage: Passage, texts: list[str]) -> Passage:
         passage.texts = texts
-        for id_ in texts:
+        if passage.kind == "prose":
+            self._give_voice(passage)
+        for id_ in passage.texts:
             written, reading = self._stored(move_of(id_)), self._gate.reading(id_)
             author = self._log.settings.author(written)
             is_signed = written.secret != "private" or self._gate.shows_answer(written)
@@ -254,6 +255,16 @@ class _MovePassages:
                 if amender and amender not in (author, *passage.amended_by):
                     passage.amended_by.append(amender)
         return passage
+
+    def _give_voice(self, passage: Passage) -> None:
+        """A minor character's name is a text too, and can be amended or struck with the passage."""
+        moves = (self._stored(move_of(id_)) for id_ in passage.texts)
+        if (voiced := next((each for each in moves if each.voice), None)) is None:
+            return
+        name = self._entry.voice if voiced is self._move else self._log.let_out(voiced.voice)
+        if name and name != STRUCK:
+            own = [ref.id for ref in voiced.words if handle(ref.id) == voiced.voice]
+            passage.voice, passage.texts = name, [*passage.texts, *own]
 
     def _readable(self, texts: list[str]) -> list[str]:
         return [id_ for id_ in texts if (read := self._gate.reading(id_)) and read.versions]

@@ -49,7 +49,7 @@ def refused_ruling(state: SessionState, gate: Gate) -> dict[str, Any]:
     """Return what the viewer last asked to rule, by action, if it was declined or has lapsed."""
     _, request = waiting(state.history)
     if request and request.is_by(gate.seat, state.settings) and not request.is_open:
-        return {request.action: request.value}
+        return {request.fields["action"]: request.fields["value"]} if request.kind == "act" else {}
     return {}
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from turntale._client.stand_in import is_due
 from turntale.sessions import Session, Status
 
 _BOT_NAME = re.compile(r"bot( \d+)?", re.IGNORECASE)
@@ -14,7 +15,7 @@ def is_bot_name(player: str) -> bool:
 
 
 class Bots:
-    """They move when the table waits for them alone, and no one here might want to cut in."""
+    """The seats that the stand-in plays, whether at this terminal or everywhere."""
 
     def __init__(self, session: Session, seats: Collection[str]) -> None:
         self.local = set(seats)
@@ -37,13 +38,9 @@ class Bots:
     def awaited(self, status: Status) -> list[str]:
         return [each.seat for each in status.prompts if not each.aside and each.seat in self.seats]
 
-    def are_due(self, status: Status, people_here: Collection[str]) -> bool:
-        people_first = any(
-            prompt.seat in people_here or not (prompt.aside or prompt.seat in self.seats)
-            for prompt in status.prompts
-        )
-        stopped = self.held or status.paused or people_first
-        return bool(self.awaited(status)) and not stopped
+    def are_due(self) -> bool:
+        """Where the stand-in would give people a moment to cut in, it waits here for Enter."""
+        return bool(self.seats) and not self.held and is_due(self._session, self.seats)
 
     def move(self, status: Status) -> None:
         # With no people at all the bots take their asides too, since one of those may end the game.

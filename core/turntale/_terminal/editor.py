@@ -19,9 +19,9 @@ from prompt_toolkit.shortcuts import CompleteStyle
 
 from turntale._basics.durations import clock_face
 from turntale._basics.printable import printable
+from turntale._client.typed_line import is_command
 from turntale._terminal.drawing.page import Page
 from turntale._terminal.keyboard import POLL_SECONDS, LinePrompt
-from turntale._terminal.slash import is_command
 
 
 class Editor:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from turntale._terminal.slash import command_in, is_command
+from turntale._client.typed_line import is_command, read_line
 
 POLL_SECONDS = 0.2
 _LONGEST_SHORT_ANSWER = 5
@@ -45,10 +45,9 @@ class LinePrompt:
     def takes_paste(self, first_line: str) -> bool:
         """Say whether lines that arrive all at once are one passage, rather than typed ahead."""
         if is_command(first_line):
-            name, rest = command_in(first_line)
-            return name in ("say", "ooc", "voice", "whisper", "aloud") or (
-                name.isdecimal() and bool(rest)
-            )
+            line = read_line(first_line)
+            is_offer = str(line.command).isdecimal() and bool(line.words)
+            return is_offer or line.command in ("say", "ooc", "voice", "whisper", "aloud")
         return self.prose or len(first_line.split()) > _LONGEST_SHORT_ANSWER
 
 

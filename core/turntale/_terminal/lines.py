@@ -1,15 +1,15 @@
 """What a typed line is: a command, a player's or a character's words, or an answer."""
 
 from turntale._basics.matching import loose
+from turntale._client.typed_line import TypedLine, is_answer, minor_character, read_line, unescaped
 from turntale._game.prompts.numbers import whole
-from turntale._terminal import commands, interruptions, voices
+from turntale._terminal import commands, interruptions
 from turntale._terminal.agenda import PAUSE, WHO_IS_NEXT, take_up
 from turntale._terminal.asking import draw_inferred
-from turntale._terminal.commands.speaking import act_at_once, addressed
+from turntale._terminal.commands.answering import turn_to
 from turntale._terminal.dialog import Dialog
 from turntale._terminal.drawing.prompts import draw_moves, wanted
 from turntale._terminal.game import TerminalGame
-from turntale._terminal.slash import COLON, command_in, is_command
 from turntale._terminal.typed import is_sentence, is_short_answer
 from turntale.sessions import Refused
 
@@ -18,37 +18,39 @@ _SLIPS = ("invalid_value", "ambiguous", "too_long")
 _MIGHT_BE_SECRET = "That might be a secret, so it was not told. /say tells it."
 
 
-def take(terminal: TerminalGame, question: Dialog, line: str) -> None:
-    begun = terminal.seen
+def take(terminal: TerminalGame, question: Dialog, text: str) -> None:
+    begun, line = terminal.seen, _read(terminal, question, text)
     has_changed = not interruptions.is_same(begun, question)
-    if is_command(line):
+    if line.command is not None:
         _command(terminal, line, has_changed)
-        return
-    seat, words = addressed(terminal, line)
-    name, *rest = (part.strip() for part in COLON.split(line, maxsplit=1))
-    if rest and is_command(rest[0]):
-        speaker = voices.speaker(terminal.session, terminal.status, name)
-        if whose := seat or (speaker and speaker.seat):
-            _command_of(terminal, whose, rest[0])
-            return
-    if has_changed and line:
+    elif has_changed and text:
+        seat, words = (None, text) if line.voice else (line.seat, line.words)
         interruptions.set_aside(terminal, begun, question, seat, words)
     elif question.prompt.key == PAUSE:
         question.send(None)
-    elif _is_spoken_in_character(terminal, question, line):
-        pass
-    elif line and not seat and begun.field != question.asked:
-        _answer(terminal, question, interruptions.as_meant(begun.field, question.asked, line))
-    elif _is_prose_at_a_button(terminal, question, words):
-        _narrate(terminal, seat or question.seat, words)
-    elif seat and terminal.pending_dialog is None:
-        _speak(terminal, question, terminal.check_here(seat), words)
-    elif moves := [step for step in question.asked.moves if step.start == loose(line)]:
+    elif line.seat and line.voice:
+        _speak_in_character(terminal, question, terminal.check_here(line.seat), line)
+    elif text and not line.seat and begun.field != question.asked:
+        _answer(terminal, question, interruptions.as_meant(begun.field, question.asked, text))
+    elif _is_prose_at_a_button(terminal, question, line.words):
+        _narrate(terminal, line.seat or question.seat, line.words)
+    elif line.seat and terminal.pending_dialog is None:
+        _speak(terminal, question, terminal.check_here(line.seat), line.words)
+    elif moves := [step for step in question.asked.moves if step.start == loose(text)]:
         draw_moves(terminal.page, moves, 2)
-    elif line or question.takes_empty_line:
-        _answer(terminal, question, line.removeprefix("/"))
+    elif text or question.takes_empty_line:
+        _answer(terminal, question, unescaped(text))
     else:
         terminal.shown = None
+
+
+def _read(terminal: TerminalGame, question: Dialog, text: str) -> TypedLine:
+    """Most lines with a colon are only prose, and here those are nobody's."""
+    line = read_line(text, terminal.status.seats)
+    # A name or a trait that is being asked for may well begin with a character's name.
+    is_asking = terminal.pending_dialog or question.asked.kind == "text"
+    is_prose = line.prompt or (line.voice and is_asking and line.command is None)
+    return TypedLine(words=text) if is_prose or (line.name and not line.seat) else line
 
 
 def use_early_prose(terminal: TerminalGame, question: Dialog) -> None:
@@ -64,45 +66,26 @@ def use_early_prose(terminal: TerminalGame, question: Dialog) -> None:
         terminal.note_made(terminal.session.say(seat, prose))
 
 
-def _command(terminal: TerminalGame, line: str, has_changed: bool) -> None:
+def _command(terminal: TerminalGame, line: TypedLine, has_changed: bool) -> None:
     """`/2` turns to an offer, and any words after it begin the answer."""
-    name, words = command_in(line)
-    if not name.isdecimal():
+    if not (name := str(line.command)).isdecimal():
         commands.run(terminal, line, has_changed=has_changed)
     elif has_changed:
         raise Refused(f"The list changed while you typed /{name}. Look again.", "stale_prompt")
-    elif (question := take_up(terminal, whole(name))) and words and not question.secret:
+    elif (question := take_up(terminal, whole(name))) and line.words and not question.secret:
         question.is_meant = not question.prompt.aside
-        _answer(terminal, question, words)
+        _answer(terminal, question, line.words)
 
 
-def _command_of(terminal: TerminalGame, seat: str, line: str) -> None:
-    """Carry out `Ana: /roll 2d6`, and any other command that can be told whose it is."""
-    name, rest = command_in(line)
-    if commands.is_action(terminal, name):
-        act_at_once(terminal, name, rest, seat)
-    elif name in ("set", "say", "ooc", "act", "actions", "rulings"):
-        commands.run(terminal, f"/{name} {seat}: {rest}")
-    else:
-        message = f"Turn to them with /as {terminal.name(seat)}, and then give the command."
-        raise Refused(message, "malformed")
-
-
-def _is_spoken_in_character(terminal: TerminalGame, current: Dialog, line: str) -> bool:
-    """Deal with a line such as `Jack: Sit down.`, and say whether it was one."""
-    name, *rest = COLON.split(line, maxsplit=1)
-    if not rest or terminal.pending_dialog or current.asked.kind == "text":
-        return False
-    if not (who := voices.speaker(terminal.session, terminal.status, name)):
-        return False
-    seat, words = terminal.check_here(who.seat), rest[0].strip()
-    if not words or voices.is_answer(terminal.status, seat, words):
-        _speak(terminal, current, seat, words)
+def _speak_in_character(
+    terminal: TerminalGame, current: Dialog, seat: str, line: TypedLine
+) -> None:
+    if not line.words or is_answer(terminal.status, seat, line.words):
+        _speak(terminal, current, seat, line.words)
     elif current.secret:
         raise Refused(_MIGHT_BE_SECRET, "wrong_seat")
     else:
-        terminal.note_made(terminal.session.say(seat, words, voice=who.voice))
-    return True
+        terminal.note_made(terminal.session.say(seat, line.words, voice=line.voice))
 
 
 def _is_prose_at_a_button(terminal: TerminalGame, question: Dialog, words: str) -> bool:
@@ -138,7 +121,7 @@ def _speak(terminal: TerminalGame, current: Dialog, seat: str, words: str) -> No
     if words:
         terminal.note_made(terminal.session.say(seat, words))
     else:
-        commands.run(terminal, f"/as {seat}")
+        turn_to(terminal, seat)
 
 
 def _ask_whose(terminal: TerminalGame, who_is_next: Dialog, words: str) -> None:
@@ -146,7 +129,7 @@ def _ask_whose(terminal: TerminalGame, who_is_next: Dialog, words: str) -> None:
 
     def speak(seat: str) -> None:
         terminal.pending_dialog = None
-        if voiced := voices.minor_character(words):
+        if voiced := minor_character(words):
             terminal.note_made(terminal.session.say(seat, voiced[2], voice=voiced[1]))
         else:
             _speak(terminal, who_is_next, seat, words)

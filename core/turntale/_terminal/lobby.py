@@ -12,6 +12,7 @@ from turntale import Document, Option
 from turntale._basics.durations import local_time
 from turntale._basics.matching import find, loose
 from turntale._basics.paths import expanded
+from turntale._client.typed_line import is_command, read_line
 from turntale._game.prompts.labels import spelt
 from turntale._game.validation import checked_player
 from turntale._terminal.asking import completions, draw_field
@@ -20,7 +21,6 @@ from turntale._terminal.dialog import Dialog, menu, words
 from turntale._terminal.drawing.page import QUIET, Page
 from turntale._terminal.game import Leaving
 from turntale._terminal.keyboard import Keyboard, LinePrompt
-from turntale._terminal.slash import command_in, is_command
 from turntale.sessions import FileInfo, GameInfo, PromptInfo, Refused, Session, Store, Summary
 
 _SESSIONS_TO_OFFER = 5
@@ -210,14 +210,14 @@ class Lobby:
                 if path and line.startswith("/") and line not in commands:
                     question.enter(line)
                 elif is_command(line):
-                    self._command(command_in(line)[0])
+                    self._command(read_line(line).command)
                 elif line or question.takes_empty_line:
                     question.enter(line.removeprefix("/"))
             except Refused as refusal:
                 self._page.warn(refusal.message)
         return answers[0]
 
-    def _command(self, name: str) -> None:
+    def _command(self, name: str | None) -> None:
         if name in ("quit", "exit", "q"):
             raise Leaving
         if name == "back":

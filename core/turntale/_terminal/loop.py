@@ -47,7 +47,7 @@ def _round(terminal: TerminalGame) -> None:
             question.values[question.prompt.key] = forced_answer(question.prompt)
             draw_inferred(terminal.page, question, [question.prompt.key])
             question.finish()
-        elif is_idle and terminal.bots.are_due(terminal.status, terminal.here):
+        elif is_idle and terminal.bots.are_due():
             terminal.bots.move(terminal.status)
         elif (line := _read(terminal, step or question)) is not None:
             lines.take(terminal, step or question, line.strip())

@@ -1,6 +1,7 @@
 """Lines and veils are the players' own limits, so they follow into a fork of an earlier move."""
 
 from contextlib import suppress
+from functools import partial
 
 from turntale._basics.errors import Fault
 from turntale._engine.chain import digest
@@ -17,10 +18,10 @@ def carry_boundaries(source: History, at: int, fork: MoveWriter) -> None:
             continue
         id_ = versions[0].id
         if move.move > at:
-            drawn = fork.make("line" if move.kind == "line" else "veil", None, _copy, versions[0])
+            drawn = fork.make(move.kind, partial(_copy, versions[0]))
             id_ = f"w{drawn}.1"
         if versions[-1].amends and move_of(versions[-1].id) > at:
-            fork.make("amend", None, _copy, versions[-1], id_)
+            fork.make("amend", partial(_copy, versions[-1], amends=id_))
 
 
 def _wordings(source: History, boundary: Move) -> list[StoredText]:
@@ -33,6 +34,6 @@ def _wordings(source: History, boundary: Move) -> list[StoredText]:
     return []
 
 
-def _copy(draft: Draft, text: StoredText, amends: str = "") -> None:
+def _copy(text: StoredText, draft: Draft, amends: str = "") -> None:
     draft.move.via, draft.move.key = "fork", amends
     draft.move.value = draft.keep(text.text or "", salt=text.salt)

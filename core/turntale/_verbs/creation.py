@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from hashlib import sha256
 from typing import Any, TypeAlias
 
@@ -9,12 +10,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turntale._basics import limits
+from turntale._basics.dice import CHOSEN_SEED
 from turntale._basics.durations import seconds_in
 from turntale._basics.errors import Fault, Refused, unknown
 from turntale._basics.matching import find
 from turntale._engine.chain import file_digest
 from turntale._engine.deadlines import granted_afresh
-from turntale._engine.records import NOBODY, FileRef, Move, Opening, Record, Seed
+from turntale._engine.records import NOBODY, FileRef, Move, Opening, Record, Seed, Standing
 from turntale._engine.replay import opening_match
 from turntale._engine.rulebook import Rulebook, Rules
 from turntale._files.document import Document
@@ -22,15 +24,18 @@ from turntale._game.blame import guarded
 from turntale._game.game import Game, Setup
 from turntale._game.prompts.base import Verbatim
 from turntale._game.validation import checked_player
+from turntale._game.words import player
 from turntale._history.files import read_file, reading_of, session_rules
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
 from turntale._plugins.registry import Registry
 from turntale._present.games import about_game
+from turntale._present.sentences import MoveAsSeen
 from turntale._store.memory import MemoryStorage
 from turntale._store.storage import Listed
 from turntale._verbs import play
+from turntale._verbs.base import declare_kind
 from turntale._verbs.draft import Draft
 from turntale._verbs.writer import MoveWriter, StoreContext
 
@@ -120,7 +125,7 @@ def opening_moves(
     state = rules.opening_state(opening)
     for seat, key, value in guarded(game, lambda: list(setup.answers(state))):
         try:
-            writer.make("answer", None, play.ready_made, seat, key, value)
+            writer.make("answer", partial(play.ready_made, seat=seat, key=key, value=value))
         except Refused as refusal:
             message = f"The setup {setup.id} of {game} failed at {key!r}. {refusal.message}"
             raise Fault(message, "rules_failed") from refusal
@@ -140,6 +145,20 @@ def forked_moves(
     draft.move.value = {"session": state.history.name, "move": state.last.move}
     draft.move.seed, draft.move.struck = _seed(None), sorted(struck)
     yield draft.seal(request, content)
+
+
+def _begun(seen: MoveAsSeen) -> str:
+    everyone, seed = ", ".join(map(player, seen.settings.players)), seen.move.seed
+    chosen = f" {CHOSEN_SEED}" if seed and seed.predictable else ""
+    return f"{seen.settings.opening.title} begins, with {everyone}.{chosen}"
+
+
+def _forked(seen: MoveAsSeen) -> str:
+    return "Forked from {session} at move {move}, with new dice.".format_map(seen.move.value)
+
+
+declare_kind("new", Standing.BY_THE_RULES, _begun)
+declare_kind("fork", Standing.CARE | Standing.INTERRUPTS, _forked)
 
 
 def _first_move(

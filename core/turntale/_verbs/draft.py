@@ -12,7 +12,6 @@ from turntale._engine.match import Match
 from turntale._engine.outline import checksum
 from turntale._engine.records import (
     ChainEntry,
-    Kind,
     Move,
     Record,
     StoredEvent,
@@ -30,7 +29,7 @@ from turntale._verbs.schedule import schedule
 class Draft:
     """Starts as a move that changes nothing. It is also the `TextSink` for the move's texts."""
 
-    def __init__(self, state: SessionState, kind: Kind, now: float) -> None:
+    def __init__(self, state: SessionState, kind: str, now: float) -> None:
         last = state.last
         self.state = state
         self.move = Move(last.move + 1, kind, int(now))
@@ -43,7 +42,7 @@ class Draft:
         self.audience: Audience = None
         """Who may read the texts that are kept from now on."""
         self.played = False
-        """Whether the rules have been run, so that the match is spoilt unless this is stored."""
+        """Whether the rules have been run, so that the match is discarded if this is not stored."""
 
     def made_by(self, who: str | None, expect: int | None = None) -> None:
         """Name the move's seat, if it has one. With `expect`, that has to be the newest move."""

@@ -1,37 +1,101 @@
-"""Drafting an edit of the story."""
+"""Editing the story."""
+
+from typing import Annotated, Any
 
 import msgspec
 
 from turntale._basics import limits
 from turntale._basics.errors import Refused, brief, in_several
 from turntale._basics.matching import bounded, loose, search_for
-from turntale._engine.records import END, TITLE, StoryEdit
+from turntale._basics.splitting import NUMBER, first_phrase, first_word
+from turntale._engine.records import END, TITLE, Standing, StoryEdit
 from turntale._game.models import Seat
 from turntale._game.words import checked
 from turntale._history.state import SessionState
 from turntale._present.replies import Passage
+from turntale._present.sentences import MoveAsSeen
 from turntale._present.story.contents import Detail, story_of
-from turntale._verbs import requests
+from turntale._verbs.base import SeatRequest, Usage
 from turntale._verbs.draft import Draft
+from turntale._verbs.fields import option
 
 _WAYS = ("title", "chapter", "reword", "hide", "after", "epilogue", "revert")
 _DETAILS: tuple[Detail, ...] = ("story", "mechanics")
 _NEED_TEXT = ("chapter", "reword", "after")
 
 
-def arguments(request: requests.Edit) -> tuple[str, str | int, str | None]:
-    """Return the one way in which a request edits, what that was given, and the new text."""
-    given = [(way, value) for way in _WAYS if (value := getattr(request, way)) is not None]
-    if len(given) != 1:
-        raise Refused(f"An edit takes just one of: {', '.join(_WAYS)}.", "wrong_usage")
-    ((way, value),) = given
-    if (way in _NEED_TEXT) != (request.text is not None):
-        lack = "also needs the new" if way in _NEED_TEXT else "takes no further"
-        raise Refused(f"An edit with {way} {lack} text.", "wrong_usage")
-    return way, value, request.text
+class Edit(SeatRequest, kw_only=True):
+    """Edit the story, and never the play, in one of seven ways.
+
+    A PASSAGE is a few of its words, or its id.
+    """
+
+    title: Annotated[str | None, option("TEXT", "Title the story.", prose=True)] = None
+    chapter: Annotated[str | None, option("PASSAGE", "Give this chapter the name in `text`.")] = (
+        None
+    )
+    reword: Annotated[str | None, option("PASSAGE", "Put `text` in place of this line.")] = None
+    hide: Annotated[str | None, option("PASSAGE", "Leave this out of the story.")] = None
+    after: Annotated[str | None, option("PASSAGE", "Insert `text` after this, or `title`.")] = None
+    epilogue: Annotated[str | None, option("TEXT", "Add to the epilogue.", prose=True)] = None
+    revert: Annotated[int | None, option("MOVE", "Reverse that edit.")] = None
+    text: Annotated[str | None, option("TEXT", "The new words.", prose=True)] = None
+
+    _group = "Keep"
+    _needs_seat = True
+    _standing = Standing.CARE
+    _for_assistants = False
+    _commands = {"edit": Usage('HOW ["WORDS"] [TEXT]', "Title the story, or change a passage")}
+
+    @classmethod
+    def _read_command(cls, command: str, rest: str) -> dict[str, Any]:
+        """Several words that name a passage go in quotes, if a text follows them."""
+        way, rest = first_word(rest)
+        way, (passage, text) = loose(way), first_phrase(rest)
+        if way in ("title", "epilogue", "hide"):
+            return {way: rest if way == "epilogue" or text else passage}
+        if way in _NEED_TEXT:
+            return {way: passage, "text": text}
+        if way == "revert" and NUMBER.fullmatch(rest):
+            return {way: int(rest)}
+        ways = 'title TEXT, epilogue TEXT, hide WORDS, revert MOVE, or "WORDS" TEXT after one of'
+        raise Refused(f"/edit takes {ways} chapter, reword and after.", "malformed")
+
+    def _change(self) -> tuple[str, str | int, str | None]:
+        """Return the one way in which it edits, what that was given, and the new text."""
+        given = [(way, value) for way in _WAYS if (value := getattr(self, way)) is not None]
+        if len(given) != 1:
+            raise Refused(f"An edit takes just one of: {', '.join(_WAYS)}.", "wrong_usage")
+        ((way, value),) = given
+        if (way in _NEED_TEXT) != (self.text is not None):
+            lack = "also needs the new" if way in _NEED_TEXT else "takes no further"
+            raise Refused(f"An edit with {way} {lack} text.", "wrong_usage")
+        return way, value, self.text
+
+    def _arguments(self) -> tuple[object, ...]:
+        return self.as_, *self._change()
+
+    def _draft(self, draft: Draft) -> None:
+        _edit(draft, self._who, *self._change())
+
+    @staticmethod
+    def _sentence(seen: MoveAsSeen) -> str:
+        who, edit, passage = seen.who, seen.move.edit, seen.move.key
+        if not seen.shows_value:
+            return f"{who} edits their own copy of the story."
+        if edit.how == "revert":
+            return f"{who} reverts the edit of move {edit.move}."
+        if edit.how == "hide":
+            return f"{who} hides passage {passage} from the story."
+        if edit.how == "reword":
+            does = "titles the story" if passage == TITLE else f"rewords passage {passage}"
+        else:
+            places = {TITLE: "begins the story with", END: "adds to the epilogue"}
+            does = places.get(passage, f"adds to the story, after passage {passage}")
+        return f"{who} {does}: {edit.text}"
 
 
-def edit(draft: Draft, who: str, way: str, given: str | int, text: str | None) -> None:
+def _edit(draft: Draft, who: str, way: str, given: str | int, text: str | None) -> None:
     move = draft.move
     seat = move.seat = draft.state.settings.seat(who)
     if way == "revert":

@@ -1,16 +1,13 @@
-"""The moves that the rules take part in. Each function fills in a draft, or refuses."""
+"""Drafting answers and actions, whether a player, a setup or the stand-in gives them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
-from hashlib import sha256
-from random import Random
 from typing import Any
 
 from turntale._basics.errors import Refused, TurntaleError, brief, some, unknown
 from turntale._basics.matching import find
 from turntale._engine.match import Match
 from turntale._engine.records import Move
-from turntale._engine.stand_in import propose_action, propose_answer
 from turntale._game.actions import REASON, Action, Ruling
 from turntale._game.asking import Question
 from turntale._game.blame import guarded
@@ -19,12 +16,12 @@ from turntale._game.prompts.base import Prompt
 from turntale._game.prompts.form import Form
 from turntale._game.prompts.labels import labels_of
 from turntale._game.words import player
-from turntale._history.consent import waiting
 from turntale._verbs.draft import Draft
+from turntale._verbs.voices import voice_of
 
 
 def answer(draft: Draft, who: str, prompt: str | None, value: object) -> None:
-    match, questions = _open_to(draft, who, prompt)
+    match, questions = open_to(draft, who, prompt)
     if len(questions) > 1:
         keys = [each.prompt.key for each in questions]
         names = [q.id if keys.count(q.prompt.key) > 1 else q.prompt.key for q in questions]
@@ -42,7 +39,14 @@ def answer(draft: Draft, who: str, prompt: str | None, value: object) -> None:
             "To add to the story, use say."
         )
         raise Refused(message, "not_confirmed", candidates=[asked.key])
-    _answer(draft, match, questions[0], value)
+    give_answer(draft, match, questions[0], value)
+
+
+def give_voice(draft: Draft, name: str) -> None:
+    """Put the narration of an answer in a character's voice."""
+    if draft.move.secret:
+        raise Refused("A secret answer has no voice.", "invalid_value")
+    draft.move.voice = voice_of(draft, name)
 
 
 def _check_not_late(draft: Draft, question: Question, named: str | None) -> None:
@@ -69,7 +73,7 @@ def act(draft: Draft, who: str, name: str, value: object, reason: str | None) ->
         raise Refused(message, "not_available")
     if reason is not None and not isinstance(actions[id_], Ruling):
         raise Refused(f"The action {id_} is not a ruling, so it takes no reason.", "invalid_value")
-    _act(draft, match, actions[id_], seat, value, reason)
+    take_action(draft, match, actions[id_], seat, value, reason)
 
 
 def action_named(match: Match, name: str) -> Action[Any, Any]:
@@ -88,15 +92,8 @@ def presume(draft: Draft, prompt: str) -> None:
     for question in match.questions:
         if question.id == prompt:
             draft.move.via = "presumed"
-            return _answer(draft, match, question, True)
+            return give_answer(draft, match, question, True)
     raise Refused("It has been answered meanwhile.", "stale_prompt")
-
-
-def restart(draft: Draft, who: str | None, skip: bool, expect: int | None = None) -> None:
-    draft.made_by(who, expect)
-    match = draft.match_in_play(mismatch_ok=True)
-    draft.move.value, draft.played = skip, True
-    draft.record_result(match, match.restart(draft.move.move, skip))
 
 
 def ready_made(draft: Draft, seat: Seat, key: str, value: object) -> None:
@@ -110,60 +107,7 @@ def ready_made(draft: Draft, seat: Seat, key: str, value: object) -> None:
         answer(draft, seat, key, value)
 
 
-class StandIn:
-    """Fills in drafts with the stand-in's moves. Each try is a different one."""
-
-    def __init__(self) -> None:
-        self.tries = 0
-        """How many moves it has proposed. A refusal before the first is not its fault."""
-
-    def answer(self, draft: Draft, who: str, prompt: str | None) -> None:
-        match, questions = _open_to(draft, who, prompt)
-        self._answer(draft, match, questions, self._random(draft))
-
-    def play(self, draft: Draft, whom: Sequence[str] | None) -> None:
-        match = draft.match_in_play()
-        seats = match.state.seats if whom is None else [draft.state.settings.seat(w) for w in whom]
-        questions = [each for each in match.questions if each.id and each.seat in seats]
-        if not questions:
-            raise _not_asked(match, some(seats))
-        random = self._random(draft)
-        if proposed := guarded(match.rules.book.game.id, propose_action, match, seats, random):
-            draft.move.kind = "act"
-            _act(draft, match, *proposed, None)
-        else:
-            self._answer(draft, match, questions, random)
-
-    def play_if_due(self, draft: Draft) -> None:
-        """Move for a seat that it has, or has just been lent."""
-        last = draft.state.last
-        _, request = waiting(draft.state.history)  # Its move would make that lapse.
-        if not 0 < last.bot_due <= draft.move.at or (request and request.is_open):
-            raise Refused("The stand-in has no move to make.", "not_available")
-        if last.kind == "bot" and last.value == "once":
-            match, questions = _open_to(draft, last.key, None)
-            self._answer(draft, match, [q for q in questions if not q.aside], self._random(draft))
-        else:
-            self.play(draft, last.awaited)
-        draft.move.via = "bot"
-
-    def _answer(
-        self, draft: Draft, match: Match, questions: list[Question], random: Random
-    ) -> None:
-        game = match.rules.book.game.id
-        _answer(draft, match, *guarded(game, propose_answer, match, questions, random))
-
-    def _random(self, draft: Draft) -> Random:
-        """Never the dice's own stream. Only a predictable session makes it repeatable."""
-        self.tries += 1
-        draft.move.via = "stand_in"
-        seed = draft.state.settings.seed
-        if not seed.predictable:
-            return Random()
-        return Random(sha256(f"{seed.bits} {draft.move.move} {self.tries}".encode()).digest())
-
-
-def _answer(draft: Draft, match: Match, question: Question, value: object) -> None:
+def give_answer(draft: Draft, match: Match, question: Question, value: object) -> None:
     move = draft.move
     move.seat, move.key, move.secret = question.seat, question.prompt.key, question.secrecy
     move.action = question.action
@@ -174,14 +118,10 @@ def _answer(draft: Draft, match: Match, question: Question, value: object) -> No
     if question.secrecy != "sealed" or question.put_to_all:  # A reveal would show the labels.
         move.labels = labels_of(question.prompt, move.value)
     draft.played = True
-    try:
-        draft.record_result(match, match.answer(move.move, question, move.value))
-    except Refused as refusal:
-        _name_field(refusal, question.prompt)
-        raise
+    draft.record_result(match, match.answer(move.move, question, move.value))
 
 
-def _act(
+def take_action(
     draft: Draft,
     match: Match,
     action: Action[Any, Any],
@@ -209,18 +149,7 @@ def _act(
     if not (action.private or action.public_labels or _is_offered_to_all(match, action, move)):
         move.labels = []
     draft.played = True
-    try:
-        draft.record_result(match, match.act(move.move, action, seat, prompt, move.value))
-    except Refused as refusal:
-        _name_field(refusal, prompt)
-        raise
-
-
-def _name_field(refusal: Refused, prompt: Prompt[Any]) -> None:
-    """A game written for 1.0.0 names a form's field by beginning its refusal with `key: `."""
-    key = refusal.message.partition(": ")[0]
-    if isinstance(prompt, Form) and any(field.key == key for field in prompt.fields):
-        refusal.field = refusal.field or key
+    draft.record_result(match, match.act(move.move, action, seat, prompt, move.value))
 
 
 def _is_offered_to_all(match: Match, action: Action[Any, Any], move: Move) -> bool:
@@ -234,7 +163,7 @@ def _is_offered_to_all(match: Match, action: Action[Any, Any], move: Move) -> bo
     return False
 
 
-def _open_to(draft: Draft, who: str, prompt: str | None) -> tuple[Match, list[Question]]:
+def open_to(draft: Draft, who: str, prompt: str | None) -> tuple[Match, list[Question]]:
     """Return the seat's open questions; or with `prompt`, an id or a key, that one alone."""
     seat = draft.seated(who)
     match = draft.match_in_play()
@@ -243,7 +172,7 @@ def _open_to(draft: Draft, who: str, prompt: str | None) -> tuple[Match, list[Qu
         return match, mine
     if prompt is None:
         if not mine:
-            raise _not_asked(match, player(seat))
+            raise not_asked(match, player(seat))
         return match, mine
     if named := [each for each in mine if prompt in (each.prompt.key, each.id)]:
         return match, named
@@ -253,7 +182,7 @@ def _open_to(draft: Draft, who: str, prompt: str | None) -> tuple[Match, list[Qu
     return match, [each for each in mine if each.prompt.key == key]
 
 
-def _not_asked(match: Match, who: str) -> Refused:
+def not_asked(match: Match, who: str) -> Refused:
     return Refused(f"Nothing is asked of {who} now. {_awaited(match)}", "wrong_seat")
 
 

@@ -8,7 +8,7 @@ from turntale._history.log import History
 from turntale._history.tombstones import remember
 from turntale._store.memory import MemoryStorage
 from turntale._store.storage import Conflict, Listed
-from turntale._verbs.strike import strike_everywhere
+from turntale._verbs.carrying_strikes import strike_everywhere
 from turntale._verbs.writer import MoveWriter, StoreContext
 
 

@@ -3,6 +3,8 @@
 So a reminder or a move of the stand-in is made once, by whichever process stores it first.
 """
 
+from collections.abc import Collection
+
 from turntale._engine.deadlines import nearest
 from turntale._engine.match import Match
 from turntale._engine.records import PLAY, Move
@@ -30,16 +32,25 @@ def schedule(move: Move, state: SessionState) -> None:
 
 
 def _bot_due(move: Move, state: SessionState, people: list[Seat]) -> int:
-    """It moves only when no person is awaited, so it never takes an answer that was open to one."""
+    """With nobody to play for, it would race to the end of the game, so it waits."""
     if move.kind == "bot" and move.value == "once":
         return move.at
-    if not (people and move.awaited) or any(seat in people for seat in move.awaited):
-        return 0
+    delay = stand_in_delay(move, state, people) if people else None
+    return 0 if delay is None else move.at + delay
+
+
+def stand_in_delay(move: Move, state: SessionState, people: Collection[Seat]) -> int | None:
+    """Return the seconds that the stand-in lets pass after `move`, or None if it is not to move.
+
+    It moves only when no person is awaited, so it never takes an answer that was open to one.
+    """
+    if not move.awaited or any(seat in people for seat in move.awaited):
+        return None
     was_undone = any(each.id_before_undo and not each.aside for each in move.open)
     may_cut_in = was_undone or any(each.seat in people for each in move.open)
-    if not may_cut_in and isinstance(state.match, Match):
+    if people and not may_cut_in and isinstance(state.match, Match):
         may_cut_in = any(each.prompt.meanwhile for each in state.match.questions)
-    return move.at + GRACE_SECONDS * may_cut_in
+    return GRACE_SECONDS * may_cut_in
 
 
 def _running(move: Move, last: Move) -> dict[Seat, int]:

@@ -1,13 +1,15 @@
-"""Drafting a change to a field, a track or a list that a view shows."""
+"""Changing a field, a track or a list that a view shows."""
 
-from typing import Any
+import re
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Struct
 
 from turntale._basics.errors import Misuse, Refused, brief, some
-from turntale._basics.matching import find, is_blank
+from turntale._basics.matching import find, is_blank, normalised
 from turntale._engine.match import Match
+from turntale._engine.records import Standing
 from turntale._game.blame import guarded
 from turntale._game.changes import FieldSet
 from turntale._game.editables import SheetEntry, entries_of, entry_named, with_ids
@@ -16,33 +18,70 @@ from turntale._game.paths import path_to, type_of
 from turntale._game.prompts.numbers import Number, whole
 from turntale._game.views import Track
 from turntale._game.words import checked, player
-from turntale._verbs import requests
+from turntale._present.sentences import MoveAsSeen
+from turntale._verbs.base import SeatRequest, Usage
 from turntale._verbs.draft import Draft
+from turntale._verbs.fields import argument, option
 
 _LARGEST, _LONGEST_LIST = 10**9, 500
 
 
-def arguments(request: requests.Set) -> tuple[str, str, object]:
-    """Return what a request names, which of the three ways it changes that, and with what."""
-    ways = ("value", "add", "remove")
-    given = [(way, value) for way in ways if (value := getattr(request, way)) is not None]
-    if len(given) != 1:
-        raise Refused("Give one of: a new value, what to add, or what to remove.", "wrong_usage")
-    return request.name, *given[0]
+_CHANGE = re.compile(r"(.+?)(?:\s*([=\uff1d])|\s+([-+\u2212–])|\s+(?=\d+$))\s*(.*)", re.DOTALL)
+_WAYS = {"=": "value", "+": "add", "-": "remove"}
 
 
-def set_(draft: Draft, who: str, name: str, way: str, given: object) -> None:
-    move, seat = draft.move, draft.seated(who)
-    match = draft.match_in_play()
-    game = match.rules.book.game.id
-    entry = _entry(draft, match, seat, name)
-    model, field = entry.edit.model, entry.edit.field
-    path, kind = guarded(game, _place, match, entry)
-    to = draft.audience = guarded(game, _audience, match, model, field)
-    move.title, move.secret = entry.name, "" if to is None else "private"
-    move.value, done = kind(draft, entry, getattr(model, field), way, given)
-    change, draft.played = FieldSet(path=path, field=field, value=move.value), True
-    draft.record_result(match, match.set(move.move, change, to, f"{player(seat)} {done}."))
+class Set(SeatRequest, kw_only=True):
+    """Change a field, a track or a list on a sheet, in one of three ways."""
+
+    name: Annotated[str, argument("NAME", "Its label, after its sheet if need be.")]
+    value: Annotated[str | int | None, argument("VALUE", "The new number or text.", prose=True)] = (
+        None
+    )
+    add: Annotated[str | int | None, option("VALUE", "Add this much, or add this to a list.")] = (
+        None
+    )
+    remove: Annotated[
+        str | int | None, option("VALUE", "Take this much away, or this off a list.")
+    ] = None
+
+    _group = "Play"
+    _needs_seat = True
+    _standing = Standing.BY_THE_RULES
+    _commands = {"set": Usage("NAME = VALUE", "Change a sheet; + adds, and - takes away")}
+
+    @classmethod
+    def _read_command(cls, command: str, rest: str) -> dict[str, Any] | None:
+        if (change := _CHANGE.fullmatch(rest)) is None:
+            return None
+        return {"name": change[1], _WAYS[normalised(change[2] or change[3] or "=")]: change[4]}
+
+    def _change(self) -> tuple[str, object]:
+        """Return which of the three ways it takes, and with what."""
+        given = [(way, it) for way in _WAYS.values() if (it := getattr(self, way)) is not None]
+        if len(given) != 1:
+            message = "Give one of: a new value, what to add, or what to remove."
+            raise Refused(message, "wrong_usage")
+        return given[0]
+
+    def _arguments(self) -> tuple[object, ...]:
+        return self.as_, self.name, *self._change()
+
+    def _draft(self, draft: Draft) -> None:
+        (way, given), move, seat = self._change(), draft.move, draft.seated(self._who)
+        match = draft.match_in_play()
+        game = match.rules.book.game.id
+        entry = _entry(draft, match, seat, self.name)
+        model, field = entry.edit.model, entry.edit.field
+        path, kind = guarded(game, _place, match, entry)
+        to = draft.audience = guarded(game, _audience, match, model, field)
+        move.title, move.secret = entry.name, "" if to is None else "private"
+        move.value, done = kind(draft, entry, getattr(model, field), way, given)
+        change, draft.played = FieldSet(path=path, field=field, value=move.value), True
+        draft.record_result(match, match.set(move.move, change, to, f"{player(seat)} {done}."))
+
+    @staticmethod
+    def _sentence(seen: MoveAsSeen) -> str:
+        return f"{seen.who} changes {seen.title if seen.shows_value else 'something private'}."
 
 
 def _entry(draft: Draft, match: Match, seat: Seat, name: str) -> SheetEntry:

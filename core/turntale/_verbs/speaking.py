@@ -1,49 +1,121 @@
-"""Drafting narration, talk and whispers."""
+"""Narration, talk and whispers."""
 
-from collections.abc import Sequence
+from typing import Annotated, Any, Self
+
+from msgspec.structs import replace
 
 from turntale._basics import limits
 from turntale._basics.errors import Refused
+from turntale._basics.printable import isolated
+from turntale._basics.splitting import at_colon
+from turntale._engine.records import Standing
+from turntale._game.asking import each_of
 from turntale._game.words import checked
+from turntale._present.sentences import MoveAsSeen, whispered_to
+from turntale._verbs.base import SeatRequest, Usage, declare_kind, unless_none
 from turntale._verbs.draft import Draft
+from turntale._verbs.fields import argument, flag, option
 from turntale._verbs.voices import seat_of, voice_of
 
 
-def say(draft: Draft, who: str, text: str, voice: str | None = None) -> None:
-    narration = draft.move.kind == "say"
-    draft.made_by(who)
-    if narration:
-        draft.check_not_paused()
-        draft.seated(who)
-        draft.match(mismatch_ok=True)
-    draft.move.value = draft.keep(checked(text), narration=narration)
-    if voice is not None and not narration:
-        raise _no_voice()
-    if voice is not None:
-        draft.move.voice = voice_of(draft, voice)
+class Say(SeatRequest, kw_only=True):
+    """Narrate, talk out of character, or whisper."""
+
+    text: Annotated[str, argument("TEXT", "The words.", prose=True)]
+    ooc: Annotated[bool, flag("Out of character, and out of the story.")] = False
+    voice: Annotated[
+        str | None, option("NAME", "Speak as this character: yours, or a minor one.")
+    ] = None
+    to: Annotated[
+        list[str] | str, option("SEAT", "Whisper to this player.", completes="seats")
+    ] = []
+
+    _group = "Play"
+    _needs_seat = True
+    _standing = Standing.UNDOABLE
+    _commands = {
+        "say": Usage("TEXT", "Add to the story"),
+        "voice": Usage("CHARACTER: TEXT", "Speak as a character, such as a minor one"),
+        "ooc": Usage("TEXT", "Talk outside the story"),
+        "whisper": Usage("PLAYERS: TEXT", "Talk to some players alone"),
+    }
+
+    @classmethod
+    def _read_command(cls, command: str, rest: str) -> dict[str, Any] | None:
+        if command in ("say", "ooc"):
+            return {"text": rest, "ooc": command == "ooc"}
+        if (parts := at_colon(rest)) is None:
+            return None
+        names, text = parts
+        return {"text": text} | (
+            {"voice": names} if command == "voice" else {"to": names.split(",")}
+        )
+
+    def _kind(self) -> str:
+        return "talk" if self.ooc or self.to else "say"
+
+    def _arguments(self) -> tuple[object, ...]:
+        if self.to:
+            return self.as_, self.text, self.voice, each_of(self.to)
+        return self.as_, self.text, *unless_none(self.voice)
+
+    def _in_character(self, name: str) -> Self:
+        return self if self.ooc or self.to else replace(self, voice=self.voice or name)
+
+    def _draft(self, draft: Draft) -> None:
+        draft.made_by(self.as_)
+        if is_narration := draft.move.kind == "say":
+            draft.check_not_paused()
+            draft.seated(self._who)
+            draft.match(mismatch_ok=True)
+        elif self.to:
+            self._address_whisper(draft)
+        draft.move.value = draft.keep(checked(self.text), narration=is_narration)
+        if self.voice is not None and not is_narration:
+            message = "Talk out of character has no voice. Narrate it instead."
+            raise Refused(message, "invalid_value")
+        if self.voice is not None:
+            draft.move.voice = voice_of(draft, self.voice)
+
+    def _address_whisper(self, draft: Draft) -> None:
+        """It is for the people in those seats now. A seat's next player cannot read it."""
+        settings, to = draft.state.settings, each_of(self.to)
+        if not settings.whispers:
+            raise Refused("This table has turned whispers off.", "not_available")
+        if len(to) > limits.SEATS:
+            raise Refused(f"A whisper is to {limits.SEATS} seats at most.", "too_long")
+        seats = dict.fromkeys(seat_of(draft.state, each) for each in (self._who, *to))
+        if len(seats) == 1:
+            raise Refused("A whisper is to someone else. Name them.", "invalid_value")
+        draft.move.secret, draft.audience = "private", tuple(map(settings.holding, seats))
+
+    @staticmethod
+    def _sentence(seen: MoveAsSeen) -> str:
+        move, who = seen.move, seen.who
+        if move.kind == "say":
+            return who + (f", as {move.voice}" if move.voice else " narrates") + seen.given
+        if not move.secret:
+            return f"{who}, out of character{seen.given}"
+        whom = " and ".join(map(isolated, whispered_to(move, seen.settings)))
+        return f"{who} whispers to {whom}: {move.value}" if seen.shows_value else f"{who} whispers."
 
 
-def whisper(draft: Draft, who: str, text: str, voice: str | None, to: Sequence[str]) -> None:
-    """Its audience is the people who hold those seats now, and not the seats."""
-    move, settings = draft.move, draft.state.settings
-    seat = move.seat = settings.seat(who)
-    if not settings.whispers:
-        raise Refused("This table has turned whispers off.", "not_available")
-    if voice is not None:
-        raise _no_voice()
-    if len(to) > limits.SEATS:
-        raise Refused(f"A whisper is to {limits.SEATS} seats at most.", "too_long")
-    named = dict.fromkeys(seat_of(draft.state, each) for each in to)
-    if not (others := [each for each in named if each != seat]):
-        raise Refused("A whisper is to someone else. Name them.", "invalid_value")
-    move.secret, draft.audience = "private", tuple(map(settings.holding, (seat, *others)))
-    move.value = draft.keep(checked(text))
+declare_kind("talk", Standing.ASIDE, Say._sentence)
 
 
-def allow_whispers(draft: Draft, who: str | None, on: bool) -> None:
-    draft.made_by(who)
-    draft.move.value = on
+class Whispers(SeatRequest, kw_only=True):
+    """Turn whispers off at a table, or on again."""
 
+    on: Annotated[bool, argument("on|off", "Whether they are allowed.")]
 
-def _no_voice() -> Refused:
-    return Refused("Talk out of character has no voice. Narrate it instead.", "invalid_value")
+    _group = "Take care"
+    _standing = Standing.CARE
+    _for_assistants = False
+
+    def _draft(self, draft: Draft) -> None:
+        draft.made_by(self.as_)
+        draft.move.value = self.on
+
+    @staticmethod
+    def _sentence(seen: MoveAsSeen) -> str:
+        return f"{seen.who} turns whispers {'on' if seen.move.value else 'off'}."

@@ -5,7 +5,7 @@ from turntale._engine.deadlines import nearest
 from turntale._verbs.draft import Draft
 
 
-def time_out(draft: Draft, early: bool) -> None:
+def time_out(draft: Draft, early: bool = False) -> None:
     """End the nearest time limit. Unless it is ended `early`, it has to be due."""
     move, match = draft.move, draft.match_in_play()
     deadline = nearest(move.open)

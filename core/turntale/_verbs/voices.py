@@ -1,7 +1,5 @@
 """Characters' names, where a seat or a voice is wanted."""
 
-from msgspec.structs import replace
-
 from turntale._basics import limits
 from turntale._basics.errors import Refused, brief, some
 from turntale._basics.matching import is_called
@@ -11,7 +9,6 @@ from turntale._game.validation import checked_name
 from turntale._game.words import checked, player
 from turntale._history.state import SessionState
 from turntale._present.status import characters_of
-from turntale._verbs import requests
 from turntale._verbs.draft import Draft
 
 
@@ -20,29 +17,21 @@ def seat_of(state: SessionState, who: str) -> Seat:
     try:
         return state.settings.seat(who)
     except Refused as refusal:
-        if refusal.code != "unknown_seat" or not (found := _characters_called(state, who)):
+        if refusal.code != "unknown_seat" or not (found := characters_called(state, who)):
             raise
-    if len(seats := list(dict.fromkeys(seat for seat, _ in found))) > 1:
-        players = some(state.settings.players[seat] for seat in seats)
-        message = f"{brief(who)} could be a character of any of: {players}. Name the player."
-        raise Refused(message, "ambiguous", candidates=seats)
-    return seats[0]
+    if len(players := {seat: state.settings.players[seat] for seat, _ in found}) > 1:
+        raise ambiguous_character(who, players)
+    return found[0][0]
 
 
-def for_seat(state: SessionState, request: requests.SeatRequest) -> requests.SeatRequest:
-    """Respell a request that is made as a character. Narration is then in that voice."""
-    who = request.as_
-    # A name that is nobody's is refused later, since the request may be a former player's retry.
-    if who is None or state.settings.has(who) or not _characters_called(state, who):
-        return request
-    if isinstance(request, requests.Say) and not (request.ooc or request.to):
-        request = replace(request, voice=request.voice or who)
-    return replace(request, as_=seat_of(state, who))
+def ambiguous_character(name: str, players: dict[Seat, str]) -> Refused:
+    message = f"{brief(name)} could be a character of any of: {some(players.values())}."
+    return Refused(f"{message} Name the player.", "ambiguous", candidates=list(players))
 
 
 def voice_of(draft: Draft, name: str) -> str:
     """Return the name to store: the game's own for one of the seat's characters, or a new text."""
-    found = _characters_called(draft.state, checked_name(name, "voice"))
+    found = characters_called(draft.state, checked_name(name, "voice"))
     own = [character for seat, character in found if seat == draft.move.seat]
     if len(own) == 1:
         return own[0]
@@ -52,7 +41,7 @@ def voice_of(draft: Draft, name: str) -> str:
     return draft.keep(checked(name, limits.NAME), limits.NAME)
 
 
-def _characters_called(state: SessionState, name: str) -> list[tuple[Seat, str]]:
+def characters_called(state: SessionState, name: str) -> list[tuple[Seat, str]]:
     """List the characters that have this name, or else have it as a part of theirs."""
     if not isinstance(match := state.match, Match):
         return []

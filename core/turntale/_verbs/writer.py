@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,7 +10,7 @@ from turntale._basics.diagnostics import Diagnostics
 from turntale._basics.errors import Fault, Refused, brief
 from turntale._engine import chain
 from turntale._engine.match import Match, TurnFailed
-from turntale._engine.records import CARE, Detour, Kind, Move, Record, Snapshot
+from turntale._engine.records import CARE, SCRIPTED, Detour, Move, Record, Snapshot
 from turntale._engine.stretches import packed
 from turntale._game.hooks import Notice
 from turntale._game.validation import checked_name
@@ -102,10 +101,17 @@ class MoveWriter:
         return state
 
     def make(
-        self, kind: Kind, request: str | None, fill_in: Callable[..., None], *args: Any
+        self,
+        kind: str,
+        fill_in: Callable[[Draft], None],
+        request: str | None = None,
+        arguments: tuple[object, ...] = (),
     ) -> int:
-        """Store the move that `fill_in(draft, *args)` makes, and return its number."""
-        content = (kind, *args)
+        """Store the move that `fill_in` drafts, and return its number.
+
+        A `request` id makes one move only. A repeat has to have the same `arguments`.
+        """
+        content = (kind, *arguments)
         if request is not None:
             request = checked_name(request, "request id")
             checked_request(content)
@@ -123,7 +129,7 @@ class MoveWriter:
             draft = Draft(state, kind, now)
             draft.move.detour, draft.move.program, detour = detour, self.for_program, None
             try:
-                fill_in(draft, *args)
+                fill_in(draft)
                 record = draft.seal(request, content)
                 snapshot = self._snapshot(draft)
                 self.context.storage.append(self.history.id, state.hash, [record], snapshot)
@@ -159,7 +165,7 @@ class MoveWriter:
         made = []
         with suppress(Refused):  # Another process was quicker, or the session cannot be played.
             while 0 < self.newest().last.due <= self.context.clock():
-                made.append(self.make("timeout", None, timeouts.time_out, False))
+                made.append(self.make("timeout", timeouts.time_out))
         return made
 
     def repeat_of(self, request: str, content: object) -> int | None:
@@ -214,8 +220,8 @@ class MoveWriter:
         if move.kind in CARE:
             state.settings.note(move)
         self.history.note(record)
-        # The rules take no part in narration, so a jump over nothing else leaves the match true.
-        if move.jump and any(self.history.move(each).kind != "say" for each in move.jump.moves):
+        # The rules take no part in narration, so the match outlasts a jump over nothing else.
+        if move.jump and any(self.history.move(each).kind in SCRIPTED for each in move.jump.moves):
             self._held = None
 
     def announce(self, settings: TableSettings, move: Move) -> None:

@@ -4,11 +4,13 @@ from itertools import takewhile
 from typing import Any
 
 from turntale._basics.errors import only_watching
+from turntale._client.queries import Query
+from turntale._client.verbs import VerbInfo
 from turntale._game.editables import entries_of
 from turntale._web.drawing.board import board_for
 from turntale._web.feed import WINDOW, parts_of
 from turntale._web.forms import Posted
-from turntale._web.moves import stale_prompt
+from turntale._web.moves import built, input_for, plain_verbs, stale_prompt
 from turntale.sessions import Link, PromptInfo, Refused, Session, Status, WordsInfo
 
 _MISSED_PAGE = 300
@@ -22,6 +24,8 @@ def panel(session: Session, link: Link, query: Posted) -> dict[str, Any]:
     """Return what `panel.html` needs to draw the panel that the query names."""
     name, status = query.text("open"), session.status(link.seat)
     shown: dict[str, Any] = {"panel": name, "status": status}
+    if name == "verb" and (verb := plain_verbs(link).get(query.text("do"))):
+        return shown | _plain_form(session, link, verb, query)
     if name not in _PANELS:
         raise Refused("The table has no such page.", "unknown_page")
     if name == "about":
@@ -41,6 +45,17 @@ def panel(session: Session, link: Link, query: Posted) -> dict[str, Any]:
     if name in ("back", "words"):
         return shown | _move(session, link.seat, query.number("move") or 0)
     return shown
+
+
+def _plain_form(session: Session, link: Link, verb: VerbInfo, query: Posted) -> dict[str, Any]:
+    """A query's form leads back to this panel, which then has its reply."""
+    reply = None
+    if verb.is_query and ("ask" in query or not verb.asked_of_a_seat):
+        asked = built(verb, query, link.seat)
+        assert isinstance(asked, Query)
+        reply = verb.text(asked.reply(session, False))
+    inputs = {input_for(field): field for field in verb.asked_of_a_seat}
+    return {"verb": verb, "verb_inputs": inputs, "asked": query, "reply": reply}
 
 
 def _missed(session: Session, link: Link, status: Status, since: int) -> dict[str, Any]:

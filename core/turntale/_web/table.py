@@ -19,12 +19,12 @@ from turntale._web.forms import Posted, read_form
 from turntale._web.host import host_of, status_of, wants_page
 from turntale._web.links import home_of, table_link
 from turntale._web.live import Stream
-from turntale._web.moves import make_move, receipt
+from turntale._web.moves import make_move, plain_verbs, receipt, requests_in
 from turntale._web.panels import panel
 from turntale._web.parts import page
 from turntale._web.room import Room
 from turntale._web.scene import Scenes
-from turntale.sessions import Link, Refused, Status, TurntaleError
+from turntale.sessions import Link, Refused, Status, TurntaleError, requests
 
 T = TypeVar("T")
 
@@ -52,7 +52,8 @@ class TableRequest:
             status = self.session.status(self.seat, detail="outline")
             recent = self.session.log(since=scene.move - WINDOW) if self.seat else ()
             own = max((e.move for e in recent if e.seat == self.seat and not e.via), default=0)
-        return self._page("table.html", status, scene=scene, own_move=own)
+        verbs = plain_verbs(self.link).values()
+        return self._page("table.html", status, scene=scene, own_move=own, verbs=verbs)
 
     def panel(self) -> Response:
         with self.scenes.reading(self.link):
@@ -95,14 +96,16 @@ class TableRequest:
             return JSONResponse({"ok": True, **receipt(self.session, self.link, form)})
 
     def move(self, form: Posted) -> Response:
+        move, wanted = None, []
         try:
-            move = make_move(self.session, self.link, form)
+            for request in (wanted := requests_in(form, self.session, self.seat)):
+                move = make_move(self.session, self.link, request)
         except TurntaleError as error:
             if not self._wants_page or error.code in ("link_revoked", "unknown_session"):
                 raise
             return self._try_again(form, self.host.fit_to_show(error))
         finally:
-            if form.text("do") == "strike":
+            if any(isinstance(each, requests.Strike) for each in wanted):
                 self.scenes.scrub_owed = self.host.store.scrub_owed()
         if self._wants_page:
             is_edit = self.query.text("open") == "story"
@@ -117,7 +120,7 @@ class TableRequest:
         if form.text("do") == "answer":
             query = Posted([("open", "answer"), ("prompt", form.text("prompt"))])
         elif form.text("do") in ("whisper", "set"):
-            query = Posted([("open", form.text("do")), ("entry", form.text("entry"))])
+            query = Posted([("open", form.text("do")), ("entry", form.text("name"))])
         elif form.text("do") == "amend":
             query = Posted([("open", "words"), ("move", form.text("move"))])
         shown: dict[str, Any] = {"panel": "", "status": self.session.status(self.seat)}

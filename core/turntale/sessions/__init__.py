@@ -29,7 +29,7 @@ from turntale._present.replies import (
     WordsInfo,
 )
 from turntale._present.story.book import Book
-from turntale._verbs import requests
+from turntale.sessions import requests
 from turntale.sessions._catalog import Catalog
 from turntale.sessions._invitation import Invitation
 from turntale.sessions._links import Link

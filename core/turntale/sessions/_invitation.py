@@ -14,8 +14,8 @@ from turntale._history.log import History
 from turntale._present.replies import SeatInfo
 from turntale._store.key_value import KeyValueStore
 from turntale._store.storage import Storage, Tombstone
-from turntale._verbs import requests
 from turntale._verbs.gathering import Gathering
+from turntale._verbs.seating import Bot
 from turntale.sessions._links import is_same, unknown_link
 from turntale.sessions._session import Session
 
@@ -129,7 +129,7 @@ class Invitation:
             raise
         for seat in (each.id for each in self.seats if each.bot):
             request = sha256(f"{self._held.request}.{seat}".encode()).hexdigest()[:32]
-            session.make(requests.Bot(seat=seat, request=request))
+            session.make(Bot(seat=seat, request=request))
         links = {link.seat: link.token for link in session.links() if link.seat}
         self._change(lambda held: held.started(session.name, links), session._history.id)
         _files(self._store).change(self.id, lambda held: None)

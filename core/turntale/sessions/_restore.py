@@ -11,8 +11,8 @@ from turntale._notify.addresses import address_of, is_withdrawn, set_address
 from turntale._store import backup
 from turntale._store.database import Database
 from turntale._store.storage import Storage, every_session
-from turntale._verbs import repair
-from turntale._verbs.strike import carry_strikes, empty_old_request
+from turntale._verbs.carrying_strikes import carry_strikes, empty_old_request
+from turntale._verbs.seating import Handover
 from turntale._verbs.writer import MoveWriter, StoreContext
 from turntale.sessions._invitation import end_revoked_links, gatherings_in, remember_handed_over
 from turntale.sessions._links import SharedLink
@@ -91,7 +91,7 @@ def _carry_over(writer: MoveWriter, serials: dict[str, int]) -> Iterator[str]:
                 set_address(writer.state(), seat, None)
                 yield f"{history.name}: {player}'s old address is no longer notified."
             if seat in revoked:
-                writer.make("handover", None, repair.handover, seat, player)
+                Handover(seat=seat, player=player)._make(writer)
                 yield f"{history.name}: {player} has a new link, which invite prints."
 
 

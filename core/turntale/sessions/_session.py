@@ -2,7 +2,6 @@
 
 import math
 import re
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import takewhile
@@ -14,7 +13,6 @@ from turntale._engine.records import move_of
 from turntale._game.models import Seat
 from turntale._history.cache import CachedLog
 from turntale._history.log import Progress
-from turntale._present.consent import consent_info
 from turntale._present.games import game_info
 from turntale._present.log import LogReader, text_of
 from turntale._present.narrative import passages_of
@@ -32,11 +30,14 @@ from turntale._present.status import status_of
 from turntale._present.story.book import Book
 from turntale._present.story.contents import Detail
 from turntale._store import archive
+from turntale._store.changes import changes
 from turntale._store.storage import Listed, Tip
-from turntale._verbs import consent, dispatch, repair, requests
+from turntale._verbs import automatic, consent, rewinding
+from turntale._verbs.consent_info import consent_info
 from turntale._verbs.rehearsal import Rehearsal
 from turntale._verbs.voices import seat_of
 from turntale._verbs.writer import MoveWriter, StoreContext
+from turntale.sessions import requests
 from turntale.sessions._links import Link, Links, SharedLink
 
 _NEWS = 8
@@ -96,7 +97,7 @@ class Session:
     def make(self, request: requests.Request) -> int:
         """Carry out a request as the owner, who can speak for any seat and needs no consent."""
         self._history.release()
-        return dispatch.carry_out(self._writer, request)
+        return automatic.carry_out(self._writer, request)
 
     def submit(
         self, request: requests.Request, by: str | Link, *, program: bool = False
@@ -187,7 +188,7 @@ class Session:
     def play_on(self, seats: Sequence[str] | None = None) -> int:
         """Let the stand-in make one move for any of `seats`: an answer, or rarely an action."""
         self._history.release()
-        return dispatch.play_on(self._writer, seats)
+        return automatic.play_on(self._writer, seats)
 
     def act(
         self,
@@ -220,7 +221,7 @@ class Session:
     def tick(self) -> list[int]:
         """Make what is due, and return the moves: timeouts, the stand-in's, and a reminder."""
         self._history.release()
-        return dispatch.tick(self._writer)
+        return automatic.tick(self._writer)
 
     # Going back
 
@@ -260,7 +261,7 @@ class Session:
         """Say whether there is an undo that `redo` would reverse."""
         state = self._writer.state()
         has_jumped = self._history.last_jump(state.last.move)
-        return bool(has_jumped and repair.newest_play_and_redo(state)[1])
+        return bool(has_jumped and rewinding.newest_play_and_redo(state)[1])
 
     def restart(
         self, seat: str | None = None, *, skip: bool = False, request: str | None = None
@@ -344,17 +345,22 @@ class Session:
 
         A pause or the end of the game ends it too. Returns False if `timeout` seconds pass first.
         """
-        viewer, deadline = self.seat(seat), time.monotonic() + timeout
-        while True:
-            with suppress(Fault):
+        viewer = self.seat(seat)
+        return any(self._is_wanted(viewer, since) for _ in self._changes(timeout))
+
+    def _changes(self, timeout: float) -> Iterator[None]:
+        return changes(self._history.storage, timeout)
+
+    def _is_wanted(self, seat: str | None, since: int | None, through_pause: bool = False) -> bool:
+        """Say whether a wait is over. With no seat it is a spectator's, which makes no move."""
+        with suppress(Fault):
+            if seat is not None:
                 self.tick()
-            last = (state := self._writer.state()).last
-            is_due = viewer in last.awaited if since is None else last.move > since
-            if is_due or state.settings.paused or not last.phase:
-                return True
-            if (left := deadline - time.monotonic()) <= 0:
-                return False
-            self._history.storage.pause(min(left, 1.0))
+        viewer, state = self._viewer(seat), self._writer.state()
+        if state.settings.paused:
+            return not through_pause
+        is_due = viewer in state.last.awaited if since is None else state.last.move > since
+        return is_due or not state.last.phase
 
     def reply(self, move: int, seat: str | None = None, *, owner: bool = False) -> Status:
         """Describe the table just after `move`, with the events that the move caused.

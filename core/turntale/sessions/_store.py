@@ -24,10 +24,10 @@ from turntale._present.summary import has_words, summary_of
 from turntale._store import address, archive
 from turntale._store.storage import MOST_SESSIONS, Conflict, Listed
 from turntale._verbs.boundaries import carry_boundaries
+from turntale._verbs.carrying_strikes import carry_strikes, carry_to_relatives
 from turntale._verbs.creation import NewSession, forked_moves, opening_moves
 from turntale._verbs.follow_up import FollowUp
 from turntale._verbs.gathering import gathering_for
-from turntale._verbs.strike import carry_strikes, carry_to_relatives
 from turntale._verbs.writer import MoveWriter, StoreContext, checked_request
 from turntale.sessions import _invitation
 from turntale.sessions._catalog import Catalog

@@ -1,22 +1,22 @@
-"""`story`, `edit`, `export` and `import`: a session as a file."""
+"""`story`, `export` and `import`: a session as a file."""
 
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from turntale._cli.invocation import invocation, session_of, store_of
-from turntale._cli.options import All, As, Json, MaybeAs, NewName, SessionName
+from turntale._cli.options import All, Json, MaybeAs, NewName, SessionName
 from turntale._cli.output import harmless_json, json_text, print_ok, print_text, stdout_is_utf8
-from turntale._cli.performing import makes_a_move, present
+from turntale._cli.performing import present
 from turntale._cli.progress import counted, metered, progress
 from turntale._client.queries import detail_of
 from turntale._terminal.files import StoryFormat, story_bytes, story_format, written
-from turntale._terminal.reading import opened, typed
-from turntale.sessions import Book, Refused, requests
+from turntale._terminal.reading import opened
+from turntale.sessions import Book, Refused
 
 Output = Annotated[
     Path | None,
@@ -25,10 +25,6 @@ Output = Annotated[
 
 _STDOUT = (None, Path("-"))
 _GLIMPSE = 64
-
-
-def _passage(help: str) -> Any:
-    return Option(metavar="PASSAGE", help=help)
 
 
 def story(
@@ -68,26 +64,6 @@ def story(
         else:
             sys.stdout.buffer.writelines(story_bytes(book, chosen))
     _announce(ctx, about, output, f"the story of {table.name}")
-
-
-@makes_a_move
-def edit(
-    as_: As,
-    title: Annotated[str | None, Option(metavar="TEXT", help="Title the story.")] = None,
-    chapter: Annotated[str | None, _passage("Give this chapter the name in `--text`.")] = None,
-    reword: Annotated[str | None, _passage("Put `--text` in place of this line.")] = None,
-    hide: Annotated[str | None, _passage("Leave this out of the story.")] = None,
-    after: Annotated[str | None, _passage("Insert `--text` after this, or after `title`.")] = None,
-    text: Annotated[str | None, Option("--text", metavar="TEXT", help="The new words.")] = None,
-    epilogue: Annotated[str | None, Option(metavar="TEXT", help="Add to the epilogue.")] = None,
-    revert: Annotated[int | None, Option(metavar="MOVE", help="Reverse that edit.")] = None,
-) -> requests.Edit:
-    """Edit the story, and never the play. A PASSAGE is a few of its words, or its id."""
-    return requests.Edit(
-        as_=as_, title=title and typed(title), chapter=chapter, reword=reword, hide=hide,
-        after=after, text=text and typed(text), epilogue=epilogue and typed(epilogue),
-        revert=revert,
-    )  # fmt: skip
 
 
 def export(

@@ -1,6 +1,7 @@
 """`run`: many requests in one process."""
 
 import io
+from collections.abc import Iterable
 from pathlib import PurePath
 from typing import Annotated
 
@@ -15,6 +16,7 @@ from turntale._cli.scripts.runner import Runner
 from turntale._cli.scripts.step import ScriptStep
 from turntale._files.text import doubts_about
 from turntale._terminal.reading import STDIN, lines_of, opened
+from turntale.sessions import Session
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
@@ -40,9 +42,12 @@ def run(
         for doubt in doubts_about(stream.encoding):
             print_note(f"{file}: {doubt}")
         expect_json = PurePath(file).suffix in _JSON_SUFFIXES if from_file else not typing
-        steps = steps_of(lines_of(stream), expect_json=expect_json, typing=typing)
-        if from_file and (misread := _first_misread(stream, expect_json)):
-            steps = iter([misread])
+        misread = _first_misread(stream, expect_json) if from_file else None
+
+        def steps(session: Session) -> Iterable[ScriptStep]:
+            read = steps_of(lines_of(stream), session, expect_json=expect_json, typing=typing)
+            return [misread] if misread else read
+
         runner = Runner(ctx, table, stops=from_file or atomic, typing=typing)
         if dry_run:
             runner.try_out(steps)

@@ -3,20 +3,20 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from turntale._cli.scripts import plain
 from turntale._cli.scripts.cursor import BadLine, Cursor
+from turntale._cli.scripts.plain import PlainReader
 from turntale._cli.scripts.step import ScriptStep
-from turntale._client.lines import parse as parse_json
+from turntale._client.json_lines import parse as parse_json
+from turntale._client.typed_line import looks_like_step
 from turntale._terminal.reading import InputLine
-from turntale._terminal.slash import looks_like_step
-from turntale.sessions import Refused
+from turntale.sessions import Session, TurntaleError
 
 _REQUEST = re.compile(r'\s*(?:\[\s*)?\{\s*["}]')
 _LIKE_JSON = re.compile(r'\s*(?:\{|\[\s*[\[{"]|")')
 
 
 def steps_of(
-    lines: Iterable[InputLine], *, expect_json: bool, typing: bool
+    lines: Iterable[InputLine], session: Session, *, expect_json: bool, typing: bool
 ) -> Iterator[ScriptStep]:
     """Yield each step as soon as it is complete.
 
@@ -25,6 +25,7 @@ def steps_of(
     with a blank line.
     """
     cursor = Cursor(lines, blank_ends_block=typing)
+    script = PlainReader(session, cursor)
     is_json: bool | None = None
     while line := cursor.next_step():
         is_request, like_json = bool(_REQUEST.match(line.text)), _LIKE_JSON.match(line.text)
@@ -34,8 +35,8 @@ def steps_of(
         try:
             if line.problem:
                 raise line.problem
-            request, all_ = parse_json(line.text) if json else plain.parse(line, cursor)
-        except Refused as refusal:
+            request, all_ = parse_json(line.text) if json else script.read(line)
+        except TurntaleError as refusal:
             number = refusal.line if isinstance(refusal, BadLine) else line.number
             yield ScriptStep(number, json, refusal)
         else:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from turntale._basics import limits
 from turntale._basics.matching import is_blank, normalised
+from turntale._client.typed_line import check_one_line
 from turntale._terminal.reading import InputLine, too_long
-from turntale._terminal.slash import check_one_line
 from turntale.sessions import Refused
 
 

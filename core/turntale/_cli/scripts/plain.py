@@ -6,27 +6,24 @@ value is complete, and can be played without waiting to see the next.
 
 import re
 
+from msgspec.structs import replace
+
 from turntale._basics.errors import brief
 from turntale._cli.scripts.cursor import BadLine, Cursor, depth, is_comment
-from turntale._client.queries import QUERIES, Query
-from turntale._terminal.reading import InputLine
-from turntale._terminal.slash import (
-    COLON,
-    COMMANDS,
+from turntale._client.queries import Query
+from turntale._client.slash import slash_commands
+from turntale._client.typed_line import (
+    TypedLine,
     check_one_line,
-    command_in,
-    flags_of,
-    is_command,
-    request_of,
+    is_answer,
+    read_line,
+    request_in,
+    unescaped,
 )
-from turntale.sessions import ALOUD, Refused, requests
+from turntale._client.verbs import info_of
+from turntale._terminal.reading import InputLine
+from turntale.sessions import ALOUD, Refused, SeatInfo, Session, requests
 
-_FLAGS = {
-    "show": ("at=", "brief", "all"),
-    "wait": ("since=", "timeout=", "brief"),
-    "log": ("since=", "all"),
-    "story": ("mechanics", "all"),
-}
 _ALL = re.compile(r"(?<!\S)(--)?all(?!\S)", re.IGNORECASE)
 _FIELD = re.compile(r"([\w-]+)\s*[=\N{FULLWIDTH EQUALS SIGN}](.*)")
 _NOTE = re.compile(r"\s*#+(?:\s+[^\d\s]|\s*$)")  # Within prose, `#1` and `# 1` are numbers.
@@ -34,56 +31,65 @@ _SHORT_ANSWER = re.compile(r"\s*\S+ \([a-z_]+\): *\d+\s*")
 _STEP = re.compile(r"\s*(?:/[a-z]+\b|\S+(?: \S+)?\s*[:\N{FULLWIDTH COLON}])")
 
 
-def parse(line: InputLine, cursor: Cursor) -> tuple[Query | requests.Request, bool]:
-    """Read the step that begins at `line`, taking from `cursor` any more lines that it has."""
-    check_one_line(line.text)
-    who, prompt, said = _split(line)
-    if not is_command(said):
-        return requests.Answer(as_=who, prompt=prompt, value=_value(said, line, cursor)), False
-    name, rest = command_in(said)
-    if name in QUERIES:
-        usage = " ".join([f"/{name}", *(f"[{each.replace('=', ' N')}]" for each in _FLAGS[name])])
-        flags = flags_of(rest, usage, *_FLAGS[name])
-        all_ = flags.pop("all", False)
-        return QUERIES[name](as_=who or None, **flags), all_
-    if name not in COMMANDS:
-        known = ", ".join(f"/{each}" for each in (*COMMANDS, *QUERIES))
-        message = f"There is no command {brief('/' + name)}. Choose from: {known}."
-        raise Refused(f"{message} Begin an answer with // to mean /.", "malformed")
-    all_ = name in ("undo", "redo", "restart", "strike") and bool(_ALL.search(rest))
-    match request := request_of(name, _ALL.sub("", rest) if all_ else rest, who or None, prompt):
-        case requests.Act():
-            request.value = _value(request.value, line, cursor)
-        case requests.Say() | requests.Amend() | requests.Line() | requests.Veil():
-            request.text = request.text or _passage(cursor.block_below(line))
-        case requests.Edit(text=""):
-            request.text = _passage(cursor.block_below(line))
-        case requests.Edit(epilogue=""):
-            request.epilogue = _passage(cursor.block_below(line))
-    return request, all_
+class PlainReader:
+    """Reads the steps of a script, each against the session as the steps before it have left it."""
 
+    def __init__(self, session: Session, cursor: Cursor) -> None:
+        self._session, self._cursor = session, cursor
+        self._players: list[SeatInfo] = []
+        """They are remembered without their characters, which any move may change."""
 
-def _split(line: InputLine) -> tuple[str, str | None, str]:
-    """Return who speaks, the prompt that they name, and what they say."""
-    text = line.text.strip()
-    if is_command(text):
-        return "", None, text
-    who, *said = (part.strip() for part in COLON.split(text, maxsplit=1))
-    if not (who and said):
-        message = f"Expected 'NAME: answer' or a command such as '/undo', not {brief(text)}."
-        if depth(line):
-            message += " To write several lines, leave the first empty after its colon."
-        raise Refused(message, "malformed")
-    name, bracket, prompt = who.replace("\uff08", "(").replace("\uff09", ")").rpartition("(")
-    if bracket and name and prompt.endswith(")"):
-        return name.strip(), prompt[:-1].strip(), said[0]
-    return who, None, said[0]
+    def read(self, head: InputLine) -> tuple[Query | requests.Request, bool]:
+        """Read the step that begins at `head`, and say whether its reply is to show all secrets."""
+        check_one_line(head.text)
+        line = self._typed(head)
+        # A player is named as they were typed, so that the session refuses one who has left it.
+        who = line.seat if line.voice else line.name or None
+        if line.command is None:
+            return self._spoken(line, who, _value(line.words, head, self._cursor)), False
+        command = slash_commands().get(line.command)
+        takes_words = not command or any(
+            each.positional or each.prose for each in command.verb.fields
+        )
+        line.words, all_ = (line.words, 0) if takes_words else _ALL.subn("", line.words)
+        request = request_in(line, who, self._session)
+        for field in info_of(request).fields:
+            given = getattr(request, field.name)
+            if field.takes is object and isinstance(request, requests.Act):
+                request.value = _value(given, head, self._cursor)
+            elif field.prose and given == "":
+                setattr(request, field.name, _passage(self._cursor.block_below(head)))
+        return request, bool(all_)
+
+    def _typed(self, head: InputLine) -> TypedLine:
+        line = read_line(head.text, self._players)
+        if line.name and not line.seat:
+            seats = self._session.status(detail="outline").seats
+            self._players = [replace(seat, characters=[]) for seat in seats]
+            line = read_line(head.text, seats)
+        if line.command is None and not line.name:
+            message = (
+                f"Expected 'NAME: answer' or a command such as '/undo', not {brief(line.words)}."
+            )
+            if depth(head):
+                message += " To write several lines, leave the first empty after its colon."
+            raise Refused(message, "malformed")
+        return line
+
+    def _spoken(self, line: TypedLine, who: str | None, value: object) -> requests.Request:
+        """A line after a character's name is speech, unless it is plainly an answer."""
+        may_be_speech = line.voice and isinstance(value, str) and not line.prompt
+        if may_be_speech and not is_answer(
+            self._session.status(detail="outline"), str(who), str(value)
+        ):
+            return requests.Say(as_=who, text=str(value), voice=line.voice)
+        return requests.Answer(as_=who, prompt=line.prompt, value=value)
 
 
 def _value(inline: str, head: InputLine, cursor: Cursor) -> object:
     """Read what a step ends with: the rest of its line, or else the block below."""
     if inline:
-        return _unescaped(inline)
+        return _as_value(inline)
     block = cursor.block_below(head)
     first = next((line for line in block if not is_comment(line)), None)
     if first and _FIELD.match(first.text.strip()):
@@ -102,10 +108,8 @@ def _passage(block: list[InputLine]) -> str:
     return _prose([line.text for line in block])
 
 
-def _unescaped(value: str) -> object:
-    if value.lower() == "/aloud":
-        return ALOUD
-    return value[1:] if value.startswith("//") else value
+def _as_value(value: str) -> object:
+    return ALOUD if value.lower() == "/aloud" else unescaped(value)
 
 
 def _prose(lines: list[str]) -> str:
@@ -142,4 +146,4 @@ def _form(block: list[InputLine], margin: int) -> dict[str, object]:
                 message = f"The field {brief(field[1])} is given twice. Give it once."
                 raise BadLine(line, Refused(message, "malformed"))
             value = fields[field[1]] = [field[2]]
-    return {key: _unescaped(_prose(lines)) for key, lines in fields.items()}
+    return {key: _as_value(_prose(lines)) for key, lines in fields.items()}

@@ -1,24 +1,26 @@
 """Carrying out the steps of `run`, and replying to each."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import typer
-from msgspec.structs import replace
 
 from turntale._cli.failure import FAULT, REFUSED, report
 from turntale._cli.invocation import invocation
 from turntale._cli.output import ok_line, print_note, print_ok, print_text
 from turntale._cli.performing import printer_for
 from turntale._cli.scripts.step import ScriptStep
-from turntale._client.queries import Log, Query, Show, Story, Wait
-from turntale._terminal.voices import is_answer, speaker
-from turntale.sessions import Refused, Session, Status, TurntaleError, requests
+from turntale._client.queries import Log, Query, Show, Wait
+from turntale._client.verbs import info_of
+from turntale.sessions import Refused, Session, Status, TurntaleError
 
 if TYPE_CHECKING:
     from turntale._cli.replies import ReplyPrinter
+
+Steps: TypeAlias = Callable[[Session], Iterable[ScriptStep]]
+"""Reads the input against a session, which for a dry or an atomic run is a copy."""
 
 _WITHHELD = "From here on nothing is shown, since it would give away a roll, a draw or a secret."
 
@@ -30,7 +32,6 @@ class Runner:
         self.steps = 0
         self._ctx, self._run, self._session = ctx, invocation(ctx), session
         self._stops, self._typing = stops, typing
-        self._players: set[str] = set()
         self._printers: dict[Session, ReplyPrinter] = {}
         self._was_refused = self._has_faulted = self._is_script = False
         self._told = False
@@ -41,17 +42,17 @@ class Runner:
         # A program has read its refusals and chosen to go on. A script has not.
         return FAULT if self._has_faulted else REFUSED * (self._was_refused and self._is_script)
 
-    def play(self, steps: Iterable[ScriptStep]) -> None:
-        for step in steps:
+    def play(self, steps: Steps) -> None:
+        for step in steps(self._session):
             with self._reporting(step):
                 self._reply(self._session, step, self._make(self._session, step))
         self._finish()
 
-    def play_whole(self, steps: Iterable[ScriptStep]) -> None:
+    def play_whole(self, steps: Steps) -> None:
         """Store every move or none. Replies come only then, so that a failure foretells no roll."""
         held: list[str | range | tuple[ScriptStep, int]] = []
         with self._session.batch() as copy:
-            for step in steps:
+            for step in steps(copy):
                 with self._reporting(step, " Nothing was stored."):
                     move = self._make(copy, step, can_wait=False)
                     if move is None:
@@ -72,11 +73,11 @@ class Runner:
             self._told = isinstance(each, range)
         self._finish()
 
-    def try_out(self, steps: Iterable[ScriptStep]) -> None:
+    def try_out(self, steps: Steps) -> None:
         """Store nothing, and show nothing that the real moves would be the first to show."""
         start, is_open = self._session.move, True
         with self._session.batch(keep=False) as copy:
-            for step in steps:
+            for step in steps(copy):
                 with self._reporting(step, withheld=not is_open):
                     move = self._make(copy, step, can_wait=False)
                     if is_open and move and _foretells(copy, start, move):
@@ -93,7 +94,7 @@ class Runner:
     def _make(self, session: Session, step: ScriptStep, *, can_wait: bool = True) -> int | None:
         """Make a step's move. One that only reads has none, but is refused now if it will be."""
         request = step.request
-        if isinstance(request, Refused):
+        if isinstance(request, TurntaleError):
             raise request
         if isinstance(request, Wait) and not can_wait:
             raise Refused("Nobody else can move in a dry or an atomic run.", "malformed")
@@ -101,7 +102,7 @@ class Runner:
             if not can_wait:
                 session.status(request.as_, at=getattr(request, "at", None), detail="outline")
             return None
-        return session.make(request if step.json else _as_spoken(session, request, self._players))
+        return session.make(request)
 
     def _reply(
         self, session: Session, step: ScriptStep, move: int | None, newest: int | None = None
@@ -130,8 +131,8 @@ class Runner:
             printer.table(request.status(session, owner)[0], view=True)
         elif isinstance(request, Log):
             printer.log(session.log(request.as_, owner=owner, since=request.since))
-        elif isinstance(request, Story):
-            print_text(request.reply(session, owner)["story"])
+        else:
+            print_text(info_of(request).text(request.reply(session, owner)))
 
     def _finish(self) -> None:
         if self._told:
@@ -152,7 +153,7 @@ class Runner:
         try:
             yield
         except TurntaleError as error:
-            if error.code == "wrong_usage":  # It is the line's fault, not the command's.
+            if error.code in ("wrong_usage", "unknown_command"):  # The line is at fault, not `run`.
                 error = Refused(error.message, "malformed")
             elif withheld and error.code != "malformed" and isinstance(error, Refused):
                 error = Refused("This would be refused. To say why could spoil it.", error.code)
@@ -167,25 +168,6 @@ class Runner:
 
 def _status_after(session: Session, step: ScriptStep, move: int) -> Status:
     return session.reply(move, getattr(step.request, "as_", None), owner=step.all)
-
-
-def _as_spoken(session: Session, request: requests.Request, players: set[str]) -> requests.Request:
-    """In a script, a line after a character's name is speech, unless it is plainly an answer.
-
-    `players` are the names that are already known to be no character's.
-    """
-    if not isinstance(request, requests.Answer) or not isinstance(request.value, str):
-        return request
-    if request.prompt or request.as_ in players:
-        return request
-    status = session.status(detail="outline")
-    who = speaker(session, status, request.as_ or "")
-    if who is None:
-        players.update(name for seat in status.seats for name in (seat.id, seat.player))
-        return request
-    if is_answer(status, who.seat, request.value):
-        return replace(request, as_=who.seat)
-    return requests.Say(as_=who.seat, text=request.value, voice=who.voice)
 
 
 def _foretells(copy: Session, start: int, move: int) -> bool:

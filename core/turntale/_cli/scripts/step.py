@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from turntale._client.queries import Query
-from turntale.sessions import Refused, requests
+from turntale.sessions import TurntaleError, requests
 
 
 class ScriptStep(NamedTuple):
@@ -12,5 +12,5 @@ class ScriptStep(NamedTuple):
     line: int
     json: bool
     """It is part of JSON Lines, so its reply is too."""
-    request: Query | requests.Request | Refused
+    request: Query | requests.Request | TurntaleError
     all: bool = False

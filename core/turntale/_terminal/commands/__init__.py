@@ -1,31 +1,37 @@
-"""The lines that begin with a slash."""
+"""The lines that begin with a slash: play's own commands, and those of the verbs."""
 
 from collections.abc import Callable
-from difflib import get_close_matches
-from functools import partial
+from functools import cache, partial
+from itertools import chain
 from typing import NamedTuple
 
-from turntale._basics.errors import brief
+from msgspec.structs import replace
+
 from turntale._basics.matching import find
+from turntale._client.slash import slash_commands
+from turntale._client.typed_line import TypedLine, actions_of, no_such_command
 from turntale._game.editables import entries_of
 from turntale._terminal import saving
-from turntale._terminal.commands import answering, care, editing, reading, sheets, speaking
+from turntale._terminal.commands import answering, care, editing, reading, sheets, speaking, verbs
 from turntale._terminal.drawing.blocks import draw_fields
 from turntale._terminal.game import TerminalGame
-from turntale._terminal.slash import COMMANDS, command_in
 from turntale.sessions import Refused
 
 
 class Command(NamedTuple):
+    """One of play's own. It is given the words that follow its name."""
+
     usage: str
     run: Callable[[TerminalGame, str], None]
-    help: str
+    help: str = ""
 
 
-def _shared(usage: str, run: Callable[[TerminalGame, str], None] | None = None) -> Command:
-    """Offer a command that scripts have too. Here `usage` may leave out what can be asked for."""
-    name = usage.split()[0]
-    return Command(usage, run or partial(care.make, name), COMMANDS[name].help)
+class Control(NamedTuple):
+    """A better way to make a verb's command than `verbs.make`. It asks for what is left out."""
+
+    usage: str
+    run: Callable[[TerminalGame, TypedLine], None]
+    help: str = ""
 
 
 def _help(terminal: TerminalGame, _: str) -> None:
@@ -37,123 +43,133 @@ def _help(terminal: TerminalGame, _: str) -> None:
         "character's name and a colon, then some words, adds those words to the story. "
         "Every move is saved."
     )
-    for title, commands in _GROUPS.items():
+    for title, rows in _listing().items():
         page.heading(title)
-        draw_fields(page, [(f"/{each.usage}", each.help) for each in commands], 2)
+        draw_fields(page, [(f"/{usage}", help) for usage, help in rows], 2)
     statuses = (terminal.session.status(seat, detail="outline") for seat in terminal.here)
     titles = {action.id: action.title for status in statuses for action in status.actions}
-    if rows := [(command_for(id_), titles[id_]) for id_ in _actions(terminal) if id_ in titles]:
+    if rows := [
+        (command_for(id_), titles[id_]) for id_ in actions_of(terminal.session) if id_ in titles
+    ]:
         page.heading("In this game, just now")
         draw_fields(page, rows, 2)
 
 
-_GROUPS = {
+_OWN = {
     "Answering": [
         Command("look", answering.look, "Show the question again"),
         Command("as NAME", answering.turn_to, "Turn to another player's question"),
-        _shared("aloud [NOTE]", answering.aloud),
+        Command("aloud [NOTE]", answering.aloud),
         Command("find [WORDS]", answering.find, "Search a long list of options"),
         Command("more", answering.more, "Be asked a form's optional questions too"),
         Command("back", answering.back, "Go back a field, or leave a question for now"),
-        _shared("skip", answering.skip),
+        Command("skip", answering.skip),
         Command("done", answering.done, "Send a form as it stands"),
         Command("cancel", answering.cancel, "Drop what you have begun"),
-        _shared("auto", answering.auto),
-    ],
-    "At any time": [
-        _shared("say [NAME:] TEXT", speaking.say),
-        _shared("voice CHARACTER: TEXT", speaking.voice),
-        _shared("ooc [NAME:] TEXT", partial(speaking.say, ooc=True)),
-        _shared("whisper NAME[: TEXT]", speaking.whisper),
-        _shared("set [NAME = VALUE]", sheets.set_),
-        Command("actions [NAME]", speaking.act, COMMANDS["act"].help),
-        Command("rulings [NAME]", partial(speaking.act, ruling=True), "Overrule, giving a reason"),
+        Command("auto", answering.auto),
     ],
     "Reading": [
         Command("sheet [PART]", reading.sheet, "Show the sheets and the board, or a part of them"),
         Command("board", reading.board, "Show the board alone"),
         Command("secrets [NAME]", reading.secrets, "Show what one player alone may see"),
-        Command("rules", reading.rules, "Say what the game is about"),
+        Command("rules", reading.rules),
         Command("log [COUNT]", reading.log, "List the last moves, with their numbers"),
-        Command("story", reading.story, "Tell the story so far"),
-        Command("save [FILE]", saving.save, "Write the story to a .md, .html or .epub file"),
-        _shared("edit [HOW]", editing.edit),
+        Command("story", reading.story),
     ],
-    "Mending": [
-        _shared("undo [MOVE]"),
-        _shared("redo [MOVE]"),
+    "Go back": [
         Command("object", care.object_, "Object, where your consent was taken as given"),
-        _shared("amend [WORDS]", care.amend),
-        _shared("strike [WORDS]", care.strike),
-        _shared("restart"),
         Command("allow", partial(care.settle, "allow"), "Allow a request from a browser"),
         Command("decline", partial(care.settle, "decline"), "Decline it"),
     ],
-    "The table": [
-        _shared("pause"),
-        _shared("resume"),
-        _shared("line TOPIC"),
-        _shared("veil TOPIC"),
-        _shared("handover", care.handover),
-        _shared("join PLAYER"),
-        _shared("leave [NAME]", care.leave),
-        _shared("whispers on|off"),
-        _shared("tick [early]"),
-        _shared("bot NAME", care.bot),
+    "Keep": [Command("save [FILE]", saving.save, "Write the story to a .md, .html or .epub file")],
+    "Leaving": [
         Command("help", _help, "Show this list"),
         Command("quit", answering.leave, "Leave; the game can be resumed"),
     ],
 }
-_COMMANDS = {each.usage.split()[0]: each for group in _GROUPS.values() for each in group}
+_CONTROLS = [
+    Control("say [NAME:] TEXT", speaking.say),
+    Control("voice CHARACTER: TEXT", speaking.say),
+    Control("ooc [NAME:] TEXT", speaking.say),
+    Control("whisper NAME[: TEXT]", speaking.whisper),
+    Control("set [NAME = VALUE]", sheets.set_),
+    Control("actions [NAME]", speaking.act, "Do something that the game allows at any time"),
+    Control("rulings [NAME]", speaking.act, "Overrule the referee, giving a reason"),
+    Control("undo [MOVE]", care.undo),
+    Control("restart [skip]", care.restart),
+    Control("amend [WORDS]", care.amend),
+    Control("strike [WORDS]", care.strike),
+    Control("edit [HOW]", editing.edit),
+    Control("handover [NAME [NEW]]", care.handover),
+    Control("leave [NAME]", care.leave),
+    Control("bot NAME", care.bot),
+]
 _OTHER_NAMES = {"act": "actions", "exit": "quit", "q": "quit", "?": "help"}
+_NOT_IN_PLAY = ("act", "show", "wait")
+"""Play shows the table, and waits, by itself."""
+
+
+@cache
+def _commands() -> dict[str, Command | Control]:
+    slash = (each for each in slash_commands().values() if each.name not in _NOT_IN_PLAY)
+    by_default = [Control(each.usage, verbs.make) for each in slash]
+    every: list[Command | Control] = [*by_default, *_CONTROLS, *chain(*_OWN.values())]
+    return {each.usage.split()[0]: each for each in every}
+
+
+def _listing() -> dict[str, list[tuple[str, str]]]:
+    """Return each command's usage and help, by heading. Help that it lacks is its verb's."""
+    slash = slash_commands()
+    groups: dict[str, list[Command | Control]] = {"Answering": [], "Reading": []}
+    for name, command in _commands().items():
+        if isinstance(command, Control):
+            groups.setdefault(slash.get(name, slash["act"]).verb.group, []).append(command)
+    for title, own in _OWN.items():
+        groups.setdefault(title, []).extend(own)
+    return {
+        title: [(each.usage, each.help or slash[each.usage.split()[0]].help) for each in commands]
+        for title, commands in groups.items()
+    }
 
 
 def exists(name: str) -> bool:
-    return name.lower() in _COMMANDS or name.lower() in _OTHER_NAMES
+    return name.lower() in _commands() or name.lower() in _OTHER_NAMES
 
 
 def command_for(action: str) -> str:
     return f"/act {action}" if exists(action) else f"/{action}"
 
 
-def is_action(terminal: TerminalGame, name: str) -> bool:
-    """Say whether a command is the id of one of the game's actions, as in `/roll 2d6`."""
-    return not exists(name) and name in _actions(terminal)
-
-
-def _actions(terminal: TerminalGame) -> list[str]:
-    game = terminal.session.about()
-    return [each.id for each in game.actions if not each.ruling] if game else []
-
-
-def run(terminal: TerminalGame, line: str, *, has_changed: bool = False) -> None:
+def run(terminal: TerminalGame, line: TypedLine, *, has_changed: bool = False) -> None:
     """Carry out a command. A unique prefix names one too.
 
     `has_changed` says that the line was begun at another question.
     """
-    name, rest = command_in(line)
-    name = _OTHER_NAMES.get(name, name) or "help"
-    if name not in _COMMANDS and terminal.seat_named(who := f"{name} {rest}"):
+    name = _OTHER_NAMES.get(line.command or "?", line.command or "")
+    commands, actions = _commands(), actions_of(terminal.session)
+    if name not in commands and terminal.seat_named(who := f"{name} {line.words}"):
         answering.turn_to(terminal, who)
-    elif is_action(terminal, name):
-        speaking.act_at_once(terminal, name, rest)
-    elif found := find(name, dict.fromkeys(_COMMANDS, ()), partly=True):
-        if has_changed and _COMMANDS[found] in _GROUPS["Answering"]:
-            message = f"The question changed while you typed /{found}, so look again first."
-            raise Refused(message, "stale_prompt")
-        _COMMANDS[found].run(terminal, rest)
+    elif name not in commands and name in actions:
+        speaking.act_at_once(terminal, line)
+    elif (found := find(name, dict.fromkeys(commands, ()), partly=True)) is None:
+        raise no_such_command(name, [*commands, *actions], "/help lists them.")
+    elif isinstance(command := commands[found], Control):
+        command.run(terminal, replace(line, command=found))
+    elif line.seat:
+        message = f"Turn to them with /as {terminal.name(line.seat)}, and then give the command."
+        raise Refused(message, "malformed")
+    elif has_changed and command in _OWN["Answering"]:
+        message = f"The question changed while you typed /{found}, so look again first."
+        raise Refused(message, "stale_prompt")
     else:
-        nearest = get_close_matches(name, [*_COMMANDS, *_actions(terminal)], 1)
-        near = "".join(f" Did you mean /{each}?" for each in nearest)
-        message = f"There is no command {brief('/' + name)}.{near} /help lists them."
-        raise Refused(message, "unknown_command")
+        command.run(terminal, line.words)
 
 
 def completions(terminal: TerminalGame) -> dict[str, list[str]]:
     """Return each command, with the words that may follow it."""
     names = [seat.player for seat in terminal.status.seats]
-    words = {f"/{name}": names * ("NAME" in each.usage) for name, each in _COMMANDS.items()}
+    words = {f"/{name}": names * ("NAME" in each.usage) for name, each in _commands().items()}
     words["/say"] = words["/ooc"] = [f"{terminal.name(seat)}:" for seat in terminal.here]
     words["/set"] = [entry.name for entry in entries_of(terminal.status.view)]
     words["/sheet"] = [block.title for block in terminal.status.view]
-    return {command_for(id_).split()[0]: [] for id_ in _actions(terminal)} | words
+    return {command_for(id_).split()[0]: [] for id_ in actions_of(terminal.session)} | words

@@ -10,35 +10,35 @@ from msgspec.structs import replace
 from turntale import Option
 from turntale._basics.errors import brief
 from turntale._basics.matching import loose
+from turntale._basics.splitting import first_word
+from turntale._client.typed_line import TypedLine
 from turntale._terminal.agenda import AMENDING, restarting
+from turntale._terminal.commands.verbs import read
 from turntale._terminal.dialog import menu, words, yes_or_no
 from turntale._terminal.drawing.page import QUIET, glimpse
 from turntale._terminal.game import TerminalGame
-from turntale._terminal.slash import first_word, request_of
 from turntale.sessions import PromptInfo, Refused, WordsInfo, requests
 
 _TEXTS_TO_OFFER = 9
 
 
-def make(name: str, terminal: TerminalGame, line: str) -> None:
-    """Make the request of a command that scripts have too, asking for what `line` leaves out."""
-    make_move = terminal.session.make
-    match request := request_of(name, line, terminal.viewer):
-        case requests.Undo() | requests.Redo():
-            request.expect = request.expect or terminal.seen.move
-            _rewind(terminal, request)
-        case requests.Restart(skip=False):
-            why = "What was recorded stays. /back leaves the turn as it is."
-            terminal.pending_dialog = restarting(terminal, why)
-        case requests.Line(text="") | requests.Veil(text=""):
-            fate = "be left out of the story" if name == "line" else "stay off screen"
-            prompt = words(f"What should {fate}?", "Nobody is named as having asked.")
-            terminal.ask(prompt, lambda topic: make_move(request_of(name, topic)))
-        case _:
-            make_move(request)
+def undo(terminal: TerminalGame, line: TypedLine) -> None:
+    _undo(terminal, read(terminal, line, _named_or_viewer(terminal, line)))
 
 
-def _rewind(terminal: TerminalGame, request: requests.Undo | requests.Redo) -> None:
+def restart(terminal: TerminalGame, line: TypedLine) -> None:
+    if (request := read(terminal, line, _named_or_viewer(terminal, line))).skip:
+        terminal.session.make(request)
+    else:
+        why = "What was recorded stays. /back leaves the turn as it is."
+        terminal.pending_dialog = restarting(terminal, why)
+
+
+def _named_or_viewer(terminal: TerminalGame, line: TypedLine) -> str | None:
+    return terminal.check_here(line.seat) if line.seat else terminal.viewer
+
+
+def _undo(terminal: TerminalGame, request: requests.Undo) -> None:
     """The owner's refusal would name hidden rolls, so the players' own warning is given instead."""
     session = terminal.session
 
@@ -47,16 +47,15 @@ def _rewind(terminal: TerminalGame, request: requests.Undo | requests.Redo) -> N
         if sure:
             session.make(replace(request, force=True))
 
-    may_cross = isinstance(request, requests.Undo) and not request.force
-    is_current = request.expect == session.move
-    if may_cross and is_current and (warning := session.undo_warning(request.as_, to=request.to)):
+    may_cross = not request.force and request.expect == session.move
+    if may_cross and (warning := session.undo_warning(terminal.viewer, to=request.to)):
         terminal.ask(yes_or_no("Take it back all the same?", warning), force)
     else:
         session.make(request)
 
 
-def amend(terminal: TerminalGame, line: str) -> None:
-    """`line` is some of the text, or its id, which the correction may follow."""
+def amend(terminal: TerminalGame, line: TypedLine) -> None:
+    """Its words are some of the text, or its id, which the correction may follow."""
     seen = terminal.seen.move
 
     def correct(author: str | None, text: WordsInfo, new: str) -> None:
@@ -73,12 +72,12 @@ def amend(terminal: TerminalGame, line: str) -> None:
             send(new) if new else terminal.ask(prompt, send, seat)
 
         mine = author if author in terminal.here else None
-        terminal.with_seat(terminal.viewer or mine, "Who is correcting it?", by)
+        terminal.with_seat(line.seat or terminal.viewer or mine, "Who is correcting it?", by)
 
-    _pick_text(terminal, line, "Which text needs correcting?", correct)
+    _pick_text(terminal, line.words, "Which text needs correcting?", correct)
 
 
-def strike(terminal: TerminalGame, line: str) -> None:
+def strike(terminal: TerminalGame, line: TypedLine) -> None:
     def destroy(id_: str, sure: bool) -> None:
         if sure:
             terminal.session.strike(id_)
@@ -88,7 +87,7 @@ def strike(terminal: TerminalGame, line: str) -> None:
         title = f"Destroy “{glimpse(text.text)}” for good?"
         terminal.ask(yes_or_no(title, "This cannot be undone."), partial(destroy, text.id))
 
-    _pick_text(terminal, line, "Which text should go?", confirm)
+    _pick_text(terminal, line.words, "Which text should go?", confirm)
 
 
 def _pick_text(
@@ -123,7 +122,7 @@ def object_(terminal: TerminalGame, _: str) -> None:
     if not (before := terminal.status.objection):
         message = "No consent has just been taken as given. /undo takes back a move."
         raise Refused(message, "nothing_to_undo")
-    _rewind(terminal, requests.Undo(as_=terminal.viewer, to=before, expect=terminal.seen.move))
+    _undo(terminal, requests.Undo(as_=terminal.viewer, to=before, expect=terminal.seen.move))
 
 
 def settle(answer: Literal["allow", "decline"], terminal: TerminalGame, _: str) -> None:
@@ -134,7 +133,7 @@ def settle(answer: Literal["allow", "decline"], terminal: TerminalGame, _: str) 
     terminal.session.submit(requests.Consent(id=request.id, answer=answer), others[0])
 
 
-def handover(terminal: TerminalGame, line: str) -> None:
+def handover(terminal: TerminalGame, line: TypedLine) -> None:
     def give(seat: str, player: str) -> None:
         terminal.session.handover(seat, player)
         terminal.bots.local.discard(seat)
@@ -142,8 +141,8 @@ def handover(terminal: TerminalGame, line: str) -> None:
     def to_whom(seat: str) -> None:
         terminal.ask(words(f"Who takes over from {terminal.name(seat)}?"), partial(give, seat))
 
-    who, player = first_word(line)
-    if seat := terminal.seat_named(line):
+    who, player = first_word(line.words)
+    if seat := terminal.seat_named(line.words):
         to_whom(seat)
     elif who:
         give(terminal.session.seat(who), player)
@@ -151,14 +150,15 @@ def handover(terminal: TerminalGame, line: str) -> None:
         terminal.ask(_seat_menu(terminal, "Whose seat changes hands?"), to_whom)
 
 
-def leave(terminal: TerminalGame, who: str) -> None:
+def leave(terminal: TerminalGame, line: TypedLine) -> None:
     def go(seat: str) -> None:
         terminal.session.make(requests.Leave(as_=seat))
 
-    terminal.with_seat(terminal.session.seat(who) if who else None, "Who is leaving?", go)
+    seat = terminal.session.seat(line.words) if line.words else line.seat
+    terminal.with_seat(seat, "Who is leaving?", go)
 
 
-def bot(terminal: TerminalGame, who: str) -> None:
+def bot(terminal: TerminalGame, line: TypedLine) -> None:
     def switch(seat: str) -> None:
         if seat not in terminal.bots.seats:
             terminal.session.make(requests.Bot(seat=seat))
@@ -168,15 +168,14 @@ def bot(terminal: TerminalGame, who: str) -> None:
         terminal.take_back(seat)
         terminal.page.line(f"The seat of {terminal.name(seat)} is played at this keyboard now.")
 
-    request = who and request_of("bot", who)
-    if isinstance(request, requests.Bot) and request.once:
-        terminal.session.make(request)
-    elif isinstance(request, requests.Bot):
-        seat = terminal.session.seat(request.seat)
-        if request.seat == who or request.on != (seat in terminal.bots.seats):
-            switch(seat)
-    else:
+    if not line.words:
         terminal.ask(_seat_menu(terminal, "Which seat goes to or from the stand-in?"), switch)
+    elif (request := read(terminal, line, None)).once:
+        terminal.session.make(request)
+    else:
+        seat = terminal.session.seat(request.seat)
+        if request.seat == line.words or request.on != (seat in terminal.bots.seats):
+            switch(seat)
 
 
 def _seat_menu(terminal: TerminalGame, title: str) -> PromptInfo:

@@ -6,11 +6,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from turntale import Option
+from turntale._client.typed_line import TypedLine
 from turntale._terminal.agenda import AMENDING
+from turntale._terminal.commands.verbs import read
 from turntale._terminal.dialog import menu, words
 from turntale._terminal.drawing.page import glimpse
 from turntale._terminal.game import TerminalGame
-from turntale._terminal.slash import request_of
 from turntale.sessions import Passage, Refused, requests
 
 _WAYS = {
@@ -25,17 +26,17 @@ _WAYS = {
 _KIND_OF_PASSAGE = {"chapter": "heading", "reword": "referee", "hide": "referee"}
 
 
-def edit(terminal: TerminalGame, line: str) -> None:
+def edit(terminal: TerminalGame, line: TypedLine) -> None:
     def by(seat: str) -> None:
-        if not line:
+        if not line.words:
             ways = menu("What shall change?", (Option(*each) for each in _WAYS.items()))
             terminal.ask(ways, partial(_ask, terminal, seat))
-        elif line.lower() in _WAYS:
-            _ask(terminal, seat, line.lower())
+        elif line.words.lower() in _WAYS:
+            _ask(terminal, seat, line.words.lower())
         else:
-            terminal.session.make(request_of("edit", line, seat))
+            terminal.session.make(read(terminal, line, seat))
 
-    terminal.with_seat(None, "Who is editing the story?", by)
+    terminal.with_seat(line.seat, "Who is editing the story?", by)
 
 
 def _ask(terminal: TerminalGame, seat: str, how: str) -> None:

@@ -4,37 +4,38 @@ from contextlib import suppress
 from functools import partial
 
 from turntale._basics.errors import Refused
+from turntale._client.typed_line import TypedLine
 from turntale._game.editables import SheetEntry, entries_of, entry_named
 from turntale._game.prompts.base import Option
 from turntale._game.views import Items, Track
 from turntale._terminal.agenda import next_question
 from turntale._terminal.commands.speaking import addressed
+from turntale._terminal.commands.verbs import read
 from turntale._terminal.dialog import menu, words
 from turntale._terminal.game import TerminalGame
-from turntale._terminal.slash import request_of
 
 
-def set_(terminal: TerminalGame, line: str) -> None:
-    seat, rest = addressed(terminal, line)
-    seat = seat or next_question(terminal).seat
-    terminal.with_seat(seat, "Who is changing it?", partial(_as_seat, terminal, rest))
+def set_(terminal: TerminalGame, line: TypedLine) -> None:
+    line = addressed(terminal, line)
+    seat = line.seat or next_question(terminal).seat
+    terminal.with_seat(seat, "Who is changing it?", partial(_as_seat, terminal, line))
 
 
-def _as_seat(terminal: TerminalGame, line: str, seat: str) -> None:
+def _as_seat(terminal: TerminalGame, line: TypedLine, seat: str) -> None:
     entries = list(entries_of(terminal.session.status(seat).view))
     own = {each.edit.id: each for each in entries if each.allows(seat)}
     private = bool(terminal.private_screen.own_blocks(seat))
     request = None
     with suppress(Refused):  # With no value, it is asked for.
-        request = request_of("set", line, seat)
+        request = read(terminal, line, seat)
     if request:
         terminal.session.make(request)
     elif not own:
         raise Refused(
             f"{terminal.name(seat)} has nothing to change on the sheets.", "not_available"
         )
-    elif line:
-        _ask_value(terminal, seat, private, entry_named(line, entries, seat))
+    elif line.words:
+        _ask_value(terminal, seat, private, entry_named(line.words, entries, seat))
     else:
         prompt = menu("Change which?", (Option(id_, each.name) for id_, each in own.items()))
         ask = partial(_ask_value, terminal, seat, private)
@@ -58,6 +59,6 @@ def _ask_value(terminal: TerminalGame, seat: str, private: bool, entry: SheetEnt
             isinstance(block, Items | Track) or typed[1:].isdecimal()
         )
         change = f"{entry.edit.id} {'' if is_step else '='}{typed}"
-        terminal.session.make(request_of("set", change, seat))
+        terminal.session.make(read(terminal, TypedLine(command="set", words=change), seat))
 
     terminal.ask(words(entry.name, f"Now: {now or 'nothing'}. {how}"), send, seat, private=private)

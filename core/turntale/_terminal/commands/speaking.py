@@ -7,81 +7,77 @@ from msgspec.structs import replace
 from turntale import Option
 from turntale._basics.errors import unknown
 from turntale._basics.matching import find
+from turntale._basics.splitting import at_colon, first_word
+from turntale._client.typed_line import TypedLine
 from turntale._client.writing import forced_answer
 from turntale._terminal.agenda import next_question
+from turntale._terminal.commands.verbs import read
 from turntale._terminal.dialog import menu, words
 from turntale._terminal.game import TerminalGame
-from turntale._terminal.slash import COLON, first_word, request_of
 from turntale.sessions import ActionInfo, PromptInfo, Refused, requests
 
 
-def addressed(terminal: TerminalGame, line: str) -> tuple[str | None, str]:
-    """Split `Ana: some words` into Ana's seat and the words. Any other line is nobody's."""
-    name, *rest = COLON.split(line, maxsplit=1)
-    seat = terminal.seat_named(name) if rest else None
-    return (seat, rest[0].strip()) if seat else (None, line)
+def addressed(terminal: TerminalGame, line: TypedLine) -> TypedLine:
+    """Read `/say Ana: some words` as `Ana: /say some words`."""
+    name, words = at_colon(line.words) or ("", "")
+    seat = None if line.seat else terminal.seat_named(name)
+    return replace(line, seat=seat, words=words) if seat else line
 
 
-def say(terminal: TerminalGame, line: str, *, ooc: bool = False) -> None:
-    seat, text = addressed(terminal, line)
-
-    def send(seat: str, text: str) -> None:
-        terminal.note_made(terminal.session.say(seat, text, ooc=ooc))
+def say(terminal: TerminalGame, line: TypedLine) -> None:
+    """Narrate or talk, as whoever is being asked unless someone is named."""
+    line = line if line.command == "voice" else addressed(terminal, line)
+    request = read(terminal, line, "anyone")  # A slip is refused before anyone is asked who speaks.
 
     def speak(seat: str) -> None:
-        if text:
-            send(seat, text)
-        else:
-            prompt = words("What do you say?" if ooc else "What happens?")
-            terminal.ask(prompt, partial(send, seat), seat)
+        title = "What do you say?" if request.ooc else "What happens?"
+        _send(terminal, replace(request, as_=seat), title)
 
-    terminal.with_seat(seat or next_question(terminal).seat, "Who is speaking?", speak)
+    terminal.with_seat(line.seat or next_question(terminal).seat, "Who is speaking?", speak)
 
 
-def whisper(terminal: TerminalGame, line: str) -> None:
+def whisper(terminal: TerminalGame, line: TypedLine) -> None:
     """Without its text, that is asked for where others at the keyboard cannot see it."""
 
     def speak(seat: str) -> None:
-        request = request_of("whisper", line if COLON.search(line) else f"{line}:", seat)
-        assert isinstance(request, requests.Say)
+        whole = line if at_colon(line.words) else replace(line, words=f"{line.words}:")
+        request = read(terminal, whole, seat)
+        whom = " and ".join(terminal.name(terminal.session.seat(each)) for each in request.to)
+        _send(terminal, request, f"What do you whisper to {whom}?")
 
-        def send(text: str) -> None:
-            terminal.note_made(terminal.session.make(replace(request, text=text)))
-
-        if request.text:
-            send(request.text)
-        else:
-            whom = " and ".join(terminal.name(terminal.session.seat(each)) for each in request.to)
-            terminal.ask(words(f"What do you whisper to {whom}?"), send, seat, private=True)
-
-    if not line:
+    if not line.words:
         raise Refused("Say to whom, like this:  /whisper Bo: Do you trust her?", "malformed")
-    terminal.with_seat(None, "Who is whispering?", speak)
+    terminal.with_seat(line.seat, "Who is whispering?", speak)
 
 
-def voice(terminal: TerminalGame, line: str) -> None:
-    def speak(seat: str) -> None:
-        terminal.note_made(terminal.session.make(request_of("voice", line, seat)))
+def _send(terminal: TerminalGame, request: requests.Say, title: str) -> None:
+    """If it has no text, ask for that under `title`."""
 
-    request_of("voice", line, "anyone")  # A slip is refused before anyone is asked who speaks.
-    terminal.with_seat(next_question(terminal).seat, "Who gives the voice?", speak)
+    def send(text: str) -> None:
+        terminal.note_made(terminal.session.make(replace(request, text=text)))
+
+    if request.text:
+        send(request.text)
+    else:
+        terminal.ask(words(title), send, request.as_, private=bool(request.to))
 
 
-def act(terminal: TerminalGame, line: str, *, ruling: bool = False) -> None:
-    """`line` may name a player, an action, or as `Ana: describe`, both."""
-    seat = terminal.seat_named(line)
-    seat, name = (seat, "") if seat else addressed(terminal, line)
+def act(terminal: TerminalGame, line: TypedLine) -> None:
+    """Its words may name a player, an action, or as `Ana: describe`, both."""
+    seat, ruling = terminal.seat_named(line.words), line.command == "rulings"
+    line = replace(line, seat=seat, words="") if seat else addressed(terminal, line)
     title = "Who makes the ruling?" if ruling else "Who takes an action?"
-    terminal.with_seat(seat, title, partial(_offer, terminal, name, ruling))
+    terminal.with_seat(line.seat, title, partial(_offer, terminal, line.words, ruling))
 
 
-def act_at_once(terminal: TerminalGame, id_: str, value: str, seat: str | None = None) -> None:
+def act_at_once(terminal: TerminalGame, line: TypedLine) -> None:
     """Take an action that was typed as a command. It is by whoever is being asked, unless named."""
-    named, value = (seat, value) if seat else addressed(terminal, value)
+    line = addressed(terminal, line)
+    id_, value = str(line.command), line.words
     asked = terminal.viewer or next_question(terminal).seat
     able = [each for each in terminal.here if id_ in _open_to(terminal, each)]
     # An action that is only for the others, such as a question to the speaker, asks whose it is.
-    seat = named or (asked if asked in able or not able else None)
+    seat = line.seat or (asked if asked in able or not able else None)
 
     def go_on(seat: str) -> None:
         if (action := _open_to(terminal, seat).get(id_)) is None:

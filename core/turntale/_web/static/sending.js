@@ -38,8 +38,9 @@ export function isOnItsWay(id) {
 export function takeOverForms(then) {
   accepted = then;
   document.addEventListener("submit", (event) => {
-    event.preventDefault();
     const form = event.target;
+    if (form.method === "get") return;
+    event.preventDefault();
     // A key that is pressed twice finds the next Undo under it. Pause is never refused.
     const key = event.submitter?.id;
     const isRepeat = key && lastKey?.key === key && event.timeStamp - lastKey.at < REPEAT_MS;

@@ -11,7 +11,9 @@ from turntale._history.consent import ConsentRequest, waiting
 from turntale._history.log import History
 from turntale._history.tombstones import remember, struck_elsewhere
 from turntale._store.storage import Conflict
-from turntale._verbs import repair
+from turntale._verbs.base import VERBS
+from turntale._verbs.fields import fields_of
+from turntale._verbs.texts import draft_strike, original_of
 from turntale._verbs.writer import MoveWriter
 
 
@@ -26,15 +28,22 @@ def request_lapsing(history: History) -> Iterator[None]:
 
 
 def empty_old_request(history: History) -> None:
-    """A restored request for a ruling holds its words, which may since have been struck."""
+    """A restored request may hold words, which may since have been struck."""
     stored, request = waiting(history)
     struck = (move_of(each.subject) for each in history.storage.tombstones(history.family))
-    if request and request.kind == "act" and max(struck, default=0) > request.after:
+    if request and _blanked(request) and max(struck, default=0) > request.after:
         history.storage.swap_consent_request(history.id, stored, _without_words(request))
 
 
+def _blanked(request: ConsentRequest) -> dict[str, object]:
+    """Return an empty value for each field of a request that can hold a player's words."""
+    prose = (each for each in fields_of(VERBS[request.kind]) if each.prose)
+    return {each.key: {object: None, list: []}.get(each.takes, "") for each in prose}
+
+
 def _without_words(request: ConsentRequest) -> str:
-    return encode(replace(request, lapsed=True, value=None, reason=None, labels=[])).decode()
+    fields = request.fields | _blanked(request)
+    return encode(replace(request, lapsed=True, fields=fields, labels=[])).decode()
 
 
 def strike_everywhere(writer: MoveWriter, since: int) -> None:
@@ -70,7 +79,7 @@ def carry_strikes(writer: MoveWriter) -> int:
     count = 0
     with suppress(Refused):  # It was deleted meanwhile.
         for id_ in struck_elsewhere(writer.history):
-            if repair.original_of(writer.history, id_).text is not None:
+            if original_of(writer.history, id_).text is not None:
                 _strike(writer, id_)
                 count += 1
     return count
@@ -78,7 +87,7 @@ def carry_strikes(writer: MoveWriter) -> int:
 
 def _strike(writer: MoveWriter, id_: str) -> None:
     try:
-        move = writer.make("strike", None, repair.strike, id_)
+        move = writer.make("strike", lambda draft: draft_strike(draft, id_))
     except Fault as fault:
         if fault.code != "store_damaged":
             raise

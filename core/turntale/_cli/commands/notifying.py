@@ -1,6 +1,6 @@
-"""Who is at the table, and how it waits for them."""
+"""`notify` and `tick`: telling players that they are awaited, and making what is due."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -9,46 +9,12 @@ from turntale._basics.errors import error_json
 from turntale._cli import completion
 from turntale._cli.failure import FAULT
 from turntale._cli.invocation import session_of, store_of
-from turntale._cli.options import As, Json, MaybeAs, SessionName
+from turntale._cli.options import As, Json, SessionName
 from turntale._cli.output import print_note, print_ok, print_text
-from turntale._cli.performing import makes_a_move
 from turntale._terminal.reading import typed
 from turntale.sessions import Fault, Nudge, Refused, Session, requests
 
 _TICKED = {"timeout": "time is up", "remind": "a player is overdue"}
-
-
-@makes_a_move
-def join(
-    player: Annotated[str, Argument(metavar="PLAYER", help="A newcomer, or someone who left.")],
-) -> requests.Join:
-    """Seat a player in a game that is under way. `invite` then has their link."""
-    return requests.Join(player=player)
-
-
-@makes_a_move
-def leave(as_: As) -> requests.Leave:
-    """Leave the table. The seat is kept, and `join` takes it up again."""
-    return requests.Leave(as_=as_)
-
-
-@makes_a_move
-def whispers(
-    setting: Annotated[Literal["on", "off"], Argument(metavar="on|off", case_sensitive=False)],
-    as_: MaybeAs = None,
-) -> requests.Whispers:
-    """Turn whispers off at a table, or on again."""
-    return requests.Whispers(as_=as_, on=setting == "on")
-
-
-@makes_a_move
-def bot(
-    seat: Annotated[str, Argument(metavar="SEAT", autocompletion=completion.seats)],
-    off: Annotated[bool, Option("--off", help="Take it back.")] = False,
-    once: Annotated[bool, Option("--once", help="For one answer only.")] = False,
-) -> requests.Bot:
-    """Give a seat to the stand-in, in every front end, until it is taken back."""
-    return requests.Bot(seat=seat, on=not off, once=once)
 
 
 def notify(

@@ -1,0 +1,114 @@
+"""Slash commands: `/undo to 9 force`, `/handover Bo Cy`, `/say The well is dry.`
+
+A verb's arguments come first, and the last of them takes the rest of the line. Its flags follow,
+with or without dashes. A verb that is spelt otherwise reads its own commands.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+from turntale._basics.matching import loose, normalised
+from turntale._basics.splitting import NUMBER, first_word
+from turntale._client.queries import Query
+from turntale._client.verbs import VerbField, VerbInfo, verbs
+from turntale.sessions import Refused, requests
+
+_ON_OR_OFF = {"on": True, "off": False}
+
+
+class SlashCommand(NamedTuple):
+    verb: VerbInfo
+    name: str
+    arguments: str
+    help: str
+
+    @property
+    def usage(self) -> str:
+        return f"{self.name} {self.arguments}".strip()
+
+    def read(
+        self, rest: str, seat: str | None = None, prompt: str | None = None
+    ) -> Query | requests.Request:
+        """Read what follows its name. Prose that is left off is empty, for the caller to supply."""
+        verb = self.verb
+        if verb.type._commands:
+            fields = verb.type._read_command(self.name, rest)
+        else:
+            fields = _fields_in(rest, verb.fields)
+        if fields is None or (verb.needs_seat and not seat) or (prompt and not verb.has("prompt")):
+            raise Refused(f"Expected '{'NAME: ' * verb.needs_seat}/{self.usage}'.", "malformed")
+        return verb.build(seat, **fields, **({"prompt": prompt} if prompt else {}))
+
+
+@cache
+def slash_commands() -> dict[str, SlashCommand]:
+    return {each.name: each for verb in verbs().values() for each in _commands_of(verb)}
+
+
+def _commands_of(verb: VerbInfo) -> Iterator[SlashCommand]:
+    for name, usage in verb.type._commands.items():
+        yield SlashCommand(verb, name, *usage)
+    if verb.for_owner and not verb.type._commands:
+        arguments = " ".join(_spelt(field) for field in verb.fields if field.key != "as")
+        yield SlashCommand(verb, verb.name, arguments, verb.summary.removesuffix("."))
+
+
+def _spelt(field: VerbField) -> str:
+    spelt = field.placeholder if field.positional else f"{field.word} {field.placeholder}".strip()
+    return spelt if field.required else f"[{spelt}]"
+
+
+def _fields_in(typed: str, fields: list[VerbField]) -> dict[str, Any] | None:
+    arguments = [each for each in fields if each.positional]
+    options = [each for each in fields if not each.positional and each.key != "as"]
+    if not arguments:
+        return _options_in(typed, options)
+    given: dict[str, Any] = {}
+    *leading, last = arguments
+    for field in leading:
+        given[field.name], typed = first_word(typed)
+    given[last.name], named = (typed, {}) if last.prose else _without_options(typed, options)
+    for field in arguments:
+        if given[field.name] or (field.prose and field.required):
+            given[field.name] = _value(field, given[field.name])
+        elif not field.required:
+            del given[field.name]
+        else:
+            return None
+    return None if None in given.values() else given | named
+
+
+def _without_options(typed: str, options: list[VerbField]) -> tuple[str, dict[str, Any]]:
+    """Take as many options off the end as can be read, but leave at least one word."""
+    for count in range(2 * len(options), 0, -1):
+        start, *ending = typed.rsplit(maxsplit=count) or [""]
+        if named := _options_in(" ".join(ending), options):
+            return start, named
+    return typed, {}
+
+
+def _options_in(typed: str, options: list[VerbField]) -> dict[str, Any] | None:
+    """Read `to 9 force`, or `--to 9 --force`. A number by itself is for the first option."""
+    by_word = {loose(word): each for each in options for word in (each.key, each.word)}
+    words = normalised(typed).replace("=", " ").split()
+    if options and words and options[0].takes is int and NUMBER.fullmatch(words[0]):
+        words.insert(0, options[0].word)
+    given, unread = {}, iter(words)
+    for word in map(loose, unread):
+        if (field := by_word.get(word)) is None:
+            return None
+        is_flag = field.takes is bool
+        given[field.name] = word != field.opposite if is_flag else _value(field, next(unread, ""))
+    return None if None in given.values() or "" in given.values() else given
+
+
+def _value(field: VerbField, typed: str) -> object:
+    """Return None if it does not fit."""
+    if field.takes is bool:
+        return _ON_OR_OFF.get(loose(typed))
+    if field.takes in (int, float):
+        return int(digits) if NUMBER.fullmatch(digits := normalised(typed)) else None
+    if field.choices:
+        return loose(typed) if loose(typed) in field.choices else None
+    return typed.split(",") if field.takes is list else typed
