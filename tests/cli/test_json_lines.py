@@ -63,7 +63,7 @@ BAD = [
     ('{"do": "dance"}', "malformed", "act, amend, answer"),
     ('{"do": ["show"]}', "malformed", "act, amend, answer"),
     ('{"do": "undo", "forse": true}', "malformed", "force"),
-    ('{"do": "say", "as": "Bo"}', "malformed", '"text"'),
+    ('{"do": "say", "as": "Bo"}', "malformed", "`text`"),
     ('{"do": "undo", "to": "soon"}', "malformed", "$.to"),
     ('{"do": "answer", "as": "Bo", "value": 1, "auto": true}', "malformed", "not both"),
     ('{"do": "answer", "as": "Bo", "value": 1e999}', "malformed", "not valid JSON"),

@@ -121,7 +121,7 @@ def test_undo_and_redo_say_which_moves_they_moved(cli):
     assert cli.error("undo", "bids")["code"] == "needs_force"
     assert cli.error("undo", "bids", "--force", "--expect", 4)["code"] == "log_moved"
     assert cli.ok("undo", "bids", "--force", "--as", "Bo", "--expect", 5)["undoes"] == [4, 5]
-    assert cli.ok("redo", "bids", "--to", 5, "--force")["redoes"] == [4, 5]
+    assert cli.ok("redo", "bids", "--to", 5)["redoes"] == [4, 5]
     assert [p["key"] for p in cli.ok("show", "bids", "--at", 5)["prompts"]] == ["dare"]
 
 

@@ -10,7 +10,7 @@ def test_the_lobby_asks_for_a_file_and_again_after_a_bad_one(table):
     (table.folder / "bad.csv").write_text("name\nA ghost\n")
     mine = table.folder / "my deck.csv"
     mine.write_text((EXAMPLES / "night_ferry/passengers.csv").read_text())
-    out = table.pipe("Ana", "", "bad.csv", "", f"'{mine}'", args=["night_ferry"])
+    out = table.pipe("Ana", "", "bad.csv", f"'{mine}'", "", args=["night_ferry"])
     assert "bad.csv cannot be used. No row is a header" in out
     (session,) = table.store.sessions()
     opening = next(table.store.open(session.session).log(owner=True)).value

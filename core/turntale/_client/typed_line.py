@@ -87,7 +87,9 @@ def request_in(line: TypedLine, seat: str | None, session: Session) -> Query | r
         return request
     if name in (actions := actions_of(session)):
         return commands["act"].read(f"{name} {line.words}", seat, line.prompt)
-    raise no_such_command(name, [*commands, *actions], "Begin a line with // to mean /.")
+    known = ", ".join(f"/{each}" for each in (*actions, *commands))
+    hint = f"Choose from: {known}. Begin with // to mean /."
+    raise no_such_command(name, [*commands, *actions], hint)
 
 
 def actions_of(session: Session) -> list[str]:

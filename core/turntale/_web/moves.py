@@ -145,7 +145,7 @@ def _answer(form: Posted, session: Session, seat: str | None) -> requests.Reques
     if not _PROMPT_ID.fullmatch(id_ := form.text("prompt")):
         raise stale_prompt()
     answer = requests.Answer(value=form.answer(), prompt=id_, request=request_id(seat, id_))
-    if any(at_colon(text) for text in form.typed()):
+    if any(at_colon(str(given)) for given in form.fields().values()):
         prompt = next((each for each in session.status(seat).prompts if each.id == id_), None)
         for name in spoken_in(prompt).split()[:1] if prompt and not prompt.secret else ():
             if (line := _own_line(form.text(name), session, seat)).voice and line.command is None:

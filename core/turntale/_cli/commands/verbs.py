@@ -27,7 +27,9 @@ _OnOrOff = Literal["on", "off"]
 
 
 def command_for(verb: VerbInfo) -> Callable[..., None]:
-    def command(ctx: typer.Context, session: str, all_: bool, json: bool, **given: Any) -> None:
+    def command(
+        ctx: typer.Context, session: SessionName, all_: All, json: Json, **given: Any
+    ) -> None:
         fields = {
             f.name: _value(f, given[f.name]) for f in verb.fields if given[f.name] is not None
         }
