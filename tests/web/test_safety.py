@@ -205,8 +205,8 @@ def test_headers_that_never_end_are_cut_off(table, server):
 def test_a_crash_is_logged_without_its_message_and_the_table_plays_on(
     new_table, store, monkeypatch
 ):
-    def crash(session, seat, text, **options):
-        raise KeyError(text)
+    def crash(say, draft):
+        raise KeyError(say.text)
 
     log = io.StringIO()
     logger = structlog.wrap_logger(

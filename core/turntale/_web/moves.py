@@ -13,7 +13,7 @@ from turntale._basics.errors import brief
 from turntale._basics.splitting import at_colon
 from turntale._client.queries import Query
 from turntale._client.typed_line import TypedLine, read_line, request_in, unescaped
-from turntale._client.verbs import VerbField, VerbInfo, is_so_already, verbs
+from turntale._client.verbs import VerbField, VerbInfo, info_of, is_so_already, verbs
 from turntale._game.words import SAID_ALOUD
 from turntale._web.forms import Posted, request_id, spoken_in
 from turntale.sessions import Link, Refused, Session, requests
@@ -82,7 +82,8 @@ def _id_of(form: Posted, verb: VerbInfo, seat: str | None) -> str | None:
     """Return an id that a second tap on the same button would repeat, if it needs one."""
     if verb.has("expect"):  # It cannot be made twice from one move, whichever page sends it.
         return request_id(seat, verb.name, *(form.text(input_for(each)) for each in verb.fields))
-    return form.request_id(seat) if "once" in form else None
+    # Nothing that is stored with an anonymous move may depend on who made it.
+    return form.request_id(verb.has("as") and seat) if "once" in form else None
 
 
 def make_move(session: Session, link: Link, request: requests.Request) -> int | None:
@@ -172,7 +173,7 @@ def _message(form: Posted, session: Session, seat: str | None) -> requests.Reque
         request = requests.Say(text=unescaped(text), ooc=ooc, voice=voice)
     if isinstance(request, Query):
         raise Refused(f"/{line.command} makes no move. The menu has it.", "malformed")
-    request.request = form.request_id(seat)
+    request.request = form.request_id(info_of(request).has("as") and seat)
     return request
 
 
