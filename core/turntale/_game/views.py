@@ -1,6 +1,11 @@
-"""The blocks that a game's view is made of. Front ends draw them."""
+"""The blocks that a game's view is made of.
 
-from collections.abc import Mapping, Sequence
+Each block gives its outline, from which any front end can draw it. A front end may also have a
+richer way to draw some blocks, such as a track's boxes.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from msgspec import UNSET, Struct, UnsetType
@@ -22,17 +27,6 @@ class Editable(Struct, omit_defaults=True):
     id: str = ""
 
 
-class _Block(Struct, tag_field="kind"):
-    title: str
-
-
-class Fields(_Block, tag="fields"):
-    """Labelled values, in order. Those whose labels are in `edit` can be changed."""
-
-    values: Sequence[tuple[str, str]]
-    edit: Mapping[str, Editable] | UnsetType = UNSET
-
-
 class Item(Struct):
     """An entry in `Items`, with a quieter `note`. `children` make the list a tree."""
 
@@ -42,11 +36,60 @@ class Item(Struct):
     children: Sequence["Item"] = []
 
 
+class Value(Struct, omit_defaults=True):
+    """A value in an outline, with a quieter `note`. It has an `edit_id` if it can be changed."""
+
+    title: str
+    text: str
+    note: str = ""
+    edit_id: str = ""
+
+    @property
+    def with_note(self) -> str:
+        return f"{self.text} ({self.note})" if self.note else self.text
+
+
+class Outline(Struct, omit_defaults=True, frozen=True):
+    """A tree of titles and values: a title over some values, a list, and further outlines.
+
+    The titles that lead to a value name it, as in ["Tobias", "Points"]. A title may be empty, and
+    is then no part of that name. The outline has an `edit_id` if its list can be changed.
+    """
+
+    title: str
+    values: Sequence[Value] = ()
+    items: Sequence[Item] = ()
+    parts: Sequence["Outline"] = ()
+    edit_id: str = ""
+
+
+class _Block(Struct, tag_field="kind"):
+    title: str
+
+    def _outline(self) -> Outline:
+        raise NotImplementedError
+
+
+class Fields(_Block, tag="fields"):
+    """Labelled values, in order. Those whose labels are in `edit` can be changed."""
+
+    values: Sequence[tuple[str, str]]
+    edit: Mapping[str, Editable] | UnsetType = UNSET
+
+    def _outline(self) -> Outline:
+        ids = {label: edit.id for label, edit in (self.edit or {}).items()}
+        values = [Value(label, text, edit_id=ids.get(label, "")) for label, text in self.values]
+        return Outline(self.title, values)
+
+
 class Items(_Block, tag="items"):
     """A list, or a tree."""
 
     items: Sequence[Item]
     edit: Editable | UnsetType = UNSET
+
+    def _outline(self) -> Outline:
+        return Outline(self.title, items=self.items, edit_id=self.edit.id if self.edit else "")
 
 
 class Track(_Block, tag="track"):
@@ -65,6 +108,17 @@ class Track(_Block, tag="track"):
     tally: bool = False
     min: int = 0
     edit: Editable | UnsetType = UNSET
+
+    def _outline(self) -> Outline:
+        if self.ring:
+            step = f"step {self.value + 1} of {self.size}"
+            passed = [name for first, name in sorted(self.marks) if first <= self.value]
+            name = self.note or (passed[-1] if passed else "")
+            text, note = (name, step) if name else (step, "")
+        else:
+            has_goal = 0 <= self.value <= self.size and not self.tally
+            text, note = f"{self.value} of {self.size}" if has_goal else str(self.value), self.note
+        return Outline("", [Value(self.title, text, note, self.edit.id if self.edit else "")])
 
 
 class Token(Struct):
@@ -88,6 +142,13 @@ class Grid(_Block, tag="grid"):
     tokens: Sequence[Token]
     sides: Sequence[str] = []
 
+    def _outline(self) -> Outline:
+        sides = [
+            Outline(title, [Value(name, ", ".join(at)) for (_, name), at in pieces.items()])
+            for _, title, pieces in pieces_by_side(self)
+        ]
+        return Outline(self.title, parts=sides)
+
 
 class Web(_Block, tag="web"):
     """Linked words. Each link is a pair of indexes into `words`."""
@@ -95,11 +156,59 @@ class Web(_Block, tag="web"):
     words: Sequence[str]
     links: Sequence[tuple[int, int]]
 
+    def _outline(self) -> Outline:
+        linked = linked_words(self)
+        items = [Item(f"{word} → {', '.join(ends)}" if ends else word) for word, ends in linked]
+        return Outline(self.title, items=items)
+
 
 class Sheet(_Block, tag="sheet"):
     """Blocks that belong together, such as one character's."""
 
     blocks: Sequence["Block"]
 
+    def _outline(self) -> Outline:
+        return Outline(self.title, parts=[block._outline() for block in self.blocks])
 
-Block: TypeAlias = Fields | Items | Track | Grid | Web | Sheet
+
+class OutlineBlock(_Block, tag="outline", kw_only=True):
+    """The base of any other block. A subclass adds its fields and `_outline`, and keeps this tag.
+
+    Front ends get only its title and its outline, so none needs the subclass, even on another
+    machine. A block whose fields a front end does need has a tag of its own, and joins `Block`.
+    """
+
+    outline: Outline = Outline("")
+
+    def __post_init__(self) -> None:
+        self.outline = self._outline()
+
+    def _outline(self) -> Outline:
+        return self.outline
+
+
+Block: TypeAlias = Fields | Items | Track | Grid | Web | Sheet | OutlineBlock
+
+
+def linked_words(web: Web) -> Iterator[tuple[str, list[str]]]:
+    """Yield each word with the words that it links to. Skip one that links only lead to."""
+    onward: dict[int, list[str]] = {}
+    for start, end in web.links:
+        if 0 <= end < len(web.words):
+            onward.setdefault(start, []).append(web.words[end])
+    reached = {end for _, end in web.links}
+    for place, word in enumerate(web.words):
+        if place in onward or place not in reached:
+            yield word, onward.get(place, [])
+
+
+def pieces_by_side(grid: Grid) -> Iterator[tuple[int, str, dict[tuple[str, str], list[str]]]]:
+    """Yield each side's number and title, and the squares of its pieces, by symbol and name."""
+    for side in sorted({token.side for token in grid.tokens}):
+        pieces: dict[tuple[str, str], list[str]] = {}
+        for token in grid.tokens:
+            if token.side == side:
+                # A crowd shares one entry: "Guards (pawn 3)" is among "Guards (pawn)".
+                name = re.sub(r" \d+\)$", ")", token.name)
+                pieces.setdefault((token.symbol, name), []).append(token.square)
+        yield side, grid.sides[side] if 0 <= side < len(grid.sides) else "", pieces

@@ -4,8 +4,10 @@ from typing import Any, TypeAlias
 
 import msgspec
 
+from turntale import Block, Grid, Item, Sheet, Track
 from turntale._basics.errors import unknown
 from turntale._basics.matching import loose
+from turntale._client.blocks import Outline, Value, only_wanted, outline_of
 
 Json: TypeAlias = dict[str, Any]
 
@@ -56,39 +58,55 @@ def held_back_for_you(status: Json) -> str | None:
 
 
 def sheets(view: list[Json], part: str) -> list[Json]:
-    """A sheet whose own title does not have `part` keeps those of its blocks that do."""
-    found, wanted = [], loose(part)
-    for block in view:
-        if wanted in loose(block["title"]) or (wanted, block["kind"]) == ("board", "grid"):
-            found.append(_block(block))
-        elif inner := sheets(block.get("blocks", []), part):
-            found.append({"title": block["title"], "blocks": inner})
-    return found
+    """Return the blocks that have `part` in their titles. The part `board` finds any board."""
+    wanted = loose(part)
+
+    def is_wanted(block: Block) -> bool:
+        return wanted in loose(block.title) or (wanted == "board" and isinstance(block, Grid))
+
+    return list(map(_block, only_wanted(msgspec.convert(view, list[Block]), is_wanted)))
 
 
-def _block(block: Json) -> Json:
-    shown = _filled(block, "title", "note") | ({"editable": True} if block.get("edit") else {})
-    match block["kind"]:
-        case "sheet":
-            return shown | {"blocks": list(map(_block, block["blocks"]))}
-        case "items":
-            return shown | {"items": list(map(_item, block["items"]))}
-        case "track":
-            return shown | {"value": block["value"]} | _filled(block, "size", "ring", "marks")
-        case "grid":
+def _block(block: Block) -> Json:
+    """An assistant reckons with tracks and boards, so it gets their numbers and every piece."""
+    match block:
+        case Sheet():
+            return _non_empty(title=block.title, parts=list(map(_block, block.blocks)))
+        case Track():
+            about = _non_empty(title=block.title, note=block.note, editable=bool(block.edit))
+            scale = _non_empty(size=block.size, ring=block.ring, marks=block.marks)
+            return about | {"value": block.value} | scale
+        case Grid():
             sides: dict[str, list[str]] = {}
-            for token in block["tokens"]:
-                side = dict(enumerate(block["sides"])).get(token["side"], "pieces")
-                sides.setdefault(side, []).append(f"{token['square']} {token['name']}")
-            return shown | _filled(block, "columns", "rows") | {"sides": sides}
-    return shown | _filled(block, "values", "words", "links")
+            for token in block.tokens:
+                side = dict(enumerate(block.sides)).get(token.side, "pieces")
+                sides.setdefault(side, []).append(f"{token.square} {token.name}")
+            size = _non_empty(title=block.title, columns=block.columns, rows=block.rows)
+            return size | {"sides": sides}
+        case _:
+            return _outline(outline_of(block))
 
 
-def _item(item: Json) -> object:
-    more = _filled(item, "note", "crossed_out")
-    if item["children"]:
-        more["children"] = list(map(_item, item["children"]))
-    return {"text": item["text"]} | more if more else item["text"]
+def _outline(outline: Outline) -> Json:
+    return _non_empty(
+        title=outline.title,
+        editable=bool(outline.edit_id),
+        values=list(map(_value, outline.values)),
+        items=list(map(_item, outline.items)),
+        parts=list(map(_outline, outline.parts)),
+    )
+
+
+def _value(value: Value) -> object:
+    if value.edit_id:
+        return {"title": value.title, "value": value.with_note, "editable": True}
+    return value.title, value.with_note
+
+
+def _item(item: Item) -> object:
+    children = list(map(_item, item.children))
+    more = _non_empty(note=item.note, crossed_out=item.crossed_out, children=children)
+    return {"text": item.text} | more if more else item.text
 
 
 def details(status: Json, id_: str) -> Json:
@@ -159,7 +177,12 @@ def _passage(passage: Json) -> object:
 
 
 def _filled(value: Json, *keys: str) -> Json:
+    """Pick those of the keys whose values are not empty."""
     return {key: value[key] for key in keys if value.get(key)}
+
+
+def _non_empty(**values: object) -> Json:
+    return _filled(values, *values)
 
 
 def _size(value: object) -> int:

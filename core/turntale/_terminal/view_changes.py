@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from turntale import Block, Grid, Track
-from turntale._game.blocks import leaves
+from turntale._client.blocks import leaves
 from turntale._terminal.drawing.blocks import draw_track, titles_width
 from turntale._terminal.drawing.page import Page
 

@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from turntale._basics.limits import LONG_LIST
 from turntale._basics.printable import isolated, printable
+from turntale._client.blocks import outline_of
 from turntale._client.writing import forced_answer, writing_order
 from turntale._game.words import SAID_ALOUD
 from turntale._web.drawing import board, dice, ring, word_graph
@@ -42,6 +43,7 @@ _templates.globals.update(
     dial_of=ring.dial_of,
     layout_of=word_graph.layout_of,
     kind_of=lambda block: block.__struct_config__.tag,
+    outline_of=outline_of,
     once=lambda: secrets.token_urlsafe(12),
     written_in=written_in,
     prefilled=prefilled,

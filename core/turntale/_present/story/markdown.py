@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from turntale._basics.printable import isolated, printable
-from turntale._game.views import Item
+from turntale._game.views import Item, Outline
 from turntale._present.replies import Passage, Status
 from turntale._present.story.front import TitlePage, amended, ending_of, teller_of
-from turntale._present.story.outline import Section, outline
+from turntale._present.story.sheets import final_sheets
 
 # What is markup anywhere, then what is markup only at the start of a line.
 _MARKUP = re.compile(r"([\\`*_\[\]<>#|~$]|&(?=[#\w]+;)|^[-+=:])|^(\d+)([.)])", re.MULTILINE)
@@ -28,7 +28,7 @@ def as_markdown(front: TitlePage, passages: Iterable[Passage], status: Status) -
             yield f"{gap}\n" + "".join(f"{margin}{line}\n" for line in lines)
             gap = margin.strip()
     yield f"\n*{ending_of(status)}.*\n"
-    if sheets := outline(status.view):
+    if sheets := final_sheets(status.view):
         yield "\n## The sheets\n"
         for section in sheets:
             yield from _section(section, 3)
@@ -52,13 +52,13 @@ def _passage(passage: Passage) -> str:
     return f"{teller and f'**{teller}:** '}{_paragraphs(passage.text)}{mark}"
 
 
-def _section(section: Section, depth: int) -> Iterator[str]:
+def _section(section: Outline, depth: int) -> Iterator[str]:
     if section.title:
         yield f"\n{'#' * min(depth, 6)} {_inline(section.title)}\n"
-    lines = [f"- **{_inline(label)}:** {_inline(value)}\n" for label, value in section.values]
+    lines = [f"- **{_inline(v.title)}:** {_inline(v.with_note)}\n" for v in section.values]
     if lines or section.items:
         yield "\n" + "".join([*lines, *_items(section.items, "")])
-    for inner in section.sections:
+    for inner in section.parts:
         yield from _section(inner, depth + 1)
 
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib.resources import files
 
 from turntale._basics.printable import printable
-from turntale._game.views import Item
+from turntale._game.views import Item, Outline
 from turntale._present.replies import Passage, Status
 from turntale._present.story.front import TitlePage, amended, teller_of
-from turntale._present.story.outline import Section, outline
+from turntale._present.story.sheets import final_sheets
 
 Margin = Callable[[Passage], str]
 """Gives the markup that follows a passage, such as a way to edit it."""
@@ -74,18 +74,19 @@ def _passage(passage: Passage) -> str:
 
 
 def sheets(status: Status) -> str:
-    drawn = "".join(f"<article>{_section(each, 3)}</article>\n" for each in outline(status.view))
+    outlines = final_sheets(status.view)
+    drawn = "".join(f"<article>{_section(each, 3)}</article>\n" for each in outlines)
     return drawn and f'<section class="sheets">\n<h2>The sheets</h2>\n{drawn}</section>\n'
 
 
-def _section(section: Section, depth: int) -> str:
+def _section(section: Outline, depth: int) -> str:
     level = min(depth, 6)
     heading = f'<h{level} dir="auto">{escaped(section.title)}</h{level}>' if section.title else ""
     values = "".join(
-        f'<dt dir="auto">{escaped(label)}</dt><dd dir="auto">{escaped(value)}</dd>'
-        for label, value in section.values
+        f'<dt dir="auto">{escaped(each.title)}</dt><dd dir="auto">{escaped(each.with_note)}</dd>'
+        for each in section.values
     )
-    inner = "".join(_section(each, depth + 1) for each in section.sections)
+    inner = "".join(_section(each, depth + 1) for each in section.parts)
     return heading + (values and f"<dl>{values}</dl>") + _items(section.items) + inner
 
 

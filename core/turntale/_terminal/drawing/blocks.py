@@ -1,11 +1,11 @@
-"""Drawing the blocks of a game's view."""
+"""Drawing the blocks of a game's view: from their outlines, or for some, in a richer way."""
 
 from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len, set_cell_size
 
-from turntale import Block, Fields, Grid, Item, Items, Sheet, Track, Web
-from turntale._game.blocks import linked_words
+from turntale import Block, Grid, Item, Sheet, Track, Web
+from turntale._client.blocks import Outline, linked_words, outline_of
 from turntale._terminal.drawing.board import draw_board
 from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, WARNING, Page, Span
 
@@ -19,29 +19,38 @@ def draw_view(page: Page, blocks: Iterable[Block]) -> None:
         draw_block(page, block)
 
 
-def draw_block(page: Page, block: Block, indent: int = 0) -> None:
-    if isinstance(block, Track):
-        draw_track(page, block, indent)
-        return
-    if block.title:
-        page.line((block.title, STRONG if indent else f"{STRONG} {ACCENT}"), indent=indent)
-        indent += 2
+def draw_block(page: Page, block: Block, indent: int = 0, title_width: int = 0) -> None:
+    """`title_width` lines a track up with the others on its sheet."""
     match block:
-        case Fields():
-            draw_fields(page, block.values, indent)
-        case Items():
-            _draw_items(page, block.items, indent)
+        case Track():
+            draw_track(page, block, indent, title_width)
         case Grid():
-            draw_board(page, block, indent)
+            draw_board(page, block, _draw_title(page, block.title, indent))
         case Web():
-            _draw_web(page, block, indent)
+            _draw_web(page, block, _draw_title(page, block.title, indent))
         case Sheet():
+            indent = _draw_title(page, block.title, indent)
             width = titles_width(part for part in block.blocks if isinstance(part, Track))
             for part in block.blocks:
-                if isinstance(part, Track):
-                    draw_track(page, part, indent, width)
-                else:
-                    draw_block(page, part, indent)
+                draw_block(page, part, indent, width)
+        case _:
+            _draw_outline(page, outline_of(block), indent)
+
+
+def _draw_outline(page: Page, outline: Outline, indent: int) -> None:
+    indent = _draw_title(page, outline.title, indent)
+    draw_fields(page, [(each.title, each.with_note) for each in outline.values], indent)
+    _draw_items(page, outline.items, indent)
+    for part in outline.parts:
+        _draw_outline(page, part, indent)
+
+
+def _draw_title(page: Page, title: str, indent: int) -> int:
+    """Draw a title, if there is one, and return the indent of what goes under it."""
+    if not title:
+        return indent
+    page.line((title, STRONG if indent else f"{STRONG} {ACCENT}"), indent=indent)
+    return indent + 2
 
 
 def draw_fields(page: Page, values: Sequence[tuple[str, str]], indent: int = 0) -> None:

@@ -7,7 +7,7 @@ from string import ascii_lowercase
 from rich.cells import set_cell_size
 
 from turntale import Grid, Token
-from turntale._game.blocks import pieces_by_side, rows_of
+from turntale._client.blocks import pieces_by_side, rows_of
 from turntale._terminal.drawing.page import QUIET, Page, Span, glimpse
 
 _CELL = 3

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 
 from turntale import Block, Grid, Step, Token
-from turntale._game.blocks import leaves, rows_of
+from turntale._client.blocks import leaves, rows_of
 from turntale.sessions import PromptInfo
 
 
