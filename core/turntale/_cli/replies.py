@@ -82,16 +82,16 @@ class ReplyPrinter:
         print_text("  " + command)  # Unwrapped, to be copied.
 
     def _answering(self, status: Status, prompt: PromptInfo) -> str:
-        if not prompt.kind:  # It is private, so its seat has to look first.
+        if not prompt.widget:  # It is private, so its seat has to look first.
             return self._command("show", status.session, flags=["--as", prompt.seat])
         values, flags = [], []
-        if prompt.optional and not _example(prompt):
+        if prompt.optional and not prompt.example:
             flags.append("--skip")
-        elif prompt.kind != "form":
-            values.append(_example(prompt))
+        elif prompt.widget != "form":
+            values.append(prompt.example)
         required = [field for field in prompt.fields if not field.optional]
         for field in required or prompt.fields[:1]:
-            flags += ["--field", f"{field.key}={_example(field)}"]
+            flags += ["--field", f"{field.key}={field.example}"]
         flags += ["--as", prompt.seat]
         has_several = sum(each.seat == prompt.seat for each in status.prompts) > 1
         if prompt.by_id or prompt.time_limit or (has_several and prompt.action):
@@ -105,24 +105,3 @@ def _waiting_for(status: Status) -> str:
     seats = {prompt.seat for prompt in status.prompts if not prompt.aside}
     names = [f"{isolated(seat.player)} ({seat.id})" for seat in status.seats if seat.id in seats]
     return f"Waiting for {', '.join(names) or 'nobody'}."
-
-
-def _example(prompt: PromptInfo) -> str:
-    """Return an answer that fits a prompt, or nothing if it has no option to offer."""
-    match prompt.kind:
-        case "number":
-            return str(prompt.min)
-        case "dice":
-            return " ".join(("0" if prompt.fate else "1") * prompt.schema["minItems"])
-        case "yes_no" | "confirm":
-            return "yes"
-        case "choice" | "several":
-            return ",".join(option.id for option in prompt.options[: prompt.min or 1]) or (
-                "OPTION" * bool(prompt.left_out)
-            )
-        case "grid_move":
-            return "".join(f"{step.start} {step.end}" for step in prompt.moves[:1]) or (
-                "FROM TO" * bool(prompt.left_out)
-            )
-        case _:
-            return "TEXT"

@@ -1,4 +1,4 @@
-"""Write first, tag later: how every front end puts a form that has prose in it."""
+"""How every front end puts a form that has prose in it: prose first, then the options it names."""
 
 import re
 from collections import Counter
@@ -20,10 +20,10 @@ _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")
 
 def writing_order(fields: Sequence[PromptInfo]) -> list[PromptInfo]:
     """Put narration before the menus. A form that opens with a line of text still does."""
-    opening = list(takewhile(lambda field: field.kind == "text", fields))
+    opening = list(takewhile(lambda field: field.takes == "words", fields))
 
     def comes_first(field: PromptInfo) -> bool:
-        return field.kind == "narration" and not (opening and field.optional)
+        return field.takes == "narration" and not (opening and field.optional)
 
     return opening + sorted(fields[len(opening) :], key=lambda field: not comes_first(field))
 
@@ -33,11 +33,11 @@ def forced_answer(field: PromptInfo) -> object:
     ids = [option.id for option in field.options]
     if field.optional or field.warning:
         return None
-    if field.kind == "number" and field.min == field.max:
+    if field.takes == "number" and field.min == field.max:
         return field.min
-    if field.kind == "choice" and len(ids) == 1:
+    if field.widget == "choice" and len(ids) == 1:
         return ids[0]
-    return ids if field.kind == "several" and field.min == len(ids) == 1 else None
+    return ids if field.widget == "several" and field.min == len(ids) == 1 else None
 
 
 class Mentions(NamedTuple):

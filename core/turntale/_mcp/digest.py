@@ -136,8 +136,8 @@ def _prompts(status: Json) -> list[Json]:
 def _prompt(prompt: Json) -> Json:
     shown = _filled(prompt, "id", "title", "help", "meanwhile", "facts", "warning", "secret")
     shown |= _filled(prompt, "optional")
-    extra = {"need_not_answer": prompt.get("aside"), "seconds_given": prompt.get("time_limit")}
-    return shown | _filled(extra, *extra) | {"schema": _schema(prompt, prompt["schema"])}
+    shown |= _non_empty(need_not_answer=prompt.get("aside"), seconds_given=prompt.get("time_limit"))
+    return shown | {"schema": _schema(prompt, prompt["schema"])}
 
 
 def _schema(prompt: Json, schema: Json) -> Json:
@@ -147,11 +147,12 @@ def _schema(prompt: Json, schema: Json) -> Json:
         for each in prompt.get("options", ())
     }
     meanings |= {f"{each['start']} {each['end']}": each["note"] for each in prompt.get("moves", ())}
-    said = {
-        "meanings": {id_: text for id_, text in meanings.items() if text and text.lower() != id_},
-        "examples": prompt.get("suggestions", [])[:3],
-    }
-    schema = schema | _filled(said, *said)
+    schema = schema | _non_empty(
+        meanings={id_: text for id_, text in meanings.items() if text and text.lower() != id_},
+        examples=prompt.get("suggestions", [])[:3],
+    )
+    if prompt.get("widget") == "text" and "takes" not in prompt:  # Only its hint says what fits.
+        schema["description"] = prompt["hint"]
     for field in prompt.get("fields", ()):
         if own := schema.get("properties", {}).get(field["key"]):
             described = _filled(field, "title", "help") | _schema(field, own)

@@ -57,15 +57,14 @@ def give_back(info: PromptInfo, value: Any) -> None:
     """Have a prompt start from `value`, or from as much of it as still fits."""
     for field in info.fields if isinstance(value, dict) else ():
         give_back(field, value.get(field.key))
-    if info.kind == "choice":
-        value = next((option.id for option in info.options if option.id == value), None)
-    elif info.kind == "several" and isinstance(value, list):
-        value = [each for each in value if any(option.id == each for option in info.options)]
-    # A move or a roll is quicker to make afresh, and a yes or a no should be given anew.
-    if info.kind in ("text", "narration", "number", "choice", "several") and value not in (
-        "",
-        None,
-    ):
+    offered = [option.id for option in info.options]
+    if info.widget == "choice":
+        value = value if value in offered else None
+    elif info.widget == "several" and isinstance(value, list):
+        value = [each for each in value if each in offered]
+    elif not (info.is_written or info.takes == "number"):
+        return  # A move or a roll is quicker to make afresh, and a yes should be given anew.
+    if value not in ("", None):
         info.prefill = value if isinstance(value, str | int | list) else None
 
 

@@ -93,12 +93,13 @@ def _who_is_next(terminal: TerminalGame) -> Dialog:
         title, hint = _invitation(terminal, {each.meanwhile for each in invited})
     elif questions.awaited:
         title, hint = "Who goes next?", "Type a number or a name."
-        if all(each.asked.kind in ("text", "narration") for each in questions.awaited):
+        if all(each.asked.is_written for each in questions.awaited):
             example = terminal.name(questions.awaited[0].prompt.seat)
             hint = f"Type a number, or answer at once, like this:  {example}: your answer"
     elif bots.awaited(status):
         hint = "Enter lets the stand-in go on."
-    prompt = PromptInfo(key=WHO_IS_NEXT, kind="choice", title=title, options=options)
+    prompt = menu(title, options)
+    prompt.key = WHO_IS_NEXT
     if common and questions.awaited and not is_open_scene:
         prompt.title, prompt.help = common, f"{questions.awaited[0].prompt.help} {title}".strip()
     elif not is_open_scene:

@@ -2,10 +2,10 @@
 
 from collections.abc import Container
 
-from turntale._game.prompts.labels import spelt
+from turntale._client.prompts import spelt
 from turntale._terminal.dialog import Dialog
 from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, Page, glimpse
-from turntale._terminal.drawing.prompts import draw_details, wanted
+from turntale._terminal.drawing.prompts import draw_details
 
 
 def draw_title(page: Page, question: Dialog) -> None:
@@ -27,7 +27,7 @@ def draw_field(page: Page, question: Dialog) -> None:
     draw_details(page, question.asked, 2, first=question.mentioned(question.asked).ranked)
     if hint := _hint(question) if question.hint is None else question.hint:
         page.line((hint, ACCENT), indent=2)
-    if question.extras and question.asked.kind == "narration":
+    if question.extras and question.asked.takes == "narration":
         titles = " ".join(each.title for each in question.extras)
         page.line((f"/more, first, also asks: {titles}", QUIET), indent=2)
 
@@ -43,7 +43,7 @@ def draw_inferred(page: Page, question: Dialog, keys: Container[str]) -> None:
 def completions(question: Dialog) -> list[str]:
     field = question.asked
     moves = [f"{step.start} {step.end}" for step in field.moves]
-    yes_or_no = ["yes", "no"] if field.kind == "yes_no" else []
+    yes_or_no = ["yes", "no"] if field.takes == "yes_or_no" else []
     return [*(option.label for option in field.options), *field.suggestions, *moves, *yes_or_no]
 
 
@@ -51,17 +51,17 @@ def _hint(question: Dialog) -> str:
     field, later = question.asked, question.fields[question.place + 1 :]
     if question.confirming:
         return "Type yes or no."
-    if field.kind == "confirm":
+    if field.widget == "button":
         only_goes_on = field.id and not (field.aside or field.warning or field.meanwhile)
         ways = ["Press Enter to go on." if only_goes_on else "Type yes to do this."]
     elif question.sealed:
-        ways = [f"Type {wanted(field)}. It is sealed, so nothing shows as you type."]
-    elif field.kind == "grid_move":
-        ways = [f"Type {wanted(field)}, or one to see what its piece can do."]
-    elif field.kind == "narration":
+        ways = [f"Type {field.hint}. It is sealed, so nothing shows as you type."]
+    elif field.widget == "board":
+        ways = [f"Type {field.hint}, or one to see what its piece can do."]
+    elif field.takes == "narration":
         ways = ["Write it, or tell it and type /aloud."]
     else:
-        ways = [f"Type {wanted(field)}{', or the number of an idea' * bool(field.suggestions)}."]
+        ways = [f"Type {field.hint}{', or the number of an idea' * bool(field.suggestions)}."]
     if question.kept is not None:
         kept = f"“{glimpse(spelt(field.options, question.kept))}”"
         verb = "keeps" if field.key in question.values else "takes"

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from turntale import Option
+from msgspec.structs import replace
+
+from turntale import Choice, Option, Several, Text, YesNo
 from turntale._basics.matching import loose
+from turntale._client.prompts import checked, info_of
 from turntale._client.writing import Mentions, forced_answer, mentions, writing_order
-from turntale._game.words import checked
 from turntale._terminal.typed import is_sentence, is_short_answer, value_of
 from turntale.sessions import ALOUD, PromptInfo, Refused
 
@@ -76,7 +78,7 @@ class Dialog:
 
     @property
     def prose(self) -> str:
-        told = (self.values.get(each.key) for each in self.fields if each.kind == "narration")
+        told = (self.values.get(each.key) for each in self.fields if each.takes == "narration")
         return self.early_prose or " ".join(text for text in told if isinstance(text, str))
 
     def mentioned(self, menu: PromptInfo) -> Mentions:
@@ -88,15 +90,15 @@ class Dialog:
         asked = self.asked
         if (held := self.values.get(asked.key)) is not None or asked.optional:
             return held
-        likeliest = self.mentioned(asked).ranked[:1] if asked.kind == "choice" else []
+        likeliest = self.mentioned(asked).ranked[:1] if asked.widget == "choice" else []
         return next((asked.options[place].id for place in likeliest), None)
 
     @property
     def extras(self) -> list[PromptInfo]:
         """The optional menus that will not be asked if this form is given its prose."""
-        has_prose = any(each.kind == "narration" for each in self.fields[: self.place + 1])
+        has_prose = any(each.takes == "narration" for each in self.fields[: self.place + 1])
         later = self.fields[self.place + 1 :] if has_prose and not self.asks_all else []
-        return [each for each in later if each.optional and each.kind in (*_MENUS, "yes_no")]
+        return [each for each in later if each.optional and each.widget in _MENUS]
 
     @property
     def begun(self) -> bool:
@@ -112,7 +114,7 @@ class Dialog:
 
     @property
     def takes_empty_line(self) -> bool:
-        return self.kept is not None or self.skippable or self.asked.kind == "confirm"
+        return self.kept is not None or self.skippable or self.asked.widget == "button"
 
     def enter(self, typed: str) -> None:
         if self._is_for_first_menu(typed):
@@ -123,9 +125,9 @@ class Dialog:
             self._confirm(bool(value_of(self.asked, typed)))
         elif self.skippable and loose(typed) == "skip" and "skip" not in labels:
             self.skip()
-        elif self.asked.kind in _MENUS and self.prompt.seat and is_sentence(self.asked, typed):
+        elif self._is_prose_at_a_menu(typed):
             self._take_prose(typed)
-        elif typed or (self.asked.kind == "confirm" and not self.skippable):
+        elif typed or (self.asked.widget == "button" and not self.skippable):
             self._fill(value_of(self.asked, typed))
         elif self.kept is not None:
             self._fill(self.kept)
@@ -160,7 +162,7 @@ class Dialog:
         self.inferred = set()
 
     def aloud(self, note: str = "") -> None:
-        if self.asked.kind != "narration":
+        if self.asked.takes != "narration":
             raise Refused("Only a passage of the story can be said aloud.", "invalid_value")
         self._fill(checked(note) if note else ALOUD)
 
@@ -180,13 +182,17 @@ class Dialog:
     def _is_for_first_menu(self, typed: str) -> bool:
         """Say whether what is typed in place of prose answers the field that is declared first."""
         first = next(iter(self.prompt.fields), self.asked)
-        if self.place or self.begun or first.kind in ("narration", "text") or first is self.asked:
+        if self.place or self.begun or first.is_written or first is self.asked:
             return False
         return is_short_answer(first, typed)
 
+    def _is_prose_at_a_menu(self, typed: str) -> bool:
+        is_menu = self.asked.widget in _MENUS and self.asked.takes != "yes_or_no"
+        return is_menu and bool(self.prompt.seat) and is_sentence(self.asked, typed)
+
     def _take_prose(self, typed: str) -> None:
         """Take a sentence that was typed at a menu as the narration."""
-        if told := next((each for each in self.fields if each.kind == "narration"), None):
+        if told := next((each for each in self.fields if each.takes == "narration"), None):
             before = self.values.get(told.key)
             text = f"{before} {typed}" if isinstance(before, str) else typed
             self.values[told.key] = value_of(told, text)
@@ -202,7 +208,9 @@ class Dialog:
         self._go_on_from(self.place + 1)
 
     def _go_on_from(self, start: int) -> None:
-        is_told = any(self.values.get(each.key) for each in self.fields if each.kind == "narration")
+        is_told = any(
+            self.values.get(each.key) for each in self.fields if each.takes == "narration"
+        )
         extras = self.extras if is_told else []
         for place, each in list(enumerate(self.fields))[start:]:
             is_left_out = each in extras and self.values.get(each.key) is None
@@ -254,12 +262,17 @@ class Dialog:
 
 
 def menu(title: str, options: Iterable[Option[str]], help: str = "") -> PromptInfo:
-    return PromptInfo(key="menu", kind="choice", title=title, help=help, options=list(options))
+    # The options are added afterwards, since a `Choice` would refuse two that share an id.
+    return replace(info_of(Choice[str]("menu", title, (), help=help)), options=list(options))
+
+
+def any_of(title: str, options: Iterable[Option[str]]) -> PromptInfo:
+    return info_of(Several("menu", title, options).optional())
 
 
 def yes_or_no(title: str, help: str = "") -> PromptInfo:
-    return PromptInfo(key="sure", kind="yes_no", title=title, help=help)
+    return info_of(YesNo("sure", title, help=help))
 
 
 def words(title: str, help: str = "", *, key: str = "words") -> PromptInfo:
-    return PromptInfo(key=key, kind="text", title=title, help=help)
+    return info_of(Text(key, title, help=help))

@@ -1,9 +1,9 @@
-"""A line that was begun before someone else's move. It means what it meant then, or is not sent."""
+"""A line that someone else's move interrupted. It is sent only with the meaning it had before."""
 
 import json
 
 from turntale import Option
-from turntale._game.prompts.labels import spelt
+from turntale._client.prompts import spelt
 from turntale._terminal.dialog import Dialog, menu
 from turntale._terminal.drawing.page import glimpse
 from turntale._terminal.game import Showing, TerminalGame
@@ -36,15 +36,15 @@ def set_aside(
     """Ask what is to become of words whose question has gone."""
     closed = "That was begun before the question changed, so it has not been sent."
     is_waiting = begun.question in terminal.questions.all and not seat
-    if is_waiting and begun.field.kind in ("text", "narration"):  # As when play is paused.
+    if is_waiting and begun.field.is_written:  # As when play is paused.
         begun.question.values[begun.field.key] = words
         raise Refused(f"Your words are kept for “{begun.field.title}”.", "stale_prompt")
     seat = seat or begun.question.seat or terminal.alone
-    is_prose = begun.field.kind in ("text", "narration") or " " in words
+    is_prose = begun.field.is_written or " " in words
     if not (is_prose and seat in terminal.here):
         raise Refused(closed, "stale_prompt")
     ways = [Option("say", "Add it to the story"), Option("ooc", "Say it out of character")]
-    if question.seat == seat and question.asked.kind in ("text", "narration"):
+    if question.seat == seat and question.asked.is_written:
         ways.append(Option("answer", f"Use it for “{question.asked.title}”"))
 
     def use(way: str) -> None:

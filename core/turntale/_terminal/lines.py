@@ -8,7 +8,7 @@ from turntale._terminal.agenda import PAUSE, WHO_IS_NEXT, take_up
 from turntale._terminal.asking import draw_inferred
 from turntale._terminal.commands.answering import turn_to
 from turntale._terminal.dialog import Dialog
-from turntale._terminal.drawing.prompts import draw_moves, wanted
+from turntale._terminal.drawing.prompts import draw_moves
 from turntale._terminal.game import TerminalGame
 from turntale._terminal.typed import is_sentence, is_short_answer
 from turntale.sessions import Refused
@@ -165,7 +165,7 @@ def _answer(terminal: TerminalGame, question: Dialog, typed: str) -> None:
 def _without_the_answer(terminal: TerminalGame, sealed: Dialog, refusal: Refused) -> str:
     """A refusal may quote a sealed answer, and a near miss gives much away."""
     if refusal.code in _SLIPS:
-        return f"That will not do. Type {wanted(sealed.asked)}."
+        return f"That will not do. Type {sealed.asked.hint}."
     if terminal.shared and sealed.seat:
         terminal.private_screen.hold_message(sealed.seat, refusal.message)
         return "The rules turn that answer down."

@@ -17,7 +17,7 @@ from turntale._game.prompts.labels import spelt
 from turntale._game.validation import checked_player
 from turntale._terminal.asking import completions, draw_field
 from turntale._terminal.bots import is_bot_name
-from turntale._terminal.dialog import Dialog, menu, words
+from turntale._terminal.dialog import Dialog, any_of, menu, words
 from turntale._terminal.drawing.page import QUIET, Page
 from turntale._terminal.game import Leaving
 from turntale._terminal.keyboard import Keyboard, LinePrompt
@@ -191,8 +191,7 @@ class Lobby:
             if (value := self._ask(prompt, f"Enter keeps it as it is: {usual}.")) is not None:
                 flags.options = {**flags.options, prompt.key: value}
         if rules := [Option(id_, title) for id_, title in game.house_rules.items()]:
-            prompt = menu("Any house rules?", rules)
-            prompt.kind, prompt.optional, prompt.min, prompt.max = "several", True, 1, len(rules)
+            prompt = any_of("Any house rules?", rules)
             flags.house_rules = self._ask(prompt) or flags.house_rules
 
     def _ask(

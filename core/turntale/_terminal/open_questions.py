@@ -69,7 +69,7 @@ class OpenQuestions:
         awaited = [each for each in self.awaited if each.prompt.action] or self.awaited
         # Sealed answers and votes are wanted from everyone, so their order is no one's concern.
         # Nor is it who presses a button that they all have.
-        in_any_order = all(each.secret or each.prompt.kind == "yes_no" for each in awaited)
+        in_any_order = all(each.secret or each.prompt.takes == "yes_or_no" for each in awaited)
         in_any_order = in_any_order or is_one_button([each.prompt for each in awaited])
         if self.chosen is None and awaited and (len(awaited) == 1 or in_any_order):
             # In an open scene the story comes first, and the question only when it is taken up.
@@ -95,8 +95,9 @@ class OpenQuestions:
 
 
 def is_one_button(prompts: Collection[PromptInfo]) -> bool:
-    kinds = {(each.kind, each.key, each.title) for each in prompts}
-    return len(kinds) == 1 and kinds.pop()[0] == "confirm"
+    """Say whether the prompts are all the same button, offered to one seat or to several."""
+    distinct = {(each.widget, each.key, each.title) for each in prompts}
+    return len(distinct) == 1 and distinct.pop()[0] == "button"
 
 
 def _place(prompt: PromptInfo) -> tuple[str, str, int]:

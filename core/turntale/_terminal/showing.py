@@ -113,7 +113,7 @@ def _draw_other_ways(terminal: TerminalGame, question: Dialog) -> None:
     page, questions = terminal.page, terminal.questions
     others = [] if questions.chosen else _other_offers(terminal, question)
     is_shared = is_one_button([each.prompt for each in questions.awaited])
-    if question.sealed or question.prompt.kind == "yes_no" or is_shared:
+    if question.sealed or question.prompt.takes == "yes_or_no" or is_shared:
         others = [(place, offer) for place, offer in others if questions.offers[place - 1].aside]
     for place, offer in others:
         lead = (f"/{place} ", ACCENT)
@@ -142,7 +142,7 @@ def _scene_is_open(terminal: TerminalGame, question: Dialog) -> bool:
     """The table is waiting for prose, and someone may cut in: this is when people talk."""
     prompts = terminal.status.prompts
     awaited = [prompt for prompt in prompts if not prompt.aside]
-    at_leisure = all(prompt.kind in ("narration", "form") for prompt in awaited)
+    at_leisure = not any(prompt.is_short for prompt in awaited)
     first_look = question.prompt.key == WHO_IS_NEXT or question in terminal.questions.awaited
     busy = terminal.questions.chosen or question.secret or not terminal.here
     busy = busy or bool(question.prompt.meanwhile)

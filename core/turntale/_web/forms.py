@@ -10,11 +10,10 @@ from urllib.parse import parse_qsl
 import msgspec
 from starlette.requests import ClientDisconnect, Request
 
-from turntale import Option
+from turntale import Document, Option
 from turntale._basics.errors import brief
 from turntale._basics.matching import bounded, is_blank, normalised
 from turntale._client.writing import forced_answer
-from turntale._files.document import Document
 from turntale._web.limits import Limits
 from turntale.sessions import ALOUD, PromptInfo, Refused
 
@@ -89,9 +88,9 @@ class Posted:
 
 def spoken_in(prompt: PromptInfo) -> str:
     """Name the inputs that a prompt's "said aloud" button stands in for."""
-    if prompt.kind == "narration":
+    if prompt.takes == "narration":
         return "value"
-    narrated = [field for field in prompt.fields if field.kind == "narration"]
+    narrated = [field for field in prompt.fields if field.takes == "narration"]
     needed = [field for field in narrated if not field.optional] or narrated
     return " ".join(f"field.{field.key}" for field in needed)
 
@@ -104,7 +103,7 @@ def _by_input(prompt: PromptInfo) -> dict[str, PromptInfo]:
 def written_in(prompt: PromptInfo) -> str:
     """Name the inputs of a prompt that take a player's own words."""
     fields = _by_input(prompt)
-    return " ".join(name for name, field in fields.items() if field.kind in ("text", "narration"))
+    return " ".join(name for name, field in fields.items() if field.is_written)
 
 
 def as_posted(values: Mapping[str, object]) -> Posted:

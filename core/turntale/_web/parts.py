@@ -14,8 +14,8 @@ from markupsafe import Markup
 from turntale._basics.limits import LONG_LIST
 from turntale._basics.printable import isolated, printable
 from turntale._client.blocks import outline_of
+from turntale._client.prompts import SAID_ALOUD
 from turntale._client.writing import forced_answer, writing_order
-from turntale._game.words import SAID_ALOUD
 from turntale._web.drawing import board, dice, ring, word_graph
 from turntale._web.forms import in_groups, prefilled, spoken_in, written_in
 from turntale._web.markup import QuickEnvironment

@@ -94,12 +94,10 @@ def _files(game: GameInfo) -> dict[str, str]:
 
 
 def _options(game: GameInfo) -> dict[str, str]:
-    from turntale._terminal.drawing.prompts import wanted
-
     rows = {}
     for option in game.options:
         prompt, default = option.prompt, option.default
-        takes = ", ".join(each.id for each in prompt.options) or wanted(prompt)
+        takes = ", ".join(each.id for each in prompt.options) or prompt.hint
         if isinstance(default, bool):
             default = "yes" if default else "no"
         if default not in ("", None, []):

@@ -8,7 +8,7 @@ and `_load` the third from the second, so that replay never parses.
 import copy
 from collections.abc import Sequence
 from random import Random
-from typing import Any, ClassVar, Generic, Protocol, TypeVar, cast
+from typing import Any, ClassVar, Generic, Literal, Protocol, TypeAlias, TypeVar, cast
 
 from msgspec import Struct
 
@@ -20,6 +20,21 @@ ALOUD = {"aloud": True}
 
 T_co = TypeVar("T_co", covariant=True)
 Id_co = TypeVar("Id_co", bound=str, covariant=True)
+
+Widget: TypeAlias = Literal["", "text", "choice", "several", "button", "board", "form"]
+"""How a prompt is put to a player, and so what raw answer a front end sends.
+
+`text` sends what was typed; `choice`, the id of one of the `options`; `several`, a list of those
+ids; `button`, "yes" or True; `board`, the two squares of one of the `moves`; and `form`, an answer
+for each of the `fields`. A prompt that is hidden from the viewer has no widget.
+"""
+
+Takes: TypeAlias = Literal["", "words", "narration", "number", "faces", "yes_or_no"]
+"""What a widget is for, if it is something that front ends have a better control for.
+
+Text may be a player's own `words`, their `narration`, a whole `number` from `min` to `max`, or the
+`faces` of dice. A choice that has no options may be a `yes_or_no`.
+"""
 
 
 class Option(Struct, Generic[Id_co], frozen=True):
@@ -90,6 +105,22 @@ class PromptInfo(Struct, kw_only=True, omit_defaults=True):
     """The seconds that it was given, if it has a limit."""
     due: int = 0
     """When that runs out, in seconds since 1970. It is left out while the table is paused."""
+    widget: Widget = ""
+    takes: Takes = ""
+    hint: str = ""
+    """What answers it, in words that can follow "Type": "a number from 1 to 5"."""
+    example: str = ""
+    """An answer that fits, as it would be typed. TEXT stands for a player's own words."""
+
+    @property
+    def is_written(self) -> bool:
+        """Whether it is answered in a player's own words."""
+        return self.takes in ("words", "narration")
+
+    @property
+    def is_short(self) -> bool:
+        """Whether it is answered in a few words, as neither narration nor a form is."""
+        return self.takes != "narration" and self.widget != "form"
 
 
 class TextSink(Protocol):
@@ -134,6 +165,8 @@ class Prompt(_Named, Generic[T_co], kw_only=True):
     _optional: bool = False
 
     _kind: ClassVar[str]
+    _widget: ClassVar[Widget]
+    _takes: ClassVar[Takes] = ""
 
     def optional(self) -> "Prompt[T_co | None]":
         """Return the same prompt, but one that may be skipped, which gives None."""
@@ -165,6 +198,8 @@ class Prompt(_Named, Generic[T_co], kw_only=True):
     def _info(self) -> PromptInfo:
         info = PromptInfo(key=self.key, kind=self._kind, title=self.title, help=self.help)
         info.warning, info.meanwhile, info.facts = self.warning, self.meanwhile, list(self.facts)
+        info.widget, info.takes = self._widget, self._takes
+        info.hint, info.example = self._hint(), self._example()
         self._describe(info)
         if self._optional:
             info.optional = True
@@ -179,19 +214,32 @@ class Prompt(_Named, Generic[T_co], kw_only=True):
             given = "Only narration can be said aloud"
         return Refused(f"“{self.title}” takes {wanted}. {given}.", "invalid_value")
 
-    # Each kind of prompt supplies the rest.
+    # A kind of prompt is one subclass. It sets `_kind` and `_widget`, and supplies the rest.
 
     def _parse(self, raw: object, sink: TextSink) -> Any:
+        """Do the work of `_read`, for an answer that was not skipped."""
         raise NotImplementedError
 
     def _value(self, stored: Any) -> T_co:
+        """Do the work of `_load`, for an answer that was not skipped."""
         raise NotImplementedError
 
     def _invent(self, random: Random) -> object:
+        """Make up a raw answer that is no skip."""
+        raise NotImplementedError
+
+    def _hint(self) -> str:
+        """Return the `hint` of its `PromptInfo`."""
+        raise NotImplementedError
+
+    def _example(self) -> str:
+        """Return the `example` of its `PromptInfo`, or nothing if it has none to offer."""
         raise NotImplementedError
 
     def _describe(self, info: PromptInfo) -> None:
+        """Fill in its JSON Schema, and whatever its widget shows, such as options."""
         raise NotImplementedError
 
     def _possible(self) -> bool:
+        """Say whether it has any answer, apart from a skip."""
         return True

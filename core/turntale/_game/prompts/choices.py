@@ -7,21 +7,25 @@ from typing import Any, ClassVar, TypeVar, cast
 
 from turntale._basics.errors import Misuse, Refused, some
 from turntale._basics.matching import bounded, find, labelled, loose, normalised
-from turntale._game.prompts.base import Option, Prompt, PromptInfo, T_co, TextSink
+from turntale._game.prompts.base import Option, Prompt, PromptInfo, T_co, Takes, TextSink, Widget
 
 Id = TypeVar("Id", bound=str)
 
-YES_OR_NO = dict.fromkeys(("y", "yes", "true", "on", "ok", "1"), True)
-YES_OR_NO |= dict.fromkeys(("n", "no", "false", "off", "0"), False)
+_YES_OR_NO = dict.fromkeys(("y", "yes", "true", "on", "ok", "1"), True)
+_YES_OR_NO |= dict.fromkeys(("n", "no", "false", "off", "0"), False)
 
 
 class YesNo(Prompt[bool]):
     """Yes or no."""
 
     _kind: ClassVar[str] = "yes_no"
+    _widget: ClassVar[Widget] = "choice"
+    _takes: ClassVar[Takes] = "yes_or_no"
 
     def _parse(self, raw: object, sink: TextSink) -> bool:
-        return self._value(YES_OR_NO.get(loose(bounded(raw)), raw) if isinstance(raw, str) else raw)
+        return self._value(
+            _YES_OR_NO.get(loose(bounded(raw)), raw) if isinstance(raw, str) else raw
+        )
 
     def _value(self, stored: Any) -> bool:
         if not isinstance(stored, bool):
@@ -31,6 +35,12 @@ class YesNo(Prompt[bool]):
     def _invent(self, random: Random) -> bool:
         return random.random() < 0.7
 
+    def _hint(self) -> str:
+        return "yes or no"
+
+    def _example(self) -> str:
+        return "yes"
+
     def _describe(self, info: PromptInfo) -> None:
         info.schema = {"type": "boolean"}
 
@@ -39,6 +49,8 @@ class Confirm(YesNo):
     """A button: the only answer is yes. For an offer that can be left unanswered."""
 
     _kind: ClassVar[str] = "confirm"
+    _widget: ClassVar[Widget] = "button"
+    _takes: ClassVar[Takes] = ""
 
     def _parse(self, raw: object, sink: TextSink) -> bool:
         return True if raw is None or raw == "" else super()._parse(raw, sink)
@@ -50,6 +62,9 @@ class Confirm(YesNo):
 
     def _invent(self, random: Random) -> bool:
         return True
+
+    def _hint(self) -> str:
+        return "yes, when you mean it"
 
     def _describe(self, info: PromptInfo) -> None:
         info.schema = {"type": "boolean", "enum": [True]}
@@ -70,6 +85,7 @@ class Choice(_Choosing[Id]):
     options: Iterable[Id | Option[Id]]
 
     _kind: ClassVar[str] = "choice"
+    _widget: ClassVar[Widget] = "choice"
 
     def __post_init__(self) -> None:
         self.options = _as_options(self.key, self.options)
@@ -86,6 +102,12 @@ class Choice(_Choosing[Id]):
     def _possible(self) -> bool:
         return bool(self.options)
 
+    def _hint(self) -> str:
+        return "a number or a name from the list"
+
+    def _example(self) -> str:
+        return next((str(option.id) for option in _menu(self)), "")
+
     def _describe(self, info: PromptInfo) -> None:
         self._list(info, _menu(self))
         info.schema = {"type": "string", "enum": [option.id for option in info.options]}
@@ -99,12 +121,13 @@ class Several(_Choosing[list[Id]]):
     max: int | None = None
 
     _kind: ClassVar[str] = "several"
+    _widget: ClassVar[Widget] = "several"
 
     def __post_init__(self) -> None:
         self.options = _as_options(self.key, self.options)
 
     def _parse(self, raw: object, sink: TextSink) -> list[str]:
-        parts = split(str(raw), _names(self, sink)) if isinstance(raw, str | int) else raw
+        parts = _split(str(raw), _names(self, sink)) if isinstance(raw, str | int) else raw
         if not isinstance(parts, list | tuple) or len(parts) > len(_menu(self)):
             raise self._misfit(raw, self._wanted())
         picked = [_pick(self, part, sink) for part in parts]
@@ -122,9 +145,11 @@ class Several(_Choosing[list[Id]]):
         offered = len(_menu(self))
         return offered if self.max is None else min(self.max, offered)
 
+    def _how_many(self) -> str:
+        return str(self.min) if self.min == self._most() else f"{self.min} to {self._most()}"
+
     def _wanted(self) -> str:
-        count = self.min if self.min == self._most() else f"{self.min} to {self._most()}"
-        return f"{count} of its options, separated by commas"
+        return f"{self._how_many()} of its options, separated by commas"
 
     def _invent(self, random: Random) -> list[str]:
         count = random.randint(self.min, self._most())
@@ -132,6 +157,13 @@ class Several(_Choosing[list[Id]]):
 
     def _possible(self) -> bool:
         return self.min <= self._most()
+
+    def _hint(self) -> str:
+        is_any = not self.min and self._most() == len(_menu(self))
+        return f"{'any' if is_any else self._how_many()} from the list, separated by commas"
+
+    def _example(self) -> str:
+        return ",".join(str(option.id) for option in _menu(self)[: self.min or 1])
 
     def _describe(self, info: PromptInfo) -> None:
         self._list(info, _menu(self))
@@ -145,7 +177,7 @@ class Several(_Choosing[list[Id]]):
         }
 
 
-def split(typed: str, names: Mapping[str, Sequence[str]]) -> object:
+def _split(typed: str, names: Mapping[str, Sequence[str]]) -> object:
     """Split a typed answer to `Several` into its parts. `names` has each option's label."""
     if typed.lstrip().startswith("["):
         try:
@@ -158,10 +190,6 @@ def split(typed: str, names: Mapping[str, Sequence[str]]) -> object:
         return []
     typed = normalised(typed)
     return [part for part in typed.split("," if "," in typed else None) if part.strip()]
-
-
-def groups_of(options: Iterable[Option[Any]]) -> dict[str, str]:
-    return {str(option.id): option.group for option in options if option.group}
 
 
 def _as_options(key: str, given: Iterable[Id | Option[Id]]) -> list[Option[Id]]:
@@ -196,7 +224,8 @@ def _pick(prompt: Choice[Id] | Several[Id], raw: object, sink: TextSink) -> str:
         if option.id == raw:
             return str(option.id)
     if isinstance(raw, str) or type(raw) is int:
-        found = find(str(raw), _names(prompt, sink), partly=True, groups=groups_of(_menu(prompt)))
+        groups = {str(option.id): option.group for option in _menu(prompt) if option.group}
+        found = find(str(raw), _names(prompt, sink), partly=True, groups=groups)
         if found is not None:
             return found
     raise _not_offered(prompt, raw)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeVar
 
 from turntale._basics.errors import Misuse, Refused, brief, some
 from turntale._basics.matching import find
-from turntale._game.prompts.base import ALOUD, Prompt, PromptInfo, TextSink
+from turntale._game.prompts.base import ALOUD, Prompt, PromptInfo, TextSink, Widget
 from turntale._game.prompts.text import Narration
 
 T = TypeVar("T")
@@ -20,6 +20,7 @@ class Form(Prompt[T]):
     fields: Sequence[Prompt[Any]]
 
     _kind: ClassVar[str] = "form"
+    _widget: ClassVar[Widget] = "form"
 
     def __post_init__(self) -> None:
         if len({field.key for field in self.fields}) < len(self.fields):
@@ -86,6 +87,12 @@ class Form(Prompt[T]):
 
     def _possible(self) -> bool:
         return all(field._answerable() for field in self.fields)
+
+    def _hint(self) -> str:
+        return "a form"
+
+    def _example(self) -> str:
+        return ""
 
     def _describe(self, info: PromptInfo) -> None:
         info.fields = [field._info() for field in self.fields]

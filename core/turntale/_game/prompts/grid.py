@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from turntale._basics.errors import Refused, some
 from turntale._basics.matching import bounded, normalised
-from turntale._game.prompts.base import Prompt, PromptInfo, Step, TextSink
+from turntale._game.prompts.base import Prompt, PromptInfo, Step, TextSink, Widget
 
 _SQUARE = r"([a-z])\s*(\d{1,2})"
 _TYPED = re.compile(rf"\s*{_SQUARE}\s*(?:to|->|[-→>,x:])?\s*{_SQUARE}\s*")
@@ -23,6 +23,7 @@ class GridMove(Prompt[Step]):
     why_not: Callable[[str, str], str] | None = None
 
     _kind: ClassVar[str] = "grid_move"
+    _widget: ClassVar[Widget] = "board"
 
     def _parse(self, raw: object, sink: TextSink) -> str:
         typed = (
@@ -31,7 +32,7 @@ class GridMove(Prompt[Step]):
             else None
         )
         if not typed:
-            example = f", such as '{_spelt(self.moves[0])}'" if self.moves else ""
+            example = f", such as '{self._example()}'" if self.moves else ""
             raise self._misfit(raw, f"two squares{example}")
         return _spelt(self._value("{}{} {}{}".format(*typed.groups())))
 
@@ -51,6 +52,12 @@ class GridMove(Prompt[Step]):
 
     def _possible(self) -> bool:
         return bool(self.moves)
+
+    def _hint(self) -> str:
+        return f"two squares, such as {self._example()}" if self.moves else "two squares"
+
+    def _example(self) -> str:
+        return _spelt(self.moves[0]) if self.moves else ""
 
     def _describe(self, info: PromptInfo) -> None:
         info.moves = list(self.moves)

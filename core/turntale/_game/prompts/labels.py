@@ -11,6 +11,7 @@ Labels: TypeAlias = list[tuple[str, str]]
 
 
 def labels_of(prompt: Prompt[Any], stored: Any) -> Labels:
+    """Put a stored answer in words, leaving out whatever was skipped."""
     if stored is None:
         return []
     if not (isinstance(stored, dict) and isinstance(prompt, Form)):
@@ -20,6 +21,7 @@ def labels_of(prompt: Prompt[Any], stored: Any) -> Labels:
 
 
 def spelt(options: Iterable[Option[str]], value: object) -> str:
+    """Put one field's answer in words, with the labels of `options` in place of their ids."""
     if isinstance(value, list):
         return ", ".join(spelt(options, each) for each in value) or "none"
     if isinstance(value, bool):

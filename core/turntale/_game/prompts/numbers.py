@@ -5,7 +5,7 @@ from random import Random
 from typing import Any, ClassVar
 
 from turntale._basics.matching import bounded, normalised
-from turntale._game.prompts.base import Prompt, PromptInfo, TextSink
+from turntale._game.prompts.base import Prompt, PromptInfo, Takes, TextSink, Widget
 
 _WHOLE = re.compile(r"\s*[+-]?\d{1,18}\s*")
 
@@ -24,6 +24,8 @@ class Number(Prompt[int]):
     max: int
 
     _kind: ClassVar[str] = "number"
+    _widget: ClassVar[Widget] = "text"
+    _takes: ClassVar[Takes] = "number"
 
     def _parse(self, raw: object, sink: TextSink) -> int:
         return self._value(whole(raw))
@@ -39,6 +41,12 @@ class Number(Prompt[int]):
     def _possible(self) -> bool:
         return self.min <= self.max
 
+    def _hint(self) -> str:
+        return f"a number from {self.min} to {self.max}"
+
+    def _example(self) -> str:
+        return str(self.min)
+
     def _describe(self, info: PromptInfo) -> None:
         info.min, info.max = self.min, self.max
         info.schema = {"type": "integer", "minimum": self.min, "maximum": self.max}
@@ -53,6 +61,8 @@ class Dice(Prompt[list[int]]):
     """Each is typed as -, 0 or +, and stored as 1, 2 or 3."""
 
     _kind: ClassVar[str] = "dice"
+    _widget: ClassVar[Widget] = "text"
+    _takes: ClassVar[Takes] = "faces"
 
     def _parse(self, raw: object, sink: TextSink) -> list[int]:
         if self.fate and not isinstance(raw, list):
@@ -72,14 +82,19 @@ class Dice(Prompt[list[int]]):
             and len(stored) == self.count
             and all(type(face) is int and 1 <= face <= self.sides for face in stored)
         ):
-            spaced = ", spaced apart" * (self.sides > 9)
-            faces = "one face" if self.count == 1 else f"{self.count} faces{spaced}, each"
-            sides = "-, 0 or +" if self.fate else f"from 1 to {self.sides}"
-            raise self._misfit(stored, f"{faces} {sides}")
+            raise self._misfit(stored, self._hint())
         return list(stored)
 
     def _invent(self, random: Random) -> list[int]:
         return [random.randint(1, self.sides) for _ in range(self.count)]
+
+    def _hint(self) -> str:
+        spaced = ", spaced apart" * (self.sides > 9)
+        faces = "one face" if self.count == 1 else f"{self.count} faces{spaced}, each"
+        return f"{faces} -, 0 or +" if self.fate else f"{faces} from 1 to {self.sides}"
+
+    def _example(self) -> str:
+        return " ".join(("0" if self.fate else "1") * self.count)
 
     def _describe(self, info: PromptInfo) -> None:
         info.min, info.max = 1, self.sides

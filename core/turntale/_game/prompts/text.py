@@ -5,7 +5,7 @@ from random import Random
 from typing import Any, ClassVar
 
 from turntale._basics import limits
-from turntale._game.prompts.base import ALOUD, Prompt, PromptInfo, TextSink
+from turntale._game.prompts.base import ALOUD, Prompt, PromptInfo, Takes, TextSink, Widget
 from turntale._game.words import SAID_ALOUD, Words, checked
 
 _QUALITIES = ["amber", "borrowed", "crooked", "distant", "hollow", "patient", "salted", "stubborn"]
@@ -27,6 +27,8 @@ class Text(Prompt[Words], kw_only=True):
     prefill: str | None = None
 
     _kind: ClassVar[str] = "text"
+    _widget: ClassVar[Widget] = "text"
+    _takes: ClassVar[Takes] = "words"
 
     def _parse(self, raw: object, sink: TextSink) -> str:
         if not isinstance(raw, str) and type(raw) is not int:
@@ -53,6 +55,14 @@ class Text(Prompt[Words], kw_only=True):
     def _cut(self, text: str) -> str:
         return " ".join(text.split()[: self.max_words])[: self.max_length]
 
+    def _hint(self) -> str:
+        if self.max_words:
+            return "one word" if self.max_words == 1 else f"up to {self.max_words} words"
+        return "your own words"
+
+    def _example(self) -> str:
+        return "TEXT"
+
     def _describe(self, info: PromptInfo) -> None:
         info.max, info.max_words = self._longest(), self.max_words
         info.suggestions, info.prefill = list(self.suggestions), self.prefill
@@ -71,6 +81,7 @@ class Narration(Text, kw_only=True):
     signed: bool = True
 
     _kind: ClassVar[str] = "narration"
+    _takes: ClassVar[Takes] = "narration"
 
     def _parse(self, raw: object, sink: TextSink) -> str:
         if raw != ALOUD:
@@ -85,3 +96,6 @@ class Narration(Text, kw_only=True):
     def _invent(self, random: Random) -> str:
         subject, target = super()._invent(random), random.choice(_THINGS)
         return self._cut(f"The {subject} {random.choice(_DEEDS)} the {target}.")
+
+    def _hint(self) -> str:
+        return super()._hint() if self.max_words else "a passage of the story"

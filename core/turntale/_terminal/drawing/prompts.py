@@ -12,38 +12,6 @@ from turntale.sessions import PromptInfo
 _LINES_OF_MOVES = 8
 
 
-def wanted(prompt: PromptInfo) -> str:
-    """Say in a few words what answers a prompt."""
-    match prompt.kind:
-        case "number":
-            return f"a number from {prompt.min} to {prompt.max}"
-        case "dice":
-            count = prompt.schema.get("minItems")
-            spaced = ", spaced apart" * ((prompt.max or 0) > 9)
-            faces = "one face" if count == 1 else f"{count} faces{spaced}, each"
-            return f"{faces} -, 0 or +" if prompt.fate else f"{faces} from 1 to {prompt.max}"
-        case "yes_no":
-            return "yes or no"
-        case "confirm":
-            return "yes, when you mean it"
-        case "choice":
-            return "a number or a name from the list"
-        case "several":
-            count = prompt.min if prompt.min == prompt.max else f"{prompt.min} to {prompt.max}"
-            count = "any" if not prompt.min and prompt.max == len(prompt.options) else count
-            return f"{count} from the list, separated by commas"
-        case "grid_move" if prompt.moves:
-            return f"two squares, such as {prompt.moves[0].start} {prompt.moves[0].end}"
-        case "form":
-            return "a form"
-        case _ if prompt.max_words:
-            return "one word" if prompt.max_words == 1 else f"up to {prompt.max_words} words"
-        case "narration":
-            return "a passage of the story"
-        case _:
-            return "your own words"
-
-
 def draw_details(
     page: Page, prompt: PromptInfo, indent: int, *, ids: bool = False, first: Sequence[int] = ()
 ) -> None:
@@ -80,7 +48,7 @@ def draw_details(
 def draw_form(page: Page, prompt: PromptInfo, indent: int) -> None:
     """Draw all of a form's fields at once, under the keys that fill them."""
     for field in prompt.fields:
-        takes = wanted(field) + ", optional" * field.optional
+        takes = field.hint + ", optional" * field.optional
         title = (field.title, STRONG)
         page.line(title, (f" ({takes})", QUIET), lead=(f"{field.key}: ", ACCENT), indent=indent)
         draw_details(page, field, indent + 2, ids=True)

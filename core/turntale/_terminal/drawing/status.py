@@ -8,7 +8,7 @@ from turntale._client.blocks import entries_of
 from turntale._terminal.drawing.blocks import draw_view
 from turntale._terminal.drawing.log import draw_events
 from turntale._terminal.drawing.page import QUIET, STRONG, WARNING, Page, Span, seat_style
-from turntale._terminal.drawing.prompts import draw_details, draw_form, wanted
+from turntale._terminal.drawing.prompts import draw_details, draw_form
 from turntale.sessions import PromptInfo, Status
 
 
@@ -107,7 +107,7 @@ def _draw_prompt(page: Page, status: Status, alike: list[PromptInfo]) -> None:
         lead=page.sign("› "),
     )
     ids = ", ".join(each.id for each in alike)
-    facts = [f"{prompt.key} ({ids})", wanted(prompt) if prompt.kind else "", prompt.secret]
+    facts = [f"{prompt.key} ({ids})", prompt.hint, prompt.secret]
     facts.append("optional" * prompt.optional)
     page.line((page.sign(" · ").join(filter(None, facts)), QUIET), indent=2)
     draw_details(page, prompt, 2, ids=True)

@@ -44,7 +44,7 @@ def _may_be_on_a_board(prompt: PromptInfo) -> bool:
 
 def squares_in(prompt: PromptInfo, grid: Grid) -> set[str]:
     """Return the squares to tap: those of its moves, or its options, if all are squares."""
-    if prompt.kind != "choice":
+    if prompt.widget != "choice":
         return {square for step in prompt.moves for square in (step.start, step.end)}
     if not _may_be_on_a_board(prompt):
         return set()

@@ -5,7 +5,7 @@ import { all, make } from "./dom.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
-const isChoice = (field) => field.dataset.kind === "choice";
+const isChoice = (field) => field.dataset.widget === "choice";
 const answerFor = (field, square) => (isChoice(field) ? square : `${field.dataset.held} ${square}`);
 const optionFor = (cell) => all("[type=radio]", cell.closest("form") ?? cell).find(({ value }) => value && value === cell.dataset.token);
 
