@@ -13,7 +13,7 @@ import turntale as tt
 from tests.cli.runner import Cli
 from tests.web.test_assistants import seated
 from turntale._game.prompts.base import Prompt
-from turntale._game.views import Outline, OutlineBlock, Value
+from turntale._game.views import OutlineBlock, Section, Value
 from turntale.sessions import Catalog
 
 
@@ -22,10 +22,10 @@ class Timetable(OutlineBlock):
 
     def _outline(self):
         ships = [
-            Outline(ship, [Value("Sails at", f"{hour}:00", "if fair")], [tt.Item(cargo)])
+            Section(ship, [Value("Sails at", f"{hour}:00", "if fair")], [tt.Item(cargo)])
             for ship, hour, cargo in self.sailings
         ]
-        return Outline(self.title, parts=ships)
+        return Section(self.title, parts=ships)
 
 
 class Hour(Prompt[int]):

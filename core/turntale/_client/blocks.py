@@ -7,7 +7,7 @@ from turntale._game.editables import SheetEntry, entries_of, entry_named
 from turntale._game.views import (
     Block,
     Grid,
-    Outline,
+    Section,
     Sheet,
     Token,
     Value,
@@ -16,7 +16,7 @@ from turntale._game.views import (
 )
 
 __all__ = [
-    "Outline",
+    "Section",
     "SheetEntry",
     "Value",
     "entries_of",
@@ -30,7 +30,7 @@ __all__ = [
 ]
 
 
-def outline_of(block: Block) -> Outline:
+def outline_of(block: Block) -> Section:
     """Return what a front end draws for a block, unless it has a richer way of its own."""
     return block._outline()
 

@@ -1,7 +1,7 @@
 """The blocks that a game's view is made of.
 
-Each block gives its outline, from which any front end can draw it. A front end may also have a
-richer way to draw some blocks, such as a track's boxes.
+Each block gives its outline, a tree of titles and values from which any front end can draw it.
+A front end may also have a richer way to draw some blocks, such as a track's boxes.
 """
 
 import re
@@ -49,24 +49,24 @@ class Value(Struct, omit_defaults=True):
         return f"{self.text} ({self.note})" if self.note else self.text
 
 
-class Outline(Struct, omit_defaults=True, frozen=True):
-    """A tree of titles and values: a title over some values, a list, and further outlines.
+class Section(Struct, omit_defaults=True, frozen=True):
+    """An outline, or a part of one: a title over some values, a list, and further sections.
 
     The titles that lead to a value name it, as in ["Tobias", "Points"]. A title may be empty, and
-    is then no part of that name. The outline has an `edit_id` if its list can be changed.
+    is then no part of that name. The section has an `edit_id` if its list can be changed.
     """
 
     title: str
     values: Sequence[Value] = ()
     items: Sequence[Item] = ()
-    parts: Sequence["Outline"] = ()
+    parts: Sequence["Section"] = ()
     edit_id: str = ""
 
 
 class _Block(Struct, tag_field="kind"):
     title: str
 
-    def _outline(self) -> Outline:
+    def _outline(self) -> Section:
         raise NotImplementedError
 
 
@@ -76,10 +76,10 @@ class Fields(_Block, tag="fields"):
     values: Sequence[tuple[str, str]]
     edit: Mapping[str, Editable] | UnsetType = UNSET
 
-    def _outline(self) -> Outline:
+    def _outline(self) -> Section:
         ids = {label: edit.id for label, edit in (self.edit or {}).items()}
         values = [Value(label, text, edit_id=ids.get(label, "")) for label, text in self.values]
-        return Outline(self.title, values)
+        return Section(self.title, values)
 
 
 class Items(_Block, tag="items"):
@@ -88,8 +88,8 @@ class Items(_Block, tag="items"):
     items: Sequence[Item]
     edit: Editable | UnsetType = UNSET
 
-    def _outline(self) -> Outline:
-        return Outline(self.title, items=self.items, edit_id=self.edit.id if self.edit else "")
+    def _outline(self) -> Section:
+        return Section(self.title, items=self.items, edit_id=self.edit.id if self.edit else "")
 
 
 class Track(_Block, tag="track"):
@@ -109,7 +109,7 @@ class Track(_Block, tag="track"):
     min: int = 0
     edit: Editable | UnsetType = UNSET
 
-    def _outline(self) -> Outline:
+    def _outline(self) -> Section:
         if self.ring:
             step = f"step {self.value + 1} of {self.size}"
             passed = [name for first, name in sorted(self.marks) if first <= self.value]
@@ -118,7 +118,7 @@ class Track(_Block, tag="track"):
         else:
             has_goal = 0 <= self.value <= self.size and not self.tally
             text, note = f"{self.value} of {self.size}" if has_goal else str(self.value), self.note
-        return Outline("", [Value(self.title, text, note, self.edit.id if self.edit else "")])
+        return Section("", [Value(self.title, text, note, self.edit.id if self.edit else "")])
 
 
 class Token(Struct):
@@ -142,12 +142,12 @@ class Grid(_Block, tag="grid"):
     tokens: Sequence[Token]
     sides: Sequence[str] = []
 
-    def _outline(self) -> Outline:
+    def _outline(self) -> Section:
         sides = [
-            Outline(title, [Value(name, ", ".join(at)) for (_, name), at in pieces.items()])
+            Section(title, [Value(name, ", ".join(at)) for (_, name), at in pieces.items()])
             for _, title, pieces in pieces_by_side(self)
         ]
-        return Outline(self.title, parts=sides)
+        return Section(self.title, parts=sides)
 
 
 class Web(_Block, tag="web"):
@@ -156,10 +156,10 @@ class Web(_Block, tag="web"):
     words: Sequence[str]
     links: Sequence[tuple[int, int]]
 
-    def _outline(self) -> Outline:
+    def _outline(self) -> Section:
         linked = linked_words(self)
         items = [Item(f"{word} → {', '.join(ends)}" if ends else word) for word, ends in linked]
-        return Outline(self.title, items=items)
+        return Section(self.title, items=items)
 
 
 class Sheet(_Block, tag="sheet"):
@@ -167,8 +167,8 @@ class Sheet(_Block, tag="sheet"):
 
     blocks: Sequence["Block"]
 
-    def _outline(self) -> Outline:
-        return Outline(self.title, parts=[block._outline() for block in self.blocks])
+    def _outline(self) -> Section:
+        return Section(self.title, parts=[block._outline() for block in self.blocks])
 
 
 class OutlineBlock(_Block, tag="outline", kw_only=True):
@@ -178,12 +178,12 @@ class OutlineBlock(_Block, tag="outline", kw_only=True):
     machine. A block whose fields a front end does need has a tag of its own, and joins `Block`.
     """
 
-    outline: Outline = Outline("")
+    outline: Section = Section("")
 
     def __post_init__(self) -> None:
         self.outline = self._outline()
 
-    def _outline(self) -> Outline:
+    def _outline(self) -> Section:
         return self.outline
 
 

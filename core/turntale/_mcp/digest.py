@@ -7,7 +7,7 @@ import msgspec
 from turntale import Block, Grid, Item, Sheet, Track
 from turntale._basics.errors import unknown
 from turntale._basics.matching import loose
-from turntale._client.blocks import Outline, Value, only_wanted, outline_of
+from turntale._client.blocks import Section, Value, only_wanted, outline_of
 
 Json: TypeAlias = dict[str, Any]
 
@@ -87,7 +87,7 @@ def _block(block: Block) -> Json:
             return _outline(outline_of(block))
 
 
-def _outline(outline: Outline) -> Json:
+def _outline(outline: Section) -> Json:
     return _non_empty(
         title=outline.title,
         editable=bool(outline.edit_id),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from turntale._basics.printable import isolated, printable
-from turntale._game.views import Item, Outline
+from turntale._game.views import Item, Section
 from turntale._present.replies import Passage, Status
 from turntale._present.story.front import TitlePage, amended, ending_of, teller_of
 from turntale._present.story.sheets import final_sheets
@@ -52,7 +52,7 @@ def _passage(passage: Passage) -> str:
     return f"{teller and f'**{teller}:** '}{_paragraphs(passage.text)}{mark}"
 
 
-def _section(section: Outline, depth: int) -> Iterator[str]:
+def _section(section: Section, depth: int) -> Iterator[str]:
     if section.title:
         yield f"\n{'#' * min(depth, 6)} {_inline(section.title)}\n"
     lines = [f"- **{_inline(v.title)}:** {_inline(v.with_note)}\n" for v in section.values]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib.resources import files
 
 from turntale._basics.printable import printable
-from turntale._game.views import Item, Outline
+from turntale._game.views import Item, Section
 from turntale._present.replies import Passage, Status
 from turntale._present.story.front import TitlePage, amended, teller_of
 from turntale._present.story.sheets import final_sheets
@@ -79,7 +79,7 @@ def sheets(status: Status) -> str:
     return drawn and f'<section class="sheets">\n<h2>The sheets</h2>\n{drawn}</section>\n'
 
 
-def _section(section: Outline, depth: int) -> str:
+def _section(section: Section, depth: int) -> str:
     level = min(depth, 6)
     heading = f'<h{level} dir="auto">{escaped(section.title)}</h{level}>' if section.title else ""
     values = "".join(

@@ -2,31 +2,31 @@
 
 from collections.abc import Iterable
 
-from turntale._game.views import Block, Grid, Outline, Sheet, Value
+from turntale._game.views import Block, Grid, Section, Sheet, Value
 
 
-def final_sheets(blocks: Iterable[Block]) -> list[Outline]:
+def final_sheets(blocks: Iterable[Block]) -> list[Section]:
     return _tidied(map(_outline, blocks))
 
 
-def _outline(block: Block) -> Outline:
+def _outline(block: Block) -> Section:
     """A board is cut down to a line for each side."""
     if isinstance(block, Sheet):
-        return Outline(block.title, parts=list(map(_outline, block.blocks)))
+        return Section(block.title, parts=list(map(_outline, block.blocks)))
     if isinstance(block, Grid):
-        return Outline(block.title, list(map(_in_a_line, block._outline().parts)))
+        return Section(block.title, list(map(_in_a_line, block._outline().parts)))
     return block._outline()
 
 
-def _in_a_line(side: Outline) -> Value:
+def _in_a_line(side: Section) -> Value:
     placed = (f"{piece.title} on {piece.text}" for piece in side.values)
     return Value(side.title or "Pieces", "; ".join(placed))
 
 
-def _tidied(outlines: Iterable[Outline]) -> list[Outline]:
+def _tidied(outlines: Iterable[Section]) -> list[Section]:
     """Drop what is empty. What has no title goes first, or it would fall under another's."""
     tidied = (
-        Outline(each.title, [v for v in each.values if v.text], each.items, _tidied(each.parts))
+        Section(each.title, [v for v in each.values if v.text], each.items, _tidied(each.parts))
         for each in sorted(outlines, key=lambda each: bool(each.title))
     )
     return [each for each in tidied if each.values or each.items or each.parts]

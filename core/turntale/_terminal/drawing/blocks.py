@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from rich.cells import cell_len, set_cell_size
 
 from turntale import Block, Grid, Item, Sheet, Track, Web
-from turntale._client.blocks import Outline, linked_words, outline_of
+from turntale._client.blocks import Section, linked_words, outline_of
 from turntale._terminal.drawing.board import draw_board
 from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, WARNING, Page, Span
 
@@ -37,7 +37,7 @@ def draw_block(page: Page, block: Block, indent: int = 0, title_width: int = 0) 
             _draw_outline(page, outline_of(block), indent)
 
 
-def _draw_outline(page: Page, outline: Outline, indent: int) -> None:
+def _draw_outline(page: Page, outline: Section, indent: int) -> None:
     indent = _draw_title(page, outline.title, indent)
     draw_fields(page, [(each.title, each.with_note) for each in outline.values], indent)
     _draw_items(page, outline.items, indent)
