@@ -229,7 +229,7 @@ class Dialog:
         value = forced_answer(asked) if self.prompt.seat and not self.as_declared else None
         if value is None and asked.by_mention and not self.asks_all:
             named = [asked.options[place].id for place in self.mentioned(asked).named]
-            if asked.kind == "several":
+            if asked.widget == "several":
                 is_enough = named and (asked.min or 0) <= len(named) <= (asked.max or 0)
                 value = named if is_enough else None
             elif len(named) == 1:
