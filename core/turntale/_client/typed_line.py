@@ -135,7 +135,4 @@ def is_answer(status: Status, seat: str, words: str) -> bool:
     """Say whether a character's line answers its player's question, as a bid does, or is speech."""
     awaited = [each for each in status.prompts if each.seat == seat and not each.aside]
     is_short = len(words.split()) <= _LONGEST_SHORT_ANSWER and not re.search(r"[.!?…]\W*$", words)
-    return any(
-        each.secret or not each.kind or (is_short and each.kind not in ("narration", "form"))
-        for each in awaited
-    )
+    return any(each.secret or not each.widget or (is_short and each.is_short) for each in awaited)

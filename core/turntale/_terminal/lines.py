@@ -48,7 +48,7 @@ def _read(terminal: TerminalGame, question: Dialog, text: str) -> TypedLine:
     """Most lines with a colon are only prose, and here those are nobody's."""
     line = read_line(text, terminal.status.seats)
     # A name or a trait that is being asked for may well begin with a character's name.
-    is_asking = terminal.pending_dialog or question.asked.kind == "text"
+    is_asking = terminal.pending_dialog or question.asked.takes == "words"
     is_prose = line.prompt or (line.voice and is_asking and line.command is None)
     return TypedLine(words=text) if is_prose or (line.name and not line.seat) else line
 
@@ -58,9 +58,9 @@ def use_early_prose(terminal: TerminalGame, question: Dialog) -> None:
     assert terminal.early_prose is not None
     (seat, prose), terminal.early_prose = terminal.early_prose, None
     is_theirs = question.seat == seat and question in terminal.questions.awaited
-    if is_theirs and question.asked.kind == "narration" and not question.prompt.warning:
+    if is_theirs and question.asked.takes == "narration" and not question.prompt.warning:
         _answer(terminal, question, prose)
-    elif is_theirs and question.prompt.kind == "text":
+    elif is_theirs and question.prompt.takes == "words":
         question.values[question.prompt.key] = prose
     else:
         terminal.note_made(terminal.session.say(seat, prose))
@@ -89,7 +89,7 @@ def _speak_in_character(
 
 
 def _is_prose_at_a_button(terminal: TerminalGame, question: Dialog, words: str) -> bool:
-    is_button = question.prompt.kind == "confirm" and question in terminal.questions.awaited
+    is_button = question.prompt.widget == "button" and question in terminal.questions.awaited
     return is_button and not question.secret and is_sentence(question.prompt, words)
 
 
@@ -107,11 +107,11 @@ def _speak(terminal: TerminalGame, current: Dialog, seat: str, words: str) -> No
     theirs = current if current.seat == seat else awaited[0] if len(awaited) == 1 else None
     if theirs and words and not theirs.confirming:
         volunteers = current.prompt.key == WHO_IS_NEXT and not theirs.prompt.meanwhile
-        volunteers = volunteers and theirs.asked.kind in ("narration", "text")
+        volunteers = volunteers and theirs.asked.is_written
         if volunteers:
             terminal.questions.chosen = theirs
-        is_short = theirs.prompt.kind not in ("narration", "form")
-        if theirs.prompt.kind == "confirm":
+        is_short = theirs.prompt.is_short
+        if theirs.prompt.widget == "button":
             is_short = is_short_answer(theirs.prompt, words)
         if volunteers or theirs.secret or is_short:
             _answer(terminal, theirs, words)

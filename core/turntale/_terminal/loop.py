@@ -80,7 +80,7 @@ def _read(terminal: TerminalGame, question: Dialog) -> str | None:
         answers=completions(question),
         commands=commands.completions(terminal),
         showing=Showing(question, question.asked, terminal.status.move),
-        prose=(is_prose := question.asked.kind in ("text", "narration")),
+        prose=(is_prose := question.asked.is_written),
         due=question.prompt.due or terminal.due,
         editing=question.prompt.key == AMENDING,
         recalled=question.kept if is_prose and isinstance(question.kept, str) else "",

@@ -1,11 +1,9 @@
 """Commands that only show something."""
 
-from collections.abc import Iterable, Iterator
-
-from turntale import Block, Grid, Sheet
+from turntale import Grid
 from turntale._basics.errors import brief, some
 from turntale._basics.matching import loose
-from turntale._game.editables import entries_of
+from turntale._client.blocks import entries_of, only_wanted
 from turntale._game.prompts.numbers import whole
 from turntale._terminal.drawing.blocks import draw_view
 from turntale._terminal.drawing.log import draw_entry
@@ -20,7 +18,7 @@ _MOVES_IN_A_LOG = 10
 
 def sheet(terminal: TerminalGame, part: str) -> None:
     page, status = terminal.page, terminal.status
-    blocks = list(_parts(status.view, loose(part)))
+    blocks = list(only_wanted(status.view, lambda block: loose(part) in loose(block.title)))
     if part and not blocks:
         titles = some(block.title for block in status.view if block.title) or "none yet"
         raise Refused(f"No sheet is called {brief(part)}. There are: {titles}.", "invalid_value")
@@ -37,14 +35,6 @@ def sheet(terminal: TerminalGame, part: str) -> None:
 
 def board(terminal: TerminalGame, _: str) -> None:
     sheet(terminal, next((b.title for b in terminal.status.view if isinstance(b, Grid)), ""))
-
-
-def _parts(blocks: Iterable[Block], wanted: str) -> Iterator[Block]:
-    for block in blocks:
-        if wanted in loose(block.title):
-            yield block
-        elif isinstance(block, Sheet) and (inner := list(_parts(block.blocks, wanted))):
-            yield Sheet(block.title, inner)
 
 
 def secrets(terminal: TerminalGame, who: str) -> None:

@@ -156,5 +156,5 @@ def _prompt_of(action: ActionInfo) -> PromptInfo:
 
 
 def _only_answer(prompt: PromptInfo) -> str:
-    is_button = prompt.kind == "confirm" and not prompt.warning
-    return "yes" if is_button else str(forced_answer(prompt) or "") * (prompt.kind == "choice")
+    is_button = prompt.widget == "button" and not prompt.warning
+    return "yes" if is_button else str(forced_answer(prompt) or "") * (prompt.widget == "choice")
