@@ -5,7 +5,8 @@ import pytest
 from turntale._client.writing import mentions
 
 NAMES = ["Ana", "Bo", "Cy"]
-AT_ONE_KEYBOARD = {"agreement": "both", "telling": True, "consent": "given"}
+RECOMMENDED = {"agreement": "both", "telling": True}
+AT_ONE_KEYBOARD = {"consent": "given"}
 
 SUITORS_TURN = [
     "Tobias climbs to the lamp room with two mugs, and only one is for him.",
@@ -81,10 +82,7 @@ def test_the_beloveds_turn_takes_twenty_two_entries(table):
 
 
 def test_a_fight_takes_fourteen_entries(table):
-    options = {"framing_opens": True}
-    session = table.store.new(
-        "mymf", NAMES, name="job", setup="salt_crown", options=options, seed=1
-    )
+    session = table.store.new("mymf", NAMES, name="job", setup="salt_crown", seed=1)
     for piece, square in ("queen1", "j1"), ("bishop2a", "j2"):
         session.act("Ana", "move_piece", {"piece": piece, "square": square}, reason="To begin")
     session.answer("Cy", "j1 j2")
@@ -147,7 +145,8 @@ def test_the_host_is_invited_to_describe(table):
 def test_a_diceless_game_does_not_ask_who_rolls_and_a_new_table_gets_what_is_recommended(table):
     assert "Who rolls" not in table.pipe("Ana", "Bo", "", "1", "change", args=["freeplayer"])
     table.pipe(*NAMES, "1", "", args=["shooting_moon", "--name", "job"])
-    assert AT_ONE_KEYBOARD.items() <= table.store.open("job").status().options.items()
+    options = table.store.open("job").status().options
+    assert (RECOMMENDED | AT_ONE_KEYBOARD).items() <= options.items()
 
 
 def test_a_prompt_that_names_an_action_says_how_to_take_it(table):

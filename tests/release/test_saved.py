@@ -17,6 +17,13 @@ CASES = [
 ]
 
 
+# The changelog's upgrade step, for a script that was written when `new` had these defaults.
+OLD_OPTIONS = {
+    "shooting_moon": ["--option=agreement=friendly", "--option=telling=false"],
+    "mymf": ["--option=framing_opens=false"],
+}
+
+
 def test_this_release_has_saved_its_sessions():
     assert (SAVED / version("turntale") / "expected.json").exists()
     assert len(list(SAVED.glob(f"scripts/{version('turntale')}/*.txt"))) >= 3
@@ -84,7 +91,9 @@ def test_a_saved_store_keeps_what_is_no_part_of_an_archive(backup, source, tmp_p
 def test_a_released_example_script_still_plays_to_its_end(script, tmp_path):
     cli = Cli(tmp_path / "store.db")
     header = next(line for line in script.read_text("utf-8").splitlines() if "turntale new" in line)
-    session = cli.ok(*header.split()[2:])["session"]
+    is_old = script.parent.name in ("1.0.0", "1.1.0")
+    options = OLD_OPTIONS.get(script.stem, []) if is_old else []
+    session = cli.ok(*header.split()[2:], *options)["session"]
     played = cli("run", session, script)
     assert (played.status, played.err) == (0, "")
     assert cli.ok("show", session)["over"]
@@ -105,3 +114,13 @@ def test_a_request_that_a_release_stored_is_known_when_it_is_sent_again(tmp_path
     newest = cli.ok("import", folder / "1.0.0.archive.jsonl")["move"]
     replies = cli("run", "retried", folder / "1.0.0.requests.jsonl").out.splitlines()
     assert [json.loads(reply).get("move") for reply in replies] == list(range(5, newest + 1))
+
+
+@pytest.mark.parametrize("release", ["1.0.0", "1.1.0"])
+def test_a_saved_session_is_not_given_the_options_that_are_now_recommended(release, tmp_path):
+    """1.0.0 had neither `telling` nor `framing_opens`, so its sessions store no value for them."""
+    shutil.copyfile(SAVED / release / "store.db", tmp_path / "store.db")
+    cli = Cli(tmp_path / "store.db")
+    moon = cli.ok("show", "shooting_moon-mid_turn", "--all")["state"]
+    war = cli.ok("show", "mymf-mid_turn", "--all")["state"]
+    assert (moon["agreement"], moon["telling"], war["framing_opens"]) == ("friendly", False, False)

@@ -111,6 +111,11 @@ def test_the_owner_starts_a_session_once_with_all_its_settings(server, store, cl
     assert status.move > 1
 
 
+def test_the_owners_form_starts_from_the_recommended_options(server, client):
+    page = client.get(f"{server.owner_link}/new?game=shooting_moon").text
+    assert re.findall(r'name="field.agreement" value="(\w+)"[^>]* checked', page) == ["both"]
+
+
 def test_the_owners_refused_form_comes_back_filled_in(server, client):
     form = {"once": "1", "player": ["Ana", "ana", "Cy"]}
     page = client.post(f"{server.owner_link}/new?game=parlour", data=form)

@@ -54,7 +54,8 @@ class Rulebook:
         return state
 
     def option_defaults(self, seats: Sequence[Seat]) -> dict[str, Any]:
-        state = msgspec.to_builtins(self.opening_state(seats, {}))
+        """Return the value of each option in a new session that does not name it."""
+        state = msgspec.to_builtins(self.opening_state(seats, self.game._recommended_values))
         return {option.key: state[option.key] for option in self.game.options}
 
     def hooks_with(self, house_rules: Sequence[HouseRule]) -> pluggy.PluginManager:

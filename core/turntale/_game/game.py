@@ -11,7 +11,7 @@ from turntale._game.actions import Action
 from turntale._game.file import File
 from turntale._game.models import S, Seat
 from turntale._game.phases import Phase, Rounds
-from turntale._game.prompts.base import Prompt
+from turntale._game.prompts.base import Prompt, Verbatim
 from turntale._game.table import Table
 from turntale._game.views import Block
 
@@ -69,9 +69,12 @@ class Game(Struct, Generic[S], kw_only=True):
     options: Sequence[Prompt[Any]] = ()
     """Each sets the state's field of the same key. That field's default is the option's."""
     recommended: Mapping[str, object] = {}
-    """The values of options that `play` and the browser preselect for a new table."""
+    """The values of options that every new session gets, unless it is given others.
+
+    A session from before an option existed has the field's default, and so keeps its rules.
+    """
     at_one_keyboard: Mapping[str, object] = {}
-    """More such values, for a table whose players all sit at one terminal."""
+    """Further values, which `play` adds for a table whose players all sit at one terminal."""
     dice: bool = True
     """Whether it rolls any. If not, nobody is asked who rolls."""
     characters: Callable[[S, Seat], Sequence[str]] | None = None
@@ -93,3 +96,11 @@ class Game(Struct, Generic[S], kw_only=True):
     @property
     def _fewest_players(self) -> int:
         return self.min_players or len(self.seats)
+
+    @property
+    def _recommended_values(self) -> dict[str, object]:
+        """Return `recommended` as it is stored, since it may be written as a player would type."""
+        prompts = {option.key: option for option in self.options}
+        return {
+            key: prompts[key]._read(value, Verbatim()) for key, value in self.recommended.items()
+        }

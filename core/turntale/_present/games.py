@@ -19,7 +19,6 @@ def game_info(registry: Registry, id_: str, files: Mapping[str, Any] = {}) -> Ga
     book, plugin = registry.games[id_]
     game, seats = book.game, list(book.game.seats)
     defaults = book.option_defaults(seats)
-    advice = game.recommended, game.at_one_keyboard
     about = about_game(game, files)
     return GameInfo(
         id=game.id,
@@ -32,7 +31,7 @@ def game_info(registry: Registry, id_: str, files: Mapping[str, Any] = {}) -> Ga
         max_players=len(seats),
         phases=[phase.name for phase in book.scheduler.phases],
         options=[
-            OptionInfo(option._info(), defaults[key], *(each.get(key) for each in advice))
+            OptionInfo(option._info(), defaults[key], game.at_one_keyboard.get(key))
             for key, option in {each.key: each for each in game.options}.items()
         ],
         dice=game.dice,

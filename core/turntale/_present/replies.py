@@ -301,10 +301,9 @@ class Verdict(Struct, kw_only=True):
 class OptionInfo(Struct):
     prompt: PromptInfo
     default: Any
-    recommended: Any = None
-    """What a new table is offered, if not the default."""
+    """What a new session gets, unless it is given another value."""
     at_one_keyboard: Any = None
-    """What it is offered if its players share a terminal, if not the same."""
+    """What `play` gives it when its players share a terminal, if that differs."""
 
 
 class FileInfo(Struct):

@@ -87,8 +87,9 @@ class Lobby:
 
     def _start(self, game: GameInfo, given: NewSessionFlags) -> Session:
         flags = NewSessionFlags(**vars(given))
-        if self._keyboard.attended or not given.players:  # A script gets what `new` would give.
-            flags.options = self._recommended(game) | given.options
+        # A script that names its players gets what `new` would give.
+        if self._together and (self._keyboard.attended or not given.players):
+            flags.options = _at_one_keyboard(game) | given.options
         flags.files = self._read(game, given.files)
         if not given.players:
             flags.players = self._ask_players(game)
@@ -129,13 +130,6 @@ class Lobby:
             except Refused as refusal:
                 self._page.warn(refusal.message)
         return {}
-
-    def _recommended(self, game: GameInfo) -> dict[str, object]:
-        advice = {each.prompt.key: each.recommended for each in game.options}
-        for each in game.options if self._together else ():
-            if each.at_one_keyboard is not None:
-                advice[each.prompt.key] = each.at_one_keyboard
-        return {key: value for key, value in advice.items() if value is not None}
 
     def _ask_players(self, game: GameInfo) -> list[str]:
         self._page.heading(game.title, game.player_count)
@@ -222,6 +216,11 @@ class Lobby:
         if name == "back":
             raise _StartingAgain
         self._page.line(_HELP)
+
+
+def _at_one_keyboard(game: GameInfo) -> dict[str, object]:
+    values = {option.prompt.key: option.at_one_keyboard for option in game.options}
+    return {key: value for key, value in values.items() if value is not None}
 
 
 def _path_in(typed: str) -> str:

@@ -230,7 +230,10 @@ def _setup(game: Game[Any], name: str) -> Setup[Any]:
 
 
 def _options(book: Rulebook, seats: list[str], given: Mapping[str, object]) -> dict[str, Any]:
-    """Return every option's value. Defaults are stored too, since a release may change them."""
+    """Return every option's value: as given, or else as recommended, or else the state's default.
+
+    All of them are stored, so a session keeps its rules when a release changes what is usual.
+    """
     prompts = {prompt.key: prompt for prompt in book.game.options}
     options = book.option_defaults(seats)
     for name, value in given.items():

@@ -109,6 +109,7 @@ def test_an_outright_winner_gains_the_levels_points_and_may_give_traits(level, d
     assert (compared["stage"], compared["winner"]) == ("beloved", winner)
     assert [len(pool) for pool in compared["pools"].values()] == [9, 9, dice]
     assert play.events("points_gained") == [{"seat": winner, "points": level}]
+    play.answer(winner, "telling", None)
     play.answer(winner, "traits", {S1: "wet", B: "grateful"})
     assert gained(play) == [(S1, "wet", winner), (B, "grateful", winner)]
     assert waiting(play) == [(S1, "location")]
@@ -134,6 +135,7 @@ def test_a_tie_at_the_top_brings_traits_once_and_rerolls_only_the_top_dice():
         "winner": S2,
     }
     assert (points(play), len(gained(play))) == ([0, 2, 0], 3)
+    play.answer(S2, "telling", None)
     assert waiting(play) == [(S1, "location")]
 
 

@@ -3,6 +3,7 @@
 import pytest
 from msgspec import UNSET
 
+from tests.cli.runner import Cli
 from tests.plugins.shooting_moon.playing import (
     S1,
     S2,
@@ -18,6 +19,7 @@ from tests.plugins.shooting_moon.playing import (
     sentence,
     waiting,
 )
+from tests.plugins.shooting_moon.test_example import SCRIPT
 from turntale.sessions import ALOUD, requests
 
 TWIST = {"narration": "The Board calls in its debt.", "trait": "ruined"}
@@ -25,7 +27,7 @@ OWN = {"narration": "She sells the lens.", "trait": "penniless"}
 
 
 def invoking_the_obstacle(**options):
-    play = begin(options={"agreement": "both", **options})
+    play = begin(options=options)
     first_pool(play, "loss")
     play.answer(S1, "second_pool", "obstacle")
     return play
@@ -34,7 +36,21 @@ def invoking_the_obstacle(**options):
 def test_both_teammates_have_to_want_a_second_pool():
     play = invoking_the_obstacle()
     play.answer(B, "agree", False)
+    play.answer(S2, "telling", None)
     assert waiting(play) == [(S2, "location")]
+
+
+def test_a_headless_game_needs_both_teammates_to_agree_to_a_second_pool(tmp_path):
+    cli = Cli(tmp_path / "store.db")
+    players = ["--player=Ana", "--player=Bo", "--player=Cy"]
+    cli.ok("new", "shooting_moon", "--name=rock", *players, "--setup=lighthouse", "--seed=1")
+    # In the example, Ana loses her First Pool and then calls on her Conflict.
+    before, calling, _ = SCRIPT.read_text("utf-8").partition("Ana: conflict\n")
+    assert cli("run", "rock", stdin=before + calling).status == 0
+    (asked,) = cli.ok("show", "rock")["prompts"]
+    assert (asked["seat"], asked["key"]) == (B, "agree")
+    (following,) = cli.ok("answer", "rock", "--as=Cy", "no")["prompts"]
+    assert (following["seat"], following["key"]) == (S2, "telling")
 
 
 @pytest.mark.parametrize("agrees", [True, False])
@@ -45,7 +61,7 @@ def test_a_suitor_cannot_put_a_trait_on_the_beloved_unasked(agrees):
     play.answer(S1, "alternative", OWN)
     play.answer(B, "agree", agrees)
     assert ((B, "penniless", S1) in gained(play)) == agrees
-    assert waiting(play) == [(S1, "roll") if agrees else (S2, "location")]
+    assert waiting(play) == [(S1, "roll") if agrees else (S2, "telling")]
     assert ("She sells the lens." in "".join(play.session.story())) == agrees
 
 

@@ -38,6 +38,8 @@ def reach_second_pool(first="loss", invoke="conflict", players=3, **options):
     if first == "tie":
         settle_tie(play)
     play.answer(S1, "second_pool", invoke)
+    if players == 3 and "agreement" not in options:
+        play.answer(B, "agree", "yes")
     play.answer(S2, "twist", TWIST)
     return play
 
@@ -170,6 +172,7 @@ def test_a_win_gives_each_teammate_a_point_and_the_choice_of_a_trait():
         "winner": S1,
     }
     assert sentence(play, "pools_compared").endswith("Tobias wins: two sixes beat one.")
+    play.answer(S1, "telling", "The clerk goes home.")
     play.answer(S1, "traits", None)
     play.answer(B, "traits", "smitten")
     assert play.events("points_gained") == [{"seat": S1, "points": 1}, {"seat": B, "points": 1}]
@@ -181,6 +184,7 @@ def test_with_two_players_the_turns_are_worth_more_as_they_go():
     play = begin(2)
     for suitor in [S1, S2] * 3:
         first_pool(play, "win", suitor)
+        play.answer(suitor, "telling", None)
         play.answer(suitor, "traits", None)
     assert [each["points"] for each in play.events("points_gained")] == [1, 1, 2, 2, 3, 3]
     assert waiting(play) == [(S1, "climax")]
@@ -190,7 +194,15 @@ def test_a_loss_lands_the_declared_trait_and_may_be_left_to_stand():
     play = begin()
     first_pool(play, "loss")
     play.answer(S1, "second_pool", "pass")
+    play.answer(S2, "telling", None)
     assert (gained(play), points(play)) == ([STAKE], [0, 0, 0])
+    assert waiting(play) == [(S2, "location")]
+
+
+def test_a_table_can_do_without_the_telling_of_a_roll():
+    play = begin(options={"telling": False})
+    first_pool(play, "loss")
+    play.answer(S1, "second_pool", "pass")
     assert waiting(play) == [(S2, "location")]
 
 
@@ -279,11 +291,12 @@ def test_the_second_pool_meets_the_original_roll_and_nothing_lands_twice(
         "pools": {S1: [top, 1, 1, 1], S2: [5, 1, 1, 1, 1]},
         "winner": winner,
     }
+    if (first, winner) == ("loss", None):
+        settle_tie(play)
+    play.answer(winner or S1, "telling", None)
     if winner == S1:
         play.answer(S1, "traits", None)
         play.answer(B, "traits", None)
-    elif (first, winner) == ("loss", None):
-        settle_tie(play)
     assert [text for _, text, _ in gained(play)] == traits
     assert points(play) == ([1, 0, 1] if winner == S1 else [0, 0, 0])
     assert waiting(play) == [(S2, "location")]

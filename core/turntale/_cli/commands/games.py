@@ -9,7 +9,6 @@ import typer
 from turntale._cli.invocation import invocation
 from turntale._cli.options import GameName, Json
 from turntale._cli.output import print_ok, program
-from turntale._game.prompts.labels import spelt
 from turntale.sessions import GameInfo
 
 if TYPE_CHECKING:
@@ -102,8 +101,6 @@ def _options(game: GameInfo) -> dict[str, str]:
             default = "yes" if default else "no"
         if default not in ("", None, []):
             takes += f"; by default {default}"
-        if option.recommended is not None:
-            takes += f"; recommended {spelt((), option.recommended)}"
         rows[prompt.key] = f"{prompt.title} ({takes}) {prompt.help}"
     return rows
 

@@ -117,12 +117,7 @@ def _alone(owner: OwnerRequest, invitation: Invitation, form: Posted) -> Respons
 
 
 def _defaults(game: GameInfo) -> Posted:
-    return as_posted(
-        {
-            f"field.{it.prompt.key}": it.default if it.recommended is None else it.recommended
-            for it in game.options
-        }
-    )
+    return as_posted({f"field.{option.prompt.key}": option.default for option in game.options})
 
 
 def _players(game: GameInfo, names: list[str]) -> list[str]:
