@@ -73,6 +73,14 @@ def test_it_plays_each_game_with_no_extra(turntale, game, tmp_path):
     run(*command, "story", "night", "-o", "night.epub", cwd=tmp_path)
 
 
+@pytest.mark.parametrize("game", ["cards", "freeform"])
+def test_a_users_module_of_the_same_name_does_not_break_a_game(turntale, game, tmp_path):
+    (tmp_path / f"{game}.py").write_text("raise SystemExit('This is my own module.')")
+    command = turntale, "--db", tmp_path / "store.db", "new", game, *PLAYERS, "--json"
+    started = run(*command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert json.loads(started)["prompts"]
+
+
 def advice(turntale, folder, *command):
     """Return the words of the command that a missing extra recommends."""
     db = folder / "store.db"
@@ -154,4 +162,5 @@ def test_it_puts_nothing_else_in_site_packages(outside):
     (wheel,) = outside.glob("*.whl")
     tops = {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist()}
     packages = {top for top in tops if not top.endswith(".dist-info")}
-    assert packages == {"turntale", "cards", "freeform", "freeplayer", "mymf", "shooting_moon"}
+    games = {"freeplayer", "mymf", "shooting_moon", "turntale_cards", "turntale_freeform"}
+    assert packages == {"turntale", *games}

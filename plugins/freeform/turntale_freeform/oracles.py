@@ -4,8 +4,6 @@ import re
 from pathlib import Path
 from typing import Any
 
-from freeform.state import Campaign
-from freeform.tables import Entry, Further, Oracle, Oracles
 from turntale import (
     Action,
     Block,
@@ -25,6 +23,8 @@ from turntale import (
     Words,
     plain_text,
 )
+from turntale_freeform.state import Campaign
+from turntale_freeform.tables import Entry, Further, Oracle, Oracles
 
 _MOST_ROLLS = 20
 """An entry can call for further rolls, and so can theirs."""
@@ -33,7 +33,7 @@ _ONCE = Further(source="", times=1, afresh=False)
 
 def _read(file: Document) -> Oracles:
     if file.name.lower().endswith(".json") or re.match(rb"\W{0,4}\{\W*\w", file.data[:100]):
-        from freeform.datasworn import oracles_in
+        from turntale_freeform.datasworn import oracles_in
 
         oracles = oracles_in(file)
     else:

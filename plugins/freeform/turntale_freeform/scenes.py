@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from freeform import sealed
-from freeform.state import Campaign
 from turntale import (
     Action,
     Block,
@@ -20,6 +18,8 @@ from turntale import (
     Words,
     player,
 )
+from turntale_freeform import sealed
+from turntale_freeform.state import Campaign
 
 _FREE_PLAY = Confirm("take_turns", "Take turns from here on", meanwhile="Write what happens next.")
 _TITLE = Text("title", "What is the scene called?", help="It heads a chapter.", max_length=200)

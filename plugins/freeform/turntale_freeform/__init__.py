@@ -1,8 +1,5 @@
 """Freeform: a blank table, for any rulebook on the shelf."""
 
-from freeform import oracles, scenes, sealed, sheets
-from freeform.stand_in import play_for_absentee
-from freeform.state import Campaign
 from turntale import (
     Block,
     DropIn,
@@ -14,6 +11,9 @@ from turntale import (
     dice_actions,
     hookimpl,
 )
+from turntale_freeform import oracles, scenes, sealed, sheets
+from turntale_freeform.stand_in import play_for_absentee
+from turntale_freeform.state import Campaign
 
 __all__: list[str] = []
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from freeform.state import Campaign, Character, Field, Page
 from turntale import (
     Action,
     Block,
@@ -27,6 +26,7 @@ from turntale import (
     author,
     player,
 )
+from turntale_freeform.state import Campaign, Character, Field, Page
 
 _GROUP = "Sheets"
 _MOST_CHARACTERS, _MOST_ON_A_PAGE = 50, 60

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from cards.state import Spread
 from turntale import WAIT, Prompt, Seat
+from turntale_cards.state import Spread
 
 _OWN_QUESTIONS = ("answer", "next", "character", "reply", "response", "roll")
 _ENOUGH = 12

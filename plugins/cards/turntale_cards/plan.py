@@ -4,6 +4,8 @@ from enum import StrEnum, auto
 
 from turntale import Choice, Model, Option
 
+SEATS = {f"player{n}": f"Player {n}" for n in range(1, 9)}
+
 
 class Layout(StrEnum):
     AUTO = auto()

@@ -2,10 +2,10 @@
 
 import re
 
-from cards.plan import Layout
-from cards.reading.cells import asks, from_first_wide_row, is_sentence, truth
-from cards.reading.sheet import Sheet
 from turntale import Row
+from turntale_cards.plan import Layout
+from turntale_cards.reading.cells import asks, from_first_wide_row, is_sentence, truth
+from turntale_cards.reading.sheet import Sheet
 
 _HEADERS = {
     Layout.MONSTER: r".*(subtitle|question.*detail).*",

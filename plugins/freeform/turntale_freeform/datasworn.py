@@ -10,8 +10,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct, field
 
-from freeform.tables import Entry, Further, Oracle, Oracles
 from turntale import Document, RandomTable, Refused, plain_text
+from turntale_freeform.tables import Entry, Further, Oracle, Oracles
 
 _ROLLED = re.compile(r"\{\{(?:text|result)[:>]([^{}]+)\}\}")
 _EMBEDDED = re.compile(r"\{\{table\w*[:>][^{}]+\}\}")

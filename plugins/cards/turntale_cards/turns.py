@@ -3,10 +3,10 @@
 A card enters the story with its answer, so one that is set aside leaves no trace there.
 """
 
-from cards import extras, roles
-from cards.plan import Card, Pile, Way, Who
-from cards.state import Answered, Drawn, MovedOn, Secret, SecretKept, Spread
 from turntale import Choice, Confirm, Narration, Option, Prompt, Seat, Table, Words, player
+from turntale_cards import extras, roles
+from turntale_cards.plan import Card, Pile, Way, Who
+from turntale_cards.state import Answered, Drawn, MovedOn, Secret, SecretKept, Spread
 
 _FIRST_CARDS = 3
 """So many come with a reminder of what else a player can do."""

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from cards.state import Spread
 from turntale import (
     Action,
     Choice,
@@ -19,9 +18,10 @@ from turntale import (
     dice_actions,
     player,
 )
+from turntale_cards.state import Spread
 
 if TYPE_CHECKING:
-    from cards.reading.extensions import Extra
+    from turntale_cards.reading.extensions import Extra
 
 
 def lay_out(table: Table[Spread]) -> None:

@@ -2,10 +2,10 @@
 
 import re
 
-from cards.plan import Layout
-from cards.reading.cells import line, truth, word
-from cards.reading.settings import Settings
 from turntale import Model, plain_text
+from turntale_cards.plan import Layout
+from turntale_cards.reading.cells import line, truth, word
+from turntale_cards.reading.settings import Settings
 
 _HINTS = {
     Layout.SHUFFLED: "cardsdrawnperdeck|setlastcardlocation|reversablecards|treatlastcard.*",

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from cards import roles
-from cards.extras import PLAYING_CARDS, is_out
-from cards.state import Spread
 from turntale import Block, Fields, Item, Items, Seat, Sheet, player
+from turntale_cards import roles
+from turntale_cards.extras import PLAYING_CARDS, is_out
+from turntale_cards.state import Spread
 
 
 def view(spread: Spread, viewer: Seat | None) -> list[Block]:

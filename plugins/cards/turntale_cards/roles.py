@@ -2,9 +2,9 @@
 
 from itertools import zip_longest
 
-from cards.plan import Card
-from cards.state import Spread
 from turntale import Action, Choice, Event, Option, Seat, Table, player
+from turntale_cards.plan import Card
+from turntale_cards.state import Spread
 
 
 class RoleTaken(Event[Spread], name="role_taken", mechanic=True):

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from cards.plan import Layout, Plan
-from cards.reading import columns, decks, in_order, inference, plain
-from cards.reading.cells import ignored
-from cards.reading.sheet import Sheet, sheet_in
 from turntale import Document, Refused
+from turntale_cards.plan import Layout, Plan
+from turntale_cards.reading import columns, decks, in_order, inference, plain
+from turntale_cards.reading.cells import ignored
+from turntale_cards.reading.sheet import Sheet, sheet_in
 
 _PLANNERS = {
     Layout.PLAIN: plain.plan,

@@ -3,17 +3,15 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cards.plan import Card, Layout, Plan, Turn, Way, Who
 from turntale import Counter, Deck, Document, Entries, Event, File, Model, Seat, State, Words
+from turntale_cards.plan import Card, Layout, Plan, Turn, Way, Who
 
 if TYPE_CHECKING:
-    from cards.reading.sheet import Sheet
-
-SEATS = {f"player{n}": f"Player {n}" for n in range(1, 9)}
+    from turntale_cards.reading.sheet import Sheet
 
 
 def _read(file: Document) -> "Sheet":
-    from cards.reading import read
+    from turntale_cards.reading import read
 
     return read(file)
 
@@ -66,7 +64,7 @@ class Spread(State):
         return GAME_FILE.of(self)
 
     def plan(self) -> Plan:
-        from cards.reading import plan_of
+        from turntale_cards.reading import plan_of
 
         return plan_of(self.sheet(), self.layout)
 

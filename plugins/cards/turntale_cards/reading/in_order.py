@@ -5,11 +5,11 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from cards.plan import Card, Plan, Turn, Way, Who
-from cards.reading.cells import asks, line, number, quoted, text_and_help, truth
-from cards.reading.decks import OPENING, unused_columns
-from cards.reading.sheet import Sheet
 from turntale import Refused, Row, plain_text
+from turntale_cards.plan import Card, Plan, Turn, Way, Who
+from turntale_cards.reading.cells import asks, line, number, quoted, text_and_help, truth
+from turntale_cards.reading.decks import OPENING, unused_columns
+from turntale_cards.reading.sheet import Sheet
 
 _FIRST_ROLE = 2
 _HOURS = re.compile(r"\d+:\d\d:00|.*[AP]M")

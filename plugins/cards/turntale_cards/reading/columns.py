@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from cards.plan import Card, Pile, Plan, Turn, Way, Who
-from cards.reading.cells import line, text_and_help
-from cards.reading.decks import OPENING, card_in, lone_card, unused_columns
-from cards.reading.sheet import Sheet
 from turntale import Refused
+from turntale_cards.plan import Card, Pile, Plan, Turn, Way, Who
+from turntale_cards.reading.cells import line, text_and_help
+from turntale_cards.reading.decks import OPENING, card_in, lone_card, unused_columns
+from turntale_cards.reading.sheet import Sheet
 
 _FIRST = 3
 

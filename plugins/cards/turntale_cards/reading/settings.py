@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import takewhile
 
-from cards.reading.cells import Problems, number, quoted, word
 from turntale import Row
+from turntale_cards.reading.cells import Problems, number, quoted, word
 
 _PLAIN_NAMES = {
     "title": "gameTitle",

@@ -3,12 +3,12 @@
 `sheet` reads the file, a layout makes a `Plan` of it, and `turns` plays any plan.
 """
 
-from cards import actions, extras, roles, turns
-from cards.plan import LAYOUT
-from cards.stand_in import play_for_absentee
-from cards.state import GAME_FILE, SEATS, Spread
-from cards.view import view
 from turntale import DropIn, Game, Phase, hookimpl
+from turntale_cards import actions, extras, roles, turns
+from turntale_cards.plan import LAYOUT, SEATS
+from turntale_cards.stand_in import play_for_absentee
+from turntale_cards.state import GAME_FILE, Spread
+from turntale_cards.view import view
 
 __all__: list[str] = []
 

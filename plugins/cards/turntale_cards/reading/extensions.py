@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from cards.reading.cells import line, number, truth
-from cards.reading.settings import Settings
 from turntale import Model, PlayingCards, plain_text
+from turntale_cards.reading.cells import line, number, truth
+from turntale_cards.reading.settings import Settings
 
 _ORDINALS = ("One", "Two", "Three", "Four", "Five")
 _COUNTER = re.compile(r"(.*?)[\s:=]*(-?\d{1,9})?")

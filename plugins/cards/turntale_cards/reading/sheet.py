@@ -4,12 +4,20 @@ import re
 from difflib import get_close_matches
 from pathlib import PurePath
 
-from cards.plan import Layout, Plan
-from cards.reading.cells import Problems, ignored, line, number, quoted, without_fillers, word
-from cards.reading.extensions import Extras, extras_of
-from cards.reading.options import Options, options_of
-from cards.reading.settings import Settings, is_plain_name
 from turntale import About, Document, Model, Row, plain_text
+from turntale_cards.plan import Layout, Plan
+from turntale_cards.reading.cells import (
+    Problems,
+    ignored,
+    line,
+    number,
+    quoted,
+    without_fillers,
+    word,
+)
+from turntale_cards.reading.extensions import Extras, extras_of
+from turntale_cards.reading.options import Options, options_of
+from turntale_cards.reading.settings import Settings, is_plain_name
 
 _COLUMNS = {
     "deck": ("deck", "act", "chapter", "part"),

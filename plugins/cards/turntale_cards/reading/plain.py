@@ -4,8 +4,9 @@ import re
 from difflib import get_close_matches
 from itertools import pairwise
 
-from cards.plan import Card, Plan, Who
-from cards.reading.cells import (
+from turntale import Row
+from turntale_cards.plan import Card, Plan, Who
+from turntale_cards.reading.cells import (
     asks,
     from_first_wide_row,
     ignored,
@@ -17,9 +18,8 @@ from cards.reading.cells import (
     truth,
     word,
 )
-from cards.reading.decks import OPENING, Stack, of_stacks
-from cards.reading.sheet import Sheet
-from turntale import Row
+from turntale_cards.reading.decks import OPENING, Stack, of_stacks
+from turntale_cards.reading.sheet import Sheet
 
 _WHO = {
     Who.PLAYER: ("", "oneplayer", "player", "one", "you", "currentplayer", "activeplayer"),

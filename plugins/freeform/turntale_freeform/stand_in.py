@@ -2,8 +2,8 @@
 
 from random import Random
 
-from freeform.state import Campaign
 from turntale import WAIT, Prompt, Seat
+from turntale_freeform.state import Campaign
 
 _LEFT_TO_OTHERS = ("end", "order", "thing", "reveal")
 

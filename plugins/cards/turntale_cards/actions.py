@@ -2,9 +2,6 @@
 
 from typing import Any
 
-from cards.plan import Way, Who
-from cards.state import Drawn, SecretRevealed, Spread
-from cards.turns import draw_entry, ending_label, move_on
 from turntale import (
     Action,
     Choice,
@@ -20,6 +17,9 @@ from turntale import (
     author,
     player,
 )
+from turntale_cards.plan import Way, Who
+from turntale_cards.state import Drawn, SecretRevealed, Spread
+from turntale_cards.turns import draw_entry, ending_label, move_on
 
 _ALL = "all"
 _GLIMPSE = 60

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from cards.plan import Card, Plan, Turn, Way, Who
-from cards.reading.cells import asks, line, quoted, text_and_help
-from cards.reading.sheet import Sheet
-from cards.state import SEATS
 from turntale import Model, Row, plain_text
+from turntale_cards.plan import SEATS, Card, Plan, Turn, Way, Who
+from turntale_cards.reading.cells import asks, line, quoted, text_and_help
+from turntale_cards.reading.sheet import Sheet
 
 OPENING = "Before you begin"
 

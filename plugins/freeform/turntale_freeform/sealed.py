@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from freeform.state import Ballot, Campaign
 from turntale import (
     Action,
     Choice,
@@ -20,6 +19,7 @@ from turntale import (
     author,
     player,
 )
+from turntale_freeform.state import Ballot, Campaign
 
 GROUP = "The table"
 _CHOICES = 6
