@@ -167,23 +167,33 @@ def test_an_unfit_name_in_the_header_is_refused_unless_another_is_given(store, l
 
 @pytest.mark.parametrize("number", [1, 5, 9, 12, 13, 15, 18, 19, 20, 24])
 def test_a_forged_move_with_good_hashes_is_refused_or_harmless(lines, number):
-    lines = lines[: number + 1]
+    lines, imported = lines[: number + 1], []
     for path, body in variants(json.loads(lines[number])["body"]):
         store = open_store()
         forged = forged_archive(lines, lambda moves, body=body: moves[-1].update(body=body))
         try:
-            _use_in_every_way(store, forged)
+            if session := _imported_unless_bad(store, forged):
+                imported.append(path)
+                _use_in_every_way(store, session)
         except Exception as error:
             raise AssertionError(f"with {path} in move {number}") from error
+    # No import can tell a changed time, so unless that got in, the forger is at fault and
+    # nothing has been tried. A move's number has to be right.
+    changed_time = "at", json.loads(lines[number])["body"]["at"] + 1
+    assert changed_time in imported
+    assert [path for path in imported if path[0] == "move"] == []
 
 
-def _use_in_every_way(store, lines):
+def _imported_unless_bad(store, lines):
     try:
-        session = store.import_archive(lines)
+        return store.import_archive(lines)
     except TurntaleError as refusal:
         if refusal.code == "bad_archive":
-            return
+            return None
         raise
+
+
+def _use_in_every_way(store, session):
     for use in (
         session.verify,
         store.sessions,
