@@ -6,14 +6,14 @@ The names exported here are those that its resolution hooks take and return.
 from mymf import conflicts, endgame, movement, placement, rulings, scenes, setup, truths, turn
 from mymf.conflicts import Verdict
 from mymf.names import characters_of
-from mymf.pieces import LEADERS, PIECES, Kind, Piece
+from mymf.pieces import LEADERS, PIECES, Kind
 from mymf.ready_made import SETUPS
 from mymf.sheets import view
 from mymf.stand_in import play_for_absentee
 from mymf.state import Conflict, Contender, War
 from turntale import Game, Phase, YesNo, hookimpl
 
-__all__ = ["PIECES", "Conflict", "Contender", "Kind", "Piece", "Verdict", "War"]
+__all__ = ["PIECES", "Conflict", "Contender", "Kind", "Verdict", "War"]
 
 
 @hookimpl

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import msgspec
 
+from tests.release.surface import PIN, RELEASED_PINS
 from turntale import Document
 from turntale.sessions import Store, requests
 
@@ -161,3 +162,4 @@ def copy_scripts(folder):
 if __name__ == "__main__":
     write(SAVED / version("turntale"))
     copy_scripts(SAVED / "scripts" / version("turntale"))
+    shutil.copy(PIN, RELEASED_PINS / f"{version('turntale')}.txt")

@@ -1,28 +1,100 @@
 import re
 import sys
 import tomllib
-from pathlib import Path
+from importlib.metadata import version
 
-from tests.release.surface import surface
+import pytest
 
-PINNED = set(Path(__file__).with_name("surface.txt").read_text("utf-8").splitlines())
+from tests.release.breaks import breaks
+from tests.release.surface import (
+    CORE,
+    GAMES,
+    PIN,
+    RELEASED_PINS,
+    ROOT,
+    as_text,
+    from_text,
+    is_shown,
+    surface,
+)
+
+# Each break that was made on purpose, and how its row in the changelog's upgrade steps begins.
+UPGRADE_STEPS = {
+    "json OptionInfo: recommended=any": "Read an option's `recommended`",
+    "options mymf: framing_opens=False": "Script a new game of My Enemy / My Friend",
+    "options shooting_moon: agreement='friendly'": "Script a new game of Shooting the Moon",
+    "options shooting_moon: telling=False": "Script a new game of Shooting the Moon",
+}
 
 
-def test_nothing_that_was_released_is_gone_or_changed():
-    assert sorted(PINNED - set(surface())) == []
+def test_nothing_that_was_released_is_gone_or_changed_without_an_upgrade_step():
+    """It compares with all that the code has, so rewording the manual breaks nothing."""
+    today = surface(only_shown=False)
+    released = [from_text(pin.read_text("utf-8")) for pin in RELEASED_PINS.glob("*.txt")]
+    assert {each for pin in released for each in breaks(pin, today)} == set(UPGRADE_STEPS)
+
+
+def test_the_changelog_has_each_upgrade_step():
+    sections = (ROOT / "docs/changelog.md").read_text("utf-8").split("\n### Upgrade steps\n")[1:]
+    tables = "".join(section.partition("\n#")[0] for section in sections)
+    assert [step for step in UPGRADE_STEPS.values() if f"\n| {step}" not in tables] == []
+
+
+def test_this_release_has_left_its_pin():
+    assert (RELEASED_PINS / f"{version('turntale')}.txt").exists()
+
+
+def test_the_pin_is_what_the_manual_shows_today():
+    """If the difference is meant: python -m tests.release.surface > tests/release/surface.txt"""
+    assert as_text(surface()).splitlines() == PIN.read_text("utf-8").splitlines()
+
+
+def test_a_pin_reads_back_as_it_was_written():
+    assert from_text(as_text(surface())) == surface()
 
 
 def test_nothing_becomes_public_by_accident():
-    assert sorted(set(surface()) - PINNED) == []
+    exported = {name for module in (*CORE, *GAMES.values()) for name in module.__all__}
+    assert sorted(name for name in exported if not is_shown(name)) == []
+
+
+@pytest.mark.parametrize(
+    ("released", "today", "broken"),
+    [
+        ("call f: a", "call f: a, b=1, *, c=2", []),
+        ("call f: a, *, b", "call f: a=1, b=2", []),
+        ("call f: _, b=1", "call f: renamed, b=1", []),
+        ("call f: a", "call f: a, *args, **kwargs", []),
+        ("call f: a", "call g: a", ["call f"]),
+        ("call f: a", "call f: renamed", ["call f: a"]),
+        ("call f: a, b", "call f: b, a", ["call f: a", "call f: b"]),
+        ("call f: a, b=1", "call f: a, *, b=1", ["call f: b=1"]),
+        ("call f: a=1", "call f: a=2", ["call f: a=1"]),
+        ("call f: *, a=1", "call f: *, a", ["call f: a=1"]),
+        ("call f: a, *args", "call f: a", ["call f: *args"]),
+        ("call f: a", "call f: a, b", ["call f: b is now required"]),
+        ("event e v1: *, a", "event e v1: *, a, b", ["event e v1: b is now required"]),
+        ("command c: _, *, --as", "command c: _, _=None, *, --as=None, --to=None", []),
+        ("command c: _", "command c: _, _", ["command c: _ is now required"]),
+        ("command c: *, --force=off", "command c", ["command c: --force=off"]),
+        ("command c: *, --off=off", "command c: *, --off=None", ["command c: --off=off"]),
+        ("json J: a=string", "json J: a=string, b=number", []),
+        ("json J: a=string", "json J: a=null|string", ["json J: a=string"]),
+        ("members C: a, b", "members C: a, c", ["members C: b"]),
+        ("route /health: GET, HEAD", "route /health: GET", ["route /health: HEAD"]),
+        ("error full", "error crowded", ["error full"]),
+    ],
+)
+def test_what_counts_as_a_break(released, today, broken):
+    assert list(breaks(from_text(released), from_text(today))) == broken
 
 
 def test_every_library_that_the_core_imports_is_declared():
-    root = Path(__file__).parents[2]
-    project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     extras = project["optional-dependencies"]
     optional = (each for name in ("web", "postgres", "notify", "mcp") for each in extras[name])
     wanted = [*project["dependencies"], *optional]
-    source = "\n".join(path.read_text("utf-8") for path in (root / "core").rglob("*.py"))
+    source = "\n".join(path.read_text("utf-8") for path in (ROOT / "core").rglob("*.py"))
     imported = set(
         re.findall(r"(?m)^\s*(?:from (?=\S+ import)|import (?=\S+(?:  #.*)?$))(\w+)", source)
     )
