@@ -45,6 +45,18 @@ def test_a_writer_who_is_cut_off_can_finish_and_the_draft_joins_no_other_scene(n
     expect(unsent(cy)).to_have_count(0)
 
 
+@pytest.mark.parametrize("stored", ['[["text", "A list"]]', "not JSON"])
+def test_what_is_stored_as_a_draft_and_is_none_does_not_break_the_page(table, sit, stored):
+    ana = sit(table.links["Ana"])
+    store = "text => localStorage.setItem(`${document.body.dataset.memory}.draft.say`, text)"
+    ana.page.evaluate(store, stored)
+    ana.page.reload()
+    table.session.say("Bo", "A knock.")
+    ana.sees("A knock.", "#feed")
+    ana.page.locator("[data-draft=say] textarea").fill(DRAFT)
+    assert is_stored(ana, DRAFT)
+
+
 def test_a_draft_stays_in_its_form_when_an_action_changes_the_options(new_table, sit):
     table = new_table("shooting_moon", setup="lighthouse", seed=1)
     until_free_play(table.session)

@@ -22,14 +22,13 @@ const nameOf = (box) => box.dataset.name ?? box.name;
 export const formOf = (id) => all("form[data-draft]").find((form) => form.dataset.draft === id);
 export const boxOf = (form, name) => inputsOf(form).find((input) => nameOf(input) === name);
 export const hasWords = (draft) => draft.boxes.some(({ text }) => text.trim());
-export const allDrafts = () => namesUnder("draft.").map((id) => [id, draftOf(id)]);
+export const allDrafts = () => namesUnder("draft.").filter(draftOf).map((id) => [id, draftOf(id)]);
 export const whenDraftsChange = (listener) => listeners.push(listener);
 
+/** Whatever else is stored under a draft's name is passed over, so that it cannot break the page. */
 export function draftOf(id) {
   const draft = recall(`draft.${id}`);
-  if (!Array.isArray(draft)) return draft;
-  // Version 1.0.0 kept only the inputs' names and values.
-  return { title: "An earlier draft", secret: true, hidden: {}, boxes: draft.map(([name, text]) => ({ name, text })) };
+  return draft?.boxes ? draft : undefined;
 }
 
 /** Store a draft, or with none, end it. */
