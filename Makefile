@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: play demo story serve lan test lint bench
+.PHONY: play demo story serve lan test quick lint bench
 
 play: $(VENV)/.has-turntale
 	@$(BIN)/turntale play
@@ -30,6 +30,9 @@ lan: $(VENV)/.has-web
 
 test: $(VENV)/.has-dev
 	$(BIN)/python -m pytest -n auto --dist loadfile
+
+quick: $(VENV)/.has-dev
+	$(BIN)/python -m pytest -n auto --dist loadfile -m "not slow"
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .

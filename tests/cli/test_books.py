@@ -30,6 +30,7 @@ def check_epub(path):
     assert checked.returncode == 0, checked.stderr
 
 
+@pytest.mark.slow
 def test_a_whole_war_is_an_e_book_with_a_chapter_for_each_fight(cli, tmp_path):
     session, path = example(cli, "mymf"), tmp_path / "war.epub"
     cli.ok("edit", session, "--as", "Ana", "--title", "<Salt> & \uffff שלום")
@@ -42,6 +43,7 @@ def test_a_whole_war_is_an_e_book_with_a_chapter_for_each_fight(cli, tmp_path):
     assert "own copy" in title
 
 
+@pytest.mark.slow
 def test_a_story_that_has_not_begun_is_a_sound_e_book(cli, tmp_path):
     session = cli.ok("new", "freeplayer", "--player", "Ana", "--player", "Bo")["session"]
     assert "Add -o FILE" in cli("story", session, "--format", "epub", "--json").out

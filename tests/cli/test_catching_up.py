@@ -62,6 +62,7 @@ def test_a_wait_ends_when_the_seat_is_awaited_or_times_out(cli):
     assert cli.ok("wait", "fresh", "--as", "Bo")["paused"]
 
 
+@pytest.mark.slow
 def test_a_wait_is_ended_by_another_process(moon):
     with moon.start("wait", "moon", "--as", "Cy", "--json", stdin=subprocess.DEVNULL) as waiting:
         moon("run", "moon", stdin="Ana: 1\nAna: The ferry is late.\n")

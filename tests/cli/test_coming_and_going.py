@@ -49,6 +49,7 @@ Bo: /leave
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["commands", "requests", "script"])
 def test_each_way_makes_the_same_moves(cli, way):
     if way == "commands":

@@ -12,6 +12,8 @@ import pytest
 from tests.cli.records import played
 from tests.cli.runner import PROGRAM
 
+pytestmark = pytest.mark.slow
+
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals or a pseudo-terminal")
 
 

@@ -154,6 +154,7 @@ def test_a_file_that_is_no_text_is_refused_before_any_of_it_is_played(
     assert moves(cli, "fresh") == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("step", "line", "expected"),
     [

@@ -335,6 +335,7 @@ def nested_ods():
     return data.getvalue()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the cap.")
 @pytest.mark.parametrize(
     ("make", "saying"),

@@ -29,6 +29,7 @@ def test_a_command_says_what_is_left_out(cli, command):
     assert cli.ok(*command)["notes"][0].startswith(FISH)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "typed"),
     [

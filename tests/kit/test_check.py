@@ -63,6 +63,7 @@ def test_a_fault_is_named_and_its_script_ends_in_it(tmp_path, game, kind, named)
     assert result.lines[-1]["error"]["line"] == len(case.finding["script"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "flag"),
     [
@@ -174,6 +175,7 @@ def test_an_apply_that_is_not_deterministic_is_not_taken_for_a_mutation(tmp_path
     assert first != second
 
 
+@pytest.mark.slow
 def test_the_order_of_a_set_is_found_under_another_hash_seed(tmp_path):
     case = Case("hash_order", tmp_path, games=1)
     assert "PYTHONHASHSEED=1" in case.cause
@@ -197,6 +199,7 @@ def test_a_table_that_cannot_be_drawn_is_found(tmp_path, game, named):
     assert case.follow().lines[-1]["problem"]["code"] == "view_failed"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "named", "where", "pattern"),
     [
@@ -224,6 +227,7 @@ def test_a_secret_that_reaches_another_viewer_is_there_to_see(
     assert secret in json.dumps(seen[where])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "game",
     [
@@ -243,6 +247,7 @@ def test_what_only_looks_like_a_leak_passes(tmp_path, game):
     assert report["secrets"] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["freeplayer", "mymf", "shooting_moon"])
 def test_the_bundled_games_pass(cli, game):
     report = cli.ok("plugin", "check", game, "--games", 1)
@@ -282,6 +287,7 @@ def test_a_person_gets_the_cause_and_where_the_script_is(tmp_path):
     assert "empty_choice has 1 finding." in result.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "kind", "named"),
     [
@@ -304,6 +310,7 @@ def test_a_mistake_that_raises_nothing_is_found(tmp_path, game, kind, named):
     assert named in case.cause
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_an_action_that_takes_what_a_manual_roll_needs_is_found_and_blamed(seed):
     report = examine(Bench(faulty.GAMES["robbed"]), None, seed, lambda done, total: None)

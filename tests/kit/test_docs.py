@@ -51,6 +51,7 @@ def load(name, code, folder, monkeypatch):
     return vars(sys.modules[name])
 
 
+@pytest.mark.slow
 @each_page(own_code)
 @pytest.mark.filterwarnings("error")
 def test_a_guides_code_passes_its_own_tests_and_the_checks(page, tmp_path, monkeypatch):
@@ -70,6 +71,7 @@ def test_the_mistake_that_the_tutorial_suggests_is_found(tmp_path, monkeypatch):
         turntale.testing.check(game, games=2)
 
 
+@pytest.mark.slow
 def test_the_examples_and_the_guides_pass_mypy_strict(tmp_path):
     for page in filter(own_code, PAGES):
         (tmp_path / f"guide_{page.stem}.py").write_text(own_code(page), "utf-8")
@@ -79,6 +81,7 @@ def test_the_examples_and_the_guides_pass_mypy_strict(tmp_path):
     assert f"no issues found in {len(files)} source files" in done.stdout, done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 @each_page(lambda page: blocks(page, "sh"))
 def test_a_pages_commands_run(page, tmp_path):

@@ -10,6 +10,7 @@ from turntale.sessions import Catalog
 from turntale.testing import Playtest, check
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["annals", "lighthouse", "night_ferry", "pilgrim"])
 def test_an_example_passes_the_checks(name, recwarn):
     """The tutorial's test runs campfire's."""
@@ -17,6 +18,7 @@ def test_an_example_passes_the_checks(name, recwarn):
     assert not recwarn
 
 
+@pytest.mark.slow
 def test_every_example_loads_from_its_entry_point(cli, tmp_path):
     env = examples.installed(tmp_path / "site", *examples.PLUGINS)
     listing = cli.process("games", env=env)
@@ -89,6 +91,7 @@ def test_an_interruption_ends_a_scene(annals):
     assert [(p.seat, p.key) for p in annals.prompts] == [("chronicler2", "incident")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("flags", "ended"), [([], 1), (["--house-rule=photo_finish"], 0)])
 def test_a_house_rule_changes_only_the_sessions_that_chose_it(cli, tmp_path, flags, ended):
     env = examples.installed(tmp_path / "site", "photo_finish")
@@ -107,6 +110,7 @@ def test_a_house_rule_changes_only_the_sessions_that_chose_it(cli, tmp_path, fla
     assert cli.process("verify", "t", "--strict", env=env).status == 0
 
 
+@pytest.mark.slow
 def test_a_game_passes_the_checks_under_the_example_house_rule(recwarn):
     check(
         "freeplayer", games=1, house_rules=[examples.example("photo_finish").turntale_house_rule()]

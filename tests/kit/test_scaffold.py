@@ -12,6 +12,7 @@ def tool(folder, *args):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_a_new_plugin_passes_its_tests_ruff_mypy_and_the_checks_untouched(cli, tmp_path):
     folder = tmp_path / "dragon_road"
     assert cli.ok("plugin", "new", folder)["game"] == "dragon_road"

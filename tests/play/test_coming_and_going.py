@@ -2,6 +2,8 @@
 
 import time
 
+import pytest
+
 from tests.kit.examples import EXAMPLES
 from turntale.sessions import Store
 
@@ -52,6 +54,7 @@ def test_an_action_that_asks_comes_before_the_turn_and_takes_real_dice(table):
     ]
 
 
+@pytest.mark.slow
 def test_a_whisper_at_one_keyboard_is_typed_and_read_on_the_private_screen(table):
     table.new(game="pilgrim")
     play = table.terminal()
@@ -73,6 +76,7 @@ def test_a_whisper_at_one_keyboard_is_typed_and_read_on_the_private_screen(table
     assert "quicksilver" not in play.in_the_open
 
 
+@pytest.mark.slow
 def test_play_counts_down_and_makes_a_timeout_that_is_due(table):
     yesterday = time.time() - 24 * 3600
     with Store(table.cli.db, catalog=table.store.catalog, clock=lambda: yesterday - 1) as store:

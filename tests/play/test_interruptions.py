@@ -5,6 +5,8 @@ import pytest
 from tests.play.table import CTRL_C, CTRL_U
 from turntale.sessions import requests
 
+pytestmark = pytest.mark.slow
+
 PARAGRAPHS = "We go in by the roof.\n\nNobody hears us."
 
 

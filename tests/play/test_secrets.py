@@ -14,6 +14,7 @@ def hand(session, player):
     return [item.text for item in session.status(player).view[-1].items]
 
 
+@pytest.mark.slow
 def test_a_sealed_answer_is_not_shown_quoted_recalled_or_pasted_back(table):
     table.new("planned")
     play = table.terminal()
@@ -34,6 +35,7 @@ def test_a_sealed_answer_is_not_shown_quoted_recalled_or_pasted_back(table):
     assert [move.value for move in table.moves()] == [76543, "who is next?"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("args", "term"), [(["--plain"], "xterm"), ([], "dumb")])
 def test_a_sealed_answer_is_unseen_without_the_line_editor_too(table, args, term):
     table.new("planned")
@@ -52,6 +54,7 @@ def test_a_sealed_answer_from_a_pipe_is_not_echoed(table):
     assert (table.moves()[0].player, table.moves()[0].value) == ("Bo", 76543)
 
 
+@pytest.mark.slow
 def test_the_rules_refuse_a_sealed_answer_behind_the_curtain(table):
     table.new("planned").answer("Ana", 76543)
     play = table.terminal()
@@ -63,6 +66,7 @@ def test_the_rules_refuse_a_sealed_answer_behind_the_curtain(table):
     assert "76543" not in play.in_the_open
 
 
+@pytest.mark.slow
 def test_hands_and_private_questions_come_behind_the_passing_of_the_keyboard(table):
     session = table.new(game="campfire")
     anas, bos = hand(session, "Ana"), hand(session, "Bo")
@@ -85,6 +89,7 @@ def test_hands_and_private_questions_come_behind_the_passing_of_the_keyboard(tab
     assert [card in play.in_the_open for card in anas + bos] == [True, False, False, False]
 
 
+@pytest.mark.slow
 def test_a_private_action_leaves_nothing_in_the_open_even_when_play_is_cut_short(table):
     table.new("marked")
     play = table.terminal()

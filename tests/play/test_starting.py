@@ -57,6 +57,7 @@ def test_the_story_is_offered_at_the_end_and_replaces_no_file(table, reply, file
     assert (table.folder / "job.md").read_text() == "mine"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["freeplayer", "mymf", "shooting_moon"])
 def test_each_game_can_be_played_to_its_end_by_one_person_and_two_bots(table, game):
     players = ["--player", "Ana", "--player", "Bot", "--player", "Bot 2"]

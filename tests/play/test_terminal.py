@@ -7,6 +7,8 @@ import pytest
 
 from tests.play.table import CTRL_C, CTRL_D, TAB, UP
 
+pytestmark = pytest.mark.slow
+
 
 def test_newcomers_get_from_no_argument_to_a_saved_story(table):
     play = table.terminal("--name", "job")

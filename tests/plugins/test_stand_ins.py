@@ -3,6 +3,7 @@ import pytest
 from turntale.testing import Playtest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", [0, -1])
 @pytest.mark.parametrize(
     ("game", "players"),

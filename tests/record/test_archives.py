@@ -165,6 +165,7 @@ def test_an_unfit_name_in_the_header_is_refused_unless_another_is_given(store, l
     assert store.import_archive(renamed, name="fit").name == "fit"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [1, 5, 9, 12, 13, 15, 18, 19, 20, 24])
 def test_a_forged_move_with_good_hashes_is_refused_or_harmless(lines, number):
     lines, imported = lines[: number + 1], []

@@ -19,11 +19,13 @@ from tests.record.playing import PASSED, faulted, open_store, results, start
 from tests.record.processes import NOBODY, together
 
 
+@pytest.mark.slow
 def test_a_process_killed_at_random_moments_loses_no_acknowledged_move(tmp_path):
     acknowledged, _ = crash(tmp_path, kills=8, seed=1)
     assert acknowledged > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [0, 5_000, 40_000, 300_000], ids="{} bytes".format)
 def test_a_file_that_cannot_grow_is_a_clear_fault_and_play_goes_on_when_it_can(path, size):
     ((made, fault),) = together(1, processes.fill_the_disk, path, size)
@@ -103,6 +105,7 @@ def test_a_store_outlasts_ctrl_c_in_the_middle_of_a_statement(on_disk, monkeypat
     assert session.answer("Ana", 1) == 4
 
 
+@pytest.mark.slow
 def test_each_move_is_synced_to_disk_before_it_is_acknowledged(tmp_path):
     strace = shutil.which("strace") or do_without("strace")
     cli, calls = Cli(tmp_path / "t.db"), tmp_path / "calls"

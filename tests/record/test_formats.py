@@ -92,6 +92,7 @@ def test_the_page_is_enough_to_check_an_archive(store, fork):
     assert check("".join(manual.export())) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["freeplayer", "mymf", "shooting_moon"])
 def test_the_page_is_enough_to_check_a_bundled_game(game):
     session = Store(":memory:").new(game, ["Ana", "Bø", "Cy"], seed=1)

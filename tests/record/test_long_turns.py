@@ -68,6 +68,7 @@ def some_request(session, random):
     return random.choices(list(weighted.values()), list(weighted))[0] or requests.Pause()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_a_long_turn_opens_as_a_whole_replay_would_have_it(seed):
     random = Random(seed)
@@ -91,6 +92,7 @@ def copy_of(store, name, how):
     return other.open(other.import_archive(store.open(name).export()).name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("how", ["import", "fork"])
 def test_the_first_snapshot_of_a_copy_is_true_to_its_log(seed, how):
@@ -139,6 +141,7 @@ def read(monkeypatch):
     return counts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["nothing", "an answer", "an undo", "an undo and an answer"])
 def test_an_import_or_a_fork_opens_with_no_more_reading_than_its_original(tmp_path, read, ending):
     with open_store(tmp_path / "long.db", catalog=CATALOG) as store:

@@ -14,6 +14,8 @@ from tests.record.model import Run, seed_everything
 from tests.record.twins import Twins
 from turntale.sessions import Catalog, Store, requests
 
+pytestmark = pytest.mark.slow
+
 CATALOG = Catalog([parlour, example("night_ferry"), example("pilgrim")])
 ALSO_MADE = {"night_ferry": {"join", "leave", "timeout"}, "pilgrim": {"act", "set"}}
 ALSO_MADE |= {"cards": {"act", "join"}, "freeform": {"act", "join"}}

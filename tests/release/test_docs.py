@@ -33,6 +33,7 @@ def run(command, folder):
     return done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 @pages_with("(?:sh|console)")
 def test_a_pages_commands_run_and_print_what_it_shows(page, tmp_path):
@@ -49,6 +50,7 @@ def test_a_pages_commands_run_and_print_what_it_shows(page, tmp_path):
         assert re.match(".*".join(map(re.escape, expected.split("…"))), output, re.S), output
 
 
+@pytest.mark.slow
 @pages_with("python")
 def test_a_pages_code_runs_or_quotes_the_source(page, tmp_path):
     sources = [*(ROOT / "plugins").rglob("*.py"), *(ROOT / "docs").rglob("*.py")]

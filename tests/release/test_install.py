@@ -16,6 +16,8 @@ from urllib.parse import urljoin
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 PLAYERS = ["--player", "Ana", "--player", "Bo", "--player", "Cy"]
 

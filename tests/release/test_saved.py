@@ -41,6 +41,7 @@ def test_this_releases_saved_sessions_hold_every_kind_of_move():
         assert any(getattr(move, field) for move in moves), field
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["database", "archive"])
 @pytest.mark.parametrize(("folder", "name", "expected"), CASES)
 def test_a_saved_session_opens_whole_verifies_and_plays_on(

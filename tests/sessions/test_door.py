@@ -193,6 +193,7 @@ def test_the_chat_table_plays_a_whole_game_with_a_sealed_bid_and_an_undo_by_cons
     assert last[-1] == "The end."
 
 
+@pytest.mark.slow
 def test_the_chat_table_runs_as_a_program(store):
     session = store.new("freeplayer", ["Ana", "Bo"], setup="salt_road")
     done = subprocess.run(

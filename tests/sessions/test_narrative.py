@@ -102,6 +102,7 @@ def test_an_amendment_by_someone_else_is_marked(amender, marks, format):
     assert story(session, format).count(f"amended by {amender}") == marks
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_no_key_or_id_is_shown_for_any_answer_action_or_ruling(game):
     session, random = Playtest(game, 3, seed=2).session, Random(2)

@@ -56,6 +56,7 @@ def test_no_part_of_a_password_is_printed(spelling, tmp_path):
     assert not any(part in failed.out + failed.err for part in ("hun", "ter2"))
 
 
+@pytest.mark.slow
 def test_a_command_that_only_reads_creates_nothing(tmp_path):
     cli = Cli(tmp_path / "mistyped" / "t.db")
     assert cli.ok("sessions")["sessions"] == []

@@ -56,6 +56,7 @@ def test_a_backup_is_readable_by_its_owner_alone_even_over_an_older_one(cli, bac
     assert stat.S_IMODE(backup.stat().st_mode) == 0o600
 
 
+@pytest.mark.slow
 def test_a_backup_is_of_one_moment_though_play_goes_on(cli, tmp_path):
     before = everything(cli.db)
     with open_store(cli.db) as store, open_store(tmp_path / "copy.db") as copy:

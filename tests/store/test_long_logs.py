@@ -7,6 +7,8 @@ from tests.record.playing import open_store, start
 from turntale._store.database import Database
 from turntale.sessions import Store, requests
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def steps(monkeypatch):

@@ -1,8 +1,12 @@
 """Eight processes at once lose nothing and double nothing."""
 
+import pytest
+
 from tests.record import processes
 from tests.record.playing import PASSED, open_store, results, start
 from tests.record.processes import together
+
+pytestmark = pytest.mark.slow
 
 
 def test_eight_processes_open_a_new_store_together(db):

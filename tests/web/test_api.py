@@ -116,6 +116,7 @@ def test_the_browsers_limits_apply(store, new_table, ask):
         assert refusal(ask(ana, "show")) == (429, "too_fast")
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_the_api_as_it_is_described(store, new_table, tmp_path, monkeypatch):
     monkeypatch.setattr("turntale._client.seat.LONGEST_WAIT", 0.01)
     with running(store) as server:

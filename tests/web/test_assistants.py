@@ -13,6 +13,8 @@ from tests.cli.runner import PROGRAM, Cli
 from tests.web.serving import NAMES, links_of
 from turntale.sessions import Store, requests
 
+pytestmark = pytest.mark.slow
+
 
 class Assistant:
     def __init__(self, client):

@@ -91,6 +91,7 @@ def test_deleting_a_session_ends_its_streams_and_its_links(table, store):
     assert table.bo.get().status_code == 404
 
 
+@pytest.mark.slow
 def test_serve_listens_on_loopback_logs_no_name_or_token_and_stops_cleanly(tmp_path, client):
     db = tmp_path / "own.db"
     with Store(db) as store, serving(db, "--verbose") as process:

@@ -30,6 +30,7 @@ def test_a_screen_that_is_up_to_date_is_sent_nothing_again(table):
         assert "Rain on the glass." in "".join(next(updates)["parts"].values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("database", ["sqlite", "postgres"])
 def test_a_move_at_the_command_line_shows_live(database, request, tmp_path, client):
     db = tmp_path / "own.db" if database == "sqlite" else request.getfixturevalue("postgres_url")
@@ -86,6 +87,7 @@ def stir(session, chance):
         (chance.choice(moves) if chance.random() < 0.35 else session.play_on)()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["parlour", "campfire", "freeplayer"])
 def test_a_page_kept_live_is_the_page_that_a_new_server_would_draw(game, store, client):
     chance = random.Random(game)
@@ -111,6 +113,7 @@ def test_a_table_whose_game_is_gone_still_shows_its_story(table, db, client):
         assert ana.refusal("answer", prompt=table.prompt("diary"), value="x") == "read_only"
 
 
+@pytest.mark.slow
 def test_a_server_outlasts_its_connection_to_postgresql(postgres_cluster, postgres_url):
     with Store(postgres_url) as store, serving(postgres_url) as server, new_client() as client:
         session = store.new("freeplayer", NAMES)

@@ -184,6 +184,7 @@ def test_an_address_stays_with_its_player_and_out_of_every_copy(own, session, li
     assert (own.nudge(), list(session.notified())) == ([], ["first"])
 
 
+@pytest.mark.slow
 def test_the_command_line_sets_an_address_and_tick_sends(tmp_path, listener):
     cli = Cli(tmp_path / "a.db")
     cli.ok("new", "freeform", "--name=t", "--player=Ana")
@@ -213,6 +214,7 @@ def test_someone_who_is_watching_is_not_nudged_by_any_process(tmp_path, listener
             eventually(lambda: listener.take() == your_move("Bo"))
 
 
+@pytest.mark.slow
 def test_a_notice_outlives_a_killed_server_and_two_more_do_not_double_it(tmp_path, listener):
     with Store(db := tmp_path / "a.db") as store:
         session = taking_turns(store)

@@ -14,6 +14,8 @@ from selenium.webdriver.support.wait import WebDriverWait
 from tests.postgres import do_without
 from tests.web.serving import PATIENCE
 
+pytestmark = pytest.mark.slow
+
 
 def program(*names):
     return next(filter(None, map(shutil.which, names)), None) or do_without(names[0])

@@ -17,6 +17,8 @@ from tests.release.test_docs import ROOT, blocks
 from tests.web.serving import NAMES, PATIENCE, Guest, eventually, links_of, running, until
 from turntale.sessions import Store
 
+pytestmark = pytest.mark.slow
+
 NGINX_AROUND = """
 daemon off; master_process off; pid {folder}/pid; error_log {folder}/main.log;
 events {{}}

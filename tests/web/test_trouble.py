@@ -66,6 +66,7 @@ def plays_on(healthy, text):
         return until(updates, text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["sleep", "spin", "ignore"])
 def test_a_script_that_never_returns_is_given_up_and_stores_nothing(address, how, client):
     waking.clear(), reached.clear()
@@ -145,6 +146,7 @@ def test_a_turn_of_many_slow_steps_is_not_taken_for_a_hang(tmp_path, client):
             assert guest(server, session, client).get().status_code == 200
 
 
+@pytest.mark.slow
 def test_a_view_that_never_returns_costs_its_own_page_and_a_few_threads(tmp_path, client):
     waking.clear()
     game = tiny(stubborn, view=lambda state, seat: waking.wait() and [])
@@ -161,6 +163,7 @@ def test_a_view_that_never_returns_costs_its_own_page_and_a_few_threads(tmp_path
         assert hung.get().status_code == 200
 
 
+@pytest.mark.slow
 def test_a_server_stops_when_told_though_a_script_sleeps(tmp_path, client):
     examples.distribute(tmp_path, "stubborn", {"tiny": f"{__name__}:STUBBORN"})
     with Store(tmp_path / "t", catalog=Catalog([STUBBORN])) as store:
@@ -279,6 +282,7 @@ def test_a_busy_server_makes_one_scrub_for_many_strikes_in_the_time_stated(
         assert (len(scrubs), files_holding(store.path, "Regretted.")) == (1, [])
 
 
+@pytest.mark.slow
 def test_a_restore_under_a_live_server_takes_its_screens_back_and_play_goes_on(
     address, client, tmp_path
 ):
@@ -310,6 +314,7 @@ def test_the_owners_page_lists_the_rest_beside_a_damaged_session(address, client
     assert all(text in page for text in (">Sound<", "Waiting for Ana", "broken is damaged"))
 
 
+@pytest.mark.slow
 def test_health_says_so_while_postgresql_is_frozen_and_then_recovers(
     postgres_cluster, client, monkeypatch
 ):

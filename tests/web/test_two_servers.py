@@ -5,10 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import httpx
+import pytest
 
 from tests.record.playing import played
 from tests.web.serving import NAMES, Guest, links_of, rehearse, serving, until
 from turntale.sessions import Store
+
+pytestmark = pytest.mark.slow
 
 WISH = {"game": "shooting_moon", "players": NAMES, "setup": "lighthouse", "seed": 3}
 

@@ -225,6 +225,7 @@ def test_a_layout_that_the_sheet_cannot_have_says_what_it_lacks(tmp_path):
         table(tmp_path, SHUFFLED, layout="phases")
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     "rows",

@@ -185,11 +185,13 @@ def test_dice_a_coin_a_deck_and_interrupts_are_there_only_if_the_sheet_has_them(
     assert "*What blows away?*\n\n**Bo:** The map." in story(play)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_the_extensions_pass_the_checks(tmp_path):
     check("cards", games=3, files={"game": saved(tmp_path, SHUFFLED + EXTENSIONS)})
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_the_default_game_passes_the_checks_at_every_size_of_table():
     check("cards", games=8)

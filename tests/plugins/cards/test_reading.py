@@ -156,12 +156,14 @@ def test_check_lists_what_is_ignored_and_plays_the_game(tmp_path, cli):
     assert report["notes"][2].endswith("Did you mean gameTitle?")
 
 
+@pytest.mark.slow
 def test_check_plays_each_layout_that_a_sheet_could_have(tmp_path, cli):
     out = cli("plugin", "check", saved(tmp_path, COLUMNS, "inn.csv"), "--games", 1).out
     assert "could be phases, slot_machine or generator" in out
     assert "Inn passes. It was played through 3 times." in out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["mine.xlsx", "mine.csv"])
 def test_the_template_passes_with_nothing_ignored_and_replaces_no_file(cli, name):
     assert cli.ok("plugin", "new", name)["files"] == [name]
@@ -230,6 +232,7 @@ def test_a_sample_has_its_cards_exactly_as_typed(name, cards):
     assert sorted(to_the_end(sample(name))) == cards
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "summary"),
     [
@@ -254,6 +257,7 @@ def test_a_shuffled_game_of_many_decks_needs_no_header(tmp_path):
     assert to_the_end(table(tmp_path, rows, 1)) == [f"Day {n}: who?" for n in range(1, 28)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rows", "note"),
     [

@@ -86,6 +86,7 @@ def test_further_rolls_come_to_an_end(tmp_path):
     assert consulted(play, "toll", *[100] * 20).count("Roll twice") == 20
 
 
+@pytest.mark.slow
 def test_a_broken_table_is_reported_and_the_authors_are_credited(tmp_path):
     play = table(tmp_path, "t.json", json.dumps(DATASWORN))
     play.act("Ana", "end")

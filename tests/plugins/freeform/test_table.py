@@ -158,6 +158,7 @@ def test_a_skip_drops_a_sealed_question(play):
     assert "reveal" not in [each.id for each in play.session.status("Ana").actions]
 
 
+@pytest.mark.slow
 def test_actions_are_commands_and_a_shared_screen_shows_no_hand(tmp_path):
     cli = Cli(tmp_path / "store.db")
     cli.ok("new", "freeform", "--name=it", "--player=Ana", "--player=Bo", "--seed=1")
@@ -179,6 +180,7 @@ def test_actions_are_commands_and_a_shared_screen_shows_no_hand(tmp_path):
     assert not any(suit in in_the_open for suit in ("clubs", "diamonds", "hearts", "spades"))
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_it_passes_the_checks():
     check("freeform", games=3)

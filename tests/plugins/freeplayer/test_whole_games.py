@@ -30,6 +30,7 @@ def test_the_example_script_plays_a_whole_story_with_an_undo_in_it(tmp_path):
     assert "Total" not in story
 
 
+@pytest.mark.slow
 def test_stand_ins_reach_every_outcome_and_close_the_story():
     seen = set()
     for seed in range(20):
@@ -45,6 +46,7 @@ def test_the_setup_has_a_character_for_every_player(players):
     assert len(at_status_quo(players).state.characters) == players - 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(10))
 def test_a_game_survives_restarts_and_skips_at_any_point(seed):
     random = Random(seed)

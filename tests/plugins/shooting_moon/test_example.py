@@ -1,10 +1,13 @@
 from pathlib import Path
 
+import pytest
+
 from tests.cli.runner import Cli
 
 SCRIPT = Path(__file__).parents[3] / "docs" / "examples" / "shooting_moon.txt"
 
 
+@pytest.mark.slow
 def test_the_example_script_plays_a_whole_game_that_reads_as_a_story(tmp_path):
     cli = Cli(tmp_path / "example.db")
     header = next(line for line in SCRIPT.read_text("utf-8").splitlines() if "turntale new" in line)

@@ -83,6 +83,7 @@ def audit(events):
     assert [data["winner"] for name, data, _ in events if name == "goals_decided"] == [winner]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 3])
 def test_pools_winners_points_and_turns_follow_from_the_dice(tmp_path, players):
     for events in simulated(tmp_path, "shooting_moon", 3, "--players", players):
