@@ -24,9 +24,13 @@ parser.add_argument(
     action="store_true",
     help="Install 1.0.0 from git, and put its server under load too.",
 )
+parser.add_argument(
+    "--brief", action="store_true", help="Of the peers, only moves a second beside eventsourcing."
+)
 asked = parser.parse_args()
 if not set(asked.parts) <= set(PARTS):
     parser.error(f"choose from {', '.join(PARTS)}")
+PARTS["peers"] = partial(peers.results, brief=asked.brief)
 PARTS["tables"] = partial(tables.results, against_release=asked.against_release)
 
 print("| Measure | Figures | Result | Target | |\n|---|---|---|---|---|")

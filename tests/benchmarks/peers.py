@@ -14,7 +14,8 @@ MOVES = 10_000
 ROUNDS = 5
 
 
-def results(folder):
+def results(folder, brief=False):
+    """If `brief`, measure only moves a second against eventsourcing, in memory and durable."""
     moves, catalog, numbers = workload.inputs(MOVES), Catalog(), count()
     last = {}
 
@@ -45,7 +46,7 @@ def results(folder):
         "Turntale": lambda: turntale(":memory:"),
         "eventsourcing": lambda: eventsourcing(None),
     }
-    if reducer := _boardgame(folder, moves):
+    if not brief and (reducer := _boardgame(folder, moves)):
         contenders["boardgame.io"] = reducer
     targets = {"eventsourcing": 2, "boardgame.io": 4}
     yield from _ratios("Moves a second in memory", contenders, targets)
@@ -53,10 +54,13 @@ def results(folder):
     contenders = {
         "Turntale": lambda: turntale(fresh()),
         "eventsourcing": lambda: eventsourcing(fresh()),
-        "raw sqlite3": lambda: _raw(fresh(), moves),
     }
+    if not brief:
+        contenders["raw sqlite3"] = lambda: _raw(fresh(), moves)
     targets = {"eventsourcing": 1.15, "raw sqlite3": 0.5}
     yield from _ratios("Moves a second, each durable", contenders, targets)
+    if brief:
+        return
 
     contenders = {"Turntale": turntale_rebuilt, "eventsourcing": eventsourcing_rebuilt}
     yield from _ratios("Moves a second, rebuilt from the log", contenders, {"eventsourcing": 3})

@@ -1,9 +1,11 @@
 """A snapshot in mid-turn gives the same table as a replay of the whole turn, and reads less."""
 
 from contextlib import suppress
+from operator import attrgetter
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 import turntale as tt
 from tests.record.forging import run_sql
@@ -83,6 +85,63 @@ def test_a_long_turn_opens_as_a_whole_replay_would_have_it(seed):
         assert reopened.status(owner=True) == session.status(owner=True)
         session = reopened if random.random() < 0.3 else session
     assert results(session) == PASSED
+
+
+class Guest(tt.Model):
+    name: str
+
+
+class Party(tt.State):
+    guests: list[Guest] = [Guest(name="Ada"), Guest(name="Ben")]
+
+
+class Renamed(tt.Event[Party], name="renamed"):
+    how: str
+
+    def apply(self, state):
+        """Every way leaves the same state: Ben, and then Cal."""
+        first, second = state.guests
+        if self.how == "changed":
+            first.name, second.name = "Ben", "Cal"
+        elif self.how == "moved":
+            first.name, state.guests[:] = "Cal", [second, first]
+        else:
+            state.guests[:] = [second, Guest(name="Cal")]
+
+
+async def greet_from_a_variable(table):
+    guest = table.state.guests[0]
+    await table.ask("a", GO)
+    table.tell(f"Hello, {guest.name}.")
+
+
+async def greet_from_a_loop(table):
+    for name in map(attrgetter("name"), table.state.guests):
+        table.tell(f"Hello, {name}.")
+        await table.ask("a", GO)
+
+
+@pytest.mark.parametrize(
+    ("script", "how", "greeted"),
+    [
+        (greet_from_a_variable, "changed", "Ben"),
+        (greet_from_a_variable, "moved", "Cal"),
+        (greet_from_a_variable, "removed", "Ada"),
+        (greet_from_a_loop, "removed", "Cal"),
+    ],
+)
+def test_a_script_that_refers_to_what_a_stretch_changed_sees_what_it_did_live(script, how, greeted):
+    rename = tt.Action("rename", "Rename", GO, lambda table, *_: table.record(Renamed(how=how)))
+    game = replace(tiny(script, actions=[rename]), state=Party)
+    store = Store(":memory:", catalog=Catalog([game], installed=False), snapshots_every=3)
+    session = store.new("tiny", ["Ana", "Bo", "Cy"], name="long")
+    session.act("Bo", "rename", True)
+    for _ in range(5):
+        session.say("Bo", "Hm.")
+    assert session._writer.state().match.stretches
+
+    move = store.open("long").answer("Ana", True)
+    assert next(session.log(since=move - 1)).events[0].text == f"Hello, {greeted}."
 
 
 def copy_of(store, name, how):

@@ -1,6 +1,7 @@
 """On SQLite, no process writes or checkpoints while another holds the store's lock."""
 
 from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import islice
 
 import pytest
 
@@ -40,3 +41,20 @@ def test_the_lock_holds_after_its_file_was_removed_and_under_another_path(tmp_pa
         lock.release()
         lock.close()
         assert session.say("Ana", "Now.") == 5
+
+
+def test_neither_waiting_writers_nor_open_backups_use_up_the_readers_connections(tmp_path):
+    with open_store(tmp_path / "store.db") as store, ThreadPoolExecutor(8) as threads:
+        session, lock = start(store), FileLock(tmp_path / "store.db", 1)
+        backups = [store.backup() for _ in range(8)]
+        for backup in backups:
+            assert len(list(islice(backup, 2))) == 2  # The second line needs a connection.
+        lock.acquire()
+        waiting = [threads.submit(WORK["a move"], store) for _ in range(8)]
+        assert not wait(waiting, 0.3).done
+        assert session.status().move == 3
+        lock.release()
+        assert sorted(each.result() for each in waiting) == list(range(4, 12))
+        lock.close()
+        for backup in backups:
+            backup.close()

@@ -2,15 +2,13 @@ import random
 from itertools import combinations
 
 import pytest
-from jinja2 import Environment
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from turntale import Fields, Grid, Items, Sheet, Token, Track, Web
 from turntale._web.drawing.dice import pips_of
 from turntale._web.drawing.ring import dial_of
 from turntale._web.drawing.word_graph import WIDTH, layout_of
-from turntale._web.markup import QuickEnvironment
-from turntale._web.parts import part
+from turntale._web.parts import _templates, part
 
 
 def tangle(count, seed):
@@ -68,17 +66,16 @@ def test_an_odd_block_is_drawn_all_the_same(block):
 @pytest.mark.parametrize(
     "value", ["", "plain", *"&<>'\"", "<a href='x'>\"&amp;", Markup("<b>"), 7, None, ["<"], b"<"]
 )
-def test_templates_write_what_plain_jinja_would(value):
-    source = """
-        {% macro quoted(it) %}<q title="{{ it }}">{{ it if it }}</q>{% endmacro %}
-        {% for each in [value] %}{{ quoted(each) }}{{ same(each) ~ "<" }}{% endfor %}
-        {% set block %}{{ value }}{% endset %}{{ block }}{{ value|e }}{{ [value, block]|join("&") }}
-    """
-    quick, plain = (
-        kind(autoescape=True).from_string(source).render(value=value, same=lambda it: it)
-        for kind in (QuickEnvironment, Environment)
+def test_templates_escape_each_value_exactly_once(value):
+    source = (
+        '{% macro quoted(it) %}<q title="{{ it }}">{{ it if it }}</q>{% endmacro %}'
+        '{% for each in [value] %}{{ quoted(each) }}{{ same(each) ~ "<" }}{% endfor %}'
+        "{% set block %}{{ value }}{% endset %}{{ block }}{{ value|e }}"
+        '{{ [value, block]|join("&") }}'
     )
-    assert quick == plain
+    written = _templates.from_string(source).render(value=value, same=lambda it: it)
+    it = str(escape(value))
+    assert written == f'<q title="{it}">{it if value else ""}</q>{it}&lt;{it}{it}{it}&amp;{it}'
 
 
 def test_the_page_says_when_the_seed_was_chosen(new_table):

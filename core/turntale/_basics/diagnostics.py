@@ -1,34 +1,22 @@
 """Diagnostics, through structlog. They name sessions, moves and seats, and never quote a value."""
 
 import sys
+from collections.abc import Callable
 from typing import Any
 
 
-class Diagnostics:
-    """Writes everything to `logger`, a structlog logger; with none, only warnings, to stderr."""
-
-    def __init__(self, logger: Any = None) -> None:
-        self._logger = logger
-
-    def move_stored(self, session: str, move: int, kind: str, seat: str | None) -> None:
-        if self._logger is not None:
-            self._logger.bind(session=session, move=move).info("move_stored", kind=kind, seat=seat)
-
-    def warn(self, event: str, **fields: object) -> None:
-        logger = self._logger if self._logger is not None else stderr_logger()
-        logger.warning(event, **fields)
-
-
-def stderr_logger(*, json: bool = False) -> Any:
+def stderr_logger(*processors: Callable[..., object], json: bool = False) -> Any:
     """Return a structlog logger that writes a line to stderr for each event: logfmt, or `json`."""
     # Importing structlog takes a fifth of a one-shot command, so it waits until it is needed.
     import structlog
-    from structlog import processors
+    from structlog.processors import JSONRenderer, LogfmtRenderer, TimeStamper, add_log_level
 
     first = ["timestamp", "level", "event"]
-    steps: list[Any] = [
-        processors.add_log_level,
-        processors.TimeStamper(fmt="iso"),
-        processors.JSONRenderer() if json else processors.LogfmtRenderer(key_order=first),
-    ]
-    return structlog.wrap_logger(structlog.PrintLogger(sys.stderr), processors=steps)
+    renderer = JSONRenderer() if json else LogfmtRenderer(key_order=first)
+    steps: list[Any] = [*processors, add_log_level, TimeStamper(fmt="iso"), renderer]
+    return structlog.wrap_logger(structlog.PrintLogger(sys.stderr), processors=steps).bind()
+
+
+def warn(logger: Any, event: str, **fields: object) -> None:
+    """Log a warning. If nobody asked for diagnostics, so that `logger` is None, use stderr."""
+    (logger or stderr_logger()).warning(event, **fields)

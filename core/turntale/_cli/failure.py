@@ -25,8 +25,10 @@ def report(
     if error.code in _BLAMES_CODE and not run.traceback:
         told["message"] += " Run it again with --traceback to see where."
     place = {} if line is None else {"line": line}
-    level, event = ("error", "fault") if is_fault else ("warning", "refused")
-    run.log(level, event, code=error.code, **place)
+    if run.logger and is_fault:
+        run.logger.error("fault", code=error.code, **place)
+    elif run.logger:
+        run.logger.warning("refused", code=error.code, **place)
     if is_fault and run.traceback:
         print_note("".join(traceback.format_exception(error.__cause__ or error)).rstrip())
     if json or run.json:

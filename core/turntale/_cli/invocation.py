@@ -49,20 +49,19 @@ class Invocation(ExitStack):
         """The `--db` of a command to copy. An address may hold a password, so it is left out."""
         return self.db and (self.db if self.store.path or self.store.in_memory else "URL")
 
-    def log(self, level: str, event: str, **fields: object) -> None:
-        """Write a diagnostic, if they were asked for. No field may hold what a player typed."""
-        if self.logger is None:
-            return
-        if self.session is not None:
-            fields["session"] = self.session.name
-            with suppress(TurntaleError):
-                fields["move"] = self.session.move
-        getattr(self.logger, level)(event, **fields)
-
     @lazy
     def logger(self) -> Any:
         """A structlog logger on stderr, or None if nobody asked for diagnostics."""
-        return stderr_logger(json=self.log_json) if self.verbose or self.log_json else None
+        is_wanted = self.verbose or self.log_json
+        return stderr_logger(self._add_session, json=self.log_json) if is_wanted else None
+
+    def _add_session(self, logger: object, level: str, event: dict[str, object]) -> object:
+        """A structlog processor that names the open session, and its newest move."""
+        if self.session is not None and "session" not in event:
+            event["session"] = self.session.name
+            with suppress(TurntaleError):
+                event["move"] = self.session.move
+        return event
 
 
 def invocation(ctx: typer.Context) -> Invocation:

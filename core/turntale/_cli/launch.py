@@ -32,7 +32,8 @@ def launch(args: Sequence[str] | None = None, *, catalog: Catalog | None = None)
             run.json = "--json" in takewhile("--".__ne__, words)
             status = _reporting(run, words)
             sys.stdout.flush()
-            run.log("info", "finished", status=status)
+            if run.logger:
+                run.logger.info("finished", status=status)
             return status
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED

@@ -45,7 +45,7 @@ class Broken(Exception):
 
 
 class ChainCheck:
-    """Checks records one after another, from the first. Their moves must be sound."""
+    """Checks records one after another, from the first. Each has passed `checked_move`."""
 
     def __init__(self) -> None:
         self.move = 0

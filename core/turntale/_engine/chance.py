@@ -26,7 +26,7 @@ def picks(seed: bytes, chance: str, count: int, size: int) -> list[int]:
 
 
 def digest(seed: bytes, chance: str, things: object) -> str:
-    """Sum up what was drawn. Things that are no JSON even by their names have no digest."""
+    """Return a digest of what was drawn, or nothing if that cannot be encoded as JSON."""
     try:
         data = msgspec.json.encode(things, order="sorted", enc_hook=_name_of)
     except (TypeError, ValueError, RecursionError):

@@ -1,7 +1,7 @@
 """The one gate for secrets. Whatever leaves a session passes through it, for one viewer."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Protocol, TypeVar
 
@@ -36,14 +36,16 @@ class Reveal(Struct, gc=False):
     to: Audience
 
 
-def reveals_in(move: Move) -> Iterator[Reveal]:
+def reveals_in(move: Move) -> list[Reveal]:
+    reveals = []
     for event in move.events:
         if event.name == "answers_revealed":
             for sealed in msgspec.json.decode(event.data, type=AnswersRevealed).moves:
-                yield Reveal(str(sealed), move.move, None)
+                reveals.append(Reveal(str(sealed), move.move, None))
         elif event.name == "words_revealed":
             shown = msgspec.json.decode(event.data, type=WordsRevealed)
-            yield from (Reveal(id_, move.move, shown.to) for id_ in shown.words)
+            reveals += [Reveal(id_, move.move, shown.to) for id_ in shown.words]
+    return reveals
 
 
 class Reading(Struct):
@@ -59,7 +61,7 @@ class Reading(Struct):
 
 
 class Public(Struct):
-    """What gates have found that everyone may see. It holds until a text or a player changes."""
+    """A cache of what everyone may see. It is valid until a text or a player changes."""
 
     readings: dict[str, Reading] = {}
     fillings: dict[tuple[bytes, bool], bytes] = {}
@@ -71,7 +73,7 @@ class Public(Struct):
 
 
 class Viewer(Protocol):
-    """Whom a gate is for, and its way to what is stored. With no `seat` it is an onlooker."""
+    """Whom a gate is for, and its access to the store. With no `seat` it is an onlooker."""
 
     seat: Seat | None
     owner: bool
@@ -83,7 +85,7 @@ class Viewer(Protocol):
         """Fetch those texts, with their newest amendments or with all."""
 
     def reveals(self, subjects: Collection[str], at: int | None = None) -> Iterable[Reveal]:
-        """Fetch the reveals that stand on the line being looked at, or that stood `at` a move."""
+        """Fetch the reveals that stand on the viewer's timeline, or that stood `at` a move."""
 
     def author(self, move: int) -> str:
         """Name whoever wrote a move's texts."""
@@ -100,9 +102,9 @@ class Gate:
         self.brackets = False
         """Whether each text that the viewer did not write is let out `bracketed`."""
         self.has_met_secret = False
-        """Until it has, it has let out what it would have to anyone."""
+        """While this is false, all that it has let out is the same for every viewer."""
         self.public: Public | None = None
-        """Where it may share its work with other viewers' gates."""
+        """A cache that it shares with other viewers' gates, if there is one."""
         self._viewer = viewer
         self._readings: dict[str, Reading] = {}
         self._opened: set[str] = set()

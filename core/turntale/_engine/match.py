@@ -17,9 +17,9 @@ from msgspec import Raw
 
 from turntale._basics import limits
 from turntale._basics.errors import Fault, Misuse, Refused
-from turntale._engine.holding import holds_any
 from turntale._engine.recorder import Recorder
 from turntale._engine.records import Detour, Opening, Snapshot, StoredEvent, encode
+from turntale._engine.references import refers_to_any
 from turntale._engine.rulebook import Rules
 from turntale._engine.scripts import RunningScript
 from turntale._engine.stretches import Stretch
@@ -55,9 +55,9 @@ class Match(Recorder):
         self.mismatch = ""
         """Why the current turn cannot be played, if it cannot. Only `restart` can go on."""
         self.halted = False
-        """That is because its script fails, and not because it no longer replays."""
+        """Whether the `mismatch` is that the script fails, not that it no longer replays."""
         self.detour: Detour | None = None
-        """That of the move which is about to be made."""
+        """The way round a failing turn that the next move is to take, if any."""
         self.last_rules = ""
         """The version of the rules that made the last move."""
         self.snapshot_due: int | None = None
@@ -93,7 +93,10 @@ class Match(Recorder):
     # Long turns
 
     def note_stretch(self, move: int, least: int) -> bool:
-        """Note the moves since a script last moved, if `least` of them are in no stretch yet."""
+        """Make a stretch of the moves since a script last advanced, and say whether it did.
+
+        It does so only once `least` of those moves are not yet in any stretch.
+        """
         if move - self._script.moved_at < least or self.mismatch:
             return False
         after = max(script.moved_at for script in (self._script, *self._actions))
@@ -116,24 +119,24 @@ class Match(Recorder):
         changed = {name: (old, new) for name, old, new in fields if encode(old) != encode(new)}
         scripts = [each for each in (self._script, *self._actions) if each.coroutine]
         olds = (old for old, _ in changed.values())
-        if holds_any((each.coroutine for each in scripts), olds, besides=(state, self)):
+        if refers_to_any((each.coroutine for each in scripts), olds, besides=(state, self)):
             return False
         for name, (_, new) in changed.items():
             setattr(state, name, new)
         self._chances = dict(stretch.chances)
         self.stretches.append(stretch)
-        self._look_again(None)
+        self._recheck_scripts(None)
         self._gather_questions()
         return True
 
     def end_at(self, move: int, stretches: list[Stretch]) -> None:
-        """Take it that the game ended in this move."""
+        """Set a rebuilt match up as one whose game ended in `move`."""
         self._script.moved_at, self.stretches = move, stretches
 
     # Moves
 
     def begin(self, move: int) -> list[StoredEvent]:
-        return self._make(move, self._go_on, True)
+        return self._make(move, self._play_until_asked, True)
 
     def answer(self, move: int, question: Question, stored: Any) -> list[StoredEvent]:
         return self._make(move, self._answer, question, stored)
@@ -156,19 +159,20 @@ class Match(Recorder):
         return self._make(move, self._time_out, limit)
 
     def restart(self, move: int, skip: bool) -> list[StoredEvent]:
-        return self._make(move, self._go_on, skip)
+        return self._make(move, self._play_until_asked, skip)
 
     def resume(self, move: int, turn: TurnStarted) -> list[StoredEvent]:
         """Run a stored turn up to its first question. Its `turn_started` is not recorded again."""
         return self._make(move, self._resume, turn)
 
     def _make(self, move: int, step: Callable[..., None], *args: Any) -> list[StoredEvent]:
-        self._move, self._events, self.headings, self.changes = move, [], [], 0
+        self._move, self.changes = move, 0
+        self._events, self.headings = [], []
         halted_in = self.turn if self.halted else None
         try:
             guarded(self._game, step, *args)
         except Fault as fault:
-            if fault.code == "rules_failed" and (detour := self._way_round(fault, halted_in)):
+            if fault.code == "rules_failed" and (detour := self._detour_for(fault, halted_in)):
                 raise TurnFailed(fault.message, detour) from fault.__cause__
             raise
         if self.changes:
@@ -176,7 +180,7 @@ class Match(Recorder):
         self.detour = None
         return self._events
 
-    def _way_round(self, fault: Fault, halted_in: TurnStarted | None) -> Detour | None:
+    def _detour_for(self, fault: Fault, halted_in: TurnStarted | None) -> Detour | None:
         failed, tried = self._starting, self.detour or Detour()
         if failed is None or self._move == 1 or tried.halt_at:
             return None
@@ -242,7 +246,7 @@ class Match(Recorder):
 
     def _resume(self, turn: TurnStarted) -> None:
         if not self._play(turn):
-            self._go_on(skip=True)
+            self._play_until_asked(skip=True)
 
     # Scripts
 
@@ -255,13 +259,14 @@ class Match(Recorder):
                 self._run(script, None)
 
     def _run(self, script: RunningScript, resumed: Resumption) -> None:
-        # One that only looks again has its old prompts made afresh next, and judged then.
+        # If it is only rechecking whom it asks, `renew_prompts` will check its old prompts.
         self._running, old = script, script.questions if resumed is None else ()
         recorded = len(self._events)
         script.resume(resumed, self._move)
-        if resumed is not None or len(self._events) != recorded or not script.polls_as(old):
+        has_moved = resumed is not None or len(self._events) != recorded
+        if has_moved or not script.is_still_waiting_at(old):
             script.moved_at = self._move
-        if script.was_deserted and not script.private:
+        if script.needed_absent_seat and not script.private:
             what = "An action" if script.action else "The turn"
             self.record_as(Told(), None, f"{what} ends here: it needs someone who has left.", True)
         for question in script.questions:
@@ -275,19 +280,19 @@ class Match(Recorder):
         """After one script has moved, let the others see what has changed, and then play on."""
         if moved is self._script and not self._actions:
             self.questions = self._script.questions
-            return None if self._script.coroutine else self._go_on(skip=True)
-        self._look_again(moved)
+            return None if self._script.coroutine else self._play_until_asked(skip=True)
+        self._recheck_scripts(moved)
         done = [each for each in self._actions if not each.coroutine]
         leaving = next((each.then_skip for each in done if each.then_skip is not None), None)
         self._actions = [each for each in self._actions if each.coroutine]
         if leaving is not None or not (self._script.coroutine or self._actions):
-            return self._go_on(skip=leaving is not False)
+            return self._play_until_asked(skip=leaving is not False)
         return self._gather_questions()
 
     def _gather_questions(self) -> None:
         self.questions = sum([each.questions for each in self._actions], self._script.questions)
 
-    def _look_again(self, moved: RunningScript | None) -> None:
+    def _recheck_scripts(self, moved: RunningScript | None) -> None:
         if moved and not moved.coroutine and moved.then_skip is not None:
             return  # The turn is over.
         scripts = [self._script, *self._actions]
@@ -302,7 +307,7 @@ class Match(Recorder):
 
     # Turns
 
-    def _go_on(self, skip: bool) -> None:
+    def _play_until_asked(self, skip: bool) -> None:
         """Leave the current turn and play on until something is asked or the game ends."""
         self.mismatch, self.halted = "", False
         whole_phase = bool(self.detour and self.detour.leave_phase)

@@ -52,7 +52,8 @@ class Recorder:
         return bool(self._running.action)
 
     def record(self, event: Event[Any], to: Audience) -> None:
-        name, version, mechanic, data = self._label(event, to)
+        name, version, mechanic = self._checked_label(event, to)
+        data = encode(event)
         if self.expected:
             data = self._as_stored(name, version, data)
         # Applying a decoded copy checks the types, and makes live play identical to a later fold.
@@ -84,19 +85,20 @@ class Recorder:
         return data
 
     def record_as(self, event: Event[Any], to: Audience, text: str, mechanic: bool) -> None:
-        name, version, _, data = self._label(event, to)
+        name, version, _ = self._checked_label(event, to)
         if not isinstance(text, str):
             raise Misuse("a sentence or a title must be a string")
-        self._events.append(StoredEvent(name, Raw(data), text, version, to, mechanic))
+        self._events.append(StoredEvent(name, Raw(encode(event)), text, version, to, mechanic))
 
-    def head(self, title: str, scene: str | None) -> None:
+    def add_heading(self, title: str, scene: str | None) -> None:
         if not (isinstance(title, str) and isinstance(scene, str | None)):
             raise Misuse("a title, and the kind of a scene, must be strings")
         if len(self.headings) >= limits.EVENTS_IN_A_MOVE:
             raise Runaway(f"{limits.EVENTS_IN_A_MOVE:,} chapters and scenes")
         self.headings.append(Heading(len(self._events), title, scene))
 
-    def _label(self, event: Event[Any], to: Audience) -> tuple[str, int, bool, bytes]:
+    def _checked_label(self, event: Event[Any], to: Audience) -> tuple[str, int, bool]:
+        """Check that an event can be recorded, and return its name, version and `mechanic`."""
         if len(self._events) >= limits.EVENTS_IN_A_MOVE:
             raise Runaway(f"{limits.EVENTS_IN_A_MOVE:,} events")
         label = self._codec.labels.get(type(event))
@@ -105,8 +107,8 @@ class Recorder:
             raise Misuse(f'declare the event as `class {name}(Event[{state}], name="...")`')
         for seat in to or ():
             if seat not in (seats := self.rules.book.game.seats):
-                raise _stranger("`to` names something that is no seat", seat, seats)
-        return *label, encode(event)
+                raise _unknown_seat("`to` names something that is no seat", seat, seats)
+        return label
 
     def has_left(self, seat: Seat) -> bool:
         return seat not in self.state.seats and seat in self._may_leave
@@ -117,13 +119,16 @@ class Recorder:
                 raise SeatIsEmpty
             is_seat = seat in [*self.rules.book.game.seats]
             named = f"the seat {seat}, which" if is_seat else "a seat that"
-            raise _stranger(f"{what} {named} is not at the table", seat, self.state.seats)
+            raise _unknown_seat(f"{what} {named} is not at the table", seat, self.state.seats)
 
     def wants_real_dice(self) -> bool:
         return self._opening.manual_dice and self._running.may_ask
 
     def next_chance(self, to: Audience = None) -> str:
-        """A private roll has a stream of its own, so no undo can make it fall as a seen one did."""
+        """Return the id of the next roll or draw, from which its result is derived.
+
+        Private rolls are counted apart, so that no undo can make one fall as a public one did.
+        """
         return self._count(self._stream(to if self._opening.private_dice else None))
 
     def _stream(self, to: Audience) -> str:
@@ -131,7 +136,7 @@ class Recorder:
         return stream if to is None else f"{stream}@{'+'.join(sorted(to))}"
 
     def _count(self, stream: str, tally: str = "") -> str:
-        """Name a stream's next use. A `tally` of another name counts its uses afresh."""
+        """Return the id of a stream's next use. Each `tally` keeps a separate count."""
         assert self.turn is not None
         count = self._chances[tally + stream] = self._chances.get(tally + stream, 0) + 1
         return f"{self.turn.serial}/{stream}/{count}"
@@ -166,7 +171,7 @@ def _only_adds(now: object, then: object) -> bool:
     return bool(msgspec.json.decode(encode(now)) == then)
 
 
-def _stranger(what: str, given: object, seats: Iterable[Seat]) -> Misuse:
+def _unknown_seat(what: str, given: object, seats: Iterable[Seat]) -> Misuse:
     """What was given in place of a seat may be a secret, so only a note names it."""
     misuse = Misuse(what)
     misuse.add_note(f"It is {given!r}, and the seats are {', '.join(seats)}.")

@@ -21,7 +21,7 @@ class Standing(Flag):
     INTERRUPTS = auto()
     """It makes a request for consent lapse."""
     UNDOABLE = auto()
-    """It is part of the line of play."""
+    """It is part of the timeline."""
     SCRIPTED = auto()
     """The rules take part in it."""
     CARE = auto()
@@ -44,10 +44,10 @@ def add_kind(kind: str, standing: Standing) -> None:
 
 
 LARGEST_SERIAL = 2**31 - 1
-"""A link has room for so large a serial number."""
+"""The largest serial number that fits in a link."""
 
 NOBODY, ANYONE = "", "*"
-"""Whose secrets play has had, unless they are all one seat's."""
+"""Values of `Move.secrets_of`: there has been no secret, or not only those of one seat."""
 
 WORDS_ID = re.compile(r"w[1-9][0-9]{0,8}\.[1-9][0-9]{0,3}")
 
@@ -69,7 +69,7 @@ class StoredEvent(Struct, omit_defaults=True, gc=False):
     to: Audience = None
     mechanic: bool = False
     seen_as: str = ""
-    """For a roll, its use of chance, counted among the rolls with the same audience alone."""
+    """The id that viewers get for a roll. It counts only rolls with the same audience."""
 
 
 class Heading(Struct, omit_defaults=True, gc=False):
@@ -122,7 +122,7 @@ class Open(Struct, array_like=True, omit_defaults=True, gc=False):
 
 
 class TextRef(Struct, omit_defaults=True, gc=False):
-    """What a move holds of a text: its id, its digest and its limits, but not its words."""
+    """A move's reference to a text: its id, its digest and its limits, but not its words."""
 
     id: str
     digest: str
@@ -159,8 +159,8 @@ class Opening(Struct, omit_defaults=True):
     """Private rolls have uses of chance of their own. It is false only in formats 1 and 2."""
 
 
-class Outline(Struct):
-    """What some rules were like, so that later ones can tell what has been added since."""
+class RulesShape(Struct):
+    """The phases and fields that some rules had, so that later rules can tell what is new."""
 
     phases: list[str]
     models: dict[str, list[str]]
@@ -195,7 +195,7 @@ class Jump(Struct, omit_defaults=True):
     crossed: list[str] = []
     """The rolls and reveals that had to be forced, in words."""
     foreseen: list[str] = []
-    """The uses of chance that were taken back, and will fall the same way again."""
+    """The ids of the rolls and draws that were taken back, and will fall the same way again."""
 
 
 class Move(Struct, omit_defaults=True):
@@ -232,10 +232,10 @@ class Move(Struct, omit_defaults=True):
     struck: list[str] = []
     """The texts that a strike destroyed, or that a fork never got."""
     rules: str = ""
-    outline: Outline | None = None
-    """It is stored with the first move that these rules make."""
+    rules_shape: RulesShape | None = msgspec.field(default=None, name="outline")
+    """Stored only with the first move that these rules make."""
     checksum: str = ""
-    """That of the state afterwards, if the move changed it."""
+    """A checksum of the state afterwards, if the move changed it."""
     detour: Detour | None = None
     request: str = ""
     fingerprint: str = ""
@@ -251,7 +251,7 @@ class Move(Struct, omit_defaults=True):
     attendance: dict[Seat, bool] = {}
     """Whether each seat that has been joined or left is at the table."""
     secrets_of: str | None = None
-    """Whose secrets play has had so far: see `secrets_after`. Formats 1 and 2 did not say."""
+    """Who has had secrets so far: see `secrets_after`. Formats 1 and 2 did not say."""
     bot_due: int = 0
     """When the stand-in is to move for a seat that it has, if it is."""
     reminders: dict[Seat, int] = {}
@@ -277,15 +277,17 @@ class Move(Struct, omit_defaults=True):
         return any(event.name == "turn_started" for event in self.events)
 
     def secrets_after(self, before: str) -> str:
-        """Say whose secrets play has had: `NOBODY`'s, one seat's, or `ANYONE`'s.
+        """Say who has had secrets up to and including this move: `NOBODY`, one seat, or `ANYONE`.
 
-        It depends on no secret. Who makes a private move is public, and so was all that led to the
-        first private event. Later private events are not looked at.
+        The answer gives no secret away. Everyone knows who makes a private move, and everything
+        that led to the first private event was public. Later private events are not looked at.
         """
         if self.secret == "private" and self.kind in SCRIPTED and self.seat:
             return self.seat if before in (NOBODY, self.seat) else ANYONE
-        if before == NOBODY and any(event.to is not None for event in self.events):
-            return ANYONE
+        if before == NOBODY:
+            for event in self.events:
+                if event.to is not None:
+                    return ANYONE
         return before
 
     @property

@@ -47,7 +47,7 @@ class _BareEvent(Struct, gc=False):
 
 
 class _BareMove(Struct, gc=False):
-    """The least of a move that a fold needs, which is quicker to decode."""
+    """Only the fields that a fold needs. It is quicker to decode than a whole `Move`."""
 
     kind: str
     events: list[_BareEvent] = []
@@ -71,7 +71,7 @@ def rebuild(
     snapshot: Snapshot | None,
     before_move: Callable[[Match, int], object] | None = None,
 ) -> Match:
-    """Return the match at the end of a line of play, whose moves `bodies_from(n, last)` streams.
+    """Return the match at the end of a timeline, whose moves `bodies_from(n, last)` streams.
 
     Raises `Fault` if the events cannot be folded. If only the last turn fails to replay, the
     match has the right state, and says in `mismatch` what went wrong. `before_move` is told of each
@@ -136,10 +136,10 @@ def _possible_new_turns(
 ) -> Iterator[TurnStarted]:
     """Yield a turn whose phase is gone under each name that it may now have, likeliest first."""
     scheduler = rules.book.scheduler
-    outlines = (move.outline for move in map(decode_move, bodies) if move.outline)
-    old = [each.phases for each in outlines if turn.phase in each.phases]
-    names = scheduler.in_place_of(turn.phase, old[-1]) if old else []
-    if not names:  # 1.0.0 stored no outline, which leaves its place to go by.
+    shapes = (move.rules_shape for move in map(decode_move, bodies) if move.rules_shape)
+    old = [each.phases for each in shapes if turn.phase in each.phases]
+    names = scheduler.possible_new_names(turn.phase, old[-1]) if old else []
+    if not names:  # 1.0.0 did not store its rules' shape, so go by the phase's position.
         names = [scheduler.phase_of(turn).name, *(phase.name for phase in scheduler.phases)]
     for name in names:
         is_old = bool(old) and name in old[-1]
@@ -226,7 +226,7 @@ def replay(match: Match, move: Move) -> None:
 
 
 def remake(number: int, match: Match, move: Move) -> list[StoredEvent]:
-    """Make any stored move again but an answer."""
+    """Make a stored move again, of any kind except an answer."""
     book, seat = match.rules.book, move.seat or ""
     match move.kind:
         case "new":

@@ -47,7 +47,7 @@ def plan_undo(
     jump.crossed = list(dict.fromkeys(reversed(jump.crossed)))
     if jump.crossed and not force:
         message = (
-            f"Taking back {spoken(jump.moves)} would cross {some(jump.crossed, 5)}. "
+            f"Taking back {named_moves(jump.moves)} would cross {some(jump.crossed, 5)}. "
             "What was seen stays seen, so this undo has to be forced, and the log will say so."
         )
         raise Refused(message, "needs_force")
@@ -81,7 +81,7 @@ def plan_redo(undos: Iterable[Move], tip: int, to: int | None, read: Callable[[i
         if to in moves:
             return Jump(to=to, moves=moves[: moves.index(to) + 1], ahead=undo.move)
     if moves:
-        message = f"Move {to} cannot be brought back. A redo can reach {spoken(moves)}."
+        message = f"Move {to} cannot be brought back. A redo can reach {named_moves(moves)}."
         raise Refused(message, "nothing_to_redo")
     message = "There is nothing to redo. An undo can be reversed only until someone plays on."
     raise Refused(message, "nothing_to_redo")
@@ -117,7 +117,7 @@ def reopened(move: int, now: Sequence[Open], then: Sequence[Open]) -> list[Open]
     return opened
 
 
-def spoken(moves: Sequence[int]) -> str:
+def named_moves(moves: Sequence[int]) -> str:
     """Name some moves: "move 4", "moves 4, 5", "9 moves, from 4 to 15"."""
     if len(moves) > 4:
         return f"{len(moves)} moves, from {moves[0]} to {moves[-1]}"

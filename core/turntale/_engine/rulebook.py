@@ -1,8 +1,7 @@
 """A game made ready to run, and its pairing with one session's house rules."""
 
-import dis
 from collections.abc import Callable, Mapping, Sequence
-from types import FunctionType, SimpleNamespace
+from types import SimpleNamespace
 from typing import Any
 
 import msgspec
@@ -13,8 +12,8 @@ from turntale._basics.threads import lazy
 from turntale._engine.codec import Codec
 from turntale._engine.declaration import check_declaration
 from turntale._engine.house_rules import with_house_rules
-from turntale._engine.outline import fields_of_models
-from turntale._engine.records import Opening, Outline
+from turntale._engine.records import Opening, RulesShape
+from turntale._engine.rules_shape import fields_of_models
 from turntale._engine.scheduler import Scheduler
 from turntale._game.game import Game
 from turntale._game.hooks import PROJECT, HouseRule
@@ -32,19 +31,9 @@ class Rulebook:
         self.actions = {action.id: action for action in game.actions}
 
     @lazy
-    def outline(self) -> Outline:
-        return Outline([p.name for p in self.scheduler.phases], fields_of_models(self.game.state))
-
-    @lazy
-    def has_one_view(self) -> bool:
-        """Whether the game's view is a plain function that never reads who is looking."""
-        view = self.game.view
-        if not isinstance(view, FunctionType) or (code := view.__code__).co_argcount != 2:
-            return False
-        # An instruction names one variable, or in newer Pythons, perhaps two.
-        named = (each.argval for each in dis.get_instructions(code))
-        names = {name for each in named for name in (each if type(each) is tuple else [each])}
-        return names.isdisjoint((code.co_varnames[1], "locals", "vars", "eval"))
+    def shape(self) -> RulesShape:
+        phases = [phase.name for phase in self.scheduler.phases]
+        return RulesShape(phases, fields_of_models(self.game.state))
 
     def opening_state(self, seats: Sequence[Seat], options: Mapping[str, Any]) -> State:
         try:
@@ -100,14 +89,14 @@ class Rules:
         return state
 
     @lazy
-    def _callers(self) -> dict[Callable[..., object], tuple[pluggy.HookCaller, Sequence[str]]]:
-        relay = self.book.hooks_with(self._house_rules).hook
-        callers = {hook: getattr(relay, hook.__name__) for hook in self.book.game.hooks}
-        return {hook: (caller, caller.spec.argnames) for hook, caller in callers.items()}
+    def _hooks(self) -> pluggy.HookRelay:
+        return self.book.hooks_with(self._house_rules).hook
 
     def resolve(self, hook: Callable[..., object], args: Any, kwargs: Any) -> Any:
-        if hook not in self._callers:
+        if hook not in self.book.game.hooks:
             raise Misuse(f"{hook.__name__} is not among the game's hooks")
-        caller, names = self._callers[hook]
-        given = dict(zip(names, args, strict=False), **kwargs)
-        return with_house_rules(hook, caller, given) if self._house_rules else caller(**given)
+        if not self._house_rules:
+            return hook(*args, **kwargs)
+        caller = getattr(self._hooks, hook.__name__)
+        given = dict(zip(caller.spec.argnames, args, strict=False), **kwargs)
+        return with_house_rules(hook, caller, given)

@@ -43,8 +43,11 @@ class Scheduler:
     def has(self, phase: str) -> bool:
         return phase in self._index
 
-    def in_place_of(self, dropped: str, old: Sequence[str]) -> list[str]:
-        """List the new phases that stand where one of the `old` did, or else the one after it."""
+    def possible_new_names(self, dropped: str, old: Sequence[str]) -> list[str]:
+        """List the new phases in the position that `dropped` had among the `old` ones.
+
+        If there are none, give the phase that follows that position.
+        """
         kept = [(place, self._index[name]) for place, name in enumerate(old) if self.has(name)]
         start = max((now + 1 for then, now in kept if then < old.index(dropped)), default=0)
         later = [phase.name for phase in self.phases[start:]]

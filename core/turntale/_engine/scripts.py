@@ -21,8 +21,8 @@ class RunningScript:
         self.questions: Questions = ()
         self.moved_at = action
         """The last move that took it further."""
-        self.was_deserted = False
-        """It ended because it needed someone who has left."""
+        self.needed_absent_seat = False
+        """Whether it ended because it needed someone who has left."""
         self.then_skip: bool | None = None
         """Set by an action that leaves the turn: True for the next one, False to begin afresh."""
 
@@ -33,7 +33,7 @@ class RunningScript:
             questions = self.coroutine.send(resumed)
         except (StopIteration, SeatIsEmpty) as end:
             self.coroutine, self.questions = None, ()
-            self.was_deserted = isinstance(end, SeatIsEmpty)
+            self.needed_absent_seat = isinstance(end, SeatIsEmpty)
             return
         if type(questions) is not tuple:
             raise Misuse("a script can await only the table")
@@ -51,8 +51,8 @@ class RunningScript:
         if before and before != (resumed,):
             _carry_ids([each for each in before if each.id and not each.move], questions)
 
-    def polls_as(self, before: Questions) -> bool:
-        """Say whether it waits where it did, though perhaps for other seats."""
+    def is_still_waiting_at(self, before: Questions) -> bool:
+        """Say whether it is at the same `await` as before, though perhaps asking other seats."""
         return bool(before) and {q.poll for q in self.questions} == {q.poll for q in before}
 
     def close(self) -> None:
@@ -77,7 +77,7 @@ class RunningScript:
 
 
 def _carry_ids(before: list[Question], now: Questions) -> None:
-    """A script that loops asks again what went unanswered. To its seat, it never closed."""
+    """Keep the id of an unanswered question that a looping script asks again."""
     for new in now:
         if new.id:
             continue

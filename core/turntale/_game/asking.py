@@ -18,7 +18,6 @@ from turntale._game.prompts.base import Prompt
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
-_Asked: TypeAlias = Prompt[Any] | Callable[[Any], Prompt[Any]]
 Secrecy: TypeAlias = Literal["", "sealed", "private"]
 
 
@@ -55,15 +54,15 @@ class Question(Struct, eq=False):
     """The move that began the action that asks it, or 0 if the turn's script does."""
     id: str = ""
     id_before_undo: str = ""
-    """The id under which it first opened, by which an undo knows that it stayed open."""
+    """The id that it first opened with. An undo uses it to tell that it stayed open."""
     id_before_change: str = ""
-    """Its id before an action first changed it, by which a draft knows its question."""
+    """Its id before an action first changed it. A half-typed answer is kept under that."""
     stored: Any = None
     value: Any = None
     move: int = 0
     """The move that answered it, once one has."""
     poll: object = None
-    """What it shares with the other questions of the same call."""
+    """A marker that all the questions of one `Poll` share."""
 
     def reply(self) -> Reply[Any]:
         return Reply(self.seat, self.prompt.key, self.value)
@@ -104,14 +103,19 @@ class Poll:
         self.presumed: Iterable[Seat] = ()
         self._mark = object()
         self._seats = seats if callable(seats) else each_of(seats)
-        self._table, self._asked, self._secrecy, self._aside = table, asked, secrecy, aside
+        self._table = table
+        self._asked = asked
+        self._secrecy = secrecy
+        self._aside = aside
 
     def unanswered(self) -> Questions:
+        """Work out who is asked now, and return the questions that they have yet to answer."""
         table, before, waiting = self._table, self.questions, []
         questions = self.questions = {}
-        for seat in self._seats_now():
+        seats = each_of(self._seats(table.state)) if callable(self._seats) else self._seats
+        for seat in seats:
             if seat in table.state.seats or not table.has_left(seat):
-                question = questions[seat] = before.get(seat) or self._put(self._asked, seat)
+                question = questions[seat] = before.get(seat) or self._question(seat, seats)
                 if not question.move:
                     waiting.append(question)
         for seat, question in before.items():
@@ -123,23 +127,21 @@ class Poll:
         """With nobody to ask, say whether that is because they have left."""
         return not has_asides if callable(self._seats) else bool(self._seats)
 
-    def _seats_now(self) -> tuple[Seat, ...]:
-        return each_of(self._seats(self._table.state)) if callable(self._seats) else self._seats
-
-    def _put(self, asked: _Asked | Mapping[Seat, _Asked], seat: Seat) -> Question:
-        state = self._table.state
+    def _question(self, seat: Seat, seats: tuple[Seat, ...]) -> Question:
+        state, asked = self._table.state, self._asked
+        is_one_for_all = isinstance(asked, Prompt) or not isinstance(asked, Mapping)
+        if not is_one_for_all:
+            asked = asked[seat]
         if isinstance(asked, Prompt):
             question = Question(seat, asked, None, self._secrecy, self._aside)
-        elif isinstance(asked, Mapping):
-            return self._put(asked[seat], seat)
         elif callable(asked):
             question = Question(seat, asked(state), asked, self._secrecy, self._aside)
         else:
             given = type(asked).__name__
             raise Misuse(f"ask with a prompt, such as Text(key, title), not a {given}")
         question.presumed, question.poll = seat in self.presumed, self._mark
-        if self._secrecy == "sealed" and not isinstance(self._asked, Mapping):
-            question.put_to_all = set(self._seats_now()).issuperset(state.seats)
+        if self._secrecy == "sealed" and is_one_for_all:
+            question.put_to_all = set(seats).issuperset(state.seats)
         return question
 
 

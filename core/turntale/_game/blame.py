@@ -4,12 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 from threading import Thread, current_thread
 from traceback import extract_tb
-from typing import ParamSpec, TypeVar
+from typing import TypeVar, TypeVarTuple
 
 from turntale._basics.errors import Fault, Misuse, TurntaleError
 
-P = ParamSpec("P")
 T = TypeVar("T")
+Args = TypeVarTuple("Args")
 
 CORE_FOLDER = str(Path(__file__).parents[1])
 
@@ -21,10 +21,10 @@ class Runaway(BaseException):
     """A move passed a limit. Not an `Exception`, so that a script cannot swallow it."""
 
 
-def guarded(game: str, call: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+def guarded(game: str, call: Callable[[*Args], T], /, *args: *Args) -> T:
     """Call into a game's code. Refusals pass; anything else that it raises becomes a `Fault`."""
     try:
-        result = call(*args, **kwargs)
+        result = call(*args)
         if given_up and current_thread() in given_up:
             raise Runaway("its time")
         return result

@@ -18,7 +18,7 @@ V = TypeVar("V")
 
 _ENTRIES_KEPT, _MOVES_KEPT, _TEXTS_KEPT = 8, 256, 1000
 _MOVES_KEPT_IDLE, _TEXTS_KEPT_IDLE = 10, 24
-"""Between holds, since a server has thousands of logs."""
+"""Fewer are kept between holds, since a server has thousands of logs open."""
 
 
 def _newest(cache: dict[K, V], count: int) -> dict[K, V]:
@@ -65,11 +65,11 @@ class CachedLog(History):
             self._texts = _newest(self._texts, _TEXTS_KEPT_IDLE)
 
     def release(self) -> None:
-        """End any hold, as making a move has to."""
+        """End any hold. This has to be done before a move is made."""
         self.held = False
 
     def note(self, record: Record) -> None:
-        """If the log is being held after each move, it need not read its own move back."""
+        """Cache a move that was just stored, so that the next hold need not read it back."""
         super().note(record)
         if record.entry.move == self._head + 1:
             self._take_in([record.entry], record.entry.move)

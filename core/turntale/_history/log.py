@@ -11,7 +11,6 @@ from turntale._basics.errors import Fault, Refused, TurntaleError, brief
 from turntale._basics.matching import bounded, normalised
 from turntale._engine.chain import chain_hash, file_digest
 from turntale._engine.gate import Public
-from turntale._engine.line import LineOfPlay
 from turntale._engine.records import (
     PLAY,
     WORDS_ID,
@@ -21,6 +20,7 @@ from turntale._engine.records import (
     StoredText,
     decode_move,
 )
+from turntale._engine.timeline import Timeline
 from turntale._history.settings import TableSettings
 from turntale._store.storage import Listed, Mark, Storage, Tip
 
@@ -43,10 +43,10 @@ class History:
         self.seen: Tip | None = None
         """The newest move that this log is known to have."""
         self.restores = 0
-        """How often it was found to have been restored, or to have lost that move."""
+        """How often the log was found to have been restored, or to have lost the `seen` move."""
 
     def relatives(self) -> Iterator["History"]:
-        """Yield each session that began as this one did, even one that is forked meanwhile."""
+        """Yield each session with the same first move, even one that is forked meanwhile."""
         seen: set[Listed] = set()
         while fresh := set(self.storage.family(self.family)) - seen:
             seen |= fresh
@@ -167,18 +167,18 @@ class History:
         care = self.undamaged("care", self.head())
         return [id_ for each in care if each.move > move for id_ in each.struck]
 
-    def line(self, head: int) -> LineOfPlay:
-        return LineOfPlay(head, self.last_jump)
+    def timeline(self, head: int) -> Timeline:
+        return Timeline(head, self.last_jump)
 
-    def bodies(self, line: LineOfPlay, first: int, last: int | None = None) -> Iterator[bytes]:
-        """Stream the moves of a line, from move `first` on. `last` has to be on the line."""
-        for span in (line if last is None else self.line(last)).onwards(first):
+    def bodies(self, timeline: Timeline, first: int, last: int | None = None) -> Iterator[bytes]:
+        """Stream the moves of a timeline, from move `first` on. `last` has to be one of them."""
+        for span in (timeline if last is None else self.timeline(last)).onwards(first):
             for start, stop in _steps(span.start, span.stop - 1):
                 yield from self._whole(self.storage.bodies(self.id, start, stop - 1), start, stop)
 
-    def play_backwards(self, line: LineOfPlay) -> Iterator[Move]:
-        """Stream the moves of play on a line, newest first. Most callers want only a few."""
-        for span in line.backwards():
+    def play_backwards(self, timeline: Timeline) -> Iterator[Move]:
+        """Stream the moves of play on a timeline, newest first. Most callers want only a few."""
+        for span in timeline.backwards():
             yield from (move for move in self.backwards(span) if move.kind in PLAY)
 
     def backwards(self, span: range) -> Iterator[Move]:

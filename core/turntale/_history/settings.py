@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from turntale._basics.errors import Fault, Refused, brief, some
 from turntale._basics.matching import bounded, find, loose
 from turntale._basics.printable import isolated
+from turntale._engine.move_checks import SEED
 from turntale._engine.records import KINDS, Move
-from turntale._engine.shape import SEED
 from turntale._game.models import Seat
 
 STAND_IN = "the stand-in"
@@ -101,12 +101,12 @@ class TableSettings:
         seats = dict.fromkeys(self.opening.seats, True) | move.attendance
         return {seat: seats[seat] for seat in self.players if seat in seats}
 
-    def holding(self, seat: Seat) -> str:
-        """Name a seat's present player, as its id and the move that gave it to them."""
+    def tenure(self, seat: Seat) -> str:
+        """Identify a seat's present player as `host@14`: the seat, and the move that gave it."""
         return f"{seat}@{max(self.holders[seat])}"
 
-    def holdings(self, seat: Seat) -> set[str]:
-        """List the holdings of a seat's present player: a new link gives them one more."""
+    def tenures(self, seat: Seat) -> set[str]:
+        """List every `tenure` of a seat's present player. Replacing their link begins another."""
         return {f"{seat}@{move}" for move in self.holders[seat] if move >= self.seated_at[seat]}
 
     def _take_seed(self, move: Move) -> None:

@@ -10,12 +10,12 @@ import msgspec
 from turntale._basics.errors import Fault, Refused
 from turntale._basics.threads import lazy
 from turntale._engine.gate import Gate
-from turntale._engine.line import LineOfPlay
 from turntale._engine.match import Match
 from turntale._engine.records import ANYONE, NOBODY, Deadline, Move, Open, Snapshot
 from turntale._engine.replay import rebuild, unknown_kind
 from turntale._engine.rulebook import Rules
 from turntale._engine.stretches import packed, unpacked
+from turntale._engine.timeline import Timeline
 from turntale._game.models import Seat
 from turntale._history.files import session_rules
 from turntale._history.log import History
@@ -37,24 +37,24 @@ class SessionState:
         self.hash = hash_
         self.snapshots_every: int | None = None
         self.snapshot_move = 1
-        """The move of the newest snapshot at a turn's start that is stored for this line."""
+        """The move of the newest snapshot at a turn's start that is stored for this timeline."""
 
     @classmethod
     def at(cls, history: History, registry: Registry, move: int) -> "SessionState":
         entry, settings = history.entry(move), history.settings(move)
         return cls(history, registry, history.decode(entry.body), entry.hash, settings)
 
-    def line(self) -> LineOfPlay:
-        return self.history.line(self.last.move)
+    def timeline(self) -> Timeline:
+        return self.history.timeline(self.last.move)
 
     def gate(self, seat: Seat | None, owner: bool = False) -> Gate:
-        return LogViewer(self.history, self.line(), self.settings, seat, owner).gate()
+        return LogViewer(self.history, self.timeline(), self.settings, seat, owner).gate()
 
     def secrets_of(self) -> str:
-        """Say whose secrets play has had, as `Move.secrets_after` does."""
+        """Say who has had secrets so far, as `Move.secrets_after` does."""
         if self.last.secrets_of is not None:
             return self.last.secrets_of
-        moves = self.history.play_backwards(self.line())
+        moves = self.history.play_backwards(self.timeline())
         return ANYONE if any(move.secrets_after(NOBODY) != NOBODY for move in moves) else NOBODY
 
     @lazy
@@ -82,12 +82,12 @@ class SessionState:
         """Replay the whole log for a snapshot, if it is long enough to need one."""
         if (every := self.snapshots_every) is None or self.last.move <= every:
             return None
-        line = self.line()
+        timeline = self.timeline()
 
         def note_stretch(match: Match, next_move: int) -> None:
-            match.note_stretch(line.before(next_move), every)
+            match.note_stretch(timeline.before(next_move), every)
 
-        match = self._build(line, None, note_stretch)
+        match = self._build(timeline, None, note_stretch)
         note_stretch(match, self.last.move + 1)
         if match.snapshot and match.stretches:
             return packed(match.snapshot, match.stretches)
@@ -95,33 +95,33 @@ class SessionState:
 
     def _build(
         self,
-        line: LineOfPlay,
+        timeline: Timeline,
         snapshot: Snapshot | None,
         before_move: Callable[[Match, int], None] | None = None,
     ) -> Match:
-        settings, bodies = self.settings, partial(self.history.bodies, line)
+        settings, bodies = self.settings, partial(self.history.bodies, timeline)
         if settings.unknown_kind:
             raise unknown_kind(settings.unknown_kind)
         rules, opening = self.rules, settings.opening
         return rebuild(rules, opening, settings.seed_at, bodies, snapshot, before_move)
 
     def _rebuild(self) -> Match:
-        line = self.line()
-        for snapshot in self._snapshots(line):
+        timeline = self.timeline()
+        for snapshot in self._snapshots(timeline):
             # A snapshot is only a cache, so the log gets the last word.
             with suppress(Fault, Refused, IndexError, msgspec.DecodeError):
-                match = self._build(line, snapshot)
+                match = self._build(timeline, snapshot)
                 if match.halted or not match.mismatch:
                     self.snapshot_move = unpacked(snapshot)[0].move
                     return match
-        return self._build(line, None)
+        return self._build(timeline, None)
 
-    def _snapshots(self, line: LineOfPlay) -> Iterator[Snapshot]:
-        """Yield the newest on the line; and if that is in mid-turn, the one that it builds on."""
+    def _snapshots(self, timeline: Timeline) -> Iterator[Snapshot]:
+        """Yield the newest on the timeline; and if that is in mid-turn, the one it builds on."""
         if self.snapshots_every is None or self.settings.unknown_kind:
             return
         stored = self.history.storage.snapshots(self.history.id, self.rules.version, self.last.move)
-        for newest in islice((snapshot for snapshot in stored if snapshot.move in line), 1):
+        for newest in islice((snapshot for snapshot in stored if snapshot.move in timeline), 1):
             yield newest
             with suppress(msgspec.DecodeError):
                 start, stretches = unpacked(newest)
@@ -146,9 +146,14 @@ def open_prompts(match: Match, move: int, before: list[Open], now: int) -> list[
         if not question.id and (not question.aside or question.prompt._answerable()):
             question.id = f"{move}.{len(opened) + 1}"
         if question.id:
-            asked = question.id, question.seat, question.prompt.key, question.aside
             prompt = Open(
-                *asked, question.id_before_undo, question.id_before_change, question.action
+                question.id,
+                question.seat,
+                question.prompt.key,
+                question.aside,
+                question.id_before_undo,
+                question.id_before_change,
+                question.action,
             )
             if limit := question.limit:
                 running = {each.deadline.name: each.deadline for each in before if each.deadline}

@@ -26,7 +26,7 @@ def links_scope(history: History) -> str:
     return f"{history.identity}.{history.id}"
 
 
-def remember(history: History, since: int = 0) -> None:
+def store_tombstones(history: History, since: int = 0) -> None:
     """Store a tombstone for each replaced link of a log, and each strike after move `since`."""
     storage = history.storage
     with suppress(Refused):  # It was deleted meanwhile.

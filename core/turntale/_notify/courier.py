@@ -6,18 +6,19 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
+from turntale._basics.diagnostics import warn
 from turntale._basics.errors import Fault, Refused
 from turntale._game.models import Seat
+from turntale._history.addresses import Recipient, addresses_in, caught_up
 from turntale._history.log import History
 from turntale._history.state import SessionState
 from turntale._notify import messages
-from turntale._notify.addresses import Recipient, addresses_in, caught_up
 from turntale._present.replies import Nudge
 from turntale._store.storage import Listed
 from turntale._verbs.writer import StoreContext
 
 LEASE_SECONDS = 10
-"""A claim on an address, or the word that its page is open, lasts so long unless it is renewed."""
+"""How long a claim on an address, or a note that its page is open, lasts unless it is renewed."""
 _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 2, 3600
 _AT_ONCE = 16
 
@@ -132,7 +133,7 @@ class Courier:
                 ended.append(nudge := self._deliveries.pop(key).nudge)
                 if not nudge.sent:
                     where = {"session": nudge.session, "seat": nudge.seat}
-                    self._context.diagnostics.warn("nudge_failed", **where)
+                    warn(self._context.logger, "nudge_failed", **where)
         return ended
 
     def _settled(

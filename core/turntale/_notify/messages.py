@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl
 
 from turntale._basics.errors import Refused
 from turntale._basics.extras import needing
+from turntale._history.addresses import Recipient
 from turntale._history.state import SessionState
-from turntale._notify.addresses import Recipient
 from turntale._present.summary import story_title
 
 _SAID = {

@@ -71,7 +71,7 @@ class Foreseen:
     def _this_turn(self) -> dict[str, int]:
         """The move that last made each use. The turn may have begun before the first entry."""
         seen: dict[str, int] = {}
-        for move in self._history.play_backwards(self._history.line(self._since)):
+        for move in self._history.play_backwards(self._history.timeline(self._since)):
             for use in self._uses(move):
                 seen.setdefault(use, move.move)
             if move.kind == "answer" and move.starts_turn:

@@ -32,9 +32,9 @@ class LogReader:
         self, history: History, head: int, since: int, seat: Seat | None, owner: bool
     ) -> None:
         self.history, self._since = history, since
-        self.line = history.line(head)
+        self.timeline = history.timeline(head)
         self.settings = history.settings(since)
-        self._viewer = LogViewer(history, self.line, self.settings, seat, owner)
+        self._viewer = LogViewer(history, self.timeline, self.settings, seat, owner)
         self.gate = self._viewer.gate()
 
     def let_out(self, text: str) -> str:
@@ -43,18 +43,18 @@ class LogReader:
 
     @lazy
     def last_settings(self) -> TableSettings:
-        return self.history.settings(self.line.head)
+        return self.history.settings(self.timeline.head)
 
     def __iter__(self) -> Iterator[tuple[Move, LogEntry]]:
         """Yield each move as it is stored, and as the viewer may see it."""
-        with self.history.suspecting_damage(self.line.head):
+        with self.history.suspecting_damage(self.timeline.head):
             yield from self._moves()
 
     def _moves(self) -> Iterator[tuple[Move, LogEntry]]:
         history, gate, since = self.history, self.gate, self._since
         before = history.move(max(since, 1))
-        foreseen = Foreseen(history, gate, self.line.head, since)
-        for page in history.pages(since + 1, self.line.head):
+        foreseen = Foreseen(history, gate, self.timeline.head, since)
+        for page in history.pages(since + 1, self.timeline.head):
             moves = list(map(history.move_in, page))
             gate.prepare(b"".join(stored.body for stored in page), moves)
             for stored, move in zip(page, moves, strict=True):
@@ -81,7 +81,7 @@ class LogReader:
             kind=move.kind,
             key=move.key or None,
             text=MoveAsSeen(move, self.settings, shown, forced).sentence(),
-            live=move.kind not in PLAY or move.move in self.line,
+            live=move.kind not in PLAY or move.move in self.timeline,
             phase=before.phase or None,
             turn=before.turn or None,
             secret=move.secret or UNSET,

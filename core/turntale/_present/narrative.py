@@ -33,8 +33,8 @@ _REACH = 200
 
 
 def passages_of(log: LogReader, progress: Progress | None = None) -> Iterator[Passage]:
-    with log.history.suspecting_damage(log.line.head):
-        for move, entry in reported(log, log.line.head, progress):
+    with log.history.suspecting_damage(log.timeline.head):
+        for move, entry in reported(log, log.timeline.head, progress):
             if entry.live:
                 yield from _MovePassages(log, move, entry).all()
 
@@ -50,7 +50,9 @@ class _MovePassages:
         passages = [*self._notice(), *self._own_words(), *self._events()]
         if move.via == "setup" or (move.opening and move.opening.setup):
             # The turn that a setup's last move begins is the players' own.
-            last = move.move == self._log.line.head or self._stored(move.move + 1).via != "setup"
+            last = (
+                move.move == self._log.timeline.head or self._stored(move.move + 1).via != "setup"
+            )
             headings = [n for n, each in enumerate(passages) if last and each.turn]
             for passage in passages[: max(headings, default=None)]:
                 passage.ready_made = True
@@ -210,7 +212,7 @@ class _MovePassages:
         """Say whether no sentence of the story quotes some narration."""
         written = self._stored(move_of(text))
         # The sentence that quotes a secret is likely to come later, when it is revealed.
-        last = self._log.line.head if written.secret else written.move
+        last = self._log.timeline.head if written.secret else written.move
         return not self._first_quoted(text, _is_in_story, last)
 
     def _revealed_at(self, text: str) -> int:
@@ -234,7 +236,7 @@ class _MovePassages:
 
     def _played(self, first: int, last: int) -> Iterator[Move]:
         for number in range(first, min(last, first + _REACH) + 1):
-            if number in self._log.line and (move := self._stored(number)).kind in SCRIPTED:
+            if number in self._log.timeline and (move := self._stored(number)).kind in SCRIPTED:
                 yield move
 
     def _credited(self, passage: Passage, texts: list[str]) -> Passage:

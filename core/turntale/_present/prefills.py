@@ -30,7 +30,7 @@ def earlier_answer(state: SessionState, question: Question) -> Any:
 def _turned_down(state: SessionState, no: Move) -> Move | None:
     if no.kind != "answer" or no.value is not False or no.starts_turn:
         return None
-    before = islice(state.history.play_backwards(state.history.line(no.move)), _REACH)
+    before = islice(state.history.play_backwards(state.history.timeline(no.move)), _REACH)
     return next((m for m in before if m.kind == "answer" and not isinstance(m.value, bool)), None)
 
 

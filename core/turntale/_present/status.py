@@ -36,19 +36,19 @@ from turntale._present.story.edits import given_title
 T = TypeVar("T")
 
 _ASIDES = 8
-"""The offer to object outlasts so many moves of talk. After that, an undo does the same."""
+"""The offer to object lasts through this many moves of talk. After that, use an undo."""
 
 _decode_status = msgspec.json.Decoder(Status).decode
 _decode_view = msgspec.json.Decoder(list[Block]).decode
 
 
 def status_of(
-    state: SessionState, gate: Gate, *, reply_to: Sequence[Move] = (), outline: bool = False
+    state: SessionState, gate: Gate, *, reply_to: Sequence[Move] = (), abridged: bool = False
 ) -> Status:
     """Describe the table. A reply also says what some moves did, which end with the state's last.
 
-    An `outline` is cheaper: others' prompts have no options, actions have no prompts, rulings are
-    left out, and while the log is held, blocks that are the same for everyone are made only once.
+    An `abridged` one is cheaper: others' prompts have no options, actions have no prompts, and
+    rulings are left out. While the log is held, it also shares public blocks between viewers.
     """
     last, settings, opening = state.last, state.settings, state.settings.opening
     status = Status(
@@ -74,11 +74,11 @@ def status_of(
         problem=problem_of(state, gate.owner),
         whispers=UNSET if settings.whispers else False,
     )
-    if outline and not gate.brackets:
+    if abridged and not gate.brackets:
         gate.public = state.history.public(last.move)
     blocks: list[bytes] = []
     if isinstance(state.match, Match):
-        blocks = _add_game(status, state, gate, outline)
+        blocks = _add_game(status, state, gate, abridged)
     if reply_to:
         status.events = [event for move in reply_to for event in events_of(move, gate)]
         if last.jump and last.kind == "undo":
@@ -158,7 +158,7 @@ def seats_of(state: SessionState) -> list[SeatInfo]:
     return seats
 
 
-def _add_game(status: Status, state: SessionState, gate: Gate, outline: bool) -> list[bytes]:
+def _add_game(status: Status, state: SessionState, gate: Gate, abridged: bool) -> list[bytes]:
     """Return the JSON of each block of the view. The status gets those not yet known as public."""
     match = state.match
     assert isinstance(match, Match)
@@ -173,7 +173,7 @@ def _add_game(status: Status, state: SessionState, gate: Gate, outline: bool) ->
     if step := match.turn and match.rules.book.scheduler.step_of_setup(match.turn):
         status.setup_step = step
     status.objection = _objection(state, gate.seat) or UNSET
-    prompts = () if match.mismatch else _prompts(state, match, gate, outline)
+    prompts = () if match.mismatch else _prompts(state, match, gate, abridged)
     status.prompts = guarded(game.id, list, prompts)
     # A move that is already stored must get its reply, even if the game cannot draw the table.
     try:
@@ -184,10 +184,9 @@ def _add_game(status: Status, state: SessionState, gate: Gate, outline: bool) ->
             raw = guarded(game.id, match.rules.book.codec.dump_state, match.state)
             status.state = msgspec.Raw(raw)
         if match.turn and not match.mismatch:
-            refused = prefills.refused_ruling(state, gate) if gate.seat and not outline else {}
-            status.actions = guarded(game.id, list, _actions(match, gate, outline, refused))
-        is_shared = gate.public and match.rules.book.has_one_view
-        blocks = once(_view_as_json, None if is_shared else gate.seat)
+            refused = prefills.refused_ruling(state, gate) if gate.seat and not abridged else {}
+            status.actions = guarded(game.id, list, _actions(match, gate, abridged, refused))
+        blocks = once(_view_as_json, gate.seat)
         known = gate.public.last_blocks | gate.public.blocks if gate.public else {}
         if fresh := [raw for raw in blocks if raw not in known]:
             status.view = guarded(game.id, _decoded, fresh)
@@ -210,19 +209,19 @@ def characters_of(match: Match, seat: str) -> list[str]:
 
 
 def _objection(state: SessionState, seat: str | None) -> int | None:
-    """Return the move before the presumed answers that end the line, if the seat has one."""
+    """Return the move before the presumed answers that end the timeline, if the seat has one."""
     last = state.last
     if last.kind in PLAY and last.via != "presumed":
         return None
     recent = state.history.backwards(range(max(last.move - _ASIDES, 1), last.move + 1))
     if not any(move.via == "presumed" for move in recent):
         return None
-    play = state.history.play_backwards(state.line())
+    play = state.history.play_backwards(state.timeline())
     presumed = list(takewhile(lambda move: move.via == "presumed", play))
     return presumed[-1].move - 1 if any(seat in (None, move.seat) for move in presumed) else None
 
 
-def _prompts(state: SessionState, match: Match, gate: Gate, outline: bool) -> Iterator[PromptInfo]:
+def _prompts(state: SessionState, match: Match, gate: Gate, abridged: bool) -> Iterator[PromptInfo]:
     deadlines = {each.id: each.deadline for each in state.last.open}
     for question in match.questions:
         if not question.id:
@@ -231,7 +230,7 @@ def _prompts(state: SessionState, match: Match, gate: Gate, outline: bool) -> It
         info.secret = question.secrecy
         if question.secrecy and not gate.admits((question.seat,), state.last.move):
             info = for_onlookers(info)
-        elif outline and question.seat != gate.seat:
+        elif abridged and question.seat != gate.seat:
             info.help, info.schema, info.suggestions, info.options, info.fields = "", {}, [], [], []
             info.moves = info.moves[:1]  # One is enough to tell which board it is on.
         elif question.seat == gate.seat:
@@ -258,11 +257,11 @@ def for_onlookers(info: PromptInfo) -> PromptInfo:
 
 
 def _actions(
-    match: Match, gate: Gate, outline: bool, refused: Mapping[str, object]
+    match: Match, gate: Gate, abridged: bool, refused: Mapping[str, object]
 ) -> Iterator[ActionInfo]:
     """Whether an action is on offer can itself be a secret, so onlookers get the bare list."""
     for action in match.rules.book.actions.values():
-        if (ruling := isinstance(action, Ruling)) and outline:
+        if (ruling := isinstance(action, Ruling)) and abridged:
             continue
         if gate.seat is None:
             if seats := [seat for seat in match.state.seats if action._allows(seat)]:
@@ -270,7 +269,7 @@ def _actions(
         elif prompt := match.offer(action, gate.seat):
             offered = ActionInfo(action.id, action._title(match.state), ruling, [gate.seat])
             offered.group = action.group or UNSET
-            if not outline:
+            if not abridged:
                 info = offered.prompt = prompt._info()
                 info.seat, info.secret = gate.seat, "private" if action.private else ""
                 prefills.give_back(info, refused.get(action.id))

@@ -50,7 +50,7 @@ def has_words(summary: Summary, words: list[str]) -> bool:
 def _has_same_rules(state: SessionState) -> bool:
     """Rules that made a session's last move can go on with it, so no replay is needed."""
     opening = state.settings.opening
-    last = next((m for m in state.history.play_backwards(state.line()) if m.rules), None)
+    last = next((m for m in state.history.play_backwards(state.timeline()) if m.rules), None)
     if last is None or last.detour or state.last.kind not in KINDS:
         return False
     try:

@@ -48,7 +48,7 @@ def _asked(move: Move) -> list[tuple[Seat, str]]:
 def _has_sealed_answer_of_another(state: SessionState, seat: Seat | None) -> bool:
     questions = state.match.questions if isinstance(state.match, Match) else ()
     if any(each.secrecy == "sealed" for each in questions):
-        for move in state.history.play_backwards(state.line()):
+        for move in state.history.play_backwards(state.timeline()):
             if any(event.name in ("turn_started", "answers_revealed") for event in move.events):
                 break
             if move.secret == "sealed" and move.seat != seat:

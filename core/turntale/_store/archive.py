@@ -8,8 +8,8 @@ from msgspec import Meta, Raw, Struct
 
 from turntale._basics.errors import Refused
 from turntale._engine.chain import Broken, ChainCheck, chain_hash
+from turntale._engine.move_checks import checked_move
 from turntale._engine.records import ChainEntry, Record, StoredText, encode
-from turntale._engine.shape import sound_move
 
 FORMAT = 3
 
@@ -133,7 +133,7 @@ def _record(text: str, before: str) -> Record:
     if chain_hash(before, line.nonce, body) != line.hash:
         # A JSON tool may have respaced the line or changed its escapes. That is no edit.
         body = encode(msgspec.json.decode(body))
-    move = sound_move(body)
+    move = checked_move(body)
     audiences = {written.id: written.to for written in move.words}
     amends = move.key if move.kind == "amend" else None
     texts = [StoredText(w.id, w.text, w.salt, audiences.get(w.id), amends) for w in line.words]

@@ -1,6 +1,7 @@
 """The connections to a database of the current format, with their transactions and their errors."""
 
 import re
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from copy import copy
@@ -23,10 +24,10 @@ _READERS = 4
 
 def _semaphore(count: int) -> SimpleQueue[None]:
     """Return a semaphore. The standard one is written in Python, and costs more than a query."""
-    turns: SimpleQueue[None] = SimpleQueue()
+    permits: SimpleQueue[None] = SimpleQueue()
     for _ in range(count):
-        turns.put(None)
-    return turns
+        permits.put(None)
+    return permits
 
 
 class Database:
@@ -34,14 +35,18 @@ class Database:
 
     One thread writes at a time. Readers borrow other connections, so none waits for a writer. A
     connection commits each statement by itself, unless a method here begins a transaction.
+
+    Idle connections are kept in a list, since with SQLAlchemy's `QueuePool` a durable move takes
+    an eighth more CPU time.
     """
 
     def __init__(self, engine: Engine, label: str) -> None:
         self.label = label
         self._engine = engine
         self._idle: list[Connection] = []
-        self._joined: Connection | None = None
-        self._readers, self._writer = _semaphore(_READERS), _semaphore(1)
+        self._open_transaction: Connection | None = None
+        self._reader_permits = _semaphore(_READERS)
+        self._write_lock = threading.Lock()
         try:
             is_current = self.read(self._is_current)
             self.read(self._prepare)
@@ -82,16 +87,19 @@ class Database:
 
     def read(self, work: Callable[..., T], *args: Any) -> T:
         """Run `work(connection, *args)`, which only reads or can safely be done twice."""
-        if self._joined:
+        if self._open_transaction:
             with self.transaction() as connection:
                 return work(connection, *args)
-        self._await_turn(self._readers, READ_SECONDS)
+        try:
+            self._reader_permits.get(timeout=READ_SECONDS)
+        except Empty:
+            raise self._busy() from None
         try:
             connection, result = self._borrow(READ_SECONDS, work, *args)
             self._give_back(connection)
             return result
         finally:
-            self._readers.put(None)
+            self._reader_permits.put(None)
 
     def rows(self, statement: Executable, **parameters: Any) -> list[Any]:
         """Run a query. It should be one that was built once, so that it is compiled once."""
@@ -103,11 +111,11 @@ class Database:
     @contextmanager
     def transaction(self, seconds: float | None = WRITE_SECONDS) -> Iterator[Connection]:
         """Write all or nothing. When the block ends, the change is durable."""
-        if self._joined:
+        if self._open_transaction:
             try:
-                yield self._joined
+                yield self._open_transaction
             except Exception as error:
-                self._raise_if_its_own(error)
+                self._raise_as_fault(error)
                 raise
             return
         with self._writing():
@@ -117,7 +125,7 @@ class Database:
                 self._commit(connection)
             except BaseException as error:
                 self._roll_back(connection)
-                self._raise_if_its_own(error)
+                self._raise_as_fault(error)
                 raise
             finally:
                 self._give_back(connection)
@@ -125,18 +133,19 @@ class Database:
     def within(self, connection: Connection) -> Self:
         """Return this database, with every read and write a part of an open `transaction`."""
         joined = copy(self)
-        joined._joined = connection
+        joined._open_transaction = connection
         return joined
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
-        self._await_turn(self._writer, WRITE_SECONDS)
+        if not self._write_lock.acquire(timeout=WRITE_SECONDS):
+            raise self._busy()
         try:
-            self._lock()
+            self._lock_file()
             yield
         finally:
-            self._unlock()
-            self._writer.put(None)
+            self._unlock_file()
+            self._write_lock.release()
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
@@ -145,23 +154,22 @@ class Database:
         try:
             yield connection
         except Exception as error:
-            self._raise_if_its_own(error)
+            self._raise_as_fault(error)
             raise
         finally:
             connection.invalidate()  # That ends it, and whatever was set for it.
             self._give_back(connection)
 
-    def _await_turn(self, turns: SimpleQueue[None], seconds: float) -> None:
-        try:
-            turns.get(timeout=seconds)
-        except Empty:
-            message = f"Cannot use {self.label}: it has been busy too long."
-            raise Fault(message, "store_failed") from None
+    def _busy(self) -> Fault:
+        return Fault(f"Cannot use {self.label}: it has been busy too long.", "store_failed")
 
     def _borrow(
         self, seconds: float | None, first: Callable[..., T], *args: Any
     ) -> tuple[Connection, T]:
-        """Lend a connection on which `first` has worked. One that died while idle is replaced."""
+        """Run `first` on a connection, and return the connection with the result.
+
+        If the connection had died while it was idle, `first` is tried once more on a new one.
+        """
         connection = None
         try:
             try:
@@ -175,7 +183,7 @@ class Database:
         except BaseException as error:
             if connection is not None:
                 self._give_back(connection)
-            self._raise_if_its_own(error)
+            self._raise_as_fault(error)
             raise
         return connection, result
 
@@ -186,11 +194,11 @@ class Database:
         elif not connection.closed:
             self._idle.append(connection)
 
-    def _raise_if_its_own(self, error: BaseException) -> None:
+    def _raise_as_fault(self, error: BaseException) -> None:
         """Raise a `Fault` in place of an error that came from the database."""
         if isinstance(error, DBAPIError):
             raise self._fault(error) from error
-        if isinstance(error, UnicodeDecodeError):  # Its own complaint quotes garbled bytes.
+        if isinstance(error, UnicodeDecodeError):  # Its own message quotes the garbled bytes.
             raise self.damaged("part of it cannot be read") from error
 
     def _take(self, seconds: float | None) -> Connection:
@@ -243,10 +251,10 @@ class Database:
     def _begin_snapshot(self, connection: Connection) -> None:
         raise NotImplementedError
 
-    def _lock(self) -> None:
+    def _lock_file(self) -> None:
         """Wait until no other process is writing, where the database does not see to that."""
 
-    def _unlock(self) -> None:
+    def _unlock_file(self) -> None:
         """Let other processes write."""
 
     def _set_deadline(self, connection: Connection, seconds: float | None) -> None:
@@ -268,10 +276,10 @@ class Database:
         """Make sure that no session's id that was just inserted will be given out again."""
 
     def announce(self, connection: Connection, session: int = 0, move: int = 0) -> None:
-        """Wake those who `pause` or follow the `news`, once this transaction commits."""
+        """Once this transaction commits, wake whoever is waiting in `pause` or `news`."""
 
     def scrub(self, seconds: float) -> None:
-        """Clear the files of destroyed texts, where a client can. Wait so long for readers."""
+        """Clear destroyed texts from the files, if we can. Wait `seconds` for readers."""
 
     def pause(self, seconds: float) -> None:
         raise NotImplementedError

@@ -64,6 +64,7 @@ class FileLock:
         return self._inode is not None and self._inode == self._inode_now()
 
     def _inode_now(self) -> int | None:
-        with suppress(FileNotFoundError):
+        try:
             return self._path.stat().st_ino
-        return None
+        except FileNotFoundError:
+            return None

@@ -31,7 +31,7 @@ class KeyValueStore(Generic[T]):
     def change(
         self, key: str, change: Callable[[T | None], T | None], session: int | None = None
     ) -> T | None:
-        """Store what `change` makes of one, and return it. After a rival, it is called again."""
+        """Store and return `change(old value)`. If another writer got in first, call it again."""
         for _ in range(_TRIES):
             new = change(self._decoded(old := self._body(key)))
             with suppress(Conflict):

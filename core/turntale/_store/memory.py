@@ -41,9 +41,8 @@ class _Log:
             self.texts[text.id] = text
             if text.amends:
                 self.amendments[text.amends].append(text.id)
-        if move.events:
-            for reveal in reveals_in(move):
-                self.reveals[reveal.subject].append(reveal)
+        for reveal in reveals_in(move):
+            self.reveals[reveal.subject].append(reveal)
         if move.request:
             self.requests[move.request] = move.move
         if mark := mark_of(move):

@@ -82,7 +82,7 @@ class SqlStorage:
         row = {"name": name, "folded_name": name.casefold(), "family": first.entry.hash}
         row["salt"] = secrets.token_hex(4)
         with self._db.transaction() as connection:
-            with _first_to_store():
+            with _duplicate_as_conflict():
                 key: Any = connection.execute(insert(SessionRow), row).inserted_primary_key
             for batch in _batches(chain([first], stream)):
                 self._insert(connection, _rows(key[0], batch))
@@ -172,8 +172,8 @@ class SqlStorage:
         self, session: int, tip: tuple[int, str], rules: str, snapshot: Snapshot
     ) -> None:
         move = {"session": session, "previous": tip[0], "after": tip[1]}
-        # A rival may delete the session, or store the same snapshot.
-        with suppress(Conflict), self._db.transaction() as connection, _first_to_store():
+        # Another writer may delete the session, or store the same snapshot.
+        with suppress(Conflict), self._db.transaction() as connection, _duplicate_as_conflict():
             if connection.execute(queries.PREVIOUS, move).first():
                 self._keep_snapshot(connection, session, rules, snapshot)
 
@@ -288,7 +288,7 @@ class SqlStorage:
 
     def swap_consent_request(self, session: int, old: str | None, new: str | None) -> None:
         held = col(ConsentRow.session) == session, col(ConsentRow.body) == old
-        with self._db.transaction() as connection, _first_to_store():
+        with self._db.transaction() as connection, _duplicate_as_conflict():
             if old is not None and not connection.execute(delete(ConsentRow).where(*held)).rowcount:
                 raise Conflict
             if new:
@@ -317,7 +317,7 @@ class SqlStorage:
         self, kind: str, key: str, old: str | None, new: str | None, session: int | None = None
     ) -> None:
         held = delete(KeyValueRow).filter_by(kind=kind, key=key, body=old)
-        with self._db.transaction() as connection, _first_to_store():
+        with self._db.transaction() as connection, _duplicate_as_conflict():
             if old is not None and not connection.execute(held).rowcount:
                 raise Conflict
             if new is not None:
@@ -331,8 +331,8 @@ class SqlStorage:
 
 
 @contextmanager
-def _first_to_store() -> Iterator[None]:
-    """Here a row that already exists is a rival's. Anywhere else it is damage."""
+def _duplicate_as_conflict() -> Iterator[None]:
+    """Treat a duplicate row as another writer's. Outside this, a duplicate means damage."""
     try:
         yield
     except IntegrityError as error:

@@ -88,13 +88,13 @@ class Sqlite(Database):
         self._file_lock.close()
         self._copy.close()
 
-    def _lock(self) -> None:
+    def _lock_file(self) -> None:
         try:
             self._file_lock.acquire()
         except sqlite3.Error as error:
             raise self._fault(OperationalError("", None, error)) from error
 
-    def _unlock(self) -> None:
+    def _unlock_file(self) -> None:
         self._file_lock.release()
 
     def _begin(self, connection: Connection) -> None:
@@ -206,7 +206,7 @@ class Sqlite(Database):
 
 @lru_cache(256)
 def _compiled(statement: Any, among: int) -> tuple[str, dict[str, Any], list[str]]:
-    """Return a statement's SQL, its own values, and the names of so many places for `among`."""
+    """Return a statement's SQL, its own values, and the names of its `among` parameters."""
     compiled = statement.compile(dialect=SQLiteDialect(paramstyle="named"))
     expanded = compiled.construct_expanded_state(compiled.params | {"among": [None] * among})
     places = [f"among_{place}" for place in range(1, among + 1)]
@@ -219,7 +219,7 @@ def _vacuum(connection: Connection) -> None:
 
 
 def _driver(connection: Connection) -> Any:
-    return connection.connection.driver_connection
+    return connection.connection.dbapi_connection
 
 
 def _run_directly(connection: Connection, sql: str, values: Any = ()) -> Any:

@@ -36,7 +36,7 @@ class Listed(Struct, frozen=True):
 
     @property
     def identity(self) -> str:
-        """With the id, this is never that of another session, even after a restore."""
+        """Together with the id, this identifies the session, even if a restore reuses the id."""
         return self.family + self.salt
 
 
@@ -51,7 +51,7 @@ class Tip(Struct, frozen=True):
 
 
 class Tombstone(NamedTuple):
-    """What must never come back: a text's id and its digest, or a link's holder and its serial."""
+    """A struck text, as its id and digest; or a revoked link, as its holder and serial number."""
 
     subject: str
     version: str
@@ -126,7 +126,7 @@ class Storage(Protocol):
     def scrub_owed(self) -> bool: ...
 
     def scrub(self, seconds: float) -> None:
-        """Remove destroyed texts from the store's files, waiting so long for other readers."""
+        """Remove destroyed texts from the store's files, waiting `seconds` for readers."""
 
     # Reading
 
@@ -163,7 +163,7 @@ class Storage(Protocol):
     # Waiting
 
     def due(self, now: int) -> list[int]:
-        """List the sessions in which something has fallen due, unless it was since met."""
+        """List the sessions whose deadline has passed. A later move may have dealt with it."""
 
     def forget_due(self, session: int, upto: int) -> None:
         """Take a session off that list, unless a move after `upto` has put it there."""
@@ -178,7 +178,7 @@ class Storage(Protocol):
         """Sleep, but wake early if any session may have changed since the last call."""
 
     def news(self, seconds: float) -> Iterator[dict[int, int]]:
-        """Yield about so often the newest move of each session that has moved since the last time.
+        """About every `seconds`, yield the newest move of each session that has moved meanwhile.
 
         It is cheap however many sessions there are, but it may miss some.
         """
@@ -188,7 +188,7 @@ class Storage(Protocol):
     def tombstones(self, scope: str) -> set[Tombstone]: ...
 
     def add_tombstones(self, scope: str, tombstones: Collection[Tombstone]) -> None:
-        """Remember these for good, through every deletion and restore."""
+        """Store tombstones. No deletion or restore removes them."""
 
     # Keys and values
 

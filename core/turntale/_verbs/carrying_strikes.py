@@ -9,7 +9,7 @@ from turntale._basics.errors import Fault, Refused, some
 from turntale._engine.records import encode, move_of
 from turntale._history.consent import ConsentRequest, waiting
 from turntale._history.log import History
-from turntale._history.tombstones import remember, struck_elsewhere
+from turntale._history.tombstones import store_tombstones, struck_elsewhere
 from turntale._store.storage import Conflict
 from turntale._verbs.base import VERBS
 from turntale._verbs.fields import fields_of
@@ -51,7 +51,7 @@ def strike_everywhere(writer: MoveWriter, since: int) -> None:
 
     One session's trouble stops nothing. What could not be done is reported at the end.
     """
-    remember(writer.history, since)
+    store_tombstones(writer.history, since)
     troubles, (_, failed) = [], carry_to_relatives(writer)
     if failed:
         troubles.append(f"It may still be in {some(sorted(failed))}, which could not be changed.")
@@ -95,4 +95,4 @@ def _strike(writer: MoveWriter, id_: str) -> None:
         writer.context.storage.destroy(writer.history.id, id_)
     else:
         with suppress(Fault):  # It may have taken rewordings with it. The log has those too.
-            remember(writer.history, move - 1)
+            store_tombstones(writer.history, move - 1)

@@ -9,7 +9,6 @@ from turntale._basics.errors import Refused
 from turntale._basics.marks import OPEN
 from turntale._engine import chain
 from turntale._engine.match import Match
-from turntale._engine.outline import checksum
 from turntale._engine.records import (
     ChainEntry,
     Move,
@@ -19,6 +18,7 @@ from turntale._engine.records import (
     TextRef,
     encode,
 )
+from turntale._engine.rules_shape import checksum
 from turntale._game.models import Audience, Seat
 from turntale._game.words import SAID_ALOUD, Words, handle, player
 from turntale._history.state import SessionState, open_prompts
@@ -124,7 +124,7 @@ class Draft:
         move.checksum = checksum(match.state) if match.changes else ""
         move.secrets_of = move.secrets_after(self.state.secrets_of())
         if match.last_rules != move.rules:
-            move.outline, match.last_rules = match.rules.book.outline, move.rules
+            move.rules_shape, match.last_rules = match.rules.book.shape, move.rules
         for event in events:
             if SAID_ALOUD in event.text and (text := self._said_aloud()):
                 event.text = event.text.replace(SAID_ALOUD, handle(text))
@@ -136,7 +136,7 @@ class Draft:
         """
         texts, history = self.texts, self.state.history
         if isinstance(self.move.value, bool):
-            before = history.play_backwards(self.state.line())
+            before = history.play_backwards(self.state.timeline())
             proposal = next(m for m in before if m.kind != "say" and not isinstance(m.value, bool))
             texts = history.texts([ref.id for ref in proposal.words])
         spoken = [each.id for each in texts if (each.text, each.to) == (SAID_ALOUD, None)]

@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from queue import Queue
+from typing import Any
 
-from turntale._basics.diagnostics import Diagnostics
+from turntale._basics.diagnostics import warn
 from turntale._basics.errors import Fault
 from turntale._game.blame import describe
 from turntale._game.hooks import Notice
@@ -25,8 +26,8 @@ _NOTICES_WAITING = 10_000
 
 
 class FollowUp:
-    def __init__(self, storage: Storage, listeners: list[Plugin], diagnostics: Diagnostics) -> None:
-        self._storage, self._listeners, self._diagnostics = storage, listeners, diagnostics
+    def __init__(self, storage: Storage, listeners: list[Plugin], logger: Any) -> None:
+        self._storage, self._listeners, self._logger = storage, listeners, logger
         self._queues: dict[Plugin, Queue[Notice | None]] | None = None
         self._moved_at = 0.0
 
@@ -86,7 +87,7 @@ class FollowUp:
     def _failed(self, plugin: Plugin, notice: Notice, error: str) -> None:
         where = {"session": notice.session, "move": notice.move}
         who = {"plugin": plugin.name, "source": plugin.source}
-        self._diagnostics.warn("listener_failed", **where, **who, error=error)
+        warn(self._logger, "listener_failed", **where, **who, error=error)
 
     def _keep_scrubbing(self, stop: threading.Event) -> None:
         clean_at, warned = time.monotonic(), False
@@ -101,7 +102,7 @@ class FollowUp:
                     stop.wait(BETWEEN_SECONDS)
             except Fault as fault:
                 if not warned:
-                    self._diagnostics.warn("scrub_failed", code=fault.code, message=fault.message)
+                    warn(self._logger, "scrub_failed", code=fault.code, message=fault.message)
                 warned = True
 
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from turntale._basics.errors import Fault, Refused
 from turntale._engine.records import Snapshot
 from turntale._history.log import History
-from turntale._history.tombstones import remember
+from turntale._history.tombstones import store_tombstones
 from turntale._store.memory import MemoryStorage
 from turntale._store.storage import Conflict, Listed
 from turntale._verbs.carrying_strikes import strike_everywhere
@@ -38,7 +38,7 @@ class Rehearsal:
             settings.note(record.move)
             writer.announce(settings, record.move)
         if any(record.move.link for record in records):
-            remember(writer.history, self._start.move)
+            store_tombstones(writer.history, self._start.move)
         if any(record.move.struck for record in records):
             strike_everywhere(writer, self._start.move)
 

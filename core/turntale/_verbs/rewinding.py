@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from turntale._engine.deadlines import after_jump
 from turntale._engine.records import Jump, Move, Standing
-from turntale._engine.rewind import plan_redo, plan_undo, redoable, reopened, spoken
+from turntale._engine.rewind import named_moves, plan_redo, plan_undo, redoable, reopened
 from turntale._history.consent import ConsentRequest
 from turntale._history.log import History, no_such_move
 from turntale._history.state import SessionState
@@ -49,7 +49,7 @@ class Undo(_Rewind, kw_only=True):
     def _draft(self, draft: Draft) -> None:
         _check(draft, self)
         state, (_, ahead) = draft.state, newest_play_and_redo(draft.state)
-        play = state.history.play_backwards(state.line())
+        play = state.history.play_backwards(state.timeline())
         _jump(draft, plan_undo(play, self.to, self.force, ahead, state.settings.seeded))
 
     @staticmethod
@@ -114,7 +114,7 @@ def _check(draft: Draft, request: Undo | Redo) -> None:
 
 def newest_play_and_redo(state: SessionState) -> tuple[int, int | None]:
     """Return the newest move of play, and the undo that a redo would reverse."""
-    tip = next(state.history.play_backwards(state.line())).move
+    tip = next(state.history.play_backwards(state.timeline())).move
     return tip, redoable(state.history.last_jump(state.last.move), tip)
 
 
@@ -136,4 +136,4 @@ def _jump(draft: Draft, jump: Jump) -> None:
 
 
 def _jumped(move: Move) -> str:
-    return spoken(move.jump.moves if move.jump else [])
+    return named_moves(move.jump.moves if move.jump else [])

@@ -87,7 +87,7 @@ class Say(SeatRequest, kw_only=True):
         seats = dict.fromkeys(seat_of(draft.state, each) for each in (self._who, *to))
         if len(seats) == 1:
             raise Refused("A whisper is to someone else. Name them.", "invalid_value")
-        draft.move.secret, draft.audience = "private", tuple(map(settings.holding, seats))
+        draft.move.secret, draft.audience = "private", tuple(map(settings.tenure, seats))
 
     @staticmethod
     def _sentence(seen: MoveAsSeen) -> str:

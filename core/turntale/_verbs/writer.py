@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turntale._basics.diagnostics import Diagnostics
 from turntale._basics.errors import Fault, Refused, brief
 from turntale._engine import chain
 from turntale._engine.match import Match, TurnFailed
@@ -17,7 +17,7 @@ from turntale._game.validation import checked_name
 from turntale._history.log import History, no_such_move
 from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
-from turntale._history.tombstones import remember
+from turntale._history.tombstones import store_tombstones
 from turntale._plugins.registry import Registry
 from turntale._store.storage import Conflict, Storage, Tip
 from turntale._verbs import timeouts
@@ -31,7 +31,8 @@ class StoreContext(Struct, frozen=True):
     storage: Storage
     registry: Registry
     follow_up: FollowUp
-    diagnostics: Diagnostics
+    logger: Any
+    """A structlog logger, or None if nobody asked for diagnostics."""
     snapshots_every: int | None
     clock: Callable[[], float]
     strict: bool = False
@@ -156,7 +157,7 @@ class MoveWriter:
                 self._advance(state, record)
                 if record.move.link:
                     with suppress(Fault):  # The log has it, and a deletion or a restore reads that.
-                        remember(self.history, record.entry.move - 1)
+                        store_tombstones(self.history, record.entry.move - 1)
                 self.announce(state.settings, state.last)
                 return record.entry.move
 
@@ -228,7 +229,8 @@ class MoveWriter:
         if self._quiet:
             return
         name, players, context = self.history.name, settings.players, self.context
-        context.diagnostics.move_stored(name, move.move, move.kind, move.seat)
+        if logger := context.logger:
+            logger.info("move_stored", session=name, move=move.move, kind=move.kind, seat=move.seat)
         context.follow_up.note_move()
         for plugin in context.registry.listeners:
             notice = Notice(

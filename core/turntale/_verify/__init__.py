@@ -7,8 +7,8 @@ but still has to have rolled what the seed gives and played what the rules allow
 from collections.abc import Iterator
 
 from turntale._engine.chain import Broken
+from turntale._engine.move_checks import checked_move
 from turntale._engine.records import Move, Record
-from turntale._engine.shape import sound_move
 from turntale._history.log import PAGE, History, Progress, reported
 from turntale._history.settings import TableSettings
 from turntale._plugins.registry import Registry
@@ -65,6 +65,6 @@ def _records(history: History, head: int) -> Iterator[Record]:
 
 def _readable(body: bytes) -> Move | None:
     try:
-        return sound_move(body)
+        return checked_move(body)
     except (ValueError, RecursionError):
         return None

@@ -9,10 +9,10 @@ from msgspec.json import decode
 
 from turntale._basics.errors import Fault, some
 from turntale._engine.match import Match
-from turntale._engine.outline import is_as_it_was
-from turntale._engine.records import KINDS, SCRIPTED, Move, Outline, Snapshot, encode
+from turntale._engine.records import KINDS, SCRIPTED, Move, RulesShape, Snapshot, encode
 from turntale._engine.replay import ReplayMismatch, opening_match, rebuild, replay, unknown_kind
 from turntale._engine.rulebook import Rules
+from turntale._engine.rules_shape import matches_checksum
 from turntale._engine.stretches import Stretch, unpacked
 from turntale._history.files import session_rules
 from turntale._history.log import History
@@ -48,8 +48,8 @@ class RulesAudit:
         self._history, self._settings = history, settings
         self._unchecked: list[int] = []
         self._replayed = 0
-        self._outlines: dict[str, Outline] = {}
-        self._other_state = 0
+        self._shapes: dict[str, RulesShape] = {}
+        self._state_differs_at = 0
         """The first move after which the state is no longer what it was."""
         self._missing = ""
         self._match: Match | None = None
@@ -108,7 +108,7 @@ class RulesAudit:
             del self._starts[to]
         only_narration, self._start = start.played == self._start.played, start.copy()
         if not only_narration:
-            self._pick_up(rules, move.move)
+            self._rebuild_at(rules, move.move)
 
     def _remake(self, rules: Rules, move: Move) -> None:
         if move.kind == "new":
@@ -128,18 +128,19 @@ class RulesAudit:
             self._unchecked.append(move.move)
             self._match = None
             if move.starts_turn:
-                self._pick_up(rules, move.move)
+                self._rebuild_at(rules, move.move)
         self._compare_state(move)
         if move.starts_turn or not move.phase:
             snapshot = self._match.snapshot if self._match else self._start.snapshot
             self._start = _Start(snapshot, {move.rules})
 
     def _compare_state(self, move: Move) -> None:
-        if move.outline:
-            self._outlines[move.rules] = move.outline
-        if move.checksum and self._match and not self._other_state:
-            is_same = is_as_it_was(self._match.state, move.checksum, self._outlines.get(move.rules))
-            self._other_state = 0 if is_same else move.move
+        if move.rules_shape:
+            self._shapes[move.rules] = move.rules_shape
+        if move.checksum and self._match and not self._state_differs_at:
+            shape = self._shapes.get(move.rules)
+            is_same = matches_checksum(self._match.state, move.checksum, shape)
+            self._state_differs_at = 0 if is_same else move.move
 
     def _opening_match(self, rules: Rules) -> Match | None:
         try:
@@ -149,9 +150,9 @@ class RulesAudit:
         match.snapshot_due = 0
         return match
 
-    def _pick_up(self, rules: Rules, move: int) -> None:
-        """Take the stored events' word for the state after `move`, and go on from there."""
-        bodies = partial(self._history.bodies, self._history.line(move))
+    def _rebuild_at(self, rules: Rules, move: int) -> None:
+        """Rebuild the match from the events stored up to `move`, without checking them."""
+        bodies = partial(self._history.bodies, self._history.timeline(move))
         settings, start = self._settings, self._start.snapshot
         try:
             self._match = rebuild(rules, settings.opening, settings.seed_at, bodies, start)
@@ -165,12 +166,12 @@ class RulesAudit:
         if self._rules and (changed := self._rules.changed_files):
             message = f"The file {some(changed)} is no longer read as it was at the first move."
             return Check("not checked", message, 1, "file_changed")
-        if self._other_state:
+        if self._state_differs_at:
             message = (
                 f"The rules now rebuild another state than the table saw, from move "
-                f"{self._other_state} on: an `apply` has changed, or a constant or a default."
+                f"{self._state_differs_at} on: an `apply` has changed, or a constant or a default."
             )
-            return Check("not checked", message, self._other_state, "state_changed")
+            return Check("not checked", message, self._state_differs_at, "state_changed")
         if self._unchecked:
             message = (
                 f"Moves made under other rules that no longer replay: {len(self._unchecked):,}, "

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 import msgspec
 import segno
-from jinja2 import PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from turntale._basics.limits import LONG_LIST
@@ -18,7 +18,6 @@ from turntale._client.prompts import SAID_ALOUD
 from turntale._client.writing import forced_answer, writing_order
 from turntale._web.drawing import board, dice, ring, word_graph
 from turntale._web.forms import in_groups, prefilled, spoken_in, written_in
-from turntale._web.markup import QuickEnvironment
 
 
 def _qr_code(link: str) -> Markup:
@@ -26,7 +25,7 @@ def _qr_code(link: str) -> Markup:
     return Markup(code.svg_inline(light="#fff", omitsize=True, title="The link, as a QR code"))
 
 
-_templates = QuickEnvironment(
+_templates = Environment(
     loader=PackageLoader("turntale._web"),
     autoescape=True,
     auto_reload=False,

@@ -5,6 +5,7 @@ Importing it loads no SQL code; opening a `Store` on a database does.
 
 from turntale._basics.errors import Fault, Refused, TurntaleError
 from turntale._game.prompts.base import ALOUD, PromptInfo
+from turntale._history.links import Link
 from turntale._present.replies import (
     ActionInfo,
     Checkup,
@@ -28,7 +29,6 @@ from turntale._present.story.book import Book
 from turntale.sessions import requests
 from turntale.sessions._catalog import Catalog
 from turntale.sessions._invitation import Invitation
-from turntale.sessions._links import Link
 from turntale.sessions._session import Session
 from turntale.sessions._store import Store
 

@@ -11,7 +11,9 @@ from zlib import crc32
 from turntale._basics.errors import Fault, Refused, brief, only_watching, unknown
 from turntale._engine.records import move_of
 from turntale._game.models import Seat
+from turntale._history.addresses import address_of, set_address
 from turntale._history.cache import CachedLog
+from turntale._history.links import Link, Links, SharedLink
 from turntale._history.log import Progress
 from turntale._present.games import game_info
 from turntale._present.log import LogReader, text_of
@@ -38,7 +40,6 @@ from turntale._verbs.rehearsal import Rehearsal
 from turntale._verbs.voices import seat_of
 from turntale._verbs.writer import MoveWriter, StoreContext
 from turntale.sessions import requests
-from turntale.sessions._links import Link, Links, SharedLink
 
 _NEWS = 8
 """While a session is held, viewers share the passages of so many of its newest moves."""
@@ -156,15 +157,13 @@ class Session:
 
     def notify(self, seat: str, url: str | None) -> None:
         """Say where, by an Apprise address, a seat's player is told that they are wanted."""
-        from turntale._notify import addresses, messages
+        from turntale._notify import messages
 
         viewer, checked = self.seat(seat), None if url is None else messages.checked_url(url)
-        addresses.set_address(self._writer.state(), viewer, checked)
+        set_address(self._writer.state(), viewer, checked)
 
     def notified(self) -> dict[Seat, bool]:
         """Say of each seat that has an address whether that works, so far as is known."""
-        from turntale._notify.addresses import address_of
-
         state = self._writer.state()
         addresses = (address_of(state, seat) for seat in state.settings.players)
         return {each.seat: not each.failures for each in addresses if each}
@@ -333,7 +332,7 @@ class Session:
         viewer, state = self._viewer(seat), self._writer.state(at)
         gate = state.gate(viewer, owner)
         gate.brackets = brackets
-        status = status_of(state, gate, outline=detail == "outline")
+        status = status_of(state, gate, abridged=detail == "outline")
         if detail == "brief":
             make_brief(status)
         if news and (viewer or since is not None):

@@ -10,15 +10,15 @@ from itertools import count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from turntale._basics.diagnostics import Diagnostics
 from turntale._basics.errors import Fault, Refused, brief, unknown
 from turntale._basics.matching import bounded, is_blank, loose
 from turntale._basics.threads import lazy
 from turntale._engine.records import Record
 from turntale._files.document import Document
 from turntale._game.validation import checked_name
+from turntale._history.links import Link, SharedLink, is_same, owner_token, session_of
 from turntale._history.log import History, Progress, reported
-from turntale._history.tombstones import remember
+from turntale._history.tombstones import store_tombstones
 from turntale._present.replies import Checkup, Nudge, Summary
 from turntale._present.summary import has_words, summary_of
 from turntale._store import address, archive
@@ -27,12 +27,11 @@ from turntale._verbs.boundaries import carry_boundaries
 from turntale._verbs.carrying_strikes import carry_strikes, carry_to_relatives
 from turntale._verbs.creation import NewSession, forked_moves, opening_moves
 from turntale._verbs.follow_up import FollowUp
-from turntale._verbs.gathering import gathering_for
+from turntale._verbs.gathering import Gathering, gathering_for
+from turntale._verbs.invitations import Invitations
 from turntale._verbs.writer import MoveWriter, StoreContext, checked_request
-from turntale.sessions import _invitation
 from turntale.sessions._catalog import Catalog
 from turntale.sessions._invitation import Invitation
-from turntale.sessions._links import Link, SharedLink, is_same, owner_token, session_of
 from turntale.sessions._session import Session, stamp
 
 if TYPE_CHECKING:
@@ -72,11 +71,12 @@ class Store:
         self.in_memory = address.is_in_memory(db)
         if self.path and not create and _is_missing(self.path):
             raise Refused(f"There is no store at {self.path}.", "no_store")
-        self._storage, diagnostics = address.connect(db), Diagnostics(logger)
+        self._storage = address.connect(db)
+        self._invitations = Invitations(self._storage)
         self._registry = registry = self.catalog._registry
-        follow_up = FollowUp(self._storage, registry.listeners, diagnostics)
+        follow_up = FollowUp(self._storage, registry.listeners, logger)
         self._context = StoreContext(
-            self._storage, registry, follow_up, diagnostics, snapshots_every, clock or time.time
+            self._storage, registry, follow_up, logger, snapshots_every, clock or time.time
         )
 
     def close(self) -> None:
@@ -144,15 +144,16 @@ class Store:
         if rival and not self._storage.requested(rival.id, request):
             raise _name_taken(rival.name)
         gathering = gathering_for(self._context, wanted, given, name, request)
-        return _invitation.stored(self, gathering, given)
+        return self._invitation(*self._invitations.add(gathering, given))
 
     def invitation(self, id_or_token: str) -> Invitation:
         """Find an invitation. Only its own `guest` checks a token."""
-        return _invitation.found(self, id_or_token)
+        return self._invitation(*self._invitations.find(id_or_token))
 
     def invitations(self) -> list[Invitation]:
         """List the invitations whose sessions have yet to start, newest first."""
-        return _invitation.unstarted(self)
+        stored = sorted(self._invitations.all().items(), key=lambda pair: -pair[1].at)
+        return [self._invitation(id_, each) for id_, each in stored if not each.session]
 
     def open(self, name: str) -> Session:
         """Return the session of that name, in any letter case."""
@@ -231,8 +232,8 @@ class Store:
     def delete(self, name: str) -> None:
         """Remove a session for good. Its forks stay. `scrub_owed` says if its words may remain."""
         history = self.open(name)._history
-        remember(history)
-        _invitation.remember_handed_over(self._storage, history.name)
+        store_tombstones(history)
+        self._invitations.note_handovers(history.name)
         self._storage.delete(history.id)
         self._context.follow_up.scrub()
 
@@ -294,7 +295,7 @@ class Store:
         A store that has sessions is refused, unless they are to be replaced. What it knows to have
         been struck or revoked stays so. `tell` is given each sentence that says what that meant.
         """
-        from turntale.sessions._restore import restore
+        from turntale._verbs.restore import restore
 
         count, notes = restore(self._context, self._database(), lines, replace, progress)
         for note in notes:
@@ -371,6 +372,9 @@ class Store:
     def _session(self, listed: Listed) -> Session:
         return Session(self._context, listed)
 
+    def _invitation(self, id_: str, gathering: Gathering) -> Invitation:
+        return Invitation(self._invitations, id_, gathering, self.new, self.open)
+
     def _announced(self, session: Session) -> Session:
         state = session._writer.state()
         session._writer.announce(state.settings, state.last)
@@ -395,7 +399,7 @@ class Store:
         try:
             finish(writer)
             for relative in session._history.relatives():
-                remember(relative)
+                store_tombstones(relative)
             struck = carry_strikes(writer)
         except BaseException:
             self._storage.delete(session._history.id)

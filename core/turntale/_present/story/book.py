@@ -26,7 +26,7 @@ class Book:
         detail: Detail,
         progress: Progress | None,
     ) -> None:
-        self._status = status_of(state, state.gate(seat, owner), outline=True)
+        self._status = status_of(state, state.gate(seat, owner), abridged=True)
         self._front = title_page(self._status, seat, owner)
         _, self._front.edit = given_title(state, state.gate(None))
         self._modified = timestamp(state.last)

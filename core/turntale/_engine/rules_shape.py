@@ -7,7 +7,7 @@ from zlib import crc32
 import msgspec
 from msgspec import Struct, inspect
 
-from turntale._engine.records import Outline, encode
+from turntale._engine.records import RulesShape, encode
 from turntale._game.models import State
 
 
@@ -35,22 +35,26 @@ def _inner(part: object) -> Iterator[object]:
 
 
 def checksum(state: object) -> str:
-    """A state that is no JSON has none."""
+    """Return a checksum of the state, or nothing if it cannot be encoded as JSON."""
     try:
         return f"{crc32(encode(state)):08x}"
     except (TypeError, RecursionError):
         return ""
 
 
-def is_as_it_was(state: State, stored: str, outline: Outline | None) -> bool:
-    """Compare with a stored checksum. Fields that its rules did not have yet do not count."""
-    return checksum(state) == stored or bool(outline and checksum(_then(state, outline)) == stored)
+def matches_checksum(state: State, stored: str, shape: RulesShape | None) -> bool:
+    """Compare the state with a stored checksum, ignoring fields that are not in `shape`."""
+    if checksum(state) == stored:
+        return True
+    return shape is not None and checksum(_without_new_fields(state, shape)) == stored
 
 
-def _then(value: object, outline: Outline) -> object:
+def _without_new_fields(value: object, shape: RulesShape) -> object:
     if isinstance(value, Struct):
-        fields = outline.models.get(type(value).__name__, value.__struct_fields__)
-        return {name: _then(getattr(value, name, None), outline) for name in fields}
+        fields = shape.models.get(type(value).__name__, value.__struct_fields__)
+        return {name: _without_new_fields(getattr(value, name, None), shape) for name in fields}
     if isinstance(value, dict):
-        return {key: _then(each, outline) for key, each in value.items()}
-    return [_then(each, outline) for each in value] if isinstance(value, list | tuple) else value
+        return {key: _without_new_fields(each, shape) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_without_new_fields(each, shape) for each in value]
+    return value

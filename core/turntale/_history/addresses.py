@@ -1,4 +1,4 @@
-"""Where each seat is notified, and what it is owed."""
+"""The address at which each seat is notified, and which notifications it has yet to get."""
 
 from msgspec import Struct
 
@@ -17,14 +17,14 @@ class Recipient(Struct, kw_only=True, omit_defaults=True):
     session: int
     seat: Seat
     holding: str
-    """The seat's player when it was given. It does not pass to the next one."""
+    """The seat's `tenure` when the address was given. Its next player does not inherit it."""
     url: str
     serial: int = 0
     """It tells this address from the seat's others, so that no restore brings back an old one."""
     read: int = 0
-    """The newest move that has been looked at for it."""
+    """The newest move that has been checked for something to tell this address."""
     consent: str = ""
-    """The id of the newest request for consent that has."""
+    """The id of the newest request for consent that has been checked in the same way."""
     owed: list[str] = []
     """Any of `turn`, `overdue` and `consent`, until they are sent or no longer true."""
     sending: list[str] = []
@@ -33,7 +33,7 @@ class Recipient(Struct, kw_only=True, omit_defaults=True):
     not_before: float = 0
     failures: int = 0
     watched_until: float = 0
-    """Some server has the seat's page open."""
+    """Until then, a server has the seat's page open, so nothing is sent."""
 
     def is_free(self, now: float) -> bool:
         return max(self.not_before, self.watched_until) <= now
@@ -61,7 +61,7 @@ def set_address(state: SessionState, seat: Seat, url: str | None) -> None:
             return None
         return Recipient(session=session, seat=seat, holding=holding, url=url, serial=new_serial())
 
-    session, holding = state.history.id, state.settings.holding(seat)
+    session, holding = state.history.id, state.settings.tenure(seat)
     addresses_in(state.history.storage).change(key_of(session, seat), change, session)
 
 
@@ -75,17 +75,17 @@ def _tombstone(address: Recipient) -> Tombstone:
 
 def address_of(state: SessionState, seat: Seat) -> Recipient | None:
     found = addresses_in(state.history.storage).get(key_of(state.history.id, seat))
-    return found if found and found.holding == state.settings.holding(seat) else None
+    return found if found and found.holding == state.settings.tenure(seat) else None
 
 
 def caught_up(address: Recipient | None, state: SessionState) -> Recipient | None:
-    """Bring an address up to `state`. If its seat has changed hands, it is at an end."""
+    """Bring an address up to `state`. Return None if its seat has changed hands."""
     if address is None:
         return None
     if address.read > state.last.move and address.read <= state.history.head():
         return address  # Another courier is further on.
     seat, last = address.seat, state.last
-    if seat not in state.settings.holders or address.holding != state.settings.holding(seat):
+    if seat not in state.settings.holders or address.holding != state.settings.tenure(seat):
         return None
     _, request = waiting(state.history)
     asked = request.id if request and request.open_to(seat) else ""

@@ -1,7 +1,7 @@
-"""What a stored move must be like, beyond the types of its fields.
+"""Checks on a stored move, beyond the types of its fields.
 
-Anyone can work out good hashes for nonsense. A move that comes from outside passes these checks
-first, so that whatever reads the log can rely on them.
+Anyone can compute valid hashes for a nonsensical move. So a move that comes from outside has to
+pass these checks first, and whatever reads the log can then rely on them.
 """
 
 import re
@@ -28,7 +28,7 @@ _FACTS = {name: msgspec.json.Decoder(fact).decode for name, fact in FACTS.items(
 _any_event = msgspec.json.Decoder(dict).decode
 
 
-def sound_move(body: bytes) -> Move:
+def checked_move(body: bytes) -> Move:
     """Decode a move, or raise `ValueError` with the first thing that is wrong with it."""
     move = decode_move(body)
     if flaw := next(_flaws(move), None):

@@ -1,8 +1,8 @@
-"""The line of play: which moves count.
+"""The timeline: the moves that count, once undos and redos are taken into account.
 
 Undo and redo change no stored move. Each is a jump, which says that play stands as it did after
-some earlier move. So the line at any move is the stretch back to the last jump, preceded by the
-line at that jump's target. It is walked from the newest end, and only as far as is needed.
+some earlier move. So the timeline at any move is the span of moves back to the last jump, preceded
+by the timeline at that jump's target. It is walked from the newest end, only as far as is needed.
 """
 
 from bisect import bisect_left
@@ -12,8 +12,8 @@ from itertools import count
 from turntale._engine.records import Move
 
 
-class LineOfPlay:
-    """The line as it stood after move `head`. `last_jump(n)` is the newest jump up to move n."""
+class Timeline:
+    """The timeline after move `head`. `last_jump(n)` returns the newest jump up to move n."""
 
     def __init__(self, head: int, last_jump: Callable[[int], Move | None]) -> None:
         self.head = head
@@ -28,18 +28,18 @@ class LineOfPlay:
         return index < len(self._spans) and move in self._spans[index]
 
     def before(self, move: int) -> int:
-        """Return the last move on the line that is earlier than `move`."""
+        """Return the last move on the timeline that is earlier than `move`."""
         return next(each for each in range(move - 1, 0, -1) if each in self)
 
     def backwards(self) -> Iterator[range]:
-        """Yield the line's unbroken stretches, newest first."""
+        """Yield the timeline's unbroken spans, newest first."""
         for index in count():
             if index == len(self._spans) and not self._extend():
                 return
             yield self._spans[index]
 
     def onwards(self, first: int) -> list[range]:
-        """List the line's unbroken stretches from move `first` on, oldest first."""
+        """List the timeline's unbroken spans from move `first` on, oldest first."""
         spans = []
         for span in self.backwards():
             spans.append(range(max(span.start, first), span.stop))

@@ -5,17 +5,17 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
 from turntale._basics.errors import Fault
+from turntale._history.addresses import address_of, is_withdrawn, set_address
+from turntale._history.links import SharedLink
 from turntale._history.log import History, Progress
-from turntale._history.tombstones import remember, revoked_seats
-from turntale._notify.addresses import address_of, is_withdrawn, set_address
+from turntale._history.tombstones import revoked_seats, store_tombstones
 from turntale._store import backup
 from turntale._store.database import Database
 from turntale._store.storage import Storage, every_session
 from turntale._verbs.carrying_strikes import carry_strikes, empty_old_request
+from turntale._verbs.invitations import Invitations
 from turntale._verbs.seating import Handover
 from turntale._verbs.writer import MoveWriter, StoreContext
-from turntale.sessions._invitation import end_revoked_links, gatherings_in, remember_handed_over
-from turntale.sessions._links import SharedLink
 
 
 def restore(
@@ -28,11 +28,11 @@ def restore(
     """Return the count of sessions, and what whoever restored them needs to know."""
     serials, invitations = _present_links(context.storage), {}
     with suppress(Fault):
-        invitations = gatherings_in(context.storage).all()
-        remember_handed_over(context.storage)
+        invitations = Invitations(context.storage).all()
+        Invitations(context.storage).note_handovers()
     with suppress(Fault):
         for history in _histories(context.storage) if replace else ():
-            remember(history)
+            store_tombstones(history)
 
     with backup.restoring(db, lines, replace, progress) as storage:
         owners, histories = SharedLink(storage), _histories(storage)
@@ -41,7 +41,7 @@ def restore(
             notes.append("The owner has a new link, which serve prints.")
         for history in histories:
             notes += _carry_over(context.quiet_writer(history), serials)
-        end_revoked_links(storage, invitations)
+        Invitations(storage).revoke_again(invitations)
     if trouble := context.follow_up.scrub():
         notes.append(f"The store's files may still hold what was replaced. {trouble}")
     return len(histories), notes
