@@ -35,7 +35,7 @@ def test_this_releases_saved_sessions_hold_every_kind_of_move():
         each for path in archives for each in archive.read(path.read_text("utf-8").splitlines())[2]
     )
     moves = [record.move for record in records]
-    assert {move.kind for move in moves} == KINDS
+    assert {move.kind for move in moves} == set(KINDS)
     assert {move.via for move in moves} >= {"bot", "presumed", "setup", "stand_in"}
     for field in "voice", "program", "reminders", "due":
         assert any(getattr(move, field) for move in moves), field

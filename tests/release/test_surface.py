@@ -20,6 +20,8 @@ from tests.release.surface import (
 
 # Each break that was made on purpose, and how its row in the changelog's upgrade steps begins.
 UPGRADE_STEPS = {
+    "call turntale.sessions.requests.Redo: force=False": "Give `force` to a redo",
+    "command turntale redo: --force=off": "Give `force` to a redo",
     "json OptionInfo: recommended=any": "Read an option's `recommended`",
     "options mymf: framing_opens=False": "Script a new game of My Enemy / My Friend",
     "options shooting_moon: agreement='friendly'": "Script a new game of Shooting the Moon",

@@ -121,10 +121,10 @@ def test_a_text_cannot_close_the_isolate_that_it_is_in():
     assert told("“{}”", "א\u2069ב").events[0].text == f"“{ISOLATED('אב')}”"
 
 
-def test_a_refusal_names_its_field_as_the_first_release_said_it_could():
+def test_a_refusal_names_its_field():
     async def script(table):
         await table.ask("a", Form("k", "Kit", dict, [Text("name", "Name"), Text("kit", "Kit")]))
-        raise Refused("kit: A thief needs a rope.")
+        raise Refused("name: A thief needs a rope.", field="kit")
 
     with pytest.raises(Refused) as refusal:
         session_for(script).answer("a", {"name": "Ilse", "kit": "A lamp"})

@@ -80,9 +80,9 @@ def test_nameless_moves_are_stored_the_same_whoever_makes_them(new_table):
         guest = getattr(table, who)
         guest.do("line", text="spiders", once="same")
         guest.do("veil", text="surgery", once="same")
-        guest.do("strike", yes="yes", words="w2.1")
-        guest.do("pause")
-        guest.do("resume")
+        guest.do("strike", yes="yes", words="w2.1", once="same")
+        guest.do("pause", once="same")
+        guest.do("resume", once="same")
         entries = list(table.session.log(owner=True, since=2))
         assert [each.kind for each in entries] == ["line", "veil", "strike", "pause", "resume"]
         archived = "".join(list(table.session.export())[3:])

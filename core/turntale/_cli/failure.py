@@ -7,9 +7,9 @@ import typer
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from turntale._basics.errors import error_json
 from turntale._cli.invocation import Invocation
 from turntale._cli.output import print_note, print_ok, print_text
+from turntale._client.basics import error_json
 from turntale.sessions import Fault, TurntaleError
 
 REFUSED, WRONG_USAGE, FAULT, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141

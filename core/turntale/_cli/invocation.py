@@ -6,10 +6,8 @@ from typing import Any
 
 import typer
 
-from turntale._basics.diagnostics import stderr_logger
-from turntale._basics.errors import brief
-from turntale._basics.threads import lazy
 from turntale._cli.output import print_note
+from turntale._client.basics import brief, lazy, stderr_logger
 from turntale.sessions import Catalog, Fault, Refused, Session, Store, TurntaleError
 
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from turntale._basics.printable import printable
+from turntale._client.basics import printable
 
 # JSON must escape only the codes below U+0020. These others can steer a terminal or split a line.
 _ACTIVE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING
 import typer
 
 from turntale import Document
-from turntale._basics.matching import loose, pairs
-from turntale._basics.printable import printable
 from turntale._cli.invocation import invocation, store_of
 from turntale._cli.output import print_note, print_ok, print_text
+from turntale._client.basics import loose, pairs, printable
 from turntale.sessions import Refused, Session, Status
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ from contextlib import ExitStack
 
 import typer
 
-from turntale._basics.errors import unknown
 from turntale._cli.invocation import invocation, store_of
 from turntale._cli.options import names_a_file
 from turntale._cli.output import command_line, print_text
+from turntale._client.basics import unknown
 from turntale._terminal.bots import is_bot_name
 from turntale._terminal.drawing.page import Page, console
 from turntale._terminal.game import Leaving, TerminalGame

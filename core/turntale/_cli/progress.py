@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, BinaryIO, TypeVar, cast
 
-from turntale._basics import limits
-from turntale._terminal.reading import texts_of
+from turntale._client.basics import limits
+from turntale._client.input import texts_of
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import islice, takewhile
 
-from turntale._basics.printable import isolated
 from turntale._cli.output import command_line, print_text, restart_line
+from turntale._client.basics import isolated
 from turntale._client.writing import invitation
 from turntale._terminal.drawing.log import draw_entry, draw_events
 from turntale._terminal.drawing.page import ACCENT, STRONG, Page, console

@@ -5,8 +5,7 @@ from typing import Any, TypeAlias
 import msgspec
 
 from turntale import Block, Grid, Item, Sheet, Track
-from turntale._basics.errors import unknown
-from turntale._basics.matching import loose
+from turntale._client.basics import loose, unknown
 from turntale._client.blocks import Section, Value, only_wanted, outline_of
 
 Json: TypeAlias = dict[str, Any]

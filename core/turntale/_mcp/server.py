@@ -15,8 +15,7 @@ import msgspec
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
-from turntale._basics.errors import only_watching
-from turntale._basics.printable import bracketed
+from turntale._client.basics import bracketed, only_watching
 from turntale._client.seat import LONGEST_WAIT
 from turntale._client.verbs import VerbField, VerbInfo, verbs
 from turntale._mcp import digest

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from turntale import Choice, Option, Several, Text, YesNo
-from turntale._basics.matching import loose
+from turntale._client.basics import loose
 from turntale._client.prompts import checked, info_of
 from turntale._client.writing import Mentions, forced_answer, mentions, writing_order
 from turntale._terminal.typed import is_sentence, is_short_answer, value_of

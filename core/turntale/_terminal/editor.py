@@ -17,8 +17,7 @@ from prompt_toolkit.output import create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
 from prompt_toolkit.shortcuts import CompleteStyle
 
-from turntale._basics.durations import clock_face
-from turntale._basics.printable import printable
+from turntale._client.basics import clock_face, printable
 from turntale._client.typed_line import is_command
 from turntale._terminal.drawing.page import Page
 from turntale._terminal.keyboard import POLL_SECONDS, LinePrompt

@@ -6,9 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, cast
 
 from turntale import Option
-from turntale._basics.matching import find
-from turntale._basics.printable import isolated
-from turntale._game.prompts.labels import spelt
+from turntale._client.basics import find, isolated
+from turntale._client.prompts import spelt
 from turntale._terminal.bots import Bots, is_bot_name
 from turntale._terminal.dialog import Dialog, menu
 from turntale._terminal.drawing.page import ACCENT, QUIET, WARNING, Page, glimpse

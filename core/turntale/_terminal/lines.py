@@ -1,8 +1,8 @@
 """What a typed line is: a command, a player's or a character's words, or an answer."""
 
-from turntale._basics.matching import loose
+from turntale._client.basics import loose
+from turntale._client.prompts import whole
 from turntale._client.typed_line import TypedLine, is_answer, minor_character, read_line, unescaped
-from turntale._game.prompts.numbers import whole
 from turntale._terminal import commands, interruptions
 from turntale._terminal.agenda import PAUSE, WHO_IS_NEXT, take_up
 from turntale._terminal.asking import draw_inferred

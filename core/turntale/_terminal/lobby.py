@@ -9,12 +9,9 @@ from typing import Any
 import msgspec
 
 from turntale import Document, Option
-from turntale._basics.durations import local_time
-from turntale._basics.matching import find, loose
-from turntale._basics.paths import expanded
+from turntale._client.basics import checked_player, expanded, find, local_time, loose
+from turntale._client.prompts import spelt
 from turntale._client.typed_line import is_command, read_line
-from turntale._game.prompts.labels import spelt
-from turntale._game.validation import checked_player
 from turntale._terminal.asking import completions, draw_field
 from turntale._terminal.bots import is_bot_name
 from turntale._terminal.dialog import Dialog, any_of, menu, words

@@ -8,10 +8,10 @@ from queue import Empty, Queue
 from threading import Thread
 from typing import BinaryIO
 
+from turntale._client.input import InputLine, as_text, lines_of
 from turntale._client.typed_line import check_one_line
 from turntale._terminal.drawing.page import Page
 from turntale._terminal.keyboard import POLL_SECONDS, LinePrompt
-from turntale._terminal.reading import InputLine, as_text, lines_of
 
 
 class PipeKeyboard:

@@ -4,11 +4,10 @@ from itertools import count
 from pathlib import Path
 
 from turntale import Option
-from turntale._basics.errors import brief
-from turntale._basics.paths import expanded
+from turntale._client.basics import brief, expanded
+from turntale._client.output_files import story_bytes, story_format, written
 from turntale._terminal.dialog import Dialog, menu, yes_or_no
 from turntale._terminal.drawing.page import STRONG
-from turntale._terminal.files import story_bytes, story_format, written
 from turntale._terminal.game import Leaving, TerminalGame
 from turntale.sessions import Refused
 

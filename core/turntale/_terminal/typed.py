@@ -1,6 +1,6 @@
 """Checking one field as it is typed, so that a slip is caught at once and not at a form's end."""
 
-from turntale._basics.errors import brief, some
+from turntale._client.basics import brief, some
 from turntale._client.prompts import read_typed, whole
 from turntale.sessions import PromptInfo, Refused
 

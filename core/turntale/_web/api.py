@@ -9,8 +9,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from turntale._basics.errors import error_json
 from turntale._client import openapi, seat
+from turntale._client.basics import error_json
 from turntale._client.queries import Log, Query, Story, Wait
 from turntale._web.forms import read_body
 from turntale._web.host import Host, host_of, status_of, with_retry_after

@@ -11,8 +11,7 @@ import msgspec
 from starlette.requests import ClientDisconnect, Request
 
 from turntale import Document, Option
-from turntale._basics.errors import brief
-from turntale._basics.matching import bounded, is_blank, normalised
+from turntale._client.basics import bounded, brief, is_blank, normalised
 from turntale._client.writing import forced_answer
 from turntale._web.limits import Limits
 from turntale.sessions import ALOUD, PromptInfo, Refused

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
-from turntale._basics.errors import error_json
+from turntale._client.basics import error_json
 from turntale._web.limits import Limits, Rates, Streams
 from turntale._web.links import is_loopback
 from turntale._web.parts import page

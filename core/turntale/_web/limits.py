@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from msgspec import Struct
 
-from turntale._basics import limits
+from turntale._client.basics import limits
 from turntale.sessions import Refused
 
 SCREENS = 10_000

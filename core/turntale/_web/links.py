@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from urllib.parse import quote, urlsplit
 
-from turntale._basics.errors import brief
+from turntale._client.basics import brief
 from turntale.sessions import Refused
 
 HOST, PORT = "127.0.0.1", 8417

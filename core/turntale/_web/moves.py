@@ -9,12 +9,11 @@ from collections.abc import Callable
 from itertools import zip_longest
 from typing import Any
 
-from turntale._basics.errors import brief
-from turntale._basics.splitting import at_colon
+from turntale._client.basics import at_colon, brief
+from turntale._client.prompts import SAID_ALOUD
 from turntale._client.queries import Query
 from turntale._client.typed_line import TypedLine, read_line, request_in, unescaped
 from turntale._client.verbs import VerbField, VerbInfo, info_of, is_so_already, verbs
-from turntale._game.words import SAID_ALOUD
 from turntale._web.forms import Posted, request_id, spoken_in
 from turntale.sessions import Link, Refused, Session, requests
 

@@ -3,10 +3,10 @@
 from itertools import takewhile
 from typing import Any
 
-from turntale._basics.errors import only_watching
+from turntale._client.basics import only_watching
+from turntale._client.blocks import entries_of
 from turntale._client.queries import Query
 from turntale._client.verbs import VerbInfo
-from turntale._game.editables import entries_of
 from turntale._web.drawing.board import board_for
 from turntale._web.feed import WINDOW, parts_of
 from turntale._web.forms import Posted

@@ -11,8 +11,7 @@ import segno
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from turntale._basics.limits import LONG_LIST
-from turntale._basics.printable import isolated, printable
+from turntale._client.basics import LONG_LIST, isolated, printable
 from turntale._client.blocks import outline_of
 from turntale._client.prompts import SAID_ALOUD
 from turntale._client.writing import forced_answer, writing_order

@@ -7,11 +7,10 @@ from itertools import chain
 
 from msgspec import Raw, Struct, json
 
-from turntale import Option, Seat
-from turntale._basics.dice import CHOSEN_SEED
+from turntale import Block, Option, Seat
+from turntale._client.basics import CHOSEN_SEED
+from turntale._client.blocks import entries_of
 from turntale._client.writing import invitation
-from turntale._game.editables import entries_of
-from turntale._game.views import Block
 from turntale._web.drawing.board import board_for
 from turntale._web.feed import WINDOW, Feed
 from turntale._web.parts import Part, part

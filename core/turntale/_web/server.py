@@ -7,7 +7,7 @@ from typing import Any
 import uvicorn
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from turntale._basics.diagnostics import stderr_logger
+from turntale._client.basics import stderr_logger
 from turntale._web.app import create_app
 from turntale._web.host import Host
 from turntale._web.limits import Limits

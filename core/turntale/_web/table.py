@@ -10,8 +10,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from turntale._basics import limits
-from turntale._basics.matching import normalised
+from turntale._client.basics import limits, normalised
 from turntale._client.writing import mentions
 from turntale._web import story
 from turntale._web.feed import WINDOW

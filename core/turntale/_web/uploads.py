@@ -7,8 +7,8 @@ from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 
-from turntale._basics import limits
-from turntale._files.document import Document
+from turntale import Document
+from turntale._client.basics import limits
 from turntale._web.forms import MOST_INPUTS, Posted, read_body
 from turntale._web.limits import Limits
 from turntale.sessions import Refused

@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 from typer import Argument
 
-from turntale._basics.extras import needing
 from turntale._cli import completion
 from turntale._cli.invocation import session_of, store_of
 from turntale._cli.options import MaybeAs
+from turntale._client.basics import needing
 from turntale.sessions import Refused
 
 

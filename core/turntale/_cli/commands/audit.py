@@ -8,14 +8,13 @@ import typer
 from msgspec import Struct
 from typer import Option
 
-from turntale._basics.errors import some
-from turntale._basics.matching import loose
 from turntale._cli import completion
 from turntale._cli.failure import conclude
 from turntale._cli.invocation import session_of
 from turntale._cli.options import All, Json, MaybeAs, SessionName
 from turntale._cli.output import print_json, print_note
 from turntale._cli.progress import counted, progress
+from turntale._client.basics import loose, some
 from turntale.sessions import LogEntry
 
 

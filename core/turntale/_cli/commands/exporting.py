@@ -13,9 +13,9 @@ from turntale._cli.options import All, Json, MaybeAs, NewName, SessionName
 from turntale._cli.output import harmless_json, json_text, print_ok, print_text, stdout_is_utf8
 from turntale._cli.performing import present
 from turntale._cli.progress import counted, metered, progress
+from turntale._client.input import opened
+from turntale._client.output_files import StoryFormat, story_bytes, story_format, written
 from turntale._client.queries import detail_of
-from turntale._terminal.files import StoryFormat, story_bytes, story_format, written
-from turntale._terminal.reading import opened
 from turntale.sessions import Book, Refused
 
 Output = Annotated[

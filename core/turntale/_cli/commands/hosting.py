@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from turntale._basics.extras import needing
 from turntale._cli import completion
 from turntale._cli.invocation import invocation, session_of, store_of
 from turntale._cli.options import Json, SessionName
 from turntale._cli.output import print_note, print_ok, print_text, program
+from turntale._client.basics import needing
 from turntale._web import collector, links
 from turntale._web.limits import SCREENS, Limits
 from turntale.sessions import Refused

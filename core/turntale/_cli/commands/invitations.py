@@ -8,8 +8,6 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from turntale._basics.extras import needing
-from turntale._basics.matching import pairs
 from turntale._cli.commands.hosting import LOCAL, Base
 from turntale._cli.invocation import invocation, store_of
 from turntale._cli.options import (
@@ -27,6 +25,7 @@ from turntale._cli.options import (
 )
 from turntale._cli.output import command_line, print_note, print_ok, print_text, stdout_is_utf8
 from turntale._cli.performing import present, read_files
+from turntale._client.basics import needing, pairs
 from turntale._web import links
 from turntale.sessions import Fault, Invitation
 

@@ -5,13 +5,13 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from turntale._basics.errors import error_json
 from turntale._cli import completion
 from turntale._cli.failure import FAULT
 from turntale._cli.invocation import session_of, store_of
 from turntale._cli.options import As, Json, SessionName
 from turntale._cli.output import print_note, print_ok, print_text
-from turntale._terminal.reading import typed
+from turntale._client.basics import error_json
+from turntale._client.input import typed
 from turntale.sessions import Fault, Nudge, Refused, Session, requests
 
 _TICKED = {"timeout": "time is up", "remind": "a player is overdue"}

@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 from typer import Argument
 
-from turntale._basics.paths import expanded
 from turntale._cli.failure import conclude
 from turntale._cli.invocation import invocation, store_of
 from turntale._cli.options import Json, Yes
@@ -22,8 +21,9 @@ from turntale._cli.output import (
 )
 from turntale._cli.performing import confirm
 from turntale._cli.progress import metered, progress
-from turntale._terminal.files import written
-from turntale._terminal.reading import STDIN, opened
+from turntale._client.basics import expanded
+from turntale._client.input import STDIN, opened
+from turntale._client.output_files import written
 from turntale.sessions import Checkup, Fault, Problem, Refused
 
 

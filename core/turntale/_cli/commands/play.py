@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from turntale._basics.matching import pairs
 from turntale._cli import completion
 from turntale._cli.options import Dice, Files, GameOptions, HouseRules, NewName, Seed, Setup
+from turntale._client.basics import pairs
 
 
 def _targets(ctx: typer.Context, incomplete: str) -> list[str]:

@@ -14,8 +14,8 @@ from turntale._cli.output import print_note
 from turntale._cli.scripts import steps_of
 from turntale._cli.scripts.runner import Runner
 from turntale._cli.scripts.step import ScriptStep
-from turntale._files.text import doubts_about
-from turntale._terminal.reading import STDIN, lines_of, opened
+from turntale._client.basics import doubts_about
+from turntale._client.input import STDIN, lines_of, opened
 from turntale.sessions import Session
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")

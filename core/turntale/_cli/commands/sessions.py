@@ -7,8 +7,6 @@ import typer
 from msgspec.structs import asdict
 from typer import Argument, Option
 
-from turntale._basics.durations import local_time
-from turntale._basics.matching import pairs
 from turntale._cli.invocation import session_of, store_of
 from turntale._cli.options import (
     All,
@@ -30,6 +28,7 @@ from turntale._cli.options import (
 from turntale._cli.output import print_note, print_ok, print_text
 from turntale._cli.performing import confirm, present, read_files
 from turntale._cli.progress import progress
+from turntale._client.basics import local_time, pairs
 from turntale.sessions import Refused, Session, Summary
 
 _MOST_ROWS = 10**9

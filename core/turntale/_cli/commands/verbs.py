@@ -10,16 +10,16 @@ from typing import Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
-from turntale._basics.errors import brief
 from turntale._cli import completion
 from turntale._cli.invocation import invocation, session_of
 from turntale._cli.options import All, Json, RequestId, SessionName
 from turntale._cli.output import print_ok, print_text
 from turntale._cli.performing import confirm, present, printer_for
+from turntale._client.basics import brief
+from turntale._client.input import typed
 from turntale._client.json_lines import check_nesting
 from turntale._client.queries import Query, Show, Wait
 from turntale._client.verbs import VerbField, VerbInfo
-from turntale._terminal.reading import typed
 from turntale.sessions import Refused, Session, requests
 
 _SHORT_FLAGS = {"yes": ["-y"]}

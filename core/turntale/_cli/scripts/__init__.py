@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from turntale._cli.scripts.cursor import BadLine, Cursor
 from turntale._cli.scripts.plain import PlainReader
 from turntale._cli.scripts.step import ScriptStep
+from turntale._client.input import InputLine
 from turntale._client.json_lines import parse as parse_json
 from turntale._client.typed_line import looks_like_step
-from turntale._terminal.reading import InputLine
 from turntale.sessions import Session, TurntaleError
 
 _REQUEST = re.compile(r'\s*(?:\[\s*)?\{\s*["}]')

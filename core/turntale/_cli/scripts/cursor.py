@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-from turntale._basics import limits
-from turntale._basics.matching import is_blank, normalised
+from turntale._client.basics import is_blank, limits, normalised
+from turntale._client.input import InputLine, too_long
 from turntale._client.typed_line import check_one_line
-from turntale._terminal.reading import InputLine, too_long
 from turntale.sessions import Refused
 
 

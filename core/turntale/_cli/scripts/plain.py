@@ -8,8 +8,9 @@ import re
 
 from msgspec.structs import replace
 
-from turntale._basics.errors import brief
 from turntale._cli.scripts.cursor import BadLine, Cursor, depth, is_comment
+from turntale._client.basics import brief
+from turntale._client.input import InputLine
 from turntale._client.queries import Query
 from turntale._client.slash import slash_commands
 from turntale._client.typed_line import (
@@ -21,7 +22,6 @@ from turntale._client.typed_line import (
     unescaped,
 )
 from turntale._client.verbs import info_of
-from turntale._terminal.reading import InputLine
 from turntale.sessions import ALOUD, Refused, SeatInfo, Session, requests
 
 _ALL = re.compile(r"(?<!\S)(--)?all(?!\S)", re.IGNORECASE)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from turntale._basics.matching import find
+from turntale._client.basics import find
+from turntale._client.blocks import entries_of
 from turntale._client.slash import slash_commands
 from turntale._client.typed_line import TypedLine, actions_of, no_such_command
-from turntale._game.editables import entries_of
 from turntale._terminal import saving
 from turntale._terminal.commands import answering, care, editing, reading, sheets, speaking, verbs
 from turntale._terminal.drawing.blocks import draw_fields

@@ -1,7 +1,7 @@
 """Commands that steer the question in hand."""
 
 from turntale import Option
-from turntale._basics.errors import brief
+from turntale._client.basics import brief
 from turntale._terminal.agenda import WHO_IS_NEXT, next_question
 from turntale._terminal.dialog import menu
 from turntale._terminal.drawing.options import draw_each, places_holding

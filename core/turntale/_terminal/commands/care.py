@@ -8,9 +8,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from turntale import Option
-from turntale._basics.errors import brief
-from turntale._basics.matching import loose
-from turntale._basics.splitting import first_word
+from turntale._client.basics import brief, first_word, loose
 from turntale._client.typed_line import TypedLine
 from turntale._terminal.agenda import AMENDING, restarting
 from turntale._terminal.commands.verbs import read

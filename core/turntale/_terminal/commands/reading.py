@@ -1,10 +1,9 @@
 """Commands that only show something."""
 
 from turntale import Grid
-from turntale._basics.errors import brief, some
-from turntale._basics.matching import loose
+from turntale._client.basics import brief, loose, some
 from turntale._client.blocks import entries_of, only_wanted
-from turntale._game.prompts.numbers import whole
+from turntale._client.prompts import whole
 from turntale._terminal.drawing.blocks import draw_view
 from turntale._terminal.drawing.log import draw_entry
 from turntale._terminal.drawing.page import QUIET

@@ -3,16 +3,15 @@
 from contextlib import suppress
 from functools import partial
 
-from turntale._basics.errors import Refused
+from turntale import Items, Option, Track
+from turntale._client.blocks import SheetEntry, entries_of, entry_named
 from turntale._client.typed_line import TypedLine
-from turntale._game.editables import SheetEntry, entries_of, entry_named
-from turntale._game.prompts.base import Option
-from turntale._game.views import Items, Track
 from turntale._terminal.agenda import next_question
 from turntale._terminal.commands.speaking import addressed
 from turntale._terminal.commands.verbs import read
 from turntale._terminal.dialog import menu, words
 from turntale._terminal.game import TerminalGame
+from turntale.sessions import Refused
 
 
 def set_(terminal: TerminalGame, line: TypedLine) -> None:

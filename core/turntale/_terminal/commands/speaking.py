@@ -5,9 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from turntale import Option
-from turntale._basics.errors import unknown
-from turntale._basics.matching import find
-from turntale._basics.splitting import at_colon, first_word
+from turntale._client.basics import at_colon, find, first_word, unknown
 from turntale._client.typed_line import TypedLine
 from turntale._client.writing import forced_answer
 from turntale._terminal.agenda import next_question

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import UNSET
 
-from turntale._basics.durations import local_time
+from turntale._client.basics import local_time
 from turntale._terminal.drawing.page import ACCENT, QUIET, SECRET, WARNING, Page, glimpse
 from turntale.sessions import EventInfo, LogEntry
 

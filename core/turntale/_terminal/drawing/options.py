@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from rich.cells import cell_len
 
 from turntale import Option
-from turntale._basics.limits import LONG_LIST
-from turntale._basics.matching import loose
+from turntale._client.basics import LONG_LIST, loose
 from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, Page
 
 _MENTIONS_TO_SHOW = 4

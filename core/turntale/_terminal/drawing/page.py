@@ -14,7 +14,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
-from turntale._basics.printable import printable
+from turntale._client.basics import printable
 
 Span: TypeAlias = str | tuple[str, str]
 """Some text, or some text and its style."""

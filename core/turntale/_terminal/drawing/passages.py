@@ -1,7 +1,6 @@
 """Drawing the narrative."""
 
-from turntale._basics.dice import spelt_face
-from turntale._basics.printable import isolated
+from turntale._client.basics import isolated, spelt_face
 from turntale._terminal.drawing.page import QUIET, SECRET, STRONG, WARNING, Page, Span
 from turntale._terminal.drawing.status import named, turn_count
 from turntale.sessions import Passage, Status

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from turntale import Step
-from turntale._basics.durations import clock_face
+from turntale._client.basics import clock_face
 from turntale._terminal.drawing.options import draw_each, draw_menu
 from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, Page, Span
 from turntale.sessions import PromptInfo

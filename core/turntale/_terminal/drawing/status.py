@@ -2,8 +2,7 @@
 
 import msgspec
 
-from turntale._basics.dice import CHOSEN_SEED
-from turntale._basics.printable import isolated
+from turntale._client.basics import CHOSEN_SEED, isolated
 from turntale._client.blocks import entries_of
 from turntale._terminal.drawing.blocks import draw_view
 from turntale._terminal.drawing.log import draw_events

@@ -7,8 +7,7 @@ from typing import Any
 from starlette.responses import RedirectResponse, Response
 
 from turntale import Document
-from turntale._basics.errors import some
-from turntale._basics.matching import is_blank, role_of
+from turntale._client.basics import is_blank, role_of, some
 from turntale._web.forms import Posted, as_posted, request_id
 from turntale._web.links import table_link
 from turntale._web.owner.front import index

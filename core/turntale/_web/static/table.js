@@ -194,7 +194,7 @@ const catchUp = follow(apply, shut);
 takeOverForms((form) => {
   catchUp();
   settle(); // All of it, since a phone sends a tap that hits nothing to whatever is nearest.
-  const showsInPlace = form.matches(".composer, .words, .steps") || form.elements.entry || now.contains(form) || !form.isConnected;
+  const showsInPlace = form.matches(".composer, .words, .steps") || form.elements.do?.value === "set" || now.contains(form) || !form.isConnected;
   if (dialog.contains(form)) closePanel();
   if (showsInPlace) return;
   // What comes of a pause, a ruling or an undo shows where the prompts are.

@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from turntale._basics.matching import pairs
-from turntale._basics.paths import expanded
 from turntale._cli.failure import conclude
 from turntale._cli.invocation import invocation
 from turntale._cli.options import Files, GameName, HouseRules, Json, names_a_file
 from turntale._cli.output import print_ok, print_text, program
 from turntale._cli.progress import progress
+from turntale._client.basics import expanded, pairs
 from turntale.sessions import Catalog, Refused
 
 if TYPE_CHECKING:

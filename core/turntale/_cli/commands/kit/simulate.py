@@ -12,15 +12,13 @@ import msgspec
 import typer
 from typer import Option
 
-from turntale._basics import limits
-from turntale._basics.errors import some
-from turntale._basics.matching import pairs
 from turntale._cli.failure import conclude
 from turntale._cli.invocation import invocation
 from turntale._cli.options import Files, GameName, GameOptions, HouseRules, Json, Setup
 from turntale._cli.output import harmless_json
 from turntale._cli.progress import progress
-from turntale._terminal.files import written
+from turntale._client.basics import limits, pairs, some
+from turntale._client.output_files import written
 from turntale.sessions import LogEntry, Session
 
 if TYPE_CHECKING:

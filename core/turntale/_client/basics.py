@@ -1,0 +1,26 @@
+"""The helpers of lower layers that front ends may use. None of them touches a session.
+
+Front ends import nothing below `sessions`, so this list is all that they depend on there.
+"""
+
+from turntale._basics import limits
+from turntale._basics.diagnostics import stderr_logger
+from turntale._basics.dice import CHOSEN_SEED, spelt_face
+from turntale._basics.durations import clock_face, local_time
+from turntale._basics.errors import brief, error_json, only_watching, some, unknown
+from turntale._basics.extras import needing
+from turntale._basics.limits import LONG_LIST
+from turntale._basics.matching import bounded, find, is_blank, loose, normalised, pairs, role_of
+from turntale._basics.paths import expanded
+from turntale._basics.printable import bracketed, isolated, printable
+from turntale._basics.splitting import at_colon, first_word
+from turntale._basics.threads import lazy
+from turntale._files.text import doubts_about
+from turntale._game.validation import checked_player
+
+__all__ = [
+    "CHOSEN_SEED", "LONG_LIST", "at_colon", "bounded", "bracketed", "brief", "checked_player",
+    "clock_face", "doubts_about", "error_json", "expanded", "find", "first_word", "is_blank",
+    "isolated", "lazy", "limits", "local_time", "loose", "needing", "normalised", "only_watching",
+    "pairs", "printable", "role_of", "some", "spelt_face", "stderr_logger", "unknown",
+]  # fmt: skip
