@@ -13,6 +13,7 @@ from sqlalchemy import Connection, Engine, Executable, Table, inspect
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from turntale._basics.errors import Fault
+from turntale._store.storage import News
 from turntale._store.tables import FORMAT, FORMAT_TABLE, StoredRow
 
 T = TypeVar("T")
@@ -281,10 +282,7 @@ class Database:
     def scrub(self, seconds: float) -> None:
         """Clear destroyed texts from the files, if we can. Wait `seconds` for readers."""
 
-    def pause(self, seconds: float) -> None:
-        raise NotImplementedError
-
-    def news(self, seconds: float) -> Iterator[dict[int, int]]:
+    def news(self) -> News:
         raise NotImplementedError
 
     def check(self) -> None:

@@ -5,20 +5,21 @@ import threading
 import time
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 
 from turntale._engine.gate import Reveal, reveals_in
 from turntale._engine.records import ChainEntry, Record, Snapshot, StoredText
 from turntale._store.storage import (
+    NEWS_SECONDS,
     SNAPSHOTS_KEPT,
     Conflict,
     Listed,
     Mark,
+    News,
     Tip,
     Tombstone,
     mark_of,
-    poll,
 )
 
 
@@ -76,7 +77,6 @@ class MemoryStorage:
         self._values: dict[tuple[str, str], tuple[int | None, str]] = {}
         self._tombstones: dict[str, set[Tombstone]] = {}
         self._writing = threading.Lock()
-        self._changed = False
 
     def close(self) -> None:
         self._names, self._logs = {}, {}
@@ -121,7 +121,6 @@ class MemoryStorage:
             self._names = {name: each for name, each in self._names.items() if each.id != session}
             self._logs.pop(session, None)
             self._values = {k: v for k, v in self._values.items() if v[0] != session}
-            self._changed = True
 
     def append(
         self,
@@ -138,7 +137,6 @@ class MemoryStorage:
                 log.add(record)
             if snapshot:
                 log.keep(snapshot)
-            self._changed = True
 
     def keep_snapshot(
         self, session: int, tip: tuple[int, str], rules: str, snapshot: Snapshot
@@ -217,17 +215,14 @@ class MemoryStorage:
             log = self._logs.get(session)
             if log is None or log.consent_request != old:
                 raise Conflict
-            log.consent_request, self._changed = new, True
+            log.consent_request = new
 
-    def pause(self, seconds: float) -> None:
-        poll(self._take_change, seconds)
-
-    def news(self, seconds: float) -> Iterator[dict[int, int]]:
+    def news(self) -> News:
         seen: dict[int, int] = {}
         while True:
             before, seen = seen, {id_: len(log.entries) for id_, log in list(self._logs.items())}
             yield {id_: move for id_, move in seen.items() if before.get(id_) != move}
-            time.sleep(seconds)
+            time.sleep(NEWS_SECONDS)
 
     def tombstones(self, scope: str) -> set[Tombstone]:
         return set(self._tombstones.get(scope, ()))
@@ -249,7 +244,3 @@ class MemoryStorage:
             self._values.pop((kind, key), None)
             if new is not None:
                 self._values[kind, key] = session, new
-
-    def _take_change(self) -> bool:
-        changed, self._changed = self._changed, False
-        return changed

@@ -2,9 +2,8 @@
 
 import os
 import re
-import threading
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import closing
 from typing import Any
 
@@ -15,6 +14,7 @@ from sqlalchemy.exc import DBAPIError
 
 from turntale._basics.errors import Fault
 from turntale._store.database import READ_SECONDS, Database
+from turntale._store.storage import NEWS_SECONDS, News
 from turntale._store.tables import StoredRow
 
 _CHANNEL = "turntale"
@@ -71,7 +71,6 @@ class Postgres(Database):
             options["sslmode"] = "require"
         # A pooler such as PgBouncer may give each transaction another session, so prepare nothing.
         options |= {"client_encoding": "utf8", "prepare_threshold": None}
-        self._listening = threading.Lock()
         engine = create_engine(
             "postgresql+psycopg://",
             creator=lambda: _TimedConnection.connect(**options),
@@ -79,14 +78,8 @@ class Postgres(Database):
             isolation_level="AUTOCOMMIT",
             hide_parameters=True,
         )
-        self._listener = _Listener(engine)
         named = (f"{key}={given[key]}" for key in ("host", "port", "dbname") if key in given)
         super().__init__(engine, f"PostgreSQL ({' '.join(named) or 'the default database'})")
-
-    def close(self) -> None:
-        with self._listening:
-            self._listener.close()
-        super().close()
 
     def _set_deadline(self, connection: Connection, seconds: float | None) -> None:
         driver: Any = connection.connection.driver_connection
@@ -131,22 +124,10 @@ class Postgres(Database):
     def announce(self, connection: Connection, session: int = 0, move: int = 0) -> None:
         connection.exec_driver_sql(f"NOTIFY {_CHANNEL}, '{session:d} {move:d}'")
 
-    def pause(self, seconds: float) -> None:
-        # A notification can be lost, so it only cuts the sleep short. The log is what is read.
-        if not self._listening.acquire(blocking=False):
-            # Another thread is listening, and lets go when it hears something.
-            if self._listening.acquire(timeout=seconds):
-                self._listening.release()
-            return
-        try:
-            self._listener.hear(seconds)
-        finally:
-            self._listening.release()
-
-    def news(self, seconds: float) -> Iterator[dict[int, int]]:
+    def news(self) -> News:
         with closing(_Listener(self._engine)) as listener:
             while True:
-                heard = (_MOVED.fullmatch(each) for each in listener.hear(seconds))
+                heard = (_MOVED.fullmatch(each) for each in listener.hear(NEWS_SECONDS))
                 yield {int(each[1]): int(each[2]) for each in heard if each}
 
 

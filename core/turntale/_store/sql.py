@@ -22,7 +22,7 @@ from turntale._engine.records import ChainEntry, Record, Snapshot, StoredText, d
 from turntale._game.models import Audience
 from turntale._store import queries
 from turntale._store.database import Database
-from turntale._store.storage import Conflict, Listed, Mark, Tip, Tombstone, mark_of
+from turntale._store.storage import Conflict, Listed, Mark, News, Tip, Tombstone, mark_of
 from turntale._store.tables import (
     ConsentRow,
     DeadlineRow,
@@ -295,11 +295,8 @@ class SqlStorage:
                 connection.execute(insert(ConsentRow), {"session": session, "body": new})
             self._db.announce(connection)
 
-    def pause(self, seconds: float) -> None:
-        self._db.pause(seconds)
-
-    def news(self, seconds: float) -> Iterator[dict[int, int]]:
-        return self._db.news(seconds)
+    def news(self) -> News:
+        return self._db.news()
 
     def tombstones(self, scope: str) -> set[Tombstone]:
         return {Tombstone(*row) for row in self._db.rows(queries.TOMBSTONES, scope=scope)}

@@ -3,9 +3,7 @@
 import os
 import shutil
 import sqlite3
-import threading
 import time
-from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -20,7 +18,7 @@ from turntale._basics.errors import Fault
 from turntale._store import queries
 from turntale._store.database import WRITE_SECONDS, Database
 from turntale._store.file_lock import FileLock
-from turntale._store.storage import poll
+from turntale._store.storage import NEWS_SECONDS, News
 
 _CAUSES = {
     "SQLITE_NOTADB": ("not_a_store", "it is not a database. Check the path"),
@@ -35,9 +33,6 @@ _CAUSES = {
 class Sqlite(Database):
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._watcher: sqlite3.Connection | None = None
-        self._watching = threading.Lock()
-        self._version = 0
         self._copy = ExitStack()
         self._is_read_only = False
         _create_private(path)
@@ -80,10 +75,6 @@ class Sqlite(Database):
         return connection
 
     def close(self) -> None:
-        with self._watching:
-            if self._watcher:
-                self._watcher.close()
-                self._watcher = None
         super().close()
         self._file_lock.close()
         self._copy.close()
@@ -154,10 +145,7 @@ class Sqlite(Database):
             if orphan := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
                 raise self.damaged(f"a row of {orphan[0]} belongs to no session")
 
-    def pause(self, seconds: float) -> None:
-        poll(self._has_changed, seconds)
-
-    def news(self, seconds: float) -> Iterator[dict[int, int]]:
+    def news(self) -> News:
         """Moves get rising row ids, though a deletion or a scrub can set those back."""
         seen: int | None = None
         while True:
@@ -165,18 +153,7 @@ class Sqlite(Database):
             moved = {session: move for row, session, move in reversed(rows) if row != seen}
             seen = rows[0][0] if rows else self.rows(queries.NEWEST_ROW)[0][0] or 0
             yield moved
-            time.sleep(seconds)
-
-    def _has_changed(self) -> bool:
-        # `data_version` counts only other connections' commits, so watch from one of its own.
-        with self._watching:
-            try:
-                self._watcher = self._watcher or self._connect()
-                (version,) = self._watcher.execute("PRAGMA data_version").fetchone()
-            except sqlite3.Error:
-                return True  # The read that follows will report the cause.
-            changed, self._version = version != self._version, version
-            return bool(changed)
+            time.sleep(NEWS_SECONDS)
 
     def scrub(self, seconds: float) -> None:
         """Rewrite the file and empty the WAL. `secure_delete` alone leaves copies in both."""

@@ -8,8 +8,7 @@ Only a restore can make a log go back. So a move is stored only after the very m
 by hash, and a reader knows a log by its `Tip`, never by a number alone.
 """
 
-import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterable, Sequence
 from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from msgspec import Struct
@@ -62,13 +61,8 @@ def mark_of(move: Move) -> Mark | None:
     return "jump" if move.jump else "care" if move.kind in CARE else None
 
 
-def poll(changed: Callable[[], bool], seconds: float) -> None:
-    """Wait for a change, for a back end that cannot announce one."""
-    deadline = time.monotonic() + seconds
-    while (left := deadline - time.monotonic()) > 0:
-        time.sleep(min(left, 0.02))
-        if changed():
-            return
+News: TypeAlias = Generator[dict[int, int], None, None]
+NEWS_SECONDS = 0.05
 
 
 class Storage(Protocol):
@@ -174,11 +168,8 @@ class Storage(Protocol):
     def swap_consent_request(self, session: int, old: str | None, new: str | None) -> None:
         """Replace a session's request for consent, or raise `Conflict` if it is not `old`."""
 
-    def pause(self, seconds: float) -> None:
-        """Sleep, but wake early if any session may have changed since the last call."""
-
-    def news(self, seconds: float) -> Iterator[dict[int, int]]:
-        """About every `seconds`, yield the newest move of each session that has moved meanwhile.
+    def news(self) -> News:
+        """Yield every `NEWS_SECONDS` the newest move of each session that has moved meanwhile.
 
         It is cheap however many sessions there are, but it may miss some.
         """

@@ -22,6 +22,7 @@ from turntale._history.tombstones import store_tombstones
 from turntale._present.replies import Checkup, Nudge, Summary
 from turntale._present.summary import has_words, summary_of
 from turntale._store import address, archive
+from turntale._store.changes import changes
 from turntale._store.storage import MOST_SESSIONS, Conflict, Listed
 from turntale._verbs.boundaries import carry_boundaries
 from turntale._verbs.carrying_strikes import carry_strikes, carry_to_relatives
@@ -41,7 +42,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _NAMES_TO_SUGGEST_FROM = 1000
-_NAMES_REMEMBERED, _NEWS_SECONDS = 10_000, 0.05
+_NAMES_REMEMBERED = 10_000
 
 
 class Store:
@@ -343,7 +344,7 @@ class Store:
         miss some, so `watch` now and then as well.
         """
         listed = lru_cache(_NAMES_REMEMBERED)(self._storage.listed)
-        for moved in self._storage.news(_NEWS_SECONDS):
+        for moved in self._storage.news():
             yield {each.name: move for id_, move in moved.items() if (each := listed(id_))}
 
     def _until_changed(
@@ -353,14 +354,12 @@ class Store:
         read: Callable[[set[int]], dict[int, T]],
         gone: T,
     ) -> dict[Session, T]:
-        deadline = time.monotonic() + timeout
-        while True:
+        for _ in changes(self._storage, timeout):
             by_id = read({session._history.id for session in seen})
             now = {session: by_id.get(session._history.id, gone) for session in seen}
-            changed = {session: mark for session, mark in now.items() if mark != seen[session]}
-            if changed or (left := deadline - time.monotonic()) <= 0:
+            if changed := {session: mark for session, mark in now.items() if mark != seen[session]}:
                 return changed
-            self._storage.pause(min(left, 1.0))
+        return {}
 
     def _database(self) -> "Database":
         from turntale._store.sql import SqlStorage
