@@ -50,32 +50,29 @@ class Resume(Request):
         return "Play resumes."
 
 
-class Line(Request, kw_only=True):
-    """Name a topic to leave out of the story. Nobody is named as having asked."""
+class _Boundary(Request, kw_only=True):
+    text: Annotated[str, argument("TOPIC", "What is the topic?", prose=True)]
 
-    text: Annotated[str, argument("TOPIC", "What should be left out of the story?", prose=True)]
-
-    _group = "Take care"
     _standing = Standing.CARE
 
     def _draft(self, draft: Draft) -> None:
         draft.move.value = draft.keep(checked(self.text))
+
+
+class Line(_Boundary):
+    """Name a topic to leave out of the story. Nobody is named as having asked."""
+
+    _group = "Take care"
 
     @staticmethod
     def _sentence(seen: MoveAsSeen) -> str:
         return f"A line is drawn, to be left out{seen.given}"
 
 
-class Veil(Request, kw_only=True):
+class Veil(_Boundary):
     """Name a topic to keep off screen. Nobody is named as having asked."""
 
-    text: Annotated[str, argument("TOPIC", "What should stay off screen?", prose=True)]
-
     _group = "Take care"
-    _standing = Standing.CARE
-
-    def _draft(self, draft: Draft) -> None:
-        draft.move.value = draft.keep(checked(self.text))
 
     @staticmethod
     def _sentence(seen: MoveAsSeen) -> str:

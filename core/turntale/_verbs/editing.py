@@ -25,7 +25,7 @@ _NEED_TEXT = ("chapter", "reword", "after")
 
 
 class Edit(SeatRequest, kw_only=True):
-    """Edit the story, and never the play, in one of seven ways.
+    """Edit the story, and never the play.
 
     A PASSAGE is a few of its words, or its id.
     """

@@ -64,7 +64,7 @@ class Join(Request, kw_only=True):
 
 
 class Leave(SeatRequest):
-    """Leave the table for now. The seat is kept, and `join` takes it up again."""
+    """Leave the table for now. Your seat is kept until you join again."""
 
     _group = "Come and go"
     _needs_seat = True

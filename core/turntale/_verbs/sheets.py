@@ -31,7 +31,7 @@ _WAYS = {"=": "value", "+": "add", "-": "remove"}
 
 
 class Set(SeatRequest, kw_only=True):
-    """Change a field, a track or a list on a sheet, in one of three ways."""
+    """Change a field, a track or a list on a sheet."""
 
     name: Annotated[str, argument("NAME", "Its label, after its sheet if need be.")]
     value: Annotated[str | int | None, argument("VALUE", "The new number or text.", prose=True)] = (

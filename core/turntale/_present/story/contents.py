@@ -1,4 +1,8 @@
-"""Which passages a story holds, and under which headings."""
+"""Which passages a story holds, and under which headings.
+
+They are streamed through a few steps: chapters, the opening, the table's edits, the choice of
+detail, and dropping empty headings.
+"""
 
 from collections.abc import Container, Iterable, Iterator
 from typing import Literal

@@ -89,18 +89,19 @@ _OWN = {
 }
 _CONTROLS = [
     Control("say [NAME:] TEXT", speaking.say),
-    Control("voice CHARACTER: TEXT", speaking.say),
+    Control("voice NAME: TEXT", speaking.say),
     Control("ooc [NAME:] TEXT", speaking.say),
-    Control("whisper NAME[: TEXT]", speaking.whisper),
+    Control("whisper NAME: TEXT", speaking.whisper),
     Control("set [NAME = VALUE]", sheets.set_),
     Control("actions [NAME]", speaking.act, "Do something that the game allows at any time"),
     Control("rulings [NAME]", speaking.act, "Overrule the referee, giving a reason"),
     Control("undo [MOVE]", care.undo),
+    Control("redo [MOVE]", verbs.make),
     Control("restart [skip]", care.restart),
     Control("amend [WORDS]", care.amend),
     Control("strike [WORDS]", care.strike),
     Control("edit [HOW]", editing.edit),
-    Control("handover [NAME [NEW]]", care.handover),
+    Control("handover [NAME]", care.handover),
     Control("leave [NAME]", care.leave),
     Control("bot NAME", care.bot),
 ]
