@@ -39,6 +39,25 @@ def test_a_connection_lost_while_waiting_misses_no_move(store, postgres_url, dis
         later.join()
 
 
+def test_many_waiters_hold_few_connections_and_all_hear_of_a_move(store, postgres_url):
+    import psycopg
+
+    session = start(store)
+    listening = """
+        SELECT count(*) FROM pg_stat_activity
+        WHERE datname = current_database() AND query LIKE 'LISTEN%'
+    """
+    with ThreadPoolExecutor(12) as pool, psycopg.connect(postgres_url, autocommit=True) as outside:
+        waits = [
+            pool.submit(store.open("camp").wait, "Ana", since=3, timeout=60) for _ in range(12)
+        ]
+        assert store.wait({session: 3}, 1) == {}
+        (listeners,) = outside.execute(listening).fetchone()
+        session.answer("Ana", 1)
+        assert [each.result() for each in waits] == [True] * 12
+    assert listeners <= 2
+
+
 def test_a_connection_lost_within_an_import_stores_nothing(store, disconnect):
     lines = list(start(open_store()).export())
 

@@ -6,6 +6,7 @@ from tests.cli.runner import Cli
 from tests.verbs import reference
 from tests.web.serving import Guest, links_of, new_client, running
 from turntale import Confirm, Form, Game, Narration, Number, Phase, State, dice_actions
+from turntale._terminal.keyboard import LinePrompt
 from turntale.sessions import Catalog, Refused, Store, requests
 
 
@@ -15,7 +16,11 @@ class Duel(State):
 
 async def duel(table):
     await table.ask("left", Narration("blow", "What do you do?"))
-    fields = [Number("risk", "Risk", 1, 3), Narration("how", "How?")]
+    fields = [
+        Number("risk", "Risk", 1, 3),
+        Narration("how", "How?"),
+        Narration("aside", "And?").optional(),
+    ]
     await table.ask("left", Form("feint", "Feint", dict, fields))
     offer = await table.ask("left", Narration("offer", "What do you offer?", proposal=True))
     await table.ask("right", Confirm("agree", "Agree?"))
@@ -31,7 +36,7 @@ GAME = Game(
     seats={"left": "Left", "right": "Right"},
     phases=[Phase(duel)],
     actions=dice_actions(),
-    characters=lambda state, seat: ["Brann the Red"] if seat == "left" else ["Isolde"],
+    characters=lambda state, seat: ["Brann the Red"] if seat == "left" else ["Isolde the Red"],
 )
 
 
@@ -80,7 +85,7 @@ def test_a_line_makes_the_same_move_everywhere(store, session, guest_at, front_e
 
 @pytest.mark.parametrize(
     ("typed", "kept"),
-    [("Isolde: Yield!",) * 2, ("Bo: /undo",) * 2, ("Ana: hello",) * 2, ("//shrugs", "/shrugs")],
+    [("Isolde: Yield!",) * 2, ("Bo: /shrugs",) * 2, ("Ana: hello",) * 2, ("//shrugs", "/shrugs")],
 )
 def test_in_the_message_box_anyone_elses_line_is_only_words(session, guest_at, typed, kept):
     guest_at(session).do("say", text=typed, narrate="")
@@ -91,6 +96,53 @@ def test_a_misspelt_command_is_not_said_in_public(session, guest_at):
     error = guest_at(session).post("say", text="/whsiper Bo: Yield.").json()["error"]
     assert "Did you mean /whisper?" in error["message"]
     assert session.move == 1
+
+
+@pytest.mark.parametrize("line", ["Anna: /whisper Bo: Yield.", "Ana (blow): /veil Blood"])
+def test_a_command_after_a_mistyped_name_is_not_said_in_public(store, session, guest_at, line):
+    assert guest_at(session).refusal("say", text=line, narrate="") == "malformed"
+    played = Cli(store.path, store.catalog)("play", session.name, stdin=line)
+    assert "looks like a command" in played.out
+    assert session.move == 1
+
+
+def test_a_command_in_a_turns_box_is_no_answer(session, guest_at):
+    ana, prompt = guest_at(session), session.status().prompts[0].id
+    assert ana.refusal("answer", prompt=prompt, value="/whisper Bo: Yield.") == "malformed"
+    ana.do("answer", prompt=prompt, value="//whisper is a word")
+    assert told(session) == [("Ana", None, "/whisper is a word")]
+
+
+def test_a_command_that_is_too_long_to_mean_anything_is_refused(session, guest_at):
+    assert guest_at(session).refusal("say", text=f"/set a{' ' * 500_000}b") == "too_long"
+    assert guest_at(session).refusal("say", text=f"/set a{' ' * 19_000}b") == "malformed"
+
+
+def test_a_pasted_whisper_is_one_passage_after_a_name_too():
+    assert LinePrompt().takes_paste("Ana: /whisper Bo: Listen.")
+
+
+def test_a_name_that_two_characters_share_can_begin_a_text(store, session):
+    lines = "Ana: /roll\nRed: d20"
+    played = Cli(store.path, store.catalog)("play", session.name, stdin=lines)
+    assert "could be a character" not in played.out
+    played = Cli(store.path, store.catalog)("play", session.name, stdin="Red: Yield.")
+    assert "could be a character of any of: Ana, Bo" in played.out
+
+
+def test_a_script_forgets_a_player_who_has_handed_over(store, session):
+    script = "Ana: /say Hi.\n/handover Bo Cy\nBo as Guard: Halt!"
+    assert (
+        "is not at this table"
+        in Cli(store.path, store.catalog)("run", session.name, stdin=script).err
+    )
+
+
+def test_a_voice_needs_one_passage_to_speak(session):
+    session.answer("Ana", "I swing.")
+    both = {"risk": 1, "how": "Low.", "aside": "The rain falls."}
+    with pytest.raises(Refused, match="one passage"):
+        session.make(requests.Answer(as_="Ana", value=both, voice="Guard"))
 
 
 def test_a_turns_box_takes_a_voice_unless_the_answer_is_secret(session, guest_at):

@@ -17,7 +17,7 @@ class Toast(SeatRequest, kw_only=True):
     last: Annotated[bool, flag("It is the last of the night.")] = False
 
     _group = "Play"
-    _needs_seat = True
+    _needs_seat = _for_assistants = True
     _standing = Standing.UNDOABLE
     _asks_to = "call the last toast"
 
@@ -39,6 +39,7 @@ class Toasts(Query, kw_only=True):
     since: Annotated[int, option("MOVE", "Only those after this move.")] = 0
 
     _group = "Audit"
+    _for_assistants = True
 
     def reply(self, session, owner):
         log = session.log(self.as_, owner=owner, since=self.since)

@@ -36,11 +36,11 @@ def normalised(typed: str) -> str:
     return "".join(unicodedata.normalize("NFKC", piece) for piece in pieces)
 
 
-def bounded(typed: str) -> str:
+def bounded(typed: str, most: int = limits.TEXT) -> str:
     """Refuse input that is too long to mean anything, before it is matched or parsed."""
-    if len(typed) > limits.TEXT:
+    if len(typed) > most:
         message = f"{brief(typed[:60])} has {len(typed):,} characters, and the limit is"
-        raise Refused(f"{message} {limits.TEXT:,}.", "too_long")
+        raise Refused(f"{message} {most:,}.", "too_long")
     return typed
 
 

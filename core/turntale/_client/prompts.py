@@ -10,10 +10,10 @@ from turntale._game.prompts.numbers import Number, whole
 from turntale._game.prompts.text import Text
 from turntale._game.words import SAID_ALOUD, checked
 
-__all__ = ["SAID_ALOUD", "checked", "info_of", "read_typed", "spelt", "whole"]
+__all__ = ["SAID_ALOUD", "checked", "described", "read_typed", "spelt", "whole"]
 
 
-def info_of(prompt: Prompt[Any]) -> PromptInfo:
+def described(prompt: Prompt[Any]) -> PromptInfo:
     """Describe a question of a front end's own, so that it is asked as a game's would be."""
     return prompt._info()
 

@@ -38,7 +38,6 @@ class Show(Query, kw_only=True):
     brackets: Annotated[bool, flag("Mark each text that someone else wrote ⟦like this⟧.")] = False
 
     _group = "Play"
-    _for_assistants = False  # They have `look`, which is shorter.
 
     def status(self, session: Session, owner: bool) -> Status:
         with suppress(Fault):  # A store that is read-only can still be looked at.
@@ -93,7 +92,6 @@ class Log(Query, kw_only=True):
     since: Annotated[int, option("MOVE", "Only the moves after this one.")] = 0
 
     _group = "Audit"
-    _for_assistants = False
 
     def reply(self, session: Session, owner: bool) -> dict[str, Any]:
         entries = session.log(self.as_, owner=owner, since=self.since)

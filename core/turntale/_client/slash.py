@@ -8,13 +8,16 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from turntale._basics.matching import loose, normalised
+from turntale._basics import limits
+from turntale._basics.matching import bounded, loose, normalised
 from turntale._basics.splitting import NUMBER, first_word
 from turntale._client.queries import Query
 from turntale._client.verbs import VerbField, VerbInfo, verbs
 from turntale.sessions import Refused, requests
 
 _ON_OR_OFF = {"on": True, "off": False}
+_LONGEST = 2 * limits.TEXT
+"""A command can hold a whole text, and some words of another."""
 
 
 class SlashCommand(NamedTuple):
@@ -32,12 +35,14 @@ class SlashCommand(NamedTuple):
     ) -> Query | requests.Request:
         """Read what follows its name. Prose that is left off is empty, for the caller to supply."""
         verb = self.verb
+        bounded(rest, _LONGEST)
         if verb.type._commands:
             fields = verb.type._read_command(self.name, rest)
         else:
             fields = _fields_in(rest, verb.fields)
-        if fields is None or (verb.needs_seat and not seat) or (prompt and not verb.has("prompt")):
-            raise Refused(f"Expected '{'NAME: ' * verb.needs_seat}/{self.usage}'.", "malformed")
+        lacks_seat = verb.needs_seat and not seat
+        if fields is None or lacks_seat or (prompt and not verb.has("prompt")):
+            raise Refused(f"Expected '{'NAME: ' * lacks_seat}/{self.usage}'.", "malformed")
         return verb.build(seat, **fields, **({"prompt": prompt} if prompt else {}))
 
 

@@ -26,7 +26,7 @@ from turntale.sessions import Refused, SeatInfo, Session, Status, requests
 _AS = re.compile(r"(.+?) as (.+)", re.IGNORECASE)
 _WITH_PROMPT = re.compile(r"(.+)[(\uff08]([^(\uff08]*)[)\uff09]")
 _ODD_LINE_BREAK = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
-_LONGEST_SHORT_ANSWER, _LONGEST_SPEAKER = 3, 300
+_LONGEST_SHORT_ANSWER, _LONGEST_NAME = 3, 300
 
 
 class TypedLine(Struct, kw_only=True):
@@ -47,11 +47,11 @@ def read_line(text: str, seats: Sequence[SeatInfo] = ()) -> TypedLine:
     line = TypedLine(words=text.strip())
     if not is_command(line.words) and (parts := at_colon(line.words)) and parts[0]:
         line.name, line.words = parts
-        if len(line.name) <= _LONGEST_SPEAKER:
+        if len(line.name) <= _LONGEST_NAME:
             _find_speaker(line, seats)
     if is_command(line.words):
         command, line.words = first_word(line.words)
-        line.command = normalised(command).lower().removeprefix("/")
+        line.command = normalised(command[:_LONGEST_NAME]).lower().removeprefix("/")
     return line
 
 
@@ -86,10 +86,17 @@ def request_in(line: TypedLine, seat: str | None, session: Session) -> Query | r
             return request._in_character(line.voice)
         return request
     if name in (actions := actions_of(session)):
-        return commands["act"].read(f"{name} {line.words}", seat, line.prompt)
+        action = commands["act"]._replace(name=name, arguments="[VALUE]")
+        return action.read(f"{name} {line.words}", seat, line.prompt)
     known = ", ".join(f"/{each}" for each in (*actions, *commands))
     hint = f"Choose from: {known}. Begin with // to mean /."
     raise no_such_command(name, [*commands, *actions], hint)
+
+
+def check_not_a_command(line: TypedLine, hint: str) -> None:
+    """Refuse to take a verb's command for prose. It could be a whisper, or an anonymous line."""
+    if line.command in slash_commands():
+        raise Refused(f"That looks like a command, so it was not sent. {hint}", "malformed")
 
 
 def actions_of(session: Session) -> list[str]:

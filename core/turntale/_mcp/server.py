@@ -137,7 +137,8 @@ class SeatTools:
         return int(status["news"][0]["move"] - 1 if status["news"] else status["move"])
 
     def _send(self, do: str, **fields: object) -> None:
-        self._door({"do": do, "request": secrets.token_hex(16)} | fields)
+        """Its id looks like a page's, so that it does not give away who made an anonymous move."""
+        self._door({"do": do, "request": f"web-{secrets.token_hex(16)}"} | fields)
 
 
 _OWN_TOOLS = (
@@ -145,16 +146,11 @@ _OWN_TOOLS = (
     SeatTools.story, SeatTools.answer, SeatTools.act, SeatTools.narrate, SeatTools.talk,
     SeatTools.change_sheet,
 )  # fmt: skip
-_UNDER_OTHER_NAMES = ("say", "set")
 
 
 def _tools() -> dict[str, Tool]:
     own: dict[str, Tool] = {tool.__name__: tool for tool in _OWN_TOOLS}
-    return own | {
-        name: _default_tool(verb)
-        for name, verb in verbs().items()
-        if verb.for_assistants and name not in (*own, *_UNDER_OTHER_NAMES)
-    }
+    return own | {name: _default_tool(it) for name, it in verbs().items() if it.for_assistants}
 
 
 def _default_tool(verb: VerbInfo) -> Tool:
@@ -170,8 +166,11 @@ def _default_tool(verb: VerbInfo) -> Tool:
 
 
 def _parameter(field: VerbField) -> Parameter:
+    """An assistant is made to choose, where there is a choice, and not left to a default."""
     parameter = Parameter(field.key, Parameter.KEYWORD_ONLY, annotation=field.annotation)
-    return parameter if field.required else parameter.replace(default=field.default)
+    return (
+        parameter if field.required or field.choices else parameter.replace(default=field.default)
+    )
 
 
 def serve(door: Door) -> None:

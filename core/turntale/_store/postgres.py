@@ -2,6 +2,7 @@
 
 import os
 import re
+import threading
 import time
 from collections.abc import Generator
 from contextlib import closing
@@ -17,7 +18,7 @@ from turntale._store.database import READ_SECONDS, Database
 from turntale._store.storage import NEWS_SECONDS, News
 from turntale._store.tables import StoredRow
 
-_CHANNEL = "turntale"
+_CHANNEL, _LISTENERS = "turntale", 2
 _MOVED = re.compile(r"([1-9][0-9]{0,8}) ([0-9]{1,9})")
 """What a notification says of a move: its session's id, and its number."""
 _SCHEMA_LOCK = int.from_bytes(b"turntale")
@@ -80,6 +81,7 @@ class Postgres(Database):
         )
         named = (f"{key}={given[key]}" for key in ("host", "port", "dbname") if key in given)
         super().__init__(engine, f"PostgreSQL ({' '.join(named) or 'the default database'})")
+        self._listeners = threading.Semaphore(_LISTENERS)
 
     def _set_deadline(self, connection: Connection, seconds: float | None) -> None:
         driver: Any = connection.connection.driver_connection
@@ -125,10 +127,16 @@ class Postgres(Database):
         connection.exec_driver_sql(f"NOTIFY {_CHANNEL}, '{session:d} {move:d}'")
 
     def news(self) -> News:
-        with closing(_Listener(self._engine)) as listener:
-            while True:
-                heard = (_MOVED.fullmatch(each) for each in listener.hear(NEWS_SECONDS))
-                yield {int(each[1]): int(each[2]) for each in heard if each}
+        """Each listener holds a connection. Past a few, a waiter gets no news, and only looks."""
+        while not self._listeners.acquire(timeout=NEWS_SECONDS):
+            yield {}
+        try:
+            with closing(_Listener(self._engine)) as listener:
+                while True:
+                    heard = (_MOVED.fullmatch(each) for each in listener.hear(NEWS_SECONDS))
+                    yield {int(each[1]): int(each[2]) for each in heard if each}
+        finally:
+            self._listeners.release()
 
 
 def _would_send_password_in_clear(given: dict[str, Any]) -> bool:

@@ -55,9 +55,9 @@ def next_question(terminal: TerminalGame) -> Dialog:
     return terminal.questions.current() or _who_is_next(terminal)
 
 
-def restarting(terminal: TerminalGame, why: str) -> Dialog:
+def restarting(terminal: TerminalGame, why: str, seat: str | None = None) -> Dialog:
     ways = [Option("restart", "Restart the turn"), Option("skip", "Skip the turn")]
-    restart = partial(terminal.session.restart, terminal.viewer)
+    restart = partial(terminal.session.restart, seat or terminal.viewer)
     return Dialog(menu("How shall play go on?", ways, why), lambda way: restart(skip=way == "skip"))
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from turntale import Choice, Option, Several, Text, YesNo
 from turntale._client.basics import loose
-from turntale._client.prompts import checked, info_of
+from turntale._client.prompts import checked, described
 from turntale._client.writing import Mentions, forced_answer, mentions, writing_order
 from turntale._terminal.typed import is_sentence, is_short_answer, value_of
 from turntale.sessions import ALOUD, PromptInfo, Refused
@@ -263,16 +263,16 @@ class Dialog:
 
 def menu(title: str, options: Iterable[Option[str]], help: str = "") -> PromptInfo:
     # The options are added afterwards, since a `Choice` would refuse two that share an id.
-    return replace(info_of(Choice[str]("menu", title, (), help=help)), options=list(options))
+    return replace(described(Choice[str]("menu", title, (), help=help)), options=list(options))
 
 
 def any_of(title: str, options: Iterable[Option[str]]) -> PromptInfo:
-    return info_of(Several("menu", title, options).optional())
+    return described(Several("menu", title, options).optional())
 
 
 def yes_or_no(title: str, help: str = "") -> PromptInfo:
-    return info_of(YesNo("sure", title, help=help))
+    return described(YesNo("sure", title, help=help))
 
 
 def words(title: str, help: str = "", *, key: str = "words") -> PromptInfo:
-    return info_of(Text(key, title, help=help))
+    return described(Text(key, title, help=help))

@@ -44,9 +44,8 @@ class LinePrompt:
 
     def takes_paste(self, first_line: str) -> bool:
         """Say whether lines that arrive all at once are one passage, rather than typed ahead."""
-        if is_command(first_line):
-            line = read_line(first_line)
-            is_offer = str(line.command).isdecimal() and bool(line.words)
+        if (line := read_line(first_line)).command is not None:
+            is_offer = line.command.isdecimal() and bool(line.words)
             return is_offer or line.command in ("say", "ooc", "voice", "whisper", "aloud")
         return self.prose or len(first_line.split()) > _LONGEST_SHORT_ANSWER
 

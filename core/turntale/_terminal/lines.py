@@ -1,8 +1,17 @@
 """What a typed line is: a command, a player's or a character's words, or an answer."""
 
+from msgspec.structs import replace
+
 from turntale._client.basics import loose
 from turntale._client.prompts import whole
-from turntale._client.typed_line import TypedLine, is_answer, minor_character, read_line, unescaped
+from turntale._client.typed_line import (
+    TypedLine,
+    check_not_a_command,
+    is_answer,
+    minor_character,
+    read_line,
+    unescaped,
+)
 from turntale._terminal import commands, interruptions
 from turntale._terminal.agenda import PAUSE, WHO_IS_NEXT, take_up
 from turntale._terminal.asking import draw_inferred
@@ -46,11 +55,17 @@ def take(terminal: TerminalGame, question: Dialog, text: str) -> None:
 
 def _read(terminal: TerminalGame, question: Dialog, text: str) -> TypedLine:
     """Most lines with a colon are only prose, and here those are nobody's."""
-    line = read_line(text, terminal.status.seats)
     # A name or a trait that is being asked for may well begin with a character's name.
     is_asking = terminal.pending_dialog or question.asked.takes == "words"
-    is_prose = line.prompt or (line.voice and is_asking and line.command is None)
-    return TypedLine(words=text) if is_prose or (line.name and not line.seat) else line
+    line, seats = read_line(text), terminal.status.seats
+    if line.command is None and is_asking:
+        seats = [replace(seat, characters=[]) for seat in seats]
+    line = read_line(text, seats)
+    if line.prompt or (line.name and not line.seat):
+        check_not_a_command(line, "Only a player's or a character's name can go before one.")
+    elif not (line.voice and is_asking and line.command is None):
+        return line
+    return TypedLine(words=text)
 
 
 def use_early_prose(terminal: TerminalGame, question: Dialog) -> None:
@@ -70,6 +85,8 @@ def _command(terminal: TerminalGame, line: TypedLine, has_changed: bool) -> None
     """`/2` turns to an offer, and any words after it begin the answer."""
     if not (name := str(line.command)).isdecimal():
         commands.run(terminal, line, has_changed=has_changed)
+    elif line.seat:
+        raise Refused(f"/{name} is already someone's. Type it with no name.", "malformed")
     elif has_changed:
         raise Refused(f"The list changed while you typed /{name}. Look again.", "stale_prompt")
     elif (question := take_up(terminal, whole(name))) and line.words and not question.secret:

@@ -83,12 +83,12 @@ class Answer(ValueRequest, kw_only=True):
         if not self.auto:
             return super()._make(writer)
         self._value(auto=True)  # It refuses an answer that is given as well.
+        if self.voice is not None:
+            raise Refused("Give --voice or --auto, not both.", "wrong_usage")
         return StandIn(writer).answer(self._who, self.prompt, self.request)
 
     def _draft(self, draft: Draft) -> None:
-        play.answer(draft, self._who, self.prompt, self._value())
-        if self.voice is not None:
-            play.give_voice(draft, self.voice)
+        play.answer(draft, self._who, self.prompt, self._value(), self.voice)
 
     @staticmethod
     def _sentence(seen: MoveAsSeen) -> str:

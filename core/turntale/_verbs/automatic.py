@@ -32,12 +32,10 @@ class Tick(Request, kw_only=True):
 
     _group = "Come and go"
     _standing = None
-    _for_assistants = False
 
-    def _needs_consent(self, state: SessionState, seat: Seat | None) -> bool:
+    def _check_allowed(self, state: SessionState, seat: Seat | None) -> None:
         if self.early and seat is not None:
             raise Refused("Only the owner can end a time limit early.", "not_allowed")
-        return False
 
     def _make(self, writer: MoveWriter) -> int:
         if not self.early:
@@ -70,8 +68,9 @@ def carry_out(writer: MoveWriter, request: Request) -> int:
 def follow(writer: MoveWriter, move: int) -> int:
     """Make the moves that follow at once from `move`, and return that. `tick` reports a failure."""
     if not writer.leaves_nothing_to_do(move):
-        _presume(writer, move)
         with suppress(Refused, Fault):
+            if writer.newest().last.kind != "restart":  # A yes is presumed of a proposal only.
+                _presume(writer, move)
             _bot_moves(writer)
     return move
 

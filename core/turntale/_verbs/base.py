@@ -57,8 +57,9 @@ class Verb(
     """The heading that help lists it under."""
     _needs_seat: ClassVar[bool] = False
     _for_owner: ClassVar[bool] = True
-    _for_assistants: ClassVar[bool] = True
-    """An assistant can be talked round, so it gets nothing that destroys, rewrites or reseats."""
+    _for_assistants: ClassVar[bool] = False
+    """Whether it gets a default tool. An assistant can be talked round, so give it nothing that
+    destroys a text or changes who has a seat."""
     _commands: ClassVar[dict[str, Usage]] = {}
     """Its slash commands, unless it has just the one that follows from its name and its fields."""
 
@@ -123,8 +124,10 @@ class Request(Verb, kw_only=True):
 
     # Who may make it
 
+    def _check_allowed(self, state: SessionState, seat: Seat | None) -> None:
+        """Refuse if a seat, or with none the owner's link, may not even ask for it."""
+
     def _needs_consent(self, state: SessionState, seat: Seat | None) -> bool:
-        """Say whether a seat, or with none the owner's link, has to ask. Refuse if it may not."""
         return bool(self._asks_to)
 
     def _is_so_already(self, state: SessionState) -> bool:

@@ -18,6 +18,7 @@ class Pause(Request):
 
     _group = "Take care"
     _standing = Standing.CARE
+    _for_assistants = True
 
     def _is_so_already(self, state: SessionState) -> bool:
         return state.settings.paused
@@ -35,7 +36,6 @@ class Resume(Request):
 
     _group = "Take care"
     _standing = Standing.CARE
-    _for_assistants = False
 
     def _is_so_already(self, state: SessionState) -> bool:
         return not state.settings.paused
@@ -54,6 +54,7 @@ class _Boundary(Request, kw_only=True):
     text: Annotated[str, argument("TOPIC", "What is the topic?", prose=True)]
 
     _standing = Standing.CARE
+    _for_assistants = True
 
     def _draft(self, draft: Draft) -> None:
         draft.move.value = draft.keep(checked(self.text))

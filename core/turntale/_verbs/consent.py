@@ -45,6 +45,7 @@ class Consent(Request, kw_only=True):
     _group = "Go back"
     _standing = None
     _for_owner = False
+    _for_assistants = True
 
     def _is_so_already(self, state: SessionState) -> bool:
         _, held = waiting(state.history)
@@ -67,6 +68,7 @@ def submit(
         return _settle(writer, request, seat)
     if isinstance(request, SeatRequest):
         request = _made_by(seat, request, writer, state)
+    request._check_allowed(state, seat)
     if request._needs_consent(state, seat):
         return _ask(writer, state, request, seat)
     return state.last.move if request._is_so_already(state) else carry_out(writer, request)

@@ -28,7 +28,6 @@ class Amend(SeatRequest, kw_only=True):
 
     _group = "Repair"
     _needs_seat = True
-    _for_assistants = False
     _commands = {"amend": Usage("WORDS TEXT", "Correct a text")}
 
     @classmethod
@@ -67,11 +66,9 @@ class Strike(Request, kw_only=True):
 
     _group = "Repair"
     _standing = Standing.CARE | Standing.INTERRUPTS
-    _for_assistants = False
 
-    def _needs_consent(self, state: SessionState, seat: Seat | None) -> bool:
+    def _check_allowed(self, state: SessionState, seat: Seat | None) -> None:
         readable(state, seat, self.words)
-        return False
 
     def _arguments(self) -> tuple[object, ...]:
         return (self.words,)

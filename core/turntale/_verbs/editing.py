@@ -44,7 +44,6 @@ class Edit(SeatRequest, kw_only=True):
     _group = "Keep"
     _needs_seat = True
     _standing = Standing.CARE
-    _for_assistants = False
     _commands = {"edit": Usage('HOW ["WORDS"] [TEXT]', "Title the story, or change a passage")}
 
     @classmethod

@@ -15,12 +15,15 @@ from turntale._game.models import Seat
 from turntale._game.prompts.base import Prompt
 from turntale._game.prompts.form import Form
 from turntale._game.prompts.labels import labels_of
+from turntale._game.prompts.text import Narration
 from turntale._game.words import player
 from turntale._verbs.draft import Draft
 from turntale._verbs.voices import voice_of
 
 
-def answer(draft: Draft, who: str, prompt: str | None, value: object) -> None:
+def answer(
+    draft: Draft, who: str, prompt: str | None, value: object, voice: str | None = None
+) -> None:
     match, questions = open_to(draft, who, prompt)
     if len(questions) > 1:
         keys = [each.prompt.key for each in questions]
@@ -40,12 +43,18 @@ def answer(draft: Draft, who: str, prompt: str | None, value: object) -> None:
         )
         raise Refused(message, "not_confirmed", candidates=[asked.key])
     give_answer(draft, match, questions[0], value)
+    if voice is not None:
+        _give_voice(draft, questions[0].prompt, voice)
 
 
-def give_voice(draft: Draft, name: str) -> None:
+def _give_voice(draft: Draft, prompt: Prompt[Any], name: str) -> None:
     """Put the narration of an answer in a character's voice."""
+    given = draft.move.value if isinstance(prompt, Form) else {prompt.key: draft.move.value}
+    fields = prompt.fields if isinstance(prompt, Form) and given else [prompt]
     if draft.move.secret:
         raise Refused("A secret answer has no voice.", "invalid_value")
+    if sum(isinstance(each, Narration) and bool(given[each.key]) for each in fields) != 1:
+        raise Refused("A voice is for an answer with one passage of narration.", "invalid_value")
     draft.move.voice = voice_of(draft, name)
 
 

@@ -23,6 +23,7 @@ Expect: TypeAlias = Annotated[
 
 class _Rewind(SeatRequest, kw_only=True):
     _standing = Standing.INTERRUPTS
+    _for_assistants = True
 
     def _wanted(self, asked: ConsentRequest, is_own: bool) -> str:
         count = len(asked.moves)
@@ -32,7 +33,7 @@ class _Rewind(SeatRequest, kw_only=True):
 class Undo(_Rewind, kw_only=True):
     """Take back the last move, or several.
 
-    From a seat, it waits for someone's consent, unless it takes back only the seat's own last move.
+    The moves can be anyone's. A seat needs consent, unless it takes back only its own last move.
     """
 
     to: Annotated[int | None, option("MOVE", "Take back all after this move.")] = None
@@ -85,6 +86,7 @@ class Restart(SeatRequest, kw_only=True):
 
     _group = "Go back"
     _standing = Standing.BY_THE_RULES
+    _for_assistants = True
     _asks_to = "begin this turn afresh"
 
     def _wanted(self, asked: ConsentRequest, is_own: bool) -> str:

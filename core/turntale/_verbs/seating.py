@@ -30,12 +30,10 @@ class Join(Request, kw_only=True):
 
     _group = "Come and go"
     _standing = Standing.BY_THE_RULES | Standing.CARE  # Undoing it does not erase the name.
-    _for_assistants = False
 
-    def _needs_consent(self, state: SessionState, seat: Seat | None) -> bool:
+    def _check_allowed(self, state: SessionState, seat: Seat | None) -> None:
         if seat is not None and self.player != state.settings.players[seat]:
             raise Refused("Only the owner can seat someone else.", "not_allowed")
-        return False
 
     def _draft(self, draft: Draft) -> None:
         move, settings = draft.move, draft.state.settings
@@ -69,7 +67,6 @@ class Leave(SeatRequest):
     _group = "Come and go"
     _needs_seat = True
     _standing = Standing.BY_THE_RULES
-    _for_assistants = False
 
     def _draft(self, draft: Draft) -> None:
         move, seat = draft.move, draft.seated(self._who)
@@ -91,7 +88,6 @@ class _AboutASeat(Request, kw_only=True):
     seat: Annotated[str, argument("SEAT", "Its id or its player.", completes="seats")]
 
     _standing = Standing.CARE | Standing.INTERRUPTS
-    _for_assistants = False
 
     def _absentee(self) -> str:
         return self.seat

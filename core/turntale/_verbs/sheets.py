@@ -26,7 +26,7 @@ from turntale._verbs.fields import argument, option
 _LARGEST, _LONGEST_LIST = 10**9, 500
 
 
-_CHANGE = re.compile(r"(.+?)(?:\s*([=\uff1d])|\s+([-+\u2212–])|\s+(?=\d+$))\s*(.*)", re.DOTALL)
+_CHANGE = re.compile(r"(.*?\S)(?:\s*([=\uff1d])|\s+([-+\u2212–])|\s+(?=\d+$))\s*(.*)", re.DOTALL)
 _WAYS = {"=": "value", "+": "add", "-": "remove"}
 
 

@@ -110,7 +110,6 @@ class Whispers(SeatRequest, kw_only=True):
 
     _group = "Take care"
     _standing = Standing.CARE
-    _for_assistants = False
 
     def _draft(self, draft: Draft) -> None:
         draft.made_by(self.as_)

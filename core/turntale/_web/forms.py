@@ -38,6 +38,9 @@ class Posted:
     def text(self, name: str, default: str = "") -> str:
         return self._inputs.get(name, [default])[-1]
 
+    def put(self, name: str, text: str) -> None:
+        self._inputs[name] = [text]
+
     def number(self, name: str) -> int | None:
         typed = normalised(bounded(self.text(name))).strip()
         if typed and not re.fullmatch(r"[0-9]{1,9}", typed):
@@ -97,6 +100,10 @@ def spoken_in(prompt: PromptInfo) -> str:
 def _by_input(prompt: PromptInfo) -> dict[str, PromptInfo]:
     """Return a form's fields, or a prompt by itself, under the names of their inputs."""
     return {f"field.{field.key}": field for field in prompt.fields} or {"value": prompt}
+
+
+def narrated_in(prompt: PromptInfo) -> list[str]:
+    return [name for name, field in _by_input(prompt).items() if field.takes == "narration"]
 
 
 def written_in(prompt: PromptInfo) -> str:

@@ -1,23 +1,19 @@
 """Reading a form of a table's page as requests.
 
 Its `do` input names the verb, and its other inputs are named after the verb's fields. `after` is
-the move that the page showed, and `once` is random. A few verbs have controls that are read apart.
+the move that the page showed, and `once` is random. A few verbs have `controls` of their own.
 """
 
-import re
-from collections.abc import Callable
-from itertools import zip_longest
 from typing import Any
 
-from turntale._client.basics import at_colon, brief
-from turntale._client.prompts import SAID_ALOUD
+from turntale._client.basics import brief
 from turntale._client.queries import Query
-from turntale._client.typed_line import TypedLine, read_line, request_in, unescaped
-from turntale._client.verbs import VerbField, VerbInfo, info_of, is_so_already, verbs
-from turntale._web.forms import Posted, request_id, spoken_in
+from turntale._client.typed_line import read_line
+from turntale._client.verbs import VerbField, VerbInfo, is_so_already, verbs
+from turntale._web.controls import CONTROLS, amendments, stale_prompt
+from turntale._web.forms import Posted, request_id
 from turntale.sessions import Link, Refused, Session, requests
 
-_PROMPT_ID = re.compile(r"[0-9]+\.[0-9]+")
 _INPUTS = {"expect": "after", "once": "now"}
 """The fields whose inputs have other names."""
 _ON_THE_PAGE = {
@@ -46,9 +42,9 @@ def input_for(field: VerbField) -> str:
 def requests_in(form: Posted, session: Session, seat: str | None) -> list[requests.Request]:
     """Return what a form asks for. Only one that amends several texts has more than one request."""
     if (do := form.text("do")) == "amend":
-        return _amendments(form, session, seat)
-    if do in _CONTROLS:
-        return [_CONTROLS[do](form, session, seat)]
+        return amendments(form, session, seat)
+    if do in CONTROLS:
+        return [CONTROLS[do](form, session, seat)]
     if (verb := verbs().get(do)) is None or verb.is_query:
         raise Refused(f"The table has no form {brief(do)}.", "malformed")
     request = built(verb, form)
@@ -116,96 +112,3 @@ def receipt(session: Session, link: Link, form: Posted) -> dict[str, Any]:
     texts = [None if each.struck else [*each.earlier, each.text][0] for each in entry.words]
     voiced = (each for each in form.typed() if entry.voice and read_line(each).words in texts)
     return {"arrived": True, "texts": [*texts, *voiced]}
-
-
-def stale_prompt() -> Refused:
-    return Refused("That question has been settled or has changed. Look again.", "stale_prompt")
-
-
-def _amendments(form: Posted, session: Session, seat: str | None) -> list[requests.Request]:
-    """Leave out each text that is as the form showed it, or already is as it is wanted."""
-    if seat is None:
-        raise Refused("That is for a seat to do. Open a seat's link.", "not_allowed")
-    boxes = zip_longest(form.all("words"), form.all("text"), form.all("was"), fillvalue="")
-    return [
-        requests.Amend(
-            words=words,
-            text=text,
-            expect=form.number("after"),
-            request=form.request_id(seat, words),
-        )
-        for words, text, was in boxes
-        if not (was and text == ("" if was == SAID_ALOUD else was))
-        and text.strip() != session.text(words, seat).text
-    ]
-
-
-def _answer(form: Posted, session: Session, seat: str | None) -> requests.Request:
-    """Its narration can begin with a character's name, as any other can."""
-    if not _PROMPT_ID.fullmatch(id_ := form.text("prompt")):
-        raise stale_prompt()
-    answer = requests.Answer(value=form.answer(), prompt=id_, request=request_id(seat, id_))
-    if any(at_colon(str(given)) for given in form.fields().values()):
-        prompt = next((each for each in session.status(seat).prompts if each.id == id_), None)
-        for name in spoken_in(prompt).split()[:1] if prompt and not prompt.secret else ():
-            if (line := _own_line(form.text(name), session, seat)).voice and line.command is None:
-                key = name.partition(".")[2]
-                answer.value = answer.value | {key: line.words} if key else line.words
-                answer.voice = line.voice
-    return answer
-
-
-def _act(form: Posted, session: Session, seat: str | None) -> requests.Request:
-    action = form.text("action")
-    return requests.Act(action=action, value=form.answer(), request=form.request_id(seat))
-
-
-def _message(form: Posted, session: Session, seat: str | None) -> requests.Request:
-    """The message box takes the same lines as `play`, commands included."""
-    text, ooc, voice = form.text("text"), "narrate" not in form, form.text("voice").strip() or None
-    request: Query | requests.Request
-    if (line := _own_line(text, session, seat)).command is not None:
-        request = request_in(line, seat, session)
-    elif line.voice and not (ooc or voice):
-        request = requests.Say(text=line.words, voice=line.voice)
-    else:
-        request = requests.Say(text=unescaped(text), ooc=ooc, voice=voice)
-    if isinstance(request, Query):
-        raise Refused(f"/{line.command} makes no move. The menu has it.", "malformed")
-    request.request = form.request_id(info_of(request).has("as") and seat)
-    return request
-
-
-def _own_line(text: str, session: Session, seat: str | None) -> TypedLine:
-    """A line that begins with another's name, or with nobody's, only quotes them."""
-    seats = session.status(detail="outline").seats if at_colon(text) else []
-    line = read_line(text, [each for each in seats if each.id == seat])
-    is_quoted = line.name and (line.prompt or not (line.seat and (line.words or line.command)))
-    return TypedLine(words=text) if is_quoted else line
-
-
-def _whisper(form: Posted, session: Session, seat: str | None) -> requests.Request:
-    """With nobody ticked it is to its own seat, which is refused, and never said in public."""
-    whom = form.all("to") or [seat or ""]
-    return requests.Say(text=form.text("text"), to=whom, request=form.request_id(seat))
-
-
-def _edit(form: Posted, session: Session, seat: str | None) -> requests.Request:
-    text, passage = form.text("text"), form.text("passage")
-    ways: dict[str, dict[str, Any]] = {
-        "title": {"title": text},
-        "reword": {"reword": passage, "text": text},
-        "after": {"after": passage, "text": text},
-        "hide": {"hide": passage},
-        "revert": {"revert": form.number("move") or 0},
-    }
-    return requests.Edit(**ways.get(form.text("how"), {}), request=form.request_id(seat))
-
-
-_CONTROLS: dict[str, Callable[[Posted, Session, str | None], requests.Request]] = {
-    "answer": _answer,
-    "act": _act,
-    "say": _message,
-    "whisper": _whisper,
-    "edit": _edit,
-}

@@ -7,10 +7,11 @@ from turntale._client.basics import only_watching
 from turntale._client.blocks import entries_of
 from turntale._client.queries import Query
 from turntale._client.verbs import VerbInfo
+from turntale._web.controls import stale_prompt
 from turntale._web.drawing.board import board_for
 from turntale._web.feed import WINDOW, parts_of
 from turntale._web.forms import Posted
-from turntale._web.moves import built, input_for, plain_verbs, stale_prompt
+from turntale._web.moves import built, input_for, plain_verbs
 from turntale.sessions import Link, PromptInfo, Refused, Session, Status, WordsInfo
 
 _MISSED_PAGE = 300

@@ -63,7 +63,7 @@ class PlainReader:
 
     def _typed(self, head: InputLine) -> TypedLine:
         line = read_line(head.text, self._players)
-        if line.name and not line.seat:
+        if line.name and (line.voice or not line.seat):
             seats = self._session.status(detail="outline").seats
             self._players = [replace(seat, characters=[]) for seat in seats]
             line = read_line(head.text, seats)

@@ -29,7 +29,7 @@ def restart(terminal: TerminalGame, line: TypedLine) -> None:
         terminal.session.make(request)
     else:
         why = "What was recorded stays. /back leaves the turn as it is."
-        terminal.pending_dialog = restarting(terminal, why)
+        terminal.pending_dialog = restarting(terminal, why, request.as_)
 
 
 def _named_or_viewer(terminal: TerminalGame, line: TypedLine) -> str | None:

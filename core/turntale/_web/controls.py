@@ -1,0 +1,139 @@
+"""Reading the forms of those verbs that have better controls than a plain form."""
+
+import re
+from collections.abc import Callable
+from copy import deepcopy
+from itertools import zip_longest
+from typing import Any
+
+from msgspec.structs import replace
+
+from turntale._client.basics import at_colon
+from turntale._client.prompts import SAID_ALOUD
+from turntale._client.queries import Query
+from turntale._client.typed_line import (
+    TypedLine,
+    check_not_a_command,
+    read_line,
+    request_in,
+    unescaped,
+)
+from turntale._client.verbs import info_of
+from turntale._web.forms import Posted, narrated_in, request_id
+from turntale.sessions import Refused, Session, requests
+
+_PROMPT_ID = re.compile(r"[0-9]+\.[0-9]+")
+
+
+def stale_prompt() -> Refused:
+    return Refused("That question has been settled or has changed. Look again.", "stale_prompt")
+
+
+def amendments(form: Posted, session: Session, seat: str | None) -> list[requests.Request]:
+    """Leave out each text that is as the form showed it, or already is as it is wanted."""
+    if seat is None:
+        raise Refused("That is for a seat to do. Open a seat's link.", "not_allowed")
+    boxes = zip_longest(form.all("words"), form.all("text"), form.all("was"), fillvalue="")
+    return [
+        requests.Amend(
+            words=words,
+            text=text,
+            expect=form.number("after"),
+            request=form.request_id(seat, words),
+        )
+        for words, text, was in boxes
+        if not (was and text == ("" if was == SAID_ALOUD else was))
+        and text.strip() != session.text(words, seat).text
+    ]
+
+
+def _answer(form: Posted, session: Session, seat: str | None) -> requests.Request:
+    if not _PROMPT_ID.fullmatch(id_ := form.text("prompt")):
+        raise stale_prompt()
+    read = _without_commands(form)
+    voice = _take_voice(read, session, seat)
+    return requests.Answer(
+        value=read.answer(), voice=voice, prompt=id_, request=request_id(seat, id_)
+    )
+
+
+def _act(form: Posted, session: Session, seat: str | None) -> requests.Request:
+    value = _without_commands(form).answer()
+    return requests.Act(action=form.text("action"), value=value, request=form.request_id(seat))
+
+
+def _without_commands(form: Posted) -> Posted:
+    """Return a copy of a prompt's form, whose boxes are for prose alone."""
+    read = deepcopy(form)
+    for name in filter(form.__contains__, form.text("written", "value").split()):
+        hint = "Commands go in the message box. To begin with a slash here, type two."
+        check_not_a_command(read_line(form.text(name)), hint)
+        read.put(name, unescaped(form.text(name)))
+    return read
+
+
+def _take_voice(form: Posted, session: Session, seat: str | None) -> str | None:
+    """Take a character's name off the front of an answer's one passage of narration."""
+    if not any(at_colon(str(given)) for given in form.fields().values()):
+        return None
+    asked = (each for each in session.status(seat).prompts if each.id == form.text("prompt"))
+    boxes = [name for each in asked if not each.secret for name in narrated_in(each)]
+    if len(filled := list(filter(form.text, boxes))) != 1:
+        return None
+    if (line := _own_line(form.text(filled[0]), session, seat)).voice and line.command is None:
+        form.put(filled[0], line.words)
+        return line.voice
+    return None
+
+
+def _message(form: Posted, session: Session, seat: str | None) -> requests.Request:
+    """The message box takes the same lines as `play`, commands included."""
+    text, ooc, voice = form.text("text"), "narrate" not in form, form.text("voice").strip() or None
+    request: Query | requests.Request
+    if (line := _own_line(text, session, seat)).command is not None:
+        request = request_in(replace(line, voice=line.voice or voice), seat, session)
+    elif line.voice and not (ooc or voice):
+        request = requests.Say(text=line.words, voice=line.voice)
+    else:
+        request = requests.Say(text=unescaped(text), ooc=ooc, voice=voice)
+    if isinstance(request, Query):
+        raise Refused(f"/{line.command} makes no move. The menu has it.", "malformed")
+    request.request = form.request_id(info_of(request).has("as") and seat)
+    return request
+
+
+def _own_line(text: str, session: Session, seat: str | None) -> TypedLine:
+    """A line that begins with another's name, or with nobody's, only quotes them."""
+    seats = session.status(detail="outline").seats if at_colon(text) else []
+    line = read_line(text, [each for each in seats if each.id == seat])
+    if line.name and (line.prompt or not (line.seat and (line.words or line.command))):
+        check_not_a_command(line, "Type it with no name before it.")
+        return TypedLine(words=text)
+    return line
+
+
+def _whisper(form: Posted, session: Session, seat: str | None) -> requests.Request:
+    """With nobody ticked it is to its own seat, which is refused, and never said in public."""
+    whom = form.all("to") or [seat or ""]
+    return requests.Say(text=form.text("text"), to=whom, request=form.request_id(seat))
+
+
+def _edit(form: Posted, session: Session, seat: str | None) -> requests.Request:
+    text, passage = form.text("text"), form.text("passage")
+    ways: dict[str, dict[str, Any]] = {
+        "title": {"title": text},
+        "reword": {"reword": passage, "text": text},
+        "after": {"after": passage, "text": text},
+        "hide": {"hide": passage},
+        "revert": {"revert": form.number("move") or 0},
+    }
+    return requests.Edit(**ways.get(form.text("how"), {}), request=form.request_id(seat))
+
+
+CONTROLS: dict[str, Callable[[Posted, Session, str | None], requests.Request]] = {
+    "answer": _answer,
+    "act": _act,
+    "say": _message,
+    "whisper": _whisper,
+    "edit": _edit,
+}
