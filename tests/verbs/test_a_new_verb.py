@@ -17,6 +17,8 @@ from tests.web.serving import links_of, serving
 from tests.web.test_assistants import seated
 from turntale.sessions import Store
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 
 

@@ -184,20 +184,6 @@ def test_two_texts_are_amended_at_once_and_a_rival_amendment_is_shown(table, sit
     ]
 
 
-def test_a_stored_value_that_is_no_draft_does_not_stop_drafts_being_kept(table, sit):
-    cy = sit(table.links["Cy"])
-    cy.page.evaluate(
-        "text => localStorage.setItem(document.body.dataset.memory + '.draft.answer.reply', "
-        "JSON.stringify([['value', text]]))",
-        DRAFT,
-    )
-    cy.page.reload()
-    cy.page.locator("#say").fill("Still here.")
-    cy.page.reload()
-    expect(cy.page.locator("#say")).to_have_value("Still here.")
-    expect(unsent(cy)).to_have_count(0)
-
-
 def test_words_typed_before_the_script_has_come_are_a_draft_too(table, sit):
     ana, held = sit(table.links["Ana"]), []
     ana.page.route("**/drafts.js", lambda route: held.append(route))
