@@ -88,9 +88,9 @@ def request_in(line: TypedLine, seat: str | None, session: Session) -> Query | r
     if name in (actions := actions_of(session)):
         action = commands["act"]._replace(name=name, arguments="[VALUE]")
         return action.read(f"{name} {line.words}", seat, line.prompt)
-    known = ", ".join(f"/{each}" for each in (*actions, *commands))
-    hint = f"Choose from: {known}. Begin with // to mean /."
-    raise no_such_command(name, [*commands, *actions], hint)
+    known = [*actions, *commands]
+    hint = f"Choose from: {', '.join(f'/{each}' for each in known)}. Begin with // to mean /."
+    raise no_such_command(name, known, hint)
 
 
 def check_not_a_command(line: TypedLine, hint: str) -> None:
@@ -106,8 +106,9 @@ def actions_of(session: Session) -> list[str]:
 
 
 def no_such_command(name: str, known: Sequence[str], hint: str) -> Refused:
-    near = "".join(f" Did you mean /{each}?" for each in get_close_matches(name[:50], known, 1))
-    return Refused(f"There is no command {brief('/' + name)}.{near} {hint}", "unknown_command")
+    """The `hint` is for a name that is like none of the `known`."""
+    near = "".join(f"Did you mean /{each}?" for each in get_close_matches(name, known, 1))
+    return Refused(f"There is no command {brief('/' + name)}. {near or hint}", "unknown_command")
 
 
 def is_command(text: str) -> bool:
