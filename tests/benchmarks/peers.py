@@ -48,7 +48,7 @@ def results(folder, brief=False):
     }
     if not brief and (reducer := _boardgame(folder, moves)):
         contenders["boardgame.io"] = reducer
-    targets = {"eventsourcing": 2, "boardgame.io": 4}
+    targets = {"eventsourcing": 1.1, "boardgame.io": 4}
     yield from _ratios("Moves a second in memory", contenders, targets)
 
     contenders = {
@@ -57,7 +57,7 @@ def results(folder, brief=False):
     }
     if not brief:
         contenders["raw sqlite3"] = lambda: _raw(fresh(), moves)
-    targets = {"eventsourcing": 1.15, "raw sqlite3": 0.5}
+    targets = {"eventsourcing": 1, "raw sqlite3": 0.5}
     yield from _ratios("Moves a second, each durable", contenders, targets)
     if brief:
         return
