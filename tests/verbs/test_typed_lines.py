@@ -113,6 +113,12 @@ def test_a_command_in_a_turns_box_is_no_answer(session, guest_at):
     assert told(session) == [("Ana", None, "/whisper is a word")]
 
 
+def test_a_box_that_a_form_lists_many_times_is_read_once(session, guest_at):
+    form = {"prompt": session.status().prompts[0].id, "written": "value " * 50_000}
+    guest_at(session).do("answer", value="///three", **form)
+    assert told(session) == [("Ana", None, "//three")]
+
+
 def test_a_command_that_is_too_long_to_mean_anything_is_refused(session, guest_at):
     assert guest_at(session).refusal("say", text=f"/set a{' ' * 500_000}b") == "too_long"
     assert guest_at(session).refusal("say", text=f"/set a{' ' * 19_000}b") == "malformed"

@@ -57,9 +57,11 @@ def read_line(text: str, seats: Sequence[SeatInfo] = ()) -> TypedLine:
 
 def _find_speaker(line: TypedLine, seats: Sequence[SeatInfo]) -> None:
     players = {seat.id: [seat.player] for seat in seats}
-    if not find(line.name, players) and (both := _WITH_PROMPT.fullmatch(line.name)):
+    seat = find(line.name, players)
+    if not seat and (both := _WITH_PROMPT.fullmatch(line.name)):
         line.name, line.prompt = both[1].strip(), both[2].strip()
-    if seat := find(line.name, players):
+        seat = find(line.name, players)
+    if seat:
         line.seat = seat
     elif (both := _AS.fullmatch(line.name)) and (seat := find(both[1], players)):
         line.seat, line.voice = seat, both[2]

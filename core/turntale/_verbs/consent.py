@@ -86,7 +86,7 @@ def _made_by(
     return replace(request, as_=seat)
 
 
-def request_in(asked: ConsentRequest) -> Request:
+def asked_for(asked: ConsentRequest) -> Request:
     """Return what is to be carried out once it is allowed."""
     request = msgspec.convert(asked.fields, VERBS[asked.kind])
     assert isinstance(request, Request)
@@ -195,7 +195,7 @@ def _draft(asked: ConsentRequest, draft: Draft) -> None:
         raise Refused("Play has moved on since then. Look again, and ask afresh.", "log_moved")
     draft.move.program = asked.program
     draft.made_by(asked.seat)
-    request_in(asked)._draft(draft)
+    asked_for(asked)._draft(draft)
 
 
 def _needs_nobody(rehearsal: Draft, asked: ConsentRequest) -> bool:

@@ -9,7 +9,7 @@ from turntale._history.state import SessionState
 from turntale._present.log import LogReader
 from turntale._present.replies import ConsentInfo
 from turntale._present.sentences import labelled_lines
-from turntale._verbs.consent import request_in
+from turntale._verbs.consent import asked_for
 
 _MOVES_LISTED = 5
 
@@ -20,7 +20,7 @@ def consent_info(state: SessionState, seat: Seat | None) -> ConsentInfo | None:
     if request is None or not (request.is_open or request.is_by(seat, state.settings)):
         return None
     mine, gate = request.seat == seat, state.gate(seat)
-    wanted = gate.let_out(request_in(request)._wanted(request, mine), str)
+    wanted = gate.let_out(asked_for(request)._wanted(request, mine), str)
     who = "You ask" if mine else f"{isolated(state.settings.players[request.seat or ''])} asks"
     text = f"{who} to {wanted}."
     info = ConsentInfo(id=request.id, seat=request.seat, declined=request.declined, text=text)

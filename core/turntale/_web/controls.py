@@ -65,7 +65,7 @@ def _act(form: Posted, session: Session, seat: str | None) -> requests.Request:
 def _without_commands(form: Posted) -> Posted:
     """Return a copy of a prompt's form, whose boxes are for prose alone."""
     read = deepcopy(form)
-    for name in filter(form.__contains__, form.text("written", "value").split()):
+    for name in form.prose_boxes():
         hint = "Commands go in the message box. To begin with a slash here, type two."
         check_not_a_command(read_line(form.text(name)), hint)
         read.put(name, unescaped(form.text(name)))

@@ -72,9 +72,14 @@ class Posted:
                 fields[found["field"] or ""] = ALOUD if is_aloud else given
         return fields
 
+    def prose_boxes(self) -> list[str]:
+        """Name, once each, the inputs that the form lists in `written`."""
+        names = dict.fromkeys(self.text("written", "value").split())
+        return [name for name in names if name in self]
+
     def typed(self) -> list[str]:
-        """List what was written. A form names its boxes for prose in `written`."""
-        names = ["text", *self.text("written", "value").split()]
+        """List what was written."""
+        names = dict.fromkeys(["text", *self.prose_boxes()])
         return [text for name in names for text in self.all(name) if not is_blank(text)]
 
     def request_id(self, *whose: object) -> str:

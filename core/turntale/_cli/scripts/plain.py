@@ -22,7 +22,7 @@ from turntale._client.typed_line import (
     unescaped,
 )
 from turntale._client.verbs import info_of
-from turntale.sessions import ALOUD, Refused, SeatInfo, Session, requests
+from turntale.sessions import ALOUD, Refused, SeatInfo, Session, Status, requests
 
 _ALL = re.compile(r"(?<!\S)(--)?all(?!\S)", re.IGNORECASE)
 _FIELD = re.compile(r"([\w-]+)\s*[=\N{FULLWIDTH EQUALS SIGN}](.*)")
@@ -42,11 +42,14 @@ class PlainReader:
     def read(self, head: InputLine) -> tuple[Query | requests.Request, bool]:
         """Read the step that begins at `head`, and say whether its reply is to show all secrets."""
         check_one_line(head.text)
-        line = self._typed(head)
+        line, status = self._typed(head)
         # A player is named as they were typed, so that the session refuses one who has left it.
         who = line.seat if line.voice else line.name or None
         if line.command is None:
-            return self._spoken(line, who, _value(line.words, head, self._cursor)), False
+            value = _value(line.words, head, self._cursor)
+            if status and line.voice and not line.prompt and isinstance(value, str):
+                return _speech_or_answer(line, value, status), False
+            return requests.Answer(as_=who, prompt=line.prompt, value=value), False
         command = slash_commands().get(line.command)
         takes_words = not command or any(
             each.positional or each.prose for each in command.verb.fields
@@ -61,12 +64,13 @@ class PlainReader:
                 setattr(request, field.name, _passage(self._cursor.block_below(head)))
         return request, bool(all_)
 
-    def _typed(self, head: InputLine) -> TypedLine:
-        line = read_line(head.text, self._players)
+    def _typed(self, head: InputLine) -> tuple[TypedLine, Status | None]:
+        """Also return the table, if it had to be read, as it does for any character's line."""
+        line, status = read_line(head.text, self._players), None
         if line.name and (line.voice or not line.seat):
-            seats = self._session.status(detail="outline").seats
-            self._players = [replace(seat, characters=[]) for seat in seats]
-            line = read_line(head.text, seats)
+            status = self._session.status(detail="outline")
+            self._players = [replace(seat, characters=[]) for seat in status.seats]
+            line = read_line(head.text, status.seats)
         if line.command is None and not line.name:
             message = (
                 f"Expected 'NAME: answer' or a command such as '/undo', not {brief(line.words)}."
@@ -74,16 +78,14 @@ class PlainReader:
             if depth(head):
                 message += " To write several lines, leave the first empty after its colon."
             raise Refused(message, "malformed")
-        return line
+        return line, status
 
-    def _spoken(self, line: TypedLine, who: str | None, value: object) -> requests.Request:
-        """A line after a character's name is speech, unless it is plainly an answer."""
-        may_be_speech = line.voice and isinstance(value, str) and not line.prompt
-        if may_be_speech and not is_answer(
-            self._session.status(detail="outline"), str(who), str(value)
-        ):
-            return requests.Say(as_=who, text=str(value), voice=line.voice)
-        return requests.Answer(as_=who, prompt=line.prompt, value=value)
+
+def _speech_or_answer(line: TypedLine, words: str, status: Status) -> requests.Request:
+    """A line after a character's name is speech, unless it is plainly an answer."""
+    if is_answer(status, str(line.seat), words):
+        return requests.Answer(as_=line.seat, value=words)
+    return requests.Say(as_=line.seat, text=words, voice=line.voice)
 
 
 def _value(inline: str, head: InputLine, cursor: Cursor) -> object:

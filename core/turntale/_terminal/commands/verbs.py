@@ -10,12 +10,11 @@ from turntale._client.typed_line import TypedLine, request_in
 from turntale._client.verbs import info_of
 from turntale._terminal.dialog import words
 from turntale._terminal.game import TerminalGame
-from turntale.sessions import requests
 
 
 def make(terminal: TerminalGame, line: TypedLine) -> None:
     """Ask who makes it, if it needs a seat, and for any prose that the line leaves out."""
-    verb = slash_commands()[str(line.command)].verb
+    verb, send = slash_commands()[str(line.command)].verb, terminal.session.make
 
     def by(seat: str | None) -> None:
         request = read(terminal, line, seat)
@@ -27,9 +26,6 @@ def make(terminal: TerminalGame, line: TypedLine) -> None:
             terminal.ask(prompt, lambda text: send(replace(request, **{missing[0].name: text})))
         else:
             send(request)
-
-    def send(request: requests.Request) -> None:
-        terminal.session.make(request)
 
     if verb.is_query:  # Others may see the screen, so it is for nobody but the viewer.
         query = request_in(line, terminal.viewer, terminal.session)
