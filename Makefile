@@ -41,7 +41,7 @@ lint: $(VENV)/.has-dev
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.has-bench
-	$(BIN)/python -m tests.benchmarks --against-1.0.0
+	$(BIN)/python -m tests.benchmarks --against-1.1.0
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

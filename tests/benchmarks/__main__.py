@@ -19,10 +19,10 @@ PARTS = {
 parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"Only these: {', '.join(PARTS)}.")
 parser.add_argument(
-    "--against-1.0.0",
+    "--against-1.1.0",
     dest="against_release",
     action="store_true",
-    help="Install 1.0.0 from git, and put its server under load too.",
+    help="Install 1.1.0 from git, and put its server under load too.",
 )
 parser.add_argument(
     "--brief", action="store_true", help="Of the peers, only moves a second beside eventsourcing."

@@ -1,6 +1,6 @@
 """Fill a store with tables in mid-game: `python laying.py DB TABLES MOVES`.
 
-It prints each table's next moves as JSON. It uses only what 1.0.0 has, so that 1.0.0 can run it.
+It prints each table's next moves as JSON. It uses only what 1.1.0 has, so that 1.1.0 can run it.
 """
 
 import json

@@ -15,9 +15,12 @@ import statistics
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
+
+import psutil
 
 from tests.web.serving import as_inputs, links_of
 from turntale.sessions import Store
@@ -43,8 +46,9 @@ class Measured:
     """In seconds."""
     rate: float
     cpu: float
-    """The server's seconds for each move."""
+    """The seconds for each move, of the server and its workers."""
     megabytes: float
+    """The most that they held together, of samples taken each second."""
     stolen: float
     """The share of the time that a virtual machine's host gave to others. Much spoils a run."""
 
@@ -98,6 +102,8 @@ async def _load(server, watching, tables, rate, meanwhile):
                 running.append(tasks.create_task(_watch(live_port, table, name, delays, joined)))
                 await joined.acquire()
         running += [tasks.create_task(meanwhile(port))] if meanwhile else []
+        sizes = []
+        running.append(tasks.create_task(_weigh(server.pid, sizes)))
         await asyncio.sleep(1)
         start, cpu, gap = time.perf_counter() + 0.2, cpu_seconds(server.pid), len(tables) / rate
         stolen = stolen_seconds()
@@ -110,7 +116,13 @@ async def _load(server, watching, tables, rate, meanwhile):
         cpu = cpu_seconds(server.pid) - cpu
         for task in running:
             task.cancel()
-    return Measured(delays, moves / taken, cpu / moves, peak_megabytes(server.pid), stolen / taken)
+    return Measured(delays, moves / taken, cpu / moves, max(sizes), stolen / taken)
+
+
+async def _weigh(pid, sizes):
+    while True:
+        sizes.append(megabytes(pid))
+        await asyncio.sleep(1)
 
 
 async def _watch(port, table, name, delays, joined):
@@ -153,9 +165,14 @@ async def post(connection, path, form):
     return int(head.split()[1]), reply
 
 
+def _family(pid):
+    server = psutil.Process(pid)
+    return [server, *server.children()]
+
+
 def cpu_seconds(pid):
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    """Add up a server's time and its workers', those that have ended too."""
+    return sum(sum(each.cpu_times()[:4]) for each in _family(pid))
 
 
 def stolen_seconds():
@@ -164,5 +181,10 @@ def stolen_seconds():
     return ticks / os.sysconf("SC_CLK_TCK") / os.cpu_count()
 
 
-def peak_megabytes(pid):
-    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1e3
+def megabytes(pid):
+    """Add up the resident sizes of a server and its workers. Shared pages count in each."""
+    sizes = []
+    for each in _family(pid):
+        with suppress(psutil.NoSuchProcess):
+            sizes.append(each.memory_info().rss)
+    return sum(sizes) / 1e6

@@ -1,41 +1,46 @@
-"""Servers under load: at full size, in trouble, beside 1.0.0 and boardgame.io, and in a pair."""
+"""Servers under load: at full size, in trouble, beside 1.1.0 and boardgame.io, and in a pair."""
 
 import asyncio
 import shutil
 import subprocess
 import sys
+import time
 from itertools import count
 from urllib.parse import urlsplit
 
 from tests import postgres
-from tests.benchmarks import hanging, with_boardgame
-from tests.benchmarks.load import lay, measured, post, tables_in
+from tests.benchmarks import with_boardgame
+from tests.benchmarks.load import lay, measured, megabytes, post, tables_in
 from tests.benchmarks.measure import Result
 from tests.kit import examples
-from tests.web.serving import NAMES, links_of, serving
-from turntale.sessions import Catalog, Store
+from tests.web import unruly
+from tests.web.serving import NAMES, guest, links_of, new_client, plays_on, serving
+from turntale.sessions import Store
 
-RELEASED = "dc35f1cddd01940c64bb66727b70f45cb7939b2f"
+RELEASED = "ccbd9cb52753ab8e0475f3d0e0cae3c313c41ad4"
 SECONDS = 30
 FULL, SMALL = (2000, 200), (200, 100)
-"""Tables, and moves a second. 1.0.0 can take only the small load."""
-EASED_RATE = 125
-"""Moves a second that leave a server with the full load some time to spare."""
+"""Tables, and moves a second. 1.1.0 is compared under the small load, which it can keep up with."""
+RUNS = 3
+MOST_DELAY = 250
+SEARCH_STEP, SEARCH_MOVES_EACH = 50, 20
 
 
 def results(folder, against_release=False):
+    yield from _laptop(folder)
     yield from _small(folder, against_release)
     yield from _full(folder)
+    yield from _most_moves(folder)
     yield from _pair(folder)
 
 
-def _laid(db, load, python=sys.executable):
+def _laid(db, tables, moves_each, python=sys.executable):
     """Fill a store, and return what makes a copy of it and gives the copy and its tables."""
-    answers, copies = lay(db, load[0], _moves_each(load), python), count()
+    answers, copies = lay(db, tables, moves_each, python), count()
 
     def fresh():
         copy, twin = (shutil.copy(db, f"{db}.{next(copies)}") for _ in range(2))
-        return copy, tables_in(twin, answers)  # Opening a store of 1.0.0 upgrades it.
+        return copy, tables_in(twin, answers)  # Opening a store of 1.1.0 upgrades it.
 
     return fresh
 
@@ -44,27 +49,42 @@ def _moves_each(load):
     return SECONDS * load[1] // load[0]
 
 
-def _delay(measure, found, most=250):
+def _delay(measure, found, most=MOST_DELAY):
     return Result(measure, str(found), found.percentile(99), most=most, unit=" ms")
+
+
+def _run(fresh, rate, *flags, python=sys.executable):
+    db, tables = fresh()
+    with serving(db, *flags, python=python) as server:
+        return measured(server, tables, rate)
+
+
+def _laptop(folder):
+    with Store(folder / "laptop.db") as store, new_client() as client:
+        session, start = store.new("shooting_moon", NAMES, setup="lighthouse"), time.perf_counter()
+        with serving(store.path) as server:
+            client.get(server.owner_link).raise_for_status()
+            taken = time.perf_counter() - start
+            for who in NAMES:
+                plays_on(guest(server, session, client, who), f"{who} is here.")
+            size = megabytes(server.pid)
+    yield Result("One table: from the command to the first page", "", taken * 1e3, unit=" ms")
+    yield Result("One table: memory", "all processes", size, unit=" MB")
 
 
 def _small(folder, against_release):
     pythons = [*([_release(folder)] if against_release else []), sys.executable]
-    fresh, runs = _laid(folder / "small.db", SMALL, pythons[0]), []
-    for python in pythons:
-        db, tables = fresh()
-        with serving(db, python=python) as server:
-            runs.append(measured(server, tables, SMALL[1]))
-    ours = runs[-1]
+    fresh = _laid(folder / "small.db", SMALL[0], _moves_each(SMALL), pythons[0])
+    *released, ours = (_run(fresh, SMALL[1], python=python) for python in pythons)
     yield _delay("200 tables: delay at the 99th percentile", ours)
-    yield Result("200 tables: peak memory", "one server", ours.megabytes, most=500, unit=" MB")
-    for old in runs[:-1]:
+    yield Result("200 tables: peak memory", "all processes", ours.megabytes, most=500, unit=" MB")
+    for old in released:
         figures = f"{ours.cpu * 1e3:.1f} ms against {old.cpu * 1e3:.1f} ms"
-        yield Result("CPU for a move, against 1.0.0", figures, ours.cpu / old.cpu, most=0.33)
+        yield Result("CPU for a move, against 1.1.0", figures, ours.cpu / old.cpu, most=0.65)
 
 
 def _release(folder):
-    """Install 1.0.0 from this checkout's history, and return its Python."""
+    """Install 1.1.0 from this checkout's history, and return its Python."""
     subprocess.run([sys.executable, "-m", "venv", folder / "release"], check=True)
     python = str(folder / "release" / "bin" / "python")
     wanted = f"turntale[web] @ git+file://localhost{examples.ROOT}@{RELEASED}"
@@ -75,16 +95,13 @@ def _release(folder):
 
 
 def _full(folder):
-    fresh = _laid(folder / "full.db", FULL)
-    for rate in FULL[1], EASED_RATE:
-        db, tables = fresh()
-        with serving(db) as server:
-            ours = measured(server, tables, rate)
-        yield _delay("2,000 tables: delay at the 99th percentile", ours)
-        peak = ours.megabytes
-        yield Result("2,000 tables: peak memory", "one server", peak, most=1000, unit=" MB")
-        troubled = _troubled(folder, *fresh(), rate)
-        yield _delay("The same, while one table hangs and another strikes", troubled)
+    fresh = _laid(folder / "full.db", FULL[0], _moves_each(FULL))
+    runs = [_run(fresh, FULL[1]) for _ in range(RUNS)]
+    yield from (_delay("2,000 tables: delay at the 99th percentile", each) for each in runs)
+    peak = max(each.megabytes for each in runs)
+    yield Result("2,000 tables: peak memory", "all processes", peak, most=1000, unit=" MB")
+    measure = "The same, while one table is stuck in C, one eats memory and one strikes"
+    yield _delay(measure, _troubled(folder, *fresh(), FULL[1]), most=1000)
     if home := with_boardgame.boardgame_in(folder):
         theirs = with_boardgame.under_load(home, *FULL, _moves_each(FULL))
         figures = f"{theirs}, {theirs.megabytes:,.0f} MB"
@@ -93,36 +110,53 @@ def _full(folder):
 
 
 def _troubled(folder, db, tables, rate):
-    with Store(db, catalog=Catalog([hanging.GAME])) as store:
-        hung, striking = store.new("tiny", NAMES), store.new("freeform", NAMES)
+    """The two bad tables begin with the load, and each tries again as soon as it is refused."""
+    with Store(db, catalog=unruly.games()) as store:
+        stuck, hungry, striking = (store.new(game, NAMES) for game in ["unruly"] * 3)
         texts = [f"w{striking.say('Ana', 'Regretted.')}.1" for _ in range(SECONDS)]
-        hangs, strikes = (urlsplit(links_of(each, "")["Ana"]).path for each in (hung, striking))
+        paths = {e: urlsplit(links_of(e, "")["Ana"]).path for e in (stuck, hungry, striking)}
     seen = set()
 
-    async def keep_hanging(port):
+    async def keep_misbehaving(port, session, way):
         connection = await asyncio.open_connection("127.0.0.1", port)
+        form = {"do": "answer", "prompt": "1.1", "value": f"script {way}"}
         while True:
-            _, reply = await post(connection, hangs, {"do": "answer", "prompt": "1.1", "value": 1})
+            _, reply = await post(connection, paths[session], form)
             assert b"runaway" in reply, reply
+            seen.add(way)
 
     async def keep_striking(port):
         connection = await asyncio.open_connection("127.0.0.1", port)
         for words in texts:
             await asyncio.sleep(5)
-            status, reply = await post(
-                connection, strikes, {"do": "strike", "words": words, "yes": "yes"}
-            )
+            form = {"do": "strike", "words": words, "yes": "yes"}
+            status, reply = await post(connection, paths[striking], form)
             assert status == 200, reply
-            seen.add(words)
+            seen.add("strike")
 
     async def trouble(port):
-        await asyncio.gather(keep_hanging(port), keep_striking(port))
+        bad = keep_misbehaving(port, stuck, "c"), keep_misbehaving(port, hungry, "memory")
+        await asyncio.gather(*bad, keep_striking(port))
 
-    examples.distribute(folder / "plugins", "hanging", {"tiny": f"{hanging.__name__}:GAME"})
+    examples.distribute(folder / "plugins", "unruly", {"unruly": f"{unruly.__name__}:GAME"})
     with serving(db, env=examples.on_path(folder / "plugins", examples.ROOT)) as server:
         found = measured(server, tables, rate, meanwhile=trouble)
-    assert seen
+    assert seen == {"c", "memory", "strike"}
     return found
+
+
+def _most_moves(folder):
+    """Raise the rate in steps until the delay passes its target."""
+    fresh = _laid(folder / "search.db", SMALL[0], SEARCH_MOVES_EACH)
+    for workers in 1, 2:
+        best, figures = 0, ""
+        for rate in count(SMALL[1], SEARCH_STEP):
+            found = _run(fresh, rate, f"--workers={workers}")
+            if found.percentile(99) > MOST_DELAY:
+                break
+            best, figures = rate, f"{found}, {found.percentile(99):.0f} ms at the 99th percentile"
+        measure = f"200 tables: the most moves a second within {MOST_DELAY} ms, --workers {workers}"
+        yield Result(measure, figures, best, unit="")
 
 
 def _pair(folder):

@@ -26,7 +26,7 @@ from turntale._cli.app import app
 from turntale._engine.codec import Codec
 from turntale._game.hooks import PluginHooks
 from turntale._plugins.registry import PluginFailure
-from turntale._web.app import create_app
+from turntale._web.server.app import create_app
 from turntale.sessions import Catalog, requests
 from turntale.testing import Playtest
 

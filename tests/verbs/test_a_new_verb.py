@@ -4,7 +4,6 @@ import asyncio
 import json
 import os
 import subprocess
-import sys
 from pathlib import Path
 
 import httpx
@@ -25,10 +24,8 @@ ROOT = Path(__file__).parents[2]
 @pytest.fixture
 def db(tmp_path, monkeypatch):
     """Every process that a test starts has the verbs. This one never does."""
-    starter = f"import sys; sys.path.append({str(ROOT)!r}); import tests.verbs.toasting; "
-    program = [sys.executable, "-c", starter + PROGRAM[2]]
-    for module in ("tests.web.serving", "tests.web.test_assistants", __name__):
-        monkeypatch.setattr(sys.modules[module], "PROGRAM", program)
+    (tmp_path / "sitecustomize.py").write_text("import tests.verbs.toasting")
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), str(ROOT)]))
     with Store(tmp_path / "inn.db") as store:
         store.new("freeform", ["Ana", "Bo"], name="inn")
     return tmp_path / "inn.db"

@@ -40,9 +40,13 @@ GAME = Game(
 )
 
 
+def games():
+    return Catalog([GAME])
+
+
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
-    with Store(tmp_path_factory.mktemp("lines") / "duels.db", catalog=Catalog([GAME])) as store:
+    with Store(tmp_path_factory.mktemp("lines") / "duels.db", catalog=games()) as store:
         yield store
 
 
@@ -53,7 +57,7 @@ def session(store):
 
 @pytest.fixture(scope="module")
 def guest_at(store):
-    with running(store) as server, new_client() as client:
+    with running(store, catalog=games) as server, new_client() as client:
         yield lambda session: Guest(client, links_of(session, server.base)["Ana"])
 
 

@@ -2,10 +2,10 @@ from itertools import count
 
 import pytest
 
-from tests.kit.examples import example
 from tests.web import parlour
+from tests.web.games import web_games
 from tests.web.serving import NAMES, Guest, links_of, new_client, running
-from turntale.sessions import Catalog, Store
+from turntale.sessions import Store
 
 _numbers = count(1)
 
@@ -44,10 +44,14 @@ class Table:
 
 
 @pytest.fixture(scope="session")
-def web_catalog():
-    return Catalog(
-        [parlour.GAME, *map(example, ("campfire", "photo_finish", "night_ferry", "pilgrim"))]
-    )
+def games():
+    """The function by which each process gets its catalog."""
+    return web_games
+
+
+@pytest.fixture(scope="module")
+def web_catalog(games):
+    return games()
 
 
 @pytest.fixture(scope="module")
@@ -62,9 +66,8 @@ def store(db, web_catalog):
 
 
 @pytest.fixture(scope="module")
-def server(db, web_catalog):
-    """It has a connection of its own, so it learns of a test's moves as of another process's."""
-    with Store(db, catalog=web_catalog) as its_store, running(its_store) as server:
+def server(db, games):
+    with running(db, catalog=games) as server:
         yield server
 
 
@@ -82,3 +85,10 @@ def new_table(store, server, client):
 @pytest.fixture
 def table(new_table):
     return new_table()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def address(request, tmp_path):
+    """That of an empty database of each kind."""
+    is_postgres = request.param == "postgres"
+    return request.getfixturevalue("postgres_url") if is_postgres else tmp_path / "t"

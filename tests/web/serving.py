@@ -8,13 +8,17 @@ import sys
 import threading
 import time
 from contextlib import contextmanager
+from itertools import chain
 
 import httpx
 
 from tests.cli.runner import PROGRAM
+from tests.web.games import no_games, web_games
+from turntale._web.jobs import WorkerSettings
 from turntale._web.limits import Limits
 from turntale._web.links import table_link
-from turntale._web.server import Server
+from turntale._web.server.listening import Server
+from turntale.sessions import Store
 
 NAMES = ["Ana", "Bo", "Cy"]
 PATIENCE = 60
@@ -24,15 +28,19 @@ UNHURRIED = Limits(burst=100_000)
 
 
 @contextmanager
-def running(store, port=0, limits=UNHURRIED, **options):
-    server = Server(store, "127.0.0.1", port, limits=limits, **options)
-    thread = threading.Thread(target=server.serve_until_stopped)
-    thread.start()
-    try:
-        yield server
-    finally:
-        server.should_exit = True
-        thread.join()
+def running(db, port=0, limits=UNHURRIED, url=None, catalog=web_games, **settings):
+    """Run a server on a thread. Its workers are real processes, with the games of `catalog()`."""
+    db = str(db.path if isinstance(db, Store) else db)
+    with Store(db, catalog=no_games()) as store:
+        workers = WorkerSettings(db, catalog=catalog, **({"patience": PATIENCE} | settings))
+        server = Server(store, workers, "127.0.0.1", port, limits=limits, url=url)
+        thread = threading.Thread(target=server.serve_until_stopped)
+        thread.start()
+        try:
+            yield server
+        finally:
+            server.should_exit = True
+            thread.join()
 
 
 @contextmanager
@@ -100,6 +108,14 @@ class Guest:
         assert response.status_code == 200, response.text
         return response.json()["move"]
 
+    def ask(self, do, **fields):
+        """Send a request to the HTTP API."""
+        base, _, token = self.link.partition("/table/")
+        headers = {"authorization": f"Bearer {token}"}
+        return self.client.post(
+            f"{base}/api/v1/requests", json={"do": do} | fields, headers=headers
+        )
+
     def refusal(self, do, **inputs):
         return self.post(do, **inputs).json()["error"]["code"]
 
@@ -116,6 +132,33 @@ class Guest:
             assert response.status_code == 200, response.read()
             lines = response.iter_lines()
             yield (json.loads(line[6:]) for line in lines if line.startswith('data: {"move"'))
+
+
+class Screen:
+    """Applies a stream's updates as the page's script does."""
+
+    def __init__(self, updates):
+        self.updates, self.move, self.regions = updates, 0, {}
+
+    def at(self, move):
+        """Read on to a move, and return the keys in each region."""
+        while self.move < move:
+            update = next(self.updates)
+            at_hand = {*update["parts"], *chain(*self.regions.values())}
+            assert at_hand >= set(chain(*update["regions"].values()))
+            self.move, self.regions = update["move"], self.regions | update["regions"]
+        return self.regions
+
+
+def guest(server, session, client, who="Ana"):
+    return Guest(client, links_of(session, server.base)[who])
+
+
+def plays_on(player, text):
+    """Make a move, and see it on a live screen."""
+    with player.live() as updates:
+        player.do("say", text=text)
+        return until(updates, text)
 
 
 def new_client():

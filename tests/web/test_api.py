@@ -20,9 +20,7 @@ def ask(server, client):
     responses = described["paths"]["/api/v1/requests"]["post"]["responses"]
 
     def ask(guest, do, **fields):
-        base, _, token = guest.link.partition("/table/")
-        headers = {"authorization": f"Bearer {token}"}
-        response = client.post(f"{base}/api/v1/requests", json={"do": do} | fields, headers=headers)
+        response = guest.ask(do, **fields)
         schema = responses[str(response.status_code)]["content"]["application/json"]["schema"]
         jsonschema.Draft202012Validator(described | schema).validate(response.json())
         return response

@@ -51,10 +51,9 @@ def test_a_seats_next_player_is_not_served_its_earlier_whispers(table, server, c
 
 
 def test_a_server_makes_a_timeout_that_nobody_is_watching(web_catalog, tmp_path):
-    clock = [time.time()]
-    with Store(tmp_path / "db", catalog=web_catalog, clock=lambda: clock[0]) as store:
+    yesterday = time.time() - 24 * 3600
+    with Store(tmp_path / "db", catalog=web_catalog, clock=lambda: yesterday) as store:
         session = store.new("night_ferry", ["Ana"])
         with running(store):
-            clock[0] += 24 * 3600 + 1
             eventually(lambda: session.move == 2)
         assert list(session.log())[-1].text == "Time is up for Ana."

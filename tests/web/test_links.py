@@ -122,7 +122,7 @@ def test_serve_says_when_its_port_is_taken(cli):
 
 
 def test_without_the_extra_serve_says_how_to_install_it_and_invite_works(cli, table, monkeypatch):
-    monkeypatch.delitem(sys.modules, "turntale._web.server")
+    monkeypatch.delitem(sys.modules, "turntale._web.server.listening")
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     result = cli("serve")
     assert (result.status, "pip install 'turntale[web]'" in result.err) == (3, True)

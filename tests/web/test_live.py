@@ -1,14 +1,16 @@
 import random
 import re
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import pytest
 
 from tests.cli.runner import Cli
-from tests.web.serving import NAMES, Guest, links_of, new_client, running, serving, until
+from tests.web.games import no_games
+from tests.web.serving import NAMES, Guest, Screen, links_of, new_client, running, serving, until
 from turntale._web.feed import WINDOW
-from turntale._web.scene import Scenes
-from turntale.sessions import Catalog, Refused, Store
+from turntale.sessions import Refused, Store
+
+WATCHING = "Ana", "Bo", "spectator"
 
 
 def test_a_move_reaches_the_other_screens_as_only_what_changed(table):
@@ -18,7 +20,7 @@ def test_a_move_reaches_the_other_screens_as_only_what_changed(table):
         update = until(updates, "Rain on the glass.")
     assert (first["call"], update["call"], update["move"]) == ("", "And then?", 2)
     assert update["parts"].keys().isdisjoint(first["parts"])
-    assert update["regions"]["sheets"] == first["regions"]["sheets"]
+    assert first["regions"].keys() - update["regions"].keys() >= {"sheets", "voices", "struck"}
 
 
 def test_a_screen_that_is_up_to_date_is_sent_nothing_again(table):
@@ -34,7 +36,7 @@ def test_a_screen_that_is_up_to_date_is_sent_nothing_again(table):
 @pytest.mark.parametrize("database", ["sqlite", "postgres"])
 def test_a_move_at_the_command_line_shows_live(database, request, tmp_path, client):
     db = tmp_path / "own.db" if database == "sqlite" else request.getfixturevalue("postgres_url")
-    with Store(db) as store, running(store) as server:
+    with Store(db) as store, running(db) as server:
         links = links_of(store.new("freeplayer", NAMES, name="camp"), server.base)
         with Guest(client, links["Bo"]).live() as updates:
             next(updates)
@@ -51,22 +53,21 @@ def test_a_sealed_answer_shows_in_the_story_once_it_is_revealed(table):
         assert until(updates, "the bishop")["move"] == table.head
 
 
-def test_a_long_session_makes_neither_the_page_nor_an_update_longer(new_table, store, client):
+def test_a_long_session_makes_neither_the_page_nor_an_update_longer(table):
     def sizes_after(moves):
-        for _ in range(moves):
-            session.say("Ana", "The rain goes on.")
+        with session.batch() as batch:
+            for _ in range(moves):
+                batch.say("Ana", "The rain goes on.")
         with bo.live() as updates:
             next(updates)
             session.say("Ana", "It eases.")
             return len(bo.get().text), len(str(until(updates, "It eases.")))
 
-    with Store(":memory:", catalog=store.catalog) as quick, running(quick) as server:
-        session = quick.new("parlour", NAMES)
-        bo = Guest(client, links_of(session, server.base)["Bo"])
-        short, long = sizes_after(WINDOW), sizes_after(30 * WINDOW)
-        assert long == pytest.approx(short, rel=0.02)
-        assert bo.get(open="story").text.count("The rain goes on.") == 31 * WINDOW
-        assert bo.get(open="log", upto=150).text.count("<li value=") == 100
+    session, bo = table.session, table.bo
+    short, long = sizes_after(WINDOW), sizes_after(30 * WINDOW)
+    assert long == pytest.approx(short, rel=0.02)
+    assert bo.get(open="story").text.count("The rain goes on.") == 31 * WINDOW
+    assert bo.get(open="log", upto=150).text.count("<li value=") == 100
 
 
 def stir(session, chance):
@@ -89,23 +90,20 @@ def stir(session, chance):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["parlour", "campfire", "freeplayer"])
-def test_a_page_kept_live_is_the_page_that_a_new_server_would_draw(game, store, client):
-    chance = random.Random(game)
-    with Store(":memory:", catalog=store.catalog) as quick, running(quick) as server:
-        session = quick.new(game, NAMES, name=game, seed=1)
-        links = links_of(session, server.base)
-        for _ in range(90):
+def test_a_page_kept_live_is_the_page_that_would_be_drawn_afresh(game, store, server, client):
+    chance, session = random.Random(game), store.new(game, NAMES, name=game, seed=1)
+    guests = [Guest(client, links_of(session, server.base)[who]) for who in WATCHING]
+    with ExitStack() as streams:
+        screens = [Screen(streams.enter_context(guest.live())) for guest in guests]
+        for _ in range(WINDOW + 50):
             stir(session, chance)
-            for link in links["Ana"], links["Bo"], links["spectator"]:
-                token = link.rpartition("/")[2]
-                opened, admitted = quick.admit(token)
-                fresh = Scenes(opened).scene(admitted).edition
-                assert client.get(f"{link}/scene").json()["edition"] == fresh
+            for guest, screen in zip(guests, screens, strict=True):
+                assert screen.at(session.move) == guest.get("/scene").json()["regions"]
 
 
 def test_a_table_whose_game_is_gone_still_shows_its_story(table, db, client):
     table.play_until("diary")
-    with Store(db, catalog=Catalog(installed=False)) as bare, running(bare) as server:
+    with running(db, catalog=no_games) as server:
         ana = Guest(client, links_of(table.session, server.base)["Ana"])
         assert all(text in ana.get().text for text in ("Rain on the glass.", "read-only"))
         assert all(text not in ana.get().text for text in ('value="answer"', "Waiting for"))

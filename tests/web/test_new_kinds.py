@@ -110,9 +110,13 @@ SHIP, CARGO = "Gull & <Tern>", "Smuggled brandy"
 ANSWERS = [15, {"ship": "Gull", "tide": True, "back": 21}]
 
 
-@pytest.fixture(scope="module")
-def web_catalog():
+def with_the_harbour():
     return Catalog([GAME])
+
+
+@pytest.fixture(scope="module")
+def games():
+    return with_the_harbour
 
 
 @pytest.fixture

@@ -171,6 +171,28 @@ def test_a_failure_is_tried_again_later_and_names_no_address(own, session, liste
     assert "hush" not in logged
 
 
+def test_an_address_that_fails_for_a_day_is_given_up_until_it_is_set_again(
+    own, session, listener, clock, capfd
+):
+    def tries_in(hours):
+        tried = 0
+        for _ in range(hours):
+            tried += len(own.nudge())
+            clock[0] += 3600
+        return tried
+
+    listener.status = 500
+    assert (tries_in(25), tries_in(25)) == (25, 0)
+    assert (session.notified()["first"], "address_given_up" in capfd.readouterr().err) == (
+        False,
+        True,
+    )
+    listener.status = 200
+    session.notify("first", listener.url("Ana"))
+    own.nudge()
+    assert (listener.take(), session.notified()["first"]) == (your_move("Ana"), True)
+
+
 def test_an_address_stays_with_its_player_and_out_of_every_copy(own, session, listener, client):
     assert "hush" not in "".join(session.export()) + repr(list(session.log(owner=True)))
     assert own.fork("p", "fork").notified() == {}
@@ -209,7 +231,7 @@ def test_someone_who_is_watching_is_not_nudged_by_any_process(tmp_path, listener
                 session.answer("Bo", "I open.")
                 eventually(lambda: listener.heard)
                 assert listener.take() == your_move("Ana")
-            eventually(lambda: not any(server.host.rooms.watched_seats()))
+            eventually(lambda: not any(room.screens for room in server.host.rooms.all()))
             session.answer("Ana", "I step in.")
             eventually(lambda: listener.take() == your_move("Bo"))
 

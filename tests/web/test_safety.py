@@ -1,15 +1,15 @@
-import io
 import json
 import re
 import socket
 from contextlib import ExitStack
 
 import pytest
-import structlog
 
+from tests.web.games import web_games
 from tests.web.parlour import ANA
 from tests.web.serving import PATIENCE, running, serving, until
 from turntale._web.limits import Limits
+from turntale.sessions import requests
 
 PAGE = {"accept": "text/html"}
 MARKUP = "<img src=x onerror=alert(1)>\"'</textarea>\x1b\u202e{{7*7}}"
@@ -202,23 +202,22 @@ def test_headers_that_never_end_are_cut_off(table, server):
     assert table.ana.get().status_code == 200
 
 
-def test_a_crash_is_logged_without_its_message_and_the_table_plays_on(
-    new_table, store, monkeypatch
-):
+def with_a_bug_in_saying():
     def crash(say, draft):
         raise KeyError(say.text)
 
-    log = io.StringIO()
-    logger = structlog.wrap_logger(
-        structlog.PrintLogger(log), [structlog.processors.JSONRenderer()]
-    )
-    with running(store, logger=logger) as server:
+    requests.Say._draft = crash
+    return web_games()
+
+
+def test_a_crash_is_logged_without_its_message_and_the_table_plays_on(new_table, store, capfd):
+    with running(store, catalog=with_a_bug_in_saying, log_json=True) as server:
         table = new_table(server=server)
         with table.bo.live() as updates:
-            monkeypatch.setattr("turntale._verbs.speaking.Say._draft", crash)
             response = table.ana.post("say", text="the bishop")
             table.ana.do("pause")
             until(updates, "The table is paused")
 
-    assert (response.status_code, json.loads(log.getvalue())["error"]) == (500, "KeyError")
-    assert "bishop" not in response.text + log.getvalue()
+    log = capfd.readouterr().err
+    assert (response.status_code, json.loads(log.splitlines()[0])["error"]) == (500, "KeyError")
+    assert "bishop" not in response.text + log

@@ -24,8 +24,8 @@ _FAILURES = {
     "409": "The table refuses it. `code` says why.",
     "413": "The body is too large.",
     "429": "Too many requests. Try again in a second.",
-    "500": "The game or the server failed. Nothing was stored.",
-    "503": "The store cannot be used just now. Try again.",
+    "500": "The game or the server failed. The message says what was stored, if anything was.",
+    "503": "The store or a worker failed. Send it again, with the same `request` id.",
 }
 
 

@@ -43,18 +43,28 @@ def reply_to(request: Query | requests.Request, session: Session, link: Link) ->
     if isinstance(request, Wait):
         timed_out = not is_over(request, session, link)
         return reply_to(Show(brief=request.brief), session, link) | {"timed_out": timed_out}
-    if isinstance(request, Query):
-        _check(request, session, link)
-        reply = replace(request, as_=link.seat).reply(session, False)
-    elif move := session.submit(request, link, program=True):
-        reply = asdict(session.reply(move, link.seat))
-    else:
-        reply = asdict(session.status(link.seat))
-    if isinstance(request, Show | requests.Request):
-        consent = session.consent_request(link.seat)
-        if consent and isinstance(request, Show) and request.brackets:
-            consent.details = list(map(bracketed, consent.details))
-        reply |= {"you": link.seat, "consent": consent}
+    if not isinstance(request, Query):
+        return reply_to_move(session.submit(request, link, program=True), session, link)
+    _check(request, session, link)
+    reply = replace(request, as_=link.seat).reply(session, False)
+    if isinstance(request, Show):
+        reply |= _for_seat(session, link, request.brackets)
+    return _succeeded(reply)
+
+
+def reply_to_move(move: int | None, session: Session, link: Link) -> dict[str, Any]:
+    """Return the reply to a request that made `move`, or that made none."""
+    status = session.reply(move, link.seat) if move else session.status(link.seat)
+    return _succeeded(asdict(status) | _for_seat(session, link))
+
+
+def _for_seat(session: Session, link: Link, brackets: bool = False) -> dict[str, Any]:
+    if (consent := session.consent_request(link.seat)) and brackets:
+        consent.details = list(map(bracketed, consent.details))
+    return {"you": link.seat, "consent": consent}
+
+
+def _succeeded(reply: dict[str, Any]) -> dict[str, Any]:
     return {"ok": True} | {key: value for key, value in reply.items() if value is not UNSET}
 
 

@@ -1,8 +1,8 @@
-"""Turning a plugin's exception into a fault that is safe to show."""
+"""Calling into a game's code, and turning its exception into a fault that is safe to show."""
 
 from collections.abc import Callable
 from pathlib import Path
-from threading import Thread, current_thread
+from threading import get_ident
 from traceback import extract_tb
 from typing import TypeVar, TypeVarTuple
 
@@ -13,21 +13,29 @@ Args = TypeVarTuple("Args")
 
 CORE_FOLDER = str(Path(__file__).parents[1])
 
-given_up: set[Thread] = set()
-"""Threads whose move was given up for taking too long. Nothing that they work out may be used."""
+game_calls: dict[int, object] = {}
+"""A mark of the call into a game that each thread is making, by which a server times the call."""
 
 
 class Runaway(BaseException):
     """A move passed a limit. Not an `Exception`, so that a script cannot swallow it."""
 
 
+def call_game(call: Callable[[*Args], T], /, *args: *Args) -> T:
+    """Make a call that `game_calls` shows. A call within another counts as part of that."""
+    if (thread := get_ident()) in game_calls:
+        return call(*args)
+    game_calls[thread] = object()
+    try:
+        return call(*args)
+    finally:
+        del game_calls[thread]
+
+
 def guarded(game: str, call: Callable[[*Args], T], /, *args: *Args) -> T:
     """Call into a game's code. Refusals pass; anything else that it raises becomes a `Fault`."""
     try:
-        result = call(*args)
-        if given_up and current_thread() in given_up:
-            raise Runaway("its time")
-        return result
+        return call_game(call, *args)
     except TurntaleError:
         raise
     except Runaway as limit:

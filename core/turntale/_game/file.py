@@ -11,7 +11,7 @@ from turntale._basics import limits
 from turntale._basics.errors import Misuse, Refused
 from turntale._files.document import Document
 from turntale._files.rows import Row
-from turntale._game.blame import describe
+from turntale._game.blame import call_game, describe
 from turntale._game.models import State
 
 T = TypeVar("T")
@@ -62,7 +62,7 @@ class File(Struct, Generic[T]):
         try:
             if len(document.data) > limits.FILE_BYTES:
                 raise Refused(f"It is over the limit of {limits.FILE_BYTES >> 20} MiB.", "too_long")
-            content = self.parse(document)
+            content = call_game(self.parse, document)
         except Exception as error:
             code = error.code if isinstance(error, Refused) else "bad_file"
             cause = _cause(error)

@@ -32,11 +32,14 @@ class Recipient(Struct, kw_only=True, omit_defaults=True):
     sender: str = ""
     not_before: float = 0
     failures: int = 0
+    failing_since: float = 0
+    given_up: bool = False
+    """It failed for too long, so nothing is sent until the address is given again."""
     watched_until: float = 0
     """Until then, a server has the seat's page open, so nothing is sent."""
 
     def is_free(self, now: float) -> bool:
-        return max(self.not_before, self.watched_until) <= now
+        return not self.given_up and max(self.not_before, self.watched_until) <= now
 
     def release(self) -> None:
         """End a claim. What it had yet to send is owed again."""

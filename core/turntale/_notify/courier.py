@@ -20,6 +20,8 @@ from turntale._verbs.writer import StoreContext
 LEASE_SECONDS = 10
 """How long a claim on an address, or a note that its page is open, lasts unless it is renewed."""
 _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 2, 3600
+_GIVE_UP_SECONDS, _GIVE_UP_FAILURES = 24 * 3600, 10
+"""An address is given up once it has failed for so long, and so often, with no success between."""
 _AT_ONCE = 16
 
 
@@ -128,12 +130,13 @@ class Courier:
         for key, delivery in list(self._deliveries.items()):
             has_ended = not delivery.is_alive()
             settle = partial(self._settled, delivery, has_ended)
-            self._addresses.change(key, settle, delivery.address.session)
+            address = self._addresses.change(key, settle, delivery.address.session)
             if has_ended:
                 ended.append(nudge := self._deliveries.pop(key).nudge)
                 if not nudge.sent:
                     where = {"session": nudge.session, "seat": nudge.seat}
-                    warn(self._context.logger, "nudge_failed", **where)
+                    event = "address_given_up" if address and address.given_up else "nudge_failed"
+                    warn(self._context.logger, event, **where)
         return ended
 
     def _settled(
@@ -146,9 +149,13 @@ class Courier:
             if address.not_before < now + LEASE_SECONDS / 2:
                 address.not_before = now + LEASE_SECONDS
         elif delivery.nudge.sent:
-            address.sending, address.sender, address.not_before, address.failures = [], "", 0, 0
+            address.sending, address.sender, address.not_before = [], "", 0
+            address.failures, address.failing_since = 0, 0
         else:
             pause = min(_FIRST_RETRY_SECONDS * 2**address.failures, _LONGEST_RETRY_SECONDS)
             address.not_before, address.failures = now + pause, address.failures + 1
+            address.failing_since = address.failing_since or now
+            is_old = now - address.failing_since >= _GIVE_UP_SECONDS
+            address.given_up = is_old and address.failures >= _GIVE_UP_FAILURES
             address.release()
         return address

@@ -93,6 +93,9 @@ class MemoryStorage:
     def check(self) -> None:
         """There is no database."""
 
+    def try_writing(self, session: int | None) -> None:
+        """There is no disk to fill."""
+
     def create(self, name: str, records: Iterable[Record]) -> Listed:
         log = _Log()
         for record in records:

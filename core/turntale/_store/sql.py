@@ -42,6 +42,7 @@ T = TypeVar("T")
 _Rows: TypeAlias = dict[type[StoredRow], list[dict[str, Any]]]
 
 _BATCH = 500
+_TRIAL_BYTES = 16_000
 
 
 class SqlStorage:
@@ -75,6 +76,14 @@ class SqlStorage:
         self._db.check()
         self.secret()
         self.link_serial(None)
+
+    def try_writing(self, session: int | None) -> None:
+        # Random, or PostgreSQL would compress it. On SQLite it overwrites an unfinished commit.
+        key, body = secrets.token_hex(8), secrets.token_hex(_TRIAL_BYTES)
+        with self._db.transaction() as connection:
+            connection.execute(select(SessionRow.id).filter_by(id=session).with_for_update())
+            connection.execute(insert(KeyValueRow).values(kind="trial", key=key, body=body))
+            connection.execute(delete(KeyValueRow).filter_by(kind="trial", key=key))
 
     def create(self, name: str, records: Iterable[Record]) -> Listed:
         stream = iter(records)

@@ -79,6 +79,12 @@ class Storage(Protocol):
     def check(self) -> None:
         """Run the database's own integrity check, and raise what it finds."""
 
+    def try_writing(self, session: int | None) -> None:
+        """Write as much as a long move does, and leave no trace. Raise whatever prevents that.
+
+        First wait for any move of `session` that is being committed, even by a dead process.
+        """
+
     # Sessions
 
     def create(self, name: str, records: Iterable[Record]) -> Listed:

@@ -48,6 +48,8 @@ class Consent(Request, kw_only=True):
     _for_assistants = True
 
     def _is_so_already(self, state: SessionState) -> bool:
+        if self.answer == "allow":
+            return bool(_made(state.history, self.id, _could_have_waited))
         _, held = waiting(state.history)
         return not (held and held.is_open and held.id == self.id)
 

@@ -6,7 +6,7 @@ It is done before the move returns, or for a server, in the background.
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from queue import Queue
 from typing import Any
@@ -29,10 +29,10 @@ class FollowUp:
     def __init__(self, storage: Storage, listeners: list[Plugin], logger: Any) -> None:
         self._storage, self._listeners, self._logger = storage, listeners, logger
         self._queues: dict[Plugin, Queue[Notice | None]] | None = None
-        self._moved_at = 0.0
+        self._has_moved = False
 
     def note_move(self) -> None:
-        self._moved_at = time.monotonic()
+        self._has_moved = True
 
     def tell(self, plugin: Plugin, notice: Notice) -> None:
         if (queues := self._queues) is None:
@@ -55,19 +55,20 @@ class FollowUp:
     def finish(self) -> None:
         """Having made moves, try once at a scrub that someone else left unfinished."""
         with suppress(Fault):
-            if self._moved_at:
+            if self._has_moved:
                 self._storage.scrub(0)
 
     @contextmanager
-    def in_background(self) -> Iterator[None]:
+    def in_background(self, scrubs: bool) -> Iterator[None]:
         stop = threading.Event()
         queues = self._queues = {plugin: Queue() for plugin in self._listeners}
         threads = [_started(partial(self._keep_telling, *each)) for each in queues.items()]
-        threads.append(_started(partial(self._keep_scrubbing, stop)))
+        if scrubs:
+            threads.append(_started(partial(self._keep_scrubbing, stop)))
         try:
             yield
         finally:
-            self._queues, self._moved_at, deadline = None, 0.0, time.monotonic() + WAIT_SECONDS
+            self._queues, self._has_moved, deadline = None, False, time.monotonic() + WAIT_SECONDS
             stop.set()
             for queue in queues.values():
                 queue.put(None)
@@ -90,20 +91,28 @@ class FollowUp:
         warn(self._logger, "listener_failed", **where, **who, error=error)
 
     def _keep_scrubbing(self, stop: threading.Event) -> None:
-        clean_at, warned = time.monotonic(), False
+        warned = False
         while not stop.wait(QUIET_SECONDS / 5):
-            now = time.monotonic()
             try:
-                if not self._storage.scrub_owed():
-                    clean_at, warned = now, False
-                elif now - self._moved_at > QUIET_SECONDS or now - clean_at > LATEST_SECONDS:
+                if self._storage.scrub_owed() and self._wait_for_quiet(stop):
                     self._storage.scrub(0)
-                    clean_at = time.monotonic()
                     stop.wait(BETWEEN_SECONDS)
+                warned = False
             except Fault as fault:
                 if not warned:
                     warn(self._logger, "scrub_failed", code=fault.code, message=fault.message)
                 warned = True
+
+    def _wait_for_quiet(self, stop: threading.Event) -> bool:
+        """Wait until no process has moved for a while. Return False if told to stop first."""
+        began = moved_at = time.monotonic()
+        with closing(self._storage.news()) as news:
+            while not stop.is_set():
+                moved, now = next(news), time.monotonic()
+                moved_at = now if moved else moved_at
+                if now - moved_at > QUIET_SECONDS or now - began > LATEST_SECONDS:
+                    return True
+        return False
 
 
 def _started(work: Callable[[], None]) -> threading.Thread:

@@ -1,7 +1,10 @@
 """The browser table. It knows no game and no rule.
 
-Pages are drawn on the server and work as plain forms. A page is made of *parts*, each named by a
-digest of what it shows, so a live update sends only the parts that a browser does not have yet.
+`server` is the process that browsers talk to. It hands each request to a `worker` process, where
+the other modules make the move or draw the page.
 
-Only `links` can be imported without the `web` extra.
+Pages work as plain forms. A page is made of *parts*, each named by a digest of what it shows, so a
+live update sends only the parts that a browser does not have yet.
+
+Only `links` and `limits` can be imported without the `web` extra.
 """

@@ -15,50 +15,67 @@ _WALL = 12
 """More lines of bookkeeping than this, in one move, are folded away."""
 
 
-class _Shown(Struct):
+class FeedItem(Struct, array_like=True, gc=False):
+    """What has to be remembered of a part in the feed. A `chapter` is its title, if it is one."""
+
     move: int
     chapter: str
-    part: Part
+    key: str
+
+
+class FeedState(Struct, array_like=True):
+    """One viewer's feed, as it was drawn at a move."""
+
+    move: int = 0
+    items: list[FeedItem] = []
     rolls: list[Passage] = []
-
-
-class Feed:
-    """One viewer's last moves. Usually a move only adds to them, and nothing is read again."""
-
-    def __init__(self, session: Session, link: Link) -> None:
-        self._session, self._link = session, link
-        self._shown: list[_Shown] = []
-        self._head = 0
-
-    def parts(self, status: Status) -> list[Part]:
-        start = max(status.move - WINDOW, 0)
-        since = max(self._head, start)
-        passages = list(self._session.passages(self._link.seat, since=since))
-        revised = min((each.revises for each in passages if each.revises), default=status.move)
-        if (unchanged := max(revised - 1, start)) < since:
-            since, passages = (
-                unchanged,
-                list(self._session.passages(self._link.seat, since=unchanged)),
-            )
-        self._shown = [each for each in self._shown if start < each.move <= since]
-        self._shown += _drawn(passages, status, self._link.takes_part)
-        self._head = status.move
-        return list(_without_idle_chapters(self._shown))
+    """Those of the last few moves."""
 
     def last_rolls(self) -> list[Passage]:
         """Return recent rolls that newer moves are pushing out of sight."""
-        recent = [each for each in self._shown if self._head - each.move < _ROLLS_STAY]
-        if any(each.rolls and each.move == self._head for each in recent):
-            return []  # They would stand below the newest roll, and pass for it.
-        return [roll for each in recent for roll in each.rolls]
+        # Below the newest move's own roll, they would pass for that.
+        return [] if self.rolls and self.rolls[-1].move == self.move else self.rolls
+
+
+def feed_after(
+    had: FeedState, session: Session, link: Link, status: Status
+) -> tuple[FeedState, list[Part]]:
+    """Bring a feed up to date. Usually a move only adds to it, and nothing is read again."""
+    start = max(status.move - WINDOW, 0)
+    since = max(had.move, start)
+    passages = list(session.passages(link.seat, since=since))
+    revised = min((each.revises for each in passages if each.revises), default=status.move)
+    if (unchanged := max(revised - 1, start)) < since:
+        since, passages = unchanged, list(session.passages(link.seat, since=unchanged))
+    kept = [each for each in had.items if start < each.move <= since]
+    added = list(_drawn(passages, status, link.takes_part))
+    rolls = [each for each in had.rolls if each.move <= since]
+    rolls += (each for each in passages if each.roll)
+    recent = [each for each in rolls if status.move - each.move < _ROLLS_STAY]
+    items = kept + [item for item, _ in added]
+    return FeedState(status.move, items, recent), _parts(items, added)
 
 
 def parts_of(passages: Iterable[Passage], status: Status) -> list[Part]:
     """Draw passages that are only for reading."""
-    return list(_without_idle_chapters(list(_drawn(passages, status, has_pen=False))))
+    drawn = list(_drawn(passages, status, has_pen=False))
+    return _parts([item for item, _ in drawn], drawn)
 
 
-def _drawn(passages: Iterable[Passage], status: Status, has_pen: bool) -> Iterator[_Shown]:
+def _parts(items: list[FeedItem], drawn: list[tuple[FeedItem, Part]]) -> list[Part]:
+    """A chapter's heading may come into view later, so it can always be drawn again."""
+    new = {each.key: each for _, each in drawn}
+    return [
+        Part(each.key, "chapter", (each.move, each.chapter))
+        if each.chapter
+        else new.get(each.key) or Part(each.key)
+        for each in _without_idle_chapters(items)
+    ]
+
+
+def _drawn(
+    passages: Iterable[Passage], status: Status, has_pen: bool
+) -> Iterator[tuple[FeedItem, Part]]:
     """Make a part of each heading, of what each move says under it, and of a whole setup."""
 
     def place(passage: Passage) -> tuple[int, bool]:
@@ -72,24 +89,24 @@ def _drawn(passages: Iterable[Passage], status: Status, has_pen: bool) -> Iterat
     for (move, is_heading), run in groupby(told, place):
         *_, last = group = list(run)
         if is_heading:
-            yield _Shown(move, last.text, part("chapter", move, last.text))
+            made = part("chapter", move, last.text)
         else:
-            rolls = [each for each in group if each.roll]
             is_wall = sum(each.mechanic and not each.roll for each in group) > _WALL
             macro = "ready_made" if not move else "folded" if is_wall else "passages"
-            yield _Shown(last.move, "", part(macro, group, seats, has_pen), rolls)
+            made = part(macro, group, seats, has_pen)
+        yield FeedItem(last.move, last.text if is_heading else "", made.key), made
 
 
-def _without_idle_chapters(shown: list[_Shown]) -> Iterator[Part]:
+def _without_idle_chapters(items: list[FeedItem]) -> Iterator[FeedItem]:
     """Drop a heading with nothing under it, unless it is the last, and one that only repeats."""
     opened, waiting = "", None
-    for each in shown:
+    for each in items:
         if each.chapter:
             waiting = each if each.chapter != opened else None
             continue
         if waiting:
-            yield waiting.part
+            yield waiting
             opened, waiting = waiting.chapter, None
-        yield each.part
+        yield each
     if waiting:
-        yield waiting.part
+        yield waiting

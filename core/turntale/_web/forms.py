@@ -1,19 +1,15 @@
 """Reading what a form posted. The names of its inputs say what shape the answer has, and whether
 the answer is any good is for the session to say."""
 
-import asyncio
 import re
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
-from urllib.parse import parse_qsl
 
 import msgspec
-from starlette.requests import ClientDisconnect, Request
 
 from turntale import Document, Option
 from turntale._client.basics import bounded, brief, is_blank, normalised
 from turntale._client.writing import forced_answer
-from turntale._web.limits import Limits
 from turntale.sessions import ALOUD, PromptInfo, Refused
 
 MOST_INPUTS = 2000
@@ -147,27 +143,3 @@ def in_groups(options: Iterable[Option[str]]) -> list[tuple[str, list[Option[str
 
 def request_id(*content: object) -> str:
     return "web-" + sha256(msgspec.json.encode(content)).hexdigest()[:32]
-
-
-async def read_form(request: Request, limits: Limits) -> Posted:
-    if not request.headers.get("content-type", "").startswith("application/x-www-form-urlencoded"):
-        raise Refused("Send a form, as application/x-www-form-urlencoded.", "malformed")
-    body = await read_body(request, limits.request_bytes, limits.request_seconds)
-    try:
-        return Posted(parse_qsl(body.decode(), True, errors="strict", max_num_fields=MOST_INPUTS))
-    except ValueError:
-        message = f"The form is not UTF-8, or has more than {MOST_INPUTS:,} inputs."
-        raise Refused(message, "malformed") from None
-
-
-async def read_body(request: Request, most: int, seconds: float) -> bytes:
-    body = bytearray()
-    try:
-        async with asyncio.timeout(seconds):
-            async for chunk in request.stream():
-                body += chunk
-                if len(body) > most:
-                    raise Refused(f"The request is over the limit of {most:,} bytes.", "too_large")
-    except (TimeoutError, ClientDisconnect):
-        raise Refused("The request did not arrive whole. Send it again.", "malformed") from None
-    return bytes(body)

@@ -1,49 +1,31 @@
-"""The routes behind an invitation, and behind each guest's own link.
+"""The page behind an invitation, and behind each guest's own link.
 
 Only a form takes a seat, so a chat program that fetches the link for its preview takes none.
 """
 
-from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
-from starlette.routing import Route
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from turntale._web.forms import Posted, read_form
-from turntale._web.host import Host, host_of, status_of
+from turntale._web.failures import status_of
+from turntale._web.forms import Posted
 from turntale._web.links import invitation_link, table_link
+from turntale._web.parts import page
+from turntale._web.worker import Worker
 from turntale.sessions import Refused
 
 
-async def look(request: Request) -> Response:
-    host = host_of(request)
-    with host.attending(request):
-        return await run_in_threadpool(_page, host, request.path_params["token"], Posted())
-
-
-async def take_a_seat(request: Request) -> Response:
-    host = host_of(request)
-    with host.attending(request):
-        form = await read_form(request, host.limits)
-        return await run_in_threadpool(_join, host, request.path_params["token"], form)
-
-
-def _page(host: Host, token: str, given: Posted, error: Refused | None = None) -> Response:
-    invitation = host.store.invitation(token)
+def answer(worker: Worker, token: str, root: str, form: Posted | None) -> Response:
+    invitation, error = worker.store.invitation(token), None
+    if form is not None:
+        if invitation.guest(token):
+            message = "You have a seat already. Others need the invitation itself."
+            raise Refused(message, "not_allowed")
+        try:
+            own = invitation.join(form.text("player"), form.text("seat"), request=form.request_id())
+            return RedirectResponse(invitation_link(root, own), 303)
+        except Refused as refusal:
+            invitation, error = worker.store.invitation(token), refusal
     if seat_token := invitation.seat_token(token):
-        return RedirectResponse(table_link(host.root, seat_token), 303)
-    shown = {"invitation": invitation, "guest": invitation.guest(token), "given": given}
-    return host.page("join.html", status_of(error) if error else 200, error=error, **shown)
-
-
-def _join(host: Host, token: str, form: Posted) -> Response:
-    invitation = host.store.invitation(token)
-    if invitation.guest(token):
-        raise Refused("You have a seat already. Others need the invitation itself.", "not_allowed")
-    try:
-        own = invitation.join(form.text("player"), form.text("seat"), request=form.request_id())
-    except Refused as refusal:
-        return _page(host, token, form, refusal)
-    return RedirectResponse(invitation_link(host.root, own), 303)
-
-
-routes = [Route("/join/{token}", look), Route("/join/{token}", take_a_seat, methods=["POST"])]
+        return RedirectResponse(table_link(root, seat_token), 303)
+    shown = {"invitation": invitation, "guest": invitation.guest(token), "given": form or Posted()}
+    html = page("join.html", root=root, error=error, **shown)
+    return HTMLResponse(html, status_of(error) if error else 200)

@@ -1,5 +1,6 @@
 """How much one server takes on."""
 
+import os
 import time
 from collections import Counter, OrderedDict
 from collections.abc import Hashable, Iterator
@@ -11,6 +12,7 @@ from turntale._client.basics import limits
 from turntale.sessions import Refused
 
 SCREENS = 10_000
+WORKERS = min(os.cpu_count() or 1, 8)
 _CALLERS_REMEMBERED = 20_000
 
 
@@ -18,8 +20,11 @@ class Limits(Struct, frozen=True):
     request_bytes: int = limits.REQUEST_BYTES
     request_seconds: float = 30
     """How long a request's body may take to arrive."""
-    rules_seconds: float = 5
-    """How long one call into a game's code may take."""
+    workers: int = WORKERS
+    job_megabytes: int = 500
+    """How much a worker may grow during one job."""
+    job_seconds: float = 300
+    """How long a job may take in all, beyond the patience for one call into a game."""
     health_seconds: float = 5
     burst: int = 60
     per_second: float = 10

@@ -92,6 +92,14 @@ def make_move(session: Session, link: Link, request: requests.Request) -> int | 
         raise
 
 
+def has_arrived(request: requests.Request, session: Session, link: Link) -> bool:
+    """Say whether a request has made its move, or waits for consent, or has nothing left to do."""
+    if session.requested(request.request or ""):
+        return True
+    asking = session.consent_request(link.seat)
+    return (asking is not None and asking.id == request.request) or is_so_already(request, session)
+
+
 def receipt(session: Session, link: Link, form: Posted) -> dict[str, Any]:
     """Say whether a form was carried out, for a page that never got its reply. Nothing is stored.
 
@@ -103,9 +111,7 @@ def receipt(session: Session, link: Link, form: Posted) -> dict[str, Any]:
         return {"arrived": not wanted}
     (request,) = wanted
     if not (move := session.requested(request.request or "")):
-        asking = session.consent_request(link.seat)
-        is_waiting = asking is not None and asking.id == request.request
-        return {"arrived": is_waiting or is_so_already(request, session)}
+        return {"arrived": has_arrived(request, session, link)}
     if form.text("do") != "answer":
         return {"arrived": True}
     entry = next(session.log(link.seat, since=move - 1))

@@ -3,8 +3,7 @@
 import secrets
 import time
 from hashlib import blake2b
-from typing import Any
-from weakref import WeakValueDictionary
+from typing import Any, NamedTuple
 
 import msgspec
 import segno
@@ -57,31 +56,29 @@ _templates.globals.update(
 _templates.filters["isolated"] = isolated
 
 
-class Part:
-    """A piece of a page. Its `key` is a digest of what it shows, so equal parts are one object."""
+def load_templates() -> None:
+    """Compile them now, so that the first page does not wait for that."""
+    for name in ("table.html", "parts.html", "blocks.html", "owner.html"):
+        _templates.get_template(name)
 
-    __slots__ = ("__weakref__", "json", "key")
 
-    def __init__(self, key: str, html: str) -> None:
-        self.key = key
-        self.json = msgspec.Raw(msgspec.json.encode(f'<div data-key="{key}">{html}</div>'))
-        """Its HTML, as it is sent. It takes less memory than a string that is not ASCII."""
+class Part(NamedTuple):
+    """A piece of a page: a macro of `parts.html`, and its arguments. `key` is a digest of those.
+
+    Of a part that a screen has already, only the key may be known.
+    """
+
+    key: str
+    name: str = ""
+    shown: tuple[object, ...] = ()
 
     @property
     def html(self) -> str:
-        return msgspec.json.decode(self.json, type=str)
-
-
-# A part lasts only while some scene shows it, so a struck text does not linger here.
-_in_use: WeakValueDictionary[str, Part] = WeakValueDictionary()
+        return f'<div data-key="{self.key}">{macro("parts.html", self.name, *self.shown)}</div>'
 
 
 def part(name: str, *shown: object) -> Part:
-    """Render a macro of `parts.html`, unless the same is already on some screen."""
-    key = blake2b(msgspec.json.encode((name, shown)), digest_size=9).hexdigest()
-    if (found := _in_use.get(key)) is None:
-        found = _in_use[key] = Part(key, macro("parts.html", name, *shown))
-    return found
+    return Part(blake2b(msgspec.json.encode((name, shown)), digest_size=9).hexdigest(), name, shown)
 
 
 def macro(template: str, name: str, *arguments: object) -> str:

@@ -1,100 +1,30 @@
 """A table's page as one viewer sees it: a list of parts for each of its regions."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from hashlib import blake2b
-from itertools import chain
 
-from msgspec import Raw, Struct, json
+from msgspec import json
 
 from turntale import Block, Option, Seat
 from turntale._client.basics import CHOSEN_SEED
 from turntale._client.blocks import entries_of
 from turntale._client.writing import invitation
 from turntale._web.drawing.board import board_for
-from turntale._web.feed import WINDOW, Feed
+from turntale._web.feed import WINDOW, FeedState, feed_after
 from turntale._web.parts import Part, part
-from turntale.sessions import Link, PromptInfo, Session, Status
-
-
-class Update(Struct):
-    """What a browser is sent: each region's keys, and the parts that it does not have."""
-
-    move: int
-    edition: str
-    call: str
-    regions: dict[str, list[str]]
-    parts: dict[str, Raw]
+from turntale._web.worker import OpenTable
+from turntale.sessions import Link, PromptInfo, Status
 
 
 class Scene:
-    """`call` is what is wanted of the viewer, if anything is."""
+    """Make it while the session is held. `feed` is what the viewer's screen has of the story."""
 
-    def __init__(self, move: int, call: str, regions: dict[str, list[Part]]) -> None:
-        self.move, self.call, self.regions = move, call, regions
-        self.keys = {name: [each.key for each in parts] for name, parts in regions.items()}
-        self.edition = blake2b(json.encode(self.keys), digest_size=9).hexdigest()
-        """A digest of all that it shows."""
-
-    def update(self, had: "Scene | None") -> Update:
-        known = set(chain(*had.keys.values())) if had else ()
-        new = {
-            each.key: each.json for each in chain(*self.regions.values()) if each.key not in known
-        }
-        return Update(self.move, self.edition, self.call, self.keys, new)
-
-
-class Scenes:
-    """One session, and its scene for each viewer."""
-
-    def __init__(self, session: Session) -> None:
-        self.session = session
-        self.scrub_owed = False
-        """A text was struck here, and the store's files may still hold it."""
-        self._builders: dict[tuple[str, str | None], tuple[str, SceneBuilder]] = {}
-        self._restores = 0
-
-    @contextmanager
-    def reading(self, link: Link) -> Iterator[None]:
-        """Hold the session at its newest move, or refuse if the link no longer works."""
-        with self.session.hold():
-            self.session.check_link(link.token)
-            yield
-
-    def scene(self, link: Link) -> Scene:
-        with self.session.hold():
-            self.session.check_link(link.token)
-            if self._restores != self.session.restores:
-                self._restores, self._builders = self.session.restores, {}
-            token, builder = self._builders.get(viewer := (link.role, link.seat), ("", None))
-            if builder is None or token != link.token:  # The seat's last player had other whispers.
-                builder = SceneBuilder(self.session, link)
-                self._builders[viewer] = link.token, builder
-            return builder.scene(self.scrub_owed)
-
-
-class SceneBuilder:
-    """Draws one viewer's scenes, and keeps the last."""
-
-    def __init__(self, session: Session, link: Link) -> None:
-        self._session, self._link = session, link
-        self._feed = Feed(session, link)
-        status = session.status(detail="outline")
-        game = session.about()
-        self._may_leave = bool(game and game.drop_in)
-        self._opening = part("opening", status.game_title, game and game.summary)
-        self._last: tuple[object, Scene] | None = None
-        self._drawn_sheets: dict[tuple[int, bool], tuple[Block, Part]] = {}
-
-    def scene(self, scrub_owed: bool) -> Scene:
-        now = self._session.stamp, scrub_owed
-        if self._last is None or self._last[0] != now:
-            self._last = now, self._draw(scrub_owed)
-        return self._last[1]
-
-    def _draw(self, scrub_owed: bool) -> Scene:
-        link = self._link
+    def __init__(
+        self, table: OpenTable, link: Link, scrub_owed: bool, feed: FeedState | None = None
+    ) -> None:
+        self._session, self._link, game = table.session, link, table.game
         status = self._session.status(link.seat, detail="outline")
+        self.feed, story = feed_after(feed or FeedState(), self._session, link, status)
         mine = [each for each in _answerable(status) if each.seat == link.seat]
         mine.sort(key=lambda prompt: (prompt.aside, not prompt.action))
         boards = [board_for(prompt, status.view) for prompt in mine]
@@ -111,14 +41,16 @@ class SceneBuilder:
         asking = consent and part("consent", consent, consent.seat == link.seat, is_asked)
         is_alone = len(status.prompts) == 1
         boundaries = status.lines, status.veils
-        opening = part("earlier", WINDOW) if status.move > WINDOW else self._opening
+        summary = "opening", status.game_title, game and game.summary
+        opening = part("earlier", WINDOW) if status.move > WINDOW else part(*summary)
+        may_leave = bool(game and game.drop_in and not status.over)
         me = next((seat for seat in status.seats if seat.id == link.seat), None)
         can_move = me is not None and not (me.away or status.over or status.paused)
         where = status.title, status.turn, status.turns, status.over, status.setup_step or None
         struck = self._session.struck(link.seat)
-        regions = {
+        self.regions = {
             "heading": [part("heading", *where)],
-            "feed": [opening, *self._feed.parts(status)],
+            "feed": [opening, *story],
             "now": [
                 *([part("scrub_owed")] if scrub_owed else []),
                 *_notices(status, link),
@@ -139,24 +71,20 @@ class SceneBuilder:
             "tools": list(self._tools(status)),
             "struck": [part("struck", struck)] if struck else [],
             "sheets": [
-                *self._sheets([b for b in status.view if b not in (*boards, watched)], can_move),
+                *(self._sheet(b, can_move) for b in status.view if b not in (*boards, watched)),
                 *([part("boundaries", *boundaries)] if any(boundaries) else []),
                 *([part("chosen_seed", CHOSEN_SEED)] if status.predictable else []),
-                part("players", status.seats, link.seat, self._may_leave and not status.over),
+                part("players", status.seats, link.seat, may_leave),
             ],
         }
         call = next((each.meanwhile or each.title for each in mine if not each.aside), "")
         call = "" if me and me.bot else call
-        call = consent.text if consent and is_asked else call
-        return Scene(status.move, call, regions)
-
-    def _sheets(self, blocks: list[Block], can_move: bool) -> Iterator[Part]:
-        """A block that has not changed is usually the very object that the last status had."""
-        before, self._drawn_sheets = self._drawn_sheets, {}
-        for block in blocks:
-            key = id(block), can_move
-            self._drawn_sheets[key] = before.get(key) or (block, self._sheet(block, can_move))
-            yield self._drawn_sheets[key][1]
+        self.call = consent.text if consent and is_asked else call
+        """What is wanted of the viewer, if anything is."""
+        self.status = status
+        self.keys = {name: [each.key for each in parts] for name, parts in self.regions.items()}
+        self.edition = blake2b(json.encode(self.keys), digest_size=9).hexdigest()
+        """A digest of all that it shows."""
 
     def _sheet(self, block: Block, can_move: bool) -> Part:
         """One that this seat can change has its controls. Any other is the same for everyone."""
@@ -166,7 +94,7 @@ class SceneBuilder:
     def _aftermath(self, status: Status) -> Iterator[Part]:
         """Yield what the last moves leave for the viewer to see, or to take up again."""
         seat = self._link.seat
-        if (rolls := self._feed.last_rolls()) and not status.over:
+        if (rolls := self.feed.last_rolls()) and not status.over:
             yield part("last_rolls", rolls, [each.id for each in status.seats])
         if seat and status.objection and not status.paused:
             yield part("objection", status.objection, status.move)

@@ -1,11 +1,10 @@
 """The story's own page, where it is read and edited, and the copies that can be kept."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Callable
 from typing import Literal
 from urllib.parse import quote
 
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
 
 from turntale._web.forms import Posted
 from turntale._web.parts import macro
@@ -35,18 +34,18 @@ def kept(book: Book, name: str, format: str) -> Response:
         "content-disposition": f"attachment; filename*=UTF-8''{file}",
     }
     if format == "epub":
-        return StreamingResponse(map(Book.epub, [book]), 200, headers, "application/epub+zip")
+        return Response(book.epub(), 200, headers, "application/epub+zip")
     if format == "md":
-        return StreamingResponse(_in_chunks(book.markdown()), 200, headers, "text/markdown")
-    return StreamingResponse(_in_chunks(book.html()), 200, headers, "text/html")
+        return Response("".join(book.markdown()), 200, headers, "text/markdown")
+    return Response("".join(book.html()), 200, headers, "text/html")
 
 
 def shown(book: Book, frame: str, margin: Callable[[Passage], str] | None) -> Response:
     """Set the book in `frame`, which is `story.html` rendered."""
     top, bottom = frame.split(_BOOK_GOES_HERE)
-    pieces = chain([top], book.html_body(margin), [bottom])
+    pieces = top, *book.html_body(margin), bottom
     headers = {"content-security-policy": _PAGE_POLICY}
-    return StreamingResponse(_in_chunks(pieces), 200, headers, "text/html")
+    return Response("".join(pieces), 200, headers, "text/html")
 
 
 def editing(address: str, opened: str) -> Callable[[Passage], str]:
@@ -54,10 +53,3 @@ def editing(address: str, opened: str) -> Callable[[Passage], str]:
     return lambda passage: macro(
         "editing.html", "forms" if passage.id == opened else "link", passage, address
     )
-
-
-def _in_chunks(pieces: Iterable[str]) -> Iterator[str]:
-    """Each chunk costs a trip to a thread, so send few."""
-    stream = iter(pieces)
-    for first in stream:
-        yield "".join(chain([first], islice(stream, 50)))

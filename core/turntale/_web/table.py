@@ -1,79 +1,95 @@
-"""The routes behind a link to a table."""
+"""The pages behind a link to a table."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
-import msgspec
-from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
-from starlette.routing import Route
 
-from turntale._client.basics import limits, normalised
-from turntale._client.writing import mentions
 from turntale._web import story
+from turntale._web.failures import fit_to_show, status_of
 from turntale._web.feed import WINDOW
-from turntale._web.forms import Posted, read_form
-from turntale._web.host import host_of, status_of, wants_page
-from turntale._web.links import home_of, table_link
-from turntale._web.live import Stream
+from turntale._web.forms import Posted
+from turntale._web.links import table_link
 from turntale._web.moves import make_move, plain_verbs, receipt, requests_in
 from turntale._web.panels import panel
 from turntale._web.parts import page
-from turntale._web.room import Room
-from turntale._web.scene import Scenes
-from turntale.sessions import Link, Refused, Status, TurntaleError, requests
-
-T = TypeVar("T")
-
+from turntale._web.scene import Scene
+from turntale._web.worker import OpenTable
+from turntale.sessions import Link, Refused, Status, TurntaleError
 
 _LOG_PAGE = 100
-STORY_COST = 10
-_MOST_LABELS = 300
+
+
+class Visit(NamedTuple):
+    """What the server tells a worker of a request. `home` is the owner's link, if it came by it."""
+
+    link: Link
+    root: str
+    home: str | None
+    query: Posted
+    wants_page: bool
+    scrub_owed: bool
+
+    @property
+    def here(self) -> str:
+        return table_link(self.home or self.root, self.link.token)
+
+    def accepted(self, form: Posted, move: int) -> Response:
+        """Return the reply to a form that has been carried out."""
+        if not self.wants_page:
+            return JSONResponse({"ok": True, "move": move})
+        is_edit = self.query.text("open") == "story"
+        place = "#sheets" if form.text("do") == "set" else "#now"
+        back = "?open=story&edit" + "&own" * ("own" in self.query) if is_edit else place
+        return RedirectResponse(self.here + back, 303)
+
+
+def answer(table: OpenTable, visit: Visit, how: Callable[..., Response], *form: Posted) -> Response:
+    """Answer with a method of `TableRequest`. One that only reads sees the table at one move."""
+    if how is TableRequest.move:
+        return how(TableRequest(table, visit), *form)
+    with table.session.hold():
+        table.session.check_link(visit.link.token)
+        return how(TableRequest(table, visit), *form)
 
 
 class TableRequest:
-    """One request through a table's link. Its methods are run in the table's lane."""
+    """One request through a table's link."""
 
-    def __init__(self, request: Request, link: Link, scenes: Scenes) -> None:
-        self.host, self.link, self.seat = host_of(request), link, link.seat
-        self.scenes, self.session = scenes, scenes.session
-        self.home = home_of(self.host.root, request.path_params)
-        self.here = table_link(self.home or self.host.root, link.token)
-        self.query = Posted(request.query_params.multi_items())
+    def __init__(self, table: OpenTable, visit: Visit) -> None:
+        self._table, self._visit = table, visit
+        self.session, self.query = table.session, visit.query
+        self.link, self.seat = visit.link, visit.link.seat
         self._secrets = self.link.role == "owner" and "secrets" in self.query
-        self._wants_page = wants_page(request)
 
     def table(self) -> Response:
-        with self.scenes.reading(self.link):
-            scene = self.scenes.scene(self.link)
-            status = self.session.status(self.seat, detail="outline")
-            recent = self.session.log(since=scene.move - WINDOW) if self.seat else ()
-            own = max((e.move for e in recent if e.seat == self.seat and not e.via), default=0)
+        scene = Scene(self._table, self.link, self._visit.scrub_owed)
+        status = scene.status
+        recent = self.session.log(since=status.move - WINDOW) if self.seat else ()
+        own = max((e.move for e in recent if e.seat == self.seat and not e.via), default=0)
         verbs = plain_verbs(self.link).values()
         return self._page("table.html", status, scene=scene, own_move=own, verbs=verbs)
 
     def panel(self) -> Response:
-        with self.scenes.reading(self.link):
-            shown = panel(self.session, self.link, self.query)
+        shown = panel(self.session, self.link, self.query)
         return self._page("panel.html", given=None, error=None, **shown)
 
     def log(self) -> Response:
-        with self.scenes.reading(self.link):
-            status = self.session.status(self.seat, detail="outline")
-            last = min(self.query.number("upto") or status.move, status.move)
-            since = max(last - _LOG_PAGE, 0)
-            log = self.session.log(self.seat, owner=self._secrets, since=since)
-            entries = list(islice(log, last - since))[::-1]
+        status = self.session.status(self.seat, detail="outline")
+        last = min(self.query.number("upto") or status.move, status.move)
+        since = max(last - _LOG_PAGE, 0)
+        log = self.session.log(self.seat, owner=self._secrets, since=since)
+        entries = list(islice(log, last - since))[::-1]
         newer = last + _LOG_PAGE if last < status.move else None
         return self._page(
             "log.html", status, entries=entries, secrets=self._secrets, older=since, newer=newer
         )
 
     def story(self) -> Response:
-        # A session of its own, so that a long story does not hold up the table.
-        session, _ = self.host.store.admit(self.link.token)
+        # A session of its own, since one that is held would keep every text that is read.
+        session, _ = self._table.worker.store.admit(self.link.token)
         query = self.query
         book = story.book_for(session, self.seat, query, self._secrets)
         if "keep" in query:
@@ -85,33 +101,20 @@ class TableRequest:
         frame = page("story.html", **shown, book=book, copy=copy, editing=is_editing)
         return story.shown(book, frame, margin if is_editing else None)
 
-    def scene(self) -> Response:
-        now = self.scenes.scene(self.link)
-        update = now.update(now if now.edition == self.query.text("have") else None)
-        return Response(msgspec.json.encode(update), media_type="application/json")
-
     def receipt(self, form: Posted) -> Response:
-        with self.scenes.reading(self.link):
-            return JSONResponse({"ok": True, **receipt(self.session, self.link, form)})
+        return JSONResponse({"ok": True, **receipt(self.session, self.link, form)})
 
     def move(self, form: Posted) -> Response:
-        move, wanted = None, []
+        worker, move = self._table.worker, None
         try:
-            for request in (wanted := requests_in(form, self.session, self.seat)):
+            worker.announce(wanted := requests_in(form, self.session, self.seat))
+            for request in wanted:
                 move = make_move(self.session, self.link, request)
         except TurntaleError as error:
-            if not self._wants_page or error.code in ("link_revoked", "unknown_session"):
+            if not self._visit.wants_page or error.code in ("link_revoked", "unknown_session"):
                 raise
-            return self._try_again(form, self.host.fit_to_show(error))
-        finally:
-            if any(isinstance(each, requests.Strike) for each in wanted):
-                self.scenes.scrub_owed = self.host.store.scrub_owed()
-        if self._wants_page:
-            is_edit = self.query.text("open") == "story"
-            place = "#sheets" if form.text("do") == "set" else "#now"
-            back = "?open=story&edit" + "&own" * ("own" in self.query) if is_edit else place
-            return RedirectResponse(self.here + back, 303)
-        return JSONResponse({"ok": True, "move": move or self.session.move})
+            return self._try_again(form, fit_to_show(error, worker.logger))
+        return self._visit.accepted(form, move or self.session.move)
 
     def _try_again(self, form: Posted, error: TurntaleError) -> Response:
         """Give a refused form back as it was filled in, or if it is gone, what was typed."""
@@ -136,74 +139,6 @@ class TableRequest:
         memory = f"turntale.{self.session.id}.{self.link.role if place is None else place}"
         if place is not None and status.seats[place].earlier:  # Drafts do not go with the seat.
             memory += f".{status.seats[place].player}"
-        where = {"root": self.host.root, "here": self.here, "home": self.home}
+        where = {"root": self._visit.root, "here": self._visit.here, "home": self._visit.home}
         who = {"viewer": self.link, "place": place, "memory": memory}
         return {"status": status, "title": status.story_title, **where, **who}
-
-
-async def _enter(request: Request, cost: int = 1) -> tuple[Room, Link]:
-    host = host_of(request)
-    with host.attending(request, cost):
-        return await host.rooms.enter(request.path_params["token"])
-
-
-async def _read(request: Request, read: Callable[[TableRequest], T], cost: int = 1) -> T:
-    room, link = await _enter(request, cost)
-    return await room.read(link, lambda scenes: read(TableRequest(request, link, scenes)))
-
-
-async def table(request: Request) -> Response:
-    """Every page of a table is this address with a query, so parts can link without the token."""
-    name = request.query_params.get("open", "")
-    pages = {"": TableRequest.table, "log": TableRequest.log, "story": TableRequest.story}
-    read = pages.get(name, TableRequest.panel)
-    return await _read(request, read, STORY_COST if name == "story" else 1)
-
-
-async def move(request: Request) -> Response:
-    form = await read_form(request, host_of(request).limits)
-    room, link = await _enter(request)
-    return await room.change(lambda scenes: TableRequest(request, link, scenes).move(form))
-
-
-async def arrived(request: Request) -> Response:
-    form = await read_form(request, host_of(request).limits)
-    return await _read(request, lambda table: table.receipt(form))
-
-
-async def mentioned(request: Request) -> Response:
-    """Say which of some labels a draft mentions. Neither is kept."""
-    form = await read_form(request, host_of(request).limits)
-    await _enter(request)
-    labels = [_start_of(each, limits.NAME * 3) for each in form.all("label")[:_MOST_LABELS]]
-    return JSONResponse(mentions(_start_of(form.text("text"), limits.TEXT), labels)._asdict())
-
-
-def _start_of(text: str, length: int) -> str:
-    """It is cut twice, since one character can be normalised to eighteen."""
-    return normalised(text[:length])[:length]
-
-
-async def live(request: Request) -> Response:
-    room, link = await _enter(request)
-    first = await room.read(link, lambda scenes: scenes.scene(link))
-    return Stream(room, link, first, request.query_params.get("have", ""), host_of(request).streams)
-
-
-async def scene(request: Request) -> Response:
-    """The same update, once: for a hidden tab, which gives up its stream, and after a failure."""
-    return await _read(request, TableRequest.scene)
-
-
-def routes(prefix: str = "") -> list[Route]:
-    here = prefix + "/table/{token}"
-    stream = Route(f"{here}/live", live)
-    stream.methods = {"GET"}  # Its head would never end.
-    return [
-        Route(here, move, methods=["POST"]),
-        Route(here, table),
-        stream,
-        Route(f"{here}/scene", scene),
-        Route(f"{here}/receipt", arrived, methods=["POST"]),
-        Route(f"{here}/mentions", mentioned, methods=["POST"]),
-    ]

@@ -2,18 +2,18 @@
 
 from base64 import b64decode, b64encode
 from collections.abc import AsyncGenerator, Mapping
+from typing import NamedTuple
 
-from starlette.datastructures import UploadFile
+from starlette.datastructures import Headers, UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
-from starlette.requests import Request
 
 from turntale import Document
 from turntale._client.basics import limits
-from turntale._web.forms import MOST_INPUTS, Posted, read_body
-from turntale._web.limits import Limits
+from turntale._web.forms import MOST_INPUTS, Posted
 from turntale.sessions import Refused
 
 _KEPT, _KEPT_BYTES = "kept.", limits.FILE_BYTES * 4 // 3 + 2000
+FILES_BYTES = limits.FILES * _KEPT_BYTES
 
 
 def kept(files: Mapping[str, Document]) -> dict[str, str]:
@@ -21,19 +21,19 @@ def kept(files: Mapping[str, Document]) -> dict[str, str]:
     return {_KEPT + key: f"{b64encode(f.data).decode()} {f.name}" for key, f in files.items()}
 
 
-def is_upload(request: Request) -> bool:
-    return request.headers.get("content-type", "").startswith("multipart/form-data")
+class Upload(NamedTuple):
+    """A request's body, as it came."""
+
+    content_type: str
+    body: bytes
 
 
-async def read_upload(request: Request, own: Limits) -> Posted:
-    most = own.request_bytes + limits.FILES * _KEPT_BYTES
-    body = await read_body(request, most, 10 * own.request_seconds)
-
+async def parse_upload(upload: Upload) -> Posted:
     async def stream() -> AsyncGenerator[bytes, None]:
-        yield body
+        yield upload.body
 
     parser = MultiPartParser(
-        request.headers,
+        Headers({"content-type": upload.content_type}),
         stream(),
         max_files=limits.FILES,
         max_fields=MOST_INPUTS,

@@ -85,6 +85,10 @@ class Session:
         """It rises when the log is found to have been put back. What was read before is stale."""
         return self._history.restores
 
+    def hash_at(self, move: int) -> str | None:
+        """Return a move's hash, if there is such a move. It differs if a restore replaced that."""
+        return self._history.entry(move).hash if 1 <= move <= self.move else None
+
     def about(self) -> GameInfo | None:
         """Describe its game, as its own files have it; or give None if that is not installed."""
         state = self._writer.state()

@@ -309,13 +309,23 @@ class Store:
 
         return checkup_of(self._storage, self._registry, progress)
 
+    def check_writable(self, session: Session | None = None) -> None:
+        """Raise a `Fault` if a move could not be stored now, as on a full disk.
+
+        With a `session`, first wait for any move of it that a process was storing as it died.
+        """
+        self._storage.try_writing(session._history.id if session else None)
+
     def scrub_owed(self) -> bool:
         """Say whether struck or deleted words may still be in the store's files."""
         return self.path is not None and self._storage.scrub_owed()
 
-    def in_background(self) -> AbstractContextManager[None]:
-        """Within this, no move waits for a listener or a scrub. Threads do those soon after."""
-        return self._context.follow_up.in_background()
+    def in_background(self, *, scrubs: bool = True) -> AbstractContextManager[None]:
+        """Within this, no move waits for a listener or a scrub. Threads do those soon after.
+
+        Without `scrubs`, those are left to another process.
+        """
+        return self._context.follow_up.in_background(scrubs)
 
     def wait(self, seen: Mapping[Session, int], timeout: float) -> dict[Session, int]:
         """Wait until some sessions have passed the moves in `seen`, whichever process made them.

@@ -1,7 +1,10 @@
 """Playing in browsers."""
 
 import shlex
+import signal
 import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 
 import typer
@@ -12,9 +15,9 @@ from turntale._cli.invocation import invocation, session_of, store_of
 from turntale._cli.options import Json, SessionName
 from turntale._cli.output import print_note, print_ok, print_text, program
 from turntale._client.basics import needing
-from turntale._web import collector, links
-from turntale._web.limits import SCREENS, Limits
-from turntale.sessions import Refused
+from turntale._web import links
+from turntale._web.limits import SCREENS, WORKERS, Limits
+from turntale.sessions import Catalog, Refused, Store
 
 LOCAL = links.base_of(links.HOST, links.PORT)
 
@@ -36,26 +39,44 @@ def serve(
     ] = None,
     patience: Annotated[
         float,
-        Option(metavar="SECONDS", min=0.1, help="How long a game's script or view may take."),
+        Option(metavar="SECONDS", min=0.1, help="How long one call into a game may take."),
     ] = 5,
     lan: Annotated[bool, Option("--lan", help="Let phones on your network in.")] = False,
     screens: Annotated[
         int,
         Option(metavar="N", min=1, max=1_000_000, help="The most screens to keep live at once."),
     ] = SCREENS,
+    workers: Annotated[
+        int,
+        Option(
+            metavar="N",
+            min=1,
+            max=256,
+            show_default="one for each core, up to 8",
+            help="The most worker processes, not counting any that a slow game holds up.",
+        ),
+    ] = WORKERS,
 ) -> None:
     """Host the sessions for browsers, and print the owner's link."""
     with needing("web", "The browser table"):
-        from turntale._web.server import Server
+        from turntale._web.jobs import WorkerSettings
+        from turntale._web.server.listening import Server
     host = "0.0.0.0" if lan else host
     base = None if url is None else links.checked_base(url)
-    store, limits = store_of(ctx, create=True), Limits(rules_seconds=patience, streams=screens)
-    server = Server(store, host, port, url=base, logger=invocation(ctx).logger, limits=limits)
+    run = invocation(ctx)
+    run.catalog = Catalog(installed=False)  # Only the workers load games.
+    if (store := store_of(ctx, create=True)).in_memory:  # Workers cannot share memory.
+        folder = run.enter_context(TemporaryDirectory(prefix="turntale-"))
+        store = run.enter_context(Store(Path(folder, "store.db"), catalog=run.catalog))
+    db = str(store.path) if store.path else run.db
+    settings = WorkerSettings(db, patience, run.verbose, run.log_json)
+    limits = Limits(streams=screens, workers=workers)
+    server = Server(store, settings, host, port, url=base, limits=limits)
     print_note("Open the owner's link to start a session. Keep it to yourself: it opens them all.")
     print_text(server.owner_link)
     if not server.base.startswith("https:"):
-        db = ["--db", shown] if (shown := invocation(ctx).db_to_show) else []
-        again = shlex.join([program(), *db, "serve", "--lan", "--port", str(port)])
+        given = ["--db", run.db_to_show] if run.db_to_show else []
+        again = shlex.join([program(), *given, "serve", "--lan", "--port", str(port)])
         print_note(
             f"Only this machine can reach it. To let phones on your network in, run:\n  {again}"
             if links.is_loopback(host)
@@ -64,7 +85,8 @@ def serve(
         )
     print_note("Ctrl-C stops the server. Every move is already saved.")
     sys.stdout.flush()
-    collector.start()
+    # uvicorn raises the signal again once it has stopped, which would leave the store open.
+    signal.signal(signal.SIGTERM, server.handle_exit)
     server.serve_until_stopped()
 
 

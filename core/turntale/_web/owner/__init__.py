@@ -1,45 +1,40 @@
-"""The routes behind the owner's link."""
+"""The pages behind the owner's link."""
 
+import asyncio
 from collections.abc import Callable
 
-from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
 
-from turntale._web.forms import read_form
-from turntale._web.host import host_of
-from turntale._web.lanes import Lane
-from turntale._web.owner import front, gathering, seats, starting
+from turntale._web.forms import Posted
+from turntale._web.owner import first_page, gathering, seats, starting
 from turntale._web.owner.request import OwnerRequest
-from turntale._web.uploads import is_upload, read_upload
+from turntale._web.uploads import Upload, parse_upload
+from turntale._web.worker import Worker
 
-
-def _route(path: str, page: Callable[..., Response], method: str = "GET") -> Route:
-    async def respond(request: Request) -> Response:
-        host = host_of(request)
-        lane = Lane(host.watchdog, request.url.query)  # It names the game or the session.
-        with host.attending(request):
-            form = []
-            if method == "POST" and is_upload(request):  # No stranger gets to send so much.
-                await run_in_threadpool(host.store.check_owner_token, request.path_params["token"])
-                form = [await read_upload(request, host.limits)]
-            elif method == "POST":
-                form = [await read_form(request, host.limits)]
-            return await lane.run(lambda: page(OwnerRequest(request), *form))
-
-    return Route("/owner/{token}" + path, respond, methods=[method])
-
-
-routes = [
-    _route("", front.index),
-    _route("/open", starting.open_file, "POST"),
-    _route("/new", starting.new),
-    _route("/new", starting.start, "POST"),
-    _route("/invitation", gathering.show),
-    _route("/invitation", gathering.change, "POST"),
-    _route("/links", seats.show),
-    _route("/links", seats.change, "POST"),
-    _route("/delete", front.delete, "POST"),
-    _route("/replace", front.replace_link, "POST"),
+PAGES: list[tuple[str, str, Callable[..., Response]]] = [
+    ("GET", "", first_page.index),
+    ("POST", "/open", starting.open_file),
+    ("GET", "/new", starting.new),
+    ("POST", "/new", starting.start),
+    ("GET", "/invitation", gathering.show),
+    ("POST", "/invitation", gathering.change),
+    ("GET", "/links", seats.show),
+    ("POST", "/links", seats.change),
+    ("POST", "/delete", first_page.delete),
+    ("POST", "/replace", first_page.replace_link),
 ]
+
+
+def answer(
+    worker: Worker,
+    page: Callable[..., Response],
+    token: str,
+    root: str,
+    base: str,
+    query: Posted,
+    form: Posted | Upload | None,
+) -> Response:
+    owner = OwnerRequest(worker.store, token, root, base, query)
+    if isinstance(form, Upload):
+        form = asyncio.run(parse_upload(form))
+    return page(owner) if form is None else page(owner, form)

@@ -10,7 +10,7 @@ from turntale import Document
 from turntale._client.basics import is_blank, role_of, some
 from turntale._web.forms import Posted, as_posted, request_id
 from turntale._web.links import table_link
-from turntale._web.owner.front import index
+from turntale._web.owner.first_page import index
 from turntale._web.owner.request import OwnerRequest
 from turntale._web.uploads import kept
 from turntale.sessions import GameInfo, Invitation, Refused

@@ -1,6 +1,6 @@
 // A table's page works without this script. With it, the page is live.
 //
-// An update lists each region's parts by key. A part that is already there is left alone, and so
+// An update lists by key the parts of each region that has changed. A part that is already there is left alone, and so
 // are the caret, the focus and the half-written sentence inside it.
 
 import { pointToNotices, watchNotices } from "./alerts.js";
@@ -81,7 +81,7 @@ function shut() {
 
 function reconcile(update) {
   const present = [...document.querySelectorAll("[data-key]")];
-  const removed = [...present];
+  const removed = present.filter((part) => part.parentElement.dataset.region in update.regions);
   const added = [];
 
   function partFor(key) {

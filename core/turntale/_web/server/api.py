@@ -4,7 +4,6 @@ import asyncio
 import time
 from contextlib import suppress
 
-import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -12,12 +11,13 @@ from starlette.routing import Route
 from turntale._client import openapi, seat
 from turntale._client.basics import error_json
 from turntale._client.queries import Log, Query, Story, Wait
-from turntale._web.forms import read_body
-from turntale._web.host import Host, host_of, status_of, with_retry_after
-from turntale._web.lanes import Lane
-from turntale._web.live import waker
-from turntale._web.room import Room
-from turntale._web.table import STORY_COST
+from turntale._web import programs
+from turntale._web.failures import fit_to_show, status_of
+from turntale._web.programs import json_response
+from turntale._web.server.bodies import read_body
+from turntale._web.server.host import Host, host_of, with_retry_after
+from turntale._web.server.room import Room, StoredUnanswered
+from turntale._web.server.routes import STORY_COST
 from turntale.sessions import Link, Refused
 
 _HANG_UP_SECONDS = 1
@@ -27,7 +27,7 @@ _OWN_STATUSES = (403, 413, 429, 500, 503)
 
 
 def description(request: Request) -> Response:
-    return _json(openapi.description(host_of(request).root))
+    return json_response(openapi.description(host_of(request).root))
 
 
 async def one_request(request: Request) -> Response:
@@ -44,11 +44,14 @@ async def one_request(request: Request) -> Response:
         asked, is_read = seat.read_request(await _text(request, host)), True
         if isinstance(asked, Wait):
             await _wait(asked, room, link, request)
-        elif isinstance(asked, Story | Log):
-            return await _long_read(asked, link, request)
         if isinstance(asked, Query):
-            return _json(await room.read(link, lambda it: seat.reply_to(asked, it.session, link)))
-        return _json(await room.change(lambda scenes: seat.reply_to(asked, scenes.session, link)))
+            lane = "long reads" if isinstance(asked, Story | Log) else "reads"
+            with host.attending(request, STORY_COST * isinstance(asked, Story), link.token):
+                return await room.read(programs.answer, asked, link, lane=lane)
+        return await room.move(link, programs.answer, asked, link)
+    except StoredUnanswered as stored:
+        reply = programs.reply_without_the_game
+        return await asyncio.to_thread(reply, stored.session, stored.move, link, stored.why)
     except Exception as error:
         return _failure(host, error, is_read)
 
@@ -61,25 +64,14 @@ async def _text(request: Request, host: Host) -> str:
         raise Refused("The request is not UTF-8 text.", "malformed") from None
 
 
-async def _long_read(asked: Story | Log, link: Link, request: Request) -> Response:
-    """It has a session of its own, so that a long story does not hold up the table."""
-
-    def read() -> Response:
-        return _json(seat.reply_to(asked, host.store.admit(link.token)[0], link))
-
-    host = host_of(request)
-    with host.attending(request, STORY_COST if isinstance(asked, Story) else 0, link.token):
-        return await Lane(host.watchdog, link).run(read)
-
-
 async def _wait(wait: Wait, room: Room, link: Link, request: Request) -> None:
-    """It holds no thread, and counts against the link's streams."""
+    """It holds no worker, and counts against the link's streams."""
     deadline, host = time.monotonic() + seat.seconds_of(wait), host_of(request)
     news = asyncio.Event()
     with host.streams.one_more(link, shared=not link.takes_part):
-        room.waiters.add(wake := waker(news))
+        room.waiters.add(news)
         try:
-            while not await room.read(link, lambda it: seat.is_over(wait, it.session, link)):
+            while not await room.read(programs.is_wait_over, wait, link):
                 while not news.is_set():
                     left = deadline - time.monotonic()
                     if left <= 0 or host.is_stopping or await request.is_disconnected():
@@ -88,25 +80,21 @@ async def _wait(wait: Wait, room: Room, link: Link, request: Request) -> None:
                         await asyncio.wait_for(news.wait(), min(left, _HANG_UP_SECONDS))
                 news.clear()
         finally:
-            room.waiters.discard(wake)
+            room.waiters.discard(news)
 
 
 def _failure(host: Host, error: Exception, is_read: bool) -> Response:
     """Whatever the table refuses is 409, since the request itself was sound."""
-    shown = host.fit_to_show(error)
+    shown = fit_to_show(error, host.logger)
     status = status_of(shown)
     if shown.code in _NO_WAY_IN:
         status = 401
     elif status not in _OWN_STATUSES:
         status = 409 if is_read else 400
-    response = _json({"ok": False, "error": error_json(shown)}, status)
+    response = json_response({"ok": False, "error": error_json(shown)}, status)
     if status == 401:
         response.headers["www-authenticate"] = "Bearer"
     return with_retry_after(response)
-
-
-def _json(value: object, status: int = 200) -> Response:
-    return Response(msgspec.json.encode(value), status, media_type="application/json")
 
 
 routes = [

@@ -2,16 +2,16 @@
 
 import socket
 from contextlib import suppress
-from typing import Any
 
 import uvicorn
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from turntale._client.basics import stderr_logger
-from turntale._web.app import create_app
-from turntale._web.host import Host
+from turntale._web.jobs import WorkerSettings
 from turntale._web.limits import Limits
 from turntale._web.links import base_of, lan_address, owner_link
+from turntale._web.server.app import create_app
+from turntale._web.server.host import Host
 from turntale.sessions import Refused, Store
 
 _OTHER_CONNECTIONS = 2000
@@ -40,19 +40,24 @@ class _Http(HttpToolsProtocol):
 
 
 class Server(uvicorn.Server):
-    """It listens from the moment it is made, so its links work as soon as they are printed."""
+    """It listens from the moment it is made, so its links work as soon as they are printed.
+
+    Its `store` has no games, and is on the database that the `workers` are given.
+    """
 
     def __init__(
         self,
         store: Store,
+        workers: WorkerSettings,
         address: str,
         port: int,
         *,
         url: str | None = None,
-        logger: Any = None,
         limits: Limits | None = None,
     ) -> None:
-        self.host = Host(store, limits or Limits(), url, logger or stderr_logger())
+        self.host = Host(
+            store, workers, limits or Limits(), url, stderr_logger(json=workers.log_json)
+        )
         self._socket = _listen(address, port)
         self.port: int = self._socket.getsockname()[1]
         everywhere = address in ("0.0.0.0", "::")

@@ -1,22 +1,24 @@
 """The application."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import time
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from turntale._web import api, invitations, owner, table
-from turntale._web.guard import Guard
-from turntale._web.host import Host
-from turntale._web.lanes import Lane
+from turntale._web.jobs import Call
+from turntale._web.parts import page
+from turntale._web.server import api, routes
+from turntale._web.server.guard import Guard
+from turntale._web.server.host import Host
+from turntale._web.server.process import Job
+from turntale._web.worker import Worker
 from turntale.sessions import Fault, Refused
 
 
@@ -28,22 +30,20 @@ class _Assets(StaticFiles):
 
 
 def create_app(host: Host) -> Starlette:
-    probes = Lane(host.watchdog, "health")
-
-    @asynccontextmanager
-    async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        with host.serving():
-            yield
+    trial: Job | None = None
 
     def front_page(request: Request) -> Response:
-        return host.page("front.html")
+        return HTMLResponse(page("front.html", root=host.root))
 
     async def health(request: Request) -> Response:
+        """Have a worker try a write. Anyone may ask, so callers within a second share one try."""
+        nonlocal trial
+        if trial is None or (trial.done.done() and time.monotonic() - trial.queued_at > 1):
+            host.pool.add(trial := Job("the health check", "", Call(Worker.check_store, ())))
         try:
-            async with asyncio.timeout(host.limits.health_seconds):
-                await probes.run(lambda: host.store.sessions(limit=0))
+            await asyncio.wait_for(asyncio.shield(trial.done), host.limits.health_seconds)
         except TimeoutError:
-            raise Fault("The store does not answer.", "store_failed") from None
+            raise Fault("No move could be stored in time.", "store_failed") from None
         return JSONResponse({"ok": True})
 
     def no_such_page(request: Request, error: Exception) -> Response:
@@ -55,22 +55,17 @@ def create_app(host: Host) -> Starlette:
             response.headers.update(error.headers or {})
         return response
 
-    routes = [
-        *table.routes(),
-        *owner.routes,
-        *invitations.routes,
-        *api.routes,
-        # Under the owner's link, a table's pages can lead back to it, though its own link cannot.
-        *table.routes("/owner/{home}"),
-        Mount("/static", _Assets(packages=[("turntale._web", "static")])),
-        Route("/", front_page),
-        Route("/health", health),
-    ]
     app = Starlette(
-        routes=routes,
+        routes=[
+            *routes.routes,
+            *api.routes,
+            Mount("/static", _Assets(packages=[("turntale._web", "static")])),
+            Route("/", front_page),
+            Route("/health", health),
+        ],
         middleware=[Middleware(Guard, explain=host.explain)],
         exception_handlers={HTTPException: no_such_page},
-        lifespan=lifespan,
+        lifespan=lambda app: host.serving(),
     )
     app.router.redirect_slashes, app.state.host = False, host
     return app

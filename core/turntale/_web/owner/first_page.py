@@ -44,4 +44,4 @@ def replace_link(owner: OwnerRequest, form: Posted) -> Response:
     if name := owner.query.text("session"):
         owner.store.open(name).replace_spectators_link()
         return owner.to_links(name, renewed="*")
-    return RedirectResponse(owner_link(owner.host.root, owner.store.replace_owner_token()), 303)
+    return RedirectResponse(owner_link(owner.root, owner.store.replace_owner_token()), 303)

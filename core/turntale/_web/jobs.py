@@ -1,0 +1,47 @@
+"""What the server and a worker send each other.
+
+The server sends the `WorkerSettings`, and then one `Call` at a time. The worker answers the first
+with its process id. It answers a call with any `Submitting`, and then a `Result`.
+"""
+
+import pickle
+import struct
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from turntale.sessions import Catalog, TurntaleError, requests
+
+HEADER = struct.Struct(">BQ")
+"""A zero, and the length of the pickle. A dying worker's stack has no header, and no zero."""
+
+
+class WorkerSettings(NamedTuple):
+    db: str | None
+    patience: float = 5
+    """How many seconds one call into a game's code may take."""
+    verbose: bool = False
+    log_json: bool = False
+    catalog: Callable[[], Catalog] = Catalog
+
+
+class Call(NamedTuple):
+    """The function is given the `Worker`, and then the arguments."""
+
+    function: Callable[..., Any]
+    args: tuple[Any, ...]
+
+
+class Submitting(NamedTuple):
+    """The worker is about to submit these. If it dies, the server looks up their ids."""
+
+    requests: list[requests.Request]
+
+
+class Result(NamedTuple):
+    value: Any
+    error: TurntaleError | None = None
+
+
+def framed(message: object) -> bytes:
+    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    return HEADER.pack(0, len(data)) + data

@@ -1,0 +1,29 @@
+"""The replies of the HTTP API."""
+
+import msgspec
+from starlette.responses import Response
+
+from turntale._client import seat
+from turntale._client.queries import Query, Wait
+from turntale._web.worker import OpenTable
+from turntale.sessions import Link, Problem, Session, requests
+
+
+def answer(table: OpenTable, asked: Query | requests.Request, link: Link) -> Response:
+    if not isinstance(asked, Query):
+        table.worker.announce([asked])
+    return json_response(seat.reply_to(asked, table.session, link))
+
+
+def is_wait_over(table: OpenTable, wait: Wait, link: Link) -> bool:
+    return seat.is_over(wait, table.session, link)
+
+
+def reply_without_the_game(session: Session, move: int, link: Link, why: str) -> Response:
+    """Reply to a move that is stored, though its worker died. `session` has no game installed."""
+    problem = Problem("view_failed", f"{why} Your request was carried out, but not described.")
+    return json_response(seat.reply_to_move(move, session, link) | {"problem": problem})
+
+
+def json_response(value: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(value), status, media_type="application/json")

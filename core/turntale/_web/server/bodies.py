@@ -1,0 +1,44 @@
+"""Taking in a request's body, within the limits."""
+
+import asyncio
+from urllib.parse import parse_qsl
+
+from starlette.requests import ClientDisconnect, Request
+
+from turntale._web.forms import MOST_INPUTS, Posted
+from turntale._web.limits import Limits
+from turntale._web.uploads import FILES_BYTES, Upload
+from turntale.sessions import Refused
+
+
+def is_upload(request: Request) -> bool:
+    return request.headers.get("content-type", "").startswith("multipart/form-data")
+
+
+async def read_upload(request: Request, limits: Limits) -> Upload:
+    body = await read_body(request, limits.request_bytes + FILES_BYTES, 10 * limits.request_seconds)
+    return Upload(request.headers["content-type"], body)
+
+
+async def read_form(request: Request, limits: Limits) -> Posted:
+    if not request.headers.get("content-type", "").startswith("application/x-www-form-urlencoded"):
+        raise Refused("Send a form, as application/x-www-form-urlencoded.", "malformed")
+    body = await read_body(request, limits.request_bytes, limits.request_seconds)
+    try:
+        return Posted(parse_qsl(body.decode(), True, errors="strict", max_num_fields=MOST_INPUTS))
+    except ValueError:
+        message = f"The form is not UTF-8, or has more than {MOST_INPUTS:,} inputs."
+        raise Refused(message, "malformed") from None
+
+
+async def read_body(request: Request, most: int, seconds: float) -> bytes:
+    body = bytearray()
+    try:
+        async with asyncio.timeout(seconds):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > most:
+                    raise Refused(f"The request is over the limit of {most:,} bytes.", "too_large")
+    except (TimeoutError, ClientDisconnect):
+        raise Refused("The request did not arrive whole. Send it again.", "malformed") from None
+    return bytes(body)

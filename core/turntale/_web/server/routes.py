@@ -1,0 +1,133 @@
+"""The routes behind each kind of link. Each reads its request, and has a worker answer it."""
+
+from asyncio import to_thread
+from collections.abc import Callable
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from turntale._client.basics import limits, normalised
+from turntale._client.writing import mentions
+from turntale._web import invitations, owner, table
+from turntale._web.forms import Posted
+from turntale._web.jobs import Call
+from turntale._web.links import home_of
+from turntale._web.server.bodies import is_upload, read_form, read_upload
+from turntale._web.server.host import host_of, wants_page
+from turntale._web.server.live import Stream
+from turntale._web.server.process import Job
+from turntale._web.server.room import Room, StoredUnanswered
+from turntale._web.table import TableRequest, Visit
+from turntale._web.updates import draw_afresh
+from turntale._web.uploads import Upload
+
+STORY_COST = 10
+_MOST_LABELS = 300
+
+
+def _query(request: Request) -> Posted:
+    return Posted(request.query_params.multi_items())
+
+
+async def _enter(request: Request, cost: int = 1) -> tuple[Room, Visit]:
+    host, path = host_of(request), request.path_params
+    with host.attending(request, cost):
+        room, link = await host.rooms.enter(path["token"])
+    home = home_of(host.root, path)
+    return room, Visit(link, host.root, home, _query(request), wants_page(request), room.scrub_owed)
+
+
+async def _table_page(request: Request) -> Response:
+    """Every page of a table is this address with a query, so parts can link without the token."""
+    name = request.query_params.get("open", "")
+    room, visit = await _enter(request, STORY_COST if name == "story" else 1)
+    pages = {"": TableRequest.table, "log": TableRequest.log, "story": TableRequest.story}
+    page, lane = pages.get(name, TableRequest.panel), "long reads" if name == "story" else "reads"
+    return await room.read(table.answer, visit, page, lane=lane)
+
+
+async def _move(request: Request) -> Response:
+    form = await read_form(request, host_of(request).limits)
+    room, visit = await _enter(request)
+    try:
+        return await room.move(visit.link, table.answer, visit, TableRequest.move, form)
+    except StoredUnanswered as stored:
+        return visit.accepted(form, stored.move)
+
+
+async def _receipt(request: Request) -> Response:
+    form = await read_form(request, host_of(request).limits)
+    room, visit = await _enter(request)
+    return await room.read(table.answer, visit, TableRequest.receipt, form)
+
+
+async def _mentions(request: Request) -> Response:
+    """Say which of some labels a draft mentions. Neither is kept."""
+    form = await read_form(request, host_of(request).limits)
+    await _enter(request)
+    labels = [_start_of(each, limits.NAME * 3) for each in form.all("label")[:_MOST_LABELS]]
+    return JSONResponse(mentions(_start_of(form.text("text"), limits.TEXT), labels)._asdict())
+
+
+def _start_of(text: str, length: int) -> str:
+    """It is cut twice, since one character can be normalised to eighteen."""
+    return normalised(text[:length])[:length]
+
+
+async def _update(request: Request) -> Response:
+    """At `/live` it begins a stream. At `/scene` it is sent once, as a hidden tab wants it."""
+    room, visit = await _enter(request)
+    first = await room.read(draw_afresh, visit.link, visit.query.text("have"), room.scrub_owed)
+    if request.scope["path"].endswith("/live"):
+        return Stream(room, visit.link, first, host_of(request).streams)
+    return Response(first.update, media_type="application/json")
+
+
+def _table_routes(prefix: str) -> list[Route]:
+    here = prefix + "/table/{token}"
+    stream = Route(f"{here}/live", _update)
+    stream.methods = {"GET"}  # Its head would never end.
+    return [
+        Route(here, _move, methods=["POST"]),
+        Route(here, _table_page),
+        stream,
+        Route(f"{here}/scene", _update),
+        Route(f"{here}/receipt", _receipt, methods=["POST"]),
+        Route(f"{here}/mentions", _mentions, methods=["POST"]),
+    ]
+
+
+def _owner_route(method: str, path: str, page: Callable[..., Response]) -> Route:
+    async def respond(request: Request) -> Any:
+        host, token = host_of(request), request.path_params["token"]
+        with host.attending(request):
+            await to_thread(host.store.check_owner_token, token)
+        form: Posted | Upload | None = None
+        if method == "POST":
+            form = await (read_upload if is_upload(request) else read_form)(request, host.limits)
+        args = page, token, host.root, host.base_for(request), _query(request), form
+        # The query names the game or the session, so one that hangs holds up no other.
+        lane = f"{path}?{request.url.query}"
+        return await host.pool.add(Job("the owner's pages", lane, Call(owner.answer, args)))
+
+    return Route("/owner/{token}" + path, respond, methods=[method])
+
+
+async def _invitation(request: Request) -> Any:
+    host, token = host_of(request), request.path_params["token"]
+    with host.attending(request):
+        form = await read_form(request, host.limits) if request.method == "POST" else None
+        invitation = await to_thread(host.store.invitation, token)
+        call = Call(invitations.answer, (token, host.root, form))
+        return await host.pool.add(Job(f"invitation {invitation.id}", "", call))
+
+
+routes = [
+    *_table_routes(""),
+    *(_owner_route(*each) for each in owner.PAGES),
+    Route("/join/{token}", _invitation, methods=["GET", "POST"]),
+    # Under the owner's link, a table's pages can lead back to it, though its own link cannot.
+    *_table_routes("/owner/{home}"),
+]

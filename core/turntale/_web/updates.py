@@ -1,0 +1,94 @@
+"""Working out what a live screen lacks.
+
+The server keeps a short account of what each screen has, and sends it with each job. So a worker
+remembers nothing about screens, and any worker can go on from where another left off.
+"""
+
+from collections.abc import Iterable
+from itertools import chain
+from typing import NamedTuple, NewType
+
+from msgspec import Struct, json, msgpack
+
+from turntale._web.feed import FeedState
+from turntale._web.scene import Scene
+from turntale._web.worker import OpenTable
+from turntale.sessions import Link, Refused
+
+OnScreen = NewType("OnScreen", bytes)
+"""A packed `_Account`."""
+
+
+class _Account(Struct, array_like=True):
+    drawn_at: tuple[str, bool]
+    """The session's stamp, and whether a scrub was owed."""
+    hash: str
+    keys: dict[str, list[str]]
+    feed: FeedState
+
+
+class _Update(Struct):
+    """What a browser is sent: the keys of each region that changed, and the parts that it lacks."""
+
+    move: int
+    edition: str
+    call: str
+    regions: dict[str, list[str]]
+    parts: dict[str, str]
+
+
+class Drawn(NamedTuple):
+    """An update as JSON, which is empty if there is no news, and what the screen then has."""
+
+    update: bytes
+    on_screen: OnScreen
+
+
+_unpack = msgpack.Decoder(_Account).decode
+
+
+def draw_afresh(table: OpenTable, link: Link, edition: str, scrub_owed: bool) -> Drawn:
+    """Draw for a screen of which only the `edition` is known, if that is."""
+    with table.session.hold():
+        table.session.check_link(link.token)
+        scene = Scene(table, link, scrub_owed)
+        had = scene.keys if scene.edition == edition else {}
+        return _drawn(scene, had, (table.session.stamp, scrub_owed), {})
+
+
+def draw_screens(
+    table: OpenTable, screens: Iterable[tuple[Link, OnScreen]], scrub_owed: bool
+) -> tuple[str, int, dict[tuple[Link, OnScreen], Drawn | None]]:
+    """Return the session's stamp and move, and each screen's update: None if its link is dead."""
+    session, rendered = table.session, dict[str, str]()
+
+    def draw(link: Link, on_screen: OnScreen) -> Drawn | None:
+        try:
+            session.check_link(link.token)
+        except Refused:
+            return None
+        if (had := _unpack(on_screen)).drawn_at == now:
+            return Drawn(b"", on_screen)
+        is_same_past = session.hash_at(had.feed.move) == had.hash
+        scene = Scene(table, link, scrub_owed, had.feed if is_same_past else None)
+        if is_same_past and (scene.keys, scene.status.move) == (had.keys, had.feed.move):
+            return Drawn(b"", on_screen)
+        return _drawn(scene, had.keys, now, rendered)
+
+    with session.hold():
+        now = session.stamp, scrub_owed
+        return session.stamp, session.move, {each: draw(*each) for each in screens}
+
+
+def _drawn(
+    scene: Scene, had: dict[str, list[str]], now: tuple[str, bool], rendered: dict[str, str]
+) -> Drawn:
+    """`rendered` has the parts that other screens were sent, so that each is rendered once."""
+    changed = {name: keys for name, keys in scene.keys.items() if keys != had.get(name)}
+    known, parts = set(chain(*had.values())), {}
+    for each in chain(*(scene.regions[name] for name in changed)):
+        if each.key not in known:
+            parts[each.key] = rendered[each.key] = rendered.get(each.key) or each.html
+    update = _Update(scene.status.move, scene.edition, scene.call, changed, parts)
+    account = _Account(now, scene.status.hash, scene.keys, scene.feed)
+    return Drawn(json.encode(update), OnScreen(msgpack.encode(account)))

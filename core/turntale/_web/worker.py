@@ -1,0 +1,130 @@
+"""A worker process. It does the server's jobs one at a time, and all of a game's code runs here.
+
+It may be killed at any moment. The sessions that it keeps open are only a cache.
+"""
+
+import faulthandler
+import gc
+import os
+import pickle
+import secrets
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any, BinaryIO, TypeVar
+
+from turntale._client.basics import game_calls, lazy, stderr_logger
+from turntale._web.failures import fit_to_show
+from turntale._web.forms import request_id
+from turntale._web.jobs import HEADER, Result, Submitting, WorkerSettings, framed
+from turntale._web.parts import load_templates
+from turntale.sessions import GameInfo, Refused, Session, Store, requests
+
+T = TypeVar("T")
+
+_SESSIONS_KEPT = 2000
+_START_SECONDS = 60
+_LOOK_SECONDS = 0.1
+
+
+class Worker:
+    """What each job is given."""
+
+    def __init__(self, settings: WorkerSettings, pipe: BinaryIO) -> None:
+        self.logger = stderr_logger(json=settings.log_json)
+        moves_logger = self.logger if settings.verbose or settings.log_json else None
+        self.store = Store(settings.db, catalog=settings.catalog(), logger=moves_logger)
+        self._pipe = pipe
+        self._open = lru_cache(_SESSIONS_KEPT)(self._open_table)
+
+    def at_table(self, name: str, id_: str, job: Callable[..., T], *args: Any) -> T:
+        """Do a job that takes an `OpenTable`."""
+        return job(self._open(name, id_), *args)
+
+    def _open_table(self, name: str, id_: str) -> "OpenTable":
+        if (session := self.store.open(name)).id != id_:
+            raise Refused(f"The session {name} has been deleted.", "unknown_session")
+        return OpenTable(self, session)
+
+    def check_store(self) -> None:
+        self.store.check_writable()
+
+    def announce(self, wanted: list[requests.Request]) -> None:
+        """Give each request an id if it has none, and tell the server. Only then submit them."""
+        for request in wanted:
+            if request.request is None:
+                request.request = request_id(secrets.token_hex())
+        self.send(Submitting(wanted))
+
+    def send(self, message: object) -> None:
+        self._pipe.write(framed(message))
+        self._pipe.flush()
+
+
+class OpenTable:
+    """A session that a worker keeps open."""
+
+    def __init__(self, worker: Worker, session: Session) -> None:
+        self.worker, self.session = worker, session
+
+    @lazy
+    def game(self) -> GameInfo | None:
+        return self.session.about()
+
+    def tick(self) -> None:
+        self.session.tick()
+
+
+def main() -> None:
+    """Serve until the server closes its end of the pipe, or dies."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The server decides when to stop.
+    incoming, outgoing = _take_over_stdin_and_stdout()
+    faulthandler.enable(outgoing)
+    if sys.platform != "win32":  # The server asks for the stack before it kills a worker.
+        faulthandler.register(signal.SIGUSR1, outgoing, chain=True)
+    faulthandler.dump_traceback_later(_START_SECONDS, file=outgoing, exit=True)
+
+    messages = _messages(incoming)
+    worker = Worker(settings := next(messages), outgoing)
+    load_templates()
+    gc.freeze()  # The libraries never become garbage.
+    threading.Thread(target=_time_the_game, args=[settings.patience, outgoing], daemon=True).start()
+    with worker.store, worker.store.in_background(scrubs=False):
+        worker.send(os.getpid())
+        for function, args in messages:
+            try:
+                worker.send(Result(function(worker, *args)))
+            except Exception as error:
+                worker.send(Result(None, fit_to_show(error, worker.logger)))
+
+
+def _take_over_stdin_and_stdout() -> tuple[BinaryIO, BinaryIO]:
+    """Keep the pipes from games. What a game prints goes to stderr, and it has nothing to read."""
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    return pipes
+
+
+def _messages(pipe: BinaryIO) -> Iterator[Any]:
+    while header := pipe.read(HEADER.size):
+        yield pickle.loads(pipe.read(HEADER.unpack(header)[1]))
+
+
+def _time_the_game(patience: float, pipe: BinaryIO) -> None:
+    """Keep putting off a timer that ends this process, but not while one call into a game lasts.
+
+    The timer needs no interpreter, so it also ends C code that keeps this thread from running.
+    """
+    server, main_thread, seen = os.getppid(), threading.main_thread().ident, None
+    while os.getppid() == server:
+        call = game_calls.get(main_thread or 0)
+        if call is None or call is not seen:
+            faulthandler.dump_traceback_later(patience + _LOOK_SECONDS, file=pipe, exit=True)
+        seen = call
+        time.sleep(_LOOK_SECONDS)
+    os._exit(1)
