@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from tests.benchmarks import workload
-from tests.benchmarks.load import Measured, cpu_seconds, peak_megabytes, stolen_seconds
+from tests.benchmarks.load import Measured, cpu_seconds, megabytes, stolen_seconds
 
 _ENV = {**os.environ, "NODE_ENV": "production"}
 
@@ -43,6 +43,6 @@ def under_load(home, tables, rate, moves_each):
                 found = json.loads(screens.stdout.readline())
                 cpu = (cpu_seconds(server.pid) - before) / (tables * moves_each)
                 stolen = (stolen_seconds() - stolen) / (tables * moves_each / found["rate"])
-            return Measured(found["delays"], found["rate"], cpu, peak_megabytes(server.pid), stolen)
+            return Measured(found["delays"], found["rate"], cpu, megabytes(server.pid), stolen)
         finally:
             server.kill()

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from copy import deepcopy
 from itertools import zip_longest
 from typing import Any
 
@@ -64,7 +63,7 @@ def _act(form: Posted, session: Session, seat: str | None) -> requests.Request:
 
 def _without_commands(form: Posted) -> Posted:
     """Return a copy of a prompt's form, whose boxes are for prose alone."""
-    read = deepcopy(form)
+    read = form.copy()
     for name in form.prose_boxes():
         hint = "Commands go in the message box. To begin with a slash here, type two."
         check_not_a_command(read_line(form.text(name)), hint)

@@ -28,6 +28,9 @@ class Posted:
     def __contains__(self, name: str) -> bool:
         return name in self._inputs
 
+    def copy(self) -> "Posted":
+        return Posted((name, value) for name, values in self._inputs.items() for value in values)
+
     def all(self, name: str) -> list[str]:
         return self._inputs.get(name, [])
 

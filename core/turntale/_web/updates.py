@@ -6,17 +6,21 @@ remembers nothing about screens, and any worker can go on from where another lef
 
 from collections.abc import Iterable
 from itertools import chain
-from typing import NamedTuple, NewType
+from typing import NamedTuple, NewType, TypeAlias
 
 from msgspec import Struct, json, msgpack
 
+from turntale._web.failures import fit_to_show
 from turntale._web.feed import FeedState
+from turntale._web.jobs import Call
 from turntale._web.scene import Scene
 from turntale._web.worker import OpenTable
 from turntale.sessions import Link, Refused
 
 OnScreen = NewType("OnScreen", bytes)
 """A packed `_Account`."""
+View: TypeAlias = tuple[Link, OnScreen]
+"""Screens with the same view are drawn once."""
 
 
 class _Account(Struct, array_like=True):
@@ -44,6 +48,14 @@ class Drawn(NamedTuple):
     on_screen: OnScreen
 
 
+class Drawing(NamedTuple):
+    """Where the session stood, and each view's update. A screen that gets none is to be ended."""
+
+    stamp: str
+    move: int
+    updates: dict[View, Drawn | None]
+
+
 _unpack = msgpack.Decoder(_Account).decode
 
 
@@ -56,10 +68,19 @@ def draw_afresh(table: OpenTable, link: Link, edition: str, scrub_owed: bool) ->
         return _drawn(scene, had, (table.session.stamp, scrub_owed), {})
 
 
-def draw_screens(
-    table: OpenTable, screens: Iterable[tuple[Link, OnScreen]], scrub_owed: bool
-) -> tuple[str, int, dict[tuple[Link, OnScreen], Drawn | None]]:
-    """Return the session's stamp and move, and each screen's update: None if its link is dead."""
+def do_and_draw(
+    table: OpenTable, work: Call, views: Iterable[View], scrub_owed: bool
+) -> tuple[object, Drawing]:
+    """Make a change and then draw the screens. If that fails, the change still gets its reply."""
+    result = work.function(table, *work.args)
+    try:
+        return result, _draw_screens(table, views, scrub_owed)
+    except Exception as error:
+        fit_to_show(error, table.worker.logger)
+        return result, Drawing("", 0, {})
+
+
+def _draw_screens(table: OpenTable, views: Iterable[View], scrub_owed: bool) -> Drawing:
     session, rendered = table.session, dict[str, str]()
 
     def draw(link: Link, on_screen: OnScreen) -> Drawn | None:
@@ -77,7 +98,7 @@ def draw_screens(
 
     with session.hold():
         now = session.stamp, scrub_owed
-        return session.stamp, session.move, {each: draw(*each) for each in screens}
+        return Drawing(session.stamp, session.move, {view: draw(*view) for view in views})
 
 
 def _drawn(

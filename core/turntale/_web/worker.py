@@ -26,6 +26,7 @@ from turntale.sessions import GameInfo, Refused, Session, Store, requests
 T = TypeVar("T")
 
 _SESSIONS_KEPT = 2000
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _START_SECONDS = 60
 _LOOK_SECONDS = 0.1
 
@@ -77,6 +78,9 @@ class OpenTable:
     def tick(self) -> None:
         self.session.tick()
 
+    def do_nothing(self) -> None:
+        """Stand for the change, where another process has made it."""
+
 
 def main() -> None:
     """Serve until the server closes its end of the pipe, or dies."""
@@ -90,7 +94,8 @@ def main() -> None:
     messages = _messages(incoming)
     worker = Worker(settings := next(messages), outgoing)
     load_templates()
-    gc.freeze()  # The libraries never become garbage.
+    gc.freeze()  # The libraries never become garbage, and moves make little that is cyclic.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     threading.Thread(target=_time_the_game, args=[settings.patience, outgoing], daemon=True).start()
     with worker.store, worker.store.in_background(scrubs=False):
         worker.send(os.getpid())

@@ -16,7 +16,8 @@ from turntale._web.failures import fit_to_show, status_of
 from turntale._web.programs import json_response
 from turntale._web.server.bodies import read_body
 from turntale._web.server.host import Host, host_of, with_retry_after
-from turntale._web.server.room import Room, StoredUnanswered
+from turntale._web.server.outcome import StoredUnanswered
+from turntale._web.server.room import Room
 from turntale._web.server.routes import STORY_COST
 from turntale.sessions import Link, Refused
 

@@ -33,7 +33,7 @@ class Host:
         self.store, self.limits, self.url, self.logger = store, limits, url, logger
         self.root = urlsplit(url or "").path
         self.pool = Pool(workers, limits, logger)
-        self.rooms = Rooms(store, self.pool, logger)
+        self.rooms = Rooms(store, self.pool)
         self.streams = Streams(limits)
         self.lan_base: str | None = None
         """Where other machines reach it, if it listens for them."""

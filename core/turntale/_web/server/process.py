@@ -11,7 +11,6 @@ import time
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -29,18 +28,21 @@ _COMMAND = "-P", "-c", "from turntale._web.worker import main; main()"
 _FRAME = re.compile(r'File "(.+)", line (\d+) in (.+)')
 
 
-@dataclass(eq=False)
 class Job:
     """Of the jobs with one `table` and `lane`, one runs at a time, and they run in order."""
 
-    table: str
-    lane: str
-    call: Call
-    done: asyncio.Future[Any] = field(default_factory=asyncio.Future)
-    queued_at: float = field(default_factory=time.monotonic)
-    submitted: list[requests.Request] = field(default_factory=list)
+    def __init__(self, table: str, lane: str, call: Call) -> None:
+        self.table, self.lane, self._call = table, lane, call
+        self.done: asyncio.Future[Any] = asyncio.Future()
+        self.queued_at, self.is_waiting = time.monotonic(), True
+        self.submitted: list[requests.Request] = []
 
-    def finish(self, value: object, error: Exception | None = None) -> None:
+    def begin(self) -> Call:
+        self.is_waiting = False
+        return self._call
+
+    def finish(self, value: Any, error: Exception | None = None) -> None:
+        self.is_waiting = False
         if not self.done.cancelled():
             self.done.set_exception(error) if error else self.done.set_result(value)
 
@@ -79,7 +81,7 @@ class WorkerProcess:
 
     def begin(self, job: Job) -> None:
         self.job, self.since = job, time.monotonic()
-        self._send(job.call)
+        self._send(job.begin())
 
     def retire(self) -> None:
         """Have it end once its listeners have caught up, or at once if it has a job in hand."""

@@ -2,19 +2,17 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Any, ParamSpec, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from turntale._web.failures import LoggedFault, fit_to_show
 from turntale._web.jobs import Call
-from turntale._web.moves import has_arrived
+from turntale._web.server.outcome import outcome_of
 from turntale._web.server.pool import Pool
 from turntale._web.server.process import Job, WorkerDied
-from turntale._web.updates import Drawn, OnScreen, draw_screens
+from turntale._web.updates import Drawing, Drawn, OnScreen, do_and_draw
 from turntale._web.worker import OpenTable, Worker
-from turntale.sessions import Link, Session, Store, TurntaleError, requests
+from turntale.sessions import Link, Session, Store, requests
 
 T = TypeVar("T")
-Args = ParamSpec("Args")
 
 
 class Screen(Protocol):
@@ -25,116 +23,98 @@ class Screen(Protocol):
         """Take an update, or learn that there will be no more."""
 
 
-class StoredUnanswered(Exception):
-    """A move was stored, but its worker died before it had made the reply."""
-
-    def __init__(self, session: Session, move: int, why: str) -> None:
-        self.session, self.move, self.why = session, move, why
-
-
 class Room:
-    """Moves, reads and long reads have a lane each, so that none waits long for another kind."""
+    """Changes, reads and long reads have a lane each, so that none waits long for another kind."""
 
-    def __init__(self, session: Session, store: Store, pool: Pool, logger: Any) -> None:
+    def __init__(self, session: Session, store: Store, pool: Pool) -> None:
         self.session = session
         self.screens: set[Screen] = set()
         self.waiters: set[asyncio.Event] = set()
-        """Each is set after a redraw."""
+        """Each is set after the screens are drawn."""
         self.links: dict[str, Link] = {}
         """Those that were admitted, by token. Each job still checks that its link works."""
         self.drawn_stamp, self.drawn_move = "not yet", 0
         """Where the session stood when the screens were last drawn."""
         self.scrub_owed = False
         """A text was struck here, and the store's files may still hold it."""
-        self._store, self._pool, self._logger = store, pool, logger
-        self._is_redraw_due = False
-        self._drawing: asyncio.Task[None] | None = None
+        self._store, self._pool = store, pool
+        self._redraw: Job | None = None
 
     @property
     def is_followed(self) -> bool:
         return bool(self.screens or self.waiters)
 
-    async def read(self, job: Callable[..., T], *args: Any, lane: str = "reads") -> T:
-        """Do a job that can safely be done twice. It is given an `OpenTable`, and then `args`."""
+    def call(self, work: Callable[..., Any], *args: Any) -> Call:
+        """Return the call that gives `work` this session's `OpenTable`, and then `args`."""
+        return Call(Worker.at_table, (self.session.name, self.session.id, work, *args))
+
+    async def read(self, work: Callable[..., T], *args: Any, lane: str = "reads") -> T:
+        """Have a worker do what can safely be done twice."""
+        job = self.session.name, lane, self.call(work, *args)
         try:
-            result: T = await self._pool.add(self._job(lane, job, args))
+            result: T = await self._pool.add(Job(*job))
         except WorkerDied as death:
             if death.code != "interrupted":
                 raise
-            result = await self._pool.add(self._job(lane, job, args))
+            result = await self._pool.add(Job(*job))
         return result
 
-    async def move(self, link: Link, make: Callable[..., T], *args: Any) -> T:
-        """Do a job that submits requests. If its worker dies, find out what was stored."""
-        job = self._job("moves", make, args)
+    async def move(self, link: Link, work: Callable[..., T], *args: Any) -> T:
+        """Have a worker submit requests. If it dies, find out what was stored."""
+        job = _Change(self, Call(work, args))
         try:
             result: T = await self._pool.add(job)
             return result
         except WorkerDied as death:
-            raise await asyncio.to_thread(self._outcome, job.submitted, link, death) from None
+            facts = self._store, self.session.name, link, job.submitted, death
+            raise await asyncio.to_thread(outcome_of, *facts) from None
         finally:
-            if any(isinstance(each, requests.Strike) for each in job.submitted):
-                self.scrub_owed = self._store.path is not None
-            self.redraw()
+            if self._store.path and any(isinstance(e, requests.Strike) for e in job.submitted):
+                self.scrub_owed = True
+                self.redraw()
 
     def tick(self) -> None:
-        """Have the moves that are due made. The news will tell of them, and the log of a fault."""
-        job = self._job("moves", OpenTable.tick, ())
+        """Have the moves that are due made. Nobody waits for them, and a failure is logged."""
+        job = _Change(self, Call(OpenTable.tick, ()))
         self._pool.add(job).add_done_callback(lambda done: done.exception())
-
-    def _job(self, lane: str, job: Callable[..., Any], args: tuple[Any, ...]) -> Job:
-        name, id_ = self.session.name, self.session.id
-        return Job(f"session {name}", lane, Call(Worker.at_table, (name, id_, job, *args)))
-
-    def _outcome(self, wanted: list[requests.Request], link: Link, death: WorkerDied) -> Exception:
-        def fault(outcome: str) -> LoggedFault:
-            return LoggedFault(f"{death.message} {outcome}", death.code)
-
-        if not wanted:
-            return fault("This request was not carried out.")
-        try:
-            session = self._store.open(self.session.name)  # A session is for one thread at a time.
-            self._store.check_writable(session)
-            arrived = [has_arrived(each, session, link) for each in wanted]
-            move = session.requested(wanted[-1].request or "") or session.move
-        except TurntaleError as error:
-            fit_to_show(error, self._logger)
-            return fault("It is not known whether your move was stored. Look before you repeat it.")
-        if not any(arrived):
-            return fault("Your move was not stored.")
-        # A strike goes on to the session's forks after its move is stored.
-        if not all(arrived) or isinstance(wanted[-1], requests.Strike):
-            return fault("It may have been done only in part. Send it again to finish it.")
-        return StoredUnanswered(session, move, death.message)
 
     def redraw(self) -> None:
         """Have every screen brought up to date."""
-        self._is_redraw_due = self.is_followed
-        if self._is_redraw_due and not self._drawing:
-            self._drawing = asyncio.create_task(self._keep_drawing())
+        if self.is_followed and not (self._redraw and self._redraw.is_waiting):
+            self._redraw = _Change(self, Call(OpenTable.do_nothing, ()))
+            self._pool.add(self._redraw).add_done_callback(self._after_redraw)
 
-    def end_screens(self) -> None:
-        """Each page then asks again, and is told why or carries on."""
-        for screen in self.screens:
-            screen.show(None)
-        self._wake_waiters()
+    def _after_redraw(self, done: asyncio.Future[None]) -> None:
+        if done.exception():
+            self.end_screens()
 
-    def _wake_waiters(self) -> None:
+    def show(self, drawing: Drawing, screens: list[Screen]) -> None:
+        self.drawn_stamp, self.drawn_move = drawing.stamp, drawing.move
+        for screen in screens:
+            screen.show(drawing.updates.get((screen.link, screen.has)))
         for waiter in self.waiters:
             waiter.set()
 
-    async def _keep_drawing(self) -> None:
-        try:
-            while self._is_redraw_due:
-                self._is_redraw_due = False
-                views = {screen: (screen.link, screen.has) for screen in self.screens}
-                self.drawn_stamp, self.drawn_move, updates = await self.read(
-                    draw_screens, set(views.values()), self.scrub_owed
-                )
-                for screen, view in views.items():
-                    screen.show(updates[view])
-                self._wake_waiters()
-        except TurntaleError:
-            self.end_screens()
-        finally:
-            self._drawing = None
+    def end_screens(self) -> None:
+        """Each page then asks again, and is told why or carries on."""
+        self.show(Drawing(self.drawn_stamp, self.drawn_move, {}), list(self.screens))
+
+
+class _Change(Job):
+    """A job that ends by drawing the screens. Being of one lane, no two of them overlap."""
+
+    def __init__(self, room: Room, work: Call) -> None:
+        super().__init__(room.session.name, "changes", work)
+        self._room = room
+        self._screens: list[Screen] = []
+
+    def begin(self) -> Call:
+        room, work, self._screens = self._room, super().begin(), list(self._room.screens)
+        views = {(screen.link, screen.has) for screen in self._screens}
+        return room.call(do_and_draw, work, views, room.scrub_owed)
+
+    def finish(self, value: Any, error: Exception | None = None) -> None:
+        if not error:
+            value, drawing = value
+            self._room.show(drawing, self._screens)
+        super().finish(value, error)

@@ -4,7 +4,6 @@ import asyncio
 import time
 from asyncio import to_thread
 from collections import OrderedDict
-from typing import Any
 from weakref import WeakValueDictionary
 
 from turntale._web.server.pool import Pool
@@ -20,8 +19,8 @@ _NUDGE_SECONDS, _LONGEST_NUDGE_SECONDS, _NUDGE_SHARE = 0.5, 3, 0.02
 class Rooms:
     """A room stays open while a screen or a request holds it, and then for a while."""
 
-    def __init__(self, store: Store, pool: Pool, logger: Any) -> None:
-        self._store, self._pool, self._logger = store, pool, logger
+    def __init__(self, store: Store, pool: Pool) -> None:
+        self._store, self._pool = store, pool
         self._by_name: WeakValueDictionary[str, Room] = WeakValueDictionary()
         self._by_token: WeakValueDictionary[str, Room] = WeakValueDictionary()
         self._recent: OrderedDict[Room, None] = OrderedDict()
@@ -45,7 +44,7 @@ class Rooms:
             room.end_screens()
             for token in room.links:
                 self._by_token.pop(token, None)
-        room = self._by_name[session.name] = Room(session, self._store, self._pool, self._logger)
+        room = self._by_name[session.name] = Room(session, self._store, self._pool)
         return room
 
     def all(self) -> list[Room]:

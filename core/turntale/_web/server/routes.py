@@ -17,8 +17,9 @@ from turntale._web.links import home_of
 from turntale._web.server.bodies import is_upload, read_form, read_upload
 from turntale._web.server.host import host_of, wants_page
 from turntale._web.server.live import Stream
+from turntale._web.server.outcome import StoredUnanswered
 from turntale._web.server.process import Job
-from turntale._web.server.room import Room, StoredUnanswered
+from turntale._web.server.room import Room
 from turntale._web.table import TableRequest, Visit
 from turntale._web.updates import draw_afresh
 from turntale._web.uploads import Upload
