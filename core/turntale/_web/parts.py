@@ -3,7 +3,7 @@
 import secrets
 import time
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 import segno
@@ -62,7 +62,7 @@ def load_templates() -> None:
         _templates.get_template(name)
 
 
-class Part(NamedTuple):
+class Part(msgspec.Struct, gc=False):
     """A piece of a page: a macro of `parts.html`, and its arguments. `key` is a digest of those.
 
     Of a part that a screen has already, only the key may be known.

@@ -22,7 +22,7 @@ class Scene:
     def __init__(
         self, table: OpenTable, link: Link, scrub_owed: bool, feed: FeedState | None = None
     ) -> None:
-        self._session, self._link, game = table.session, link, table.game
+        self._table, self._session, self._link, game = table, table.session, link, table.game
         status = self._session.status(link.seat, detail="outline")
         self.feed, story = feed_after(feed or FeedState(), self._session, link, status)
         mine = [each for each in _answerable(status) if each.seat == link.seat]
@@ -71,7 +71,7 @@ class Scene:
             "tools": list(self._tools(status)),
             "struck": [part("struck", struck)] if struck else [],
             "sheets": [
-                *(self._sheet(b, can_move) for b in status.view if b not in (*boards, watched)),
+                *self._sheets([b for b in status.view if b not in (*boards, watched)], can_move),
                 *([part("boundaries", *boundaries)] if any(boundaries) else []),
                 *([part("chosen_seed", CHOSEN_SEED)] if status.predictable else []),
                 part("players", status.seats, link.seat, may_leave),
@@ -85,6 +85,13 @@ class Scene:
         self.keys = {name: [each.key for each in parts] for name, parts in self.regions.items()}
         self.edition = blake2b(json.encode(self.keys), digest_size=9).hexdigest()
         """A digest of all that it shows."""
+
+    def _sheets(self, blocks: list[Block], can_move: bool) -> list[Part]:
+        """A block that has not changed is usually the very object that the last status had."""
+        seat, known = self._link.seat, self._table.sheets.get(self._link.seat, {})
+        parts = [known.get((id(each), can_move)) or self._sheet(each, can_move) for each in blocks]
+        self._table.sheets[seat] = {(id(each.shown[0]), can_move): each for each in parts}
+        return parts
 
     def _sheet(self, block: Block, can_move: bool) -> Part:
         """One that this seat can change has its controls. Any other is the same for everyone."""

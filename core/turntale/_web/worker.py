@@ -20,7 +20,7 @@ from turntale._client.basics import game_calls, lazy, stderr_logger
 from turntale._web.failures import fit_to_show
 from turntale._web.forms import request_id
 from turntale._web.jobs import HEADER, Result, Submitting, WorkerSettings, framed
-from turntale._web.parts import load_templates
+from turntale._web.parts import Part, load_templates
 from turntale.sessions import GameInfo, Refused, Session, Store, requests
 
 T = TypeVar("T")
@@ -70,6 +70,8 @@ class OpenTable:
 
     def __init__(self, worker: Worker, session: Session) -> None:
         self.worker, self.session = worker, session
+        self.sheets: dict[str | None, dict[tuple[int, bool], Part]] = {}
+        """The parts that were last made of each seat's sheets."""
 
     @lazy
     def game(self) -> GameInfo | None:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from asyncio import to_thread
 from collections import OrderedDict
+from itertools import islice
 from weakref import WeakValueDictionary
 
 from turntale._web.server.pool import Pool
@@ -11,6 +12,7 @@ from turntale._web.server.room import Room
 from turntale.sessions import Link, Session, Store
 
 _IDLE_ROOMS = 100
+_LOOKS_IN_A_WAIT = 10
 _TICK_SECONDS, _RETRY_SECONDS = 0.5, 30
 _SWEEP_SECONDS, _ROOMS_IN_A_SWEEP = 0.25, 100
 _NUDGE_SECONDS, _LONGEST_NUDGE_SECONDS, _NUDGE_SHARE = 0.5, 3, 0.02
@@ -53,8 +55,12 @@ class Rooms:
     async def follow_news(self) -> None:
         """Draw the moves that other processes make."""
         news = self._store.news()
+
+        def next_news() -> dict[str, int]:
+            return next(filter(None, islice(news, _LOOKS_IN_A_WAIT)), {})
+
         while True:
-            for name, move in (await to_thread(next, news)).items():
+            for name, move in (await to_thread(next_news)).items():
                 if (room := self._by_name.get(name)) and move > room.drawn_move:
                     room.redraw()
 
