@@ -21,6 +21,7 @@ from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 import psutil
+import uvloop
 
 from tests.web.serving import as_inputs, links_of
 from turntale.sessions import Store
@@ -87,7 +88,7 @@ def measured(server, tables, rate, watching=None, meanwhile=None):
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     gc.disable()  # A pause of ours would count against the server.
     try:
-        return asyncio.run(_load(server, watching or server, tables, rate, meanwhile))
+        return uvloop.run(_load(server, watching or server, tables, rate, meanwhile))
     finally:
         gc.enable()
 

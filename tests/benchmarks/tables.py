@@ -21,6 +21,8 @@ RELEASED = "ccbd9cb52753ab8e0475f3d0e0cae3c313c41ad4"
 SECONDS = 30
 FULL, SMALL = (2000, 200), (200, 100)
 """Tables, and moves a second. 1.1.0 is compared under the small load, which it can keep up with."""
+EASED_RATE = 80
+"""Moves a second that leave two cores the time to open every table again."""
 RUNS = 3
 MOST_DELAY = 250
 SEARCH_STEP, SEARCH_MOVES_EACH = 50, 20
@@ -75,7 +77,11 @@ def _laptop(folder):
 def _small(folder, against_release):
     pythons = [*([_release(folder)] if against_release else []), sys.executable]
     fresh = _laid(folder / "small.db", SMALL[0], _moves_each(SMALL), pythons[0])
-    *released, ours = (_run(fresh, SMALL[1], python=python) for python in pythons)
+    # In turn, so that a slow spell of the machine's falls on both alike.
+    runs = [[_run(fresh, SMALL[1], python=each) for each in pythons] for _ in range(RUNS)]
+    *released, ours = (
+        sorted(e, key=lambda run: run.cpu)[RUNS // 2] for e in zip(*runs, strict=True)
+    )
     yield _delay("200 tables: delay at the 99th percentile", ours)
     yield Result("200 tables: peak memory", "all processes", ours.megabytes, most=500, unit=" MB")
     for old in released:
@@ -101,7 +107,8 @@ def _full(folder):
     peak = max(each.megabytes for each in runs)
     yield Result("2,000 tables: peak memory", "all processes", peak, most=1000, unit=" MB")
     measure = "The same, while one table is stuck in C, one eats memory and one strikes"
-    yield _delay(measure, _troubled(folder, *fresh(), FULL[1]), most=1000)
+    for rate in FULL[1], EASED_RATE:
+        yield _delay(measure, _troubled(folder, *fresh(), rate), most=1000)
     if home := with_boardgame.boardgame_in(folder):
         theirs = with_boardgame.under_load(home, *FULL, _moves_each(FULL))
         figures = f"{theirs}, {theirs.megabytes:,.0f} MB"

@@ -86,7 +86,6 @@ class OpenTable:
 
 def main() -> None:
     """Serve until the server closes its end of the pipe, or dies."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The server decides when to stop.
     incoming, outgoing = _take_over_stdin_and_stdout()
     faulthandler.enable(outgoing)
     if sys.platform != "win32":  # The server asks for the stack before it kills a worker.

@@ -24,7 +24,11 @@ from turntale._web.limits import Limits
 from turntale.sessions import requests
 
 HELD_UP_SECONDS = 0.25
-_COMMAND = "-P", "-c", "from turntale._web.worker import main; main()"
+_PROGRAM = """
+import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server to handle.
+from turntale._web.worker import main; main()
+"""
+_LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
 _FRAME = re.compile(r'File "(.+)", line (\d+) in (.+)')
 
 
@@ -52,7 +56,7 @@ class WorkerDied(LoggedFault):
 
 
 class WorkerProcess:
-    """One that is `apart` serves only the tables that have made trouble."""
+    """One that is `apart` serves only the tables that have made trouble, at a low priority."""
 
     def __init__(self, settings: WorkerSettings, limits: Limits, apart: bool) -> None:
         self.apart = apart
@@ -96,11 +100,10 @@ class WorkerProcess:
         try:
             self._process = await asyncio.create_subprocess_exec(
                 sys.executable,
-                *_COMMAND,
+                *("-P", "-c", _PROGRAM),
                 stdin=PIPE,
                 stdout=PIPE,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-                start_new_session=True,  # So that Ctrl-C reaches only the server.
             )
         except OSError:
             return self._death("")
@@ -123,13 +126,20 @@ class WorkerProcess:
                         continue
                     case Result(value, error) if self.job:
                         self.job.finish(value, error)
-                    case int(pid):  # On Windows the process that was started may be a launcher.
-                        self._usage, self.started_at = psutil.Process(pid), time.monotonic()
-                        self.check_limits()
+                    case int(pid):
+                        self._note_start(pid)
                 self.job, self.since = None, time.monotonic()
                 on_free()
             return (header + await pipe.read()).decode(errors="replace")
         return ""
+
+    def _note_start(self, pid: int) -> None:
+        """The worker says what its id is, since on Windows a launcher may have started it."""
+        self._usage, self.started_at = psutil.Process(pid), time.monotonic()
+        self.check_limits()
+        if self.apart:
+            with suppress(psutil.AccessDenied):  # It is lower already.
+                self._usage.nice(_LOW_PRIORITY)
 
     def check_limits(self) -> None:
         """End a job that has gone on or grown too much. The worker times a game's code itself."""
