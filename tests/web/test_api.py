@@ -106,6 +106,15 @@ def test_every_kind_of_prompt_fits_the_description(table, ask):
     assert ask(table.spectator, "rules").json()["title"] == "The Parlour"
 
 
+@pytest.mark.parametrize("depth", [50, 600])
+def test_a_deeply_nested_value_is_refused_and_the_table_plays_on(table, server, client, depth):
+    body = f'{{"do": "answer", "value": {"[" * depth}{"]" * depth}}}'
+    headers = {"authorization": f"Bearer {table.session.links()[0].token}"}
+    response = client.post(f"{server.base}/api/v1/requests", content=body, headers=headers)
+    assert response.status_code in (400, 409)
+    assert table.ana.ask("answer", value="Rain.").json()["move"] == 2
+
+
 def test_the_browsers_limits_apply(store, new_table, ask):
     with running(store, limits=Limits(burst=2, per_second=0.01, request_bytes=100)) as server:
         ana = new_table(server=server).ana

@@ -103,7 +103,7 @@ def test_serve_listens_on_loopback_logs_no_name_or_token_and_stops_cleanly(tmp_p
             bo.do("line", text="spiders")
             bo.do("pause")
             bo.do("strike", yes="yes", words="w2.1")
-            until(updates, "A text is struck")
+            until(updates, "a copy may still be in the server")
             process.send_signal(signal.SIGINT)
             assert list(updates) == []
         _, log = process.communicate(timeout=PATIENCE)

@@ -255,6 +255,16 @@ def test_however_a_server_is_stopped_no_worker_outlives_it(how, store, client, t
     assert "Traceback" not in log
 
 
+def test_the_server_itself_loads_no_game(client, tmp_path):
+    loaded_by = tmp_path / "loaded_by"
+    spy = f"import os; print(os.getpid(), file=open({str(loaded_by)!r}, 'a'), flush=True)"
+    (tmp_path / "spy.py").write_text(spy)
+    examples.distribute(tmp_path, "spy", {"spy": "spy"})
+    with serving(tmp_path / "t.db", env=examples.on_path(tmp_path)) as server:
+        assert "FreePlayer" in client.get(server.owner_link).text
+        assert loaded_by.read_text().split() == [str(each.pid) for each in children(server.pid)]
+
+
 def dying_at_once(starts):
     with starts.open("a") as file:
         print(time.monotonic(), file=file)

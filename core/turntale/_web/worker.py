@@ -19,9 +19,9 @@ from typing import Any, BinaryIO, TypeVar
 from turntale._client.basics import game_calls, lazy, stderr_logger
 from turntale._web.failures import fit_to_show
 from turntale._web.forms import request_id
-from turntale._web.jobs import HEADER, Result, Submitting, WorkerSettings, framed
+from turntale._web.jobs import HEADER, Call, Result, Submitting, WorkerSettings, framed
 from turntale._web.parts import Part, load_templates
-from turntale.sessions import GameInfo, Refused, Session, Store, requests
+from turntale.sessions import Fault, GameInfo, Refused, Session, Store, requests
 
 T = TypeVar("T")
 
@@ -40,6 +40,12 @@ class Worker:
         self.store = Store(settings.db, catalog=settings.catalog(), logger=moves_logger)
         self._pipe = pipe
         self._open = lru_cache(_SESSIONS_KEPT)(self._open_table)
+
+    def result_of(self, call: Call) -> Result:
+        try:
+            return Result(call.function(self, *call.args))
+        except BaseException as error:  # Python's own report of it might quote a secret.
+            return Result(None, fit_to_show(error, self.logger))
 
     def at_table(self, name: str, id_: str, job: Callable[..., T], *args: Any) -> T:
         """Do a job that takes an `OpenTable`."""
@@ -61,8 +67,11 @@ class Worker:
         self.send(Submitting(wanted))
 
     def send(self, message: object) -> None:
-        self._pipe.write(framed(message))
-        self._pipe.flush()
+        try:
+            self._pipe.write(framed(message))
+            self._pipe.flush()
+        except OSError:  # The server has died.
+            os._exit(1)
 
 
 class OpenTable:
@@ -93,18 +102,20 @@ def main() -> None:
     faulthandler.dump_traceback_later(_START_SECONDS, file=outgoing, exit=True)
 
     messages = _messages(incoming)
-    worker = Worker(settings := next(messages), outgoing)
+    settings: WorkerSettings = next(messages)
+    try:
+        worker = Worker(settings, outgoing)
+    except Fault as fault:
+        fit_to_show(fault, stderr_logger(json=settings.log_json))
+        return
     load_templates()
     gc.freeze()  # The libraries never become garbage, and moves make little that is cyclic.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     threading.Thread(target=_time_the_game, args=[settings.patience, outgoing], daemon=True).start()
     with worker.store, worker.store.in_background(scrubs=False):
         worker.send(os.getpid())
-        for function, args in messages:
-            try:
-                worker.send(Result(function(worker, *args)))
-            except Exception as error:
-                worker.send(Result(None, fit_to_show(error, worker.logger)))
+        for call in messages:
+            worker.send(worker.result_of(call))
 
 
 def _take_over_stdin_and_stdout() -> tuple[BinaryIO, BinaryIO]:

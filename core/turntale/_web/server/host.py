@@ -45,15 +45,16 @@ class Host:
         """Keep the workers, the timers and the scrubs going."""
         rooms = self.rooms
         timers = rooms.follow_news, rooms.sweep, rooms.keep_time, rooms.nudge
-        work = self.pool.keep_running(), *map(self._repeat, timers)
-        tasks = list(map(asyncio.create_task, work))
+        workers = asyncio.create_task(self.pool.keep_running())
+        tasks = [asyncio.create_task(self._repeat(each)) for each in timers]
         try:
             with self.store.in_background():
                 yield
         finally:
             for task in tasks:
                 task.cancel()
-            await asyncio.wait(tasks)
+            self.pool.stop()
+            await workers
 
     async def _repeat(self, timer: Callable[[], Awaitable[None]]) -> None:
         while True:

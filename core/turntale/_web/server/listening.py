@@ -1,5 +1,6 @@
 """Running the application under uvicorn."""
 
+import asyncio
 import socket
 from contextlib import suppress
 
@@ -16,6 +17,7 @@ from turntale.sessions import Refused, Store
 
 _OTHER_CONNECTIONS = 2000
 _HEAD_BYTES = 64 * 1024
+_STOPPING_SECONDS = 3
 
 
 class _Http(HttpToolsProtocol):
@@ -76,7 +78,7 @@ class Server(uvicorn.Server):
             ws="none",
             limit_concurrency=connections,
             timeout_keep_alive=30,
-            timeout_graceful_shutdown=5,
+            timeout_graceful_shutdown=2 * _STOPPING_SECONDS,
         )
         super().__init__(config)
 
@@ -85,7 +87,8 @@ class Server(uvicorn.Server):
             self.run([self._socket])
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """End the streams first, or uvicorn would wait for them."""
+        """End the streams, and soon the slow jobs, so that uvicorn need cut no request short."""
+        asyncio.get_running_loop().call_later(_STOPPING_SECONDS, self.host.pool.stop)
         self.host.is_stopping = True
         for room in self.host.rooms.all():
             room.end_screens()

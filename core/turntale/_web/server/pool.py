@@ -31,6 +31,7 @@ class Pool:
         self._settings, self._limits, self._logger = settings, limits, logger
         self._workers: dict[WorkerProcess, asyncio.Task[None]] = {}
         self._waiting: list[Job] = []
+        self._is_stopped = False
         self._died_at: dict[str, float] = {}
         """When a job of each table last died."""
         self._deaths_in_a_row: Counter[bool] = Counter()
@@ -39,26 +40,33 @@ class Pool:
 
     def add(self, job: Job) -> asyncio.Future[Any]:
         """The future gets what the job's function returns or raises, or else `WorkerDied`."""
-        self._waiting.append(job)
-        self._hand_out()
+        if self._is_stopped:
+            job.finish(None, WorkerDied("The server is stopping.", "interrupted"))
+        else:
+            self._waiting.append(job)
+            self._hand_out()
         return job.done
 
+    def stop(self) -> None:
+        """Cut short the jobs in hand, and refuse the rest."""
+        self._is_stopped, waiting, self._waiting = True, self._waiting, []
+        for job in waiting:
+            self.add(job)
+        for worker in self._workers:
+            worker.retire()
+
     async def keep_running(self) -> None:
-        """Look after the workers until this is cancelled, and then stop them."""
-        try:
-            self._start(apart=False)
-            while True:
-                await asyncio.sleep(_CHECK_SECONDS)
-                for worker in self._workers:
-                    worker.check_limits()
-                self._hand_out()
-                self._resize(apart=False)
-                self._resize(apart=True)
-        finally:
+        """Look after the workers until they have stopped."""
+        self._start(apart=False)
+        while not self._is_stopped:
             for worker in self._workers:
-                worker.retire()
-            if self._workers:
-                await asyncio.wait(self._workers.values(), timeout=_STOP_SECONDS)
+                worker.check_limits()
+            self._hand_out()
+            self._resize(apart=False)
+            self._resize(apart=True)
+            await asyncio.sleep(_CHECK_SECONDS)
+        if self._workers:
+            await asyncio.wait(self._workers.values(), timeout=_STOP_SECONDS)
 
     def _hand_out(self) -> None:
         """New tables go to the worker that has fewest."""
@@ -66,9 +74,8 @@ class Pool:
         for worker in sorted(free, key=lambda each: len(each.tables)):
             if job := self._job_for(worker):
                 self._waiting.remove(job)
-                for other in self._workers:
+                for other in self._workers.keys() - {worker}:
                     other.tables.discard(job.table)
-                worker.tables.add(job.table)
                 worker.begin(job)
 
     def _job_for(self, worker: WorkerProcess) -> Job | None:
@@ -111,8 +118,9 @@ class Pool:
     def _needs_another(self, able: list[WorkerProcess], apart: bool) -> bool:
         if not able:
             return any(self._ready_jobs(apart))
-        if all(len(each.tables) >= _TABLES_BEFORE_ANOTHER_WORKER for each in able):
-            return not any(_has_waited(each.since) for each in able)
+        is_growing = not all(_has_waited(each.took_table_at) for each in able)
+        if is_growing and all(len(each.tables) >= _TABLES_BEFORE_ANOTHER_WORKER for each in able):
+            return True
         started_at = max(each.started_at for each in able)
         return any(_has_waited(max(job.queued_at, started_at)) for job in self._ready_jobs(apart))
 
@@ -128,7 +136,7 @@ class Pool:
 
         death = await worker.run(on_free)
         del self._workers[worker]
-        if not worker.was_retired:
+        if worker.job or not worker.was_retired:
             self._after_death(worker, death)
 
     def _after_death(self, worker: WorkerProcess, death: WorkerDied) -> None:

@@ -49,6 +49,7 @@ class Job:
         self.is_waiting = False
         if not self.done.cancelled():
             self.done.set_exception(error) if error else self.done.set_result(value)
+            self.done.exception()  # It has been logged, so asyncio need not if nobody waits.
 
 
 class WorkerDied(LoggedFault):
@@ -62,6 +63,7 @@ class WorkerProcess:
         self.apart = apart
         self.tables: set[str] = set()
         """Those whose last job was done here."""
+        self.took_table_at = 0.0
         self.job: Job | None = None
         self.since = time.monotonic()
         """When it last began or finished a job."""
@@ -85,14 +87,17 @@ class WorkerProcess:
 
     def begin(self, job: Job) -> None:
         self.job, self.since = job, time.monotonic()
+        if job.table not in self.tables:
+            self.tables.add(job.table)
+            self.took_table_at = self.since
         self._send(job.begin())
 
     def retire(self) -> None:
         """Have it end once its listeners have caught up, or at once if it has a job in hand."""
-        if self._process and self._process.stdin and self.is_free:
-            self._process.stdin.close()
-        else:
+        if self.job or not self.started_at:
             self._kill()
+        elif self._process and self._process.stdin:
+            self._process.stdin.close()
         self.is_ending = self.was_retired = True
 
     async def run(self, on_free: Callable[[], None]) -> WorkerDied:
@@ -108,6 +113,8 @@ class WorkerProcess:
         except OSError:
             return self._death("")
         try:
+            if self.was_retired:
+                self._kill()
             self._send(self._settings)
             assert self._process.stdout
             stack = await self._read(self._process.stdout, on_free)

@@ -54,7 +54,7 @@ class Room:
         try:
             result: T = await self._pool.add(Job(*job))
         except WorkerDied as death:
-            if death.code != "interrupted":
+            if not _was_interrupted(death):
                 raise
             result = await self._pool.add(Job(*job))
         return result
@@ -75,18 +75,20 @@ class Room:
 
     def tick(self) -> None:
         """Have the moves that are due made. Nobody waits for them, and a failure is logged."""
-        job = _Change(self, Call(OpenTable.tick, ()))
-        self._pool.add(job).add_done_callback(lambda done: done.exception())
+        self._pool.add(_Change(self, Call(OpenTable.tick, ())))
 
-    def redraw(self) -> None:
+    def redraw(self, *, is_second_try: bool = False) -> None:
         """Have every screen brought up to date."""
+
+        def afterwards(done: asyncio.Future[None]) -> None:
+            if _was_interrupted(done.exception()) and not is_second_try:
+                self.redraw(is_second_try=True)
+            elif done.exception():
+                self.end_screens()
+
         if self.is_followed and not (self._redraw and self._redraw.is_waiting):
             self._redraw = _Change(self, Call(OpenTable.do_nothing, ()))
-            self._pool.add(self._redraw).add_done_callback(self._after_redraw)
-
-    def _after_redraw(self, done: asyncio.Future[None]) -> None:
-        if done.exception():
-            self.end_screens()
+            self._pool.add(self._redraw).add_done_callback(afterwards)
 
     def show(self, drawing: Drawing, screens: list[Screen]) -> None:
         self.drawn_stamp, self.drawn_move = drawing.stamp, drawing.move
@@ -98,6 +100,11 @@ class Room:
     def end_screens(self) -> None:
         """Each page then asks again, and is told why or carries on."""
         self.show(Drawing(self.drawn_stamp, self.drawn_move, {}), list(self.screens))
+
+
+def _was_interrupted(error: BaseException | None) -> bool:
+    """Say whether a job's worker died through no known fault of the job's."""
+    return isinstance(error, WorkerDied) and error.code == "interrupted"
 
 
 class _Change(Job):
