@@ -44,6 +44,20 @@ def test_a_move_at_the_command_line_shows_live(database, request, tmp_path, clie
             assert until(updates, "Smoke rises.")["move"] == 2
 
 
+def test_a_text_that_is_amended_while_a_session_is_held_reads_as_it_did(table, store):
+    table.session.say("Ana", "First.")
+    table.session.amend("Ana", "w2.1", "Second.")
+    with (held := store.open(table.session.name)).hold():
+        table.session.amend("Ana", "w2.1", "Third.")
+        assert held.text("w2.1").text == "Second."
+    assert held.text("w2.1").text == "Third."
+
+
+def test_a_refused_strike_tells_no_screen_that_a_text_is_gone(table):
+    assert table.spectator.refusal("strike", words="w1.1", yes="yes") == "not_allowed"
+    assert "struck" not in table.bo.sees("now")
+
+
 def test_a_sealed_answer_shows_in_the_story_once_it_is_revealed(table):
     table.play_until("guess")
     table.session.answer("Ana", "the bishop")

@@ -3,11 +3,12 @@
 import os
 import random
 import signal
+import sqlite3
 import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from itertools import count, pairwise
 
@@ -15,7 +16,7 @@ import psutil
 import pytest
 
 from tests.kit import examples
-from tests.rules.tiny import tiny
+from tests.rules.tiny import Noted, note, tiny
 from tests.web import unruly
 from tests.web.games import web_games
 from tests.web.serving import (
@@ -28,7 +29,7 @@ from tests.web.serving import (
     serving,
     until,
 )
-from turntale import Text
+from turntale import Phase, Text
 from turntale._web.limits import Limits
 from turntale.sessions import Catalog, Session, Store
 
@@ -135,6 +136,27 @@ def test_slow_scripts_finish_and_the_workers_that_stood_in_for_theirs_end(store,
         eventually(lambda: len({*children()} - others) == 1)
 
 
+@pytest.mark.parametrize("way", ["deep", "fork"])
+def test_a_hang_is_named_though_it_is_deep_or_has_a_child_process(way, new_table):
+    error = new_table("unruly").ana.ask("answer", value=f"script {way}").json()["error"]
+    assert (error["code"], "(unruly.py:" in error["message"]) == ("runaway", True)
+
+
+def test_a_locked_store_holds_up_no_page_and_starts_no_crowd_of_workers(store, client):
+    others = {*children()}
+    with running(store, limits=Limits(workers=1)) as server, ThreadPoolExecutor(12) as pool:
+        reader, *movers = (guest(server, store.new("parlour", NAMES), client) for _ in range(13))
+        assert reader.get().status_code == 200
+        with closing(sqlite3.connect(store.path, isolation_level=None)) as other_program:
+            other_program.execute("BEGIN IMMEDIATE")
+            moves = [pool.submit(each.do, "say", text="At last.") for each in movers]
+            eventually(lambda: server.host.pool._is_store_busy())
+            assert {each.get().status_code for each in (reader, *movers)} == {200}
+            assert not any(move.done() for move in moves)
+            assert len({*children()} - others) <= 4
+        assert [move.result() for move in moves] == [2] * 12
+
+
 def test_moves_that_queue_behind_one_that_hangs_do_not_each_hang_in_turn(new_table):
     table = new_table("unruly")
     post = partial(table.ana.post, "answer", prompt="1.1", value="script sleep")
@@ -143,6 +165,29 @@ def test_moves_that_queue_behind_one_that_hangs_do_not_each_hang_in_turn(new_tab
     assert {each["code"] for each in errors} == {"runaway"}
     assert sum("was not carried out" in each["message"] for each in errors) > 10
     assert table.ana.do("answer", prompt="1.1", value="Fine.") == 2
+
+
+def slow_to_apply():
+    apply = Noted.apply
+    Noted.apply = lambda event, state: (time.sleep(0.0005), apply(event, state))[1]
+    return Catalog([NOTING])
+
+
+async def noting(table):
+    note(table, await table.ask("a", Text("step", "Step?", literal=True)))
+
+
+NOTING = tiny(Phase(noting, until=lambda state: False))
+
+
+def test_folding_a_long_log_is_not_taken_for_a_hang(tmp_path, client):
+    with Store(tmp_path / "t", catalog=Catalog([NOTING]), snapshots_every=None) as store:
+        session = store.new("tiny", NAMES)
+        with session.batch() as batch:
+            for _ in range(5000):
+                batch.answer("a", "On.")
+        with running(store, catalog=slow_to_apply, patience=2) as server:
+            assert guest(server, session, client).get().status_code == 200
 
 
 async def plodding(table):
@@ -170,8 +215,13 @@ def test_a_turn_of_many_slow_steps_is_not_taken_for_a_hang(tmp_path, client):
 
 
 def dying_after_each_move():
-    submit = Session.submit
-    Session.submit = lambda *args, **keywords: (submit(*args, **keywords), os._exit(1))
+    def submit_and_die(*args, submit=Session.submit, **keywords):
+        try:
+            submit(*args, **keywords)
+        finally:
+            os._exit(1)
+
+    Session.submit = submit_and_die
     return web_games()
 
 
@@ -181,8 +231,11 @@ def test_a_move_whose_worker_dies_before_it_replies_is_acknowledged(address, cli
         ana, bo = (guest(server, session, client, who) for who in ("Ana", "Bo"))
         assert ana.do("say", text="By a form.") == 2
         assert bo.ask("say", text="By a program.").json()["move"] == 3
-        asked = ana.ask("undo").json()["consent"]["id"]
-        assert bo.ask("consent", id=asked).json()["undoes"] == [3]
+        waiting = ana.ask("undo").json()
+        asked = waiting["consent"]["id"]
+        assert waiting["events"] == []
+        assert (session.move, bo.ask("consent", id=asked).json()["move"]) == (3, 4)
+        assert "may not have been done" in ana.ask("say", text="Else.", request=asked).text
         assert "Send it again" in ana.post("strike", words="w2.1", yes="yes").text
 
 
@@ -255,14 +308,54 @@ def test_however_a_server_is_stopped_no_worker_outlives_it(how, store, client, t
     assert "Traceback" not in log
 
 
-def test_the_server_itself_loads_no_game(client, tmp_path):
-    loaded_by = tmp_path / "loaded_by"
-    spy = f"import os; print(os.getpid(), file=open({str(loaded_by)!r}, 'a'), flush=True)"
-    (tmp_path / "spy.py").write_text(spy)
-    examples.distribute(tmp_path, "spy", {"spy": "spy"})
-    with serving(tmp_path / "t.db", env=examples.on_path(tmp_path)) as server:
-        assert "FreePlayer" in client.get(server.owner_link).text
-        assert loaded_by.read_text().split() == [str(each.pid) for each in children(server.pid)]
+def test_a_deleted_sessions_link_names_no_other_session_to_a_new_worker(store, client):
+    others = {*children()}
+    with running(store) as server:
+        ana = guest(server, store.new("parlour", NAMES, name="secret-1"), client)
+        assert ana.get().status_code == 200
+        store.new("parlour", NAMES, name="secret-2")
+        store.delete("secret-1")
+        for worker in {*children()} - others:
+            worker.kill()
+        assert ana.get().json()["error"]["message"] == "The session secret-1 has been deleted."
+
+
+SPY = """
+import os, threading, time
+from tests.web.unruly import GAME
+from turntale import hookimpl
+print(os.getpid(), file=open({loaded_by!r}, "a"), flush=True)
+threading.Thread(target=time.sleep, args=[3600]).start()
+
+@hookimpl
+def turntale_game():
+    return GAME
+
+@hookimpl
+def turntale_move_stored(notice):
+    time.sleep(0.3)
+    print("heard", notice.move)
+"""
+
+
+def test_only_workers_load_a_plugin_and_they_let_it_finish_when_all_are_told_to_stop(
+    store, client, tmp_path
+):
+    (tmp_path / "spy.py").write_text(SPY.format(loaded_by=str(loaded_by := tmp_path / "loaded")))
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys\nif '-P' in sys.orig_argv: print(1, flush=1)"
+    )
+    examples.distribute(tmp_path, "spy", {"unruly": "spy"})
+    with serving(store.path, env=examples.on_path(tmp_path, examples.ROOT)) as server:
+        ana = guest(server, store.new("unruly", NAMES), client)
+        assert ana.ask("answer", value="script refuse").json()["error"]["field"] == "wish"
+        assert [ana.do("say", text="Hm.") for _ in range(3)] == [2, 3, 4]
+        workers = children(server.pid)
+        for each in *workers, server:
+            each.terminate()
+        _, log = server.communicate(timeout=PATIENCE)
+    assert str(server.pid) not in loaded_by.read_text().split() != []
+    assert ("heard 4" in log, "worker_died" in log) == (True, False)
 
 
 def dying_at_once(starts):

@@ -1,6 +1,8 @@
 """A game that can misbehave in each way, in each part of its code. Its first answer says how."""
 
 import ctypes
+import enum
+import os
 import re
 import time
 from pathlib import Path
@@ -11,6 +13,14 @@ from turntale.sessions import Catalog
 
 WAYS = ["loop", "sleep", "c", "crash", "memory"]
 SEATS = {"a": "A", "b": "B", "c": "C"}
+
+
+class Field(enum.StrEnum):
+    WISH = "wish"
+
+
+def _descend(depth):
+    return _descend(depth - 1) if depth else time.sleep(3600)
 
 
 def misbehave(how):
@@ -31,6 +41,15 @@ def misbehave(how):
         time.sleep(3600)
     if way == "c":
         re.fullmatch("(a+)+", "a" * 100 + "b")
+    if way == "deep":
+        _descend(150)
+    if way == "fork":
+        if not os.fork():
+            time.sleep(30)
+            os._exit(0)
+        time.sleep(3600)
+    if way == "refuse":
+        raise tt.Refused("No.", field=Field.WISH)
     if way == "crash":
         ctypes.string_at(0)
 

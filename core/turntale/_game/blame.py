@@ -32,6 +32,12 @@ def call_game(call: Callable[[*Args], T], /, *args: *Args) -> T:
         del game_calls[thread]
 
 
+def note_progress() -> None:
+    """Have the call in hand timed afresh, as one that folds a long log is at each page."""
+    if (thread := get_ident()) in game_calls:
+        game_calls[thread] = object()
+
+
 def guarded(game: str, call: Callable[[*Args], T], /, *args: *Args) -> T:
     """Call into a game's code. Refusals pass; anything else that it raises becomes a `Fault`."""
     try:

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
 from turntale._engine.gate import Public
-from turntale._engine.records import ChainEntry, Move, Record, StoredText
+from turntale._engine.records import ChainEntry, Move, Record, StoredText, move_of
 from turntale._history.log import History
 from turntale._store.storage import Listed, Mark, Storage, Tip, mark_of
 
@@ -131,6 +131,8 @@ class CachedLog(History):
             return super().texts(ids, every_version)
         if missing := {id_ for id_ in ids if (id_, every_version) not in self._texts}:
             found = super().texts(missing, every_version)
+            if any(move_of(text.id) > self._head for text in found):  # Amended during this hold.
+                found = [t for t in super().texts(missing, True) if move_of(t.id) <= self._head]
             self._texts.update({(id_, every_version): [] for id_ in missing})
             for text in found:
                 for id_ in missing & {text.id, text.amends or ""}:

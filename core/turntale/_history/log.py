@@ -21,6 +21,7 @@ from turntale._engine.records import (
     decode_move,
 )
 from turntale._engine.timeline import Timeline
+from turntale._game.blame import note_progress
 from turntale._history.settings import TableSettings
 from turntale._store.storage import Listed, Mark, Storage, Tip
 
@@ -174,6 +175,7 @@ class History:
         """Stream the moves of a timeline, from move `first` on. `last` has to be one of them."""
         for span in (timeline if last is None else self.timeline(last)).onwards(first):
             for start, stop in _steps(span.start, span.stop - 1):
+                note_progress()
                 yield from self._whole(self.storage.bodies(self.id, start, stop - 1), start, stop)
 
     def play_backwards(self, timeline: Timeline) -> Iterator[Move]:

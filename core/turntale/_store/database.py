@@ -2,6 +2,7 @@
 
 import re
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from copy import copy
@@ -48,6 +49,7 @@ class Database:
         self._open_transaction: Connection | None = None
         self._reader_permits = _semaphore(_READERS)
         self._write_lock = threading.Lock()
+        self.writing_since: float | None = None
         try:
             is_current = self.read(self._is_current)
             self.read(self._prepare)
@@ -142,9 +144,11 @@ class Database:
         if not self._write_lock.acquire(timeout=WRITE_SECONDS):
             raise self._busy()
         try:
+            self.writing_since = time.monotonic()
             self._lock_file()
             yield
         finally:
+            self.writing_since = None
             self._unlock_file()
             self._write_lock.release()
 

@@ -1,9 +1,11 @@
 """What the server's log and a player are each told of a failure."""
 
+import json
 import traceback
 from pathlib import Path
 from typing import Any
 
+from turntale._client.basics import error_json
 from turntale.sessions import Fault, Refused, TurntaleError
 
 _STATUSES = {
@@ -36,15 +38,17 @@ class LoggedFault(Fault):
 
 
 def fit_to_show(error: BaseException, logger: Any) -> TurntaleError:
-    """Log a fault, and return the error to show. That is never of a class that a game defines.
+    """Log a fault, and return the error to show. That holds nothing of a game's own classes.
 
     The log gets neither the link nor the message of an unforeseen error: both may be secret.
     """
     if isinstance(error, LoggedFault):
         return error
-    if isinstance(error, Refused):
-        return Refused(error.message, error.code, field=error.field, candidates=error.candidates)
-    if isinstance(error, Fault):
+    if isinstance(error, TurntaleError):
+        plain = json.loads(json.dumps(error_json(error), default=str))
+        if isinstance(error, Refused):
+            return Refused(**plain)
+        error = Fault(plain["message"], plain["code"])
         logger.error("fault", code=error.code, message=error.message)
         return LoggedFault(_FOR_PLAYERS.get(error.code, error.message), error.code)
     frames = traceback.extract_tb(error.__traceback__)[-3:]

@@ -1,7 +1,8 @@
 """What the server and a worker send each other.
 
 The server sends the `WorkerSettings`, and then one `Call` at a time. The worker answers the first
-with its process id. It answers a call with any `Submitting`, and then a `Result`.
+with its process id. It answers a call with any `Submitting` or `WaitingForStore`,
+and then a `Result`.
 """
 
 import pickle
@@ -11,8 +12,8 @@ from typing import Any, NamedTuple
 
 from turntale.sessions import Catalog, TurntaleError, requests
 
-HEADER = struct.Struct(">BQ")
-"""A zero, and the length of the pickle. A dying worker's stack has no header, and no zero."""
+MARK, LENGTH = b"\0", struct.Struct(">Q")
+"""These go before each pickle. The stack that a dying worker writes has no such mark."""
 
 
 class WorkerSettings(NamedTuple):
@@ -35,6 +36,12 @@ class Submitting(NamedTuple):
     """The worker is about to submit these. If it dies, the server looks up their ids."""
 
     requests: list[requests.Request]
+    is_repeat: bool = False
+    """One of those ids has made a move already, so finding it would prove nothing."""
+
+
+class WaitingForStore(NamedTuple):
+    """The worker's write is being kept waiting. It says so several times a second."""
 
 
 class Result(NamedTuple):
@@ -44,4 +51,4 @@ class Result(NamedTuple):
 
 def framed(message: object) -> bytes:
     data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    return HEADER.pack(0, len(data)) + data
+    return MARK + LENGTH.pack(len(data)) + data

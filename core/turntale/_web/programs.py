@@ -11,7 +11,7 @@ from turntale.sessions import Link, Problem, Session, requests
 
 def answer(table: OpenTable, asked: Query | requests.Request, link: Link) -> Response:
     if not isinstance(asked, Query):
-        table.worker.announce([asked])
+        table.worker.announce(table.session, [asked])
     return json_response(seat.reply_to(asked, table.session, link))
 
 
@@ -19,9 +19,9 @@ def is_wait_over(table: OpenTable, wait: Wait, link: Link) -> bool:
     return seat.is_over(wait, table.session, link)
 
 
-def reply_without_the_game(session: Session, move: int, link: Link, why: str) -> Response:
-    """Reply to a move that is stored, though its worker died. `session` has no game installed."""
-    problem = Problem("view_failed", f"{why} Your request was carried out, but not described.")
+def reply_without_the_game(session: Session, move: int | None, link: Link, why: str) -> Response:
+    """Reply to a request that went through before its worker died. `session` has no game."""
+    problem = Problem("view_failed", f"{why} Your request went through all the same.")
     return json_response(seat.reply_to_move(move, session, link) | {"problem": problem})
 
 

@@ -107,7 +107,7 @@ class TableRequest:
     def move(self, form: Posted) -> Response:
         worker, move = self._table.worker, None
         try:
-            worker.announce(wanted := requests_in(form, self.session, self.seat))
+            worker.announce(self.session, wanted := requests_in(form, self.session, self.seat))
             for request in wanted:
                 move = make_move(self.session, self.link, request)
         except TurntaleError as error:

@@ -69,12 +69,12 @@ def draw_afresh(table: OpenTable, link: Link, edition: str, scrub_owed: bool) ->
 
 
 def do_and_draw(
-    table: OpenTable, work: Call, views: Iterable[View], scrub_owed: bool
-) -> tuple[object, Drawing]:
+    table: OpenTable, work: Call | None, views: Iterable[View] | None, scrub_owed: bool
+) -> tuple[object, Drawing | None]:
     """Make a change and then draw the screens. If that fails, the change still gets its reply."""
-    result = work.function(table, *work.args)
+    result = work.function(table, *work.args) if work else None
     try:
-        return result, _draw_screens(table, views, scrub_owed)
+        return result, None if views is None else _draw_screens(table, views, scrub_owed)
     except Exception as error:
         fit_to_show(error, table.worker.logger)
         return result, Drawing("", 0, {})

@@ -13,19 +13,29 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from contextlib import suppress
+from functools import lru_cache, partial
 from typing import Any, BinaryIO, TypeVar
 
 from turntale._client.basics import game_calls, lazy, stderr_logger
 from turntale._web.failures import fit_to_show
 from turntale._web.forms import request_id
-from turntale._web.jobs import HEADER, Call, Result, Submitting, WorkerSettings, framed
+from turntale._web.jobs import (
+    LENGTH,
+    MARK,
+    Call,
+    Result,
+    Submitting,
+    WaitingForStore,
+    WorkerSettings,
+    framed,
+)
 from turntale._web.parts import Part, load_templates
 from turntale.sessions import Fault, GameInfo, Refused, Session, Store, requests
 
 T = TypeVar("T")
 
-_SESSIONS_KEPT = 2000
+_SESSIONS_KEPT = 1500
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _START_SECONDS = 60
 _LOOK_SECONDS = 0.1
@@ -52,19 +62,21 @@ class Worker:
         return job(self._open(name, id_), *args)
 
     def _open_table(self, name: str, id_: str) -> "OpenTable":
-        if (session := self.store.open(name)).id != id_:
-            raise Refused(f"The session {name} has been deleted.", "unknown_session")
-        return OpenTable(self, session)
+        with suppress(Refused):  # Its message would name other sessions.
+            if (session := self.store.open(name)).id == id_:
+                return OpenTable(self, session)
+        raise Refused(f"The session {name} has been deleted.", "unknown_session")
 
     def check_store(self) -> None:
         self.store.check_writable()
 
-    def announce(self, wanted: list[requests.Request]) -> None:
+    def announce(self, session: Session, wanted: list[requests.Request]) -> None:
         """Give each request an id if it has none, and tell the server. Only then submit them."""
+        is_repeat = any(each.request and session.requested(each.request) for each in wanted)
         for request in wanted:
             if request.request is None:
                 request.request = request_id(secrets.token_hex())
-        self.send(Submitting(wanted))
+        self.send(Submitting(wanted, is_repeat))
 
     def send(self, message: object) -> None:
         try:
@@ -89,9 +101,6 @@ class OpenTable:
     def tick(self) -> None:
         self.session.tick()
 
-    def do_nothing(self) -> None:
-        """Stand for the change, where another process has made it."""
-
 
 def main() -> None:
     """Serve until the server closes its end of the pipe, or dies."""
@@ -107,15 +116,17 @@ def main() -> None:
         worker = Worker(settings, outgoing)
     except Fault as fault:
         fit_to_show(fault, stderr_logger(json=settings.log_json))
-        return
+        os._exit(1)
     load_templates()
     gc.freeze()  # The libraries never become garbage, and moves make little that is cyclic.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    threading.Thread(target=_time_the_game, args=[settings.patience, outgoing], daemon=True).start()
+    watch = partial(_watch_over, worker, settings.patience, outgoing)
+    threading.Thread(target=watch, daemon=True).start()
     with worker.store, worker.store.in_background(scrubs=False):
         worker.send(os.getpid())
         for call in messages:
             worker.send(worker.result_of(call))
+    os._exit(0)  # Python would wait for any thread that a plugin has started.
 
 
 def _take_over_stdin_and_stdout() -> tuple[BinaryIO, BinaryIO]:
@@ -124,15 +135,17 @@ def _take_over_stdin_and_stdout() -> tuple[BinaryIO, BinaryIO]:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    if sys.platform != "win32":  # A game's child would keep the server from seeing this one die.
+        os.register_at_fork(after_in_child=lambda: os.dup2(2, pipes[1].fileno()))
     return pipes
 
 
 def _messages(pipe: BinaryIO) -> Iterator[Any]:
-    while header := pipe.read(HEADER.size):
-        yield pickle.loads(pipe.read(HEADER.unpack(header)[1]))
+    while pipe.read(len(MARK)):
+        yield pickle.loads(pipe.read(*LENGTH.unpack(pipe.read(LENGTH.size))))
 
 
-def _time_the_game(patience: float, pipe: BinaryIO) -> None:
+def _watch_over(worker: Worker, patience: float, pipe: BinaryIO) -> None:
     """Keep putting off a timer that ends this process, but not while one call into a game lasts.
 
     The timer needs no interpreter, so it also ends C code that keeps this thread from running.
@@ -142,6 +155,8 @@ def _time_the_game(patience: float, pipe: BinaryIO) -> None:
         call = game_calls.get(main_thread or 0)
         if call is None or call is not seen:
             faulthandler.dump_traceback_later(patience + _LOOK_SECONDS, file=pipe, exit=True)
+        if worker.store.seconds_writing() > _LOOK_SECONDS:
+            worker.send(WaitingForStore())
         seen = call
         time.sleep(_LOOK_SECONDS)
     os._exit(1)

@@ -316,6 +316,11 @@ class Store:
         """
         self._storage.try_writing(session._history.id if session else None)
 
+    def seconds_writing(self) -> float:
+        """Say how long the write that another thread has in hand has taken, if there is one."""
+        since = None if self.in_memory else self._database().writing_since
+        return 0 if since is None else time.monotonic() - since
+
     def scrub_owed(self) -> bool:
         """Say whether struck or deleted words may still be in the store's files."""
         return self.path is not None and self._storage.scrub_owed()

@@ -1,11 +1,11 @@
 """The process that browsers talk to: one event loop, which runs no game's code.
 
-    routes, api    read a request, and make a job of it
-    rooms          find the job's table by its link, and keep the timers
-    room, live     after each change, have a worker draw what each screen lacks, and stream that
-    pool           chooses a worker for each job, and starts and stops workers
-    outcome        what became of a move whose worker died
-    process        one worker: its pipe, its limits, and why it died
+    routes, api      read a request, and make a job of it
+    rooms            finds the job's table by its link, and keeps the timers
+    room, live       have each change end by drawing what the screens lack, and stream that
+    pool             chooses a worker for each job, and starts and stops workers
+    process          is one worker: its pipe and its limits
+    deaths, outcome  say why a worker died, and what became of its move
 
 Its store has no games installed. It is read on threads, so the loop never waits for it.
 """

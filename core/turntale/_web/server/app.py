@@ -39,7 +39,8 @@ def create_app(host: Host) -> Starlette:
         """Have a worker try a write. Anyone may ask, so callers within a second share one try."""
         nonlocal trial
         if trial is None or (trial.done.done() and time.monotonic() - trial.queued_at > 1):
-            host.pool.add(trial := Job("the health check", "", Call(Worker.check_store, ())))
+            trial = Job("the health check", "", Call(Worker.check_store, ()), writes=True)
+            host.pool.add(trial)
         try:
             await asyncio.wait_for(asyncio.shield(trial.done), host.limits.health_seconds)
         except TimeoutError:

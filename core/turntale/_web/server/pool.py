@@ -13,9 +13,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from turntale._web.failures import LoggedFault
 from turntale._web.jobs import WorkerSettings
 from turntale._web.limits import Limits
-from turntale._web.server.process import HELD_UP_SECONDS, Job, WorkerDied, WorkerProcess
+from turntale._web.server.deaths import WorkerDied
+from turntale._web.server.process import HELD_UP_SECONDS, Job, WorkerProcess
 
 _CHECK_SECONDS = 0.05
 _TABLES_BEFORE_ANOTHER_WORKER = 50
@@ -23,7 +25,7 @@ _HELD_UP_AT_MOST = 8
 """So many workers that are held up can be replaced meanwhile, and as many again of those apart."""
 _TROUBLED_SECONDS, _IDLE_SECONDS = 600, 60
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 8
-_STOP_SECONDS = 6
+_STOP_SECONDS, _STORE_SECONDS = 6, 30
 
 
 class Pool:
@@ -61,6 +63,10 @@ class Pool:
         while not self._is_stopped:
             for worker in self._workers:
                 worker.check_limits()
+            if self._is_store_busy():
+                then = time.monotonic() - _STORE_SECONDS
+                busy = LoggedFault("The store has been busy too long. Try again.", "store_failed")
+                self._fail([e for e in self._waiting if e.writes and e.queued_at < then], busy)
             self._hand_out()
             self._resize(apart=False)
             self._resize(apart=True)
@@ -93,10 +99,16 @@ class Pool:
         lanes = {(each.job.table, each.job.lane) for each in self._workers if each.job}
         holding_up = {each.job.table for each in self._workers if each.job and each.is_held_up}
         lately = time.monotonic() - _TROUBLED_SECONDS
+        is_store_busy = self._is_store_busy()
         for job in self._waiting:
+            if job.writes and is_store_busy:  # It would only hold up one more worker.
+                continue
             is_troubled = job.table in holding_up or self._died_at.get(job.table, lately) > lately
             if is_troubled == apart and (job.table, job.lane) not in lanes:
                 yield job
+
+    def _is_store_busy(self) -> bool:
+        return not all(_has_waited(each.blocked_at) for each in self._workers)
 
     def _able(self, apart: bool) -> list[WorkerProcess]:
         workers = (each for each in self._workers if each.apart == apart)
@@ -106,7 +118,7 @@ class Pool:
         able, most = self._able(apart), 1 if apart else self._limits.workers
         if not all(worker.started_at for worker in able):
             return
-        if len(able) < most and self._needs_another(able, apart):
+        if self._needs_another(able, most, apart):
             has_room = sum(each.apart == apart for each in self._workers) < most + _HELD_UP_AT_MOST
             if has_room and time.monotonic() >= self._no_start_before[apart]:
                 self._start(apart)
@@ -115,9 +127,12 @@ class Pool:
             if len(able) > most or (is_idle and (apart or len(able) > 1)):
                 least_used.retire()
 
-    def _needs_another(self, able: list[WorkerProcess], apart: bool) -> bool:
+    def _needs_another(self, able: list[WorkerProcess], most: int, apart: bool) -> bool:
         if not able:
             return any(self._ready_jobs(apart))
+        # A short hold-up, such as a garbage collection, is over before another could start.
+        if sum(each.apart == apart and not each.is_stuck for each in self._workers) >= most:
+            return False
         is_growing = not all(_has_waited(each.took_table_at) for each in able)
         if is_growing and all(len(each.tables) >= _TABLES_BEFORE_ANOTHER_WORKER for each in able):
             return True
@@ -140,24 +155,31 @@ class Pool:
             self._after_death(worker, death)
 
     def _after_death(self, worker: WorkerProcess, death: WorkerDied) -> None:
-        """Fail the jobs that would only die in the same way, and pause before the next start."""
+        """Put off the next start. Try the job once more, or fail it and those behind it."""
         job, apart, now = worker.job, worker.apart, time.monotonic()
         at = {"table": job.table} if job else {}
         self._logger.error("worker_died", code=death.code, message=death.message, **at)
         pause = _FIRST_PAUSE_SECONDS * 2 ** min(self._deaths_in_a_row[apart], 10)
         self._no_start_before[apart] = now + min(pause, _LONGEST_PAUSE_SECONDS)
         self._deaths_in_a_row[apart] += 1
-        doomed: list[Job] = []
-        if job:
-            self._died_at[job.table] = now
-            job.finish(None, death)
-            if death.code != "interrupted":
-                doomed = [e for e in self._waiting if (e.table, e.lane) == (job.table, job.lane)]
-        elif not (worker.started_at or self._able(apart)):
-            doomed = list(self._ready_jobs(apart))
-        for each in doomed:
-            self._waiting.remove(each)
-            each.finish(None, death)
+        if job is None:
+            if not (worker.started_at or self._able(apart)):
+                self._fail(list(self._ready_jobs(apart)), death)
+            return
+        self._died_at[job.table] = now
+        if not death.was_interrupted:
+            behind = [e for e in self._waiting if (e.table, e.lane) == (job.table, job.lane)]
+            self._fail(behind, death)
+        elif job.is_safe_to_repeat and not (job.was_interrupted or self._is_stopped):
+            job.was_interrupted = True
+            self._waiting.insert(0, job)
+            return
+        job.finish(None, death)
+
+    def _fail(self, jobs: list[Job], error: Exception) -> None:
+        for job in jobs:
+            self._waiting.remove(job)
+            job.finish(None, error)
 
 
 def _has_waited(since: float) -> bool:

@@ -3,43 +3,52 @@
 import asyncio
 import os
 import pickle
-import re
 import signal
 import sys
-import sysconfig
 import time
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import takewhile
-from pathlib import Path
 from typing import Any
 
 import psutil
 
-from turntale._client.basics import CORE_FOLDER, call_game
-from turntale._web.failures import LoggedFault
-from turntale._web.jobs import HEADER, Call, Result, Submitting, WorkerSettings, framed
+from turntale._web.jobs import (
+    LENGTH,
+    MARK,
+    Call,
+    Result,
+    Submitting,
+    WaitingForStore,
+    WorkerSettings,
+    framed,
+)
 from turntale._web.limits import Limits
-from turntale.sessions import requests
+from turntale._web.server.deaths import WorkerDied, death_from
 
-HELD_UP_SECONDS = 0.25
+HELD_UP_SECONDS, _STUCK_SECONDS = 0.25, 1
 _PROGRAM = """
-import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server to handle.
+import signal
+for each in signal.SIGINT, signal.SIGTERM:  # They may be sent to all, but are for the server.
+    signal.signal(each, signal.SIG_IGN)
 from turntale._web.worker import main; main()
 """
 _LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
-_FRAME = re.compile(r'File "(.+)", line (\d+) in (.+)')
 
 
 class Job:
     """Of the jobs with one `table` and `lane`, one runs at a time, and they run in order."""
 
-    def __init__(self, table: str, lane: str, call: Call) -> None:
-        self.table, self.lane, self._call = table, lane, call
+    def __init__(self, table: str, lane: str, call: Call, *, writes: bool = False) -> None:
+        self.table, self.lane, self.writes, self._call = table, lane, writes, call
         self.done: asyncio.Future[Any] = asyncio.Future()
         self.queued_at, self.is_waiting = time.monotonic(), True
-        self.submitted: list[requests.Request] = []
+        self.submitting = Submitting([])
+        self.was_interrupted = False
+
+    @property
+    def is_safe_to_repeat(self) -> bool:
+        return not self.writes
 
     def begin(self) -> Call:
         self.is_waiting = False
@@ -52,10 +61,6 @@ class Job:
             self.done.exception()  # It has been logged, so asyncio need not if nobody waits.
 
 
-class WorkerDied(LoggedFault):
-    """The job was cut short. Its message says why, and not whether anything was stored."""
-
-
 class WorkerProcess:
     """One that is `apart` serves only the tables that have made trouble, at a low priority."""
 
@@ -63,7 +68,7 @@ class WorkerProcess:
         self.apart = apart
         self.tables: set[str] = set()
         """Those whose last job was done here."""
-        self.took_table_at = 0.0
+        self.took_table_at = self.blocked_at = 0.0
         self.job: Job | None = None
         self.since = time.monotonic()
         """When it last began or finished a job."""
@@ -84,6 +89,10 @@ class WorkerProcess:
     @property
     def is_held_up(self) -> bool:
         return self.job is not None and time.monotonic() - self.since > HELD_UP_SECONDS
+
+    @property
+    def is_stuck(self) -> bool:
+        return self.job is not None and time.monotonic() - self.since > _STUCK_SECONDS
 
     def begin(self, job: Job) -> None:
         self.job, self.since = job, time.monotonic()
@@ -125,24 +134,34 @@ class WorkerProcess:
 
     async def _read(self, pipe: asyncio.StreamReader, on_free: Callable[[], None]) -> str:
         """Return the stack that the worker wrote as it died, if it wrote one."""
-        with suppress(asyncio.IncompleteReadError, pickle.UnpicklingError, OSError, psutil.Error):
-            while (header := await pipe.readexactly(HEADER.size))[0] == 0:
-                match pickle.loads(await pipe.readexactly(HEADER.unpack(header)[1])):
-                    case Submitting(wanted) if self.job:
-                        self.job.submitted = wanted
-                        continue
-                    case Result(value, error) if self.job:
-                        self.job.finish(value, error)
-                    case int(pid):
-                        self._note_start(pid)
+        try:
+            while True:
+                await pipe.readuntil(MARK)  # Python may print something of its own as it starts.
+                (length,) = LENGTH.unpack(await pipe.readexactly(LENGTH.size))
+                self._take(pickle.loads(await pipe.readexactly(length)))
+                if not self.job:
+                    on_free()
+        except asyncio.IncompleteReadError as end:
+            return end.partial.decode(errors="replace")
+        except Exception:  # The stack was written into the middle of a message.
+            return ""
+
+    def _take(self, message: object) -> None:
+        match message:
+            case WaitingForStore():
+                self.blocked_at = time.monotonic()
+            case Submitting() if self.job:
+                self.job.submitting = message
+            case Result(value, error) if self.job:
+                self.job.finish(value, error)
                 self.job, self.since = None, time.monotonic()
-                on_free()
-            return (header + await pipe.read()).decode(errors="replace")
-        return ""
+            case int(pid):
+                self._note_start(pid)
 
     def _note_start(self, pid: int) -> None:
         """The worker says what its id is, since on Windows a launcher may have started it."""
         self._usage, self.started_at = psutil.Process(pid), time.monotonic()
+        self.since = self.started_at
         self.check_limits()
         if self.apart:
             with suppress(psutil.AccessDenied):  # It is lower already.
@@ -182,36 +201,4 @@ class WorkerProcess:
         if not self.started_at:
             message = "The server cannot start a worker. Its owner's log may say why."
             return WorkerDied(message, "interrupted")
-        if place := _place_in_game(stack):
-            what = f"The game's code, in {place},"
-        elif self._passed_limit:
-            what = "The work"
-        else:
-            return WorkerDied("The server's worker was interrupted.", "interrupted")
-        if self._passed_limit:
-            return WorkerDied(f"{what} {self._passed_limit}.", "runaway")
-        if stack.startswith("Timeout"):
-            patience = f"{self._settings.patience:g} seconds, which is this server's --patience"
-            return WorkerDied(f"{what} did not finish in {patience}.", "runaway")
-        return WorkerDied(f"{what} crashed.", "rules_failed")
-
-
-def _place_in_game(stack: str) -> str:
-    """Name the game's own line that was running, from the stacks that `faulthandler` wrote."""
-    frames = _FRAME.findall(stack.rpartition("most recent call first")[2])  # The main thread's.
-    if call_game.__name__ not in (name for _, _, name in frames):
-        return ""
-    called = list(takewhile(lambda frame: frame[2] != call_game.__name__, frames))
-    foreign = [frame for frame in called if not _is_ours_or_pythons(frame[0])] or frames
-    # The outermost is the game's. Those within it may be of libraries that it has called.
-    folder = Path(foreign[-1][0]).parent
-    file, line, name = next(frame for frame in foreign if Path(frame[0]).parent == folder)
-    return f"{name} ({Path(file).name}:{line})"
-
-
-def _is_ours_or_pythons(file: str) -> bool:
-    def is_in(folder: str) -> bool:
-        return file.startswith(folder.encode("ascii", "backslashreplace").decode() + os.sep)
-
-    is_pythons = is_in(sysconfig.get_path("stdlib")) and "site-packages" not in file
-    return is_pythons or is_in(CORE_FOLDER) or Path(file).parent.name in ("pluggy", "")
+        return death_from(stack, self._passed_limit, self._settings.patience)

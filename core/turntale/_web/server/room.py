@@ -1,26 +1,24 @@
 """One table that a server has open: its jobs, and the screens that follow it."""
 
 import asyncio
+from asyncio import to_thread
 from collections.abc import Callable
-from typing import Any, Protocol, TypeVar
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from turntale._web.jobs import Call
+from turntale._web.server.deaths import WorkerDied
 from turntale._web.server.outcome import outcome_of
 from turntale._web.server.pool import Pool
-from turntale._web.server.process import Job, WorkerDied
-from turntale._web.updates import Drawing, Drawn, OnScreen, do_and_draw
+from turntale._web.server.process import Job
+from turntale._web.updates import View, do_and_draw
 from turntale._web.worker import OpenTable, Worker
-from turntale.sessions import Link, Session, Store, requests
+from turntale.sessions import Fault, Link, Session, Store, requests
+
+if TYPE_CHECKING:
+    from turntale._web.server.live import Stream
 
 T = TypeVar("T")
-
-
-class Screen(Protocol):
-    link: Link
-    has: OnScreen
-
-    def show(self, drawn: Drawn | None) -> None:
-        """Take an update, or learn that there will be no more."""
 
 
 class Room:
@@ -28,7 +26,7 @@ class Room:
 
     def __init__(self, session: Session, store: Store, pool: Pool) -> None:
         self.session = session
-        self.screens: set[Screen] = set()
+        self.screens: set[Stream] = set()
         self.waiters: set[asyncio.Event] = set()
         """Each is set after the screens are drawn."""
         self.links: dict[str, Link] = {}
@@ -39,6 +37,8 @@ class Room:
         """A text was struck here, and the store's files may still hold it."""
         self._store, self._pool = store, pool
         self._redraw: Job | None = None
+        self._heard_of = 0
+        self.is_changing = False
 
     @property
     def is_followed(self) -> bool:
@@ -50,13 +50,7 @@ class Room:
 
     async def read(self, work: Callable[..., T], *args: Any, lane: str = "reads") -> T:
         """Have a worker do what can safely be done twice."""
-        job = self.session.name, lane, self.call(work, *args)
-        try:
-            result: T = await self._pool.add(Job(*job))
-        except WorkerDied as death:
-            if not _was_interrupted(death):
-                raise
-            result = await self._pool.add(Job(*job))
+        result: T = await self._pool.add(Job(self.session.name, lane, self.call(work, *args)))
         return result
 
     async def move(self, link: Link, work: Callable[..., T], *args: Any) -> T:
@@ -66,62 +60,77 @@ class Room:
             result: T = await self._pool.add(job)
             return result
         except WorkerDied as death:
-            facts = self._store, self.session.name, link, job.submitted, death
-            raise await asyncio.to_thread(outcome_of, *facts) from None
+            raise await to_thread(outcome_of, self._store, link, job.submitting, death) from None
         finally:
-            if self._store.path and any(isinstance(e, requests.Strike) for e in job.submitted):
-                self.scrub_owed = True
+            if any(isinstance(each, requests.Strike) for each in job.submitting.requests):
+                with suppress(Fault):
+                    self.scrub_owed = await to_thread(self._store.scrub_owed)
                 self.redraw()
 
     def tick(self) -> None:
         """Have the moves that are due made. Nobody waits for them, and a failure is logged."""
         self._pool.add(_Change(self, Call(OpenTable.tick, ())))
 
-    def redraw(self, *, is_second_try: bool = False) -> None:
+    def hear_of(self, move: int) -> None:
+        """Take in news of a move. One that the change in hand has made needs no second drawing."""
+        self._heard_of = move
+        if move > self.drawn_move and not self.is_changing:
+            self.redraw()
+
+    def redraw(self) -> None:
         """Have every screen brought up to date."""
 
-        def afterwards(done: asyncio.Future[None]) -> None:
-            if _was_interrupted(done.exception()) and not is_second_try:
-                self.redraw(is_second_try=True)
-            elif done.exception():
+        def end_on_failure(done: asyncio.Future[None]) -> None:
+            if done.exception():
                 self.end_screens()
 
         if self.is_followed and not (self._redraw and self._redraw.is_waiting):
-            self._redraw = _Change(self, Call(OpenTable.do_nothing, ()))
-            self._pool.add(self._redraw).add_done_callback(afterwards)
+            self._redraw = _Change(self, None)
+            self._pool.add(self._redraw).add_done_callback(end_on_failure)
 
-    def show(self, drawing: Drawing, screens: list[Screen]) -> None:
-        self.drawn_stamp, self.drawn_move = drawing.stamp, drawing.move
-        for screen in screens:
-            screen.show(drawing.updates.get((screen.link, screen.has)))
+    def after_change(self) -> None:
+        self.is_changing, heard_of, self._heard_of = False, self._heard_of, 0
+        if heard_of > self.drawn_move:
+            self.redraw()
+
+    def wake_waiters(self) -> None:
         for waiter in self.waiters:
             waiter.set()
 
     def end_screens(self) -> None:
         """Each page then asks again, and is told why or carries on."""
-        self.show(Drawing(self.drawn_stamp, self.drawn_move, {}), list(self.screens))
-
-
-def _was_interrupted(error: BaseException | None) -> bool:
-    """Say whether a job's worker died through no known fault of the job's."""
-    return isinstance(error, WorkerDied) and error.code == "interrupted"
+        for screen in self.screens:
+            screen.show(None)
+        self.wake_waiters()
 
 
 class _Change(Job):
-    """A job that ends by drawing the screens. Being of one lane, no two of them overlap."""
+    """A job that does any `work`, and then draws the screens. No two of a room's overlap."""
 
-    def __init__(self, room: Room, work: Call) -> None:
-        super().__init__(room.session.name, "changes", work)
-        self._room = room
-        self._screens: list[Screen] = []
+    def __init__(self, room: Room, work: Call | None) -> None:
+        self._room, self._work = room, work
+        self._views: dict[Stream, View] = {}
+        super().__init__(room.session.name, "changes", room.call(do_and_draw), writes=bool(work))
+
+    @property
+    def is_safe_to_repeat(self) -> bool:
+        return not self.submitting.requests
 
     def begin(self) -> Call:
-        room, work, self._screens = self._room, super().begin(), list(self._room.screens)
-        views = {(screen.link, screen.has) for screen in self._screens}
-        return room.call(do_and_draw, work, views, room.scrub_owed)
+        room, (function, args) = self._room, super().begin()
+        room.is_changing = True
+        self._views = {screen: (screen.link, screen.has) for screen in room.screens}
+        views = set(self._views.values()) if room.is_followed else None
+        return Call(function, (*args, self._work, views, room.scrub_owed))
 
     def finish(self, value: Any, error: Exception | None = None) -> None:
-        if not error:
-            value, drawing = value
-            self._room.show(drawing, self._screens)
+        room, has_begun = self._room, not self.is_waiting
+        value, drawing = value or (None, None)
+        if drawing:
+            room.drawn_stamp, room.drawn_move = drawing.stamp, drawing.move
+            for screen, view in self._views.items():
+                screen.show(drawing.updates.get(view))
+            room.wake_waiters()
         super().finish(value, error)
+        if has_begun:
+            room.after_change()

@@ -61,8 +61,8 @@ class Rooms:
 
         while True:
             for name, move in (await to_thread(next_news)).items():
-                if (room := self._by_name.get(name)) and move > room.drawn_move:
-                    room.redraw()
+                if room := self._by_name.get(name):
+                    room.hear_of(move)
 
     async def sweep(self) -> None:
         """Look at each room, a few at a time, for what the news can miss, such as a restore."""

@@ -55,7 +55,7 @@ async def _move(request: Request) -> Response:
     try:
         return await room.move(visit.link, table.answer, visit, TableRequest.move, form)
     except StoredUnanswered as stored:
-        return visit.accepted(form, stored.move)
+        return visit.accepted(form, stored.move or stored.head)
 
 
 async def _receipt(request: Request) -> Response:
@@ -109,9 +109,10 @@ def _owner_route(method: str, path: str, page: Callable[..., Response]) -> Route
         if method == "POST":
             form = await (read_upload if is_upload(request) else read_form)(request, host.limits)
         args = page, token, host.root, host.base_for(request), _query(request), form
+        call = Call(owner.answer, args)
         # The query names the game or the session, so one that hangs holds up no other.
         lane = f"{path}?{request.url.query}"
-        return await host.pool.add(Job("the owner's pages", lane, Call(owner.answer, args)))
+        return await host.pool.add(Job("the owner's pages", lane, call, writes=form is not None))
 
     return Route("/owner/{token}" + path, respond, methods=[method])
 
@@ -122,7 +123,7 @@ async def _invitation(request: Request) -> Any:
         form = await read_form(request, host.limits) if request.method == "POST" else None
         invitation = await to_thread(host.store.invitation, token)
         call = Call(invitations.answer, (token, host.root, form))
-        return await host.pool.add(Job(f"invitation {invitation.id}", "", call))
+        return await host.pool.add(Job(f"invitation {invitation.id}", "", call, writes=bool(form)))
 
 
 routes = [
