@@ -55,7 +55,7 @@ class FileLock:
                 os.chown(self._path, store.st_uid if os.geteuid() == 0 else -1, store.st_gid)
         self._inode = self._inode_now()
         connection = sqlite3.connect(
-            self._path, self._seconds, isolation_level=None, check_same_thread=False
+            self._path, timeout=self._seconds, isolation_level=None, check_same_thread=False
         )
         connection.execute("PRAGMA journal_mode = MEMORY")
         return connection

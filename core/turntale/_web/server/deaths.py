@@ -8,7 +8,9 @@ from pathlib import Path
 from turntale._client.basics import CORE_FOLDER, call_game
 from turntale._web.failures import LoggedFault
 
-_FRAME = re.compile(r'File "(.+)", line (\d+) in (.+)')
+_FRAME = re.compile(r'File "(.+)", line (\d+) in (\S+)')
+_FRAMES_WRITTEN = 100
+"""Of a deeper stack, only the innermost are. Only a game goes so deep."""
 
 
 class WorkerDied(LoggedFault):
@@ -36,12 +38,12 @@ def death_from(stacks: str, passed_limit: str, patience: float) -> WorkerDied:
 
 def _place_in_game(stacks: str) -> str:
     """Name the game's own line that was running, if one was."""
-    entry = f" in {call_game.__name__}"
-    # Of a stack that is very deep, only the innermost frames are written.
-    inner, is_in_game, _ = stacks.rpartition(entry if entry in stacks else "\n  ...")
-    frames = _FRAME.findall(inner.rpartition("most recent call first")[2])
-    if not (is_in_game and frames):
+    threads = filter(None, map(_FRAME.findall, stacks.split("most recent call first")))
+    frames = [[], *threads][-1]  # The main thread comes last.
+    calls = [depth for depth, (_, _, name) in enumerate(frames) if name == call_game.__name__]
+    if not (calls or len(frames) >= _FRAMES_WRITTEN):
         return ""
+    frames = frames[: max(calls, default=None) or None]
     foreign = [frame for frame in frames if not _is_ours_or_pythons(frame[0])] or frames
     # The outermost is the game's. Those within it may be of libraries that it has called.
     folder = Path(foreign[-1][0]).parent
