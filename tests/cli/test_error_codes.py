@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-ERRORS = ("Refused", "Fault", "Problem", "__init__")
+ERRORS = ("Refused", "Fault", "LoggedFault", "WorkerDied", "Problem", "__init__")
 
 
 def codes_in(tree):
