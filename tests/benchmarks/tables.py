@@ -25,7 +25,7 @@ EASED_RATE = 80
 """Moves a second that leave two cores the time to open every table again."""
 RUNS = 3
 MOST_DELAY = 250
-SEARCH_STEP, SEARCH_MOVES_EACH = 50, 20
+SEARCH_FROM, SEARCH_STEP, SEARCH_MOVES_EACH = 50, 25, 10
 
 
 def results(folder, against_release=False):
@@ -157,7 +157,7 @@ def _most_moves(folder):
     fresh = _laid(folder / "search.db", SMALL[0], SEARCH_MOVES_EACH)
     for workers in 1, 2:
         best, figures = 0, ""
-        for rate in count(SMALL[1], SEARCH_STEP):
+        for rate in count(SEARCH_FROM, SEARCH_STEP):
             found = _run(fresh, rate, f"--workers={workers}")
             if found.percentile(99) > MOST_DELAY:
                 break
