@@ -48,9 +48,9 @@ def fit_to_show(error: BaseException, logger: Any) -> TurntaleError:
         plain = json.loads(json.dumps(error_json(error), default=str))
         if isinstance(error, Refused):
             return Refused(**plain)
-        error = Fault(plain["message"], plain["code"])
-        logger.error("fault", code=error.code, message=error.message)
-        return LoggedFault(_FOR_PLAYERS.get(error.code, error.message), error.code)
+        code, message = plain["code"], plain["message"]
+        logger.error("fault", code=code, message=message)
+        return LoggedFault(_FOR_PLAYERS.get(code, message), code)
     frames = traceback.extract_tb(error.__traceback__)[-3:]
     where = " ".join(f"{Path(each.filename).name}:{each.lineno}" for each in frames)
     logger.error("fault", code="internal_error", error=type(error).__name__, at=where)

@@ -46,13 +46,15 @@ class Visit(NamedTuple):
         return RedirectResponse(self.here + back, 303)
 
 
-def answer(table: OpenTable, visit: Visit, how: Callable[..., Response], *form: Posted) -> Response:
-    """Answer with a method of `TableRequest`. One that only reads sees the table at one move."""
-    if how is TableRequest.move:
-        return how(TableRequest(table, visit), *form)
+def read(table: OpenTable, visit: Visit, how: Callable[..., Response], *form: Posted) -> Response:
+    """Answer with a method of `TableRequest` that only reads. It sees the table at one move."""
     with table.session.hold():
         table.session.check_link(visit.link.token)
         return how(TableRequest(table, visit), *form)
+
+
+def move(table: OpenTable, visit: Visit, form: Posted) -> Response:
+    return TableRequest(table, visit).move(form)
 
 
 class TableRequest:

@@ -170,8 +170,8 @@ class Pool:
         if not death.was_interrupted:
             behind = [e for e in self._waiting if (e.table, e.lane) == (job.table, job.lane)]
             self._fail(behind, death)
-        elif job.is_safe_to_repeat and not (job.was_interrupted or self._is_stopped):
-            job.was_interrupted = True
+        elif job.is_safe_to_repeat and not (job.is_second_try or self._is_stopped):
+            job.is_second_try = True
             self._waiting.insert(0, job)
             return
         job.finish(None, death)

@@ -1,4 +1,4 @@
-"""One worker process, as the server sees it: its pipe, its limits, and why it died."""
+"""One worker process, as the server sees it: its job, its pipe and its limits."""
 
 import asyncio
 import os
@@ -44,7 +44,7 @@ class Job:
         self.done: asyncio.Future[Any] = asyncio.Future()
         self.queued_at, self.is_waiting = time.monotonic(), True
         self.submitting = Submitting([])
-        self.was_interrupted = False
+        self.is_second_try = False
 
     @property
     def is_safe_to_repeat(self) -> bool:

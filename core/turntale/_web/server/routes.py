@@ -46,14 +46,14 @@ async def _table_page(request: Request) -> Response:
     room, visit = await _enter(request, STORY_COST if name == "story" else 1)
     pages = {"": TableRequest.table, "log": TableRequest.log, "story": TableRequest.story}
     page, lane = pages.get(name, TableRequest.panel), "long reads" if name == "story" else "reads"
-    return await room.read(table.answer, visit, page, lane=lane)
+    return await room.read(table.read, visit, page, lane=lane)
 
 
 async def _move(request: Request) -> Response:
     form = await read_form(request, host_of(request).limits)
     room, visit = await _enter(request)
     try:
-        return await room.move(visit.link, table.answer, visit, TableRequest.move, form)
+        return await room.move(visit.link, table.move, visit, form)
     except StoredUnanswered as stored:
         return visit.accepted(form, stored.move or stored.head)
 
@@ -61,7 +61,7 @@ async def _move(request: Request) -> Response:
 async def _receipt(request: Request) -> Response:
     form = await read_form(request, host_of(request).limits)
     room, visit = await _enter(request)
-    return await room.read(table.answer, visit, TableRequest.receipt, form)
+    return await room.read(table.read, visit, TableRequest.receipt, form)
 
 
 async def _mentions(request: Request) -> Response:
