@@ -19,7 +19,7 @@ from turntale._engine.records import (
     decode_move,
     move_of,
 )
-from turntale._game.changes import FieldSet
+from turntale._game.changes import stored_change
 from turntale._game.words import handle
 
 _YEAR_10000 = 253_402_300_800
@@ -65,7 +65,7 @@ def _flaws(move: Move) -> Iterator[str]:
     if kind in ("join", "leave", "set") and not (move.seat and move.events):
         yield "it lacks its seat or its event"
     if kind == "set" and move.events:
-        msgspec.json.decode(move.events[0].data, type=FieldSet)
+        stored_change(move.events[0].name, move.events[0].data)
     if kind == "bot" and move.value not in (True, False, "once"):
         yield "it does not say what the stand-in is to do"
     if kind == "remind" and not isinstance(move.value, list):

@@ -49,7 +49,8 @@ LARGEST_SERIAL = 2**31 - 1
 NOBODY, ANYONE = "", "*"
 """Values of `Move.secrets_of`: there has been no secret, or not only those of one seat."""
 
-WORDS_ID = re.compile(r"w[1-9][0-9]{0,8}\.[1-9][0-9]{0,3}")
+PROMPT_ID = re.compile(r"[1-9][0-9]{0,8}\.[1-9][0-9]{0,3}")
+WORDS_ID = re.compile(f"w{PROMPT_ID.pattern}")
 
 
 def _as_plain_string(value: object) -> str:
@@ -119,6 +120,10 @@ class Open(Struct, array_like=True, omit_defaults=True, gc=False):
     action: int = 0
     """The move that began the action that asks it, if the turn does not."""
     deadline: Deadline | None = None
+
+    @property
+    def first_id(self) -> str:
+        return self.id_before_change or self.id_before_undo or self.id
 
 
 class TextRef(Struct, omit_defaults=True, gc=False):

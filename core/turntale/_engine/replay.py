@@ -27,7 +27,7 @@ from turntale._engine.records import (
 from turntale._engine.rulebook import Rules
 from turntale._engine.stretches import Stretch, unpacked
 from turntale._game.blame import guarded
-from turntale._game.changes import FieldSet
+from turntale._game.changes import stored_change
 from turntale._game.facts import TurnStarted
 from turntale._game.models import State
 
@@ -241,7 +241,7 @@ def remake(number: int, match: Match, move: Move) -> list[StoredEvent]:
             return match.time_out(number, move.key)
         case "set":  # A view is free to change, so what it offered then is taken on trust.
             stored = move.events[0]
-            return match.set(number, msgspec.json.decode(stored.data, type=FieldSet), stored.to, "")
+            return match.set(number, stored_change(stored.name, stored.data), stored.to, "")
     action = book.actions.get(move.key)
     prompt = action and guarded(book.game.id, match.offer, action, seat)
     if not action or not prompt:

@@ -4,7 +4,7 @@ from collections.abc import Coroutine
 from typing import Any
 
 from turntale._basics.errors import Misuse, Refused
-from turntale._game.asking import Question, Questions, Resumption, SeatIsEmpty
+from turntale._game.asking import Question, Questions, Resumption, SeatIsEmpty, TimeLimit
 from turntale._game.models import Seat, State
 from turntale._game.prompts.base import Prompt
 
@@ -49,7 +49,8 @@ class RunningScript:
                 question.limit.name = f"{move}.{self.action}"
         before, self.questions = self.questions, questions
         if before and before != (resumed,):
-            _carry_ids([each for each in before if each.id and not each.move], questions)
+            unanswered = [each for each in before if each.id and not each.move]
+            _carry_ids(unanswered, questions, is_time_up=isinstance(resumed, TimeLimit))
 
     def is_still_waiting_at(self, before: Questions) -> bool:
         """Say whether it is at the same `await` as before, though perhaps asking other seats."""
@@ -69,26 +70,25 @@ class RunningScript:
             if not question.aside and not prompt._answerable():
                 raise Refused(f"That would leave {question.seat} with no legal answer to give.")
             if not _alike(prompt, question.prompt):
-                question.id_before_change = (
-                    question.id_before_change or question.id_before_undo or question.id
-                )
+                question.id_before_change = question.first_id
                 question.id = question.id_before_undo = ""
             question.prompt = prompt
 
 
-def _carry_ids(before: list[Question], now: Questions) -> None:
-    """Keep the id of an unanswered question that a looping script asks again."""
+def _carry_ids(before: list[Question], now: Questions, is_time_up: bool) -> None:
+    """Keep the id of an unanswered question that a looping script asks again.
+
+    One that has changed, but not its title, gets a new id and remembers its first.
+    """
+    olds = {(each.seat, each.prompt.key, each.secrecy): each for each in before}
     for new in now:
-        if new.id:
+        if new.id or not (old := olds.get((new.seat, new.prompt.key, new.secrecy))):
             continue
-        for old in before:
-            same = old.seat == new.seat and old.prompt.key == new.prompt.key
-            if same and old.secrecy == new.secrecy and _alike(old.prompt, new.prompt):
-                new.id, new.id_before_undo, new.id_before_change = (
-                    old.id,
-                    old.id_before_undo,
-                    old.id_before_change,
-                )
+        if _alike(old.prompt, new.prompt):
+            new.id, new.id_before_undo = old.id, old.id_before_undo
+            new.id_before_change = old.id_before_change
+        elif old.prompt.title == new.prompt.title and not is_time_up:
+            new.id_before_change = old.first_id
 
 
 def _alike(one: Prompt[Any], other: Prompt[Any]) -> bool:

@@ -56,13 +56,17 @@ class Question(Struct, eq=False):
     id_before_undo: str = ""
     """The id that it first opened with. An undo uses it to tell that it stayed open."""
     id_before_change: str = ""
-    """Its id before an action first changed it. A half-typed answer is kept under that."""
+    """Its id before it first changed. A half-typed answer is kept under that."""
     stored: Any = None
     value: Any = None
     move: int = 0
     """The move that answered it, once one has."""
     poll: object = None
     """A marker that all the questions of one `Poll` share."""
+
+    @property
+    def first_id(self) -> str:
+        return self.id_before_change or self.id_before_undo or self.id
 
     def reply(self) -> Reply[Any]:
         return Reply(self.seat, self.prompt.key, self.value)

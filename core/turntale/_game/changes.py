@@ -36,12 +36,49 @@ class FieldSet(Event[State], name="turntale.set", mechanic=True):
     field: str
     value: Any
 
+    def new_value(self, model: object) -> Any:
+        return self.value
+
     def apply(self, state: State) -> None:
         model = at(state, self.path)
         if model is state and self.field == "seats":
             raise Misuse("only joining and leaving can change `seats`")
         try:
-            value = msgspec.convert(self.value, type_of(model, self.field), str_keys=True)
+            value = msgspec.convert(
+                self.new_value(model), type_of(model, self.field), str_keys=True
+            )
         except msgspec.ValidationError as error:
             raise Misuse(f"the value set for {self.field!r} has the wrong type") from error
         setattr(model, self.field, value)
+
+
+class Stepped(FieldSet, name="turntale.stepped", mechanic=True):
+    """Adds `value` to a number. With a `ring` of so many steps, it goes round."""
+
+    ring: int = 0
+
+    def new_value(self, model: object) -> int:
+        total: int = (getattr(model, self.field) or 0) + self.value
+        return total % self.ring if self.ring else total
+
+
+class Listed(FieldSet, name="turntale.listed", mechanic=True):
+    """Adds `value` to the end of a list."""
+
+    def new_value(self, model: object) -> list[str]:
+        return [*getattr(model, self.field), self.value]
+
+
+class Unlisted(FieldSet, name="turntale.unlisted", mechanic=True):
+    """Takes `value` off a list."""
+
+    def new_value(self, model: object) -> list[str]:
+        entries = list(getattr(model, self.field))
+        entries.remove(self.value)
+        return entries
+
+
+def stored_change(name: str, data: msgspec.Raw) -> FieldSet:
+    """Decode the event of a `set`."""
+    kinds = {kind._declared["name"]: kind for kind in (Stepped, Listed, Unlisted)}
+    return msgspec.json.decode(data, type=kinds.get(name, FieldSet))

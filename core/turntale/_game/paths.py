@@ -1,7 +1,7 @@
 """Naming a part of the state, so that the core's own events can change it in any game.
 
 State is a tree, so an object in it has exactly one path: the fields, keys and indexes that lead
-to it.
+to it. In place of an index, a path can have a field of that model, such as `{"name": "Goblin"}`.
 """
 
 from collections.abc import Iterator
@@ -14,7 +14,9 @@ from msgspec import Struct
 from turntale._basics.errors import Misuse
 from turntale._game.models import State
 
-Path: TypeAlias = list[str | int]
+Path: TypeAlias = list[str | int | dict[str, str]]
+
+_NAMING_FIELDS = ("id", "name", "title")
 
 
 def models_in(value: Any, path: Path) -> Iterator[tuple[Path, Struct]]:
@@ -39,10 +41,33 @@ def path_to(model: object, state: State) -> Path:
     raise Misuse(f"this {type(model).__name__} is not the state, or a model in it")
 
 
+def lasting_path_to(model: object, state: State) -> Path:
+    """Return a path that leads to the same model, or to none, however lists change meanwhile.
+
+    Only a model that has nothing to tell it from the others in its list keeps its index.
+    """
+    path = path_to(model, state)
+    return [_by_name(at(state, path[:place]), step) for place, step in enumerate(path)]
+
+
+def _by_name(among: object, step: Any) -> Any:
+    if isinstance(among, list):
+        for field in _NAMING_FIELDS:
+            names = [getattr(each, field, None) for each in among]
+            if isinstance(name := names[step], str) and names.count(name) == 1:
+                return {field: name}
+    return step
+
+
 def at(state: State, path: Path) -> Any:
+    """Raises `LookupError` if the path leads nowhere."""
     part: Any = state
     for step in path:
-        part = getattr(part, str(step)) if isinstance(part, Struct) else part[step]
+        if isinstance(step, dict):
+            ((field, name),) = step.items()
+            part = {getattr(each, field, None): each for each in part}[name]
+        else:
+            part = getattr(part, str(step)) if isinstance(part, Struct) else part[step]
     return part
 
 

@@ -90,7 +90,7 @@ def caught_up(address: Recipient | None, state: SessionState) -> Recipient | Non
     seat, last = address.seat, state.last
     if seat not in state.settings.holders or address.holding != state.settings.tenure(seat):
         return None
-    _, request = waiting(state.history)
+    request = waiting(state.history)
     asked = request.id if request and request.open_to(seat) else ""
     is_present = seat in state.settings.people(last)
     is_true = {

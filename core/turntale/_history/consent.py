@@ -1,7 +1,7 @@
-"""The request for consent that a session has waiting.
+"""A session's requests for consent.
 
-A session has one at a time. It lapses with the first move that could change what it means. One
-that has lapsed or was declined stays, so that whoever asked is told and can ask again.
+One at a time is open. It lapses with the first move that could change what it means. Each seat's
+last one stays when it has lapsed or was declined, so that its player is told and can ask again.
 """
 
 from contextlib import suppress
@@ -55,28 +55,49 @@ class ConsentRequest(Struct, kw_only=True):
         return self.is_open and seat != self.seat
 
 
-def waiting(history: History) -> tuple[str | None, ConsentRequest | None]:
-    """Return the request as it is stored, and decoded. One that has lapsed is first marked so."""
+def waiting(history: History) -> ConsentRequest | None:
+    """Return the request that is open, if one is."""
+    return next((each for each in stored_requests(history)[1] if each.is_open), None)
+
+
+def closed_for(
+    history: History, seat: Seat | None, settings: TableSettings
+) -> ConsentRequest | None:
+    """Return a player's last request, if it was declined or has lapsed."""
+    own = (each for each in stored_requests(history)[1] if each.is_by(seat, settings))
+    return next((each for each in own if not each.is_open), None)
+
+
+def stored_requests(history: History) -> tuple[str | None, list[ConsentRequest]]:
+    """Return the requests as stored, and decoded. One that has lapsed is first marked so."""
     if (stored := history.consent_request()) is None:
-        return None, None
-    request = None
+        return None, []
+    before, requests = None, []
     with suppress(ValueError, msgspec.DecodeError):  # One that is damaged can be made again.
-        request = msgspec.convert(_upgraded(msgspec.json.decode(stored, type=dict)), ConsentRequest)
-        if request.kind not in KINDS:
-            return stored, None
-        # The head is read after the request, so a request is never newer than it.
-        if not (request.is_open and has_lapsed(request, history, history.head())):
-            return stored, request
-        was_made = history.storage.requested(history.id, request.id)
-        request = None if was_made else replace(request, lapsed=True)
-    body = encode(request).decode() if request else None
+        bodies = msgspec.json.decode(stored, type=list[dict[str, Any]] | dict[str, Any])
+        listed = bodies if isinstance(bodies, list) else [_upgraded(bodies)]
+        before = msgspec.convert(listed, list[ConsentRequest])
+        if any(each.kind not in KINDS for each in before):
+            return stored, []
+        # The head is read after the requests, so none is ever newer than it.
+        for each in before:
+            if not (each.is_open and has_lapsed(each, history, history.head())):
+                requests.append(each)
+            elif not history.storage.requested(history.id, each.id):
+                requests.append(replace(each, lapsed=True))
+    if requests == before:
+        return stored, requests
     with suppress(Conflict):
-        history.storage.swap_consent_request(history.id, stored, body)
-    return body, request
+        history.storage.swap_consent_request(history.id, stored, as_stored(requests))
+    return as_stored(requests), requests
+
+
+def as_stored(requests: list[ConsentRequest]) -> str | None:
+    return encode(requests).decode() if requests else None
 
 
 def _upgraded(stored: dict[str, Any]) -> dict[str, Any]:
-    """Formats 1 and 2 kept the verb's fields among the request's own."""
+    """Formats 1 and 2 kept one request, with the verb's fields among its own."""
     seat, to, value, whose = map(stored.get, ("seat", "to", "value", "whose"))
     fields = {
         "undo": {"as": seat, "to": to, "force": True},

@@ -99,7 +99,7 @@ class SeatTools:
 
     def act(self, action: str, value: Any = None) -> object:
         """Take an action. `details` gives its schema. A ruling waits for someone's consent."""
-        return self._move("act", action=action, value=value)
+        return self._move("act", action=action, value=value, expect=self.read)
 
     def narrate(self, text: str, voice: str | None = None) -> object:
         """Add to the story at any time, perhaps in the `voice` of a character of yours."""
@@ -111,7 +111,8 @@ class SeatTools:
 
     def change_sheet(self, name: str, how: Literal["set", "add", "remove"], value: str) -> object:
         """Change a field, a track or a list that is `editable` in `sheets`, named by its label."""
-        return self._move("set", name=name, **{"value" if how == "set" else how: value})
+        way = "value" if how == "set" else how
+        return self._move("set", name=name, expect=self.read, **{way: value})
 
     def use(self, verb: VerbInfo, fields: dict[str, object]) -> object:
         """Carry out a verb that has no tool of its own."""

@@ -129,6 +129,8 @@ def events_of(move: Move, gate: Gate) -> list[EventInfo]:
     def info(event: StoredEvent) -> EventInfo:
         data, to = msgspec.json.decode(event.data), None if event.to is None else list(event.to)
         text = event.text
+        if move.kind == "set" and event is move.events[0] and not gate.owner:
+            del data["path"]  # It may hold an id that no sheet shows.
         if event.name == "rolled":
             if data.get("manual") and move.via:  # No hand rolled these.
                 who = "The setup" if move.via == "setup" else "The stand-in"

@@ -19,6 +19,7 @@ from turntale._verbs import play
 from turntale._verbs.base import SeatRequest, Usage, unless_none
 from turntale._verbs.draft import Draft
 from turntale._verbs.fields import argument, flag, option
+from turntale._verbs.staleness import Seen
 from turntale._verbs.stand_in import StandIn
 from turntale._verbs.writer import MoveWriter
 
@@ -32,6 +33,7 @@ class ValueRequest(SeatRequest, kw_only=True):
     field: Annotated[dict[str, Any] | list[str], option("K=V", "Fill in a form.", prose=True)] = []
     skip: Annotated[bool, flag("Pass on an optional prompt.")] = False
     aloud: Annotated[bool, flag("The narration was spoken.")] = False
+    expect: Seen = None
 
     _needs_seat = True
     _standing = Standing.BY_THE_RULES
@@ -85,10 +87,10 @@ class Answer(ValueRequest, kw_only=True):
         self._value(auto=True)  # It refuses an answer that is given as well.
         if self.voice is not None:
             raise Refused("Give --voice or --auto, not both.", "wrong_usage")
-        return StandIn(writer).answer(self._who, self.prompt, self.request)
+        return StandIn(writer).answer(self._who, self.prompt, self.expect, self.request)
 
     def _draft(self, draft: Draft) -> None:
-        play.answer(draft, self._who, self.prompt, self._value(), self.voice)
+        play.answer(draft, self._who, self.prompt, self._value(), self.voice, self.expect)
 
     @staticmethod
     def _sentence(seen: MoveAsSeen) -> str:
@@ -121,7 +123,7 @@ class Act(ValueRequest, kw_only=True):
         return self.as_, self.action, self._value(), self.reason
 
     def _draft(self, draft: Draft) -> None:
-        play.act(draft, self._who, self.action, self._value(), self.reason)
+        play.act(draft, self._who, self.action, self._value(), self.reason, self.expect)
 
     @staticmethod
     def _sentence(seen: MoveAsSeen) -> str:

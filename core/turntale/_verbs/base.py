@@ -86,6 +86,8 @@ class Request(Verb, kw_only=True):
     """That of its kind of move, such as whether it can be undone. With None, it has no kind."""
     _asks_to: ClassVar[str] = ""
     """If it needs consent, what the others are told: "Ana asks to …"."""
+    _expects_newest: ClassVar[bool] = False
+    """Whether its `expect` has to be the newest move, since it is about the whole of play."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

@@ -6,8 +6,8 @@ from contextlib import contextmanager, suppress
 from msgspec.structs import replace
 
 from turntale._basics.errors import Fault, Refused, some
-from turntale._engine.records import encode, move_of
-from turntale._history.consent import ConsentRequest, waiting
+from turntale._engine.records import move_of
+from turntale._history.consent import ConsentRequest, as_stored, stored_requests
 from turntale._history.log import History
 from turntale._history.tombstones import store_tombstones, struck_elsewhere
 from turntale._store.storage import Conflict
@@ -19,20 +19,23 @@ from turntale._verbs.writer import MoveWriter
 
 @contextmanager
 def request_lapsing(history: History) -> Iterator[None]:
-    """A strike takes the request for consent with it. Keep it as lapsed, without its words."""
-    _, request = waiting(history)
+    """A strike takes the requests for consent with it. Keep them as lapsed, without their words."""
+    _, requests = stored_requests(history)
     yield
-    if request:
+    if requests:
         with suppress(Conflict):
-            history.storage.swap_consent_request(history.id, None, _without_words(request))
+            wordless = as_stored([*map(_without_words, requests)])
+            history.storage.swap_consent_request(history.id, None, wordless)
 
 
 def empty_old_request(history: History) -> None:
     """A restored request may hold words, which may since have been struck."""
-    stored, request = waiting(history)
-    struck = (move_of(each.subject) for each in history.storage.tombstones(history.family))
-    if request and _blanked(request) and max(struck, default=0) > request.after:
-        history.storage.swap_consent_request(history.id, stored, _without_words(request))
+    stored, requests = stored_requests(history)
+    tombstones = history.storage.tombstones(history.family)
+    struck = max((move_of(each.subject) for each in tombstones), default=0)
+    kept = [_without_words(r) if _blanked(r) and struck > r.after else r for r in requests]
+    if kept != requests:
+        history.storage.swap_consent_request(history.id, stored, as_stored(kept))
 
 
 def _blanked(request: ConsentRequest) -> dict[str, object]:
@@ -41,9 +44,8 @@ def _blanked(request: ConsentRequest) -> dict[str, object]:
     return {each.key: {object: None, list: []}.get(each.takes, "") for each in prose}
 
 
-def _without_words(request: ConsentRequest) -> str:
-    fields = request.fields | _blanked(request)
-    return encode(replace(request, lapsed=True, fields=fields, labels=[])).decode()
+def _without_words(request: ConsentRequest) -> ConsentRequest:
+    return replace(request, lapsed=True, fields=request.fields | _blanked(request), labels=[])
 
 
 def strike_everywhere(writer: MoveWriter, since: int) -> None:

@@ -18,7 +18,13 @@ from turntale._engine.records import SCRIPTED, Move, encode
 from turntale._game.models import Seat
 from turntale._game.validation import checked_name
 from turntale._game.words import HANDLE
-from turntale._history.consent import ConsentRequest, has_lapsed, waiting
+from turntale._history.consent import (
+    ConsentRequest,
+    as_stored,
+    has_lapsed,
+    stored_requests,
+    waiting,
+)
 from turntale._history.log import History
 from turntale._history.state import SessionState
 from turntale._present.sentences import bare_labels
@@ -50,8 +56,8 @@ class Consent(Request, kw_only=True):
     def _is_so_already(self, state: SessionState) -> bool:
         if self.answer == "allow":
             return bool(_made(state.history, self.id, _could_have_waited))
-        _, held = waiting(state.history)
-        return not (held and held.is_open and held.id == self.id)
+        held = waiting(state.history)
+        return not (held and held.id == self.id)
 
     def _make(self, writer: MoveWriter) -> int:
         raise Refused("A Consent is not a request for a move. Submit it.", "malformed")
@@ -128,20 +134,22 @@ def _ask(
         return follow(writer, _make(writer, asked))
     _describe(asked, rehearsal)
 
-    def in_place_of(held: ConsentRequest | None) -> ConsentRequest:
-        if held and held.is_open and held.seat != seat:
+    def in_place_of_own(held: list[ConsentRequest]) -> list[ConsentRequest]:
+        others = [each for each in held if each.seat != seat]
+        if any(each.is_open for each in others):
             message = "Another player's request is waiting. Allow it or decline it first."
             raise Refused(message, "request_waiting")
-        return asked
+        return [*others, asked]
 
-    _change(history, in_place_of)
+    _change(history, in_place_of_own)
     return None
 
 
 def _as_asked(request: Request, seat: Seat | None, state: SessionState) -> ConsentRequest:
     fields = msgspec.to_builtins(replace(request._with_consent(), request=None))
     # A request outlasts table talk, so `has_lapsed` takes the place of the verb's own check.
-    expect, absentee = fields.pop("expect", None), request._absentee()
+    expect = fields.pop("expect", None) if request._expects_newest else None
+    absentee = request._absentee()
     return ConsentRequest(
         id=checked_name(request.request or secrets.token_hex(16), "request id"),
         seat=seat,
@@ -155,23 +163,25 @@ def _as_asked(request: Request, seat: Seat | None, state: SessionState) -> Conse
 def _settle(writer: MoveWriter, consent: Consent, seat: Seat | None) -> int | None:
     history, id_ = writer.history, checked_name(consent.id, "request id")
 
-    def answerable(held: ConsentRequest | None) -> ConsentRequest:
-        if held is None or held.id != id_ or (not held.is_open and consent.answer == "allow"):
+    def answerable(held: list[ConsentRequest]) -> ConsentRequest:
+        asked = next((each for each in held if each.id == id_), None)
+        if asked is None or (not asked.is_open and consent.answer == "allow"):
             message = "That request was settled or withdrawn, or play has moved on."
             raise Refused(message, "stale_request")
-        if held.seat == seat:
+        if asked.seat == seat:
             raise Refused("Someone else has to answer your request.", "needs_consent")
-        return held
+        return asked
 
-    def changed(held: ConsentRequest | None) -> ConsentRequest | None:
+    def changed(held: list[ConsentRequest]) -> list[ConsentRequest]:
         if consent.answer == "withdraw":
-            return None if held and (held.id, held.seat) == (id_, seat) else held
-        return replace(answerable(held), declined=True)
+            return [each for each in held if (each.id, each.seat) != (id_, seat)]
+        answerable(held).declined = True
+        return held
 
     if consent.answer != "allow":
         _change(history, changed)
         return None
-    _, held = waiting(history)
+    _, held = stored_requests(history)
     earlier = _made(history, id_, _could_have_waited)
     return follow(writer, earlier or _make(writer, answerable(held)))
 
@@ -231,13 +241,11 @@ def _describe(asked: ConsentRequest, rehearsal: Draft) -> None:
 
 
 def _change(
-    history: History, change: Callable[[ConsentRequest | None], ConsentRequest | None]
+    history: History, change: Callable[[list[ConsentRequest]], list[ConsentRequest]]
 ) -> None:
     for _ in range(_TRIES):
-        stored, held = waiting(history)
-        new = change(held)
+        stored, held = stored_requests(history)
         with suppress(Conflict):
-            body = None if new is None else encode(new).decode()
-            return history.storage.swap_consent_request(history.id, stored, body)
+            return history.storage.swap_consent_request(history.id, stored, as_stored(change(held)))
         history.head()  # It refuses if the conflict was that the session is gone.
     raise history.damaged("its request for consent cannot be replaced")

@@ -12,7 +12,8 @@ from turntale._present.sentences import MoveAsSeen
 from turntale._verbs.base import Request, SeatRequest, Usage, unless_none
 from turntale._verbs.carrying_strikes import request_lapsing, strike_everywhere
 from turntale._verbs.draft import Draft
-from turntale._verbs.fields import argument, flag, option
+from turntale._verbs.fields import argument, flag
+from turntale._verbs.staleness import Seen, stale
 from turntale._verbs.texts import draft_strike, id_to_amend, readable
 from turntale._verbs.writer import MoveWriter
 
@@ -22,9 +23,7 @@ class Amend(SeatRequest, kw_only=True):
 
     words: Annotated[str, argument("WORDS", "A few of its words, or its id, such as `w14.1`.")]
     text: Annotated[str, argument("TEXT", "What it should say.", prose=True)]
-    expect: Annotated[
-        int | None, option("MOVE", "Refuse if it has been amended since this move.")
-    ] = None
+    expect: Seen = None
 
     _group = "Repair"
     _needs_seat = True
@@ -47,8 +46,7 @@ class Amend(SeatRequest, kw_only=True):
         newest = max(history.texts([original.id]), key=lambda version: move_of(version.id))
         if self.expect is not None and newest.amends and move_of(newest.id) > self.expect:
             amender, reading = author(handle(newest.id)), handle(original.id)
-            message = f"{amender} has amended that meanwhile, to “{reading}”."
-            raise Refused(f"{message} Send yours again if it should replace that.", "log_moved")
+            raise stale(f"{amender} has amended that meanwhile, to “{reading}”.")
         (written,) = (w for w in history.move(move_of(original.id)).words if w.id == original.id)
         move.key, draft.audience = original.id, original.to
         move.value = draft.keep(checked(self.text, written.max_length, written.max_words))

@@ -1,5 +1,6 @@
 """Editing the story."""
 
+import re
 from typing import Annotated, Any
 
 import msgspec
@@ -8,9 +9,9 @@ from turntale._basics import limits
 from turntale._basics.errors import Refused, brief, in_several
 from turntale._basics.matching import bounded, loose, search_for
 from turntale._basics.splitting import NUMBER, first_phrase, first_word
-from turntale._engine.records import END, TITLE, Standing, StoryEdit
+from turntale._engine.records import END, TITLE, Move, Standing, StoryEdit
 from turntale._game.models import Seat
-from turntale._game.words import checked
+from turntale._game.words import checked, player
 from turntale._history.state import SessionState
 from turntale._present.replies import Passage
 from turntale._present.sentences import MoveAsSeen
@@ -18,6 +19,7 @@ from turntale._present.story.contents import Detail, story_of
 from turntale._verbs.base import SeatRequest, Usage
 from turntale._verbs.draft import Draft
 from turntale._verbs.fields import option
+from turntale._verbs.staleness import Seen, stale, state_seen
 
 _WAYS = ("title", "chapter", "reword", "hide", "after", "epilogue", "revert")
 _DETAILS: tuple[Detail, ...] = ("story", "mechanics")
@@ -40,6 +42,7 @@ class Edit(SeatRequest, kw_only=True):
     epilogue: Annotated[str | None, option("TEXT", "Add to the epilogue.", prose=True)] = None
     revert: Annotated[int | None, option("MOVE", "Reverse that edit.")] = None
     text: Annotated[str | None, option("TEXT", "The new words.", prose=True)] = None
+    expect: Seen = None
 
     _group = "Keep"
     _needs_seat = True
@@ -75,29 +78,37 @@ class Edit(SeatRequest, kw_only=True):
         return self.as_, *self._change()
 
     def _draft(self, draft: Draft) -> None:
-        _edit(draft, self._who, *self._change())
+        _edit(draft, self._who, *self._change(), self.expect)
 
     @staticmethod
     def _sentence(seen: MoveAsSeen) -> str:
-        who, edit, passage = seen.who, seen.move.edit, seen.move.key
+        who, edit, key = seen.who, seen.move.edit, seen.move.key
+        number = re.search("[0-9]+", key)
+        passage = f"a passage of move {number[0]}" if number else "the epilogue's heading"
         if not seen.shows_value:
             return f"{who} edits their own copy of the story."
         if edit.how == "revert":
             return f"{who} reverts the edit of move {edit.move}."
         if edit.how == "hide":
-            return f"{who} hides passage {passage} from the story."
+            return f"{who} hides {passage} from the story."
         if edit.how == "reword":
-            does = "titles the story" if passage == TITLE else f"rewords passage {passage}"
+            does = "titles the story" if key == TITLE else f"rewords {passage}"
         else:
             places = {TITLE: "begins the story with", END: "adds to the epilogue"}
-            does = places.get(passage, f"adds to the story, after passage {passage}")
+            does = places.get(key, f"adds to the story, after {passage}")
         return f"{who} {does}: {edit.text}"
 
 
-def _edit(draft: Draft, who: str, way: str, given: str | int, text: str | None) -> None:
+def _edit(
+    draft: Draft, who: str, way: str, given: str | int, text: str | None, expect: int | None
+) -> None:
     move = draft.move
     seat = move.seat = draft.state.settings.seat(who)
+    then = state_seen(draft, expect)
     if way == "revert":
+        edit = then and then.settings.edits.get(int(given))
+        if then and edit and draft.state.gate(seat).shows_answer(edit):
+            _check_as_seen(draft, then, edit.key)
         move.value = msgspec.to_builtins(_reverting(draft, given))
         return
     if way in ("title", "epilogue"):
@@ -114,6 +125,8 @@ def _edit(draft: Draft, who: str, way: str, given: str | int, text: str | None) 
             raise Refused(f"That was already hidden, at move {passage.edit}.", "invalid_value")
         if _holds_a_secret(draft.state, passage, way):
             move.secret, draft.audience = "private", (seat,)
+    if then and way not in ("after", "epilogue"):
+        _check_as_seen(draft, then, move.key)
     if text is None:
         change = StoryEdit("hide")
     else:
@@ -121,6 +134,22 @@ def _edit(draft: Draft, who: str, way: str, given: str | int, text: str | None) 
         words = draft.keep(checked(" ".join(text.split()) if is_heading else text, most), most)
         change = StoryEdit("insert" if way in ("after", "epilogue") else "reword", words)
     move.value = msgspec.to_builtins(change)
+
+
+def _check_as_seen(draft: Draft, then: SessionState, passage: str) -> None:
+    """Refuse if the edit that a passage shows is no longer the one that its player saw."""
+
+    def newest(state: SessionState) -> Move | None:
+        edits = (each for each in state.settings.edits.values() if each.key == passage)
+        seen = filter(state.gate(draft.move.seat).shows_answer, edits)
+        return next((each for each in reversed([*seen]) if each.edit.how != "insert"), None)
+
+    was, now = newest(then), newest(draft.state)
+    if was and was.move > (now.move if now else 0):
+        raise stale("The last edit of that has been reversed meanwhile.")
+    if now and now.move > then.last.move:
+        did = f"reworded that, to “{now.edit.text}”" if now.edit.text else "hidden that"
+        raise stale(f"{player(now.seat or '')} has meanwhile {did}.")
 
 
 def _reverting(draft: Draft, number: object) -> StoryEdit:

@@ -7,7 +7,7 @@ from typing import Any
 from turntale._basics.errors import Refused, TurntaleError, brief, some, unknown
 from turntale._basics.matching import find
 from turntale._engine.match import Match
-from turntale._engine.records import Move
+from turntale._engine.records import PROMPT_ID, Move, move_of
 from turntale._game.actions import REASON, Action, Ruling
 from turntale._game.asking import Question
 from turntale._game.blame import guarded
@@ -17,14 +17,20 @@ from turntale._game.prompts.form import Form
 from turntale._game.prompts.labels import labels_of
 from turntale._game.prompts.text import Narration
 from turntale._game.words import player
+from turntale._verbs import staleness
 from turntale._verbs.draft import Draft
 from turntale._verbs.voices import voice_of
 
 
 def answer(
-    draft: Draft, who: str, prompt: str | None, value: object, voice: str | None = None
+    draft: Draft,
+    who: str,
+    prompt: str | None,
+    value: object,
+    voice: str | None = None,
+    expect: int | None = None,
 ) -> None:
-    match, questions = open_to(draft, who, prompt)
+    match, questions = open_to(draft, who, prompt, expect)
     if len(questions) > 1:
         keys = [each.prompt.key for each in questions]
         names = [q.id if keys.count(q.prompt.key) > 1 else q.prompt.key for q in questions]
@@ -33,7 +39,7 @@ def answer(
         )
         message = f"{player(questions[0].seat)} has several prompts open. Name one: {listed}."
         raise Refused(message, "ambiguous", candidates=names)
-    if draft.move.late:
+    if draft.move.late and expect is None:
         _check_not_late(draft, questions[0], prompt)
     if prompt is None and questions[0].aside and (asked := questions[0].prompt).warning:
         message = (
@@ -42,6 +48,7 @@ def answer(
             "To add to the story, use say."
         )
         raise Refused(message, "not_confirmed", candidates=[asked.key])
+    staleness.check_answer(draft, questions[0], value, expect)
     give_answer(draft, match, questions[0], value)
     if voice is not None:
         _give_voice(draft, questions[0].prompt, voice)
@@ -69,7 +76,9 @@ def _check_not_late(draft: Draft, question: Question, named: str | None) -> None
         raise Refused(message, "stale_prompt", candidates=[question.id])
 
 
-def act(draft: Draft, who: str, name: str, value: object, reason: str | None) -> None:
+def act(
+    draft: Draft, who: str, name: str, value: object, reason: str | None, expect: int | None = None
+) -> None:
     seat = draft.seated(who)
     match = draft.match_in_play()
     actions = match.rules.book.actions
@@ -82,7 +91,7 @@ def act(draft: Draft, who: str, name: str, value: object, reason: str | None) ->
         raise Refused(message, "not_available")
     if reason is not None and not isinstance(actions[id_], Ruling):
         raise Refused(f"The action {id_} is not a ruling, so it takes no reason.", "invalid_value")
-    take_action(draft, match, actions[id_], seat, value, reason)
+    take_action(draft, match, actions[id_], seat, value, reason, expect)
 
 
 def action_named(match: Match, name: str) -> Action[Any, Any]:
@@ -137,6 +146,7 @@ def take_action(
     seat: Seat,
     value: object,
     reason: str | None,
+    expect: int | None = None,
 ) -> None:
     move, game = draft.move, match.rules.book.game.id
     move.seat, move.key, move.ruling = seat, action.id, isinstance(action, Ruling)
@@ -152,6 +162,7 @@ def take_action(
         rest: Form[object] = Form(prompt.key, prompt.title, dict, prompt.fields[:-1])
         given: Mapping[str, object] = rest._as_mapping(value)
         value = {**given, REASON.key: reason}
+    staleness.check_action(draft, action, prompt, value, expect)
     move.value = guarded(game, prompt._read, value, draft)
     move.title = guarded(game, action._title, match.state)
     move.labels = labels_of(prompt, move.value)
@@ -172,23 +183,36 @@ def _is_offered_to_all(match: Match, action: Action[Any, Any], move: Move) -> bo
     return False
 
 
-def open_to(draft: Draft, who: str, prompt: str | None) -> tuple[Match, list[Question]]:
-    """Return the seat's open questions; or with `prompt`, an id or a key, that one alone."""
-    seat = draft.seated(who)
-    match = draft.match_in_play()
+def open_to(
+    draft: Draft, who: str, prompt: str | None, expect: int | None = None
+) -> tuple[Match, list[Question]]:
+    """Return the seat's open questions; or with `prompt`, an id or a key, that one alone.
+
+    With `expect`, those that were first asked after that move are left out.
+    """
+    seat, match = draft.seated(who), draft.match_in_play()
+    if expect is None:
+        return match, _named(match, seat, prompt)
+    if prompt and PROMPT_ID.fullmatch(prompt):
+        prompt = staleness.id_now(draft, prompt)
+    questions = _named(match, seat, prompt)
+    if not (seen := [each for each in questions if move_of(each.first_id) <= expect]):
+        raise staleness.asked_since(questions[0])
+    return match, seen
+
+
+def _named(match: Match, seat: Seat, prompt: str | None) -> list[Question]:
     mine = [each for each in match.questions if each.seat == seat and each.id]
-    if len(mine) == 1 and prompt in (None, mine[0].prompt.key, mine[0].id):
-        return match, mine
     if prompt is None:
         if not mine:
             raise not_asked(match, player(seat))
-        return match, mine
+        return mine
     if named := [each for each in mine if prompt in (each.prompt.key, each.id)]:
-        return match, named
+        return named
     key = find(prompt, {each.prompt.key: () for each in mine})
     if key is None:
         raise _not_open(match, seat, prompt.strip())
-    return match, [each for each in mine if each.prompt.key == key]
+    return [each for each in mine if each.prompt.key == key]
 
 
 def not_asked(match: Match, who: str) -> Refused:

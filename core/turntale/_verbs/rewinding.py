@@ -23,7 +23,7 @@ Expect: TypeAlias = Annotated[
 
 class _Rewind(SeatRequest, kw_only=True):
     _standing = Standing.INTERRUPTS
-    _for_assistants = True
+    _for_assistants = _expects_newest = True
 
     def _wanted(self, asked: ConsentRequest, is_own: bool) -> str:
         count = len(asked.moves)
@@ -86,7 +86,7 @@ class Restart(SeatRequest, kw_only=True):
 
     _group = "Go back"
     _standing = Standing.BY_THE_RULES
-    _for_assistants = True
+    _for_assistants = _expects_newest = True
     _asks_to = "begin this turn afresh"
 
     def _wanted(self, asked: ConsentRequest, is_own: bool) -> str:

@@ -1,7 +1,10 @@
 """Changing a field, a track or a list that a view shows."""
 
 import re
-from typing import Annotated, Any
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Annotated, Any, TypeAlias
 
 import msgspec
 from msgspec import Struct
@@ -11,22 +14,26 @@ from turntale._basics.matching import find, is_blank, normalised
 from turntale._engine.match import Match
 from turntale._engine.records import Standing
 from turntale._game.blame import guarded
-from turntale._game.changes import FieldSet
+from turntale._game.changes import FieldSet, Listed, Stepped, Unlisted
 from turntale._game.editables import SheetEntry, entries_of, entry_named, with_ids
 from turntale._game.models import Audience, Seat
-from turntale._game.paths import path_to, type_of
+from turntale._game.paths import Path, at, lasting_path_to, type_of
 from turntale._game.prompts.numbers import Number, whole
 from turntale._game.views import Track
 from turntale._game.words import checked, player
+from turntale._history.state import SessionState
 from turntale._present.sentences import MoveAsSeen
 from turntale._verbs.base import SeatRequest, Usage
 from turntale._verbs.draft import Draft
 from turntale._verbs.fields import argument, option
+from turntale._verbs.staleness import Seen, match_seen, stale, state_seen
 
 _LARGEST, _LONGEST_LIST = 10**9, 500
 
+_Change: TypeAlias = tuple[Callable[..., FieldSet], object, str]
+"""A kind of event, its value, and what the player did, in words."""
 
-_CHANGE = re.compile(r"(.*?\S)(?:\s*([=\uff1d])|\s+([-+\u2212–])|\s+(?=\d+$))\s*(.*)", re.DOTALL)
+_TYPED = re.compile(r"(.*?\S)(?:\s*([=\uff1d])|\s+([-+\u2212–])|\s+(?=\d+$))\s*(.*)", re.DOTALL)
 _WAYS = {"=": "value", "+": "add", "-": "remove"}
 
 
@@ -43,6 +50,7 @@ class Set(SeatRequest, kw_only=True):
     remove: Annotated[
         str | int | None, option("VALUE", "Take this much away, or this off a list.")
     ] = None
+    expect: Seen = None
 
     _group = "Play"
     _needs_seat = True
@@ -51,7 +59,7 @@ class Set(SeatRequest, kw_only=True):
 
     @classmethod
     def _read_command(cls, command: str, rest: str) -> dict[str, Any] | None:
-        if (change := _CHANGE.fullmatch(rest)) is None:
+        if (change := _TYPED.fullmatch(rest)) is None:
             return None
         return {"name": change[1], _WAYS[normalised(change[2] or change[3] or "=")]: change[4]}
 
@@ -70,13 +78,17 @@ class Set(SeatRequest, kw_only=True):
         (way, given), move, seat = self._change(), draft.move, draft.seated(self._who)
         match = draft.match_in_play()
         game = match.rules.book.game.id
-        entry = _entry(draft, match, seat, self.name)
+        if then := state_seen(draft, self.expect):
+            entry = _entry_seen(draft, then, self.name, way, given)
+        else:
+            entry = _entry(draft, match, self.name)
         model, field = entry.edit.model, entry.edit.field
         path, kind = guarded(game, _place, match, entry)
         to = draft.audience = guarded(game, _audience, match, model, field)
         move.title, move.secret = entry.name, "" if to is None else "private"
-        move.value, done = kind(draft, entry, getattr(model, field), way, given)
-        change, draft.played = FieldSet(path=path, field=field, value=move.value), True
+        event, value, done = kind(draft, entry, getattr(model, field), way, given)
+        change, draft.played = event(path=path, field=field, value=value), True
+        move.value = change.new_value(model) if isinstance(change, Stepped) else value
         draft.record_result(match, match.set(move.move, change, to, f"{player(seat)} {done}."))
 
     @staticmethod
@@ -84,8 +96,8 @@ class Set(SeatRequest, kw_only=True):
         return f"{seen.who} changes {seen.title if seen.shows_value else 'something private'}."
 
 
-def _entry(draft: Draft, match: Match, seat: Seat, name: str) -> SheetEntry:
-    game = match.rules.book.game.id
+def _entry(draft: Draft, match: Match, name: str) -> SheetEntry:
+    game, seat = match.rules.book.game.id, draft.move.seat or ""
     view = guarded(game, match.view, seat)
     real, shown = list(entries_of(view)), list(entries_of(guarded(game, with_ids, view)))
     titles = iter(draft.fill([title for each in shown for title in (each.sheet, each.label)]))
@@ -98,7 +110,30 @@ def _entry(draft: Draft, match: Match, seat: Seat, name: str) -> SheetEntry:
     return real[[each.edit.id for each in shown].index(found.edit.id)]
 
 
-def _place(match: Match, entry: SheetEntry) -> tuple[list[str | int], Any]:
+def _entry_seen(draft: Draft, then: SessionState, name: str, way: str, given: object) -> SheetEntry:
+    """Return what a name meant then, as it is now. A whole value replaces only the one seen."""
+    seen, match, seat = match_seen(then), draft.match(), draft.move.seat
+    was, game, model = _entry(draft, seen, name), match.rules.book.game.id, None
+    with suppress(LookupError):
+        model = at(match.state, guarded(game, _place, seen, was)[0])
+    field, entries = was.edit.field, entries_of(guarded(game, match.view, seat))
+    same = (e for e in entries if e.edit.model is model and e.edit.field == field)
+    if (entry := next((each for each in same if each.allows(seat)), None)) is None:
+        raise stale(f"“{was.name}” has been removed or renamed meanwhile.")
+    old, new = getattr(was.edit.model, field), getattr(model, field)
+    if isinstance(new, list):
+        # Else a part of its text would find another entry: "rope" would take "rope ladder" off.
+        if way == "remove" and str(given) in {*draft.fill(old)} - {*draft.fill(new)}:
+            raise stale(f"“{given}” has been taken off meanwhile.")
+    elif way == "value":
+        is_ring = isinstance(entry.block, Track) and entry.block.ring
+        reads = draft.fill([str(new + 1 if is_ring else new)])[0]
+        if old != new or (isinstance(new, str) and then.gate(seat).let_out(old, str) != reads):
+            raise stale(f"“{entry.name}” has been changed meanwhile, to “{reads}”.")
+    return entry
+
+
+def _place(match: Match, entry: SheetEntry) -> tuple[Path, Callable[..., _Change]]:
     model, field = entry.edit.model, entry.edit.field
     if not isinstance(model, Struct):
         raise Misuse("an Editable takes a model of the state, and the name of one of its fields")
@@ -106,7 +141,7 @@ def _place(match: Match, entry: SheetEntry) -> tuple[list[str | int], Any]:
     kinds = ((1, _number), ("\0", _text), (["\0"], _list))
     for example, kind in kinds:
         if _holds(declared, example):
-            return path_to(model, match.state), kind
+            return lasting_path_to(model, match.state), kind
     raise Misuse(f"the field {field!r} is editable, so it must be an int, Words or list[Words]")
 
 
@@ -128,40 +163,43 @@ def _audience(match: Match, model: object, field: str) -> Audience:
     return None if sees(None) else tuple(filter(sees, match.state.seats))
 
 
-def _number(draft: Draft, entry: SheetEntry, old: Any, way: str, given: object) -> tuple[int, str]:
-    old, block, least, most = old or 0, entry.block, -_LARGEST, _LARGEST
+def _number(draft: Draft, entry: SheetEntry, old: Any, way: str, given: object) -> _Change:
+    old, block, least, most, ring = old or 0, entry.block, -_LARGEST, _LARGEST, 0
     if isinstance(block, Track):
-        least, most = block.min, most if block.tally else block.size
+        least, most, ring = block.min, most if block.tally else block.size, block.ring * block.size
+    step, given = None, whole(given)
     if way != "value":
-        step = Number("", entry.name, -_LARGEST, _LARGEST)._value(whole(given))
-        given = old + (step if way == "add" else -step)
-    if isinstance(block, Track) and block.ring:  # Players count its steps from 1.
-        given = whole(given) if way == "value" else (int(str(given)) % max(most, 1)) + 1
-        step = Number("", entry.name, 1, most)._value(given)
-        return step - 1, f"moves {entry.in_a_sentence} to step {step}"
-    new = Number("", entry.name, min(least, old), max(most, old))._value(whole(given))
-    return new, f"sets {entry.in_a_sentence} to {new}, from {old}"
+        step = Number("", entry.name, -_LARGEST, _LARGEST)._value(given)
+        step = step if way == "add" else -step
+        given = (old + step) % ring + 1 if ring else old + step
+    if ring:  # Players count its steps from 1.
+        new = Number("", entry.name, 1, ring)._value(given) - 1
+        done = f"moves {entry.in_a_sentence} to step {new + 1}"
+    else:
+        new = Number("", entry.name, min(least, old), max(most, old))._value(given)
+        done = f"sets {entry.in_a_sentence} to {new}, from {old}"
+    return (FieldSet, new, done) if step is None else (partial(Stepped, ring=ring), step, done)
 
 
-def _text(draft: Draft, entry: SheetEntry, old: Any, way: str, given: object) -> tuple[str, str]:
+def _text(draft: Draft, entry: SheetEntry, old: Any, way: str, given: object) -> _Change:
     if way != "value":
         raise Refused(f"“{entry.name}” is a text, so give it a new value.", "invalid_value")
     if is_blank(str(given)):
-        return "", f"clears {entry.in_a_sentence}"
+        return FieldSet, "", f"clears {entry.in_a_sentence}"
     words = draft.keep(checked(str(given), title=entry.name))
-    return words, f"sets {entry.in_a_sentence} to “{words}”"
+    return FieldSet, words, f"sets {entry.in_a_sentence} to “{words}”"
 
 
-def _list(draft: Draft, entry: SheetEntry, old: Any, way: str, given: object) -> tuple[Any, str]:
+def _list(draft: Draft, entry: SheetEntry, old: Any, way: str, given: object) -> _Change:
     if way == "remove":
         texts, typed = draft.fill(old), str(given).strip()
         found = typed if typed in texts else find(typed, {t: [t] for t in texts}, partly=True)
         if found is None:
             message = f"“{entry.name}” has no {brief(typed)}. It has: {some(texts) or 'nothing'}."
             raise Refused(message, "invalid_value")
-        place = texts.index(found)
-        return old[:place] + old[place + 1 :], f"takes “{old[place]}” off {entry.in_a_sentence}"
+        words = old[texts.index(found)]
+        return Unlisted, words, f"takes “{words}” off {entry.in_a_sentence}"
     if len(old) >= _LONGEST_LIST:
         raise Refused(f"A list holds at most {_LONGEST_LIST} entries.", "too_long")
     words = draft.keep(checked(str(given), title=entry.name))
-    return [*old, words], f"adds “{words}” to {entry.in_a_sentence}"
+    return Listed, words, f"adds “{words}” to {entry.in_a_sentence}"

@@ -25,9 +25,9 @@ class StandIn:
         self._tries = 0
         """How many moves it has proposed. A refusal before the first is not its fault."""
 
-    def answer(self, who: str, prompt: str | None, request: str | None) -> int:
+    def answer(self, who: str, prompt: str | None, expect: int | None, request: str | None) -> int:
         def fill_in(draft: Draft) -> None:
-            self._answer(draft, *open_to(draft, who, prompt), self._random(draft))
+            self._answer(draft, *open_to(draft, who, prompt, expect), self._random(draft))
 
         return self._keep_trying(fill_in, request, (who, prompt))
 
@@ -71,8 +71,8 @@ class StandIn:
 
     def _play_if_due(self, draft: Draft) -> None:
         last = draft.state.last
-        _, request = waiting(draft.state.history)  # Its move would make that lapse.
-        if not 0 < last.bot_due <= draft.move.at or (request and request.is_open):
+        # Its move would make a request for consent lapse.
+        if not 0 < last.bot_due <= draft.move.at or waiting(draft.state.history):
             raise Refused("The stand-in has no move to make.", "not_available")
         if last.kind == "bot" and last.value == "once":
             match, questions = open_to(draft, last.key, None)

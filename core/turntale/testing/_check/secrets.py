@@ -21,7 +21,7 @@ from turntale._engine.codec import FACTS
 from turntale._engine.records import NOBODY, Move, StoredEvent
 from turntale._engine.rulebook import Rules
 from turntale._game.blame import guarded
-from turntale._game.changes import FieldSet
+from turntale._game.changes import stored_change
 from turntale._game.decks import CardsMoved
 from turntale._game.editables import with_ids
 from turntale._game.facts import Rolled
@@ -126,8 +126,9 @@ class _World(World):
         rolls = (msgspec.json.decode(data, type=Rolled) for data in public)
         self._public_faces = [each.faces for each in rolls if not each.manual]
         if move.kind == "set" and self._secret and self._secret.move == move.move:
-            stored, self.value = move.events[0], move.value + (-1 if move.value > 0 else 1)
-            change = replace(msgspec.json.decode(stored.data, type=FieldSet), value=self.value)
+            stored, nudge = move.events[0], -1 if move.value > 0 else 1
+            change = stored_change(stored.name, stored.data)
+            self.value, change.value = move.value + nudge, change.value + nudge
             self.events = self.set(move.move, change, stored.to, "")
         else:
             super().make(move)
