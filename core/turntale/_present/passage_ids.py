@@ -20,6 +20,12 @@ def heading_ids(move: Move) -> Iterator[tuple[str, Heading]]:
     return ((f"h{move.move}.{number}", each) for number, each in enumerate(move.headings, 1))
 
 
+def chapters_in(move: Move) -> dict[str, str]:
+    """Return the titles of the chapters that a move opens, by their ids."""
+    turns = {id_: event.text for id_, event in event_ids(move) if event.name == "turn_started"}
+    return turns | {id_: each.text for id_, each in heading_ids(move) if each.scene is None}
+
+
 def quoted_in(move: Move, passage: str) -> list[str]:
     """List the texts that one of a move's passages quotes."""
     sentences = {id_: event.text for id_, event in event_ids(move)}

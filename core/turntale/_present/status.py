@@ -39,6 +39,7 @@ _ASIDES = 8
 """The offer to object lasts through this many moves of talk. After that, use an undo."""
 
 _decode_status = msgspec.json.Decoder(Status).decode
+_decode_titled = msgspec.json.Decoder(msgspec.defstruct("Titled", [("title", object)])).decode
 _decode_view = msgspec.json.Decoder(list[Block]).decode
 
 
@@ -48,7 +49,8 @@ def status_of(
     """Describe the table. A reply also says what some moves did, which end with the state's last.
 
     An `abridged` one is cheaper: others' prompts have no options, actions have no prompts, and
-    rulings are left out. While the log is held, it also shares public blocks between viewers.
+    rulings are left out. The viewer's own sheets come first. While the log is held, it also
+    shares public blocks between viewers.
     """
     last, settings, opening = state.last, state.settings, state.settings.opening
     status = Status(
@@ -189,6 +191,9 @@ def _add_game(status: Status, state: SessionState, gate: Gate, abridged: bool) -
             refused = prefills.refused_ruling(state, gate) if gate.seat and not abridged else {}
             status.actions = guarded(game.id, list, _actions(match, gate, abridged, refused))
         blocks = once(_view_as_json, gate.seat)
+        if abridged and gate.seat in match.state.seats:
+            names = once(characters_of, gate.seat)
+            blocks = _own_first(blocks, once(_view_as_json, None), names)
         known = gate.public.last_blocks | gate.public.blocks if gate.public else {}
         if fresh := [raw for raw in blocks if raw not in known]:
             status.view = guarded(game.id, _decoded, fresh)
@@ -202,6 +207,16 @@ def _add_game(status: Status, state: SessionState, gate: Gate, abridged: bool) -
 
 def _view_as_json(match: Match, seat: str | None) -> list[bytes]:
     return guarded(match.rules.book.game.id, lambda: list(map(encode, with_ids(match.view(seat)))))
+
+
+def _own_first(blocks: list[bytes], public: list[bytes], characters: list[str]) -> list[bytes]:
+    """Put first what onlookers do not see, such as a hand, and the seat's characters' sheets."""
+
+    def is_own(raw: bytes) -> bool:
+        title = str(cast(Block, _decode_titled(raw)).title)
+        return raw not in public or any(name and name in title for name in characters)
+
+    return sorted(blocks, key=is_own, reverse=True)
 
 
 def characters_of(match: Match, seat: str) -> list[str]:

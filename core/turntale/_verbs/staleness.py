@@ -84,14 +84,15 @@ def asked_since(question: Question) -> Refused:
 def id_now(draft: Draft, prompt: str) -> str:
     """Follow a prompt's id to the one that a change has given it. If it has closed, say how."""
     history, last, seat = draft.state.history, draft.state.last, draft.move.seat
-    if not 1 <= (opened := move_of(prompt)) <= last.move:
-        return prompt
-    was = [each for each in history.move(opened).open if (each.id, each.seat) == (prompt, seat)]
+    opened = min(move_of(prompt), last.move)
+    was = [each for each in history.move(opened).open if each.id == prompt]
+    if not was:
+        raise Refused("No such question has been asked.", "stale_prompt")
 
     def id_after(move: Move) -> str | None:
         return next((each.id for each in move.open if each.first_id == was[0].first_id), None)
 
-    if renewed := id_after(last) if was else prompt:
+    if renewed := id_after(last):
         return renewed
     log = LogReader(history, last.move, opened, seat, False)
     how = next(entry.text for move, entry in log if not id_after(move))

@@ -21,7 +21,7 @@ from turntale._client.verbs import info_of
 from turntale._web.forms import Posted, narrated_in, request_id
 from turntale.sessions import Refused, Session, requests
 
-_PROMPT_ID = re.compile(r"[0-9]+\.[0-9]+")
+_PROMPT_ID = re.compile(r"[1-9][0-9]{0,8}\.[1-9][0-9]{0,3}")
 
 
 def stale_prompt() -> Refused:
@@ -51,9 +51,10 @@ def _answer(form: Posted, session: Session, seat: str | None) -> requests.Reques
         raise stale_prompt()
     read = _without_commands(form)
     voice = _take_voice(read, session, seat)
-    return requests.Answer(
-        value=read.answer(), voice=voice, prompt=id_, request=request_id(seat, id_)
-    )
+    answer = requests.Answer(value=read.answer(), voice=voice, prompt=id_)
+    answer.request = request_id(seat, id_)
+    answer.expect = form.number("after") or int(id_.partition(".")[0])
+    return answer
 
 
 def _act(form: Posted, session: Session, seat: str | None) -> requests.Request:

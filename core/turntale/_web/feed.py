@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from math import inf
 
 from msgspec import Struct
 
 from turntale._web.parts import Part, part
-from turntale.sessions import Link, Passage, Session, Status
+from turntale.sessions import Link, Passage, RenamedChapter, Session, Status
 
 WINDOW = 100
 """How many moves a page shows. The story and the log have the rest."""
@@ -36,9 +37,14 @@ class FeedState(Struct, array_like=True):
         # Below the newest move's own roll, they would pass for that.
         return [] if self.rolls and self.rolls[-1].move == self.move else self.rolls
 
+    def name_now(self, title: str, renamed: list[RenamedChapter]) -> str:
+        """Return what the table has called the chapter that the present turn is in."""
+        others = (each.move for each in self.items if each.chapter not in ("", title))
+        return _name(title, renamed, max(others, default=0), self.move) if renamed else title
+
 
 def feed_after(
-    had: FeedState, session: Session, link: Link, status: Status
+    had: FeedState, session: Session, link: Link, status: Status, renamed: list[RenamedChapter]
 ) -> tuple[FeedState, list[Part]]:
     """Bring a feed up to date. Usually a move only adds to it, and nothing is read again."""
     start = max(status.move - WINDOW, 0)
@@ -53,24 +59,34 @@ def feed_after(
     rolls += (each for each in passages if each.roll)
     recent = [each for each in rolls if status.move - each.move < _ROLLS_STAY]
     items = kept + [item for item, _ in added]
-    return FeedState(status.move, items, recent), _parts(items, added)
+    return FeedState(status.move, items, recent), _parts(items, added, renamed)
 
 
 def parts_of(passages: Iterable[Passage], status: Status) -> list[Part]:
     """Draw passages that are only for reading."""
     drawn = list(_drawn(passages, status, has_pen=False))
-    return _parts([item for item, _ in drawn], drawn)
+    return _parts([item for item, _ in drawn], drawn, [])
 
 
-def _parts(items: list[FeedItem], drawn: list[tuple[FeedItem, Part]]) -> list[Part]:
+def _parts(
+    items: list[FeedItem], drawn: list[tuple[FeedItem, Part]], renamed: list[RenamedChapter]
+) -> list[Part]:
     """A chapter's heading may come into view later, so it can always be drawn again."""
-    new = {each.key: each for _, each in drawn}
+    new, shown = {each.key: each for _, each in drawn}, list(_without_idle_chapters(items))
+    starts = [0, *(each.move for each in shown if each.chapter), inf]
+    spans = zip(starts, starts[2:], strict=False)
     return [
-        Part(each.key, "chapter", (each.move, each.chapter))
+        part("chapter", each.move, _name(each.chapter, renamed, *next(spans)))
         if each.chapter
         else new.get(each.key) or Part(each.key)
-        for each in _without_idle_chapters(items)
+        for each in shown
     ]
+
+
+def _name(title: str, renamed: list[RenamedChapter], first: float, last: float) -> str:
+    """Turns of one title share a chapter, so any of their headings may be the one renamed."""
+    names = (each.name for each in renamed if each.was == title and first <= each.move <= last)
+    return [title, *names][-1]
 
 
 def _drawn(

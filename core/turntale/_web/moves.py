@@ -9,7 +9,7 @@ from typing import Any
 from turntale._client.basics import brief
 from turntale._client.queries import Query
 from turntale._client.typed_line import read_line
-from turntale._client.verbs import VerbField, VerbInfo, is_so_already, verbs
+from turntale._client.verbs import VerbField, VerbInfo, info_of, is_so_already, verbs
 from turntale._web.controls import CONTROLS, amendments, stale_prompt
 from turntale._web.forms import Posted, request_id
 from turntale.sessions import Link, Refused, Session, requests
@@ -44,7 +44,10 @@ def requests_in(form: Posted, session: Session, seat: str | None) -> list[reques
     if (do := form.text("do")) == "amend":
         return amendments(form, session, seat)
     if do in CONTROLS:
-        return [CONTROLS[do](form, session, seat)]
+        made: Any = CONTROLS[do](form, session, seat)
+        if info_of(made).has("expect"):
+            made.expect = made.expect or form.number("after")
+        return [made]
     if (verb := verbs().get(do)) is None or verb.is_query:
         raise Refused(f"The table has no form {brief(do)}.", "malformed")
     request = built(verb, form)
@@ -75,19 +78,19 @@ def _value(field: VerbField, form: Posted, name: str) -> object:
 
 def _id_of(form: Posted, verb: VerbInfo, seat: str | None) -> str | None:
     """Return an id that a second tap on the same button would repeat, if it needs one."""
+    if "once" in form:  # Nothing that is stored with an anonymous move may depend on who made it.
+        return form.request_id(verb.has("as") and seat)
     if verb.has("expect"):  # It cannot be made twice from one move, whichever page sends it.
         return request_id(seat, verb.name, *(form.text(input_for(each)) for each in verb.fields))
-    # Nothing that is stored with an anonymous move may depend on who made it.
-    return form.request_id(verb.has("as") and seat) if "once" in form else None
+    return None
 
 
 def make_move(session: Session, link: Link, request: requests.Request) -> int | None:
     try:
         return session.submit(request, link)
     except Refused as refusal:
-        # The session's own words for these speak of ids, which no page shows.
-        is_stale = refusal.code in ("stale_prompt", "request_reused")
-        if is_stale and isinstance(request, requests.Answer):
+        # The session's own words for it speak of ids, which no page shows.
+        if refusal.code == "request_reused" and isinstance(request, requests.Answer):
             raise stale_prompt() from None
         raise
 

@@ -64,7 +64,8 @@ def _missed(session: Session, link: Link, status: Status, since: int) -> dict[st
     window = status.move - WINDOW
     last = min(since + _MISSED_PAGE, window)
     passages = takewhile(lambda each: each.move <= last, session.passages(link.seat, since=since))
-    return {"parts": parts_of(passages, status), "more": last if last < window else None}
+    span = {"since": since, "until": last, "has_more": last < window}
+    return {"parts": parts_of(passages, status), **span}
 
 
 def _action(status: Status, id_: str) -> dict[str, Any]:

@@ -24,7 +24,8 @@ class Scene:
     ) -> None:
         self._table, self._session, self._link, game = table, table.session, link, table.game
         status = self._session.status(link.seat, detail="outline")
-        self.feed, story = feed_after(feed or FeedState(), self._session, link, status)
+        renamed = self._session.renamed_chapters(link.seat)
+        self.feed, story = feed_after(feed or FeedState(), self._session, link, status, renamed)
         mine = [each for each in _answerable(status) if each.seat == link.seat]
         mine.sort(key=lambda prompt: (prompt.aside, not prompt.action))
         boards = [board_for(prompt, status.view) for prompt in mine]
@@ -46,7 +47,11 @@ class Scene:
         may_leave = bool(game and game.drop_in and not status.over)
         me = next((seat for seat in status.seats if seat.id == link.seat), None)
         can_move = me is not None and not (me.away or status.over or status.paused)
-        where = status.title, status.turn, status.turns, status.over, status.setup_step or None
+        titles = status.story_title, me and me.player, self.feed.name_now(status.title, renamed)
+        asked = [part("asked", *each, is_alone) for each in zip(mine, boards, ranks, strict=True)]
+        waiting = [] if invited else list(_waiting(status, link.seat, "first" in ranks))
+        rolls = self.feed.last_rolls() if not status.over else []
+        where = *titles, status.turn, status.turns, status.over, status.setup_step or None
         struck = self._session.struck(link.seat)
         self.regions = {
             "heading": [part("heading", *where)],
@@ -62,10 +67,14 @@ class Scene:
                 *_absences(status, link),
                 *([asking] if asking else []),
                 *self._aftermath(status),
-                *([] if invited else _waiting(status, link.seat, "first" in ranks)),
-                *(part("asked", *each, is_alone) for each in zip(mine, boards, ranks, strict=True)),
+                # As little as can be comes between the newest line and the box for the next.
+                *([] if invited else asked + waiting if "first" in ranks else waiting + asked),
                 *([part("sheet", watched)] if watched else []),
-                *([part("invited", invited.meanwhile, _scene_facts(status))] if invited else []),
+                *([part("invited", invited.meanwhile)] if invited else []),
+            ],
+            "later": [
+                *([part("last_rolls", rolls, [each.id for each in status.seats])] if rolls else []),
+                *([part("scene_facts", _scene_facts(status)), *asked] if invited else []),
             ],
             "voices": [part("voices", me.characters)] if me else [],
             "tools": list(self._tools(status)),
@@ -101,8 +110,6 @@ class Scene:
     def _aftermath(self, status: Status) -> Iterator[Part]:
         """Yield what the last moves leave for the viewer to see, or to take up again."""
         seat = self._link.seat
-        if (rolls := self.feed.last_rolls()) and not status.over:
-            yield part("last_rolls", rolls, [each.id for each in status.seats])
         if seat and status.objection and not status.paused:
             yield part("objection", status.objection, status.move)
         if seat and self._session.can_redo():

@@ -48,8 +48,12 @@ def shown(book: Book, frame: str, margin: Callable[[Passage], str] | None) -> Re
     return Response("".join(pieces), 200, headers, "text/html")
 
 
-def editing(address: str, opened: str) -> Callable[[Passage], str]:
+def editing(address: str, opened: str, move: int) -> Callable[[Passage], str]:
     """Put a link after each passage, or after the one that is `opened`, its forms."""
-    return lambda passage: macro(
-        "editing.html", "forms" if passage.id == opened else "link", passage, address
-    )
+
+    def margin(passage: Passage) -> str:
+        if passage.id == opened:
+            return macro("editing.html", "forms", passage, address, move)
+        return macro("editing.html", "link", passage, address)
+
+    return margin

@@ -98,8 +98,10 @@ class TableRequest:
             return story.kept(book, session.name, query.text("keep"))
         copy = [each for each in ("own", "secrets", "prose", "mechanics") if each in query]
         is_editing = bool(self.seat) and "edit" in query
-        margin = story.editing("&".join(["?open=story", *copy]), query.text("edit"))
-        shown = self._values(self.session.status(self.seat, detail="outline"))
+        # It is no later than the book, so that no form claims a move that its player did not see.
+        status = self.session.status(self.seat, detail="outline")
+        margin = story.editing("&".join(["?open=story", *copy]), query.text("edit"), status.move)
+        shown = self._values(status) | {"struck": self.session.struck(self.seat)}
         frame = page("story.html", **shown, book=book, copy=copy, editing=is_editing)
         return story.shown(book, frame, margin if is_editing else None)
 

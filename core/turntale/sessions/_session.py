@@ -24,6 +24,7 @@ from turntale._present.replies import (
     GameInfo,
     LogEntry,
     Passage,
+    RenamedChapter,
     Status,
     Verdict,
     WordsInfo,
@@ -31,6 +32,7 @@ from turntale._present.replies import (
 from turntale._present.status import status_of
 from turntale._present.story.book import Book
 from turntale._present.story.contents import Detail
+from turntale._present.story.edits import renamed_chapters
 from turntale._store import archive
 from turntale._store.changes import changes
 from turntale._store.storage import Listed, Tip
@@ -417,6 +419,11 @@ class Session:
             return made.kind != "edit" or self._writer.state().gate(viewer).shows_answer(made)
 
         return [each for move in care for each in move.struck if each in named or is_known(each)]
+
+    def renamed_chapters(self, seat: str | None = None) -> list[RenamedChapter]:
+        """List the names that edits have given to chapters. Only a `book` has them in place."""
+        state = self._writer.state()
+        return renamed_chapters(state, state.gate(self._viewer(seat)))
 
     def story(
         self,

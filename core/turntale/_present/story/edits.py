@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from turntale._engine.gate import Gate
 from turntale._engine.records import END, TITLE, Move
 from turntale._history.state import SessionState
-from turntale._present.passage_ids import quoted_in
-from turntale._present.replies import Passage
+from turntale._present.passage_ids import chapters_in, quoted_in
+from turntale._present.replies import Passage, RenamedChapter
 
 EPILOGUE = "epilogue"
 
@@ -70,6 +70,19 @@ def given_title(state: SessionState, gate: Gate) -> tuple[str, int | None]:
             if text := _words_of(move, gate)[1]:
                 return text, move.move
     return "", None
+
+
+def renamed_chapters(state: SessionState, gate: Gate) -> list[RenamedChapter]:
+    """List the chapters that have new names, oldest first."""
+    if not state.settings.edits:
+        return []
+    edits, found = Edits(state, gate), []
+    for id_ in dict.fromkeys(each.key for each in state.settings.edits.values()):
+        number = _move_of(id_, state)
+        if number in state.timeline() and (was := chapters_in(state.history.move(number)).get(id_)):
+            heading = Passage(id=id_, move=number, kind="heading", text=gate.let_out(was, str))
+            found.append(RenamedChapter(number, heading.text, edits.applied(heading).text))
+    return sorted(found)
 
 
 def _outlived_a_strike(edit: Move, state: SessionState) -> bool:

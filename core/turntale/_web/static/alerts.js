@@ -8,9 +8,11 @@ const pointers = document.getElementById("out-of-sight");
 let reveal;
 
 /** Show a message that has no form left to stand beside. */
-export function showPassing(message) {
-  document.getElementById("alerts").append(message);
-  setTimeout(() => message.remove(), PASSING_MS);
+export function showPassing(message, ms = PASSING_MS) {
+  const place = document.querySelector("dialog[open] .head") ?? document.getElementById("alerts");
+  message.classList.add("passing");
+  place.append(message);
+  setTimeout(() => message.remove(), ms);
 }
 
 function isInSight(notice) {

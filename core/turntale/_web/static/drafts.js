@@ -4,14 +4,14 @@
 // one question. It ends in three ways and no other: the table has it, its player discards it, or
 // the text that it was made from is struck. While it has no form, `unsent.js` keeps it in sight.
 //
-// A draft has its form's `title`, `secret`, `opens` and `prompt`; its `hidden` inputs that must last;
-// `boxes`, each text that differs from the form's own; `picks`, the other inputs, if any does; and
-// `sent`, what was posted and has had no reply.
+// A draft has its form's `title`, `secret`, `opens` and `prompt`; its `hidden` inputs that must last:
+// `once`, and `after`, the move that the page showed when it was begun; `boxes`, each text that differs
+// from the form's own; `picks`, the other inputs, if any does; and `sent`, what was posted and has
+// had no reply.
 
-import { all } from "./dom.js";
+import { all, make } from "./dom.js";
 import { namesUnder, recall, remember, watch } from "./memory.js";
 
-const LASTING = ["once", "after"];
 const listeners = [];
 
 const isBox = (input) => input.matches("textarea, input:not([type], .faces)");
@@ -23,6 +23,7 @@ export const formOf = (id) => all("form[data-draft]").find((form) => form.datase
 export const boxOf = (form, name) => inputsOf(form).find((input) => nameOf(input) === name);
 export const hasWords = (draft) => draft.boxes.some(({ text }) => text.trim());
 export const allDrafts = () => namesUnder("draft.").filter(draftOf).map((id) => [id, draftOf(id)]);
+export const newOnce = () => crypto.getRandomValues(new Uint32Array(4)).join("");
 export const whenDraftsChange = (listener) => listeners.push(listener);
 
 /** Whatever else is stored under a draft's name is passed over, so that it cannot break the page. */
@@ -44,19 +45,31 @@ function refresh(id) {
   for (const listener of listeners) listener();
 }
 
+/** Return the move that a form was made from. The table refuses it if its subject has changed since. */
+export function madeFrom(form) {
+  return draftOf(form.dataset.draft)?.hidden.after ?? form.elements.after?.value ?? document.body.dataset.move;
+}
+
+/** Its player has been told what changed, so the form is now made from the page as it is. */
+export function lookAgain(form) {
+  const { move } = document.body.dataset;
+  const draft = draftOf(form.dataset.draft);
+  if (form.elements.after) form.elements.after.value = move;
+  if (draft) setDraft(form.dataset.draft, { ...draft, hidden: { ...draft.hidden, after: move } });
+}
+
 export function saveDraft(form, changes = {}) {
   const id = form?.dataset.draft;
   if (!id) return;
   const { title, secret, opens } = form.dataset;
   const others = inputsOf(form).filter((input) => !isBox(input));
   const picks = others.filter((input) => !isTicked(input) || input.checked);
-  const hidden = LASTING.filter((name) => form.elements[name]).map((name) => [name, form.elements[name].value]);
   setDraft(id, {
     title,
     opens,
     secret: secret !== undefined,
     prompt: form.elements.prompt?.value,
-    hidden: Object.fromEntries(hidden),
+    hidden: { once: form.elements.once?.value, after: madeFrom(form) },
     boxes: inputsOf(form).filter((input) => isBox(input) && isChanged(input)).map(describe),
     picks: others.some(isChanged) ? picks.map(({ name, value }) => [name, value]) : undefined,
     sent: draftOf(id)?.sent,
@@ -102,13 +115,24 @@ function show(form, draft) {
       if (input.value !== value) input.value = value;
     }
   }
-  for (const [name, value] of Object.entries(draft?.hidden ?? {})) form.elements[name].value = value;
+  for (const input of all(".gone input:not(:checked)", form)) input.closest(".gone").remove();
+  for (const [name, value] of picks) if (value) showGone(form, name, value);
+  if (draft?.hidden.once && form.elements.once) form.elements.once.value = draft.hidden.once;
+}
+
+/** A choice that is no longer offered stays ticked, so that the form never means something else unseen. */
+function showGone(form, name, value) {
+  const sibling = inputsOf(form).find((input) => input.name === name);
+  const input = make("input", { type: sibling?.type ?? "checkbox", name, value });
+  const label = make("label", {}, input, make("span", {}, "What you chose is no longer on offer"));
+  (sibling?.closest(".options, .chips") ?? form.querySelector(".buttons")).before(make("div", { class: "options gone" }, label));
+  input.checked = true;
 }
 
 /** The table has these `texts`. Take them out of the draft, and leave what was typed since. */
 export function takeOut(id, texts) {
   const draft = draftOf(id);
-  const once = crypto.getRandomValues(new Uint32Array(4)).join("");
+  const once = newOnce();
   if (formOf(id)?.elements.once) formOf(id).elements.once.value = once;
   if (id === "say") formOf(id)?.elements.text.removeAttribute("data-quotes");
   if (!draft) return;
@@ -119,17 +143,19 @@ export function takeOut(id, texts) {
     const sent = longestFirst.find(isSent) ?? "";
     return { ...box, text: box.text.trimStart().slice(sent.length).trimStart() };
   });
-  const hidden = draft.hidden.once ? { once } : {};
-  setDraft(id, { ...draft, hidden, boxes: boxes.filter(({ text }) => text), picks: undefined, sent: undefined });
+  setDraft(id, { ...draft, hidden: { once }, boxes: boxes.filter(({ text }) => text), picks: undefined, sent: undefined });
 }
 
 const isMidWord = (text, place) => /^[\p{L}\p{N}]{2}$/u.test(text.slice(Math.max(place - 1, 0), place + 1));
 
-export function dropStruck(struck) {
+/** End what was made from texts that the page lists as struck, and return their ids. */
+export function dropStruck() {
+  const struck = document.querySelector("data.struck")?.value.split(" ") ?? [];
   for (const [id, draft] of allDrafts()) {
     const boxes = draft.boxes.filter(({ quotes }) => !struck.includes(quotes));
     if (boxes.length < draft.boxes.length) setDraft(id, { ...draft, boxes, sent: undefined });
   }
+  return struck;
 }
 
 watch("draft.", refresh);

@@ -19,6 +19,12 @@ export function follow(apply, shut) {
   let stream, timer;
   let failures = 0;
   let attempt = 0;
+  let edition = page.edition ?? "";
+
+  function take(update) {
+    edition = update.edition;
+    apply(update);
+  }
 
   function later(delay, action = connect) {
     clearTimeout(timer);
@@ -35,14 +41,14 @@ export function follow(apply, shut) {
   function connect() {
     if (document.hidden) return poll();
     hangUp();
-    stream = new EventSource(`${page.here}/live?have=${page.edition}`);
+    stream = new EventSource(`${page.here}/live?have=${edition}`);
     stream.onerror = () => (failures++, poll());
     stream.addEventListener("heartbeat", () => later(SILENCE_MS));
     stream.onmessage = ({ data }) => {
       failures = 0;
       report("");
       later(SILENCE_MS);
-      apply(JSON.parse(data));
+      take(JSON.parse(data));
     };
     later(SILENCE_MS);
   }
@@ -52,20 +58,21 @@ export function follow(apply, shut) {
     const mine = hangUp();
     const reply = await askForScene();
     if (mine !== attempt) return;
-    if (reply.update) apply(reply.update);
+    if (reply.update) take(reply.update);
     report(reply.trouble ?? (failures > 2 ? "Too many screens are live, so this one lags a little." : ""));
     if (reply.final) return shut();
     later(document.hidden ? HIDDEN_POLL_MS : Math.min(250 * 2 ** failures, LONGEST_RETRY_MS));
   }
 
   async function askForScene() {
-    const reply = await ask(`${page.here}/scene?have=${page.edition}`);
+    const reply = await ask(`${page.here}/scene?have=${edition}`);
     if (reply?.regions) return { update: reply };
     if (reply?.error) return { trouble: reply.error.message, final: FOR_GOOD.includes(reply.status) };
     return { trouble: "The table cannot be reached. Trying again…" };
   }
 
   document.addEventListener("visibilitychange", connect);
+  document.addEventListener("resume", connect); // A frozen page's stream may have died unnoticed.
   addEventListener("online", connect);
   addEventListener("pagehide", hangUp);
   addEventListener("pageshow", ({ persisted }) => persisted && connect());

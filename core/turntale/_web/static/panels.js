@@ -2,42 +2,68 @@
 
 import { markBoards } from "./board.js";
 import { restoreDrafts, saveDraft } from "./drafts.js";
+import { adopt, morph } from "./morph.js";
 import { ask } from "./network.js";
+import { refresher } from "./refreshing.js";
 import { complain } from "./sending.js";
 import { tagForms } from "./tagging.js";
-import { settle } from "./taps.js";
+import { settle, settleAfter } from "./taps.js";
 
 export const dialog = document.getElementById("dialog");
 const menu = document.querySelector(".menu");
 const UNREACHABLE = { code: "unreachable", message: "The table cannot be reached. Try again in a moment." };
-let changed;
+let changed, address;
 
-/** `then` is called when a panel has opened or closed. */
+/** `then(lost)` is called when a panel has opened, changed or closed. `lost` had the focus, if it has gone. */
 export function whenPanelsChange(then) {
   changed = then;
 }
 
-export function closePanel() {
+/** Bring to life what has come from the server. */
+export function enliven(element) {
+  restoreDrafts(element);
+  markBoards(element);
+  tagForms(element);
+}
+
+export function closePanel(lost) {
   if (!dialog.firstChild) return;
+  address = undefined;
   dialog.close();
   dialog.replaceChildren();
-  changed();
+  changed(lost);
   settle();
 }
 
 async function openPanel(link) {
   const reply = await ask(link.href);
-  if (!reply?.html) return complain(undefined, reply?.error ?? UNREACHABLE);
+  if (!reply?.page) return complain(undefined, reply?.error ?? UNREACHABLE);
+  address = link.href;
   dialog.close(); // One panel can lead to another, and opening is what moves the focus.
-  dialog.replaceChildren(new DOMParser().parseFromString(reply.html, "text/html").getElementById("panel"));
-  restoreDrafts(dialog);
-  markBoards(dialog);
-  tagForms(dialog);
+  dialog.replaceChildren(adopt(reply.page.getElementById("panel")));
+  enliven(dialog);
   dialog.showModal();
   changed();
   settle([dialog.firstChild]);
+  if (reply.page.body.dataset.move !== document.body.dataset.move) refreshPanel();
 }
 
+/** A panel whose subject has gone closes, and says why. What was typed in it is kept. */
+export const refreshPanel = refresher(
+  () => !dialog.querySelector("[aria-busy=true]") && address, // Its own move would close it.
+  ({ page, error }) => {
+    if (error) {
+      const refusal = dialog.querySelector(".refusal");
+      closePanel(document.activeElement);
+      return complain(undefined, refusal ? { code: refusal.dataset.code, message: refusal.textContent } : error);
+    }
+    settleAfter(() => morph(dialog.firstChild, page.getElementById("panel")));
+    enliven(dialog);
+    changed();
+  },
+);
+
+dialog.addEventListener("refused", refreshPanel);
 dialog.addEventListener("close", () => dialog.open || closePanel());
 
 document.addEventListener("click", (event) => {

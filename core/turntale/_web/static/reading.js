@@ -1,38 +1,89 @@
-// How far this player has read, and the mark on what is new since.
+// How far this player has read, the mark on what is new since, and a sign of lines out of sight.
+//
+// A line is read once it has been on the screen. The mark moves up to the first line that has not.
 
 import { all, make } from "./dom.js";
 import { recall, remember } from "./memory.js";
+import { bounds } from "./scrolling.js";
 
 const { dataset: page } = document.body;
 const feed = document.getElementById("feed");
+const sign = document.getElementById("unread");
+const loadedAt = Number(page.move);
+const seen = new Set();
+let below = new Set();
 let wasAway = false;
 
-export const isFirstVisit = () => !recall("read") && !Number(page.ownMove) && feed.querySelector(".title-page");
+const moveOf = (line) => Number(line.dataset.move);
+const linesIn = (root) => all(".spoken:not(details *)", root).filter((line) => line.dataset.seat !== page.seat);
+const lastOffThePage = () => page.move - (feed.querySelector("[data-window]")?.dataset.window ?? page.move);
+
+// A move that the seat has made somewhere else shows that its player had read that far.
+const ownMove = Number(page.ownMove) > (recall("knew") ?? 0) ? Number(page.ownMove) : 0;
+remember("read", Math.min(Math.max(recall("read") ?? 0, ownMove) || (lastOffThePage() && loadedAt), loadedAt));
+
+export const hasReadNothing = () => !recall("read");
 
 export function noteReading() {
+  remember("knew", Number(page.move));
   if (wasAway) markWhatIsNew();
   wasAway = document.hidden;
-  if (!wasAway) remember("read", Number(page.move));
+  if (!wasAway) advance();
+  linkToMissed();
+  showSign();
 }
 
-/** On a device that has not been here before, what is new is what followed the seat's last move. */
+function advance() {
+  const [dialog, read] = [document.querySelector("dialog[open]"), recall("read")];
+  const missed = dialog?.querySelector("[data-since]");
+  if (dialog && !missed) return;
+  const lines = linesIn(missed ?? feed).filter((line) => moveOf(line) > read);
+  const [wasBelow, screen] = [below, bounds()];
+  below = new Set();
+  for (const line of lines) {
+    const { top, height } = line.getBoundingClientRect();
+    if (top > screen.bottom - 20) below.add(line);
+    else if (height && (top > screen.top - 20 || wasBelow.has(line))) seen.add(moveOf(line));
+  }
+  const [since, until] = missed ? [missed.dataset.since, missed.dataset.until] : [lastOffThePage(), page.move];
+  const next = lines.find((line) => !seen.has(moveOf(line)));
+  if (read >= since) remember("read", Math.max(read, next ? moveOf(next) - 1 : Number(until)));
+}
+
+/** Put the mark on the first part that is unread, and return that. */
 export function markWhatIsNew() {
-  const read = recall("read") ?? Number(page.ownMove);
-  const unread = all("[data-move]", feed).find((each) => each.dataset.move > read);
-  const first = read ? (linkToMissed(read) ?? unread?.parentElement) : undefined;
+  const read = recall("read");
+  const first = read ? (linkToMissed() ?? all("[data-move]", feed).find((each) => moveOf(each) > read)?.closest("[data-key]")) : undefined;
   if (first) feed.querySelector(".first-new")?.classList.remove("first-new");
   first?.classList.add("first-new");
   return first;
 }
 
-/** The page holds only the last moves. If more than those are new, lead to the rest. */
-function linkToMissed(read) {
-  const earlier = feed.querySelector("[data-window]");
-  const missed = page.move - earlier?.dataset.window - read;
-  if (!(missed > 0)) return undefined;
-  const text = `Read the first ${missed === 1 ? "move" : `${missed} moves`} that you missed`;
-  earlier.replaceChildren(make("a", { href: `?open=missed&since=${read}`, "data-panel": "" }, text));
+/** The page holds only the last moves. If more than those are unread, lead to the rest. */
+function linkToMissed() {
+  const [earlier, read] = [feed.querySelector("[data-window]"), recall("read")];
+  const missed = lastOffThePage() - read;
+  if (!(missed > 0)) return earlier?.querySelector(".missed")?.remove();
+  if (!earlier.querySelector(".missed")) {
+    const skip = make("button", { type: "button", class: "plain" }, "Skip them");
+    skip.addEventListener("click", () => (remember("read", lastOffThePage()), noteReading()));
+    earlier.prepend(make("span", { class: "missed" }, make("a", { "data-panel": "" }), skip));
+  }
+  const link = earlier.querySelector(".missed a");
+  link.href = `?open=missed&since=${read}`;
+  link.textContent = `Read the first ${missed === 1 ? "move" : `${missed} moves`} that you missed`;
   return earlier.parentElement;
 }
 
-document.addEventListener("visibilitychange", () => (wasAway ||= document.hidden));
+/** List the lines that have come while the page was open, and have not been on the screen. */
+export const unseenLines = () => linesIn(feed).filter((line) => moveOf(line) > Math.max(loadedAt, recall("read")) && !seen.has(moveOf(line)));
+
+function showSign() {
+  const lines = unseenLines();
+  const words = lines.length ? all("p", lines.at(-1)).map((each) => each.textContent).join(": ") : "";
+  sign.textContent = lines.length > 1 ? `${lines.length} new · ${words}` : words;
+  sign.hidden = !lines.length;
+}
+
+addEventListener("scroll", noteReading, { capture: true, passive: true });
+document.addEventListener("visibilitychange", noteReading);

@@ -1,20 +1,23 @@
 // Sending forms without leaving the page.
 //
 // A send is accepted, or refused, or gets no reply. In the last case nothing is assumed and nothing
-// is sent again unasked: the page asks for a receipt until it knows. What was posted is kept in the
-// draft meanwhile, so that a reload or another tab can ask too.
+// is sent again unasked: the page asks for a receipt, and again with each update, since a send can
+// arrive late. What was posted is kept in the draft meanwhile, so that a reload or another tab can
+// ask too.
 
 import { showPassing } from "./alerts.js";
 import { all, make } from "./dom.js";
-import { allDrafts, draftOf, formOf, saveDraft, setDraft, takeOut } from "./drafts.js";
+import { allDrafts, draftOf, formOf, lookAgain, madeFrom, newOnce, saveDraft, setDraft, takeOut } from "./drafts.js";
 import { ask } from "./network.js";
 
 const SLOW_MS = 600;
 const REPEAT_MS = 700;
 const RECEIPT_MS = 2000;
+const LATEST_MS = 60_000; // A send that has no draft is not asked after for ever.
 const UNREACHABLE = "The table cannot be reached. Nothing you wrote is lost, and the page will find out whether it arrived.";
 const NOT_PAUSED = "The pause has not reached the table. Tell the others some other way, and send it again.";
-const NOT_ARRIVED = "That did not reach the table. Nothing you wrote is lost: send it again.";
+const NOT_ARRIVED = "That has not reached the table. Nothing you wrote is lost: send it again.";
+const SKIP_DROPS = "Skipping would drop what you have chosen. Send that, or tap Skip again.";
 
 const page = document.body.dataset;
 const tickedAt = new WeakMap();
@@ -45,8 +48,15 @@ export function takeOverForms(then) {
     const key = event.submitter?.id;
     const isRepeat = key && lastKey?.key === key && event.timeStamp - lastKey.at < REPEAT_MS;
     lastKey = { key, at: event.timeStamp };
-    if (form.matches(".pause") || !(isBusy(form) || isRepeat)) submit(form, event.submitter);
+    if (form.matches(".steps")) form.elements.once.value = newOnce(); // Each tap is a step of its own.
+    if (wouldDropChoice(form, event.submitter)) complain(form, { code: "skip_drops", message: SKIP_DROPS });
+    else if (form.matches(".pause, .steps") || !(isBusy(form) || isRepeat)) submit(form, event.submitter);
   });
+}
+
+function wouldDropChoice(form, submitter) {
+  const isSkip = submitter?.name === "skip" && !submitter.value;
+  return isSkip && draftOf(form.dataset.draft)?.picks?.some(([, value]) => value) && !form.querySelector("[data-code=skip_drops]");
 }
 
 /** If an earlier send of this draft may have arrived, find out first, so as to send only the rest. */
@@ -65,6 +75,7 @@ async function submit(form, submitter) {
 
 function bodyOf(form, submitter) {
   const inputs = new URLSearchParams(new FormData(form));
+  inputs.set("after", madeFrom(form));
   if (submitter?.name) inputs.append(submitter.name, submitter.value);
   // Options are sent in the order in which they were ticked, which some games care about.
   const boxes = all("[type=checkbox]:checked", form);
@@ -78,7 +89,7 @@ function bodyOf(form, submitter) {
 
 async function post(form, body) {
   const send = { id: form.dataset.draft, form, body, awaited: true };
-  for (const old of sends) if (old.form === form || old === sendOf(send.id)) sends.delete(old);
+  for (const old of sends) if ((old.form === form && !form.matches(".steps")) || old === sendOf(send.id)) sends.delete(old);
   sends.add(send);
   saveDraft(form, { sent: body });
   form.setAttribute("aria-busy", "true");
@@ -114,12 +125,9 @@ function failed(send, error) {
   const form = send.form?.isConnected ? send.form : formOf(send.id);
   form?.setAttribute("aria-busy", "false");
   if (draftOf(send.id)) setDraft(send.id, { ...draftOf(send.id), sent: undefined });
-  // Having been shown the other amendment, the player may send theirs again.
-  if (error.code === "log_moved" && form?.dataset.draft) {
-    form.elements.after.value = page.move;
-    saveDraft(form);
-  }
+  if (error.code === "log_moved" && form) lookAgain(form);
   complain(form, error);
+  form?.dispatchEvent(new Event("refused", { bubbles: true }));
 }
 
 /** Find out what became of each send that has had no reply, in this tab or before it was opened. */
@@ -139,7 +147,12 @@ async function askForReceipt(send) {
     clearTimeout(receiptTimer);
     receiptTimer = setTimeout(askForReceipts, RECEIPT_MS);
   } else if (send.isAdopted) sends.delete(send); // Another tab may still be sending it.
-  else failed(send, reply.error ?? { code: "not_arrived", message: send.form.matches(".pause") ? NOT_PAUSED : NOT_ARRIVED });
+  else if (reply.error) failed(send, reply.error);
+  else if (send.note.dataset.code !== "not_arrived") {
+    if (!send.id) setTimeout(() => sends.delete(send), LATEST_MS);
+    send.note.remove();
+    send.note = complain(send.form, { code: "not_arrived", message: send.form.matches(".pause") ? NOT_PAUSED : NOT_ARRIVED });
+  }
 }
 
 /** The seat may have answered a prompt on another device, and in other words. */
@@ -161,14 +174,14 @@ function beside(form, message) {
   const buttons = form?.isConnected && !form.matches(".pause, #tools *, [id^=strike]") && (all(".buttons", form).at(-1) ?? form.lastElementChild);
   if (buttons?.matches?.(".buttons")) buttons.before(message);
   else if (buttons) form.append(message);
-  else if (form?.closest("dialog[open]")) document.getElementById("panel").append(message);
+  else if (form?.closest("dialog[open]") && !form.matches(".pause")) document.getElementById("panel").append(message);
   else showPassing(message);
 }
 
 export function complain(form, { code, message, field }) {
   const alert = make("p", { class: "refusal", role: "alert", "data-code": code, dir: "auto" }, message);
   beside(form, alert);
-  if (!alert.closest("#alerts")) alert.scrollIntoView({ block: "nearest" });
+  if (!alert.matches(".passing")) alert.scrollIntoView({ block: "nearest" });
   const inputs = form ? all("[name]:not([type=hidden])", form) : [];
   inputs.find(({ name }) => name.replace("[]", "") === `field.${field}`)?.focus();
   return alert;
@@ -185,7 +198,7 @@ export function dropOutdatedRefusals() {
 
 document.addEventListener("input", ({ target, timeStamp }) => {
   tickedAt.set(target, timeStamp);
-  target.form?.querySelector("[data-code=not_arrived]")?.remove();
+  target.form?.querySelector("[data-code=not_arrived], [data-code=skip_drops]")?.remove();
 });
 
 document.addEventListener("keydown", (event) => {

@@ -1,30 +1,30 @@
 // A table's page works without this script. With it, the page is live.
 //
-// An update lists by key the parts of each region that has changed. A part that is already there is left alone, and so
-// are the caret, the focus and the half-written sentence inside it.
+// An update lists by key the parts of each region that has changed. A part that is already there is
+// left alone. One that is a new version of the same question or sheet is changed in place.
 
 import { pointToNotices, watchNotices } from "./alerts.js";
-import { markBoards } from "./board.js";
 import { showCountdowns } from "./countdown.js";
 import { all } from "./dom.js";
-import { allDrafts, dropStruck, formOf, hasWords, restoreDrafts, setDraft, whenDraftsChange } from "./drafts.js";
+import { allDrafts, dropStruck, formOf, hasWords, setDraft, whenDraftsChange } from "./drafts.js";
 import { follow } from "./live.js";
-import { closePanel, dialog, whenPanelsChange } from "./panels.js";
-import { isFirstVisit, markWhatIsNew, noteReading } from "./reading.js";
+import { adopt, morph } from "./morph.js";
+import { closePanel, dialog, enliven, refreshPanel, whenPanelsChange } from "./panels.js";
+import { hasReadNothing, markWhatIsNew, noteReading, unseenLines } from "./reading.js";
+import { holdStill, isAtTheEnd, isOnScreen, showFrom, showLatest } from "./scrolling.js";
 import { askForReceipts, dropAnsweredElsewhere, dropOutdatedRefusals, isOnItsWay, takeOverForms } from "./sending.js";
 import { settle, settleAfter } from "./taps.js";
-import { tagForms } from "./tagging.js";
 import { placeOf, showUnsent } from "./unsent.js";
 
 const { body } = document;
 const feed = document.getElementById("feed");
 const now = document.getElementById("now");
-const title = document.title;
 let lastCall;
 
 function apply(update) {
   settleAfter(() => redraw(update));
   announce(update.call);
+  refreshPanel();
   noteReading();
   dropOutdatedRefusals();
   askForReceipts();
@@ -39,24 +39,32 @@ function redraw(update) {
   const writing = focused.matches("textarea, input") && focused.value && focused.closest("#story") && isOnScreen(focused);
   const anchor = writing ? focused : (now.querySelector(".first") ?? now);
   const before = anchor.getBoundingClientRect().top;
-  const wasAtTheEnd = isInSight(now);
+  const wasAtTheEnd = isAtTheEnd();
   const { added, removed } = reconcile(update);
   Object.assign(body.dataset, { move: update.move, edition: update.edition });
   for (const part of added) enliven(part);
+  showCountdowns();
   if ([...added, ...removed].some((part) => part.querySelector("form[data-draft], data, .paused"))) reviewDrafts();
   if (!focused.isConnected) refocus(focused);
   const kept = writing && document.activeElement.matches("textarea, input") ? document.activeElement : anchor;
   if ((writing || wasAtTheEnd) && kept !== now && kept.isConnected) {
-    scrollBy(0, kept.getBoundingClientRect().top - before);
+    holdStill(kept.getBoundingClientRect().top - before);
   } else if (wasAtTheEnd && added.some((part) => part.closest("#feed, #now"))) {
     showLatest(added.find((part) => feed.contains(part) && part.querySelector("[data-move]")));
+  }
+  showLastRolls();
+}
+
+/** Recent rolls are repeated under the question only if they have gone off the screen. */
+function showLastRolls() {
+  for (const copy of all(".last-rolls > *")) {
+    copy.hidden = all(`#feed [data-move="${copy.dataset.copies}"] .roll`).some(isOnScreen);
   }
 }
 
 /** Forms have come or gone, or a text has been struck. */
 function reviewDrafts() {
-  const struck = document.querySelector("[data-region=struck] data")?.value.split(" ") ?? [];
-  dropStruck(struck);
+  const struck = dropStruck();
   if (all("[data-quotes]", dialog).some((box) => struck.includes(box.dataset.quotes))) closePanel();
   for (const [id, draft] of allDrafts()) {
     if (formOf(id) || draft.sent || !draft.prompt) continue;
@@ -74,7 +82,7 @@ function showCards() {
 /** The link no longer works. Nothing can be sent, but what was being written is still shown. */
 function shut() {
   closePanel();
-  for (const part of all("#now > *, #tools > *, #sheets > *, .composer, .pause, .menu")) part.remove();
+  for (const part of all("#now > *, #later > *, #tools > *, #sheets > *, .composer, .pause, .menu")) part.remove();
   announce("");
   showCards();
 }
@@ -84,16 +92,21 @@ function reconcile(update) {
   const removed = present.filter((part) => part.parentElement.dataset.region in update.regions);
   const added = [];
 
-  function partFor(key) {
+  function partFor(key, region) {
     const hasKey = (part) => part.dataset.key === key;
     if (removed.some(hasKey)) return removed.splice(removed.findIndex(hasKey), 1)[0];
     const template = document.createElement("template");
     template.innerHTML = update.parts[key] ?? present.find(hasKey).outerHTML;
-    added.push(template.content.firstElementChild);
+    const fresh = template.content.firstElementChild;
+    const isEarlier = (part) => part.parentElement.dataset.region === region && !update.regions[region].includes(part.dataset.key) && subjectOf(part) === subjectOf(fresh);
+    const earlier = subjectOf(fresh) && removed.find(isEarlier);
+    if (earlier) renew(removed.splice(removed.indexOf(earlier), 1)[0], fresh);
+    else adopt(fresh).classList.add("arrived");
+    added.push(earlier || fresh);
     return added.at(-1);
   }
 
-  const wanted = Object.entries(update.regions).map(([name, keys]) => [name, keys.map(partFor)]);
+  const wanted = Object.entries(update.regions).map(([name, keys]) => [name, keys.map((key) => partFor(key, name))]);
   for (const part of removed) part.remove();
   for (const [name, parts] of wanted) {
     const region = document.querySelector(`[data-region=${name}]`);
@@ -104,12 +117,12 @@ function reconcile(update) {
   return { added, removed };
 }
 
-function enliven(part) {
-  part.classList.add("arrived");
-  restoreDrafts(part);
-  markBoards(part);
-  tagForms(part);
-  showCountdowns();
+const subjectOf = ({ firstElementChild: { dataset } }) => dataset.draft ?? dataset.sheet;
+
+function renew(part, fresh) {
+  const idOf = (each) => each.querySelector("[name=prompt]")?.value;
+  if (idOf(part) !== idOf(fresh)) part.firstElementChild.removeAttribute("aria-busy");
+  morph(part, fresh);
 }
 
 /** The focus was in a part that has gone. Find the same box again, or else the next prompt. */
@@ -121,28 +134,9 @@ function refocus(lost) {
   if (twin && isBox) twin.setSelectionRange(lost.selectionStart, lost.selectionEnd);
 }
 
-function isOnScreen(element) {
-  const { top, bottom } = element.getBoundingClientRect();
-  return bottom > 0 && top < innerHeight;
-}
-
-function isInSight(element) {
-  const { top, height } = element.getBoundingClientRect();
-  return height > 0 && top < innerHeight;
-}
-
-/** Scroll towards the end of the page, but not so far that `first` would go unread. */
-function showLatest(first) {
-  // From move to move on a board, the board and its button stay where they are.
-  const board = now.querySelector(".first .board")?.closest("form").querySelector(".buttons") ?? now.querySelector(".card .board");
-  if (board) return scrollBy(0, board.getBoundingClientRect().bottom - innerHeight + document.querySelector(".tabs").offsetHeight + 12);
-  const margin = document.querySelector(".bar").offsetHeight + 16;
-  const start = first ?? now.querySelector(".first") ?? now;
-  scrollBy(0, start.getBoundingClientRect().top - margin - (first ? 0 : innerHeight / 5));
-}
-
 function announce(call) {
   body.classList.toggle("called", Boolean(call));
+  const { title } = document.querySelector(".titles h1").dataset;
   document.title = call ? `● Your move · ${title}` : title;
   if (call !== lastCall) document.getElementById("announcer").textContent = call && `Your move: ${call}`;
   lastCall = call;
@@ -164,6 +158,13 @@ document.querySelector(".tabs").addEventListener("click", (event) => {
   if (name === "story") showLatest();
   else scrollTo(0, 0);
   pointToNotices();
+  noteReading();
+});
+
+document.getElementById("unread").addEventListener("click", () => {
+  showPane("story");
+  showFrom(unseenLines()[0]);
+  noteReading();
 });
 
 const onward = document.getElementById("onward");
@@ -173,16 +174,22 @@ new IntersectionObserver((seen) => (onward.hidden = seen.at(-1).isIntersecting),
 
 history.scrollRestoration = "manual";
 showPane("story");
-restoreDrafts(document);
-markBoards(document);
-tagForms(document);
+all("[data-key]").forEach(adopt);
+enliven(document);
 showCountdowns();
 whenDraftsChange(showCards);
-whenPanelsChange(showCards);
+whenPanelsChange((lost) => {
+  showCards();
+  if (lost) refocus(lost);
+  noteReading();
+});
 reviewDrafts();
 askForReceipts();
 const firstNew = markWhatIsNew();
-if (!isFirstVisit()) showLatest(firstNew);
+if (!hasReadNothing()) showLatest();
+if (firstNew?.getBoundingClientRect().top < 0) showFrom(firstNew);
+showLastRolls();
+noteReading();
 
 watchNotices((notice) => {
   showPane("story");

@@ -14,7 +14,8 @@ const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").replaceAll
 const inputOf = (label) => label.querySelector("input");
 
 function entriesOf(list) {
-  if (!firstOrder.has(list)) firstOrder.set(list, [...list.children]);
+  const isKnown = (entries) => entries?.length === list.children.length && entries.every((each) => each.parentElement === list);
+  if (!isKnown(firstOrder.get(list))) firstOrder.set(list, [...list.children]);
   return firstOrder.get(list);
 }
 

@@ -52,7 +52,7 @@ function fill(card, id, draft, isPaused) {
 }
 
 function reasonFor(draft, isPaused) {
-  if (draft.sent) return "The table has not said whether this arrived. It is kept until it does.";
+  if (draft.sent) return "This is not known to have reached the table. It is kept until it is.";
   if (!draft.prompt) return "Your draft is kept.";
   if (isPaused) return "Your draft is kept while the table is paused.";
   return "Its question has closed. Your draft is kept.";

@@ -1,0 +1,62 @@
+// Keeping the question and the newest line in view, and what is under a finger where it is.
+
+import { all } from "./dom.js";
+
+const GAP_PX = 10;
+const story = document.getElementById("story");
+const now = document.getElementById("now");
+const rectOf = (element) => element.getBoundingClientRect();
+
+/** Return the top and the bottom of what the bar and the tabs leave of the screen. */
+export function bounds() {
+  const [bar, tabs] = all(".bar, .tabs").map((each) => each.offsetHeight);
+  return { top: bar, bottom: innerHeight - tabs };
+}
+
+export function isOnScreen(element) {
+  const { top, bottom, height } = rectOf(element);
+  return height > 0 && bottom > 0 && top < innerHeight;
+}
+
+/** Say whether the player has scrolled down to what is wanted now. */
+export const isAtTheEnd = () => story.offsetHeight > 0 && rectOf(now).top < innerHeight;
+
+/** Scroll by so much, even if the page has to grow for that. */
+export function holdStill(shift) {
+  const lacking = scrollY + shift + innerHeight - document.documentElement.scrollHeight;
+  if (lacking > 0) story.style.minHeight = `${scrollY + shift + bounds().bottom - story.offsetTop + 1}px`;
+  scrollBy(0, shift);
+}
+
+export function showFrom(element) {
+  scrollBy(0, rectOf(element).top - bounds().top - GAP_PX);
+}
+
+/**
+ * Show the question, the newest line above it, and as much of the form as then fits. With no
+ * question, go no further than the start of `firstNew`.
+ */
+export function showLatest(firstNew) {
+  story.style.minHeight = "";
+  const toTop = (element) => rectOf(element).top - bounds().top - GAP_PX;
+  const toBottom = (element) => rectOf(element).bottom - bounds().bottom + GAP_PX;
+  const form = now.querySelector(".first");
+  const question = form?.querySelector("h2");
+  // From move to move on a board, the board and its button stay where they are.
+  const board = form?.querySelector(".board") ? form.querySelector(".buttons") : now.querySelector(".card .board");
+  if (board) return scrollBy(0, toBottom(board));
+  const newest = all("#feed .passage:not(details *)").at(-1);
+  const end = form && !form.matches(".invitation") ? form : (story.querySelector(".composer") ?? now);
+  const start = (question ? newest : (firstNew ?? newest)) ?? now;
+  const shift = Math.min(question ? toBottom(end) : Infinity, toTop(start));
+  const typing = end.contains(document.activeElement) && document.activeElement.matches("textarea, input");
+  scrollBy(0, Math.max(shift, question ? toBottom(question) : shift, typing ? toBottom(document.activeElement) : shift));
+}
+
+// A keyboard that opens takes half of the screen.
+let height = innerHeight;
+addEventListener("resize", () => {
+  const hasKeyboard = innerHeight < height * 0.8 && document.activeElement.closest("#now .first, .composer");
+  height = innerHeight;
+  if (hasKeyboard) showLatest();
+});
