@@ -28,6 +28,7 @@ class VerbInfo(Struct, frozen=True):
     needs_seat: bool
     for_owner: bool
     for_assistants: bool
+    expects_newest: bool
 
     @property
     def summary(self) -> str:
@@ -77,6 +78,7 @@ def _described(verb: type[Verb]) -> VerbInfo:
         needs_seat=verb._needs_seat,
         for_owner=verb._for_owner,
         for_assistants=verb._for_assistants,
+        expects_newest=issubclass(verb, requests.Request) and verb._expects_newest,
     )
 
 

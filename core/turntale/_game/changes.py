@@ -62,14 +62,14 @@ class Stepped(FieldSet, name="turntale.stepped", mechanic=True):
         return total % self.ring if self.ring else total
 
 
-class Listed(FieldSet, name="turntale.listed", mechanic=True):
+class EntryAdded(FieldSet, name="turntale.entry_added", mechanic=True):
     """Adds `value` to the end of a list."""
 
     def new_value(self, model: object) -> list[str]:
         return [*getattr(model, self.field), self.value]
 
 
-class Unlisted(FieldSet, name="turntale.unlisted", mechanic=True):
+class EntryRemoved(FieldSet, name="turntale.entry_removed", mechanic=True):
     """Takes `value` off a list."""
 
     def new_value(self, model: object) -> list[str]:
@@ -80,5 +80,5 @@ class Unlisted(FieldSet, name="turntale.unlisted", mechanic=True):
 
 def stored_change(name: str, data: msgspec.Raw) -> FieldSet:
     """Decode the event of a `set`."""
-    kinds = {kind._declared["name"]: kind for kind in (Stepped, Listed, Unlisted)}
+    kinds = {kind._declared["name"]: kind for kind in (Stepped, EntryAdded, EntryRemoved)}
     return msgspec.json.decode(data, type=kinds.get(name, FieldSet))

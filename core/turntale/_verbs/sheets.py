@@ -12,15 +12,15 @@ from msgspec import Struct
 from turntale._basics.errors import Misuse, Refused, brief, some
 from turntale._basics.matching import find, is_blank, normalised
 from turntale._engine.match import Match
-from turntale._engine.records import Standing
+from turntale._engine.records import Standing, move_of
 from turntale._game.blame import guarded
-from turntale._game.changes import FieldSet, Listed, Stepped, Unlisted
+from turntale._game.changes import EntryAdded, EntryRemoved, FieldSet, Stepped
 from turntale._game.editables import SheetEntry, entries_of, entry_named, with_ids
 from turntale._game.models import Audience, Seat
 from turntale._game.paths import Path, at, lasting_path_to, type_of
 from turntale._game.prompts.numbers import Number, whole
 from turntale._game.views import Track
-from turntale._game.words import checked, player
+from turntale._game.words import checked, player, words_in
 from turntale._history.state import SessionState
 from turntale._present.sentences import MoveAsSeen
 from turntale._verbs.base import SeatRequest, Usage
@@ -128,7 +128,8 @@ def _entry_seen(draft: Draft, then: SessionState, name: str, way: str, given: ob
     elif way == "value":
         is_ring = isinstance(entry.block, Track) and entry.block.ring
         reads = draft.fill([str(new + 1 if is_ring else new)])[0]
-        if old != new or (isinstance(new, str) and then.gate(seat).let_out(old, str) != reads):
+        versions = draft.state.history.texts(words_in(str(new)))
+        if old != new or any(move_of(each.id) > then.last.move for each in versions):
             raise stale(f"“{entry.name}” has been changed meanwhile, to “{reads}”.")
     return entry
 
@@ -198,8 +199,8 @@ def _list(draft: Draft, entry: SheetEntry, old: Any, way: str, given: object) ->
             message = f"“{entry.name}” has no {brief(typed)}. It has: {some(texts) or 'nothing'}."
             raise Refused(message, "invalid_value")
         words = old[texts.index(found)]
-        return Unlisted, words, f"takes “{words}” off {entry.in_a_sentence}"
+        return EntryRemoved, words, f"takes “{words}” off {entry.in_a_sentence}"
     if len(old) >= _LONGEST_LIST:
         raise Refused(f"A list holds at most {_LONGEST_LIST} entries.", "too_long")
     words = draft.keep(checked(str(given), title=entry.name))
-    return Listed, words, f"adds “{words}” to {entry.in_a_sentence}"
+    return EntryAdded, words, f"adds “{words}” to {entry.in_a_sentence}"

@@ -78,11 +78,10 @@ def _value(field: VerbField, form: Posted, name: str) -> object:
 
 def _id_of(form: Posted, verb: VerbInfo, seat: str | None) -> str | None:
     """Return an id that a second tap on the same button would repeat, if it needs one."""
-    if "once" in form:  # Nothing that is stored with an anonymous move may depend on who made it.
-        return form.request_id(verb.has("as") and seat)
-    if verb.has("expect"):  # It cannot be made twice from one move, whichever page sends it.
+    if verb.expects_newest:  # It cannot be made twice from one move, whichever page sends it.
         return request_id(seat, verb.name, *(form.text(input_for(each)) for each in verb.fields))
-    return None
+    # Nothing that is stored with an anonymous move may depend on who made it.
+    return form.request_id(verb.has("as") and seat) if "once" in form else None
 
 
 def make_move(session: Session, link: Link, request: requests.Request) -> int | None:

@@ -124,6 +124,14 @@ def test_a_send_that_hangs_is_given_up_and_can_be_made_again(trial):
     trial.check_made_once()
 
 
+def test_a_send_that_arrives_after_it_was_given_up_is_not_asked_for_again(trial):
+    request = trial.send_and_hold().request
+    trial.page.clock.fast_forward(11_000)
+    expect(trial.page.get_by_role("alert")).to_contain_text("send it again")
+    assert trial.page.request.fetch(request).ok
+    trial.check_made_once()
+
+
 def test_narration_whose_reply_is_lost_is_not_stored_again_after_a_reload(table, sit):
     trial = Trial(KINDS["say"], table, sit)
     trial.page.route("**/receipt", lambda route: route.abort())
@@ -164,6 +172,7 @@ def test_a_form_that_arrives_under_the_finger_takes_no_tap(table, sit):
     bo.button("Skip").scroll_into_view_if_needed()
     box = bo.button("Skip").bounding_box()
     bo.page.touchscreen.tap(box["x"] + 10, box["y"] + 10)
+    bo.sees("Look, and tap again", "#alerts")
     bo.page.clock.resume()
     bo.button("I said it aloud").tap()
     bo.catch_up(3)

@@ -80,9 +80,12 @@ export const unseenLines = () => linesIn(feed).filter((line) => moveOf(line) > M
 
 function showSign() {
   const lines = unseenLines();
-  const words = lines.length ? all("p", lines.at(-1)).map((each) => each.textContent).join(": ") : "";
-  sign.textContent = lines.length > 1 ? `${lines.length} new · ${words}` : words;
   sign.hidden = !lines.length;
+  if (sign.hidden) return sign.replaceChildren();
+  const part = lines.at(-1).parentElement;
+  const [who, words] = [part.querySelector(".teller bdi"), part.querySelector(".spoken > :not(.teller)").firstChild];
+  const how = part.querySelector(".secret") ? ", in secret" : "";
+  sign.textContent = `${lines.length > 1 ? `${lines.length} new · ` : ""}${who.textContent}${how}: ${words.textContent}`;
 }
 
 addEventListener("scroll", noteReading, { capture: true, passive: true });
