@@ -255,3 +255,12 @@ def test_a_lapsed_ruling_outlasts_other_players_requests(session):
     assert session.consent_request("Bo") is None
     (cull,) = (each for each in session.status("Cy").actions if each.id == "cull")
     assert cull.prompt.fields[0].prefill == "b0"
+
+
+def test_a_bookmark_only_goes_forward_and_stays_with_its_player(session):
+    session.say("Bo", "Wind.")
+    assert [session.bookmark("Ana", read) for read in (None, 2, 1, 99)] == [0, 2, 2, 2]
+    session.handover("Ana", "Ana")
+    assert session.bookmark("Ana") == 2
+    session.handover("Ana", "Di")
+    assert session.bookmark("Di") == 0

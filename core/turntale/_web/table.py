@@ -57,6 +57,12 @@ def move(table: OpenTable, visit: Visit, form: Posted) -> Response:
     return TableRequest(table, visit).move(form)
 
 
+def keep_bookmark(table: OpenTable, visit: Visit, form: Posted) -> Response:
+    if seat := table.session.check_link(visit.link.token).seat:
+        table.session.bookmark(seat, form.number("read"))
+    return JSONResponse({"ok": True})
+
+
 class TableRequest:
     """One request through a table's link."""
 
@@ -69,10 +75,12 @@ class TableRequest:
     def table(self) -> Response:
         scene = Scene(self._table, self.link, self._visit.scrub_owed)
         status = scene.status
-        recent = self.session.log(since=status.move - WINDOW) if self.seat else ()
-        own = max((e.move for e in recent if e.seat == self.seat and not e.via), default=0)
+        read = self.session.bookmark(self.seat) if self.seat else 0
+        if self.seat and not read:  # They have played some other way, if at all.
+            recent = self.session.log(since=status.move - WINDOW)
+            read = max((e.move for e in recent if e.seat == self.seat and not e.via), default=0)
         verbs = plain_verbs(self.link).values()
-        return self._page("table.html", status, scene=scene, own_move=own, verbs=verbs)
+        return self._page("table.html", status, scene=scene, read=read, verbs=verbs)
 
     def panel(self) -> Response:
         shown = panel(self.session, self.link, self.query)

@@ -12,6 +12,7 @@ from turntale._basics.errors import Fault, Refused, brief, only_watching, unknow
 from turntale._engine.records import move_of
 from turntale._game.models import Seat
 from turntale._history.addresses import address_of, set_address
+from turntale._history.bookmarks import bookmark
 from turntale._history.cache import CachedLog
 from turntale._history.links import Link, Links, SharedLink
 from turntale._history.log import Progress
@@ -173,6 +174,10 @@ class Session:
         state = self._writer.state()
         addresses = (address_of(state, seat) for seat in state.settings.players)
         return {each.seat: not each.failures for each in addresses if each}
+
+    def bookmark(self, seat: str, read: int | None = None) -> int:
+        """Return the last move that a player has read, or 0. Give `read` to move that forward."""
+        return bookmark(self._writer.state(), self.seat(seat), read)
 
     # Playing
 

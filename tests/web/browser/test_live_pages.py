@@ -16,7 +16,7 @@ from turntale.sessions import Refused, requests
 _DIFFERENCE = """async (panel) => {
   const OWN = "noscript, time, [data-due], .missed, #unread, #unsent, #alerts, #announcer, " +
     ".passing, dialog, [name=once], [name=after], .back";
-  const SET_BY_SCRIPTS = /^(hidden|style|open|aria-current|data-(pane|now|own-move|edition|key))$/;
+  const SET_BY_SCRIPTS = /^(hidden|style|open|aria-current|data-(pane|now|read|edition|key))$/;
   const CLASSES = / ?\\b(arrived|settling|first-new|called)\\b/g;
   const lines = (node) => node.nodeType === Node.TEXT_NODE ? [node.data.trim()].filter(Boolean)
     : node.nodeType !== Node.ELEMENT_NODE || node.matches(OWN) ? []

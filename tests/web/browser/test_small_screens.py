@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.browser.seat import PHONE
+from tests.web.serving import eventually
 
 SMALL = PHONE | {"viewport": {"width": 360, "height": 640}}
 KEYBOARD = {"width": 360, "height": 360}
@@ -109,13 +110,13 @@ def test_ones_own_hand_and_character_come_first(new_table, sit):
     expect(cy.page.locator("#sheets h2")).to_contain_text(["Wyrm", "hand", "Goblin", "Troll"])
 
 
-def test_the_mark_outlasts_a_reload_and_moves_only_as_lines_are_read(table, sit):
+def test_the_mark_outlasts_a_reload_and_a_device_and_moves_only_as_lines_are_read(table, sit):
     table.session.say("Cy", "Before.")
-    cy = sit(table.links["Cy"], SMALL)
-    cy.page.goto("about:blank")
+    sit(table.links["Cy"]).page.goto("about:blank")
+    eventually(lambda: table.session.bookmark("Cy") == 2)
     for number in range(130):
         table.session.say("Bo", f"Wave {number}.")
-    cy.page.goto(cy.link)
+    cy = sit(table.links["Cy"], SMALL)
     cy.catch_up(table.session.say("Bo", "One more."))
     cy.page.reload()
     cy.follow("the first 31 moves")

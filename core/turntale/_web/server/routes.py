@@ -64,6 +64,12 @@ async def _receipt(request: Request) -> Response:
     return await room.read(table.read, visit, TableRequest.receipt, form)
 
 
+async def _bookmark(request: Request) -> Response:
+    form = await read_form(request, host_of(request).limits)
+    room, visit = await _enter(request)
+    return await room.read(table.keep_bookmark, visit, form, lane="bookmarks")
+
+
 async def _mentions(request: Request) -> Response:
     """Say which of some labels a draft mentions. Neither is kept."""
     form = await read_form(request, host_of(request).limits)
@@ -96,6 +102,7 @@ def _table_routes(prefix: str) -> list[Route]:
         stream,
         Route(f"{here}/scene", _update),
         Route(f"{here}/receipt", _receipt, methods=["POST"]),
+        Route(f"{here}/bookmark", _bookmark, methods=["POST"]),
         Route(f"{here}/mentions", _mentions, methods=["POST"]),
     ]
 

@@ -18,19 +18,25 @@ const moveOf = (line) => Number(line.dataset.move);
 const linesIn = (root) => all(".spoken:not(details *)", root).filter((line) => line.dataset.seat !== page.seat);
 const lastOffThePage = () => page.move - (feed.querySelector("[data-window]")?.dataset.window ?? page.move);
 
-// A move that the seat has made somewhere else shows that its player had read that far.
-const ownMove = Number(page.ownMove) > (recall("knew") ?? 0) ? Number(page.ownMove) : 0;
-remember("read", Math.min(Math.max(recall("read") ?? 0, ownMove) || (lastOffThePage() && loadedAt), loadedAt));
+// Someone who has never been here has missed nothing.
+remember("read", Math.min(Math.max(recall("read") ?? 0, Number(page.read)) || (lastOffThePage() && loadedAt), loadedAt));
 
 export const hasReadNothing = () => !recall("read");
 
 export function noteReading() {
-  remember("knew", Number(page.move));
   if (wasAway) markWhatIsNew();
   wasAway = document.hidden;
-  if (!wasAway) advance();
+  if (wasAway) keepBookmark();
+  else advance();
   linkToMissed();
   showSign();
+}
+
+/** The server keeps the mark too, for another device, and since browsers forget after a week away. */
+function keepBookmark() {
+  if (!page.seat || !(recall("read") > page.read)) return;
+  page.read = recall("read");
+  navigator.sendBeacon(`${page.here}/bookmark`, new URLSearchParams({ read: page.read }));
 }
 
 function advance() {
@@ -88,5 +94,6 @@ function showSign() {
   sign.textContent = `${lines.length > 1 ? `${lines.length} new · ` : ""}${who.textContent}${how}: ${words.textContent}`;
 }
 
+addEventListener("pagehide", keepBookmark);
 addEventListener("scroll", noteReading, { capture: true, passive: true });
 document.addEventListener("visibilitychange", noteReading);
