@@ -50,7 +50,6 @@ class Scene:
         titles = status.story_title, me and me.player, self.feed.name_now(status.title, renamed)
         asked = [part("asked", *each, is_alone) for each in zip(mine, boards, ranks, strict=True)]
         waiting = [] if invited else list(_waiting(status, link.seat, "first" in ranks))
-        rolls = self.feed.last_rolls() if not status.over else []
         where = *titles, status.turn, status.turns, status.over, status.setup_step or None
         struck = self._session.struck(link.seat)
         self.regions = {
@@ -72,10 +71,7 @@ class Scene:
                 *([part("sheet", watched)] if watched else []),
                 *([part("invited", invited.meanwhile)] if invited else []),
             ],
-            "later": [
-                *([part("last_rolls", rolls, [each.id for each in status.seats])] if rolls else []),
-                *([part("scene_facts", _scene_facts(status)), *asked] if invited else []),
-            ],
+            "later": [part("scene_facts", _scene_facts(status)), *asked] if invited else [],
             "voices": [part("voices", me.characters)] if me else [],
             "tools": list(self._tools(status)),
             "struck": [part("struck", struck)] if struck else [],
@@ -110,6 +106,8 @@ class Scene:
     def _aftermath(self, status: Status) -> Iterator[Part]:
         """Yield what the last moves leave for the viewer to see, or to take up again."""
         seat = self._link.seat
+        if (rolls := self.feed.last_rolls()) and not status.over:
+            yield part("last_rolls", rolls, [each.id for each in status.seats])
         if seat and status.objection and not status.paused:
             yield part("objection", status.objection, status.move)
         if seat and self._session.can_redo():

@@ -47,19 +47,22 @@ function redraw(update) {
   if ([...added, ...removed].some((part) => part.querySelector("form[data-draft], data, .paused"))) reviewDrafts();
   if (!focused.isConnected) refocus(focused);
   const kept = writing && document.activeElement.matches("textarea, input") ? document.activeElement : anchor;
-  if ((writing || wasAtTheEnd) && kept !== now && kept.isConnected) {
-    holdStill(kept.getBoundingClientRect().top - before);
-  } else if (wasAtTheEnd && added.some((part) => part.closest("#feed, #now"))) {
-    showLatest(added.find((part) => feed.contains(part) && part.querySelector("[data-move]")));
-  }
-  showLastRolls();
+  keepInView(() => {
+    if ((writing || wasAtTheEnd) && kept !== now && kept.isConnected) {
+      holdStill(kept.getBoundingClientRect().top - before);
+    } else if (wasAtTheEnd && added.some((part) => part.closest("#feed, #now"))) {
+      showLatest(added.find((part) => feed.contains(part) && part.querySelector("[data-move]")));
+    }
+  });
 }
 
-/** Recent rolls are repeated under the question only if they have gone off the screen. */
-function showLastRolls() {
+/** Recent rolls are repeated above the question only if `scroll` leaves them off the screen. */
+function keepInView(scroll) {
+  scroll();
   for (const copy of all(".last-rolls > *")) {
     copy.hidden = all(`#feed [data-move="${copy.dataset.copies}"] .roll`).some(isOnScreen);
   }
+  scroll();
 }
 
 /** Forms have come or gone, or a text has been struck. */
@@ -186,9 +189,10 @@ whenPanelsChange((lost) => {
 reviewDrafts();
 askForReceipts();
 const firstNew = markWhatIsNew();
-if (!hasReadNothing()) showLatest();
-if (firstNew?.getBoundingClientRect().top < 0) showFrom(firstNew);
-showLastRolls();
+keepInView(() => {
+  if (!hasReadNothing()) showLatest();
+  if (firstNew?.getBoundingClientRect().top < 0) showFrom(firstNew);
+});
 noteReading();
 
 watchNotices((notice) => {
