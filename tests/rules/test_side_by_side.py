@@ -5,6 +5,7 @@ import pytest
 import turntale as tt
 from tests.record.playing import PASSED, everything_shown, faulted, refused, results
 from tests.rules.tiny import note, open_prompts, table_for, tiny
+from turntale.sessions import Fault
 from turntale.testing import Playtest
 
 YES, GO = tt.YesNo("yes", "Yes?"), tt.Confirm("go", "Go")
@@ -204,3 +205,45 @@ def test_a_game_has_to_opt_in_and_can_refuse():
         table_for(vote).leave("a")
     with refused("against_rules", "Not Cy"):
         drop_in(vote, welcome=no).join("Cy")
+
+
+def test_an_action_ends_the_turn_and_another_is_still_finished():
+    async def turn(table):
+        await table.ask("a", YES)
+
+    async def wonder(table, seat, _):
+        note(table, await table.ask(seat, GO))
+
+    actions = [
+        tt.Action("wonder", "Wonder", GO, wonder, asks=True),
+        tt.Action("end", "End", GO, lambda table, seat, _: table.end_turn()),
+    ]
+    play = table_for(turn, last, actions=actions)
+    play.act("b", "wonder")
+    play.act("c", "end")
+    assert open_prompts(play) == [("b", "go")]
+    play.answer("b", "go")
+    assert (play.state.notes, open_prompts(play)) == (["True"], [("a", "last")])
+    assert results(play.session) == PASSED
+
+
+def test_a_script_cannot_end_its_own_turn_from_outside():
+    async def turn(table):
+        table.end_turn()
+
+    with pytest.raises(Fault, match="only an action can end the turn"):
+        table_for(turn)
+
+
+@pytest.mark.parametrize(("between", "place"), [(499, 1), (500, -1)])
+def test_a_sentence_goes_under_earlier_words_that_are_within_reach(between, place):
+    async def turn(table):
+        words = await table.ask("a", tt.Narration("first", "First"))
+        for _ in range(between):
+            table.tell("Time passes.")
+        table.tell("An afterthought.", under=words)
+
+    play = table_for(turn)
+    play.answer("a", "first", "A bell rings.")
+    story = [each.text for each in play.session.book().passages() if each.kind != "heading"]
+    assert story[place] == "An afterthought."

@@ -307,6 +307,12 @@ class Match(Recorder):
 
     # Turns
 
+    def end_turn(self) -> None:
+        if not self.in_action:
+            raise Misuse("only an action can end the turn; a script can simply return")
+        self._script.close()
+        self._script.moved_at = self._move
+
     def _play_until_asked(self, skip: bool) -> None:
         """Leave the current turn and play on until something is asked or the game ends."""
         self.mismatch, self.halted = "", False

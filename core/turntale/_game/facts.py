@@ -88,5 +88,8 @@ class WordsRevealed(Fact, name="words_revealed", mechanic=True):
         return f"A secret is shown to {whom}."
 
 
-class Told(Fact, name="told"):
-    """The event that `Table.tell` records. It has no data, so its sentence is free to change."""
+class Told(Fact, name="told", omit_defaults=True):
+    """The event that `Table.tell` records. Its sentence is no part of it, so that can change."""
+
+    under: list[str] = []
+    """The ids of the texts that the story puts it under."""

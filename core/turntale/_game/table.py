@@ -54,6 +54,7 @@ class Referee(Attendance, Protocol):
     def digest(self, chance: str, things: object, /) -> str: ...
     def resolve(self, hook: Callable[..., object], args: Any, kwargs: Any) -> Any: ...
     def restart_after_action(self, skip: bool) -> None: ...
+    def end_turn(self) -> None: ...
 
 
 class Table(Generic[S]):
@@ -170,9 +171,15 @@ class Table(Generic[S]):
         path, plain = path_to(model, self.state), msgspec.to_builtins(value)
         self._referee.record(FieldSet(path=path, field=field, value=plain), _audience(to))
 
-    def tell(self, sentence: str, *, to: Seats | None = None, mechanic: bool = False) -> None:
-        """Add a sentence to the log and the story, changing no state."""
-        self._referee.record_as(Told(), _audience(to), sentence, mechanic)
+    def tell(
+        self, sentence: str, *, to: Seats | None = None, mechanic: bool = False, under: str = ""
+    ) -> None:
+        """Add a sentence to the log and the story, changing no state.
+
+        With `under`, a player's earlier words, the story has it below those. If `under` holds
+        several texts, that is the last of them that the story has.
+        """
+        self._referee.record_as(Told(under=words_in(under)), _audience(to), sentence, mechanic)
 
     def open_chapter(self, title: str) -> None:
         """Begin a chapter of the story. It lasts until the next chapter or turn."""
@@ -309,6 +316,10 @@ class Table(Generic[S]):
     def restart(self, *, skip: bool = False) -> None:
         """In an action: once it is done, begin the turn afresh, or `skip` to the next."""
         self._referee.restart_after_action(skip)
+
+    def end_turn(self) -> None:
+        """In an action: stop the turn's script. Unlike a skip, it drops no half-played action."""
+        self._referee.end_turn()
 
 
 def _audience(to: Seats | None) -> Audience:

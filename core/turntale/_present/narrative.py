@@ -175,6 +175,7 @@ class _MovePassages:
         elif stored.text == SAID_ALOUD:
             passage.kind, passage.topic, passage.text = "notice", "aloud", "It is told aloud."
         else:
+            passage.under = data.get("under", []) if event.name == "told" else []
             return self._of_sentence(passage, stored)
         return passage
 

@@ -195,8 +195,10 @@ class Passage(Struct, kw_only=True):
     """That of the author, of whoever rolled, or of whoever made the move in a notice."""
     texts: list[str] = []
     """The ids of the texts that it brings into the narrative, to amend or strike."""
+    under: list[str] = []
+    """The ids of earlier texts. A story puts it below the last of them that it has."""
     amended_by: list[str] = []
-    """Who has changed those texts, other than their writers."""
+    """Who has changed its own texts, other than their writers."""
     roll: Roll | None = None
     phase: str | None = None
     turn: int | None = None

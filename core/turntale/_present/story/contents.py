@@ -1,9 +1,10 @@
 """Which passages a story holds, and under which headings.
 
-They are streamed through a few steps: chapters, the opening, the table's edits, the choice of
-detail, and dropping empty headings.
+They are streamed through a few steps: chapters, the opening, threads, the table's edits, the choice
+of detail, and dropping empty headings.
 """
 
+from collections import deque
 from collections.abc import Container, Iterable, Iterator
 from typing import Literal
 
@@ -23,6 +24,8 @@ Detail = Literal["prose", "story", "mechanics"]
 
 OPENING = "m1"
 _NOTICES_AMONG_MECHANICS = ("ruling", "restart", "handover", "join", "leave", "timeout")
+_HELD_BACK = 500
+"""How many passages can come between one and the text that it goes under. It bounds the memory."""
 
 
 def story_of(
@@ -38,7 +41,8 @@ def story_of(
     match, edits = state.match, Edits(state, state.gate(seat, owner))
     setup = match.rules.book.scheduler.setup_phases if isinstance(match, Match) else set()
     log = LogReader(state.history, state.last.move, 0, seat, owner)
-    passages = edits.with_insertions(_with_opening(_in_chapters(passages_of(log, progress)), setup))
+    passages = _with_opening(_in_chapters(passages_of(log, progress)), setup)
+    passages = edits.with_insertions(_in_threads(passages))
     edited = ((each.text, edits.applied(each)) for each in passages if _is_wanted(each, detail))
     if hidden:
         return _without_idle_headings(edited)
@@ -91,6 +95,28 @@ def _with_opening(passages: Iterable[Passage], setup: Container[str]) -> Iterato
             yield replace(passage, scene="")
         elif passage.text:
             yield _without_label(passage, step.text) if step else passage
+
+
+def _in_threads(passages: Iterable[Passage]) -> Iterator[Passage]:
+    """Move each passage that is told `under` a text up to it, after those that are there."""
+    held: deque[Passage] = deque()
+    below: dict[str, list[Passage]] = {}
+
+    def oldest_thread() -> Iterator[Passage]:
+        stack = [held.popleft()]
+        while stack:
+            yield (first := stack.pop())
+            stack += [each for text in first.texts for each in below.pop(text, ())][::-1]
+
+    for passage in passages:
+        place = next((below[text] for text in reversed(passage.under) if text in below), held)
+        place.append(passage)
+        for text in passage.texts:
+            below.setdefault(text, [])
+        if len(held) > _HELD_BACK:
+            yield from oldest_thread()
+    while held:
+        yield from oldest_thread()
 
 
 def _without_label(passage: Passage, heading: str) -> Passage:

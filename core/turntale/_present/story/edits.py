@@ -45,7 +45,7 @@ class Edits:
         due = sorted(self._places, key=self._places.__getitem__)[::-1]
         yield from self._following(TITLE)
         for passage in passages:
-            while due and self._places[due[-1]] < passage.move:
+            while due and not passage.under and self._places[due[-1]] < passage.move:
                 yield from self._following(due.pop())
             yield passage
             yield from self._following(passage.id)
