@@ -5,6 +5,11 @@ from enum import StrEnum, auto
 from turntale import Choice, Model, Option
 
 SEATS = {f"player{n}": f"Player {n}" for n in range(1, 9)}
+_GLIMPSE = 60
+
+
+def glimpse(text: str) -> str:
+    return " ".join(text.split())[:_GLIMPSE] + "…" * (len(text) > _GLIMPSE)
 
 
 class Layout(StrEnum):

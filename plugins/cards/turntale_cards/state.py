@@ -36,6 +36,15 @@ class Secret(Model):
     answer: Words | None
 
 
+class Said(Model):
+    """A player's answer that everyone has seen."""
+
+    seat: Seat
+    question: str = ""
+    answer: str = ""
+    """Both are empty if 1.1.0 stored it."""
+
+
 class Spread(State):
     layout: Layout = Layout.AUTO
     place: int = 0
@@ -48,8 +57,12 @@ class Spread(State):
     """The table's turn in which the card in play was drawn, or 0 between cards."""
     showing: list[str] = []
     flipped: bool = False
+    legacy: bool = True
+    """The last card was drawn under 1.1.0. Its turn keeps those rules, so that it replays."""
     speakers: list[Seat] = []
     """Those who answered last."""
+    said: list[Said] = []
+    """Each player's last answer, the newest last."""
     answered: int = 0
     secrets: list[Secret] = []
     had: list[Seat] = []
@@ -74,6 +87,10 @@ class Spread(State):
     def turn(self) -> Turn:
         return self.plan().turns[self.place]
 
+    def way(self) -> Way | None:
+        """After the last card there is none, though the game may still wait for a reply."""
+        return None if self.is_over() else self.turn().way
+
     def card(self) -> Card | None:
         """Return the card in play. One that is combined is made afresh."""
         if not self.showing:
@@ -86,6 +103,21 @@ class Spread(State):
         text = "\n".join(filter(None, (plan.around[0], *lines, plan.around[1])))
         return Card(id="", text=text, help=" ".join(c.help for c in cards).strip(), who=Who.PLAYER)
 
+    def in_play(self) -> list[tuple[str, str]]:
+        """Name the card in play, as the facts of an action. It may be private: see `is_open_to`."""
+        if card := self.card():
+            return [("The card", card.face(self.turn().chapter))]
+        if self.way() != Way.CHOOSE:
+            return []
+        parts = (self.plan().cards[id_] for id_ in self.turn().piles[0].cards)
+        return [("The choice of", ", ".join(each.title or each.id for each in parts))]
+
+    def is_open_to(self, seat: Seat) -> bool:
+        """Say whether a seat may see what is in play. Only another's private card is closed."""
+        card = self.card()
+        is_secret = card and card.private and card.who != Who.EVERYONE
+        return not is_secret or self.showing[0] in self.dealt.hand(seat)
+
     def whose_turn(self) -> Seat:
         return self.holder if self.holder in self.seats else self.after(self.holder)
 
@@ -96,15 +128,24 @@ class Spread(State):
 class Drawn(Event[Spread], name="drawn", mechanic=True):
     turn: int
     cards: list[str]
+    legacy: bool = True
+    """Only 1.1.0 left this out. A replay takes the stored event in place of one that adds to it."""
 
     def apply(self, spread: Spread) -> None:
         spread.drawn_in, spread.showing, spread.flipped = self.turn, self.cards, False
+        spread.legacy = self.legacy
 
 
 class Answered(Event[Spread], name="answered", mechanic=True):
     by: list[Seat]
+    question: str = ""
+    answers: dict[Seat, str] = {}
 
     def apply(self, spread: Spread) -> None:
+        spread.said = [each for each in spread.said if each.seat not in self.by] + [
+            Said(seat=seat, question=self.question, answer=self.answers.get(seat, ""))
+            for seat in self.by
+        ]
         spread.speakers = self.by
         spread.answered += 1
 

@@ -3,13 +3,22 @@
 A card enters the story with its answer, so one that is set aside leaves no trace there.
 """
 
+import re
+
 from turntale import Choice, Confirm, Narration, Option, Prompt, Seat, Table, Words, player
 from turntale_cards import extras, roles
-from turntale_cards.plan import Card, Pile, Way, Who
+from turntale_cards.plan import Card, Pile, Way, Who, glimpse
 from turntale_cards.state import Answered, Drawn, MovedOn, Secret, SecretKept, Spread
 
 _FIRST_CARDS = 3
 """So many come with a reminder of what else a player can do."""
+_REQUEST = re.compile(
+    r"[?\N{FULLWIDTH QUESTION MARK}\N{ARABIC QUESTION MARK}]|\b(decide|agree on)\b"
+    r"|(^|[.!:]|\b(together|group|table|now|then|first|next|please|should),?)\W*"
+    r"\b(choose|pick|name|describe|invent|create|introduce|write|list|discuss|establish)\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+"""An instruction that asks for something. A wrong guess is cheap, since one tap still goes on."""
 
 
 async def card(table: Table[Spread]) -> None:
@@ -17,7 +26,7 @@ async def card(table: Table[Spread]) -> None:
     if not spread.holder:
         _begin(table)
     if spread.drawn_in not in (0, table.turn):  # The last turn was skipped.
-        move_on(table, spread.place + 1, played_by=spread.holder)
+        move_on(table, _next_place(spread), played_by=spread.holder)
     elif turn.way == Way.ANNOUNCE:
         await _announce(table)
         move_on(table, spread.place + 1)
@@ -25,7 +34,7 @@ async def card(table: Table[Spread]) -> None:
         found = await _find(table)
         roles.tell_each(table, [found])
         played_by = await _play(table, found)
-        move_on(table, spread.place + (not turn.repeats), played_by)
+        move_on(table, spread.place if turn.repeats else _next_place(spread), played_by)
 
 
 def _begin(table: Table[Spread]) -> None:
@@ -35,6 +44,18 @@ def _begin(table: Table[Spread]) -> None:
     extras.lay_out(table)
     roles.hand_out(table)
     table.set(spread, "holder", spread.seats[0])
+
+
+def _next_place(spread: Spread) -> int:
+    return spread.place + (not _evens_out(spread, spread.place))
+
+
+def _evens_out(spread: Spread, place: int) -> bool:
+    """The last turn of a deck with so many each comes again, until all have had theirs."""
+    turns = spread.plan().turns
+    if spread.legacy or not turns[place].each:
+        return False
+    return not any(later.each and later.deck == turns[place].deck for later in turns[place + 1 :])
 
 
 def move_on(table: Table[Spread], place: int, played_by: Seat | None = None) -> None:
@@ -52,7 +73,18 @@ def move_on(table: Table[Spread], place: int, played_by: Seat | None = None) -> 
         if due and (turn.way != Way.DRAW or spread.dealt.left(turn.piles[0].cards)):
             table.record(MovedOn(place=number, holder=due[0], had=had))
             return
+        if due and _evens_out(spread, number):
+            short = f"“{turn.chapter}” has run out of cards before everyone has had {turn.each}."
+            table.tell(f"{short} None is left for {listed([*map(player, due)])}.", mechanic=True)
     table.record(MovedOn(place=len(plan.turns), holder=first, had=[]))
+
+
+def listed(names: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
+def show(table: Table[Spread], cards: list[str], to: Seat | None = None) -> None:
+    table.record(Drawn(turn=table.turn, cards=cards, legacy=False), to=to)
 
 
 def draw_entry(table: Table[Spread], pile: Pile, other_than: str = "") -> str:
@@ -73,12 +105,12 @@ async def _find(table: Table[Spread]) -> Card:
         if not cards[ids[0]].private:
             table.give(spread.dealt, ids[0], None)
     elif turn.way == Way.CHOOSE:
-        table.record(Drawn(turn=table.turn, cards=[]))
+        show(table, [])
         options = [Option(id_, cards[id_].title or id_, cards[id_].text) for id_ in pile.cards]
         choice = Choice("character", "Whose part do you take?", options)
         ids = [(await table.first((Spread.whose_turn, choice))).value]
     is_hidden = turn.way == Way.DRAW and cards[ids[0]].private
-    table.record(Drawn(turn=table.turn, cards=ids), to=holder if is_hidden else None)
+    show(table, ids, to=holder if is_hidden else None)
     return in_play(spread)
 
 
@@ -90,6 +122,8 @@ async def _play(table: Table[Spread], found: Card) -> Seat | None:
     elif found.private:
         await _keep_secret(table, found, holder := spread.whose_turn())
         return holder
+    elif found.who == Who.NOBODY and _REQUEST.search(found.text or found.title):
+        await _offer_box(table)
     elif found.who in (Who.NOBODY, Who.NARRATOR):
         if found.who == Who.NOBODY or _narrator_goes_on(spread):
             await table.first((_everyone, _go_on))
@@ -110,6 +144,17 @@ async def _play(table: Table[Spread], found: Card) -> Seat | None:
     return None
 
 
+async def _offer_box(table: Table[Spread]) -> None:
+    """An instruction enters the story only if someone writes what came of it."""
+    reply = await table.first(
+        (_everyone, _box), (_everyone, Confirm("next", "Go on without writing"))
+    )
+    if isinstance(reply.value, str):
+        _tell(table, face(table.state), reply.seat, Words(reply.value))
+    else:
+        table.tell(face(table.state), mechanic=True)
+
+
 def _narrator_goes_on(spread: Spread) -> bool:
     """A narrator's card needs no tap, unless another would follow at once."""
     plan = spread.plan()
@@ -121,7 +166,7 @@ def _tell(table: Table[Spread], question: str, seat: Seat, answer: Words | None)
     table.tell(question)
     if answer:
         table.tell(answer)
-        table.record(Answered(by=[seat]))
+        table.record(Answered(by=[seat], question=glimpse(question), answers={seat: answer}))
 
 
 async def _ask_everyone(table: Table[Spread], found: Card) -> None:
@@ -130,7 +175,8 @@ async def _ask_everyone(table: Table[Spread], found: Card) -> None:
     answers = await ask(_everyone, _question)
     for answer in answers.values() if found.private else ():
         table.tell(answer or "")
-    table.record(Answered(by=list(answers)))
+    given = {seat: answer or "" for seat, answer in answers.items()}
+    table.record(Answered(by=list(given), question=glimpse(face(table.state)), answers=given))
 
 
 async def _keep_secret(table: Table[Spread], found: Card, seat: Seat) -> None:
@@ -147,7 +193,7 @@ async def _keep_secret(table: Table[Spread], found: Card, seat: Seat) -> None:
 
 async def _announce(table: Table[Spread]) -> None:
     spread, turn = table.state, table.state.turn()
-    table.record(Drawn(turn=table.turn, cards=[]))
+    show(table, [])
     cards = [spread.plan().cards[id_] for id_ in turn.piles[0].cards]
     for text in filter(None, (each.text for each in cards)):
         table.tell(text)
@@ -178,6 +224,11 @@ def _everyone(spread: Spread) -> list[Seat]:
 
 def _go_on(spread: Spread) -> Confirm:
     return Confirm("next", face(spread), help=_help(spread, "Anyone can go on."))
+
+
+def _box(spread: Spread) -> Prompt[Words | None]:
+    rule = "Talk it over. Anyone can write down what you decide, or skip that."
+    return Narration("answer", face(spread), help=_help(spread, rule)).optional()
 
 
 def _question(spread: Spread) -> Prompt[Words | None]:

@@ -97,8 +97,8 @@ def to_the_end(play):
 
 
 def past_instructions(play):
-    while asked(play).key == "next":
-        go_on(play)
+    while tap := next((each for each in play.prompts if each.key == "next"), None):
+        play.answer(tap.seat, "next")
     return play
 
 

@@ -84,9 +84,9 @@ def of_stacks(stacks: list[Stack], sheet: Sheet, *, last_deck_is_ending: bool) -
         if count and len(loose) < count * (1 + stack.each):
             enough = f"{count} each for two players" if stack.each else count
             plan.notes.append(f"“{stack.name}” has {len(loose)} cards to draw, not {enough}.")
-        drawn = 0
+        drawn, is_shared_out = 0, stack.each and not sheet.legacy
         for card in stack.cards * (count != 0):
-            if not _is_drawn(card) or (len(loose) == 1 and not card.private):
+            if not _is_drawn(card) or (len(loose) == 1 and not (card.private or is_shared_out)):
                 plan.read(card, stack.name, deck)
             elif (drawn := drawn + 1) <= most:
                 turn = Turn(chapter=stack.name, deck=deck, way=Way.DRAW, piles=[pile])

@@ -47,7 +47,7 @@ def plan(sheet: Sheet) -> Plan:
         named = cells.get("deck", "")
         deck = line(named if number(named) is None or ":" in named else str(number(named))) or deck
         stack = stacks.setdefault(word(deck), Stack(name=_chapter(deck), cards=[]))
-        _read_count(row, cells.get("many", ""), stack, sheet)
+        _read_count(row, cells.get("many", ""), stack, sheet, notes)
         if row.cells == sheet.header.cells:
             continue
         if card := _card(row, cells, Who.NOBODY if deck == "0" else Who.PLAYER, sheet):
@@ -131,9 +131,13 @@ def _card(row: Row, cells: dict[str, str], usual: Who, sheet: Sheet) -> Card | N
     return Card(id=id_, title=title, text=text, help=help, who=who or usual, private=bool(private))
 
 
-def _read_count(row: Row, cell: str, stack: Stack, sheet: Sheet) -> None:
+def _read_count(row: Row, cell: str, stack: Stack, sheet: Sheet, notes: list[str]) -> None:
     if word(cell) not in ("", "all") and (found := _EACH.fullmatch(cell)):
-        stack.drawn, stack.each = number(found[1]), bool(found[2])
+        count = number(found[1]), bool(found[2])
+        if stack.drawn and count != (stack.drawn, stack.each):
+            replaces = "is for the whole deck, so it replaces the “how many” above"
+            notes.append(f"{row.at(sheet.columns['many'])}: {quoted(cell)} {replaces}.")
+        stack.drawn, stack.each = count
         if stack.drawn is None or stack.drawn < 1:
             message = f"Write a number from 1, such as 5 or 2 each, not {quoted(cell)}."
             sheet.problems.add(row, sheet.columns["many"], message)
