@@ -21,7 +21,7 @@ from tests.plugins.cards.sheets import (
     to_the_end,
 )
 from tests.record.playing import PASSED, everything_shown, refused, results
-from turntale.sessions import Store, requests
+from turntale.sessions import Refused, Store, requests
 from turntale.testing import Playtest
 
 LEAVING = ["aside", "next_deck", "ending"]
@@ -46,6 +46,27 @@ def test_a_follow_up_names_the_person_the_card_and_the_answer(play):
         prompt = form(play, "Cy", "follow_up")
         assert prompt.title == f"Ask {name} about their last answer"
         assert prompt.facts == [("The card", card), (name, answer)]
+
+
+def test_a_follow_up_does_not_land_on_whoever_has_answered_since(play):
+    go_on(play, "A heron.")
+    seen = play.session.status().move
+    go_on(play, "A gate.")
+    with pytest.raises(Refused, match="Ask Bo about"):
+        play.session.make(requests.Act(as_="Cy", action="follow_up", value="Alive?", expect=seen))
+
+
+@pytest.mark.parametrize("is_reply_open", [False, True])
+@pytest.mark.parametrize("action", LEAVING)
+def test_two_who_confirm_the_same_thing_leave_it_once(play, action, is_reply_open):
+    go_on(play, "A heron.")
+    if is_reply_open:
+        play.act("Cy", "follow_up", "Alive?")
+    seen = play.session.status().move
+    play.session.make(requests.Act(as_="Bo", action=action, expect=seen))
+    with pytest.raises(Refused):
+        play.session.make(requests.Act(as_="Cy", action=action, expect=seen))
+    assert play.session.status().move == seen + 1
 
 
 def test_a_follow_up_is_not_disturbed_by_its_askers_own_answer(play):
