@@ -40,21 +40,20 @@ def _facts(answers: list[Said]) -> list[tuple[str, str]]:
     return [(label, value) for label, value in facts if value]
 
 
-def _whom(title: str, answers: list[Said]) -> Choice[Seat]:
-    return Choice("to", title, [Option(a.seat, player(a.seat), a.question) for a in answers])
-
-
 def _to_follow_up(spread: Spread, seat: Seat) -> Form[FollowUp] | None:
     """Any new answer by another player changes its facts, whomever it is put to."""
     if not (newest := _newest(spread, seat)):
         return None
     earlier = [each for each in _of_others(spread, seat) if each not in newest]
+    options = [Option(each.seat, player(each.seat), each.question) for each in newest + earlier]
+    to = Choice("to", "Whom do you ask?", options)
+    whom = player(newest[0].seat) if len(newest) == 1 else "someone"
     fields: list[Prompt[Any]] = [Narration("question", "What do you want to know?")]
     if len(newest) > 1:
-        fields.append(_whom("Whom do you ask?", newest + earlier))
+        fields.append(to)
     elif earlier:
-        fields.append(_whom("Ask someone else instead?", earlier).optional())
-    whom = player(newest[0].seat) if len(newest) == 1 else "someone"
+        to.help = f"If you choose nobody, it is {whom}."
+        fields.append(to.optional())
     title = f"Ask {whom} about their last answer"
     return Form("follow_up", title, FollowUp, fields, facts=_facts(newest))
 

@@ -13,12 +13,14 @@ def _may_leave(spread: Spread, seat: Seat) -> bool:
     return not spread.is_over() and (spread.is_open_to(seat) or spread.legacy)
 
 
-def _confirm(spread: Spread, seat: Seat, key: str, title: str, warning: str = "") -> Confirm:
+def _with_card(spread: Spread, seat: Seat, prompt: Confirm) -> Confirm:
+    """Add the card that would be left, and what would be lost with it."""
     if _is_sealed(spread):
-        warning += " Any answers that are already sealed will never be shown."
-    facts = spread.in_play() if spread.is_open_to(seat) else []
-    facts = [(label, glimpse(text)) for label, text in facts]
-    return Confirm(key, title, warning=warning.strip(), facts=facts)
+        lost = "Any answers that are already sealed will never be shown."
+        prompt.warning = f"{prompt.warning} {lost}".strip()
+    if spread.is_open_to(seat):
+        prompt.facts = [(label, glimpse(text)) for label, text in spread.in_play()]
+    return prompt
 
 
 def _is_sealed(spread: Spread) -> bool:
@@ -41,9 +43,8 @@ def _to_set_aside(spread: Spread, seat: Seat) -> Confirm | None:
     is_asked = card.who != Who.NOBODY or card.private if card else spread.way() == Way.CHOOSE
     if not (is_asked and _may_leave(spread, seat)):
         return None
-    prompt = _confirm(spread, seat, "set_aside", "Set this card aside")
-    prompt.help = "Nobody owes a reason."
-    return prompt
+    prompt = Confirm("set_aside", "Set this card aside", help="Nobody owes a reason.")
+    return _with_card(spread, seat, prompt)
 
 
 def _set_aside(table: Table[Spread], seat: Seat, _: bool) -> None:
@@ -61,7 +62,7 @@ def _to_next_deck(spread: Spread, seat: Seat) -> Confirm | None:
         return None
     if place == _ending(spread) and not spread.sheet().options.next_deck_label:
         return None
-    return _confirm(spread, seat, "next_deck", f"Skip {_skipped(spread, place)}")
+    return _with_card(spread, seat, Confirm("next_deck", f"Skip {_skipped(spread, place)}"))
 
 
 def _go_to_next_deck(table: Table[Spread], seat: Seat, _: bool) -> None:
@@ -81,7 +82,7 @@ def _to_ending(spread: Spread, seat: Seat) -> Confirm | None:
     place = _ending(spread)
     does = "ends the game, and skips" if place == len(spread.plan().turns) else "skips"
     warning = f"This {does} {_skipped(spread, place)}."
-    return _confirm(spread, seat, "ending", ending_label(spread), warning)
+    return _with_card(spread, seat, Confirm("ending", ending_label(spread), warning=warning))
 
 
 def _go_to_ending(table: Table[Spread], seat: Seat, _: bool) -> None:

@@ -9,7 +9,8 @@ _GLIMPSE = 60
 
 
 def glimpse(text: str) -> str:
-    return " ".join(text.split())[:_GLIMPSE] + "…" * (len(text) > _GLIMPSE)
+    line = " ".join(text.replace("\n\n", " / ").split())
+    return line[:_GLIMPSE] + "…" * (len(line) > _GLIMPSE)
 
 
 class Layout(StrEnum):

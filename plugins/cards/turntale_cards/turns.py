@@ -227,7 +227,7 @@ def _go_on(spread: Spread) -> Confirm:
 
 
 def _box(spread: Spread) -> Prompt[Words | None]:
-    rule = "Talk it over. Anyone can write down what you decide, or skip that."
+    rule = "Talk it over. Anyone can write down what you decide, or go on without."
     return Narration("answer", face(spread), help=_help(spread, rule)).optional()
 
 

@@ -96,6 +96,8 @@ def test_an_earlier_answer_can_still_be_asked_about(play):
     play.act("Cy", "follow_up", {"question": "Alive?", "to": "Ana"})
     play.answer("Ana", "reply", "Stuffed.")
     assert "A heron.\n\n**Cy:** Alive?\n\n**Ana:** Stuffed.\n\n*What is" in story(play)
+    play.act("Cy", "follow_up", {"question": "Locked?", "to": "Bo"})
+    assert "A gate.\n\n**Cy:** Locked?" in story(play)
 
 
 @pytest.mark.parametrize("sealed", ["", "yes"])
