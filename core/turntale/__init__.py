@@ -39,7 +39,7 @@ from turntale._game.views import (
     Track,
     Web,
 )
-from turntale._game.words import Words, author, player
+from turntale._game.words import Words, author, player, text_id
 
 __all__ = [
     "SKIP",
@@ -99,4 +99,5 @@ __all__ = [
     "plain_text",
     "player",
     "resolution",
+    "text_id",
 ]

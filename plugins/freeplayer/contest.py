@@ -28,9 +28,9 @@ from turntale import (
 )
 
 
-def _score(story: Story) -> list[tuple[str, str]]:
+def score_facts(story: Story) -> list[tuple[str, str]]:
     total, scope = story.at_stake.score
-    return [("Goal", story.at_stake.goal), ("Total", str(total)), ("Scope", str(scope))]
+    return [story.goal_fact, ("Total", str(total)), ("Scope", str(scope))]
 
 
 def _tone(story: Story) -> Choice[Tone]:
@@ -43,7 +43,7 @@ def _tone(story: Story) -> Choice[Tone]:
         ],
         help="A Contest is one round of secret bids, between the Host and whoever sets its Tone. "
         "Its winner has Momentum: the right to change one thing in the story.",
-        facts=_score(story),
+        facts=score_facts(story),
     )
 
 
@@ -55,7 +55,7 @@ def _bid(story: Story) -> Number:
         HIGHEST_BID,
         help="Both bids join the Total. An odd Total gives the Challenger Momentum, an even one "
         "the Host. A Total above the Scope is success; exactly on it is failure.",
-        facts=_score(story),
+        facts=score_facts(story),
     )
 
 
@@ -197,20 +197,26 @@ async def _bids(table: Table[Story], leader: Seat) -> Bids:
 def _edit_form(story: Story, seat: Seat) -> Form[MomentumEdited] | None:
     if not (story.host_edits and story.challenge):
         return None
+    # The list starts afresh after a summary, so an id also has the Challenge's number.
     won = [
-        Option(f"momentum{place}", momentum.text)
+        Option(f"momentum{story.challenges}.{place}", momentum.text)
         for place, momentum in enumerate(story.momentum, 1)
         if momentum.holder != HOST
     ]
+    old_ids = [f"momentum{place}" for place in range(1, len(story.momentum) + 1)]
 
     def edited(momentum: str, text: Words) -> MomentumEdited:
-        return MomentumEdited(place=int(momentum.removeprefix("momentum")), text=text)
+        place = momentum.removeprefix("momentum").rpartition(".")[2]
+        return MomentumEdited(place=int(place), text=text)
 
     return Form(
         "edit_momentum",
         "Edit a player's Momentum",
         edited,
-        [Choice("momentum", "Which?", won), Narration("text", "What happens instead?")],
+        [
+            Choice("momentum", "Which?", won, old_ids=old_ids),
+            Narration("text", "What happens instead?"),
+        ],
         help="You may do this until you give the Challenge's closing summary.",
     )
 

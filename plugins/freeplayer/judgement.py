@@ -85,24 +85,39 @@ class ChallengeReworked(Event[Story], name="challenge_reworked"):
         return f"The goal, reworked: {self.goal}.\n\n{self.plan}"
 
 
+def _may_join(story: Story) -> list[Seat]:
+    challenge = story.at_stake
+    others = (seat for seat in story.players if seat not in challenge.challengers)
+    return [seat for seat in others if not (challenge.newcomers_wait and story.is_newcomer(seat))]
+
+
 def _scope(story: Story) -> Number:
+    """Who may still act is help and not a fact, since the Scope does not depend on it."""
     challengers = story.at_stake.challengers
     armed = [seat for seat in challengers if story.powers and powers.ready(seat, story).options]
-    may_still = {
-        "May still join": [seat for seat in story.players if seat not in challengers],
-        "May still spend a Power": armed,
-    }
+    may_still = {"join": _may_join(story), "spend a Power": armed}
+    waiting = "".join(
+        f" May still {what}: {', '.join(map(player, who))}."
+        for what, who in may_still.items()
+        if who
+    )
     return Number(
         "scope",
         "Accept the Challenge by setting its Scope",
         LOWEST_SCOPE,
         HIGHEST_SCOPE,
         help="The Scope is how big the change is: 6 is minor, 12 significant, 18 major. More means "
-        "more rounds of bids. Once it is set, nobody can join, withdraw or spend a Power.",
-        facts=[
-            ("Goal", story.at_stake.goal),
-            *((what, ", ".join(map(player, who))) for what, who in may_still.items() if who),
-        ],
+        f"more rounds of bids. Once it is set, nobody can join, withdraw or spend a Power.{waiting}",
+        facts=[story.goal_fact],
+    )
+
+
+def _join(story: Story) -> Confirm:
+    return Confirm(
+        "join",
+        "Join the Challenge",
+        help="You take up its Goal, and any Challenger may bid against the Host for it.",
+        facts=[story.goal_fact],
     )
 
 
@@ -123,11 +138,6 @@ VERDICT = Form(
         Text("why", "Why?").optional(),
     ],
     help="Ask whether it has substance and suits the genre, not whether it is likely.",
-)
-JOIN = Confirm(
-    "join",
-    "Join the Challenge",
-    help="You take up its Goal, and any Challenger may bid against the Host for it.",
 )
 WITHDRAW = Text(
     "withdraw",
@@ -158,7 +168,7 @@ async def judge(table: Table[Story], power: str | None) -> Outcome | None:
         reply = await table.first(
             (HOST, _scope),
             (HOST, VERDICT),
-            ([seat for seat in story.players if seat not in challengers], JOIN),
+            (_may_join, _join),
             (challengers, WITHDRAW),
             *powers.offers(story),
         )

@@ -1,7 +1,7 @@
 """Opposition patterns: the Host lets a faction's habits do the bidding."""
 
 from freeplayer.story import HIGHEST_BID, HOST, LOWEST_BID, Pattern, Story, Tactic
-from turntale import Action, Choice, Event, Form, Number, Option, Refused, Seat, Table
+from turntale import Action, Choice, Event, Form, Number, Option, Prompt, Refused, Seat, Table
 
 
 class PatternSet(Event[Story], name="pattern_set", mechanic=True):
@@ -30,39 +30,37 @@ def _pattern(tactic: str, start: int | None) -> Pattern | None:
     return Pattern(start=start, tactic=Tactic(tactic))
 
 
-_FORM = Form(
-    "pattern",
-    "Let the opposition bid by a pattern",
-    _pattern,
-    [
-        Choice(
-            "tactic",
-            "After its first bid",
-            [
-                Option("match", "Match", "It repeats the Challenger's previous bid."),
-                Option("escalate", "Escalate", "It bids one more each time, and holds at 5."),
-                Option("none", "None", "You bid for yourself again."),
-            ],
-        ),
-        Number(
-            "start",
-            "Its first bid",
-            LOWEST_BID,
-            HIGHEST_BID,
-            help="How prepared it is: 1 is caught napping, 5 is lying in wait.",
-        ).optional(),
-    ],
-    help="It bids in your place for the rest of this Challenge. Only you see what it is.",
-)
+_TITLE = "Let the opposition bid by a pattern"
+_FIELDS: list[Prompt[object]] = [
+    Choice(
+        "tactic",
+        "After its first bid",
+        [
+            Option("match", "Match", "It repeats the Challenger's previous bid."),
+            Option("escalate", "Escalate", "It bids one more each time, and holds at 5."),
+            Option("none", "None", "You bid for yourself again."),
+        ],
+    ),
+    Number(
+        "start",
+        "Its first bid",
+        LOWEST_BID,
+        HIGHEST_BID,
+        help="How prepared it is: 1 is caught napping, 5 is lying in wait.",
+    ).optional(),
+]
 
 
 def _unless_bidding(story: Story, seat: Seat) -> Form[Pattern | None] | None:
     challenge = story.challenge
-    return _FORM if challenge and not challenge.tone and not challenge.outcome else None
+    if not challenge or challenge.tone or challenge.outcome:
+        return None
+    help = "It bids in your place for the rest of this Challenge. Only you see what it is."
+    return Form("pattern", _TITLE, _pattern, _FIELDS, help=help, facts=[story.goal_fact])
 
 
 def _set(table: Table[Story], seat: Seat, pattern: Pattern | None) -> None:
     table.record(PatternSet(pattern=pattern), to=HOST)
 
 
-SET_PATTERN = Action("pattern", _FORM.title, _unless_bidding, _set, seats=[HOST], private=True)
+SET_PATTERN = Action("pattern", _TITLE, _unless_bidding, _set, seats=[HOST], private=True)

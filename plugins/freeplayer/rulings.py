@@ -4,6 +4,7 @@ from typing import Any, Literal, TypeAlias
 
 from freeplayer import advancement, powers, season
 from freeplayer.characters import NAME, cast, journey_fields
+from freeplayer.contest import score_facts
 from freeplayer.story import HIGHEST_SCOPE, HOST, JOURNEY, LOWEST_SCOPE, Story, Trait
 from turntale import (
     Choice,
@@ -102,9 +103,8 @@ def _score_form(story: Story, seat: Seat) -> Form[ScoreSet] | None:
         Number("total", "Total", 0, HIGHEST_SCOPE - 1).optional(),
         Number("scope", "Scope", LOWEST_SCOPE, HIGHEST_SCOPE).optional(),
     ]
-    return Form(
-        "set_score", "Set the Total or the Scope", score, fields, help="Give either or both."
-    )
+    title, facts = "Set the Total or the Scope", score_facts(story)
+    return Form("set_score", title, score, fields, help="Give either or both.", facts=facts)
 
 
 def _set_score(table: Table[Story], seat: Seat, score: ScoreSet) -> None:

@@ -66,9 +66,11 @@ class ChallengeDeclared(Event[Story], name="challenge_declared"):
     seat: Seat
     goal: Words
     plan: Words
+    newcomers_wait: bool = False
 
     def apply(self, story: Story) -> None:
         story.challenge = Challenge(challengers=[self.seat], goal=self.goal, plan=self.plan)
+        story.challenge.newcomers_wait = self.newcomers_wait
         story.challenges += 1
         story.unused_momentum = {}
 
@@ -114,7 +116,10 @@ async def challenged(table: Table[Story]) -> Aim | None:
             characters.create(table, reply.seat, reply.value)
             continue
         if isinstance(aim := reply.value, Aim):
-            table.record(ChallengeDeclared(seat=reply.seat, goal=aim.goal, plan=aim.plan))
+            goal, plan = aim.goal, aim.plan
+            table.record(
+                ChallengeDeclared(seat=reply.seat, goal=goal, plan=plan, newcomers_wait=True)
+            )
             return aim
         if reply.seat not in content:
             content.append(reply.seat)

@@ -116,6 +116,8 @@ class Challenge(Model):
     last_bids: Bids | None = None
     """What the pattern goes on from."""
     outcome: Outcome | None = None
+    newcomers_wait: bool = False
+    """Whether it takes a character to join. In a Challenge that was declared under 1.1.0, no."""
 
     @property
     def score(self) -> tuple[int, int]:
@@ -171,6 +173,11 @@ class Story(State):
         """The Challenge, for rules that only run during one."""
         assert self.challenge is not None
         return self.challenge
+
+    @property
+    def goal_fact(self) -> tuple[str, str]:
+        """Names the Challenge, in the facts of a prompt that is about it."""
+        return "Goal", self.at_stake.goal
 
     def name(self, seat: Seat) -> str:
         """Name a seat's character, or its player if there is none."""

@@ -45,13 +45,11 @@ def _link(table: Table[Romance], seat: Seat, ids: list[str]) -> None:
 
 
 def _points_form(state: Romance, seat: Seat) -> Form[PointsSet]:
-    seats = [
-        Option(each, state.name(each), f"has {points(state.characters[each].points)}")
-        for each in state.seats
-    ]
+    seats = [Option(each, state.name(each)) for each in state.seats]
+    now = [(each.label, points(state.characters[each.id].points)) for each in seats]
     fields = [Choice("seat", "Whose?", seats), Number("points", "How many in all?", 0, MOST_POINTS)]
     rule = "Each point is a die in the last roll."
-    return Form("points", "Set a character's points", PointsSet, fields, help=rule)
+    return Form("points", "Set a character's points", PointsSet, fields, help=rule, facts=now)
 
 
 def _trait_form(state: Romance, seat: Seat) -> Form[TraitAdded]:

@@ -444,3 +444,22 @@ def shows_a_private_track(toy, viewer):
 
 
 game("grudge", phases=[tt.Phase(idle, rounds=12)], view=shows_a_private_track)
+
+
+def takes(id_of, label_of=lambda toy, thing: thing):
+    """An action that removes one of the things, whose ids are `id_of(things, thing)`."""
+
+    def offer(toy, seat):
+        options = [tt.Option(id_of(toy.things, each), label_of(toy, each)) for each in toy.things]
+        return tt.Choice("thing", "Which?", options)
+
+    def take(table, seat, id_):
+        things = table.state.things
+        table.record(Removed(thing=next(each for each in things if id_of(things, each) == id_)))
+
+    return [tt.Action("take", "Take", offer, take)]
+
+
+game("ids_by_place", actions=takes(lambda things, thing: f"thing{things.index(thing)}"))
+game("bare_numbers", actions=takes(lambda things, thing: str(["cup", "key"].index(thing) + 1)))
+game("relabelled", actions=takes(lambda _, thing: thing, lambda toy, _: f"1 of {len(toy.things)}"))

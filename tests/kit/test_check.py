@@ -344,3 +344,18 @@ def test_the_reply_to_an_undo_is_compared_too(monkeypatch):
     )
     (cause,) = findings()
     assert cause.startswith("A request to undo tells")
+
+
+@pytest.mark.parametrize(("game", "id_"), [("ids_by_place", "thing0"), ("bare_numbers", "1")])
+def test_an_option_id_that_changes_its_meaning_is_found(tmp_path, game, id_):
+    case = Case(game, tmp_path, games=2)
+    assert case.check == "option"
+    assert f"In the action 'take', the id '{id_}' meant “cup”, and now means “key”." in case.cause
+    seat = case.finding["script"][-1]["as"]
+    assert case.follow().status == 0
+    case.cli.ok("act", "check", "take", id_, "--as", seat)
+    assert case.cli.ok("show", "check", "--all")["state"]["things"] == []
+
+
+def test_a_label_that_changes_is_no_change_of_meaning():
+    assert examine(Bench(faulty.GAMES["relabelled"]), 2, 0, lambda done, total: None).findings == []

@@ -52,7 +52,8 @@ def matches_checksum(state: State, stored: str, shape: RulesShape | None) -> boo
 def _without_new_fields(value: object, shape: RulesShape) -> object:
     if isinstance(value, Struct):
         fields = shape.models.get(type(value).__name__, value.__struct_fields__)
-        return {name: _without_new_fields(getattr(value, name, None), shape) for name in fields}
+        keys = dict(zip(value.__struct_fields__, value.__struct_encode_fields__, strict=True))
+        return {keys.get(f, f): _without_new_fields(getattr(value, f, None), shape) for f in fields}
     if isinstance(value, dict):
         return {key: _without_new_fields(each, shape) for key, each in value.items()}
     if isinstance(value, list | tuple):

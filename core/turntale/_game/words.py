@@ -51,6 +51,14 @@ def author(*texts: str, seat: Seat | None = None) -> str:
     return player(seat) if seat and not moves else f"{OPEN}@.{'.'.join(moves)}{CLOSE}"
 
 
+def text_id(text: str) -> str:
+    """Return the id of a player's text, such as `w14.1`. A text of the rules' own is its own id.
+
+    No other text has it, and it never changes, so it can be the id of whatever the text names.
+    """
+    return next(iter(words_in(text)), text)
+
+
 def words_in(text: str) -> list[str]:
     """List the ids of the texts that `text` holds handles to."""
     return ["w" + inner for inner in HANDLE.findall(text) if not inner.startswith("@")]

@@ -228,6 +228,8 @@ def _prompts(state: SessionState, match: Match, gate: Gate, abridged: bool) -> I
             continue
         info = question.prompt._info()
         info.secret = question.secrecy
+        if gate.seat and gate.seat not in match.state.seats:
+            info.meanwhile = ""  # Whoever has left is not invited to narrate.
         if question.secrecy and not gate.admits((question.seat,), state.last.move):
             info = for_onlookers(info)
         elif abridged and question.seat != gate.seat:

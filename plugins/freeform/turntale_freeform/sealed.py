@@ -18,7 +18,9 @@ from turntale import (
     Words,
     author,
     player,
+    text_id,
 )
+from turntale_freeform import by_place
 from turntale_freeform.state import Ballot, Campaign
 
 GROUP = "The table"
@@ -48,8 +50,10 @@ async def put(table: Table[Campaign]) -> None:
     ballot = table.state.ballot
     assert ballot is not None
     if ballot.choices:
-        options = [Option(str(n), choice) for n, choice in enumerate(ballot.choices, 1)]
-        votes = await table.sealed(_voters, Choice("vote", ballot.question, options, help=_WAITING))
+        options = [Option(text_id(choice), choice) for choice in ballot.choices]
+        old_ids = by_place.numbers(options)
+        vote = Choice("vote", ballot.question, options, help=_WAITING, old_ids=old_ids)
+        votes = await table.sealed(_voters, vote)
         table.tell(_tally(ballot, options, votes), mechanic=True)
     else:
         answers = await table.sealed(_voters, Narration("sealed", ballot.question, help=_WAITING))
@@ -63,7 +67,8 @@ def _voters(campaign: Campaign) -> list[Seat]:
 
 
 def _tally(ballot: Ballot, options: list[Option[str]], votes: dict[Seat, str]) -> str:
-    backers = [(each.label, [s for s in votes if votes[s] == each.id]) for each in options]
+    ids = zip(options, by_place.numbers(options), strict=True)
+    backers = [(each.label, [s for s in votes if votes[s] in (each.id, old)]) for each, old in ids]
     backers.sort(key=lambda each: -len(each[1]))
     counts = (f"{name}: {len(by)} ({', '.join(map(player, by))})" for name, by in backers if by)
     return f"The vote on “{ballot.question}”. {'. '.join(counts) or 'Nobody voted'}."
@@ -96,8 +101,11 @@ def _vote_form() -> Form[dict[str, Any]]:
 
 
 def _to_reveal(campaign: Campaign, seat: Seat) -> Confirm | None:
-    prompt = Confirm("reveal", "Reveal the answers that are in", help="The rest go without.")
-    return prompt if campaign.ballot else None
+    if campaign.ballot is None:
+        return None
+    about = [("The question", campaign.ballot.question)]
+    title = "Reveal the answers that are in"
+    return Confirm("reveal", title, help="The rest go without.", facts=about)
 
 
 def _reveal(table: Table[Campaign], seat: Seat, _: bool) -> None:

@@ -26,6 +26,7 @@ from turntale import (
     author,
     player,
 )
+from turntale_freeform import by_place
 from turntale_freeform.state import Campaign, Character, Field, Page
 
 _GROUP = "Sheets"
@@ -42,11 +43,11 @@ class Wanted(Model):
 
 
 class Added(Event[Campaign], name="added", mechanic=True):
-    page: int
+    page: str | int
     things: Page
 
     def apply(self, campaign: Campaign) -> None:
-        page = campaign.pages()[self.page]
+        page = by_place.find(campaign.pages(), self.page)
         page.fields += self.things.fields
         page.counters += self.things.counters
         page.lists += self.things.lists
@@ -63,20 +64,18 @@ class CharacterMade(Event[Campaign], name="character_made", mechanic=True):
 
 
 class Removed(Event[Campaign], name="removed", mechanic=True):
-    page: int
-    thing: int | None
-    """Its place among the page's things, or None for a whole character."""
+    page: str | int
+    thing: str | int | None
+    """None for a whole character."""
 
     def apply(self, campaign: Campaign) -> None:
+        page = by_place.find(campaign.pages(), self.page)
         if self.thing is None:
-            del campaign.characters[self.page - 1]
+            campaign.characters = [each for each in campaign.characters if each is not page]
             return
-        page, place = campaign.pages()[self.page], self.thing
+        thing = by_place.find(page.things(), self.thing)
         for things in page.fields, page.counters, page.lists:
-            if 0 <= place < len(things):
-                del things[place]
-                return
-            place -= len(things)
+            things[:] = [each for each in things if each is not thing]
 
 
 def blocks(campaign: Campaign) -> Iterator[Block]:
@@ -99,23 +98,30 @@ def _blocks_of(page: Page, by: list[Seat] | None) -> Iterator[Block]:
     yield from (each.block(by) for each in page.lists)
 
 
-def _characters(campaign: Campaign) -> list[Option[str]]:
-    return [Option(str(n), each.name) for n, each in enumerate(campaign.characters, 1)]
+def _whose_sheet(campaign: Campaign, title: str, help: str) -> list[Prompt[Any]]:
+    """Return the field `sheet`, if there are any characters."""
+    options = [Option(each.id, each.name) for each in campaign.characters]
+    field = Choice("sheet", title, options, help=help, old_ids=by_place.numbers(options))
+    return [field.optional()] if options else []
+
+
+def _page_id(wanted: Wanted) -> str | int:
+    old = by_place.places(wanted.sheet or "")
+    return old[0] if old else wanted.sheet or 0
 
 
 def _adding(
     id_: str, title: str, make: Callable[[Wanted], Page], *fields: Prompt[Any]
 ) -> Action[Campaign, Wanted]:
     def offer(campaign: Campaign, seat: Seat) -> Form[Wanted]:
-        help = "With none, it is the whole table's."
-        sheet = Choice("sheet", "On whose sheet?", _characters(campaign), help=help).optional()
-        return Form(id_, title, Wanted, [_NAME, *fields, *[sheet] * bool(campaign.characters)])
+        sheet = _whose_sheet(campaign, "On whose sheet?", "With none, it is the whole table's.")
+        return Form(id_, title, Wanted, [_NAME, *fields, *sheet])
 
     def add(table: Table[Campaign], seat: Seat, wanted: Wanted) -> None:
-        page = table.state.pages()[place := int(wanted.sheet or 0)]
+        page = by_place.find(table.state.pages(), _page_id(wanted))
         if len(page.things()) >= _MOST_ON_A_PAGE:
             raise Refused(f"A sheet holds {_MOST_ON_A_PAGE} things. Remove one first.", "too_long")
-        table.record(Added(page=place, things=make(wanted)))
+        table.record(Added(page=_page_id(wanted), things=make(wanted)))
         whose = f" for {page.name}" if isinstance(page, Character) else ""
         table.tell(f"{author(wanted.name)} adds the {id_} {wanted.name}{whose}.", mechanic=True)
 
@@ -142,10 +148,8 @@ def _to_make_character(campaign: Campaign, seat: Seat) -> Form[Wanted]:
     name = Text("name", "What is their name?", help="You can then speak as them.", max_length=100)
     about = Text("text", "Who are they?").optional()
     help = "Theirs gets the same notes, clocks, counters and lists, empty."
-    like = Choice("sheet", "With a sheet like whose?", _characters(campaign), help=help).optional()
-    return Form(
-        "character", "New character", Wanted, [name, about, *[like] * bool(campaign.characters)]
-    )
+    like = _whose_sheet(campaign, "With a sheet like whose?", help)
+    return Form("character", "New character", Wanted, [name, about, *like])
 
 
 def _make_character(table: Table[Campaign], seat: Seat, wanted: Wanted) -> None:
@@ -153,7 +157,7 @@ def _make_character(table: Table[Campaign], seat: Seat, wanted: Wanted) -> None:
         raise Refused(f"A table holds {_MOST_CHARACTERS} characters. Remove one first.", "too_long")
     made = Character(name=wanted.name, owner=seat)
     if wanted.sheet:
-        model = table.state.pages()[int(wanted.sheet)]
+        model = by_place.find(table.state.pages(), _page_id(wanted))
         made.fields = [Field(title=each.title) for each in model.fields if each.title != "About"]
         made.counters = [Counter(title=each.title, size=each.size) for each in model.counters]
         made.lists = [Entries(title=each.title) for each in model.lists]
@@ -161,26 +165,30 @@ def _make_character(table: Table[Campaign], seat: Seat, wanted: Wanted) -> None:
     table.record(CharacterMade(character=made))
 
 
-def _removable(campaign: Campaign) -> list[Option[str]]:
-    """An id is the page's place, and the thing's on it. It has no bare number, as a place would."""
-    options = []
-    for place, page in enumerate(campaign.pages()):
-        group = page.name if isinstance(page, Character) else ""
-        options += [Option(f"p{place}", group, "The whole character", group)] * bool(group)
-        for n, each in enumerate(page.things()):
-            label = f"{each.title} ({group})" if group else each.title
-            options.append(Option(f"p{place}.{n}", label, group=group))
-    return options
-
-
 def _to_remove(campaign: Campaign, seat: Seat) -> Choice[str]:
-    return Choice("thing", "Remove what?", _removable(campaign), help="An undo brings it back.")
+    """A copied sheet shares its titles with another, so a thing's id ends in its page's."""
+    options = []
+    for page_id, page in campaign.pages().items():
+        group = page.name if isinstance(page, Character) else ""
+        options += [Option(page_id, group, "The whole character", group)] * bool(group)
+        for id_, each in page.things().items():
+            options.append(Option(f"{id_}@{page_id}", _label(page, each.title), group=group))
+    help, old_ids = "An undo brings it back.", by_place.removable(campaign)
+    return Choice("thing", "Remove what?", options, help=help, old_ids=old_ids)
+
+
+def _label(page: Page, title: str) -> str:
+    """Name a thing with whose it is, or with no title, name a character."""
+    whose = page.name if isinstance(page, Character) else ""
+    return f"{title} ({whose})" if title and whose else title or whose
 
 
 def _remove(table: Table[Campaign], seat: Seat, id_: str) -> None:
-    label = next(each.label for each in _removable(table.state) if each.id == id_)
-    page, _, thing = id_[1:].partition(".")
-    table.record(Removed(page=int(page), thing=int(thing) if thing else None))
+    thing_id, _, page_id = id_.rpartition("@")
+    page_at, thing_at = by_place.places(id_) or (page_id, thing_id or None)
+    page = by_place.find(table.state.pages(), page_at)
+    label = _label(page, "" if thing_at is None else by_place.find(page.things(), thing_at).title)
+    table.record(Removed(page=page_at, thing=thing_at))
     table.tell(f"{player(seat)} removes {label}.", mechanic=True)
 
 

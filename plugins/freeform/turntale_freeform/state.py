@@ -1,6 +1,6 @@
 """What a blank table remembers."""
 
-from turntale import Counter, Deck, Entries, Model, Seat, State, Words
+from turntale import Counter, Deck, Entries, Model, Seat, State, Words, text_id
 
 
 class Field(Model):
@@ -15,13 +15,20 @@ class Page(Model):
     counters: list[Counter] = []
     lists: list[Entries] = []
 
-    def things(self) -> list[Field | Counter | Entries]:
-        return [*self.fields, *self.counters, *self.lists]
+    def things(self) -> dict[str, Field | Counter | Entries]:
+        """Each goes by the id of its title, which nothing replaces."""
+        things: list[Field | Counter | Entries] = [*self.fields, *self.counters, *self.lists]
+        return {text_id(each.title): each for each in things}
 
 
 class Character(Page):
     name: Words
     owner: Seat
+    id: str = ""
+    """That of the name that they were made with, since they can be given another."""
+
+    def __post_init__(self) -> None:
+        self.id = self.id or text_id(self.name)
 
 
 class Ballot(Model):
@@ -48,5 +55,5 @@ class Campaign(State):
     deck: Deck = Deck()
     over: bool = False
 
-    def pages(self) -> list[Page]:
-        return [self.shared, *self.characters]
+    def pages(self) -> dict[str, Page]:
+        return {"table": self.shared} | {each.id: each for each in self.characters}

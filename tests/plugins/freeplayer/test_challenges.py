@@ -233,7 +233,7 @@ def test_a_power_is_declared_with_the_challenge_before_any_scope(applies):
 def test_the_host_is_shown_who_may_still_join():
     play = challenge(at_status_quo(4), joined_by=["player2"])
     names = {seat.id: seat.player for seat in play.session.status().seats}
-    assert dict(play.prompt("scope").facts)["May still join"] == names["player3"]
+    assert f"May still join: {names['player3']}." in play.prompt("scope").help
 
 
 def test_the_host_begins_to_edit_momentum_in_mid_game():
@@ -247,3 +247,19 @@ def test_the_host_begins_to_edit_momentum_in_mid_game():
         "Total": "3",
         "Scope": "12",
     }
+
+
+def test_an_edit_meant_for_earlier_momentum_does_not_land_on_the_next_challenges():
+    def offered(action):
+        return next(
+            each.prompt for each in play.session.status("host").actions if each.id == action
+        )
+
+    play = challenge(at_status_quo(host_edits=True), 6)
+    assert offered("pattern").facts == offered("set_score").facts[:1] == [("Goal", AIM["goal"])]
+    contest(play, 4, 3)
+    earlier = offered("edit_momentum").fields[0].options[0].id
+    sum_up(play)
+    contest(challenge(play, 12), 2, 1)
+    with pytest.raises(Refused, match="will not do"):
+        play.act("host", "edit_momentum", {"momentum": earlier, "text": "Nobody comes"})

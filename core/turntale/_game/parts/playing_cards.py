@@ -60,7 +60,7 @@ class PlayingCards(Generic[S]):
         if not any(deck._places.values()):
             return []
         hands = ((player(seat), len(deck.hand(seat))) for seat in deck._holders())
-        values = [("In the deck", str(self._left(state))), ("Face up", ", ".join(deck.hand()))]
+        values = self._in_the_deck(state) + self._face_up(state)
         values += [(f"{name} holds", str(count)) for name, count in hands if count]
         blocks: list[Block] = [Fields("Playing cards", values)]
         if viewer and (hand := deck.hand(viewer)):
@@ -69,6 +69,13 @@ class PlayingCards(Generic[S]):
 
     def _left(self, state: S) -> int:
         return len(self._cards(state)) - sum(map(len, self._deck(state)._places.values()))
+
+    def _in_the_deck(self, state: S) -> list[tuple[str, str]]:
+        """As a prompt's facts, this keeps two players who act at once from doing it twice."""
+        return [("In the deck", str(self._left(state)))]
+
+    def _face_up(self, state: S) -> list[tuple[str, str]]:
+        return [("Face up", ", ".join(self._deck(state).hand()))]
 
     def _to_draw(self, state: S, seat: Seat) -> Number:
         return Number("count", "How many do you draw?", 1, min(self._left(state), _AT_ONCE))
@@ -79,7 +86,8 @@ class PlayingCards(Generic[S]):
 
     def _to_deal(self, state: S, seat: Seat) -> Number | None:
         most = min(self._left(state) // len(state.seats), _AT_ONCE)
-        return Number("count", "How many each?", 1, most) if len(state.seats) > 1 else None
+        prompt = Number("count", "How many each?", 1, most, facts=self._in_the_deck(state))
+        return prompt if len(state.seats) > 1 else None
 
     def _deal(self, table: Table[S], seat: Seat, count: int) -> None:
         table.tell(f"{player(seat)} deals everyone {_cards(count)}.", mechanic=True)
@@ -92,7 +100,8 @@ class PlayingCards(Generic[S]):
         table.tell(f"You get: {', '.join(dealt)}.", to=seat, mechanic=True)
 
     def _to_turn_up(self, state: S, seat: Seat) -> Confirm | None:
-        return Confirm("turn_up", "Turn up the top card") if self._left(state) > 0 else None
+        prompt = Confirm("turn_up", "Turn up the top card", facts=self._in_the_deck(state))
+        return prompt if self._left(state) > 0 else None
 
     def _turn_up(self, table: Table[S], seat: Seat, _: bool) -> None:
         card = table.deal(self._deck(table.state), self._cards(table.state))
@@ -119,7 +128,8 @@ class PlayingCards(Generic[S]):
         table.tell(f"It is: {gift.card}.", to=[seat, gift.to], mechanic=True)
 
     def _to_shuffle(self, state: S, seat: Seat) -> Confirm | None:
-        prompt = Confirm("shuffle", "Shuffle the face-up cards back in", help="Hands are kept.")
+        title, facts = "Shuffle the face-up cards back in", self._face_up(state)
+        prompt = Confirm("shuffle", title, help="Hands are kept.", facts=facts)
         return prompt if self._deck(state).hand() else None
 
     def _shuffle(self, table: Table[S], seat: Seat, _: bool) -> None:

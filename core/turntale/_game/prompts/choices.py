@@ -1,7 +1,7 @@
 """Prompts answered by choosing."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, TypeVar, cast
 
@@ -73,6 +73,8 @@ class Confirm(YesNo):
 class _Choosing(Prompt[T_co], kw_only=True):
     by_mention: bool = False
     """Take what the player's prose names, without asking. For options that all earn the same."""
+    old_ids: Container[str] = ()
+    """Ids that an earlier release offered. Nobody can choose one, but a stored one replays."""
 
     def _list(self, info: PromptInfo, menu: "list[Option[Any]]") -> None:
         info.options = [Option(str(each.id), each.label, each.help, each.group) for each in menu]
@@ -235,6 +237,8 @@ def _offered(prompt: Choice[Id] | Several[Id], stored: object) -> Id:
     for option in _menu(prompt):
         if option.id == stored:
             return option.id
+    if isinstance(stored, str) and stored in prompt.old_ids:
+        return cast("Id", stored)
     raise _not_offered(prompt, stored)
 
 

@@ -14,7 +14,7 @@ from turntale.testing._check.script import Script, Start
 
 Kind: TypeAlias = Literal[
     "mutation", "nondeterminism", "snapshot", "no_answer", "endless",
-    "action", "restart", "secret", "view", "sentence", "words", "prompt", "fault",
+    "action", "restart", "secret", "view", "sentence", "words", "prompt", "option", "fault",
 ]  # fmt: skip
 
 

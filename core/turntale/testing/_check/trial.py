@@ -27,6 +27,7 @@ from turntale.testing._check.interruptions import (
     in_every_game,
     request_for,
 )
+from turntale.testing._check.option_ids import OptionIds
 from turntale.testing._check.script import SHOW_ALL, Played, Script, Start, as_json, showing
 from turntale.testing._check.state import FoldedState
 
@@ -62,6 +63,7 @@ class Trial:
         """The interruptions of this turn, by their places in the script."""
         self._bench, self._game, self._pat = bench, bench.rules.book.game, pat
         self._random = Random(start.seed)
+        self._option_ids = OptionIds()
 
     def begin(self) -> None:
         self._pat()
@@ -80,6 +82,7 @@ class Trial:
         self.session = self._bench.store()._create("branch", source.session._history.records(move))
         self._folded = self._folded_from(self.moves)
         self._random = Random(salt)
+        self._check_option_ids()
 
     def script_to(self, move: int) -> Script:
         """The first move and those of a setup are made by `turntale new`, so they have no line."""
@@ -138,6 +141,8 @@ class Trial:
         kind, cause, how = flaw.kind, flaw.cause, self.interrupted
         if isinstance(error, Fault) and self._blamed and len(self._in_turn) > 1:
             how = self._culprit(error) or how
+        if kind == "option":  # Menus are looked at only now and then, so no one move is to blame.
+            how = None
         if how and self._blamed:
             cause = f"After {how}: {cause}"
             if kind in ("fault", "no_answer", "endless"):
@@ -286,6 +291,16 @@ class Trial:
         for how, seat in self._interruptions():
             self.openings[how].append((len(self.moves), seat))
         self._folded.compare(match.state, "an action's prompt")
+        self._check_option_ids()
+
+    def _check_option_ids(self) -> None:
+        if not self.over and (
+            found := guarded(self._game.id, self._option_ids.changed, self._match())
+        ):
+            seat, menu, cause = found
+            self.script.append(showing(seat))
+            gate = self.session._writer.state().gate(None, owner=True)
+            raise Flaw("option", gate.let_out(cause, str), menu)
 
     def _draw(self, viewer: Seat | None, match: Match, whole: bool) -> None:
         """A `whole` status checks types as well, but costs too much to make for everyone."""
