@@ -107,7 +107,8 @@ def _scope(story: Story) -> Number:
         LOWEST_SCOPE,
         HIGHEST_SCOPE,
         help="The Scope is how big the change is: 6 is minor, 12 significant, 18 major. More means "
-        f"more rounds of bids. Once it is set, nobody can join, withdraw or spend a Power.{waiting}",
+        "more rounds of bids. Once it is set, nobody can join, withdraw or spend a Power."
+        + waiting,
         facts=[story.goal_fact],
     )
 

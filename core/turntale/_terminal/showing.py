@@ -144,6 +144,7 @@ def _scene_is_open(terminal: TerminalGame, question: Dialog) -> bool:
     awaited = [prompt for prompt in prompts if not prompt.aside]
     at_leisure = not any(prompt.is_short for prompt in awaited)
     first_look = question.prompt.key == WHO_IS_NEXT or question in terminal.questions.awaited
-    busy = terminal.questions.chosen or question.secret or not terminal.here
+    is_seated = any(seat.id in terminal.here and not seat.away for seat in terminal.status.seats)
+    busy = terminal.questions.chosen or question.secret or not is_seated
     busy = busy or bool(question.prompt.meanwhile)
     return at_leisure and len(awaited) < len(prompts) and first_look and not busy

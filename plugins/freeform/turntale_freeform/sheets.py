@@ -74,8 +74,9 @@ class Removed(Event[Campaign], name="removed", mechanic=True):
             campaign.characters = [each for each in campaign.characters if each is not page]
             return
         thing = by_place.find(page.things(), self.thing)
-        for things in page.fields, page.counters, page.lists:
-            things[:] = [each for each in things if each is not thing]
+        page.fields = [each for each in page.fields if each is not thing]
+        page.counters = [each for each in page.counters if each is not thing]
+        page.lists = [each for each in page.lists if each is not thing]
 
 
 def blocks(campaign: Campaign) -> Iterator[Block]:

@@ -29,7 +29,7 @@ def ids(session, action):
 def test_two_players_who_remove_the_goblin_leave_the_troll(play):
     goblin = ids(play.session, "remove")["Goblin"]
     play.act("Ana", "remove", goblin)
-    with refused("invalid_value"):
+    with refused("invalid_value", "takes one of: Troll, About"):
         play.act("Bo", "remove", goblin)
     assert [block.title for block in play.view()] == ["Troll", "Wolf"]
 

@@ -96,6 +96,7 @@ def test_someone_who_has_left_is_not_invited_to_play_the_scene(tmp_path):
         here, gone = (cli(command, "it", f"--as={name}", stdin="") for name in ("Bo", "Cy"))
         assert "what does Maren say or do?" in here.out + here.err
         assert "say or do?" not in gone.out + gone.err
+        assert "Add to the story" not in gone.out
 
 
 def test_a_challenge_that_a_newcomer_led_under_the_old_rules_plays_on():

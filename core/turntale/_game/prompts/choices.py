@@ -1,6 +1,7 @@
 """Prompts answered by choosing."""
 
 import json
+import re
 from collections.abc import Container, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, TypeVar, cast
@@ -11,6 +12,7 @@ from turntale._game.prompts.base import Option, Prompt, PromptInfo, T_co, Takes,
 
 Id = TypeVar("Id", bound=str)
 
+_TEXT_ID = re.compile(r"\bw\d+\.\d+")
 _YES_OR_NO = dict.fromkeys(("y", "yes", "true", "on", "ok", "1"), True)
 _YES_OR_NO |= dict.fromkeys(("n", "no", "false", "off", "0"), False)
 
@@ -243,5 +245,9 @@ def _offered(prompt: Choice[Id] | Several[Id], stored: object) -> Id:
 
 
 def _not_offered(prompt: Choice[Id] | Several[Id], raw: object) -> Refused:
-    offered = some(labelled(option.id, option.label) for option in _menu(prompt))
+    """An id that is made from a text's means nothing to a player, so only its label is listed."""
+    offered = some(
+        each.label if _TEXT_ID.search(each.id) else labelled(each.id, each.label)
+        for each in _menu(prompt)
+    )
     return prompt._misfit(raw, f"one of: {offered}")
