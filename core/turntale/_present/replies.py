@@ -218,12 +218,6 @@ class Passage(Struct, kw_only=True):
     hidden: bool = False
 
 
-class RenamedChapter(Struct, order=True):
-    move: int
-    was: str
-    name: str
-
-
 class ConsentInfo(Struct, kw_only=True):
     """A move that waits for consent, as one viewer may see it. `seat` asked for it."""
 

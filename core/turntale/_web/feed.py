@@ -3,17 +3,20 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from math import inf
+from typing import TypeAlias
 
 from msgspec import Struct
 
 from turntale._web.parts import Part, part
-from turntale.sessions import Link, Passage, RenamedChapter, Session, Status
+from turntale.sessions import Link, Passage, Session, Status
 
 WINDOW = 100
 """How many moves a page shows. The story and the log have the rest."""
 _ROLLS_STAY = 3
 _WALL = 12
 """More lines of bookkeeping than this, in one move, are folded away."""
+
+_Renamed: TypeAlias = list[tuple[int, str, str]]
 
 
 class FeedItem(Struct, array_like=True, gc=False):
@@ -37,14 +40,14 @@ class FeedState(Struct, array_like=True):
         # Below the newest move's own roll, they would pass for that.
         return [] if self.rolls and self.rolls[-1].move == self.move else self.rolls
 
-    def name_now(self, title: str, renamed: list[RenamedChapter]) -> str:
+    def name_now(self, title: str, renamed: _Renamed) -> str:
         """Return what the table has called the chapter that the present turn is in."""
         others = (each.move for each in self.items if each.chapter not in ("", title))
         return _name(title, renamed, max(others, default=0), self.move) if renamed else title
 
 
 def feed_after(
-    had: FeedState, session: Session, link: Link, status: Status, renamed: list[RenamedChapter]
+    had: FeedState, session: Session, link: Link, status: Status, renamed: _Renamed
 ) -> tuple[FeedState, list[Part]]:
     """Bring a feed up to date. Usually a move only adds to it, and nothing is read again."""
     start = max(status.move - WINDOW, 0)
@@ -69,7 +72,7 @@ def parts_of(passages: Iterable[Passage], status: Status) -> list[Part]:
 
 
 def _parts(
-    items: list[FeedItem], drawn: list[tuple[FeedItem, Part]], renamed: list[RenamedChapter]
+    items: list[FeedItem], drawn: list[tuple[FeedItem, Part]], renamed: _Renamed
 ) -> list[Part]:
     """A chapter's heading may come into view later, so it can always be drawn again."""
     new, shown = {each.key: each for _, each in drawn}, list(_without_idle_chapters(items))
@@ -83,9 +86,9 @@ def _parts(
     ]
 
 
-def _name(title: str, renamed: list[RenamedChapter], first: float, last: float) -> str:
+def _name(title: str, renamed: _Renamed, first: float, last: float) -> str:
     """Turns of one title share a chapter, so any of their headings may be the one renamed."""
-    names = (each.name for each in renamed if each.was == title and first <= each.move <= last)
+    names = (name for move, was, name in renamed if was == title and first <= move <= last)
     return [title, *names][-1]
 
 

@@ -25,7 +25,6 @@ from turntale._present.replies import (
     GameInfo,
     LogEntry,
     Passage,
-    RenamedChapter,
     Status,
     Verdict,
     WordsInfo,
@@ -425,8 +424,8 @@ class Session:
 
         return [each for move in care for each in move.struck if each in named or is_known(each)]
 
-    def renamed_chapters(self, seat: str | None = None) -> list[RenamedChapter]:
-        """List the names that edits have given to chapters. Only a `book` has them in place."""
+    def renamed_chapters(self, seat: str | None = None) -> list[tuple[int, str, str]]:
+        """Give the move, the title and the new name of each chapter that an edit has renamed."""
         state = self._writer.state()
         return renamed_chapters(state, state.gate(self._viewer(seat)))
 

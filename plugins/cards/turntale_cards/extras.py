@@ -62,12 +62,12 @@ def _coin_label(spread: Spread) -> str:
 
 def _to_call_up(spread: Spread, seat: Seat) -> Choice[str]:
     cards = enumerate(spread.sheet().extras.interrupts, 1)
-    options = [Option(str(n), each.title) for n, each in cards if is_out(each, spread)]
-    return Choice("card", "Which card?", options)
+    out = {str(n): Option(f"card{n}", each.title) for n, each in cards if is_out(each, spread)}
+    return Choice("card", "Which card?", out.values(), old_ids=[*out])
 
 
 async def _call_up(table: Table[Spread], seat: Seat, which: str) -> None:
-    card = table.state.sheet().extras.interrupts[int(which) - 1]
+    card = table.state.sheet().extras.interrupts[int(which.removeprefix("card")) - 1]
     table.tell(f"{player(seat)} calls up “{card.title}”. {card.texts[0]}", mechanic=True)
     prompt = Narration("response", card.texts[0], help="Skip, to leave it out of the story.")
     if response := await table.ask(seat, prompt.optional()):

@@ -56,12 +56,12 @@ def told_to(spread: Spread, seat: Seat, card: Card) -> list[str]:
 
 def _to_take(spread: Spread, seat: Seat) -> Choice[str]:
     roles = enumerate(players_of(spread), 1)
-    spare = [Option(str(n), name) for n, (name, held) in roles if held is None]
-    return Choice("role", "Which role do you play as well?", spare)
+    spare = {str(n): Option(f"role{n}", name) for n, (name, held) in roles if held is None}
+    return Choice("role", "Which role do you play as well?", spare.values(), old_ids=[*spare])
 
 
 def _take(table: Table[Spread], seat: Seat, role: str) -> None:
-    table.record(RoleTaken(role=int(role) - 1, seat=seat))
+    table.record(RoleTaken(role=int(role.removeprefix("role")) - 1, seat=seat))
 
 
 TAKE_ROLE = Action("role", "Take a spare role", _to_take, _take)

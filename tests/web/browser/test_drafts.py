@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.web.browser.seat import PHONE, Seat
 from tests.web.serving import eventually
+from turntale.sessions import requests
 
 DRAFT = "The door opens, and"
 
@@ -192,3 +193,19 @@ def test_words_typed_before_the_script_has_come_are_a_draft_too(table, sit):
     eventually(lambda: ana.page.evaluate("true") and held)
     held[0].continue_()
     eventually(lambda: is_stored(ana, DRAFT))
+
+
+def test_a_newcomer_goes_on_with_a_character_that_a_challenge_cut_short(new_table, sit):
+    table = new_table("freeplayer", setup="salt_road")
+    table.session.make(requests.Join(player="Dee"))
+    (token,) = (each.token for each in table.session.links() if each.player == "Dee")
+    dee = sit(f"{table.links['Ana'].rpartition('/')[0]}/{token}", PHONE)
+    dee.page.locator("[data-prompt=character]").get_by_label("Name").fill("Teo")
+    table.session.answer("Bo", {"goal": "Water", "plan": "By night"}, prompt="challenge")
+    dee.button("Go on with it").click()
+    form = dee.page.locator("[data-draft='act.create_character']")
+    for label in "Origin", "Purpose":
+        form.get_by_label(label, exact=True).fill("A drover")
+    form.locator("button.primary").click()
+    dee.sees("Teo. Origin: A drover.", "#feed")
+    expect(unsent(dee)).to_have_count(0)

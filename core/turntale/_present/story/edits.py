@@ -10,7 +10,7 @@ from turntale._engine.gate import Gate
 from turntale._engine.records import END, TITLE, Move
 from turntale._history.state import SessionState
 from turntale._present.passage_ids import chapters_in, quoted_in
-from turntale._present.replies import Passage, RenamedChapter
+from turntale._present.replies import Passage
 
 EPILOGUE = "epilogue"
 
@@ -72,8 +72,8 @@ def given_title(state: SessionState, gate: Gate) -> tuple[str, int | None]:
     return "", None
 
 
-def renamed_chapters(state: SessionState, gate: Gate) -> list[RenamedChapter]:
-    """List the chapters that have new names, oldest first."""
+def renamed_chapters(state: SessionState, gate: Gate) -> list[tuple[int, str, str]]:
+    """List the move, the title and the new name of each renamed chapter, oldest first."""
     if not state.settings.edits:
         return []
     edits, found = Edits(state, gate), []
@@ -81,7 +81,7 @@ def renamed_chapters(state: SessionState, gate: Gate) -> list[RenamedChapter]:
         number = _move_of(id_, state)
         if number in state.timeline() and (was := chapters_in(state.history.move(number)).get(id_)):
             heading = Passage(id=id_, move=number, kind="heading", text=gate.let_out(was, str))
-            found.append(RenamedChapter(number, heading.text, edits.applied(heading).text))
+            found.append((number, heading.text, edits.applied(heading).text))
     return sorted(found)
 
 

@@ -60,10 +60,12 @@ function reasonFor(draft, isPaused) {
 
 function waysFor(id, draft, isPaused) {
   const twin = () => all("form[data-prompt]").find((form) => form.dataset.prompt === keyOf(id));
+  const action = () => all(".actions a").find((link) => link.textContent === draft.title);
   const composer = () => formOf("say");
   return [
     draft.opens && make("a", { class: "button", href: draft.opens, ...(draft.opens.includes("open=story") ? {} : { "data-panel": "" }) }, "Go on with it"),
     draft.prompt && twin() && button("Put it in the open question", () => moveTo(twin(), id)),
+    draft.prompt && !twin() && action() && button("Go on with it", () => moveToAction(action(), id)),
     !draft.secret && !isPaused && composer() && button("Move it to the message box", () => moveTo(composer(), id)),
     button("Discard it", () => setDraft(id, undefined)),
   ].filter(Boolean);
@@ -73,6 +75,16 @@ function button(text, act) {
   const made = make("button", { type: "button" }, text);
   made.addEventListener("click", act);
   return made;
+}
+
+/** An action asks the same as a question that has closed. Open it with that question's draft. */
+function moveToAction(link, id) {
+  const to = `act.${new URLSearchParams(link.search).get("action")}`;
+  if (!draftOf(to)) {
+    setDraft(to, { ...draftOf(id), prompt: undefined, opens: link.search, hidden: {} });
+    setDraft(id, undefined);
+  }
+  link.click();
 }
 
 /** Add a draft's texts to what another form already holds. */
