@@ -140,7 +140,7 @@ def test_a_spare_role_goes_to_a_newcomer_or_to_whoever_takes_it(tmp_path):
     assert "saw a hand" in str(play.view("Bo"))
     play.leave("Bo")
     go_on(play)
-    play.act("Ana", "role", "Owl")
+    play.act("Ana", "role", "role2")
     go_on(play)
     assert "Owl: Hoot." in str(play.view("Ana"))
     assert "saw a hand" not in everything_shown(play.session, "Ana")

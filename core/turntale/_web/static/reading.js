@@ -12,7 +12,7 @@ const sign = document.getElementById("unread");
 const loadedAt = Number(page.move);
 const seen = new Set();
 let below = new Set();
-let wasAway = false;
+let wasAway = document.hidden;
 
 const moveOf = (line) => Number(line.dataset.move);
 const linesIn = (root) => all(".spoken:not(details *)", root).filter((line) => line.dataset.seat !== page.seat);
@@ -23,11 +23,14 @@ remember("read", Math.min(Math.max(recall("read") ?? 0, Number(page.read)) || (l
 
 export const hasReadNothing = () => !recall("read");
 
-export function noteReading() {
+export function noteUpdate() {
   if (wasAway) markWhatIsNew();
   wasAway = document.hidden;
-  if (wasAway) keepBookmark();
-  else advance();
+  noteReading();
+}
+
+export function noteReading() {
+  if (!wasAway) advance();
   linkToMissed();
   showSign();
 }
@@ -96,4 +99,7 @@ function showSign() {
 
 addEventListener("pagehide", keepBookmark);
 addEventListener("scroll", noteReading, { capture: true, passive: true });
-document.addEventListener("visibilitychange", noteReading);
+document.addEventListener("visibilitychange", () => {
+  wasAway ||= document.hidden;
+  keepBookmark();
+});

@@ -10,7 +10,7 @@ import { allDrafts, dropStruck, formOf, hasWords, setDraft, whenDraftsChange } f
 import { follow } from "./live.js";
 import { adopt, morph } from "./morph.js";
 import { closePanel, dialog, enliven, refreshPanel, whenPanelsChange } from "./panels.js";
-import { hasReadNothing, markWhatIsNew, noteReading, unseenLines } from "./reading.js";
+import { hasReadNothing, markWhatIsNew, noteReading, noteUpdate, unseenLines } from "./reading.js";
 import { holdStill, isAtTheEnd, isOnScreen, showFrom, showLatest } from "./scrolling.js";
 import { askForReceipts, dropAnsweredElsewhere, dropOutdatedRefusals, isOnItsWay, takeOverForms } from "./sending.js";
 import { settle, settleAfter } from "./taps.js";
@@ -25,7 +25,7 @@ function apply(update) {
   settleAfter(() => redraw(update));
   announce(update.call);
   refreshPanel();
-  noteReading();
+  noteUpdate();
   dropOutdatedRefusals();
   askForReceipts();
   pointToNotices();
@@ -205,7 +205,7 @@ const catchUp = follow(apply, shut);
 takeOverForms((form) => {
   catchUp();
   settle(); // All of it, since a phone sends a tap that hits nothing to whatever is nearest.
-  const showsInPlace = form.matches(".composer, .words, .steps") || form.elements.do?.value === "set" || now.contains(form) || !form.isConnected;
+  const showsInPlace = form.matches(".composer, .words, .steps, .prompt") || form.elements.do?.value === "set" || now.contains(form) || !form.isConnected;
   if (dialog.contains(form)) closePanel();
   if (showsInPlace) return;
   // What comes of a pause, a ruling or an undo shows where the prompts are.
