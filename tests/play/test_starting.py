@@ -6,7 +6,7 @@ import pytest
 def test_with_no_argument_it_asks_for_a_game_its_players_and_an_opening(table):
     out = table.pipe("the heist", "Ana", "ana", "Bo", "the plan", "", args=())
     assert "The Heist · 2 players. Two thieves plan a job.\n" in out
-    assert "'ana' already means the seat boss" in out
+    assert "'ana' is the name of another player" in out
     (summary,) = table.store.sessions()
     assert ([seat.player for seat in summary.seats], summary.phase) == (["Ana", "Bo"], "shares")
     assert out.endswith(f"turntale --db {table.cli.db} play {summary.session}\n")

@@ -56,7 +56,7 @@ def test_an_action_is_only_for_its_seats_and_while_it_is_on_offer():
     once = Action("once", "Once", lambda s, seat: None if s.notes else WORD, write, seats=["b"])
     play = table_for(pick_unused, actions=[once])
     assert play.session.status("a").actions == []
-    with pytest.raises(Refused, match="It is for: b"):
+    with pytest.raises(Refused, match="It is for: Bo"):
         play.act("a", "once", "oak")
     play.act("b", "once", "oak")
     with pytest.raises(Refused, match="not open to Bo"):

@@ -1,11 +1,14 @@
 """Seats that the stand-in has, and players who keep the table waiting."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
 from tests.cli.runner import Cli
+from tests.rules.tiny import tiny
 from tests.web import parlour
+from turntale import Phase, Text
 from turntale.sessions import Catalog, Refused, Store, requests
 
 CATALOG = Catalog([parlour.GAME])
@@ -197,3 +200,22 @@ def test_times_are_in_the_readers_zone(tmp_path, session):
     cli, zone = Cli(tmp_path / "a.db"), {"TZ": "JST-9"}
     assert "2027-01-15 17:00 JST" in cli.process("sessions", env=zone).out
     assert "2027-01-15 17:00:00 JST" in cli.process("log", "p", env=zone).out
+
+
+async def _relay(table):
+    await table.first((["a", "b"], Text("word", "A word?")))
+
+
+def test_a_new_question_starts_a_new_wait_but_talk_and_its_undoing_do_not(tmp_path, clock):
+    catalog = Catalog([tiny(Phase(_relay), Phase(_relay, name="again"))])
+    with Store(tmp_path / "r.db", catalog=catalog, clock=clock) as store:
+        session = store.new("tiny", ["Ana", "Bo", "Cy"], pace="1 day")
+        for close in partial(session.answer, "Bo", "salt"), session.undo, session.restart:
+            clock.now += DAY
+            session.tick()
+            session.say("Cy", "Rain.")
+            session.undo()
+            assert flagged(session, "overdue") == ["Ana", "Bo"]
+            close()
+            clock.now += DAY - 1
+            assert (session.tick(), flagged(session, "overdue")) == ([], [])

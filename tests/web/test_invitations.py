@@ -29,7 +29,9 @@ def link(invitation, server):
 
 def come(client, link, player, seat="", once=None):
     form = {"player": player, "seat": seat, "once": once or secrets.token_hex(8)}
-    return client.post(link, data=form, headers=PAGE, follow_redirects=True)
+    reply = client.post(link, data=form, headers=PAGE, follow_redirects=True)
+    client.cookies.clear()  # Each guest has a device of their own.
+    return reply
 
 
 def refusal(response):
@@ -131,7 +133,7 @@ def test_the_longest_request_id_still_lets_the_stand_in_fill_empty_seats(store):
 
 @pytest.mark.parametrize("button", ["invite", "alone"])
 def test_a_double_tap_by_the_owner_makes_one(server, client, button):
-    form = {button: "", "once": "tap", "name": button}
+    form = {button: "", "once": "tap", "name": button, "player": "Ana"}
     first, again = (client.post(f"{server.owner_link}/new?game=parlour", data=form) for _ in "12")
     assert first.headers["location"] == again.headers["location"]
 
@@ -164,3 +166,162 @@ def test_an_owner_on_loopback_hands_out_the_address_that_phones_can_use(store, c
         assert "this machine only" in client.get(page).text
         server.host.lan_base = "http://192.168.1.7:8417"
         assert f"http://192.168.1.7:8417/join/{invitation.token}" in client.get(page).text
+
+
+def shown(response):
+    """Return the words of a page."""
+    return " ".join(re.sub(r"<[^>]+>", "", response.text).split())
+
+
+def hidden_in(response, having):
+    """Return the hidden inputs of the first form that has some text."""
+    form = next(each for each in response.text.split("<form")[1:] if having in each)
+    inputs = {}
+    for name, value in re.findall(r'"hidden" name="(\w+)" value="(.*?)"', form.split("</form")[0]):
+        inputs.setdefault(name, []).append(value)
+    return inputs
+
+
+def test_trying_it_alone_takes_the_seat_beside_the_name_and_asks_for_one(store, server, client):
+    def alone(*names):
+        form = {"alone": "", "once": "1", "name": "solo", "player": names}
+        return client.post(f"{server.owner_link}/new?game=shooting_moon", data=form)
+
+    before = len(store.invitations())
+    assert "type your name" in shown(alone("", " ", ""))
+    assert "type only your name" in shown(alone("Ana", "Bo", ""))
+    assert (len(store.invitations()), store.sessions(search="solo")) == (before, [])
+    session, link = store.admit(alone("", "Ana", "").headers["location"].rpartition("/")[2])
+    assert (link.seat, link.player) == ("suitor2", "Ana")
+    assert [seat.bot for seat in session.status().seats] == [True, False]
+
+
+def test_an_invitation_shows_every_seat_and_tells_each_guest_theirs(store, server, client):
+    link = invitation_link(server.base, store.new_invitation("shooting_moon").token)
+    assert re.search("Free Suitor 1 .*Free Suitor 2 .*Free .*Beloved", shown(client.get(link)))
+    come(client, link, "Ana")
+    assert "Your seat is Suitor 2" in shown(come(client, link, "Bo", "suitor1"))
+    assert re.search("Your seat (The )?Beloved Take", shown(client.get(link)))
+    many = invitation_link(server.base, store.new_invitation("freeform").token)
+    assert re.search(r"Free Player \d+ to Player \d+", shown(client.get(many)))
+
+
+def test_a_form_that_is_sent_again_corrects_its_guest(store, client, invitation, link):
+    first = come(client, link, "Boo", "second", once="form")
+    assert come(client, link, "Bo", "third", once="form").url == first.url
+    assert guests(store, invitation) == ["", "", "Bo"]
+
+
+def test_a_guest_changes_or_gives_up_their_own_seat_until_the_start(
+    store, client, invitation, link
+):
+    ana, bo, cy = (come(client, link, name).url for name in ("Ana", "Bo", "Cy"))
+
+    def correct(own, **form):
+        return client.post(own, data={"correct": "", **form}, headers=PAGE)
+
+    assert refusal(correct(bo, player="ana")) == "name_taken"
+    assert refusal(correct(bo, player="Bob", seat="third")) == "full"
+    assert "given up your seat" in client.post(cy, data={"leave": ""}).text
+    assert correct(cy, player="Cy").status_code == 410
+    correct(bo, player="BO", seat="third")
+    assert guests(store, invitation) == ["Ana", "", "BO"]
+    invitation.start()
+    late = correct(ana, player="Anna"), client.post(ana, data={"leave": ""}, headers=PAGE)
+    assert list(map(refusal, late)) == ["not_available"] * 2
+
+
+def test_a_stale_page_starts_removes_and_revokes_nothing_else(store, server, client, invitation):
+    url = f"{server.owner_link}/invitation?id={invitation.id}"
+    bo = invitation.join("Bo")
+    page = client.get(url)
+    invitation.correct(bo, "Bob")
+    invitation.revoke(renew=True)
+    forms = (
+        {"start": "", **hidden_in(page, "Start the game")},
+        {"revoke": "", **hidden_in(page, "Revoke it")},
+        {"remove": "Bo"},
+    )
+    codes = [refusal(client.post(url, data=form)) for form in forms]
+    assert codes == ["log_moved", "log_moved", "unknown_seat"]
+    now = store.invitation(invitation.id)
+    assert (now.session, now.token, now.seats[0].player) == (None, invitation.token, "Bob")
+    start = {"start": "", **hidden_in(client.get(url), "Start the game")}
+    for _ in "12":
+        assert "has begun" in client.post(url, data=start, follow_redirects=True).text
+    assert refusal(client.post(url, data={"cancel": ""}, headers=PAGE)) == "not_available"
+
+
+@pytest.mark.parametrize(
+    ("button", "form"),
+    [
+        ("Hand over", {"player": "Eve"}),
+        ("Let the stand-in play", {"on": ""}),
+        ("Where to notify", {"url": "json://127.0.0.1"}),
+        ("Replace it", {"replace": ""}),
+        ("Delete it", {"delete": ""}),
+    ],
+)
+def test_a_stale_page_of_links_touches_no_other_player_or_session(
+    table, store, server, client, button, form
+):
+    name = table.session.name
+    url = f"{server.owner_link}/links?session={name}"
+    form = form | hidden_in(client.get(url), button)
+
+    def check_refused(session):
+        before = session.links(), session.move, session.notified()
+        assert refusal(client.post(url, data=form)) == "log_moved"
+        assert (session.links(), session.move, session.notified()) == before
+
+    if "delete" not in form:
+        table.session.handover("Ana", "Dee")
+        table.session.replace_spectators_link()
+        check_refused(table.session)
+    store.delete(name)
+    check_refused(store.new("parlour", ["Ana", "Bo", "Cy"], name=name))
+
+
+def test_a_second_tap_on_hand_over_is_no_error(table, server, client):
+    url = f"{server.owner_link}/links?session={table.session.name}"
+    form = {"player": "Dee"} | hidden_in(client.get(url), "Hand over")
+    assert [client.post(url, data=form).status_code for _ in "12"] == [303, 303]
+    assert table.head == 2
+
+
+def test_the_pages_of_what_is_gone_lead_elsewhere(table, store, server, client, invitation):
+    home = server.owner_link.removeprefix(server.base)
+    ways_back = {
+        table.links["Ana"]: "/",
+        server.owner_link + table.links["owner"].removeprefix(server.base): home,
+        f"{server.owner_link}/links?session={table.session.name}": home,
+        f"{server.owner_link}/invitation?id={invitation.id}": home,
+    }
+    assert {client.get(each).status_code for each in ways_back} == {200}
+    store.delete(table.session.name)
+    invitation.cancel()
+    for url, back in ways_back.items():
+        assert re.findall('<a [^>]*href="(.*?)"', client.get(url, headers=PAGE).text) == [back]
+
+
+def test_unnamed_sessions_are_told_apart(store, server, client):
+    for players in ["Una", "Vic"], ["Una", "Wyn"]:
+        session = store.new("freeform", players)
+    session.act("Wyn", "character", {"name": "Kira"})
+    page = shown(client.get(server.owner_link, params={"search": "una"}))
+    assert re.search("Freeform, with Una, Wyn .*Kira .*Freeform, with Una, Vic", page)
+
+
+@pytest.mark.parametrize(
+    ("game", "form"),
+    [
+        ("shooting_moon", {"player": ["Ana", "ana"]}),
+        ("shooting_moon", {"player": ["Ana", "suitor1"]}),
+        ("shooting_moon", {"player": ["Ana"]}),
+        ("parlour", {"invite": "", "field.candles": "9"}),
+    ],
+)
+def test_the_owners_form_is_refused_without_ids(server, client, game, form):
+    page = client.post(f"{server.owner_link}/new?game={game}", data={"once": "1", **form})
+    (message,) = re.findall(r'role="alert"[^>]*>(.*?)</p>', page.text)
+    assert not re.search(r"(?<!&#39;)suitor\d|candles:|--", message)

@@ -141,7 +141,7 @@ def test_a_replaced_link_shows_nothing_more_and_the_others_go_on(tmp_path, clien
         statuses = [client.get(link).status_code for link in (old["spectator"].link, new)]
         assert (statuses, old["owner"].get().status_code) == ([410, 200], 200)
 
-        moved = client.post(f"{server.owner_link}/replace", data={"sure": ""}).headers["location"]
+        moved = client.post(f"{server.owner_link}/renew", data={"sure": ""}).headers["location"]
         links = server.owner_link, old["owner"].link, server.base + moved, new, old["Ana"].link
         assert [client.get(link).status_code for link in links] == [404, 410, 200, 200, 200]
 

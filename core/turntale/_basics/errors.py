@@ -4,6 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
+PROMPT = "prompt"
+"""The `field` of a refusal whose `candidates` are prompts, of which the answer has to name one."""
+
 
 class TurntaleError(Exception):
     """Carries a stable `code` and a `message` fit to show to whoever made the request."""
@@ -56,6 +59,15 @@ def error_json(error: TurntaleError) -> dict[str, Any]:
     message = error.message.encode(errors="backslashreplace").decode()
     causes = {key: getattr(error, key, None) for key in ("field", "candidates")}
     return {"code": error.code, "message": message} | {k: v for k, v in causes.items() if v}
+
+
+def ids_to_type(error: TurntaleError) -> str:
+    """Return what to add to a message for someone who types ids. A page shows none."""
+    if not isinstance(error, Refused) or not error.field or error.code == "bad_file":
+        return ""
+    if error.field == PROMPT and error.candidates:
+        return f" Name it as the prompt: {some(error.candidates)}."
+    return f" (in the field {error.field})"
 
 
 def only_watching() -> Refused:

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from turntale._cli.invocation import Invocation
 from turntale._cli.output import print_note, print_ok, print_text
-from turntale._client.basics import error_json
+from turntale._client.basics import error_json, ids_to_type
 from turntale.sessions import Fault, TurntaleError
 
 REFUSED, WRONG_USAGE, FAULT, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
@@ -34,9 +34,7 @@ def report(
     if json or run.json:
         print_ok({"error": told | place}, ok=False)
     else:
-        is_in_form = "field" in told and error.code != "bad_file"
-        field = f" (in the field {told['field']})" if is_in_form else ""
-        print_note(f"Error: {told['message']}{field}")
+        print_note(f"Error: {told['message']}{ids_to_type(error)}")
     if is_fault:
         return FAULT
     return WRONG_USAGE if error.code == "wrong_usage" else REFUSED

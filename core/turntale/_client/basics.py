@@ -7,7 +7,7 @@ from turntale._basics import limits
 from turntale._basics.diagnostics import stderr_logger
 from turntale._basics.dice import CHOSEN_SEED, spelt_face
 from turntale._basics.durations import clock_face, local_time
-from turntale._basics.errors import brief, error_json, only_watching, some, unknown
+from turntale._basics.errors import brief, error_json, ids_to_type, only_watching, some, unknown
 from turntale._basics.extras import needing
 from turntale._basics.limits import LONG_LIST
 from turntale._basics.matching import bounded, find, is_blank, loose, normalised, pairs, role_of
@@ -22,7 +22,7 @@ from turntale._game.validation import checked_player
 __all__ = [
     "CHOSEN_SEED", "CORE_FOLDER", "LONG_LIST", "at_colon", "bounded", "bracketed", "brief",
     "call_game", "checked_player", "clock_face", "doubts_about", "error_json", "expanded", "find",
-    "first_word", "game_calls", "is_blank", "isolated", "lazy", "limits", "local_time", "loose",
-    "needing", "normalised", "only_watching", "pairs", "printable", "role_of", "some",
-    "spelt_face", "stderr_logger", "unknown",
+    "first_word", "game_calls", "ids_to_type", "is_blank", "isolated", "lazy", "limits",
+    "local_time", "loose", "needing", "normalised", "only_watching", "pairs", "printable",
+    "role_of", "some", "spelt_face", "stderr_logger", "unknown",
 ]  # fmt: skip

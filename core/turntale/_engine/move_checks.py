@@ -66,6 +66,8 @@ def _flaws(move: Move) -> Iterator[str]:
         yield "it lacks its seat or its event"
     if kind == "set" and move.events:
         msgspec.json.decode(move.events[0].data, type=FieldSet)
+    if not 0 <= move.cast_at <= move.move:
+        yield "its characters are those of a later move"
     if kind == "bot" and move.value not in (True, False, "once"):
         yield "it does not say what the stand-in is to do"
     if kind == "remind" and not isinstance(move.value, list):

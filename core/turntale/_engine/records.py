@@ -2,7 +2,7 @@
 
 import re
 from enum import Flag, auto
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import msgspec
 from msgspec import UNSET, Raw, Struct
@@ -48,6 +48,9 @@ LARGEST_SERIAL = 2**31 - 1
 
 NOBODY, ANYONE = "", "*"
 """Values of `Move.secrets_of`: there has been no secret, or not only those of one seat."""
+
+Cast: TypeAlias = dict[Seat, list[str]]
+"""The names of each seat's characters. They hold handles."""
 
 WORDS_ID = re.compile(r"w[1-9][0-9]{0,8}\.[1-9][0-9]{0,3}")
 
@@ -119,6 +122,11 @@ class Open(Struct, array_like=True, omit_defaults=True, gc=False):
     action: int = 0
     """The move that began the action that asks it, if the turn does not."""
     deadline: Deadline | None = None
+
+    @property
+    def first_id(self) -> str:
+        """The id that it opened with."""
+        return self.id_before_change or self.id_before_undo or self.id
 
 
 class TextRef(Struct, omit_defaults=True, gc=False):
@@ -236,6 +244,8 @@ class Move(Struct, omit_defaults=True):
     """Stored only with the first move that these rules make."""
     checksum: str = ""
     """A checksum of the state afterwards, if the move changed it."""
+    cast: Cast | None = None
+    """Stored only when it changes, so that a listing has the characters without the game."""
     detour: Detour | None = None
     request: str = ""
     fingerprint: str = ""
@@ -252,6 +262,8 @@ class Move(Struct, omit_defaults=True):
     """Whether each seat that has been joined or left is at the table."""
     secrets_of: str | None = None
     """Who has had secrets so far: see `secrets_after`. Formats 1 and 2 did not say."""
+    cast_at: int = 0
+    """The move that has the present `cast`, if any has."""
     bot_due: int = 0
     """When the stand-in is to move for a seat that it has, if it is."""
     reminders: dict[Seat, int] = {}

@@ -35,6 +35,7 @@ def checked_player(name: object, seat: Seat, players: Mapping[Seat, str]) -> str
         raise Refused("The player's name would show as nothing. Type a name.", "invalid_value")
     for other, their_name in players.items():
         if other != seat and loose(name) in (loose(other), loose(their_name)):
-            message = f"{brief(name)} already means the seat {other}. Choose another name."
+            whose = "a seat" if loose(name) == loose(other) else "another player"
+            message = f"{brief(name)} is the name of {whose} at this table. Choose another name."
             raise Refused(message, "name_taken")
     return name

@@ -147,7 +147,7 @@ class TableSettings:
             return who
         if found := find(who, {seat: [name] for seat, name in self.players.items()}):
             return found
-        present = some((f"{isolated(name)} ({seat})" for seat, name in self.players.items()), 32)
+        present = some(map(isolated, self.players.values()), 32)
         raise Refused(f"{brief(who)} is not at this table. It seats: {present}.", "unknown_seat")
 
 

@@ -15,7 +15,7 @@ import msgspec
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
-from turntale._client.basics import bracketed, only_watching
+from turntale._client.basics import bracketed, ids_to_type, only_watching
 from turntale._client.seat import LONGEST_WAIT
 from turntale._client.verbs import VerbField, VerbInfo, verbs
 from turntale._mcp import digest
@@ -199,8 +199,7 @@ def _replying(seat: SeatTools, tool: Tool, threads: Executor) -> Callable[..., A
         try:
             reply = await asyncio.get_running_loop().run_in_executor(threads, call)
         except TurntaleError as error:
-            field = f" (in the field {key})" if (key := getattr(error, "field", None)) else ""
-            raise ToolError(f"{error.code}: {error.message}{field}") from None
+            raise ToolError(f"{error.code}: {error.message}{ids_to_type(error)}") from None
         if own.read != before:
             seat.read = own.read
         return msgspec.json.encode(reply).decode()

@@ -1,6 +1,7 @@
 """The table, as one viewer may see it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import takewhile
 from typing import Any, TypeVar, cast
@@ -11,7 +12,7 @@ from msgspec import UNSET
 from turntale._basics.errors import Fault, Misuse, some
 from turntale._engine.gate import Gate, Public
 from turntale._engine.match import Match
-from turntale._engine.records import PLAY, Move, StoredEvent, encode
+from turntale._engine.records import PLAY, Cast, Move, StoredEvent, encode
 from turntale._game.actions import Ruling
 from turntale._game.blame import guarded
 from turntale._game.editables import with_ids
@@ -206,6 +207,19 @@ def characters_of(match: Match, seat: str) -> list[str]:
     game = match.rules.book.game
     characters = game.characters or (lambda state, seat: ())
     return guarded(game.id, lambda: [str(name) for name in characters(match.state, seat)])
+
+
+def cast_of(match: Match, last: Move) -> Cast:
+    """Name the characters after a move, with those of players who have left and may return."""
+    if match.rules.book.game.characters is None:
+        return {}
+    if cast_of not in match.memo:
+        match.memo[cast_of] = {}
+        for seat in dict.fromkeys([*match.state.seats, *last.attendance]):
+            with suppress(Fault):  # A status reports it.
+                if names := characters_of(match, seat):
+                    match.memo[cast_of][seat] = names
+    return cast(Cast, match.memo[cast_of])
 
 
 def _objection(state: SessionState, seat: str | None) -> int | None:

@@ -2,12 +2,13 @@
 
 from turntale._basics.errors import Fault
 from turntale._basics.matching import loose
-from turntale._engine.records import KINDS
+from turntale._engine.match import Match
+from turntale._engine.records import KINDS, Cast
 from turntale._history.log import History
 from turntale._history.state import SessionState
 from turntale._plugins.registry import Registry
 from turntale._present.replies import Problem, Summary, title_of
-from turntale._present.status import problem_of, seats_of, timestamp
+from turntale._present.status import cast_of, problem_of, seats_of, timestamp
 from turntale._present.story.edits import given_title
 
 
@@ -34,7 +35,14 @@ def summary_of(history: History, registry: Registry) -> Summary:
         summary.at, summary.over, summary.paused = timestamp(last), not last.phase, settings.paused
         summary.phase, summary.turn = last.phase or None, last.turn or None
         summary.awaited = last.awaited
-        summary.problem = None if _has_same_rules(state) else problem_of(state)
+        cast = history.move(last.cast_at).cast if last.cast_at else None
+        if not _has_same_rules(state):
+            summary.problem = problem_of(state)
+            if isinstance(state.match, Match):  # It may be from before casts were stored.
+                cast = cast_of(state.match, last)
+        names = state.gate(None).let_out(cast, Cast) if cast else {}
+        for seat in summary.seats:
+            seat.characters = names.get(seat.id, [])
     except Fault as fault:
         if fault.code != "store_damaged":
             raise
@@ -42,9 +50,10 @@ def summary_of(history: History, registry: Registry) -> Summary:
     return summary
 
 
-def has_words(summary: Summary, words: list[str]) -> bool:
-    names = summary.session, summary.title, summary.game, *(seat.player for seat in summary.seats)
-    return all(word in loose(" ".join(names)) for word in words)
+def keywords_of(summary: Summary) -> str:
+    """Return all that a search can find a session by."""
+    people = (name for seat in summary.seats for name in (seat.player, *seat.characters))
+    return loose(" ".join([summary.session, summary.title, summary.game, *people]))
 
 
 def _has_same_rules(state: SessionState) -> bool:

@@ -116,6 +116,12 @@ class MemoryStorage:
     def listing(self, limit: int, offset: int) -> list[Listed]:
         return list(reversed(self._names.values()))[offset : offset + limit]
 
+    def search(self, words: Sequence[str]) -> list[tuple[Listed, str | None]]:
+        return [(listed, None) for listed in self.listing(len(self._names), 0)]
+
+    def keep_keywords(self, noted: Sequence[tuple[int, Tip, str]]) -> None:
+        """It has too few sessions to need them."""
+
     def family(self, family: str) -> list[Listed]:
         return [listed for listed in list(self._names.values()) if listed.family == family]
 

@@ -40,6 +40,11 @@ TIPS = (
     .add_columns(select(StoreRow.restores).limit(1).scalar_subquery())
     .where(col(SessionRow.id).in_(_AMONG))
 )
+LOCK_SESSIONS = select(SessionRow.id).where(col(SessionRow.id).in_(_AMONG)).with_for_update()
+_THE_SESSION = update(SessionRow).where(col(SessionRow.id) == _SESSION)
+DROP_KEYWORDS = _THE_SESSION.values(keywords=None)
+KEEP_KEYWORDS = _THE_SESSION.where(_NEWEST_HASH.scalar_subquery() == bindparam("after"))
+KEEP_KEYWORDS = KEEP_KEYWORDS.values(keywords=bindparam("words"))
 
 INSERT = {table: insert(table) for table in (MoveRow, TextRow, RevealRow)}
 _MOVE = {each.name: bindparam(each.name, type_=each.type) for each in INSERT[MoveRow].table.c}

@@ -14,7 +14,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
-from sqlmodel import col, delete, func, insert, select, update
+from sqlmodel import and_, col, delete, func, insert, select, update
 
 from turntale._basics.errors import Fault
 from turntale._engine.gate import Reveal, reveals_in
@@ -22,7 +22,16 @@ from turntale._engine.records import ChainEntry, Record, Snapshot, StoredText, d
 from turntale._game.models import Audience
 from turntale._store import queries
 from turntale._store.database import Database
-from turntale._store.storage import Conflict, Listed, Mark, News, Tip, Tombstone, mark_of
+from turntale._store.storage import (
+    Conflict,
+    Listed,
+    Mark,
+    News,
+    Tip,
+    Tombstone,
+    changes_keywords,
+    mark_of,
+)
 from turntale._store.tables import (
     ConsentRow,
     DeadlineRow,
@@ -133,6 +142,22 @@ class SqlStorage:
                 return listed
         return Listed(session, f"(session {session})", "")
 
+    def search(self, words: Sequence[str]) -> list[tuple[Listed, str | None]]:
+        keywords = col(SessionRow.keywords)
+        # The caller checks each, so a few words are enough, and SQL need not take them all.
+        has_words = and_(*(keywords.contains(word, autoescape=True) for word in words[:10]))
+        found = select(SessionRow.id, keywords).where(keywords.is_(None) | has_words)
+        rows = self._db.rows(found.order_by(col(SessionRow.id).desc()))
+        return [(self._listed_if_readable(id_), _str(kept)) for id_, kept in rows]
+
+    def keep_keywords(self, noted: Sequence[tuple[int, Tip, str]]) -> None:
+        for batch in _batches(noted):
+            rows = [{"of": id_, "after": tip.hash, "words": words} for id_, tip, words in batch]
+            with self._db.transaction() as connection:
+                # On PostgreSQL this waits for any move that is being stored, so that it is seen.
+                connection.execute(queries.LOCK_SESSIONS, {"among": [id_ for id_, *_ in batch]})
+                connection.execute(queries.KEEP_KEYWORDS, rows)
+
     def family(self, family: str) -> list[Listed]:
         return list(self._listed(queries.LISTED.where(SessionRow.family == family)))
 
@@ -172,6 +197,8 @@ class SqlStorage:
             for record in records:
                 for words in record.move.struck:
                     _destroy(connection, session, words)
+            if any(changes_keywords(record.move) for record in records):
+                connection.execute(queries.DROP_KEYWORDS, {"of": session})
             if snapshot:
                 self._keep_snapshot(connection, session, *snapshot)
             self._note_deadline(connection, session, records[-1])
@@ -376,6 +403,7 @@ def _destroy(connection: Connection, session: int, words: str) -> None:
     move, place = move_of(words), int(words.partition(".")[2])
     connection.execute(erase.where(col(TextRow.move) == move, col(TextRow.place) == place))
     connection.execute(erase.where(col(TextRow.amends) == words))
+    connection.execute(queries.DROP_KEYWORDS, {"of": session})
     connection.execute(queries.OWE_SCRUB)
     # A request for consent holds its ruling's texts, and may outlive the ruling.
     connection.execute(delete(ConsentRow).where(col(ConsentRow.session) == session))

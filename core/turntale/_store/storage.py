@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from msgspec import Struct
 
-from turntale._engine.gate import Reveal
+from turntale._engine.gate import Reveal, reveals_in
 from turntale._engine.records import CARE, ChainEntry, Move, Record, Snapshot, StoredText
 
 Mark: TypeAlias = Literal["jump", "care"]
@@ -61,6 +61,11 @@ def mark_of(move: Move) -> Mark | None:
     return "jump" if move.jump else "care" if move.kind in CARE else None
 
 
+def changes_keywords(move: Move) -> bool:
+    """Say whether a move may change the story's title, a player's name or a character's."""
+    return bool(mark_of(move) or move.kind == "amend" or move.cast is not None or reveals_in(move))
+
+
 News: TypeAlias = Generator[dict[int, int], None, None]
 NEWS_SECONDS = 0.05
 
@@ -98,6 +103,15 @@ class Storage(Protocol):
 
     def listing(self, limit: int, offset: int) -> list[Listed]:
         """List sessions, newest first."""
+
+    def search(self, words: Sequence[str]) -> list[tuple[Listed, str | None]]:
+        """List with their keywords, newest first, the sessions that may have all of some words.
+
+        Keywords are a cache. They are None until kept, and after a move that `changes_keywords`.
+        """
+
+    def keep_keywords(self, noted: Sequence[tuple[int, Tip, str]]) -> None:
+        """Store the keywords of each session that is still at that tip."""
 
     def family(self, family: str) -> list[Listed]: ...
 

@@ -60,6 +60,8 @@ class SessionRow(StoredRow, table=True):
     spectators_link: int = _counter()
     salt: str = Field(sa_column_kwargs={"server_default": ""})
     """It tells the session from a fork that had its id before a restore. 1.0.0 gave none."""
+    keywords: str | None = Field(default=None, sa_type=Text)
+    """A cache of the words that a search finds it by."""
 
 
 class MoveRow(StoredRow, table=True):

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from turntale._basics import limits
 from turntale._basics.dice import CHOSEN_SEED
 from turntale._basics.durations import seconds_in
-from turntale._basics.errors import Fault, Refused, unknown
+from turntale._basics.errors import Fault, Refused, some, unknown
 from turntale._basics.matching import find
 from turntale._engine.chain import file_digest
 from turntale._engine.deadlines import granted_afresh
@@ -189,7 +189,7 @@ def _seated(game: Game[Any], names: Sequence[str]) -> dict[str, str]:
         given = 1 if isinstance(names, str) else len(names)
         limit = f" No table has more than {limits.SEATS} seats." if given > limits.SEATS else ""
         message = f"{game.title} takes {wanted} players, not {given}. Its seats, in order: "
-        raise Refused(f"{message}{', '.join(game.seats)}.{limit}", "player_count")
+        raise Refused(f"{message}{some(game.seats.values(), 6)}.{limit}", "player_count")
     players = dict.fromkeys(list(game.seats)[: len(names)], "")
     for seat, name in zip(list(players), names, strict=True):
         players[seat] = checked_player(name, seat, {s: n or s for s, n in players.items()})
@@ -243,5 +243,5 @@ def _options(book: Rulebook, seats: list[str], given: Mapping[str, object]) -> d
         try:
             options[key] = prompts[key]._read(value, Verbatim())
         except Refused as refusal:
-            raise Refused(f"Option {key}: {refusal.message}", refusal.code, field=key) from None
+            raise Refused(refusal.message, refusal.code, field=key) from None
     return options

@@ -10,6 +10,7 @@ from turntale._basics.marks import OPEN
 from turntale._engine import chain
 from turntale._engine.match import Match
 from turntale._engine.records import (
+    Cast,
     ChainEntry,
     Move,
     Record,
@@ -22,7 +23,8 @@ from turntale._engine.rules_shape import checksum
 from turntale._game.models import Audience, Seat
 from turntale._game.words import SAID_ALOUD, Words, handle, player
 from turntale._history.state import SessionState, open_prompts
-from turntale._present.status import problem_of
+from turntale._present.status import cast_of, problem_of
+from turntale._verbs.cast import check_names
 from turntale._verbs.schedule import schedule
 
 
@@ -35,7 +37,7 @@ class Draft:
         self.move = Move(last.move + 1, kind, int(now))
         self.move.phase, self.move.turn, self.move.open = last.phase, last.turn, last.open
         self.move.attendance, self.move.late = last.attendance, last.late
-        self.move.secrets_of = last.secrets_of
+        self.move.secrets_of, self.move.cast_at = last.secrets_of, last.cast_at
         self.now = state.settings.paused_at if state.settings.paused else ceil(now)
         """When a time limit that is granted by this move begins. A pause stops the time."""
         self.texts: list[StoredText] = []
@@ -43,6 +45,7 @@ class Draft:
         """Who may read the texts that are kept from now on."""
         self.played = False
         """Whether the rules have been run, so that the match is discarded if this is not stored."""
+        self._cast_before: Cast = {}
 
     def made_by(self, who: str | None, expect: int | None = None) -> None:
         """Name the move's seat, if it has one. With `expect`, that has to be the newest move."""
@@ -90,6 +93,8 @@ class Draft:
         match = self.state.match
         if isinstance(match, Match) and (mismatch_ok or not match.mismatch):
             match.detour = self.move.detour
+            if not self.played:
+                self._cast_before = cast_of(match, self.state.last)
             return match
         problem = problem_of(self.state)
         assert problem is not None
@@ -128,6 +133,11 @@ class Draft:
         for event in events:
             if SAID_ALOUD in event.text and (text := self._said_aloud()):
                 event.text = event.text.replace(SAID_ALOUD, handle(text))
+        cast = cast_of(match, move)
+        if cast != self._cast_before:
+            check_names(move, self.texts, self._cast_before, cast, self.state.gate(None))
+        if cast != self._cast_before or (cast and not move.cast_at):
+            move.cast, move.cast_at = cast, move.move
 
     def _said_aloud(self) -> str | None:
         """Return the text that stands for what was just spoken, or for the proposal just agreed to.
@@ -144,6 +154,9 @@ class Draft:
 
     def seal(self, request: str | None, content: object) -> Record:
         move, nonce = self.move, os.urandom(chain.SALT_BYTES).hex()
+        if move.kind == "amend" and isinstance(match := self.state.match, Match):
+            cast = cast_of(match, move)
+            check_names(move, self.texts, cast, cast, self.state.gate(None))
         schedule(move, self.state)
         # A move that names nobody must not give away that the table's one program made it.
         move.program = move.program and move.seat is not None and not move.via

@@ -1,7 +1,7 @@
 """Who has come for a session that has yet to start. These names are stored."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import count
 
 from msgspec import Struct
@@ -24,6 +24,8 @@ class Guest(Struct):
     """A role's seats fill in order of arrival."""
     secret: str
     request: str
+    seat: Seat = ""
+    """The seat that they asked for, if that was not the next of its role."""
 
 
 class Gathering(Struct, kw_only=True):
@@ -44,9 +46,11 @@ class Gathering(Struct, kw_only=True):
     """The seats' first tokens. A guest's link leads to those, so a hand-over ends it too."""
 
     def seated(self) -> dict[Seat, Guest]:
-        waiting, seated = list(self.guests), {}
+        seated = {each.seat: each for each in self.guests if each.seat}
+        waiting = [each for each in self.guests if not each.seat]
         for seat, title in self.seats.items():
-            if guest := next((each for each in waiting if each.role == role_of(title)), None):
+            guest = next((each for each in waiting if each.role == role_of(title)), None)
+            if guest and seat not in seated:
                 seated[seat] = guest
                 waiting.remove(guest)
         return seated
@@ -73,28 +77,64 @@ class Gathering(Struct, kw_only=True):
             return
         if self.secret is None:
             raise Refused("The invitation has been withdrawn.", "link_revoked")
-        if not (choices := self.choices()):
+        if not self.choices():
             raise Refused(f"The {'game has begun' if self.closed else 'table is full'}.", "full")
+        self.guests.append(Guest(self._checked(name), "", secret, request))
+        self._seat(self.guests[-1], wanted)
+
+    def correct(self, guest: Guest, name: str, wanted: str | None) -> None:
+        """Give a guest another name, or a seat of another role."""
+        is_staying = not wanted or role_of(self.seats[self._named(wanted)]) == guest.role
+        if is_staying and name.strip() == guest.name:
+            return
+        self._check_open()
+        guest.name = self._checked(name, guest)
+        if not is_staying:
+            self.guests.remove(guest)
+            self._seat(guest, wanted)
+            self.guests.append(guest)
+
+    def _seat(self, guest: Guest, wanted: str | None) -> None:
+        choices = self.choices()
         first = min(choices.values(), key=list(self.seats).index)
-        seat = find(wanted, {s: [title] for s, title in self.seats.items()}) if wanted else first
-        if seat is None:
-            raise unknown("seat", wanted or "", self.seats)
+        seat = self._named(wanted) if wanted else first
         if (role := role_of(self.seats[seat])) not in choices:
             raise Refused(f"Someone has just taken {self.seats[seat]}. Pick another.", "full")
+        is_next = seat == choices[role] or seat in self.seated()
+        guest.role, guest.seat = role, "" if is_next else seat
+
+    def _named(self, wanted: str) -> Seat:
+        if seat := find(wanted, {seat: [title] for seat, title in self.seats.items()}):
+            return seat
+        raise unknown("seat", wanted, self.seats)
+
+    def _checked(self, name: str, own: Guest | None = None) -> str:
         name = checked_player(name, "", {seat: seat for seat in self.seats})
-        if any(loose(each.name) == loose(name) for each in self.guests):
+        if any(loose(each.name) == loose(name) for each in self.guests if each is not own):
             raise Refused(f"{brief(name)} has come already. Give another name.", "name_taken")
-        self.guests.append(Guest(name, role, secret, request))
+        return name
 
-    def remove(self, who: str) -> None:
+    def _check_open(self) -> None:
         if self.closed:
-            raise Refused("The game has begun. Hand the seat over instead.", "not_available")
-        seated = self.seated()
-        if (seat := find(who, {seat: [guest.name] for seat, guest in seated.items()})) is None:
-            raise Refused(f"{brief(who)} has not come.", "unknown_seat")
-        self.guests.remove(seated[seat])
+            message = "The game has begun. The host can still hand the seat over, to any name."
+            raise Refused(message, "not_available")
 
-    def close(self) -> None:
+    def called(self, who: str) -> Guest:
+        seated = self.seated()
+        if seat := find(who, {seat: [guest.name] for seat, guest in seated.items()}):
+            return seated[seat]
+        raise Refused(f"Nobody called {brief(who)} has a seat now.", "unknown_seat")
+
+    def remove(self, guest: Guest) -> None:
+        self._check_open()
+        self.guests.remove(guest)
+
+    def close(self, expect: Sequence[str] | None) -> None:
+        seated = self.seated()
+        names = [seated[seat].name if seat in seated else "" for seat in self.seats]
+        if expect is not None and list(expect) != names and not self.closed:
+            message = "Someone has just come, gone or made a change. Look again, and then start."
+            raise Refused(message, "log_moved")
         if not self.guests:
             raise Refused("Nobody has come yet. Open the link, and take a seat.", "player_count")
         self.closed = True

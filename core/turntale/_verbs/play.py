@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from turntale._basics.errors import Refused, TurntaleError, brief, some, unknown
+from turntale._basics.errors import PROMPT, Refused, TurntaleError, brief, some, unknown
 from turntale._basics.matching import find
 from turntale._engine.match import Match
 from turntale._engine.records import Move
@@ -28,20 +28,18 @@ def answer(
     if len(questions) > 1:
         keys = [each.prompt.key for each in questions]
         names = [q.id if keys.count(q.prompt.key) > 1 else q.prompt.key for q in questions]
-        listed = some(
-            f"{name} ({q.prompt.title})" for name, q in zip(names, questions, strict=True)
-        )
-        message = f"{player(questions[0].seat)} has several prompts open. Name one: {listed}."
-        raise Refused(message, "ambiguous", candidates=names)
+        listed = some(f"“{each.prompt.title}”" for each in questions)
+        message = f"{player(questions[0].seat)} has several questions open: {listed}. Choose one."
+        raise Refused(message, "ambiguous", field=PROMPT, candidates=names)
     if draft.move.late:
         _check_not_late(draft, questions[0], prompt)
     if prompt is None and questions[0].aside and (asked := questions[0].prompt).warning:
         message = (
             f"The table is not waiting for {player(questions[0].seat)}, who may only: "
-            f"“{asked.title}”. {asked.warning} To do that, name the prompt: {asked.key}. "
-            "To add to the story, use say."
+            f"“{asked.title}”. {asked.warning} If you mean that, choose that question. "
+            "To add to the story, narrate instead."
         )
-        raise Refused(message, "not_confirmed", candidates=[asked.key])
+        raise Refused(message, "not_confirmed", field=PROMPT, candidates=[asked.key])
     give_answer(draft, match, questions[0], value)
     if voice is not None:
         _give_voice(draft, questions[0].prompt, voice)
@@ -64,25 +62,25 @@ def _check_not_late(draft: Draft, question: Question, named: str | None) -> None
     if missed and named != question.id and (named is None or question.prompt.key == missed):
         message = (
             f"{player(question.seat)}'s time ran out at an earlier question, so this may be too "
-            f"late. To answer “{question.prompt.title}”, name that prompt by its id: {question.id}."
+            f"late. To answer “{question.prompt.title}”, choose that question."
         )
-        raise Refused(message, "stale_prompt", candidates=[question.id])
+        raise Refused(message, "stale_prompt", field=PROMPT, candidates=[question.id])
 
 
 def act(draft: Draft, who: str, name: str, value: object, reason: str | None) -> None:
     seat = draft.seated(who)
     match = draft.match_in_play()
-    actions = match.rules.book.actions
-    id_ = action_named(match, name).id
-    if not actions[id_]._allows(seat):
-        allowed = some(each for each in match.state.seats if actions[id_]._allows(each))
-        raise Refused(f"{seat} cannot take the action {id_}. It is for: {allowed}.", "wrong_seat")
-    if match.is_busy(actions[id_], seat):
+    action = action_named(match, name)
+    if not action._allows(seat):
+        allowed = some(player(each) for each in match.state.seats if action._allows(each))
+        message = f"“{action.title}” is not for {player(seat)}. It is for: {allowed or 'nobody'}."
+        raise Refused(message, "wrong_seat")
+    if match.is_busy(action, seat):
         message = f"{player(seat)} has an action half played. Finish that first."
         raise Refused(message, "not_available")
-    if reason is not None and not isinstance(actions[id_], Ruling):
-        raise Refused(f"The action {id_} is not a ruling, so it takes no reason.", "invalid_value")
-    take_action(draft, match, actions[id_], seat, value, reason)
+    if reason is not None and not isinstance(action, Ruling):
+        raise Refused(f"“{action.title}” is not a ruling, so it takes no reason.", "invalid_value")
+    take_action(draft, match, action, seat, value, reason)
 
 
 def action_named(match: Match, name: str) -> Action[Any, Any]:
@@ -142,9 +140,7 @@ def take_action(
     move.seat, move.key, move.ruling = seat, action.id, isinstance(action, Ruling)
     prompt = guarded(game, action._offer, match.state, seat)
     if prompt is None:
-        raise Refused(
-            f"The action {action.id} is not open to {player(seat)} just now.", "not_available"
-        )
+        raise Refused(f"“{action.title}” is not open to {player(seat)} just now.", "not_available")
     if action.private:
         move.secret, draft.audience = "private", (seat,)
     if reason is not None and isinstance(prompt, Form):
@@ -200,8 +196,8 @@ def _not_open(match: Match, seat: Seat, prompt: str) -> Refused:
         each.seat for each in match.questions if each.id and prompt in (each.prompt.key, each.id)
     ]
     if theirs:
-        names = some(f"{player(other)} ({other})" for other in theirs)
-        return Refused(f"The prompt {prompt} is for {names}, not for {seat}.", "wrong_seat")
+        names = some(map(player, theirs))
+        return Refused(f"That question is for {names}, not for {player(seat)}.", "wrong_seat")
     mine = some(f"{q.prompt.key} ({q.id})" for q in match.questions if q.id and q.seat == seat)
     now = f"Open to {seat}: {mine}." if mine else _awaited(match)
     message = f"The prompt {brief(prompt)} is not open: it has closed or changed, or never was."
@@ -209,5 +205,5 @@ def _not_open(match: Match, seat: Seat, prompt: str) -> Refused:
 
 
 def _awaited(match: Match) -> str:
-    awaited = (q for q in match.questions if not q.aside)
-    return f"Waiting for: {some(f'{player(q.seat)} ({q.seat}, {q.prompt.key})' for q in awaited)}."
+    awaited = dict.fromkeys(player(each.seat) for each in match.questions if not each.aside)
+    return f"Waiting for: {some(awaited)}."

@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from turntale._engine.deadlines import nearest
 from turntale._engine.match import Match
-from turntale._engine.records import PLAY, Move
+from turntale._engine.records import PLAY, Move, move_of
 from turntale._game.models import Seat
 from turntale._history.state import SessionState
 
@@ -54,10 +54,27 @@ def stand_in_delay(move: Move, state: SessionState, people: Collection[Seat]) ->
 
 
 def _running(move: Move, last: Move) -> dict[Seat, int]:
-    """Return the reminders that a move leaves as they were. A seat that plays starts afresh."""
+    """Return the reminders that a move leaves as they were.
+
+    A seat's wait starts afresh when it plays or is handed over, and when the question that it has
+    kept waiting longest is closed, by whomever.
+    """
     if move.kind == "fork":
         return {}
     if move.kind == "remind":
         return last.reminders | dict.fromkeys(move.value, 0)
     played = move.seat if move.kind in PLAY else move.key if move.kind == "handover" else None
-    return {seat: due for seat, due in last.reminders.items() if seat != played}
+    afresh = [played, *(move.value if move.kind == "timeout" else ())]
+    return {
+        seat: due
+        for seat, due in last.reminders.items()
+        if seat not in afresh and _oldest_question(last, seat) in _questions(move, seat)
+    }
+
+
+def _questions(move: Move, seat: Seat) -> list[str]:
+    return [each.first_id for each in move.open if each.seat == seat and not each.aside]
+
+
+def _oldest_question(move: Move, seat: Seat) -> str | None:
+    return min(_questions(move, seat), key=move_of, default=None)

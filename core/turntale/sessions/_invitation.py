@@ -1,7 +1,7 @@
 """One link by which players gather, before their session exists."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from hashlib import sha256
 
@@ -10,7 +10,7 @@ from turntale._files.document import Document
 from turntale._game.validation import checked_name
 from turntale._history.links import is_same
 from turntale._present.replies import SeatInfo
-from turntale._verbs.gathering import Gathering
+from turntale._verbs.gathering import Gathering, Guest
 from turntale._verbs.invitations import Invitations
 from turntale._verbs.seating import Bot
 from turntale.sessions._session import Session
@@ -80,13 +80,27 @@ class Invitation:
 
     def guest(self, token: str) -> SeatInfo | None:
         """Return the seat of the guest whose own token this is, or None for the invitation's."""
-        for seat, guest in self._gathering.seated().items():
-            if is_same(token, self.id + guest.secret):
-                return SeatInfo(seat, guest.name, self._gathering.seats[seat])
         if self.token and is_same(token, self.token):
             return None
-        message = "This link has been withdrawn. Ask whoever invited you for a new one."
+        seat, guest = self._holder(self._gathering, token)
+        return SeatInfo(seat, guest.name, self._gathering.seats[seat])
+
+    def _holder(self, gathering: Gathering, token: str) -> tuple[str, Guest]:
+        for seat, guest in gathering.seated().items():
+            if is_same(token, self.id + guest.secret):
+                return seat, guest
+        message = (
+            "This link has been withdrawn, or its seat given up. Ask for the invitation again."
+        )
         raise Refused(message, "link_revoked")
+
+    def correct(self, token: str, player: str, seat: str | None = None) -> None:
+        """Change the name of the guest whose own token this is, or move them to another role."""
+        self._change(lambda now: now.correct(self._holder(now, token)[1], player, seat))
+
+    def leave(self, token: str) -> None:
+        """Free the seat of the guest whose own token this is. The token stops working."""
+        self._change(lambda now: now.remove(self._holder(now, token)[1]))
 
     def seat_token(self, token: str) -> str | None:
         """Once play has started, return the token of the seat that a guest's token leads to."""
@@ -95,7 +109,7 @@ class Invitation:
 
     def remove(self, who: str) -> None:
         """Free a guest's seat. Their link stops working."""
-        self._change(lambda gathering: gathering.remove(who))
+        self._change(lambda gathering: gathering.remove(gathering.called(who)))
 
     def revoke(self, *, renew: bool = False) -> None:
         """End its link, and if asked, make a new one. Those who have come stay."""
@@ -106,12 +120,13 @@ class Invitation:
         """Drop it, with its guests' links, unless it has started."""
         self._invitations.cancel(self.id)
 
-    def start(self) -> Session:
+    def start(self, *, expect: Sequence[str] | None = None) -> Session:
         """Start the session. The stand-in gets each seat that the game needs and nobody took.
 
-        It is safe to repeat, and if it is cut short, that finishes it.
+        It is safe to repeat, and if it is cut short, that finishes it. With `expect`, it is refused
+        unless those are still the players of its `seats`.
         """
-        self._change(Gathering.close)
+        self._change(lambda gathering: gathering.close(expect))
         if self._gathering.session:
             return self._open_session(self._gathering.session)
         try:

@@ -20,7 +20,7 @@ from turntale._history.links import Link, SharedLink, is_same, owner_token, sess
 from turntale._history.log import History, Progress, reported
 from turntale._history.tombstones import store_tombstones
 from turntale._present.replies import Checkup, Nudge, Summary
-from turntale._present.summary import has_words, summary_of
+from turntale._present.summary import keywords_of, summary_of
 from turntale._store import address, archive
 from turntale._store.changes import changes
 from turntale._store.storage import MOST_SESSIONS, Conflict, Listed
@@ -186,19 +186,35 @@ class Store:
     def sessions(self, *, limit: int = 50, offset: int = 0, search: str = "") -> list[Summary]:
         """List a page of sessions, newest first. This needs no game to be installed.
 
-        With `search`, each of its words has to be in the name, the title, the game or a player's
-        name. That reads every session until the page is full.
+        With `search`, each of its words has to be in the name, the title, the game, or the name of
+        a player or a character. Only sessions in which those have changed are read for that.
         """
         limit, offset = (min(max(number, 0), MOST_SESSIONS) for number in (limit, offset))
         if not (words := loose(bounded(search)).split()):
-            return list(self._summaries(limit, offset))
-        found = (each for each in self._summaries(MOST_SESSIONS, 0) if has_words(each, words))
-        return list(islice(found, offset, offset + limit))
+            page = self._storage.listing(limit, offset)
+        else:
+            page = list(islice(self._found(words), offset, offset + limit))
+        return [summary for listed in page if (summary := self._summary(listed))]
 
-    def _summaries(self, limit: int, offset: int) -> Iterator[Summary]:
-        for listed in self._storage.listing(limit, offset):
-            with suppress(Refused):  # It was deleted meanwhile.
-                yield summary_of(History(self._storage, listed), self._registry)
+    def _found(self, words: list[str]) -> list[Listed]:
+        """Search, and store the keywords of each session that had none, for the next search."""
+        found, noted = [], []
+        for listed, keywords in self._storage.search(words):
+            if keywords is None:
+                tip = self._storage.tips([listed.id]).get(listed.id)
+                keywords = keywords_of(summary) if (summary := self._summary(listed)) else ""
+                if tip and summary and not summary.problem:
+                    noted.append((listed.id, tip, keywords))
+            if all(word in keywords for word in words):
+                found.append(listed)
+        with suppress(Fault):  # They are only a cache.
+            self._storage.keep_keywords(noted)
+        return found
+
+    def _summary(self, listed: Listed) -> Summary | None:
+        with suppress(Refused):  # It was deleted meanwhile.
+            return summary_of(History(self._storage, listed), self._registry)
+        return None
 
     def due(self) -> list[Session]:
         """List the sessions in which `Session.tick` has something to do."""

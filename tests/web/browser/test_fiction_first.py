@@ -133,7 +133,7 @@ def test_the_owner_finds_a_session_by_its_title_and_deletes_it(store, server, si
     store.new("parlour", NAMES, name="the-last-supper")
     store.new("parlour", NAMES, name="breakfast")
     owner = sit(server.owner_link, PHONE)
-    owner.page.get_by_label("A title, a game or a player").fill("last supper")
+    owner.page.get_by_label("A title, a game, a player or a character").fill("last supper")
     owner.button("Search").tap()
     expect(owner.page.locator(".sessions li")).to_have_count(1)
     owner.follow("The last supper")

@@ -1,5 +1,6 @@
 """Gathering, playing alone and going on without someone, on phones."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.browser.seat import PHONE
@@ -20,7 +21,7 @@ def test_guests_gather_by_one_link_and_are_taken_to_the_table(server, sit):
     ana, bo = guests.values()
     ana.sees("Bo", "#gathered")
     bo.page.goto(link)
-    bo.follow("Go to it")
+    bo.sees("Welcome, Bo", "main")
     owner.check_accessible()
     owner.button("Start the game").click()
     owner.sees("played by the stand-in", "main")
@@ -29,8 +30,27 @@ def test_guests_gather_by_one_link_and_are_taken_to_the_table(server, sit):
     bo.sees("Waiting for Ana", "#now")
 
 
+@pytest.mark.parametrize("scripted", [True, False])
+def test_a_guest_who_goes_back_to_mend_a_typo_has_one_seat(store, server, sit, scripted):
+    invitation = store.new_invitation("parlour")
+    bo = sit(f"{server.base}/join/{invitation.token}", PHONE, java_script_enabled=scripted)
+    bo.page.get_by_label("Your name").fill("Boo")
+    bo.page.get_by_role("radio", name="Second").check()
+    bo.button("Take a seat").click()
+    bo.sees("Your seat is Second", "main")
+    bo.page.go_back()
+    bo.page.get_by_label("Your name").fill("Bo")
+    bo.page.get_by_label("Your name").press("Enter")
+    bo.sees("Welcome, Bo.", "main")
+    assert [seat.player for seat in store.invitation(invitation.id).seats] == ["", "Bo", ""]
+
+
 def test_one_person_tries_a_game_alone_and_can_lend_their_seat(server, sit):
     me = sit(f"{server.owner_link}/new?game=parlour", PHONE)
+    me.button("Try it alone").click()
+    me.sees("type your name", "main")
+    me.check_accessible()
+    me.page.get_by_label("First").fill("Ana")
     me.button("Try it alone").click()
     me.page.locator("#now textarea").fill("Rain.")
     me.button("Send").click()

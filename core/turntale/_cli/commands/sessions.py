@@ -28,7 +28,7 @@ from turntale._cli.options import (
 from turntale._cli.output import print_note, print_ok, print_text
 from turntale._cli.performing import confirm, present, read_files
 from turntale._cli.progress import progress
-from turntale._client.basics import local_time, pairs
+from turntale._client.basics import local_time, pairs, some
 from turntale.sessions import Refused, Session, Summary
 
 _MOST_ROWS = 10**9
@@ -87,25 +87,30 @@ def sessions(
     offset: Annotated[
         int, Option(metavar="N", min=0, max=_MOST_ROWS, help="Pass over this many first.")
     ] = 0,
+    search: Annotated[
+        str, Option(metavar="WORDS", help="Only those with this title, game, player or character.")
+    ] = "",
     json: Json = False,
 ) -> None:
     """List the sessions, newest first, with whose move it is."""
     found, nowhere = [], ""
     try:
-        found = store_of(ctx).sessions(limit=limit + 1, offset=offset)
+        found = store_of(ctx).sessions(limit=limit + 1, offset=offset, search=search)
     except Refused as refusal:
         nowhere = f"{refusal.message} "
     listed, more = found[:limit], len(found) > limit
     if json:
         print_ok({"sessions": listed, "more": more})
     elif listed:
-        _print_table([("SESSION", "GAME", "MOVE", "LAST PLAYED", "NOW"), *map(_row, listed)])
+        headings = "SESSION", "GAME", "MOVE", "LAST PLAYED", "NOW", "CHARACTERS"
+        _print_table([headings, *map(_row, listed)])
         if more:
             print_text(f"\nThere are more. For the next page, add: --offset {offset + limit}")
     else:
         start = "There are no sessions yet. Start one with 'turntale play' or 'turntale new'."
         past = f"There are no sessions past the first {offset}."
-        print_text(nowhere + (past if offset else start))
+        none = "No session has those words." if search else start
+        print_text(nowhere + (past if offset else none))
 
 
 def fork(
@@ -154,7 +159,8 @@ def _row(summary: Summary) -> tuple[str, ...]:
     if summary.problem:
         now = f"{summary.problem.code.replace('_', ' ').removeprefix('store ')}: run doctor"
     when = local_time(summary.at, "%Y-%m-%d %H:%M %Z")
-    return summary.session, summary.game, str(summary.move), when, now
+    characters = some((name for seat in summary.seats for name in seat.characters), 3)
+    return summary.session, summary.game, str(summary.move), when, now, " ".join(characters.split())
 
 
 def _print_table(rows: list[tuple[str, ...]]) -> None:

@@ -20,8 +20,7 @@ PAGES: list[tuple[str, str, Callable[..., Response]]] = [
     ("POST", "/invitation", gathering.change),
     ("GET", "/links", seats.show),
     ("POST", "/links", seats.change),
-    ("POST", "/delete", first_page.delete),
-    ("POST", "/replace", first_page.replace_link),
+    ("POST", "/renew", first_page.replace_link),
 ]
 
 

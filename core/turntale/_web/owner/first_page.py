@@ -1,7 +1,5 @@
 """The owner's first page: the games, and the store's sessions."""
 
-from contextlib import suppress
-
 from starlette.responses import RedirectResponse, Response
 
 from turntale._web.forms import Posted
@@ -30,18 +28,5 @@ def index(owner: OwnerRequest, error: Refused | None = None) -> Response:
     )
 
 
-def delete(owner: OwnerRequest, form: Posted) -> Response:
-    """The form has the session's id, so that a stale page deletes no later one of its name."""
-    with suppress(Refused):  # It is gone already.
-        session = owner.store.open(owner.query.text("session"))
-        if session.id == form.text("id"):
-            owner.store.delete(session.name)
-    return RedirectResponse(owner.here, 303)
-
-
 def replace_link(owner: OwnerRequest, form: Posted) -> Response:
-    """Replace a session's link for spectators, or with no session named, the owner's own."""
-    if name := owner.query.text("session"):
-        owner.store.open(name).replace_spectators_link()
-        return owner.to_links(name, renewed="*")
     return RedirectResponse(owner_link(owner.root, owner.store.replace_owner_token()), 303)

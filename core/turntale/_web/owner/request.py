@@ -9,7 +9,7 @@ from turntale._web.failures import status_of
 from turntale._web.forms import Posted
 from turntale._web.links import is_loopback, owner_link
 from turntale._web.parts import page
-from turntale.sessions import Refused, Store
+from turntale.sessions import Refused, Session, Store
 
 
 class OwnerRequest:
@@ -19,6 +19,24 @@ class OwnerRequest:
         store.check_owner_token(token)
         self.store, self.root, self.base, self.query = store, root, base, query
         self.here = owner_link(root, token)
+
+    def session(self, form: Posted | None = None) -> Session:
+        """Open the session that the page is about.
+
+        A form's `shown` is the session's id, or the link that the form stood under. If that is no
+        longer so, the session or the seat is now someone else's, and the form is refused.
+        """
+        try:
+            session = self.store.open(self.query.text("session"))
+        except Refused:
+            raise Refused("That session has been deleted.", "unknown_session") from None
+        if form is None or "shown" not in form:
+            return session
+        is_same = form.text("shown") in (session.id, *(link.token for link in session.links()))
+        if is_same or ("once" in form and session.requested(form.request_id())):
+            return session
+        message = "That has changed since your page was drawn, so nothing was done. Look again."
+        raise Refused(message, "log_moved")
 
     def to_links(self, session: str, **query: str) -> Response:
         return RedirectResponse(f"{self.here}/links?{urlencode({'session': session} | query)}", 303)

@@ -1,6 +1,6 @@
 """A session's page: its links, and who has each seat."""
 
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
 from turntale._web.forms import Posted
 from turntale._web.links import table_link
@@ -9,7 +9,7 @@ from turntale.sessions import Refused, requests
 
 
 def show(owner: OwnerRequest, error: Refused | None = None) -> Response:
-    session = owner.store.open(owner.query.text("session"))
+    session = owner.session()
     *links, owners = session.links(owner=True)
     status = session.status()
     game = session.about()
@@ -29,9 +29,15 @@ def show(owner: OwnerRequest, error: Refused | None = None) -> Response:
 
 
 def change(owner: OwnerRequest, form: Posted) -> Response:
-    """Seat a newcomer; or hand a seat over, give it to the stand-in, or give it an address."""
-    session = owner.store.open(owner.query.text("session"))
+    """Carry out any form of the page."""
     try:
+        session = owner.session(form)
+        if "delete" in form:
+            owner.store.delete(session.name)
+            return RedirectResponse(owner.here, 303)
+        if "replace" in form:
+            session.replace_spectators_link()
+            return owner.to_links(session.name, renewed="*")
         if seat := form.text("notify"):
             session.notify(seat, None if "off" in form else form.text("url"))
             return owner.to_links(session.name)
@@ -43,5 +49,7 @@ def change(owner: OwnerRequest, form: Posted) -> Response:
             return owner.to_links(session.name, renewed=session.seat(name), joined="1")
         session.handover(form.text("seat"), form.text("player"), request=form.request_id())
     except Refused as refusal:
+        if refusal.code == "unknown_session" and "delete" in form:  # It was a second tap.
+            return RedirectResponse(owner.here, 303)
         return show(owner, refusal)
     return owner.to_links(session.name, renewed=session.seat(form.text("seat")))

@@ -75,6 +75,7 @@ def _refused(game: GameInfo, form: Posted) -> dict[str, str]:
 def start(owner: OwnerRequest, form: Posted) -> Response:
     """Start with the players named, or with one and the stand-in; or invite them first."""
     game = owner.query.text("game")
+    about = owner.store.catalog.game(game)
     settings: dict[str, Any] = {
         "name": form.text("name").strip() or None,
         "options": {key: value for key, value in form.fields().items() if value != ""},
@@ -85,9 +86,11 @@ def start(owner: OwnerRequest, form: Posted) -> Response:
         "pace": form.text("pace").strip() or None,
     }
     try:
-        if refused := _refused(owner.store.catalog.game(game), form):
+        if refused := _refused(about, form):
             message = f"{some(refused.values())} cannot be used, so nothing has been started."
             raise Refused(message, "bad_file")
+        if missing := [f.title for f in about.files if f.needed and f.key not in form.files]:
+            raise Refused(f"Choose a file first: {some(missing)}.", "bad_file")
         if (notes := _notes(owner, game, form.files)) and form.text("told") != _digest(notes):
             return new(owner, form)
         settings["request"] = form.request_id([each.data for each in form.files.values()])
@@ -95,17 +98,27 @@ def start(owner: OwnerRequest, form: Posted) -> Response:
             id_ = owner.store.new_invitation(game, **settings).id
             return RedirectResponse(f"{owner.here}/invitation?id={id_}", 303)
         if "alone" in form:
-            return _alone(owner, owner.store.new_invitation(game, **settings), form)
-        players = _players(owner.store.catalog.game(game), form.all("player"))
+            name, seat = _own_seat(about, form.all("player"))
+            return _alone(owner, owner.store.new_invitation(game, **settings), name, seat, form)
+        players = _players(about, form.all("player"))
         return owner.to_links(owner.store.new(game, players, **settings).name)
     except Refused as refusal:
         return new(owner, form, refusal)
 
 
-def _alone(owner: OwnerRequest, invitation: Invitation, form: Posted) -> Response:
-    """Go straight to the table, in the first seat that has a name, or else the first."""
-    named = zip(form.all("player"), invitation.seats, strict=False)
-    name, seat = next(((n, s.id) for n, s in named if not is_blank(n)), ("Guest", None))
+def _own_seat(game: GameInfo, names: list[str]) -> tuple[str, str]:
+    """Return the one name that is filled in, with its seat."""
+    named = [(n, seat) for n, seat in zip(names, game.seats, strict=False) if not is_blank(n)]
+    if len(named) != 1:
+        message = f"To try it alone, type {'only ' * bool(named)}your name, beside the seat"
+        raise Refused(f"{message} that you want to play.", "invalid_value", field="player")
+    return named[0]
+
+
+def _alone(
+    owner: OwnerRequest, invitation: Invitation, name: str, seat: str, form: Posted
+) -> Response:
+    """Go straight to the table."""
     try:
         token = invitation.join(name, seat, request=form.request_id())
         invitation.start()

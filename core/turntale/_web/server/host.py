@@ -20,7 +20,14 @@ from turntale._web.server.pool import Pool
 from turntale._web.server.rooms import Rooms
 from turntale.sessions import Refused, Store, TurntaleError
 
-_PLACE = re.compile(r"/(?:owner|table)/[\w-]+")
+_PLACE = re.compile(r"/(?:owner|table|join)/[\w-]+")
+_DEAD_LINK = ("unknown_link", "link_revoked")
+_PLACES = {
+    "owner": ("your sessions", _DEAD_LINK),
+    "table": ("the table", (*_DEAD_LINK, "unknown_session")),
+    "join": ("the invitation", _DEAD_LINK),
+}
+"""What each kind of page is called, and the errors which mean that it is gone."""
 _AFTER_FAILURE_SECONDS = 2
 
 
@@ -97,10 +104,10 @@ class Host:
     def _way_back(self, request: Request, error: TurntaleError) -> tuple[str, str]:
         """Return the address and the name of the nearest page that may still work."""
         places = _PLACE.findall(request.url.path.removeprefix(self.root))
-        if error.code in ("unknown_link", "link_revoked") and places:
+        if places and error.code in _PLACES[places[-1].split("/")[1]][1]:
             places.pop()
-        name = "the table" if places and places[-1].startswith("/table") else "your sessions"
-        return self.root + ("".join(places) or "/"), name if places else "the front page"
+        name = _PLACES[places[-1].split("/")[1]][0] if places else "the front page"
+        return self.root + ("".join(places) or "/"), name
 
 
 def host_of(request: Request) -> Host:

@@ -122,7 +122,8 @@ async def _invitation(request: Request) -> Any:
     with host.attending(request):
         form = await read_form(request, host.limits) if request.method == "POST" else None
         invitation = await to_thread(host.store.invitation, token)
-        call = Call(invitations.answer, (token, host.root, form))
+        own = request.cookies.get(invitations.OWN, "")
+        call = Call(invitations.answer, (token, host.root, host.base_for(request), own, form))
         return await host.pool.add(Job(f"invitation {invitation.id}", "", call, writes=bool(form)))
 
 
