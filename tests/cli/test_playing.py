@@ -98,7 +98,7 @@ def test_an_optional_prompt_is_skipped_only_when_asked(cli):
     cli.ok("restart", "bids", "--skip")
     several = cli.error("answer", "bids", "salt", "--as", "Ana")
     assert several["code"] == "ambiguous"
-    assert "gift (A gift), leave (Walk out)" in several["message"]
+    assert "“A gift”, “Walk out”" in several["message"]
     cli.ok("answer", "bids", "--as", "Ana", "--prompt", "leave")
     for seat in "Bo", "Ana", "Bo":
         cli.ok("answer", "bids", "--auto", "--as", seat)

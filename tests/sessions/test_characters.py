@@ -167,6 +167,7 @@ def test_a_search_follows_every_change_of_a_name(store, session):
     assert (found(store, "ana KIRA"), found(store, "ana")) == (["first"], ["second", "first"])
     session.answer("Bo", "Tobias 100%")
     assert (found(store, "100%"), found(store, "1%0")) == (["first"], [])
+    assert found(store, "ana \0") == found(store, "ana \udcff") == []
     store.fork("first", "fork")
     session.undo()
     assert found(store, "tobias") == ["fork"]
@@ -177,6 +178,22 @@ def test_a_search_follows_every_change_of_a_name(store, session):
     session.strike("w2.1")
     assert not any(name in "".join(store.backup()).lower() for name in ("kira", "kyra"))
     assert found(store, "kira") == []
+
+
+def test_a_refusal_names_no_ids_and_the_command_line_adds_those_to_type(tmp_path):
+    async def both(table):
+        await table.first((["a"], tt.Text("key_1", "Who?")), (["a"], tt.Text("key_2", "Why?")))
+
+    action = tt.Action("key_3", "Wave", tt.Confirm("key_4", "Wave?"), seats=["a"])
+    cli = Cli(tmp_path / "db", Catalog([replace(GAME, phases=[tt.Phase(both)], actions=[action])]))
+    cli.ok("new", "play", "--name=p", "--player=Ana", "--player=Bo")
+    tries = ("answer", "x", "--as=Ana"), ("answer", "x", "--as=Bo"), ("act", "wave", "--as=Bo")
+    assert [cli.error(verb, "p", *rest)["message"] for verb, *rest in tries] == [
+        "Ana has several questions open: “Who?”, “Why?”. Choose one.",
+        "Nothing is asked of Bo now. Waiting for: Ana.",
+        "“Wave” is not for Bo. It is for: Ana.",
+    ]
+    assert "Name it as the prompt: key_1, key_2." in cli("answer", "p", "x", "--as=Ana").err
 
 
 def test_a_listing_has_the_characters_without_the_game(store, session):

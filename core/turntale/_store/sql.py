@@ -14,7 +14,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
-from sqlmodel import and_, col, delete, func, insert, select, update
+from sqlmodel import and_, col, delete, func, insert, select, true, update
 
 from turntale._basics.errors import Fault
 from turntale._engine.gate import Reveal, reveals_in
@@ -144,8 +144,9 @@ class SqlStorage:
 
     def search(self, words: Sequence[str]) -> list[tuple[Listed, str | None]]:
         keywords = col(SessionRow.keywords)
-        # The caller checks each, so a few words are enough, and SQL need not take them all.
-        has_words = and_(*(keywords.contains(word, autoescape=True) for word in words[:10]))
+        # The caller checks what is found, so SQL is spared whatever it might refuse.
+        plain = (word[:100] for word in words[:10] if word.isprintable())
+        has_words = and_(true(), *(keywords.contains(word, autoescape=True) for word in plain))
         found = select(SessionRow.id, keywords).where(keywords.is_(None) | has_words)
         rows = self._db.rows(found.order_by(col(SessionRow.id).desc()))
         return [(self._listed_if_readable(id_), _str(kept)) for id_, kept in rows]

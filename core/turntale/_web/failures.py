@@ -26,8 +26,9 @@ _STATUSES = {
     "store_failed": 503,
     "interrupted": 503,
 }
-# These faults' own messages have the store's path or address.
+# Their own messages have the store's path or address, or the names that it files sessions under.
 _FOR_PLAYERS = {
+    "unknown_session": "This session has been deleted.",
     "store_failed": "The server cannot use its store just now. Try again.",
     "store_damaged": "Some of this is damaged in the server's store. Its owner can run doctor.",
 }
@@ -46,9 +47,9 @@ def fit_to_show(error: BaseException, logger: Any) -> TurntaleError:
         return error
     if isinstance(error, TurntaleError):
         plain = json.loads(json.dumps(error_json(error), default=str))
-        if isinstance(error, Refused):
-            return Refused(**plain)
         code, message = plain["code"], plain["message"]
+        if isinstance(error, Refused):
+            return Refused(**plain | {"message": _FOR_PLAYERS.get(code, message)})
         logger.error("fault", code=code, message=message)
         return LoggedFault(_FOR_PLAYERS.get(code, message), code)
     frames = traceback.extract_tb(error.__traceback__)[-3:]

@@ -26,10 +26,7 @@ class OwnerRequest:
         A form's `shown` is the session's id, or the link that the form stood under. If that is no
         longer so, the session or the seat is now someone else's, and the form is refused.
         """
-        try:
-            session = self.store.open(self.query.text("session"))
-        except Refused:
-            raise Refused("That session has been deleted.", "unknown_session") from None
+        session = self.store.open(self.query.text("session"))
         if form is None or "shown" not in form:
             return session
         is_same = form.text("shown") in (session.id, *(link.token for link in session.links()))

@@ -110,7 +110,7 @@ def _own_seat(game: GameInfo, names: list[str]) -> tuple[str, str]:
     """Return the one name that is filled in, with its seat."""
     named = [(n, seat) for n, seat in zip(names, game.seats, strict=False) if not is_blank(n)]
     if len(named) != 1:
-        message = f"To try it alone, type {'only ' * bool(named)}your name, beside the seat"
+        message = f"To try it alone, type {'only ' * bool(named)}your name beside the seat"
         raise Refused(f"{message} that you want to play.", "invalid_value", field="player")
     return named[0]
 
