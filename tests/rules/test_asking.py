@@ -126,5 +126,5 @@ def test_a_seat_with_several_prompts_has_to_name_one():
     async def script(table):
         await table.first(("a", PICK), ("a", STOP))
 
-    with pytest.raises(Refused, match="Ana has several .* “Pick”, “Stop”"):
+    with pytest.raises(Refused, match=r"Ana has several .* “Pick”, “Stop”"):
         table_for(script).session.answer("Ana", 3)
