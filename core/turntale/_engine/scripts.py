@@ -7,6 +7,7 @@ from turntale._basics.errors import Misuse, Refused
 from turntale._game.asking import Question, Questions, Resumption, SeatIsEmpty, TimeLimit
 from turntale._game.models import Seat, State
 from turntale._game.prompts.base import Prompt
+from turntale._game.words import player
 
 
 class RunningScript:
@@ -68,7 +69,9 @@ class RunningScript:
                 continue
             prompt = question.source(state)
             if not question.aside and not prompt._answerable():
-                raise Refused(f"That would leave {question.seat} with no legal answer to give.")
+                raise Refused(
+                    f"That would leave {player(question.seat)} with no legal answer to give."
+                )
             if not _alike(prompt, question.prompt):
                 question.id_before_change = question.first_id
                 question.id = question.id_before_undo = ""

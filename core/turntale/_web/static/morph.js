@@ -57,9 +57,11 @@ function morphChildren(element, fresh) {
 /** Elements with the same key are the same thing. A control is known by what it sends. */
 function keyOf(node) {
   if (!(node instanceof Element)) return "";
-  const inputs = node.matches("[name]") ? [node] : node.matches("form, label, .field") ? all("[name]", node) : [];
-  const sends = inputs.map((input) => (input.matches("button, [type=radio], [type=checkbox]") ? input.name + input.value : input.name));
-  const holds = node.matches(".field") ? inputs[0]?.name : sends;
-  const about = node.matches("form") ? all("[type=hidden]:not([name=once], [name=after])", node).map(({ value }) => value) : [];
-  return `${node.nodeName} ${node.dataset.draft ?? (inputs.length ? [holds, about] : node.id || node.classList[0])}`;
+  const sends = (input) => input.name + (input.matches("button, [type=radio], [type=checkbox]") ? input.value : "");
+  const about = node.matches("form") ? all("[type=hidden]:not([name=once], [name=after]), button", node).map(({ value }) => value)
+    : node.matches("[name]") ? sends(node)
+    : node.matches("label") ? all("[name]", node).map(sends)
+    : node.matches(".field") ? node.querySelector("[name]")?.name
+    : node.id || node.classList[0];
+  return `${node.nodeName} ${node.dataset.draft ?? about}`;
 }

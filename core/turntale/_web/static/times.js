@@ -2,8 +2,7 @@
 
 function showTimes() {
   for (const each of document.querySelectorAll("time[datetime]")) {
-    const time = "dateOnly" in each.dataset ? {} : { timeStyle: "short" };
-    each.textContent = new Date(each.dateTime).toLocaleString(undefined, { dateStyle: "medium", ...time });
+    each.textContent = new Date(each.dateTime).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   }
 }
 
