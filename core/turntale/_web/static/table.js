@@ -120,7 +120,7 @@ function reconcile(update) {
   return { added, removed };
 }
 
-const subjectOf = ({ firstElementChild: { dataset } }) => dataset.draft ?? dataset.sheet;
+const subjectOf = ({ firstElementChild: inner }) => inner?.dataset.draft ?? inner?.dataset.sheet;
 
 function renew(part, fresh) {
   const idOf = (each) => each.querySelector("[name=prompt]")?.value;
