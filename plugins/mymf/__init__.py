@@ -46,9 +46,14 @@ def turntale_game() -> Game[War]:
                 "framing_opens",
                 "Does a scene that is framed in prose open with that?",
                 help="If not, whoever runs the scene is also asked for an opening.",
-            )
+            ),
+            YesNo(
+                "quick_conflicts",
+                "In a conflict, is only a side that stands to lose asked what it does?",
+                help="If not, both are asked in turn for a Truth, and then for a betrayal.",
+            ),
         ],
-        recommended={"framing_opens": True},
+        recommended={"framing_opens": True, "quick_conflicts": True},
         characters=characters_of,
         actions=[scenes.TAKE_PART, *endgame.CALLS, rulings.DESCRIBE, *rulings.RULINGS],
         hooks=[movement.legal_moves, conflicts.decide_conflict, endgame.end_triggers],

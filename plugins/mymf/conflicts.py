@@ -1,6 +1,7 @@
 """Conflicts within Scenes, and the Betrayal of Truths."""
 
 from functools import partial
+from typing import Any
 
 from mymf.dice import roll_off
 from mymf.endgame import check_triggers
@@ -33,12 +34,17 @@ FIRST, SECOND = 0, 1
 # These stand for many people, so they can be on both sides of a conflict.
 _CROWDS = {EXTRA, *CHARACTERS.keys() - PIECES.keys()}
 
+ACCEPT = "accept"
+BETRAY = Option("betray", "Betray a Truth", "It beats all but another betrayal.")
+PROPOSE = Option("propose", "Propose an outcome", "It stands if all three of you agree.")
+PROPOSAL = Narration("proposal", "An outcome that all might agree on", proposal=True).optional()
+
 
 class Dispute(Model):
     over: str
     one: str
     other: str
-    proposal: str | None
+    proposal: str | None = None
 
 
 class Betrayal(Model):
@@ -75,9 +81,13 @@ async def raise_conflict(table: Table[War], seat: Seat, dispute: Dispute) -> Non
         message = f"A conflict needs two characters. Choose someone besides {twice}."
         raise Refused(message, field="other")
     table.record(ConflictRaised(over=dispute.over, characters=[dispute.one, dispute.other]))
+    await put_to_the_table(table, seat, dispute.proposal)
+
+
+async def put_to_the_table(table: Table[War], seat: Seat, proposal: str | None) -> None:
     if_not = "If not, Truths, rank and dice decide who says how it ends."
-    if dispute.proposal and await others_agree(table, seat, dispute.proposal, if_not):
-        table.record(ConflictEnded(outcome=dispute.proposal, agreed=True))
+    if proposal and await others_agree(table, seat, proposal, if_not):
+        table.record(ConflictEnded(outcome=proposal, agreed=True))
 
 
 async def settle_conflict(table: Table[War]) -> None:
@@ -85,40 +95,65 @@ async def settle_conflict(table: Table[War]) -> None:
     war, conflict = table.state, table.state.this_conflict
     side = conflict.winner
     if side is None:
-        await offer_truth(table, FIRST)
-        await offer_truth(table, SECOND)
-        await offer_betrayal(table, FIRST)
-        if await offer_betrayal(table, SECOND):
-            await offer_betrayal(table, FIRST)  # Having passed, it may still answer in kind.
+        await (ask_whoever_is_losing if war.quick_conflicts else ask_both_sides)(table)
+        if not war.this_scene.conflict:
+            return  # They agreed.
         side = await decide(table)
-    winner = conflict.contenders[side]
-    prompt = Narration(
-        "outcome",
-        f"You decide, for {name(war, winner.character)}. How does the conflict end?",
-        help="Say who prevails, and how. You are free to have your own character lose.",
-    )
-    table.record(ConflictEnded(outcome=await table.ask(winner.seat, prompt), agreed=False))
+    await tell_outcome(table, side)
 
 
-async def offer_truth(table: Table[War], side: int) -> None:
-    contender = table.state.this_conflict.contenders[side]
-    if contender.invoked or contender.betrayed or not table.state.truths_of(contender.character):
-        return
-    if truth := await table.ask(contender.seat, partial(_invocation, contender.character)):
-        table.record(TruthInvoked(contender=side, truth=truth))
+async def ask_whoever_is_losing(table: Table[War]) -> None:
+    """Ask each side that is not ahead, until it accepts that or has nothing left to try."""
+    war, accepted = table.state, set[int]()
+    while conflict := war.this_scene.conflict:
+        ahead = table.resolve(decide_conflict, war, conflict).winner
+        behind = (side for side in (FIRST, SECOND) if side != ahead and side not in accepted)
+        side = next((side for side in behind if _ways_to_win(war, side)), None)
+        if side is None:
+            return
+        seat = conflict.contenders[side].seat
+        stand = await table.ask(seat, partial(_stand, side, ahead))
+        if stand == ACCEPT:
+            accepted.add(side)
+        elif stand == PROPOSE.id:
+            await put_to_the_table(table, seat, await table.ask(seat, PROPOSAL))
+        elif stand != BETRAY.id:
+            table.record(TruthInvoked(contender=side, truth=stand))
+            accepted.clear()
+        elif await offer_betrayal(table, side):
+            accepted.clear()
+
+
+async def ask_both_sides(table: Table[War]) -> None:
+    """Without `quick_conflicts`: each is offered a Truth, and then each a betrayal."""
+    for side in (FIRST, SECOND):
+        contender = table.state.this_conflict.contenders[side]
+        is_spent = contender.invoked or contender.betrayed
+        if is_spent or not table.state.truths_of(contender.character):
+            continue
+        if truth := await table.ask(contender.seat, partial(_invocation, contender.character)):
+            table.record(TruthInvoked(contender=side, truth=truth))
+    await offer_betrayal(table, FIRST)
+    if await offer_betrayal(table, SECOND):
+        await offer_betrayal(table, FIRST)  # Having passed, it may still answer in kind.
 
 
 async def offer_betrayal(table: Table[War], side: int) -> bool:
     """Let one side betray a Truth that has never been reversed. Return whether it did."""
     contender = table.state.this_conflict.contenders[side]
-    if contender.betrayed or not _unreversed(table.state, contender.character):
+    if not _can_betray(table.state, side):
         return False
-    betrayal = await table.ask(contender.seat, partial(_betrayal, contender.character))
+    character = contender.character
+    betrayal = await table.ask(contender.seat, lambda war: _betrayal(character, war).optional())
     if betrayal:
-        truth, how, reversal = betrayal.truth, betrayal.how, betrayal.reversal
-        table.record(TruthBetrayed(contender=side, truth=truth, how=how, reversal=reversal))
-        check_triggers(table)
+        betray(table, side, betrayal)
     return betrayal is not None
+
+
+def betray(table: Table[War], side: int, betrayal: Betrayal) -> None:
+    truth, how, reversal = betrayal.truth, betrayal.how, betrayal.reversal
+    table.record(TruthBetrayed(contender=side, truth=truth, how=how, reversal=reversal))
+    check_triggers(table)
 
 
 async def decide(table: Table[War]) -> int:
@@ -133,22 +168,68 @@ async def decide(table: Table[War]) -> int:
     return winner
 
 
+async def tell_outcome(table: Table[War], side: int) -> None:
+    """The side that decides may never have been asked, so it can still betray a Truth."""
+    winner = table.state.this_conflict.contenders[side]
+    prompt = Narration(
+        "outcome",
+        f"You decide, for {name(table.state, winner.character)}. How does the conflict end?",
+        help="Say who prevails, and how. You are free to have your own character lose.",
+    )
+
+    def who_may_betray(war: War) -> list[Seat]:
+        return [winner.seat] if war.quick_conflicts and _can_betray(war, side) else []
+
+    offer = (who_may_betray, partial(_betrayal, winner.character))
+    while isinstance(answer := (await table.first((winner.seat, prompt), offer)).value, Betrayal):
+        betray(table, side, answer)
+    table.record(ConflictEnded(outcome=answer, agreed=False))
+
+
 def conflict_prompt(war: War) -> Prompt[Dispute | None]:
     cast = character_options(war, [*war.this_scene.characters, EXTRA, *war.who_can_appear()])
+    fields: list[Prompt[Any]] = [
+        Text("over", "What is at issue?"),
+        Choice("one", "Between whom?", cast),
+        Choice("other", "And whom?", cast),
+    ]
     return Form(
         "conflict",
         "Raise a conflict",
         Dispute,
-        [
-            Text("over", "What is at issue?"),
-            Choice("one", "Between whom?", cast),
-            Choice("other", "And whom?", cast),
-            Narration("proposal", "An outcome that all might agree on", proposal=True).optional(),
-        ],
+        fields if war.quick_conflicts else [*fields, PROPOSAL],
         help="For when two characters want different things. Unless you all agree, a betrayed "
         "Truth decides it, then a Truth, then being a Leader, then the higher die. Skip to say "
         "that you are ready for the scene to end.",
     ).optional()
+
+
+def _stand(side: int, ahead: int | None, war: War) -> Choice[str]:
+    conflict = war.this_conflict
+    names = [name(war, each.character) for each in conflict.contenders]
+    accept = "Leave it to the dice" if ahead is None else f"Let {names[ahead]} decide"
+    return Choice(
+        "stand",
+        f"What does {names[side]} do in this conflict?",
+        [Option(ACCEPT, accept), *_ways_to_win(war, side), PROPOSE],
+        help="A Truth has to bear on the action. It beats even a Leader, but not a betrayal. "
+        "What both sides do cancels.",
+        facts=[("At issue", conflict.over)],
+    )
+
+
+def _ways_to_win(war: War, side: int) -> list[Option[str]]:
+    """A Truth is of no use against a betrayal that has not been answered in kind."""
+    own, other = (war.this_conflict.contenders[each] for each in (side, 1 - side))
+    is_useless = own.invoked or (other.betrayed and not own.betrayed)
+    truths = {} if is_useless else war.truths_of(own.character)
+    ways = [Option(id_, f"Invoke “{truth.text}”") for id_, truth in truths.items()]
+    return [*ways, BETRAY] if _can_betray(war, side) else ways
+
+
+def _can_betray(war: War, side: int) -> bool:
+    contender = war.this_conflict.contenders[side]
+    return not contender.betrayed and bool(_unreversed(war, contender.character))
 
 
 def _unreversed(war: War, character: str) -> list[Option[str]]:
@@ -166,16 +247,16 @@ def _invocation(character: str, war: War) -> Prompt[str | None]:
     ).optional()
 
 
-def _betrayal(character: str, war: War) -> Prompt[Betrayal | None]:
+def _betrayal(character: str, war: War) -> Form[Betrayal]:
     return Form(
         "betray",
-        f"Will {name(war, character)} betray a Truth to decide this?",
+        f"Have {name(war, character)} betray a Truth",
         Betrayal,
         [
             Choice("truth", "Which Truth, of those never reversed?", _unreversed(war, character)),
             Narration("how", "Why and how is it betrayed?"),
             Text("reversal", "The Truth as it now reads", help="For the worse, or for the better."),
         ],
-        help="Skip if not. It must bear on the action, and beats all but another betrayal. A Truth "
-        "is reversed only once, and a Leader who reverses them all brings on the Final Conflict.",
-    ).optional()
+        help="It must bear on the action, and beats all but another betrayal. A Truth is reversed "
+        "only once, and a Leader who reverses them all brings on the Final Conflict.",
+    )

@@ -1,8 +1,5 @@
 """Endgame: triggering the Final Conflict, and playing it."""
 
-from collections import Counter
-from typing import NamedTuple
-
 from mymf.events.story import (
     EndCalled,
     FinalConflictBegan,
@@ -12,8 +9,9 @@ from mymf.events.story import (
     VisionGiven,
 )
 from mymf.names import name
-from mymf.pieces import EVERYONE, KINGS, LEADERS, PIECES, TROOPS, Kind, rival
+from mymf.pieces import KINGS, LEADERS, TROOPS, rival
 from mymf.state import SceneKind, War
+from mymf.triggers import progress, trigger_title
 from turntale import (
     Action,
     Choice,
@@ -29,39 +27,9 @@ from turntale import (
 )
 
 
-class Progress(NamedTuple):
-    """How near one trigger is to being met."""
-
-    trigger: str
-    title: str
-    have: int
-    need: int
-
-
 class Meeting(Model):
     narration: str
     negated: list[str] | None
-
-
-def progress(war: War) -> list[Progress]:
-    """Measure every trigger, in the order in which they are named."""
-    gone = Counter(PIECES[piece].kind for piece in war.removed)
-    rooks, bishops, queens = gone[Kind.ROOK], gone[Kind.BISHOP], gone[Kind.QUEEN]
-    one_of_each = min(rooks, 1) + min(bishops, 1) + min(queens, 1)
-    return [
-        Progress("rook_bishop_queen", "A rook, a bishop and a queen gone", one_of_each, 3),
-        Progress("all_rooks", "All rooks gone", rooks, 4),
-        Progress("all_bishops", "All bishops gone", bishops, 4),
-        Progress("queens_and_bishop", "Both queens and a bishop gone", queens + min(bishops, 1), 3),
-        *(_reversals(war, king) for king in KINGS.values() if war.truths_of(king)),
-        Progress("agreed", "All three call for it", len(war.calling_for_the_end), len(EVERYONE)),
-    ]
-
-
-def _reversals(war: War, king: str) -> Progress:
-    truths = war.truths_of(king).values()
-    title = f"Every Truth of {name(war, king)} reversed"
-    return Progress("truths_reversed", title, sum(truth.reversed for truth in truths), len(truths))
 
 
 @resolution
@@ -115,7 +83,8 @@ async def final_conflict(table: Table[War]) -> None:
 def _vision(war: War) -> Narration:
     stakes = f" of “{war.stakes}”" if war.stakes else ""
     rule = f"Say what comes{stakes} if you have your way. Reach far: the bigger, the better."
-    return Narration("vision", "What future does your Leader see?", help=rule, proposal=True)
+    title, why = "What future does your Leader see?", [("Triggered by", trigger_title(war))]
+    return Narration("vision", title, help=rule, facts=why, proposal=True)
 
 
 def _future(war: War) -> Choice[Seat]:

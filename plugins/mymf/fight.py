@@ -11,7 +11,7 @@ from mymf.names import character_options, name, opponents, piece_label
 from mymf.pieces import KINGS, LEADERS, PIECES, TROOPS, is_king, rival
 from mymf.scenes import play_scene
 from mymf.state import SceneKind, War
-from mymf.truths import WHAT_A_TRUTH_IS, give_truth
+from mymf.truths import WHAT_A_TRUTH_IS, give_truth, truths_held
 from turntale import (
     Choice,
     Form,
@@ -150,7 +150,6 @@ def _aftermath(war: War) -> Form[Aftermath]:
             "Who gains a Truth?",
             character_options(war, fight.characters),
             help="Even a removed piece may. A side's pawns share Truths, and so do its knights.",
-            by_mention=True,
         ),
         Text("truth", "The Truth", help=WHAT_A_TRUTH_IS),
     ]
@@ -159,7 +158,8 @@ def _aftermath(war: War) -> Form[Aftermath]:
         "A Leader cannot be removed, so the other piece is. One of the two gains a Truth.",
         "One piece leaves the board, or both do. One of the two gains a Truth.",
     ][len(mortals)]
-    return Form("aftermath", "Resolve the Battle", Aftermath, fields, help=rule)
+    held = truths_held(war, fight.characters)
+    return Form("aftermath", "Resolve the Battle", Aftermath, fields, help=rule, facts=held)
 
 
 def _first_to_part(war: War) -> Choice[Seat]:
@@ -179,5 +179,6 @@ def _parting(king: str, war: War) -> GridMove:
         f"Step {name(war, king)} away from {war.this_fight.square}",
         _ways_out(war),
         lambda start, end: "a king that parts steps one square, to an empty one",
+        {war.this_fight.square: piece_label(war, king)},
         help="After two Leaders fight, each steps aside. It does not use up their move.",
     )

@@ -78,9 +78,9 @@ async def _place_by_hand(table: Table[War]) -> None:
 def _next_square(war: War) -> Prompt[str | None]:
     return Choice(
         "square",
-        f"On which empty square is {piece_label(war, unplaced(war)[0])}?",
+        f"Place {piece_label(war, unplaced(war)[0])}",
         empty_squares(war),
-        help="From a1 to j10. Skip, and the remaining pieces are placed at random.",
+        help="Skip to place the rest at random.",
     ).optional()
 
 

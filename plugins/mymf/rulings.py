@@ -9,7 +9,7 @@ from mymf.pieces import CHARACTERS, KINGS, PIECES, Kind, is_king
 from mymf.placement import Placing, place, placing
 from mymf.setup import NAME_LENGTH, describe
 from mymf.state import Character, War
-from mymf.truths import WHAT_A_TRUTH_IS, give_truth
+from mymf.truths import WHAT_A_TRUTH_IS, give_truth, truths_held
 from turntale import Action, Choice, Form, Model, Option, Refused, Ruling, Seat, Table, Text
 
 _CALLS_OFF = "If it is in a Fight, the Fight is called off."
@@ -81,7 +81,8 @@ def _new_truth(war: War, seat: Seat) -> Form[NewTruth] | None:
         Text("truth", "The Truth", help=WHAT_A_TRUTH_IS),
     ]
     rule = "It counts at once, in a conflict that is under way too."
-    return Form("add_truth", "Add a Truth", NewTruth, fields, help=rule)
+    held = truths_held(war, CHARACTERS)
+    return Form("add_truth", "Add a Truth", NewTruth, fields, help=rule, facts=held)
 
 
 def _add_truth(table: Table[War], seat: Seat, new: NewTruth) -> None:

@@ -4,11 +4,11 @@ from functools import cache
 
 from mymf.board import SIZE
 from mymf.cues import STANDING_STIPULATIONS
-from mymf.endgame import progress
 from mymf.names import listed, name, piece_label
 from mymf.pieces import CHARACTERS, KINGS, LEADERS, PIECES, Kind, Piece, army
 from mymf.state import Fight, Scene, Truth, War
-from turntale import Block, Fields, Grid, Item, Items, Seat, Sheet, Token, Track, player
+from mymf.triggers import progress, trigger_title
+from turntale import Block, Fields, Grid, Item, Items, Seat, Sheet, Step, Token, Track, player
 
 _SYMBOLS = [dict(zip(Kind, symbols, strict=True)) for symbols in ("♔♕♗♖♘♙", "♚♛♝♜♞♟")]
 
@@ -22,10 +22,10 @@ def view(war: War, viewer: Seat | None) -> list[Block]:
         blocks += [_side(war, leader) for leader in LEADERS]
     if war.squares or war.battlefield:
         blocks.append(_board(war))
+    if war.turn:
+        blocks.append(_the_end(war))
     if war.final:
         blocks += _futures(war)
-    elif war.turn:
-        blocks.append(_the_end(war))
     if war.fight:
         blocks.append(_fight(war, war.fight))
     return blocks
@@ -69,12 +69,17 @@ def _board(war: War) -> Grid:
             side = LEADERS.index(piece.side)
             label = piece_label(war, piece.id)
             tokens.append(Token(square, _SYMBOLS[side][piece.kind], label, side, piece.id))
-    return Grid("The battlefield", SIZE, SIZE, tokens, [name(war, king) for king in KINGS.values()])
+    sides = [name(war, king) for king in KINGS.values()]
+    last_move = Step(*war.last_move) if war.last_move and not war.final else None
+    return Grid("The battlefield", SIZE, SIZE, tokens, sides, last_move)
 
 
-def _the_end(war: War) -> Sheet:
-    title = "The Final Conflict " + ("follows this scene" if war.trigger else "comes with any of")
-    return Sheet(title, [Track(each.title, each.have, each.need) for each in progress(war)])
+def _the_end(war: War) -> Block:
+    if war.trigger:
+        title = "The Final Conflict" if war.final else "The Final Conflict follows this scene"
+        return Fields(title, [("Triggered by", trigger_title(war))])
+    tracks = [Track(each.title, each.have, each.need) for each in progress(war)]
+    return Sheet("The Final Conflict comes with any of", tracks)
 
 
 def _futures(war: War) -> list[Block]:
@@ -119,11 +124,6 @@ def _scene(war: War, scene: Scene) -> list[tuple[str, str]]:
 
 
 def scene_facts(war: War) -> list[tuple[str, str]]:
-    """What those who play a scene need to keep in mind."""
+    """What shapes a scene. Its Truths stay on the sheets: they would fill a phone's screen."""
     scene = war.this_scene
-    truths = [
-        (name(war, character), " ".join(f"“{truth.text}”" for truth in held.values()))
-        for character in scene.characters
-        if (held := war.truths_of(character))
-    ]
-    return _filled(Framing=scene.framing, Restriction=scene.stipulation, Tone=scene.tone) + truths
+    return _filled(Framing=scene.framing, Restriction=scene.stipulation, Tone=scene.tone)

@@ -4,9 +4,10 @@ from random import Random
 from typing import Any
 
 from mymf.board import distance
+from mymf.conflicts import ACCEPT, BETRAY
 from mymf.pieces import EXTRA, KINGS, PIECES, TROOPS, Kind
 from mymf.state import SceneKind, War
-from turntale import SKIP, WAIT, GridMove, Prompt, Seat, Step, Text
+from turntale import SKIP, WAIT, Choice, GridMove, Prompt, Seat, Step, Text
 
 
 def play_for_absentee(war: War, seat: Seat, prompt: Prompt[Any], random: Random) -> object:
@@ -19,6 +20,10 @@ def play_for_absentee(war: War, seat: Seat, prompt: Prompt[Any], random: Random)
             return _frame(war, random)
         case "conflict" | "adjust" if random.random() < 0.6:
             return SKIP
+        case "stand" if isinstance(prompt, Choice) and random.random() < 0.5:
+            return BETRAY.id if BETRAY in prompt.options and random.random() < 0.6 else ACCEPT
+        case "betray" if war.this_conflict.winner is not None:
+            return WAIT
         case "invoke" | "betray" if random.random() < 0.5:
             return SKIP
         case "last_meeting":

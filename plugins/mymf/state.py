@@ -91,6 +91,7 @@ class Fight(Model):
 
 class War(State):
     framing_opens: bool = False
+    quick_conflicts: bool = False
 
     genre: str = ""
     stakes: str = ""
@@ -101,6 +102,8 @@ class War(State):
     squares: dict[str, str] = {}
     """Where each piece on the board stands. Two share a square while they fight."""
     removed: list[str] = []
+    last_move: tuple[str, str] | None = None
+    """From which square to which, until a ruling puts a piece down."""
 
     turn: int = 0
     dice_used: bool = False

@@ -1,5 +1,6 @@
 """Creating Truths."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from mymf.events.story import TruthGiven
@@ -33,6 +34,16 @@ def give_truth(table: Table[War], giver: Seat, holder: str, text: str) -> None:
     table.record(TruthGiven(truth=id_, holder=holder, text=text, by=giver))
 
 
+def truths_held(war: War, characters: Iterable[str]) -> list[tuple[str, str]]:
+    """The facts for a prompt that asks for a new Truth: those that it must not contradict."""
+    return [
+        (name(war, character), " ".join(f"“{truth.text}”" for truth in held.values()))
+        for character in characters
+        if (held := war.truths_of(character))
+    ]
+
+
 def _truth(war: War, holder: str) -> Text:
     count = f"{len(war.truths_of(holder)) + 1} of {5 if holder in KINGS.values() else 3}"
-    return Text("truth", f"Give {name(war, holder)} a Truth ({count})", help=WHAT_A_TRUTH_IS)
+    title = f"Give {name(war, holder)} a Truth ({count})"
+    return Text("truth", title, help=WHAT_A_TRUTH_IS, facts=truths_held(war, [holder]))

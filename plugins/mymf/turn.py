@@ -117,4 +117,6 @@ def _move(table: Table[War], seat: Seat, war: War) -> Prompt[Step | None]:
     pieces = _movable(war, seat)
     moves = table.resolve(legal_moves, war, pieces)
     explain = partial(why_not, war, pieces)
-    return GridMove("move", title, moves, explain, help=f"{rule} {_FIGHTS}").optional()
+    # Two kings may share a square, and then it goes by the one that can move.
+    names = {war.squares[piece]: piece_label(war, piece) for piece in (*war.squares, *pieces)}
+    return GridMove("move", title, moves, explain, names, help=f"{rule} {_FIGHTS}").optional()

@@ -3,6 +3,7 @@
 import io
 
 import pytest
+from msgspec.structs import replace
 from rich.cells import cell_len
 from rich.console import Console
 
@@ -43,6 +44,18 @@ BOARD = tt.Grid(
 def test_a_board_has_a1_at_the_bottom_left_and_its_key_beside_it(table):
     rows = [" 2  ·  · pQ    Crown", " 1  K  ·  ·    K Maren", "    a  b  c    Q Ilse"]
     assert "".join(f"  {row}\n" for row in rows) in with_view(table, BOARD)
+
+
+@pytest.mark.parametrize(
+    ("plain", "lines"),
+    [
+        (False, ["2  · *· pQ*", "1  K  ·  · ", "* Last move: b2 to c2"]),
+        (True, ["  Last move: b2 to c2"]),
+    ],
+)
+def test_a_board_marks_its_last_move(table, plain, lines):
+    out = with_view(table, replace(BOARD, last_move=tt.Step("b2", "c2")), plain=plain)
+    assert [line for line in lines if line not in out] == []
 
 
 def test_a_plain_page_has_the_board_and_the_tracks_in_words(table):

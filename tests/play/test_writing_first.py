@@ -51,7 +51,8 @@ FIGHT = [
     "/1 She lets the lance fall.",
     "Ilse sheds her armour and wades away north.",
     "",
-    "Ilse answers to nobody but herself.",
+    "Wick",
+    "Wick never forgets a kindness.",
 ]
 
 
@@ -81,12 +82,33 @@ def test_the_beloveds_turn_takes_twenty_two_entries(table):
     assert (len(BELOVEDS_TURN), events.count("response_given"), session.status().turn) == (22, 6, 4)
 
 
-def test_a_fight_takes_fourteen_entries(table):
+def fight(table):
     session = table.store.new("mymf", NAMES, name="job", setup="salt_crown", seed=1)
     for piece, square in ("queen1", "j1"), ("bishop2a", "j2"):
         session.act("Ana", "move_piece", {"piece": piece, "square": square}, reason="To begin")
     session.answer("Cy", "j1 j2")
-    assert (len(FIGHT), "fight_ended" in played(table, FIGHT)) == (14, True)
+
+
+def test_a_fight_takes_fifteen_entries_and_its_truth_does_not_go_unasked_to_the_fallen(table):
+    fight(table)
+    assert (len(FIGHT), "fight_ended" in played(table, FIGHT)) == (15, True)
+    (aftermath,) = (move.value for move in table.moves() if move.key == "aftermath")
+    assert (aftermath["removed"], aftermath["holder"]) == ("queen1", "bishop2a")
+
+
+@pytest.mark.parametrize(
+    ("entries", "count"),
+    [
+        (["/2 Who keeps the chain?", "Maren", "Wick", "She keeps it."], 4),
+        (["/2 Who keeps the chain?", "Maren", "Ilse", "let", "She keeps it."], 5),
+        (["/2 Who keeps the chain?", "Maren", "Edric", "dice", "dice", "It is dropped."], 6),
+    ],
+)
+def test_a_conflict_takes_four_to_six_entries_and_none_is_empty(table, entries, count):
+    fight(table)
+    assert "conflict_ended" in played(table, [*FIGHT[:5], *entries])
+    assert (len(entries), all(entries)) == (count, True)
+    assert None not in [move.value for move in table.moves()]
 
 
 def test_what_the_prose_mentions_is_offered_first_and_a_long_list_fits_a_screen(table):

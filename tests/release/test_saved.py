@@ -20,7 +20,7 @@ CASES = [
 # The changelog's upgrade step, for a script that was written when `new` had these defaults.
 OLD_OPTIONS = {
     "shooting_moon": ["--option=agreement=friendly", "--option=telling=false"],
-    "mymf": ["--option=framing_opens=false"],
+    "mymf": ["--option=framing_opens=false", "--option=quick_conflicts=false"],
 }
 
 

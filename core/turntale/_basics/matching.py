@@ -65,7 +65,8 @@ def find(
 
     An id beats a name. With `partly`, these count too, in this order: a place in the list, the
     start of a name, the start of any word in one, and for ids that are in `groups`, any words of
-    the name and the group. Refuses when `typed` fits several, and lists the closest first.
+    the name and the group. "Jack" means Jack Tar rather than Jack's mother. Otherwise it refuses
+    when `typed` fits several, and lists the closest first.
     """
     if typed in names:
         return typed
@@ -88,12 +89,23 @@ def find(
         about = {id_: " ".join([*spelt[id_][1:], loose(group)]) for id_, group in groups.items()}
         found = [id_ for id_, text in about.items() if all(_holds(f" {text}", w) for w in words)]
     if len(found) > 1:
+        if owner := _owner_of_the_rest({id_: spelt[id_][-1] for id_ in found}):
+            return owner
         if groups:
             found.sort(key=lambda id_: _distance(words, _WORD.findall(spelt[id_][-1])))
         candidates = some(labelled(id_, *names[id_][:1]) for id_ in found)
         message = f"{brief(typed)} could mean any of: {candidates}."
         raise Refused(message, "ambiguous", candidates=found)
     return found[0] if found else None
+
+
+def _owner_of_the_rest(names: Mapping[str, str]) -> str | None:
+    """Return the id of the only name that is nobody's, if all the others are called after it."""
+    owners = {id_: name.partition("'s ")[0] for id_, name in names.items() if "'s " in name}
+    free = [id_ for id_ in names if id_ not in owners]
+    if len(free) == 1 and all(f" {each} " in f" {names[free[0]]} " for each in owners.values()):
+        return free[0]
+    return None
 
 
 def _distance(typed: list[str], name: list[str]) -> tuple[int, int]:
@@ -115,7 +127,8 @@ def is_called(name: str, typed: str, *, wholly: bool = False) -> bool:
 
     So "Jack" calls Captain Jack, but "the" does not call Jack the Bold, nor "Jack" Jack's mother.
     """
-    parts = [] if wholly else [word.strip(",") for word in name.split() if not word[0].islower()]
+    words = normalised(name).rpartition("'s ")[2].split()
+    parts = [] if wholly else [word.strip(",") for word in words if not word[0].islower()]
     wanted = loose(typed)
     return wanted not in ("", "the", "a") and wanted in map(loose, (name, *parts))
 

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from msgspec import UNSET, Struct, UnsetType
 
 from turntale._game.models import Seat
+from turntale._game.prompts.base import Step
 
 
 class Editable(Struct, omit_defaults=True):
@@ -135,19 +136,25 @@ class Token(Struct):
 
 
 class Grid(_Block, tag="grid"):
-    """A board, with `a1` at the bottom left. Several tokens may share a square."""
+    """A board, with `a1` at the bottom left. Several tokens may share a square.
+
+    The two squares of `last_move` are marked.
+    """
 
     columns: int
     rows: int
     tokens: Sequence[Token]
     sides: Sequence[str] = []
+    last_move: Step | None = None
 
     def _outline(self) -> Section:
         sides = [
             Section(title, [Value(name, ", ".join(at)) for (_, name), at in pieces.items()])
             for _, title, pieces in pieces_by_side(self)
         ]
-        return Section(self.title, parts=sides)
+        step = self.last_move
+        moved = [Value("Last move", f"{step.start} to {step.end}")] if step else []
+        return Section(self.title, moved, parts=sides)
 
 
 class Web(_Block, tag="web"):

@@ -57,7 +57,7 @@ def _hint(question: Dialog) -> str:
     elif question.sealed:
         ways = [f"Type {field.hint}. It is sealed, so nothing shows as you type."]
     elif field.widget == "board":
-        ways = [f"Type {field.hint}, or one to see what its piece can do."]
+        ways = [f"Type {field.hint}. One square alone lists what its piece can do."]
     elif field.takes == "narration":
         ways = ["Write it, or tell it and type /aloud."]
     else:

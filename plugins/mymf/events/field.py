@@ -17,7 +17,7 @@ class PiecePlaced(Event[War], name="piece_placed", mechanic=True):
     square: str
 
     def apply(self, war: War) -> None:
-        war.squares[self.piece] = self.square
+        war.squares[self.piece], war.last_move = self.square, None
         if self.piece in war.removed:
             war.removed.remove(self.piece)
 
@@ -60,6 +60,7 @@ class PieceMoved(Event[War], name="piece_moved", mechanic=True):
     how: Literal["move", "leap", "part"]
 
     def apply(self, war: War) -> None:
+        war.last_move = war.squares[self.piece], self.square
         war.squares[self.piece] = self.square
         if self.how != "part":
             war.moved.append(self.piece)

@@ -3,6 +3,7 @@
 from mymf.names import name
 from mymf.pieces import CHARACTERS, KINGS, PIECES
 from mymf.state import Character, Truth, War
+from mymf.triggers import trigger_title
 from turntale import Event, Seat, player
 
 
@@ -84,7 +85,8 @@ class TriggerMet(Event[War], name="trigger_met", mechanic=True):
         war.trigger = self.trigger
 
     def tell(self, war: War) -> str:
-        return "The Final Conflict is triggered. It begins once no scene is being played."
+        why = trigger_title(war)
+        return f"{why}: that triggers the Final Conflict. It begins once no scene is being played."
 
 
 class FinalConflictBegan(Event[War], name="final_conflict_began", mechanic=True):

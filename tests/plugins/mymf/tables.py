@@ -17,9 +17,9 @@ def before_layout(**settings):
     return play
 
 
-def battlefield(house_rules=(), **squares):
+def battlefield(house_rules=(), options=None, **squares):
     """Begin turn 1 with these pieces on these squares, and the rest packed in from rank 10 down."""
-    play = before_layout(house_rules=list(house_rules))
+    play = before_layout(house_rules=list(house_rules), options=options or {})
     spare = (f"{file}{rank}" for rank in (10, 9, 8, 7) for file in "abcdefghij")
     play.answer("troops", "layout", "by_hand")
     for piece in PIECES:
@@ -106,13 +106,15 @@ def conflict(play, one, other, seat="troops", **fields):
 
 
 def betray(play, truth):
+    if awaited(play)[0][1] == "stand":
+        reply(play, "stand", "betray")
     reply(play, "betray", {"truth": truth, "how": "In a panic.", "reversal": "No longer so."})
 
 
-def skip(play, *keys):
-    """Pass on these prompts for as long as one of them is awaited."""
-    while (key := awaited(play)[0][1]) in keys:
-        reply(play, key, None)
+def accept(play):
+    """Have each side that is asked leave the conflict as it stands."""
+    while awaited(play)[0][1] == "stand":
+        reply(play, "stand", "accept")
 
 
 def remove(play, *pieces):

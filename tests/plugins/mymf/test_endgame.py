@@ -19,7 +19,6 @@ from tests.plugins.mymf.tables import (
     reply,
     resolve,
     rook_attacks_bishop,
-    skip,
 )
 from turntale.testing import Playtest
 
@@ -43,7 +42,6 @@ def began(play):
 def reverse_every_truth(play):
     for number in range(1, 6):
         conflict(play, "king1", "extra")
-        skip(play, "invoke")
         betray(play, f"king1_{number}")
         reply(play, "outcome", "At a price.")
 

@@ -226,8 +226,7 @@ def test_a_truth_given_to_a_pawn_or_a_knight_holds_for_all_of_its_side(kind, gro
     leaders_turn(play, first="leader2")
     reply(play, "move", "h4 h3")
     conflict(in_battle(play), group, "pawns2")
-    play.answer(T, "invoke", "They never run.")
-    reply(play, "betray", None)
+    play.answer(T, "stand", "They never run.")
     assert play.events("conflict_decided") == [{"winner": 0, "by": "truth"}]
 
 

@@ -1,5 +1,6 @@
 from mymf import PIECES, Kind, Verdict
 from tests.plugins.mymf.tables import (
+    accept,
     awaited,
     battlefield,
     conflict,
@@ -8,7 +9,6 @@ from tests.plugins.mymf.tables import (
     reach,
     remove,
     rook_attacks_bishop,
-    skip,
 )
 from turntale import HouseRule, hookimpl
 
@@ -37,7 +37,7 @@ def test_a_house_rule_can_decide_a_conflict():
 
     play = in_flashback(rook_attacks_bishop(house_rules=house(AlwaysRoll())))
     conflict(play, "king1", "extra")
-    skip(play, "invoke", "betray")
+    accept(play)
     assert awaited(play) == [("leader1", "roll")]
 
 

@@ -7,6 +7,7 @@ import pytest
 from mymf import PIECES
 from mymf.board import empty_squares
 from tests.plugins.mymf.tables import (
+    accept,
     awaited,
     battlefield,
     betray,
@@ -21,7 +22,6 @@ from tests.plugins.mymf.tables import (
     reply,
     resolve,
     rook_attacks_bishop,
-    skip,
 )
 from turntale import Refused
 from turntale.testing import Playtest
@@ -78,7 +78,7 @@ def test_a_truth_added_during_a_conflict_can_be_invoked_in_it():
     play = in_flashback(rook_attacks_bishop())
     conflict(play, "queen1", "extra")
     play.act("leader1", "add_truth", {"holder": "queen1", "truth": "Swims."}, reason="As we said")
-    reply(play, "invoke", "Swims.")
+    reply(play, "stand", "Swims.")
     assert play.events("truth_invoked") == [{"contender": 0, "truth": "queen1_4"}]
 
 
@@ -110,10 +110,9 @@ def test_neither_a_restart_nor_a_skip_loses_a_fight(skipping):
 def test_a_restart_keeps_the_scene_and_a_betrayal_within_it():
     play = in_battle(rook_attacks_bishop())
     conflict(play, "queen1", "king2")
-    skip(play, "invoke")
     betray(play, "queen1_1")
     play.session.restart()
-    skip(play, "invoke", "betray")
+    accept(play)
     assert play.events("conflict_decided") == [{"winner": 0, "by": "betrayal"}]
     assert len(play.events("scene_cast")) == 2
 

@@ -73,10 +73,10 @@ def test_placing_by_hand_refuses_a_taken_square_and_can_leave_the_rest_to_chance
     play = before_layout()
     reply(play, "layout", "by_hand")
     reply(play, "square", "a1")
-    with pytest.raises(Refused, match="empty square"):
+    with pytest.raises(Refused, match="will not do"):
         reply(play, "square", "e11")
     reply(play, "square", "b1")
-    with pytest.raises(Refused, match="empty square"):
+    with pytest.raises(Refused, match="will not do"):
         reply(play, "square", "b1")
     reply(play, "square", None)
     assert (play.state.squares["king1"], play.state.squares["queen1"]) == ("a1", "b1")

@@ -1,17 +1,18 @@
 """Drawing a board, as a picture or in words."""
 
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from string import ascii_lowercase
 
 from rich.cells import set_cell_size
 
 from turntale import Grid, Token
 from turntale._client.blocks import pieces_by_side, rows_of
-from turntale._terminal.drawing.page import QUIET, Page, Span, glimpse
+from turntale._terminal.drawing.page import ACCENT, QUIET, Page, Span, glimpse
 
 _CELL = 3
 _BETWEEN = "   "
+_MOVED: Span = ("*", ACCENT)
 _NARROWEST_KEY = 28
 _SIDE_STYLES = ("bold cyan", "bold red", "bold green", "bold yellow")
 
@@ -19,9 +20,17 @@ _SIDE_STYLES = ("bold cyan", "bold red", "bold green", "bold yellow")
 def draw_board(page: Page, grid: Grid, indent: int = 0) -> None:
     """Draw the squares with their key beside them; or if that cannot be done, use words."""
     breadth = _CELL * (grid.columns + 1)
-    if page.plain or indent + breadth > page.width:
+    in_words = page.plain or indent + breadth > page.width
+    if in_words:
         _describe(page, grid, indent)
-        return
+    else:
+        _draw_squares(page, grid, indent, breadth)
+    if step := grid.last_move:
+        mark = [] if in_words else [_MOVED, " "]
+        page.line(*mark, f"Last move: {step.start} to {step.end}", indent=indent)
+
+
+def _draw_squares(page: Page, grid: Grid, indent: int, breadth: int) -> None:
     room = page.width - indent - breadth - len(_BETWEEN)
     rows = list(_rows(grid))
     if room < _NARROWEST_KEY:
@@ -43,20 +52,22 @@ def _describe(page: Page, grid: Grid, indent: int) -> None:
 
 
 def _rows(grid: Grid) -> Iterator[list[Span]]:
+    moved = (grid.last_move.start, grid.last_move.end) if grid.last_move else ()
     for row, squares in rows_of(grid):
-        yield [(f"{row:>2} ", QUIET), *(span for here in squares.values() for span in _cell(here))]
+        cells = (_cell(here, _MOVED if name in moved else " ") for name, here in squares.items())
+        yield [(f"{row:>2} ", QUIET), *chain(*cells)]
     files = ascii_lowercase[: grid.columns]
     yield [(" " * _CELL + "".join(f" {file} " for file in files), QUIET)]
 
 
-def _cell(tokens: list[Token]) -> list[Span]:
+def _cell(tokens: list[Token], mark: Span) -> list[Span]:
     if not tokens:
-        return [(" · ", QUIET)]
+        return [mark, ("· ", QUIET)]
     if len(tokens) == 1:
-        return [" ", (set_cell_size(tokens[0].symbol, 2), _style(tokens[0].side))]
+        return [mark, (set_cell_size(tokens[0].symbol, 2), _style(tokens[0].side))]
     first, second, *rest = tokens
     symbols = [(set_cell_size(each.symbol, 1), _style(each.side)) for each in (first, second)]
-    return [*symbols, "+" if rest else " "]
+    return [*symbols, "+" if rest else mark]
 
 
 def _key(grid: Grid, room: int) -> Iterator[list[Span]]:
