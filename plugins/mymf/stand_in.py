@@ -18,10 +18,12 @@ def play_for_absentee(war: War, seat: Seat, prompt: Prompt[Any], random: Random)
     match prompt.key:
         case "frame":
             return _frame(war, random)
-        case "conflict" | "adjust" if random.random() < 0.6:
+        case "adjust" if random.random() < 0.6:
             return SKIP
-        case "stand" if isinstance(prompt, Choice) and random.random() < 0.5:
-            return BETRAY.id if BETRAY in prompt.options and random.random() < 0.6 else ACCEPT
+        case "conflict" if random.random() < 0.3:
+            return SKIP
+        case "stand" if isinstance(prompt, Choice) and random.random() < 0.4:
+            return BETRAY.id if BETRAY in prompt.options else ACCEPT
         case "betray" if war.this_conflict.winner is not None:
             return WAIT
         case "invoke" | "betray" if random.random() < 0.5:

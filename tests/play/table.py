@@ -64,7 +64,8 @@ class Terminal:
 
     def __init__(self, table, args, env):
         inherited = {k: v for k, v in os.environ.items() if "COLOR" not in k and k != "COLUMNS"}
-        env = {**inherited, "TERM": "xterm", "PYTHONUTF8": "1", "PYTHONPATH": str(ROOT), **env}
+        path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+        env = {**inherited, "TERM": "xterm", "PYTHONUTF8": "1", "PYTHONPATH": path, **env}
         self.child = pexpect.spawn(
             sys.executable,
             ["-c", _PROGRAM, "--db", table.cli.db, "play", *args],

@@ -10,18 +10,6 @@ pytestmark = pytest.mark.slow
 PARAGRAPHS = "We go in by the roof.\n\nNobody hears us."
 
 
-@pytest.fixture(params=["editor", "plain"])
-def start(request, table):
-    """Sit Ana at a terminal of each kind. `ready` waits for some texts and then for her prompt."""
-
-    def start():
-        play = table.terminal("job", "--as", "Ana", *["--plain"] * (request.param == "plain"))
-        play.ready = play.asked if request.param == "editor" else lambda *t: play.see(*t, "> ")
-        return play
-
-    return start
-
-
 def begin(play, question, keys):
     if question == "With what?":
         play.ready("How does it go?")
@@ -188,3 +176,12 @@ def test_words_outlast_a_sealed_question_that_comes_or_goes_while_they_are_typed
     play.ready("Write what happens next.")
     said = [each.words[0].text for each in table.moves() if each.kind == "say"]
     assert said == ["The well is dry today.", "I poisoned it."]
+
+
+def test_a_watcher_sees_each_move_marked_on_the_board(table, start):
+    session = table.store.new("mymf", ["Ana", "Bo", "Cy"], name="job", setup="salt_crown")
+    play = start()
+    play.ready("Waiting for Cy")
+    for move in "c2 to g2", "i3 to i6":
+        session.answer("Cy", move)
+        assert "Waiting for Cy" in play.ready(f"Last move: {move}")

@@ -7,10 +7,13 @@ from msgspec.structs import replace
 
 from turntale import Choice, Option, Several, Text, YesNo
 from turntale._client.basics import loose
-from turntale._client.prompts import checked, described
+from turntale._client.prompts import checked, described, spelt
 from turntale._client.writing import Mentions, forced_answer, mentions, writing_order
 from turntale._terminal.typed import is_sentence, is_short_answer, value_of
 from turntale.sessions import ALOUD, PromptInfo, Refused
+
+STALE = "log_moved"
+"""The code of a refusal because what the answer was about has changed."""
 
 _MENUS = ("choice", "several")
 
@@ -48,6 +51,8 @@ class Dialog:
     """The keys of the fields that were filled in without asking."""
     early_prose: str = ""
     """What was written at a menu that has no narration. It is for the question that follows."""
+    seen: int | None = None
+    """The move that was on the screen when the answer to a game's prompt was begun."""
     _ready: object = None
 
     def __post_init__(self) -> None:
@@ -161,6 +166,15 @@ class Dialog:
         self.values, self.place, self.confirming, self.early_prose = {}, 0, False, ""
         self.inferred = set()
 
+    def start_from(self, old: "Dialog") -> None:
+        """Take what was typed at an earlier form of the question, if it still reads the same."""
+        offered = {each.key: each.options for each in old.fields}
+        for each in self.fields:
+            if (value := old.values.get(each.key)) is None:
+                continue
+            if spelt(offered[each.key], value) == spelt(each.options, value):
+                self.values[each.key] = value
+
     def aloud(self, note: str = "") -> None:
         if self.asked.takes != "narration":
             raise Refused("Only a passage of the story can be said aloud.", "invalid_value")
@@ -255,7 +269,9 @@ class Dialog:
         except Refused as refusal:
             keys = [each.key for each in self.fields]
             self.place = keys.index(refusal.field) if refusal.field in keys else 0
-            if not self.prompt.fields:
+            if refusal.code == STALE:
+                self.seen = None
+            elif not self.prompt.fields and refusal.code != "stale_prompt":
                 self.values.clear()
             raise
         self.skipped_unsent, self.sent = value is None and self.begun, True

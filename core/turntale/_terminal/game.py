@@ -136,11 +136,12 @@ class TerminalGame:
         seat: str | None = None,
         *,
         private: bool = False,
-    ) -> None:
+    ) -> Dialog:
         """Put a question before the table's. It stays on the private screen if that is open."""
         holder = self.private_screen.holder
         private = self.shared and (private or (holder is not None and seat in (None, holder)))
         self.pending_dialog = Dialog(prompt, then, seat or holder, private)
+        return self.pending_dialog
 
     def with_seat(self, seat: str | None, title: str, then: Callable[[str], object]) -> None:
         """Go on with one of the seats here, asking which only if that is not known."""

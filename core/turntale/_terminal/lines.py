@@ -1,13 +1,18 @@
 """What a typed line is: a command, a player's or a character's words, or an answer."""
 
+import re
+from os.path import commonprefix
+
 from msgspec.structs import replace
 
 from turntale._client.basics import loose
 from turntale._client.prompts import whole
 from turntale._client.typed_line import (
     TypedLine,
+    actions_of,
     check_not_a_command,
     is_answer,
+    is_command,
     minor_character,
     read_line,
     unescaped,
@@ -22,13 +27,16 @@ from turntale._terminal.game import TerminalGame
 from turntale._terminal.typed import is_sentence, is_short_answer
 from turntale.sessions import Refused
 
+_SLASHED = re.compile(r"(?<!/)/(\w+)")
 _QUOTING_NOTHING = ("stale_prompt", "paused", "game_over", "not_confirmed")
 _SLIPS = ("invalid_value", "ambiguous", "too_long")
 _MIGHT_BE_SECRET = "That might be a secret, so it was not told. /say tells it."
 
 
 def take(terminal: TerminalGame, question: Dialog, text: str) -> None:
+    text = _command_after_prefill(terminal, text) or text
     begun, line = terminal.seen, _read(terminal, question, text)
+    terminal.questions.note_seen(begun.move)
     has_changed = not interruptions.is_same(begun, question)
     if line.command is not None:
         _command(terminal, line, has_changed)
@@ -51,6 +59,24 @@ def take(terminal: TerminalGame, question: Dialog, text: str) -> None:
         _answer(terminal, question, unescaped(text))
     else:
         terminal.shown = None
+
+
+def _command_after_prefill(terminal: TerminalGame, text: str) -> str | None:
+    """Find a command that was typed at the end of words that the line already held."""
+    prompt = terminal.keyboard.begun_at
+    if not prompt.recalled or is_command(text):
+        return None
+    added = text.removeprefix(prompt.recalled).strip()
+    if added != text and read_line(added, terminal.status.seats).command is not None:
+        return added
+    # Once the words have been edited, only a command's whole name is told from "and/or".
+    unchanged, actions = len(commonprefix([prompt.recalled, text])), actions_of(terminal.session)
+    for found in _SLASHED.finditer(text, unchanged) if prompt.editing else ():
+        is_apart = found.start() == unchanged or not text[found.start() - 1].isalnum()
+        is_known = commands.exists(found[1]) or found[1] in actions
+        if is_apart and is_known and found[0] not in prompt.recalled:
+            return text[found.start() :]
+    return None
 
 
 def _read(terminal: TerminalGame, question: Dialog, text: str) -> TypedLine:

@@ -1,10 +1,11 @@
 """The main loop: tell what has happened, put one question, read one line."""
 
+from turntale._client.typed_line import is_command
 from turntale._client.writing import forced_answer
 from turntale._terminal import commands, lines
 from turntale._terminal.agenda import AMENDING, PAUSE, keyboard_handoff, next_question
 from turntale._terminal.asking import completions, draw_inferred
-from turntale._terminal.dialog import Dialog
+from turntale._terminal.dialog import STALE, Dialog
 from turntale._terminal.drawing.page import WARNING
 from turntale._terminal.drawing.status import named
 from turntale._terminal.game import Leaving, Showing, TerminalGame
@@ -54,7 +55,9 @@ def _round(terminal: TerminalGame) -> None:
     except TurntaleError as error:
         scrolled = terminal.page.written != terminal.read_at
         terminal.page.warn(error.message)
-        if not scrolled:  # The question is still in sight.
+        if error.code == STALE:  # The question is drawn again, with the words that it has kept.
+            terminal.shown = None
+        elif not scrolled:  # The question is still in sight.
             terminal.read_at = terminal.page.written
 
 
@@ -72,6 +75,7 @@ def _read(terminal: TerminalGame, question: Dialog) -> str | None:
         question.send(None)
         return None
     name, style = named(terminal.status, question.seat) if question.seat else ("", "")
+    kept = question.kept if question.asked.is_written and isinstance(question.kept, str) else ""
     line_prompt = LinePrompt(
         name,
         style,
@@ -80,10 +84,10 @@ def _read(terminal: TerminalGame, question: Dialog) -> str | None:
         answers=completions(question),
         commands=commands.completions(terminal),
         showing=Showing(question, question.asked, terminal.status.move),
-        prose=(is_prose := question.asked.is_written),
+        prose=question.asked.is_written,
         due=question.prompt.due or terminal.due,
         editing=question.prompt.key == AMENDING,
-        recalled=question.kept if is_prose and isinstance(question.kept, str) else "",
+        recalled="/" * is_command(kept) + kept,
     )
     try:
         return terminal.keyboard.read(line_prompt, terminal.has_news)

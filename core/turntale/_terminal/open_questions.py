@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from turntale._terminal.dialog import Dialog
 from turntale._terminal.drawing.status import named
-from turntale.sessions import PromptInfo, Session, Status
+from turntale.sessions import PromptInfo, Session, Status, requests
 
 
 class OpenQuestions:
@@ -53,12 +53,18 @@ class OpenQuestions:
                 send = partial(self._answer, prompt)
                 question = self._carried(before, prompt) or Dialog(prompt, send, prompt.seat)
                 question.private = len(here) > 1 and _is_secret(prompt, offer)
+                question.seen = question.seen if question.begun else None
                 self._questions[_place(offer)] = question
         if self.chosen not in self.all:
             self.chosen = None
         closed = [each for each in before.values() if each.begun or each.skipped_unsent]
         self._unsent |= {_first_id(each.prompt): each for each in closed if not each.sent}
         return closed
+
+    def note_seen(self, move: int) -> None:
+        """Take it that any answer that the next line begins was made from the table at `move`."""
+        for question in self.all:
+            question.seen = question.seen or move
 
     def forget_unsent(self) -> None:
         self._unsent.clear()
@@ -91,7 +97,9 @@ class OpenQuestions:
         return question
 
     def _answer(self, prompt: PromptInfo, value: object) -> None:
-        self._made(self._session.answer(prompt.seat, value, prompt=prompt.id))
+        seen = self._questions[_place(prompt)].seen
+        answer = requests.Answer(as_=prompt.seat, value=value, prompt=prompt.id, expect=seen)
+        self._made(self._session.make(answer))
 
 
 def is_one_button(prompts: Collection[PromptInfo]) -> bool:

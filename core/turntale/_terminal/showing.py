@@ -10,6 +10,7 @@ from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, WARNING, glim
 from turntale._terminal.drawing.status import draw_players, named, standing
 from turntale._terminal.game import TerminalGame
 from turntale._terminal.open_questions import described, is_one_button
+from turntale._terminal.view_changes import boards_in
 
 
 def welcome(terminal: TerminalGame) -> None:
@@ -50,7 +51,8 @@ def show(terminal: TerminalGame, question: Dialog, *, scrolled: bool) -> None:
     """Draw a question in full if it is new, or name it again if other lines have `scrolled` by."""
     page = terminal.page
     holder, others = terminal.private_screen.holder, _other_offers(terminal, question)
-    whole = question.seat, question.prompt, holder, others
+    watched = boards_in(terminal.status.view) if question.prompt.key == WHO_IS_NEXT else []
+    whole = question.seat, question.prompt, holder, others, watched
     before, terminal.shown = (
         terminal.shown,
         (whole, question.asked, question.prose, question.asks_all),

@@ -29,8 +29,12 @@ class ViewChanges:
             draw_track(self._page, track, 2, titles_width(changed))
 
     def new_boards(self, view: list[Block], *, always: bool) -> list[Grid]:
-        before, self._boards = self._boards, [b for _, b in leaves(view) if isinstance(b, Grid)]
+        before, self._boards = self._boards, boards_in(view)
         return [board for board in self._boards if always or board not in before]
+
+
+def boards_in(view: list[Block]) -> list[Grid]:
+    return [block for _, block in leaves(view) if isinstance(block, Grid)]
 
 
 def _tracks(view: list[Block]) -> Iterator[Track]:

@@ -7,7 +7,7 @@ from turntale._terminal.dialog import menu
 from turntale._terminal.drawing.options import draw_each, places_holding
 from turntale._terminal.game import Leaving, TerminalGame
 from turntale._terminal.open_questions import described
-from turntale.sessions import Refused
+from turntale.sessions import Refused, requests
 
 
 def look(terminal: TerminalGame, _: str) -> None:
@@ -62,7 +62,10 @@ def auto(terminal: TerminalGame, _: str) -> None:
         return
     if question not in terminal.questions.all:
         raise Refused("The stand-in answers only the game's own questions.", "invalid_value")
-    terminal.session.auto(question.prompt.seat, prompt=question.prompt.id)
+    seat, id_ = question.prompt.seat, question.prompt.id
+    terminal.session.make(
+        requests.Answer(as_=seat, auto=True, prompt=id_, expect=terminal.seen.move)
+    )
     question.skipped_unsent, question.sent = question.begun, True
 
 

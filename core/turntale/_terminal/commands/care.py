@@ -15,6 +15,7 @@ from turntale._terminal.commands.verbs import read
 from turntale._terminal.dialog import menu, words, yes_or_no
 from turntale._terminal.drawing.page import QUIET, glimpse
 from turntale._terminal.game import TerminalGame
+from turntale._terminal.sending import ask_and_send, send
 from turntale.sessions import PromptInfo, Refused, WordsInfo, requests
 
 _TEXTS_TO_OFFER = 9
@@ -54,20 +55,24 @@ def _undo(terminal: TerminalGame, request: requests.Undo) -> None:
 
 def amend(terminal: TerminalGame, line: TypedLine) -> None:
     """Its words are some of the text, or its id, which the correction may follow."""
-    seen = terminal.seen.move
+    typed_at, shown_at = terminal.seen.move, terminal.session.move
 
     def correct(author: str | None, text: WordsInfo, new: str) -> None:
         def by(seat: str) -> None:
-            request = requests.Amend(as_=seat, words=text.id, text="", expect=seen)
-
-            def send(new: str) -> None:
-                # Having been warned of someone else's amendment, the player may send theirs again.
-                expect, request.expect = request.expect, terminal.session.move
-                terminal.session.make(replace(request, text=new, expect=expect))
-
+            request = requests.Amend(as_=seat, words=text.id, text=new, expect=typed_at)
+            if new:
+                send(terminal, request)
+                return
             prompt = words("What should it say?", f"It says: {text.text}", key=AMENDING)
             prompt.prefill = text.text
-            send(new) if new else terminal.ask(prompt, send, seat)
+            ask_and_send(
+                terminal,
+                prompt,
+                lambda typed: replace(request, text=typed),
+                seat=seat,
+                seen=shown_at,
+                ask_afresh=partial(amend, terminal, replace(line, seat=seat, words=text.id)),
+            )
 
         mine = author if author in terminal.here else None
         terminal.with_seat(line.seat or terminal.viewer or mine, "Who is correcting it?", by)

@@ -3,8 +3,6 @@
 from functools import partial
 from typing import Any
 
-from msgspec.structs import replace
-
 from turntale import Option
 from turntale._client.typed_line import TypedLine
 from turntale._terminal.agenda import AMENDING
@@ -12,6 +10,7 @@ from turntale._terminal.commands.verbs import read
 from turntale._terminal.dialog import menu, words
 from turntale._terminal.drawing.page import glimpse
 from turntale._terminal.game import TerminalGame
+from turntale._terminal.sending import ask_and_send, send
 from turntale.sessions import Passage, Refused, requests
 
 _WAYS = {
@@ -34,33 +33,42 @@ def edit(terminal: TerminalGame, line: TypedLine) -> None:
         elif line.words.lower() in _WAYS:
             _ask(terminal, seat, line.words.lower())
         else:
-            terminal.session.make(read(terminal, line, seat))
+            send(terminal, read(terminal, line, seat))
 
     terminal.with_seat(line.seat, "Who is editing the story?", by)
 
 
 def _ask(terminal: TerminalGame, seat: str, how: str) -> None:
-    request = requests.Edit(as_=seat)
-
-    def send(**given: Any) -> None:
-        terminal.session.make(replace(request, **given))
+    seen = terminal.session.move
 
     def go_on(id_: str) -> None:
-        if how in ("hide", "revert"):
-            send(**{how: id_ if how == "hide" else int(id_)})
-            return
-        prompt = words("What should it say?", key=AMENDING)
-        prompt.prefill = None if how == "after" else offered[id_]
-        terminal.ask(prompt, lambda text: send(**{how: id_, "text": text}))
+        if how == "hide":
+            send(terminal, requests.Edit(as_=seat, hide=id_, expect=seen))
+        elif how == "revert":
+            send(terminal, requests.Edit(as_=seat, revert=int(id_), expect=seen))
+        else:
+            _ask_text(terminal, seat, how, id_)
 
     if how in ("title", "epilogue"):
-        terminal.ask(words(_WAYS[how]), lambda text: send(**{how: text}))
+        _ask_text(terminal, seat, how)
         return
     offered = _edits(terminal) if how == "revert" else _passages(terminal, how)
     if not offered:
         raise Refused("The story has nothing of that kind yet.", "unknown_passage")
     options = (Option(id_, glimpse(text, 60)) for id_, text in reversed(offered.items()))
     terminal.ask(menu("After which passage?" if how == "after" else "Which?", options), go_on)
+
+
+def _ask_text(terminal: TerminalGame, seat: str, how: str, passage: str = "") -> None:
+    def request_for(text: str) -> requests.Edit:
+        given: dict[str, Any] = {how: passage, "text": text} if passage else {how: text}
+        return requests.Edit(as_=seat, **given)
+
+    seen, again = terminal.session.move, partial(_ask_text, terminal, seat, how, passage)
+    prompt = words("What should it say?", key=AMENDING) if passage else words(_WAYS[how])
+    if how in _KIND_OF_PASSAGE:
+        prompt.prefill = _passages(terminal, how).get(passage)
+    ask_and_send(terminal, prompt, request_for, seat=seat, seen=seen, ask_afresh=again)
 
 
 def _passages(terminal: TerminalGame, how: str) -> dict[str, str]:

@@ -11,6 +11,7 @@ from turntale._terminal.commands.speaking import addressed
 from turntale._terminal.commands.verbs import read
 from turntale._terminal.dialog import menu, words
 from turntale._terminal.game import TerminalGame
+from turntale._terminal.sending import ask_and_send, send
 from turntale.sessions import Refused
 
 
@@ -21,27 +22,29 @@ def set_(terminal: TerminalGame, line: TypedLine) -> None:
 
 
 def _as_seat(terminal: TerminalGame, line: TypedLine, seat: str) -> None:
-    entries = list(entries_of(terminal.session.status(seat).view))
+    status = terminal.session.status(seat)
+    entries = list(entries_of(status.view))
     own = {each.edit.id: each for each in entries if each.allows(seat)}
     private = bool(terminal.private_screen.own_blocks(seat))
-    request = None
+    request, ask = None, partial(_ask_value, terminal, seat, private, status.move)
     with suppress(Refused):  # With no value, it is asked for.
         request = read(terminal, line, seat)
     if request:
-        terminal.session.make(request)
+        send(terminal, request)
     elif not own:
         raise Refused(
             f"{terminal.name(seat)} has nothing to change on the sheets.", "not_available"
         )
     elif line.words:
-        _ask_value(terminal, seat, private, entry_named(line.words, entries, seat))
+        ask(entry_named(line.words, entries, seat))
     else:
         prompt = menu("Change which?", (Option(id_, each.name) for id_, each in own.items()))
-        ask = partial(_ask_value, terminal, seat, private)
         terminal.ask(prompt, lambda id_: ask(own[id_]), seat, private=private)
 
 
-def _ask_value(terminal: TerminalGame, seat: str, private: bool, entry: SheetEntry) -> None:
+def _ask_value(
+    terminal: TerminalGame, seat: str, private: bool, seen: int, entry: SheetEntry
+) -> None:
     block = entry.block
     if isinstance(block, Items):
         now, how = (
@@ -53,11 +56,20 @@ def _ask_value(terminal: TerminalGame, seat: str, private: bool, entry: SheetEnt
     else:
         now, how = dict(block.values).get(entry.label, ""), "Type its new value."
 
-    def send(typed: str) -> None:
+    def request_for(typed: str) -> object:
         is_step = typed.startswith(("+", "-", "=")) and (
             isinstance(block, Items | Track) or typed[1:].isdecimal()
         )
         change = f"{entry.edit.id} {'' if is_step else '='}{typed}"
-        terminal.session.make(read(terminal, TypedLine(command="set", words=change), seat))
+        return read(terminal, TypedLine(command="set", words=change), seat)
 
-    terminal.ask(words(entry.name, f"Now: {now or 'nothing'}. {how}"), send, seat, private=private)
+    def again() -> None:
+        status = terminal.session.status(seat)
+        same = [each for each in entries_of(status.view) if each.name == entry.name]
+        if same := [each for each in same if len(same) == 1 or each.edit.id == entry.edit.id]:
+            _ask_value(terminal, seat, private, status.move, same[0])
+
+    prompt = words(entry.name, f"Now: {now or 'nothing'}. {how}")
+    ask_and_send(
+        terminal, prompt, request_for, seat=seat, seen=seen, ask_afresh=again, private=private
+    )

@@ -10,9 +10,12 @@ from turntale._client.typed_line import TypedLine
 from turntale._client.writing import forced_answer
 from turntale._terminal.agenda import next_question
 from turntale._terminal.commands.verbs import read
-from turntale._terminal.dialog import menu, words
+from turntale._terminal.dialog import STALE, menu, words
 from turntale._terminal.game import TerminalGame
+from turntale._terminal.sending import ask_and_send, send
 from turntale.sessions import ActionInfo, PromptInfo, Refused, requests
+
+_LISTING_OPTIONS = ("invalid_value", "ambiguous")
 
 
 def addressed(terminal: TerminalGame, line: TypedLine) -> TypedLine:
@@ -51,13 +54,13 @@ def whisper(terminal: TerminalGame, line: TypedLine) -> None:
 def _send(terminal: TerminalGame, request: requests.Say, title: str) -> None:
     """If it has no text, ask for that under `title`."""
 
-    def send(text: str) -> None:
+    def tell(text: str) -> None:
         terminal.note_made(terminal.session.make(replace(request, text=text)))
 
     if request.text:
-        send(request.text)
+        tell(request.text)
     else:
-        terminal.ask(words(title), send, request.as_, private=bool(request.to))
+        terminal.ask(words(title), tell, request.as_, private=bool(request.to))
 
 
 def act(terminal: TerminalGame, line: TypedLine) -> None:
@@ -65,30 +68,30 @@ def act(terminal: TerminalGame, line: TypedLine) -> None:
     seat, ruling = terminal.seat_named(line.words), line.command == "rulings"
     line = replace(line, seat=seat, words="") if seat else addressed(terminal, line)
     title = "Who makes the ruling?" if ruling else "Who takes an action?"
-    terminal.with_seat(line.seat, title, partial(_offer, terminal, line.words, ruling))
+    terminal.with_seat(
+        line.seat, title, partial(_offer, terminal, line.words, ruling, terminal.seen.move)
+    )
 
 
 def act_at_once(terminal: TerminalGame, line: TypedLine) -> None:
     """Take an action that was typed as a command. It is by whoever is being asked, unless named."""
     line = addressed(terminal, line)
-    id_, value = str(line.command), line.words
+    id_, value, seen = str(line.command), line.words, terminal.seen.move
     asked = terminal.viewer or next_question(terminal).seat
     able = [each for each in terminal.here if id_ in _open_to(terminal, each)]
     # An action that is only for the others, such as a question to the speaker, asks whose it is.
     seat = line.seat or (asked if asked in able or not able else None)
 
     def go_on(seat: str) -> None:
-        if (action := _open_to(terminal, seat).get(id_)) is None:
-            message = f"/{id_} is not open to {terminal.name(seat)} just now."
-            raise Refused(message, "not_available")
+        action = _action(terminal, seat, id_)
         if terminal.pending_dialog and not terminal.pending_dialog.begun:
             terminal.pending_dialog = None
-        _begin(terminal, seat, action, value or _only_answer(_prompt_of(action)))
+        _begin(terminal, seat, action, value or _only_answer(_prompt_of(action)), seen)
 
     terminal.with_seat(seat, "Who does that?", go_on)
 
 
-def _offer(terminal: TerminalGame, name: str, ruling: bool, seat: str) -> None:
+def _offer(terminal: TerminalGame, name: str, ruling: bool, seen: int, seat: str) -> None:
     open_ = _open_to(terminal, seat)
     listed = {id_: action for id_, action in open_.items() if action.ruling == ruling}
     # What is on offer to a seat can itself give its secrets away.
@@ -99,35 +102,54 @@ def _offer(terminal: TerminalGame, name: str, ruling: bool, seat: str) -> None:
         titles = {id_: [action.title] for id_, action in open_.items()}
         first, value = first_word(name)
         if value and not find(name, titles, partly=True) and (found := find(first, titles)):
-            _begin(terminal, seat, open_[found], value)
+            _begin(terminal, seat, open_[found], value, seen)
         elif found := find(name, titles, partly=not name.isdecimal()):
-            _begin(terminal, seat, open_[found])
+            _ask(terminal, seat, found)
         else:
             raise unknown(kind, name, () if private and terminal.shared else listed)
     elif listed:
         options = [Option(id_, each.title, group=each.group or "") for id_, each in listed.items()]
         prompt = menu(f"Which {kind}?", options, "/back leaves this list.")
-        terminal.ask(prompt, lambda id_: _begin(terminal, seat, open_[id_]), seat, private=private)
+        terminal.ask(prompt, partial(_ask, terminal, seat), seat, private=private)
     else:
         raise Refused(f"No {kind} is open to {terminal.name(seat)} just now.", "not_available")
 
 
-def _begin(terminal: TerminalGame, seat: str, action: ActionInfo, value: str = "") -> None:
-    """Take an action with the value that was typed, or else ask its question."""
-    prompt, is_own = _prompt_of(action), _offers_secrets(terminal, seat, action)
-
-    def take(value: object) -> None:
-        terminal.note_made(terminal.session.act(seat, action.id, value))
-
+def _begin(terminal: TerminalGame, seat: str, action: ActionInfo, value: str, seen: int) -> None:
+    """Take an action with the value that was typed at move `seen`, or else ask its question."""
     if value:
         try:
-            take(value)
+            send(terminal, requests.Act(as_=seat, action=action.id, value=value, expect=seen))
             return
         except Refused as refusal:
-            if not (is_own and refusal.code in ("invalid_value", "ambiguous")):
-                raise  # Otherwise it would list the options for all to see.
-    hidden = is_own or bool(prompt.secret) or terminal.private_screen.holder == seat
-    terminal.ask(prompt, take, seat, private=hidden)
+            if refusal.code == STALE and terminal.shared and _is_hidden(terminal, seat, action):
+                terminal.private_screen.hold_message(seat, refusal.message)
+            elif not (refusal.code in _LISTING_OPTIONS and _offers_secrets(terminal, seat, action)):
+                raise  # In those two cases it would quote a secret for all to see.
+    _ask(terminal, seat, action.id)
+
+
+def _ask(terminal: TerminalGame, seat: str, id_: str) -> None:
+    seen, action = terminal.session.move, _action(terminal, seat, id_)
+    ask_and_send(
+        terminal,
+        _prompt_of(action),
+        lambda value: requests.Act(as_=seat, action=id_, value=value),
+        seat=seat,
+        seen=seen,
+        ask_afresh=partial(_ask, terminal, seat, id_),
+        private=_is_hidden(terminal, seat, action) or terminal.private_screen.holder == seat,
+    )
+
+
+def _action(terminal: TerminalGame, seat: str, id_: str) -> ActionInfo:
+    if (action := _open_to(terminal, seat).get(id_)) is None:
+        raise Refused(f"/{id_} is not open to {terminal.name(seat)} just now.", "not_available")
+    return action
+
+
+def _is_hidden(terminal: TerminalGame, seat: str, action: ActionInfo) -> bool:
+    return bool(_prompt_of(action).secret) or _offers_secrets(terminal, seat, action)
 
 
 def _offers_secrets(terminal: TerminalGame, seat: str, action: ActionInfo) -> bool:
