@@ -1,7 +1,6 @@
 """What a typed line is: a command, a player's or a character's words, or an answer."""
 
 import re
-from os.path import commonprefix
 
 from msgspec.structs import replace
 
@@ -70,10 +69,10 @@ def _command_after_prefill(terminal: TerminalGame, text: str) -> str | None:
     if added != text and read_line(added, terminal.status.seats).command is not None:
         return added
     # Once the words have been edited, only a command's whole name is told from "and/or".
-    unchanged, actions = len(commonprefix([prompt.recalled, text])), actions_of(terminal.session)
-    for found in _SLASHED.finditer(text, unchanged) if prompt.editing else ():
-        is_apart = found.start() == unchanged or not text[found.start() - 1].isalnum()
-        is_known = commands.exists(found[1]) or found[1] in actions
+    for found in _SLASHED.finditer(text) if prompt.editing else ():
+        before = text[: found.start()]
+        is_apart = prompt.recalled.startswith(before) or not before[-1].isalnum()
+        is_known = commands.exists(found[1]) or found[1] in actions_of(terminal.session)
         if is_apart and is_known and found[0] not in prompt.recalled:
             return text[found.start() :]
     return None

@@ -40,7 +40,7 @@ class GridMove(Prompt[Step]):
         raise self._misfit(raw, f"two squares{example}{self._or_by_name()}")
 
     def _square_of(self, piece: str, end: str, sink: TextSink) -> str | None:
-        """Find a piece by its name. Of several that fit, it is the only one that can reach `end`."""
+        """Find a piece by its name. Of several that fit, take the only one that reaches `end`."""
         filled = zip(self.names, sink.fill([*self.names.values()]), strict=True)
         try:
             return find(piece, {square: [name] for square, name in filled}, partly=True)
