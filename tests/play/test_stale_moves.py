@@ -51,7 +51,7 @@ def test_an_action_does_not_land_on_another_option(table, session, start):
     head = session.act("Bo", "remove", "Goblin")
     play.ready("Goblin")
     play.type("1")
-    assert "Enter keeps" not in play.ready("“Goblin” has been removed", "1. Troll")
+    assert "Enter keeps" not in play.ready("“Goblin” has been removed", "Troll")
     assert session.move == head
 
 
