@@ -12,6 +12,7 @@ from turntale._basics.errors import Fault, Refused, brief, only_watching, unknow
 from turntale._engine.records import move_of
 from turntale._game.models import Seat
 from turntale._history.addresses import address_of, set_address
+from turntale._history.bookmarks import bookmark
 from turntale._history.cache import CachedLog
 from turntale._history.links import Link, Links, SharedLink
 from turntale._history.log import Progress
@@ -24,7 +25,6 @@ from turntale._present.replies import (
     GameInfo,
     LogEntry,
     Passage,
-    RenamedChapter,
     Status,
     Verdict,
     WordsInfo,
@@ -173,6 +173,10 @@ class Session:
         state = self._writer.state()
         addresses = (address_of(state, seat) for seat in state.settings.players)
         return {each.seat: not each.failures for each in addresses if each}
+
+    def bookmark(self, seat: str, read: int | None = None) -> int:
+        """Return the last move that a player has read, or 0. Give `read` to move that forward."""
+        return bookmark(self._writer.state(), self.seat(seat), read)
 
     # Playing
 
@@ -420,8 +424,8 @@ class Session:
 
         return [each for move in care for each in move.struck if each in named or is_known(each)]
 
-    def renamed_chapters(self, seat: str | None = None) -> list[RenamedChapter]:
-        """List the names that edits have given to chapters. Only a `book` has them in place."""
+    def renamed_chapters(self, seat: str | None = None) -> list[tuple[int, str, str]]:
+        """Give the move, the title and the new name of each chapter that an edit has renamed."""
         state = self._writer.state()
         return renamed_chapters(state, state.gate(self._viewer(seat)))
 

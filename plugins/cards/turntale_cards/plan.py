@@ -5,6 +5,12 @@ from enum import StrEnum, auto
 from turntale import Choice, Model, Option
 
 SEATS = {f"player{n}": f"Player {n}" for n in range(1, 9)}
+_GLIMPSE = 60
+
+
+def glimpse(text: str) -> str:
+    line = " ".join(text.replace("\n\n", " / ").split())
+    return line[:_GLIMPSE] + "…" * (len(line) > _GLIMPSE)
 
 
 class Layout(StrEnum):

@@ -1,7 +1,8 @@
 """Prompts answered by choosing."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Container, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, TypeVar, cast
 
@@ -11,6 +12,7 @@ from turntale._game.prompts.base import Option, Prompt, PromptInfo, T_co, Takes,
 
 Id = TypeVar("Id", bound=str)
 
+_TEXT_ID = re.compile(r"\bw\d+\.\d+")
 _YES_OR_NO = dict.fromkeys(("y", "yes", "true", "on", "ok", "1"), True)
 _YES_OR_NO |= dict.fromkeys(("n", "no", "false", "off", "0"), False)
 
@@ -73,6 +75,8 @@ class Confirm(YesNo):
 class _Choosing(Prompt[T_co], kw_only=True):
     by_mention: bool = False
     """Take what the player's prose names, without asking. For options that all earn the same."""
+    old_ids: Container[str] = ()
+    """Ids that an earlier release offered. Nobody can choose one, but a stored one replays."""
 
     def _list(self, info: PromptInfo, menu: "list[Option[Any]]") -> None:
         info.options = [Option(str(each.id), each.label, each.help, each.group) for each in menu]
@@ -235,9 +239,15 @@ def _offered(prompt: Choice[Id] | Several[Id], stored: object) -> Id:
     for option in _menu(prompt):
         if option.id == stored:
             return option.id
+    if isinstance(stored, str) and stored in prompt.old_ids:
+        return cast("Id", stored)
     raise _not_offered(prompt, stored)
 
 
 def _not_offered(prompt: Choice[Id] | Several[Id], raw: object) -> Refused:
-    offered = some(labelled(option.id, option.label) for option in _menu(prompt))
+    """An id that is made from a text's means nothing to a player, so only its label is listed."""
+    offered = some(
+        each.label if _TEXT_ID.search(each.id) else labelled(each.id, each.label)
+        for each in _menu(prompt)
+    )
     return prompt._misfit(raw, f"one of: {offered}")

@@ -12,25 +12,34 @@ const sign = document.getElementById("unread");
 const loadedAt = Number(page.move);
 const seen = new Set();
 let below = new Set();
-let wasAway = false;
+let wasAway = document.hidden;
 
 const moveOf = (line) => Number(line.dataset.move);
 const linesIn = (root) => all(".spoken:not(details *)", root).filter((line) => line.dataset.seat !== page.seat);
 const lastOffThePage = () => page.move - (feed.querySelector("[data-window]")?.dataset.window ?? page.move);
 
-// A move that the seat has made somewhere else shows that its player had read that far.
-const ownMove = Number(page.ownMove) > (recall("knew") ?? 0) ? Number(page.ownMove) : 0;
-remember("read", Math.min(Math.max(recall("read") ?? 0, ownMove) || (lastOffThePage() && loadedAt), loadedAt));
+// Someone who has never been here has missed nothing.
+remember("read", Math.min(Math.max(recall("read") ?? 0, Number(page.read)) || (lastOffThePage() && loadedAt), loadedAt));
 
 export const hasReadNothing = () => !recall("read");
 
-export function noteReading() {
-  remember("knew", Number(page.move));
+export function noteUpdate() {
   if (wasAway) markWhatIsNew();
   wasAway = document.hidden;
+  noteReading();
+}
+
+export function noteReading() {
   if (!wasAway) advance();
   linkToMissed();
   showSign();
+}
+
+/** The server keeps the mark too, for another device, and since browsers forget after a week away. */
+function keepBookmark() {
+  if (!page.seat || !(recall("read") > page.read)) return;
+  page.read = recall("read");
+  navigator.sendBeacon(`${page.here}/bookmark`, new URLSearchParams({ read: page.read }));
 }
 
 function advance() {
@@ -80,10 +89,17 @@ export const unseenLines = () => linesIn(feed).filter((line) => moveOf(line) > M
 
 function showSign() {
   const lines = unseenLines();
-  const words = lines.length ? all("p", lines.at(-1)).map((each) => each.textContent).join(": ") : "";
-  sign.textContent = lines.length > 1 ? `${lines.length} new · ${words}` : words;
   sign.hidden = !lines.length;
+  if (sign.hidden) return sign.replaceChildren();
+  const part = lines.at(-1).parentElement;
+  const [who, words] = [part.querySelector(".teller bdi"), part.querySelector(".spoken > :not(.teller)").firstChild];
+  const how = part.querySelector(".secret") ? ", in secret" : "";
+  sign.textContent = `${lines.length > 1 ? `${lines.length} new · ` : ""}${who.textContent}${how}: ${words.textContent}`;
 }
 
+addEventListener("pagehide", keepBookmark);
 addEventListener("scroll", noteReading, { capture: true, passive: true });
-document.addEventListener("visibilitychange", noteReading);
+document.addEventListener("visibilitychange", () => {
+  wasAway ||= document.hidden;
+  keepBookmark();
+});

@@ -10,7 +10,7 @@ import { allDrafts, dropStruck, formOf, hasWords, setDraft, whenDraftsChange } f
 import { follow } from "./live.js";
 import { adopt, morph } from "./morph.js";
 import { closePanel, dialog, enliven, refreshPanel, whenPanelsChange } from "./panels.js";
-import { hasReadNothing, markWhatIsNew, noteReading, unseenLines } from "./reading.js";
+import { hasReadNothing, markWhatIsNew, noteReading, noteUpdate, unseenLines } from "./reading.js";
 import { holdStill, isAtTheEnd, isOnScreen, showFrom, showLatest } from "./scrolling.js";
 import { askForReceipts, dropAnsweredElsewhere, dropOutdatedRefusals, isOnItsWay, takeOverForms } from "./sending.js";
 import { settle, settleAfter } from "./taps.js";
@@ -25,7 +25,7 @@ function apply(update) {
   settleAfter(() => redraw(update));
   announce(update.call);
   refreshPanel();
-  noteReading();
+  noteUpdate();
   dropOutdatedRefusals();
   askForReceipts();
   pointToNotices();
@@ -47,19 +47,22 @@ function redraw(update) {
   if ([...added, ...removed].some((part) => part.querySelector("form[data-draft], data, .paused"))) reviewDrafts();
   if (!focused.isConnected) refocus(focused);
   const kept = writing && document.activeElement.matches("textarea, input") ? document.activeElement : anchor;
-  if ((writing || wasAtTheEnd) && kept !== now && kept.isConnected) {
-    holdStill(kept.getBoundingClientRect().top - before);
-  } else if (wasAtTheEnd && added.some((part) => part.closest("#feed, #now"))) {
-    showLatest(added.find((part) => feed.contains(part) && part.querySelector("[data-move]")));
-  }
-  showLastRolls();
+  keepInView(() => {
+    if ((writing || wasAtTheEnd) && kept !== now && kept.isConnected) {
+      holdStill(kept.getBoundingClientRect().top - before);
+    } else if (wasAtTheEnd && added.some((part) => part.closest("#feed, #now"))) {
+      showLatest(added.find((part) => feed.contains(part) && part.querySelector("[data-move]")));
+    }
+  });
 }
 
-/** Recent rolls are repeated under the question only if they have gone off the screen. */
-function showLastRolls() {
+/** Recent rolls are repeated above the question only if `scroll` leaves them off the screen. */
+function keepInView(scroll) {
+  scroll();
   for (const copy of all(".last-rolls > *")) {
     copy.hidden = all(`#feed [data-move="${copy.dataset.copies}"] .roll`).some(isOnScreen);
   }
+  scroll();
 }
 
 /** Forms have come or gone, or a text has been struck. */
@@ -186,9 +189,10 @@ whenPanelsChange((lost) => {
 reviewDrafts();
 askForReceipts();
 const firstNew = markWhatIsNew();
-if (!hasReadNothing()) showLatest();
-if (firstNew?.getBoundingClientRect().top < 0) showFrom(firstNew);
-showLastRolls();
+keepInView(() => {
+  if (!hasReadNothing()) showLatest();
+  if (firstNew?.getBoundingClientRect().top < 0) showFrom(firstNew);
+});
 noteReading();
 
 watchNotices((notice) => {
@@ -201,7 +205,7 @@ const catchUp = follow(apply, shut);
 takeOverForms((form) => {
   catchUp();
   settle(); // All of it, since a phone sends a tap that hits nothing to whatever is nearest.
-  const showsInPlace = form.matches(".composer, .words, .steps") || form.elements.do?.value === "set" || now.contains(form) || !form.isConnected;
+  const showsInPlace = form.matches(".composer, .words, .steps, .prompt") || form.elements.do?.value === "set" || now.contains(form) || !form.isConnected;
   if (dialog.contains(form)) closePanel();
   if (showsInPlace) return;
   // What comes of a pause, a ruling or an undo shows where the prompts are.
