@@ -9,7 +9,7 @@ from mymf.pieces import CHARACTERS, KINGS, PIECES, Kind, is_king
 from mymf.placement import Placing, place, placing
 from mymf.setup import NAME_LENGTH, describe
 from mymf.state import Character, War
-from mymf.truths import WHAT_A_TRUTH_IS, give_truth, truths_held
+from mymf.truths import WHAT_A_TRUTH_IS, give_truth, quoted_truths
 from turntale import Action, Choice, Form, Model, Option, Refused, Ruling, Seat, Table, Text
 
 _CALLS_OFF = "If it is in a Fight, the Fight is called off."
@@ -76,13 +76,16 @@ def _carry_on_without(table: Table[War], piece: str) -> None:
 def _new_truth(war: War, seat: Seat) -> Form[NewTruth] | None:
     if not war.squares or war.final:
         return None
+    holders = [
+        Option(each.id, each.label, quoted_truths(war, each.id), each.group)
+        for each in character_options(war, CHARACTERS)
+    ]
     fields = [
-        Choice("holder", "For whom?", character_options(war, CHARACTERS)),
+        Choice("holder", "For whom?", holders),
         Text("truth", "The Truth", help=WHAT_A_TRUTH_IS),
     ]
     rule = "It counts at once, in a conflict that is under way too."
-    held = truths_held(war, CHARACTERS)
-    return Form("add_truth", "Add a Truth", NewTruth, fields, help=rule, facts=held)
+    return Form("add_truth", "Add a Truth", NewTruth, fields, help=rule)
 
 
 def _add_truth(table: Table[War], seat: Seat, new: NewTruth) -> None:

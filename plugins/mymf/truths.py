@@ -36,11 +36,12 @@ def give_truth(table: Table[War], giver: Seat, holder: str, text: str) -> None:
 
 def truths_held(war: War, characters: Iterable[str]) -> list[tuple[str, str]]:
     """The facts for a prompt that asks for a new Truth: those that it must not contradict."""
-    return [
-        (name(war, character), " ".join(f"“{truth.text}”" for truth in held.values()))
-        for character in characters
-        if (held := war.truths_of(character))
-    ]
+    quoted = ((name(war, each), quoted_truths(war, each)) for each in characters)
+    return [(whose, truths) for whose, truths in quoted if truths]
+
+
+def quoted_truths(war: War, character: str) -> str:
+    return " ".join(f"“{truth.text}”" for truth in war.truths_of(character).values())
 
 
 def _truth(war: War, holder: str) -> Text:

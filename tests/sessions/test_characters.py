@@ -202,3 +202,13 @@ def test_a_listing_has_the_characters_without_the_game(store, session):
     assert listed["seats"][0]["characters"] == ["Kira"]
     assert "Kira" in cli("sessions").out
     assert "No session has those words" in cli("sessions", "--search=tobias").out
+
+
+def test_of_two_names_given_together_the_one_just_typed_is_refused():
+    session = Store(":memory:").new("mymf", ["Ana", "Bo", "Cy"])
+    while (asked := session.status().prompts[0]).key != "leader":
+        session.auto(asked.seat, prompt=asked.id)
+    leader = {field.key: "Kira" for field in asked.fields}
+    session.answer("Ana", leader)
+    with pytest.raises(Refused, match=r"Ana already has a character called Kira\. Choose"):
+        session.answer("Bo", leader)

@@ -67,6 +67,10 @@ def choose_quarry(table, seat, name):
     table.set(table.state, "quarry", name)
 
 
+def breed(table, seat, _):
+    table.set(table.state, "beasts", [*table.state.beasts, Beast(name="Goblin")])
+
+
 def tell(table, seat, said):
     table.tell(f"So it goes: {said}")
 
@@ -82,6 +86,7 @@ GAME = tt.Game(
         tt.Action("quarry", "Quarry", tt.Choice("q", "Hunt what?", ["Troll"]), choose_quarry),
         tt.Action("track", "Track", track, tell),
         tt.Action("rest", "Rest", tt.Confirm("rest", "Rest"), tell),
+        tt.Action("breed", "Breed", tt.Confirm("breed", "Breed"), breed),
         tt.Ruling("cull", "Cull", by_place, slay),
     ],
     view=view,
@@ -155,6 +160,7 @@ def test_a_request_that_expects_nothing_is_taken_as_it_is(session):
 
 @pytest.mark.parametrize("expect", [0, -1, 99])
 def test_a_move_that_was_never_made_cannot_be_expected(session, expect):
+    assert "cannot have seen" in stale(session, requests.Answer(as_="Ana", value=3, expect=expect))
     assert "cannot have seen" in stale(session, requests.Act(action="rest", expect=expect))
 
 
@@ -220,11 +226,26 @@ def test_a_whole_value_replaces_only_the_one_that_was_seen(session):
     change(session, "Wyrm: Mood", value="asleep", expect=1)
 
 
-def test_an_entry_that_is_removed_twice_takes_no_other_with_it(session):
+@pytest.mark.parametrize(
+    "meanwhile",
+    [
+        requests.Set(name="Troll: Loot", remove="rope"),
+        requests.Amend(words="w2.1", text="cord"),
+        requests.Strike(words="w2.1", yes=True),
+    ],
+)
+def test_removing_an_entry_that_has_changed_takes_no_other_off(session, meanwhile):
     change(session, "Troll: Loot", add="rope")
     seen = change(session, "Troll: Loot", add="rope ladder")
-    change(session, "Troll: Loot", remove="rope", expect=seen)
-    assert "“rope”" in stale(session, requests.Set(name="Troll: Loot", remove="rope", expect=seen))
+    session.submit(meanwhile, "Ana")
+    assert "has no" in stale(session, requests.Set(name="Troll: Loot", remove="rope", expect=seen))
+
+
+def test_a_set_lands_on_neither_of_two_things_with_one_name(session):
+    seen = session.act("Ana", "breed")
+    assert "moved" in stale(session, requests.Set(name="Goblin: Harm", add=1, expect=1))
+    session.act("Ana", "slay", "b0")
+    assert "moved" in stale(session, requests.Set(name="Goblin: Harm 1", add=1, expect=seen))
 
 
 def test_an_edit_replaces_or_reverses_only_the_wording_that_was_seen(session):

@@ -15,14 +15,15 @@ from turntale._basics.paths import expanded
 from turntale._basics.printable import bracketed, isolated, printable
 from turntale._basics.splitting import at_colon, first_word
 from turntale._basics.threads import lazy
+from turntale._engine.records import PROMPT_ID
 from turntale._files.text import doubts_about
 from turntale._game.blame import CORE_FOLDER, call_game, game_calls
 from turntale._game.validation import checked_player
 
 __all__ = [
-    "CHOSEN_SEED", "CORE_FOLDER", "LONG_LIST", "at_colon", "bounded", "bracketed", "brief",
-    "call_game", "checked_player", "clock_face", "doubts_about", "error_json", "expanded", "find",
-    "first_word", "game_calls", "ids_to_type", "is_blank", "isolated", "lazy", "limits",
+    "CHOSEN_SEED", "CORE_FOLDER", "LONG_LIST", "PROMPT_ID", "at_colon", "bounded", "bracketed",
+    "brief", "call_game", "checked_player", "clock_face", "doubts_about", "error_json", "expanded",
+    "find", "first_word", "game_calls", "ids_to_type", "is_blank", "isolated", "lazy", "limits",
     "local_time", "loose", "needing", "normalised", "only_watching", "pairs", "printable",
     "role_of", "some", "spelt_face", "stderr_logger", "unknown",
 ]  # fmt: skip

@@ -5,6 +5,7 @@ to it. In place of an index, a path can have a field of that model, such as `{"n
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -60,15 +61,27 @@ def _by_name(among: object, step: Any) -> Any:
 
 
 def at(state: State, path: Path) -> Any:
-    """Raises `LookupError` if the path leads nowhere."""
+    """Raises `LookupError` unless the path leads to exactly one thing."""
     part: Any = state
     for step in path:
         if isinstance(step, dict):
             ((field, name),) = step.items()
-            part = {getattr(each, field, None): each for each in part}[name]
+            named = [each for each in part if getattr(each, field, None) == name]
+            if len(named) != 1:
+                raise LookupError(field)
+            (part,) = named
         else:
             part = getattr(part, str(step)) if isinstance(part, Struct) else part[step]
     return part
+
+
+def follow(path: Path, then: State, now: State) -> Any:
+    """Return the model that a path led to `then`, as it is `now`; or None if that is not sure."""
+    with suppress(LookupError):
+        lists = (path[:place] for place, step in enumerate(path) if isinstance(step, int))
+        if all(len(at(then, each)) == len(at(now, each)) for each in lists):
+            return at(now, path)
+    return None
 
 
 def type_of(model: Struct, field: str) -> Any:

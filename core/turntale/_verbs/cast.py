@@ -28,8 +28,9 @@ def check_names(move: Move, texts: list[StoredText], before: Cast, after: Cast, 
     # An earlier text may have been picked by a roll or a sealed vote, which a refusal would show.
     is_foreseen = not crossings(move, move.events)
     was, now = _spelt(before, gate, {}), _spelt(after, gate, written)
-    for (seat, name), spelling in now.items():
-        is_typed_now = not written.keys().isdisjoint(words_in(name))
+    typed = {pair for pair in now if not written.keys().isdisjoint(words_in(pair[1]))}
+    for seat, name in sorted(now, key=typed.__contains__, reverse=True):
+        spelling, is_typed_now = now[seat, name], (seat, name) in typed
         is_given = is_typed_now or (is_foreseen and name not in old and bool(words_in(name)))
         if not is_given or any((seat, spelling) == (s, each) for (s, _), each in was.items()):
             continue

@@ -189,6 +189,7 @@ def open_to(
     seat, match = draft.seated(who), draft.match_in_play()
     if expect is None:
         return match, _named(match, seat, prompt)
+    staleness.check_could_see(draft, expect)
     if prompt and PROMPT_ID.fullmatch(prompt):
         prompt = staleness.id_now(draft, prompt)
     questions = _named(match, seat, prompt)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any, TypeAlias
 
@@ -12,12 +11,12 @@ from msgspec import Struct
 from turntale._basics.errors import Misuse, Refused, brief, some
 from turntale._basics.matching import find, is_blank, normalised
 from turntale._engine.match import Match
-from turntale._engine.records import Standing, move_of
+from turntale._engine.records import Standing
 from turntale._game.blame import guarded
 from turntale._game.changes import EntryAdded, EntryRemoved, FieldSet, Stepped
 from turntale._game.editables import SheetEntry, entries_of, entry_named, with_ids
 from turntale._game.models import Audience, Seat
-from turntale._game.paths import Path, at, lasting_path_to, type_of
+from turntale._game.paths import Path, follow, lasting_path_to, type_of
 from turntale._game.prompts.numbers import Number, whole
 from turntale._game.views import Track
 from turntale._game.words import checked, player, words_in
@@ -26,7 +25,7 @@ from turntale._present.sentences import MoveAsSeen
 from turntale._verbs.base import SeatRequest, Usage
 from turntale._verbs.draft import Draft
 from turntale._verbs.fields import argument, option
-from turntale._verbs.staleness import Seen, match_seen, stale, state_seen
+from turntale._verbs.staleness import Seen, match_seen, reworded_since, stale, state_seen
 
 _LARGEST, _LONGEST_LIST = 10**9, 500
 
@@ -113,24 +112,23 @@ def _entry(draft: Draft, match: Match, name: str) -> SheetEntry:
 def _entry_seen(draft: Draft, then: SessionState, name: str, way: str, given: object) -> SheetEntry:
     """Return what a name meant then, as it is now. A whole value replaces only the one seen."""
     seen, match, seat = match_seen(then), draft.match(), draft.move.seat
-    was, game, model = _entry(draft, seen, name), match.rules.book.game.id, None
-    with suppress(LookupError):
-        model = at(match.state, guarded(game, _place, seen, was)[0])
+    was, game = _entry(draft, seen, name), match.rules.book.game.id
+    model = follow(guarded(game, _place, seen, was)[0], seen.state, match.state)
     field, entries = was.edit.field, entries_of(guarded(game, match.view, seat))
     same = (e for e in entries if e.edit.model is model and e.edit.field == field)
     if (entry := next((each for each in same if each.allows(seat)), None)) is None:
-        raise stale(f"“{was.name}” has been removed or renamed meanwhile.")
+        raise stale(f"“{was.name}” has been removed, moved or renamed meanwhile.")
     old, new = getattr(was.edit.model, field), getattr(model, field)
+    texts = words_in(" ".join(new) if isinstance(new, list) else str(new))
+    if old == new and not reworded_since(draft.state, texts, then.last.move):
+        return entry
     if isinstance(new, list):
-        # Else a part of its text would find another entry: "rope" would take "rope ladder" off.
-        if way == "remove" and str(given) in {*draft.fill(old)} - {*draft.fill(new)}:
-            raise stale(f"“{given}” has been taken off meanwhile.")
+        # Else a part of its text could find another entry: "rope" would take "rope ladder" off.
+        if way == "remove" and str(given).strip() not in draft.fill(new):
+            raise stale(f"“{entry.name}” has changed meanwhile, and has no {brief(given)}.")
     elif way == "value":
-        is_ring = isinstance(entry.block, Track) and entry.block.ring
-        reads = draft.fill([str(new + 1 if is_ring else new)])[0]
-        versions = draft.state.history.texts(words_in(str(new)))
-        if old != new or any(move_of(each.id) > then.last.move for each in versions):
-            raise stale(f"“{entry.name}” has been changed meanwhile, to “{reads}”.")
+        shown = new + 1 if isinstance(entry.block, Track) and entry.block.ring else new
+        raise stale(f"“{entry.name}” has been changed meanwhile, to “{shown}”.")
     return entry
 
 

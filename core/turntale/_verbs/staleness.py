@@ -34,13 +34,18 @@ def stale(what_changed: str) -> Refused:
     return Refused(f"{what_changed} Look, and send yours again if you still mean it.", "log_moved")
 
 
+def check_could_see(draft: Draft, move: int) -> None:
+    state = draft.state
+    if not max(state.settings.seated_at[draft.move.seat or ""], 1) <= move <= state.last.move:
+        raise stale(f"You cannot have seen the table at move {move}.")
+
+
 def state_seen(draft: Draft, expect: int | None) -> SessionState | None:
     """Return the session as the move's player saw it, unless that is how it still is."""
     now = draft.state
     if expect is None or expect == now.last.move:
         return None
-    if not max(now.settings.seated_at[draft.move.seat or ""], 1) <= expect < now.last.move:
-        raise stale(f"You cannot have seen the table at move {expect}.")
+    check_could_see(draft, expect)
     then = SessionState.at(now.history, now.registry, expect)
     then.snapshots_every = now.snapshots_every
     return then
@@ -50,6 +55,13 @@ def match_seen(then: SessionState) -> Match:
     if not isinstance(then.match, Match):
         raise stale("The table could not be played when you looked.")
     return then.match
+
+
+def reworded_since(state: SessionState, texts: Sequence[str], move: int) -> bool:
+    """Say whether any of some texts has been amended or struck since a move."""
+    amended = (move_of(each.id) for each in state.history.texts(texts) if each.amends)
+    struck = (state.settings.struck_at.get(each, 0) for each in texts)
+    return max((*amended, *struck), default=0) > move
 
 
 def check_action(

@@ -1,13 +1,12 @@
 """Reading the forms of those verbs that have better controls than a plain form."""
 
-import re
 from collections.abc import Callable
 from itertools import zip_longest
 from typing import Any
 
 from msgspec.structs import replace
 
-from turntale._client.basics import at_colon
+from turntale._client.basics import PROMPT_ID, at_colon
 from turntale._client.prompts import SAID_ALOUD
 from turntale._client.queries import Query
 from turntale._client.typed_line import (
@@ -20,8 +19,6 @@ from turntale._client.typed_line import (
 from turntale._client.verbs import info_of
 from turntale._web.forms import Posted, narrated_in, request_id
 from turntale.sessions import Refused, Session, requests
-
-_PROMPT_ID = re.compile(r"[1-9][0-9]{0,8}\.[1-9][0-9]{0,3}")
 
 
 def stale_prompt() -> Refused:
@@ -47,7 +44,7 @@ def amendments(form: Posted, session: Session, seat: str | None) -> list[request
 
 
 def _answer(form: Posted, session: Session, seat: str | None) -> requests.Request:
-    if not _PROMPT_ID.fullmatch(id_ := form.text("prompt")):
+    if not PROMPT_ID.fullmatch(id_ := form.text("prompt")):
         raise stale_prompt()
     read = _without_commands(form)
     voice = _take_voice(read, session, seat)

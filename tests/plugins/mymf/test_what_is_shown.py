@@ -63,7 +63,7 @@ def test_so_they_are_after_a_battle_and_in_a_ruling():
     ((holder, truths),) = to_aftermath(play).prompt("aftermath").facts
     assert (holder, truths.count("“")) == ("Ilse", 3)
     (ruling,) = (each for each in play.session.status("troops").actions if each.id == "add_truth")
-    assert (holder, truths) in ruling.prompt.facts
+    assert (holder, truths) in [(o.label, o.help) for o in ruling.prompt.fields[0].options]
 
 
 def test_a_scene_has_three_short_facts_and_its_truths_are_on_the_sheets():

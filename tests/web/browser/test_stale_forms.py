@@ -162,6 +162,50 @@ def test_the_later_of_two_edits_of_a_field_is_warned_and_keeps_its_words(camp, s
     eventually(lambda: "Sleet" in sheets(camp))
 
 
+def test_a_refusal_goes_when_a_text_that_it_quotes_is_struck(camp, sit):
+    bo = sit(camp.links["Bo"], PHONE)
+    bo.follow("Sheets")
+    bo.follow("Weather")
+    bo.page.get_by_label("Its new value").fill("Sleet")
+    bo.catch_up(changed := change(camp, "Weather", value="Foul"))
+    bo.button("Change it").tap()
+    refusal(bo).to_contain_text("Foul")
+    camp.session.strike(f"w{changed}.1")
+    expect(bo.page.locator("body")).not_to_contain_text("Foul")
+
+
+def test_a_box_that_nobody_has_typed_in_is_edited_from_its_newest_text(camp, sit):
+    bo = sit(camp.links["Bo"], PHONE)
+    bo.follow("Sheets")
+    bo.follow("Weather")
+    box = bo.page.get_by_label("Its new value")
+    box.wait_for()
+    head = change(camp, "Weather", value="Fog")
+    expect(box).to_have_value("Fog")
+    box.fill("Fog and sleet")
+    bo.button("Change it").tap()
+    bo.catch_up(head + 1)
+
+
+def test_an_invitation_picks_no_role_for_a_guest_and_keeps_a_refused_form(store, server, sit):
+    invitation = store.new_invitation("shooting_moon")
+    cy = sit(f"{server.base}/join/{invitation.token}", PHONE)
+    cy.page.get_by_role("radio", name="Beloved").check()
+    invitation.join("Ana", "beloved")
+    cy.sees("Ana", "#gathered")
+    suitor = cy.page.get_by_role("radio", name="Suitor")
+    expect(suitor).not_to_be_checked()
+    suitor.check()
+    cy.page.get_by_label("Your name").fill("Ana")
+    cy.button("Take a seat").tap()
+    refusal(cy).to_be_visible()
+    invitation.join("Bo")
+    cy.sees("Bo", "#gathered")
+    refusal(cy).to_be_visible()
+    expect(cy.page.get_by_label("Your name")).to_have_value("Ana")
+    expect(suitor).to_be_checked()
+
+
 def test_a_list_takes_entries_from_two_players_at_once(camp, sit):
     bo = sit(camp.links["Bo"], PHONE)
     bo.follow("Sheets")

@@ -13,6 +13,7 @@ import { all, make } from "./dom.js";
 import { namesUnder, recall, remember, watch } from "./memory.js";
 
 const listeners = [];
+let struckBefore = 0;
 
 const isBox = (input) => input.matches("textarea, input:not([type], .faces)");
 const isTicked = (input) => input.type === "radio" || input.type === "checkbox";
@@ -150,7 +151,9 @@ const isMidWord = (text, place) => /^[\p{L}\p{N}]{2}$/u.test(text.slice(Math.max
 
 /** End what was made from texts that the page lists as struck, and return their ids. */
 export function dropStruck() {
-  const struck = document.querySelector("data.struck")?.value.split(" ") ?? [];
+  const struck = document.querySelector("data.struck")?.value.match(/\S+/g) ?? [];
+  if (struck.length > struckBefore) for (const refusal of all(".refusal")) refusal.remove(); // It may quote one.
+  struckBefore = struck.length;
   for (const [id, draft] of allDrafts()) {
     const boxes = draft.boxes.filter(({ quotes }) => !struck.includes(quotes));
     if (boxes.length < draft.boxes.length) setDraft(id, { ...draft, boxes, sent: undefined });

@@ -22,12 +22,20 @@ export function morph(element, fresh) {
   if (was.isEqualNode(fresh) || element.matches(LEFT_ALONE)) return;
   served.set(element, fresh);
   const isUntouched = element.matches("textarea, input") && element.value === element.defaultValue;
+  const { checked, value } = element;
   for (const name of new Set([...was.getAttributeNames(), ...fresh.getAttributeNames()])) {
     if (!fresh.hasAttribute(name)) element.removeAttribute(name);
     else if (fresh.getAttribute(name) !== was.getAttribute(name)) element.setAttribute(name, fresh.getAttribute(name));
   }
   morphChildren(element, fresh);
-  if (isUntouched && element.value !== element.defaultValue) element.value = element.defaultValue;
+  if (checked !== undefined) element.checked = checked; // Only the player makes a choice.
+  if (isUntouched && element.type !== "hidden" && value !== element.defaultValue) startAfresh(element, fresh);
+}
+
+/** A box that nobody has typed in shows the newest text, and so its form is now made from that. */
+function startAfresh(box, fresh) {
+  box.value = box.defaultValue;
+  if (box.form?.elements.after) box.form.elements.after.value = fresh.form.elements.after.value;
 }
 
 function morphChildren(element, fresh) {

@@ -12,12 +12,13 @@ const { body } = document;
 const address = location.href.split("#")[0];
 const reload = () => location.replace(address);
 
-adopt(body);
 // The reply to a refused form has the refusal and what was typed, which a fresh page lacks.
-for (const refusal of all("[data-code]")) {
-  keep(refusal);
-  for (const box of all("input:not([type])")) box.value += "";
+const refusals = all("[data-code]");
+for (const box of refusals.length ? all("input:not([type], [readonly])") : []) {
+  Object.assign(box, { defaultValue: "", value: box.value });
 }
+adopt(body);
+refusals.forEach(keep);
 
 const refresh = refresher(
   () => address,
