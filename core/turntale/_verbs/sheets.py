@@ -117,7 +117,7 @@ def _entry_seen(draft: Draft, then: SessionState, name: str, way: str, given: ob
     field, entries = was.edit.field, entries_of(guarded(game, match.view, seat))
     same = (e for e in entries if e.edit.model is model and e.edit.field == field)
     if (entry := next((each for each in same if each.allows(seat)), None)) is None:
-        raise stale(f"“{was.name}” has been removed, moved or renamed meanwhile.")
+        raise stale(f"“{was.name}” has been removed, moved or renamed meanwhile.", can_repeat=False)
     old, new = getattr(was.edit.model, field), getattr(model, field)
     texts = words_in(" ".join(new) if isinstance(new, list) else str(new))
     if old == new and not reworded_since(draft.state, texts, then.last.move):
@@ -125,7 +125,10 @@ def _entry_seen(draft: Draft, then: SessionState, name: str, way: str, given: ob
     if isinstance(new, list):
         # Else a part of its text could find another entry: "rope" would take "rope ladder" off.
         if way == "remove" and str(given).strip() not in draft.fill(new):
-            raise stale(f"“{entry.name}” has changed meanwhile, and has no {brief(given)}.")
+            raise stale(
+                f"“{entry.name}” has changed meanwhile, and has no {brief(given)}.",
+                can_repeat=False,
+            )
     elif way == "value":
         shown = new + 1 if isinstance(entry.block, Track) and entry.block.ring else new
         raise stale(f"“{entry.name}” has been changed meanwhile, to “{shown}”.")

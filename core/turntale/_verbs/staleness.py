@@ -30,8 +30,9 @@ Seen: TypeAlias = Annotated[
 _LONGEST_QUOTATION = 160
 
 
-def stale(what_changed: str) -> Refused:
-    return Refused(f"{what_changed} Look, and send yours again if you still mean it.", "log_moved")
+def stale(what_changed: str, can_repeat: bool = True) -> Refused:
+    advice = "Look, and send yours again if you still mean it." if can_repeat else "Look again."
+    return Refused(f"{what_changed} {advice}", "log_moved")
 
 
 def check_could_see(draft: Draft, move: int) -> None:
@@ -121,14 +122,15 @@ def _check_prompt(draft: Draft, then: Prompt[Any], now: Prompt[Any], value: obje
         raise stale(f"That was {quoted(then.title)}, and is now {quoted(now.title)}.")
     if [*then.facts] != [*now.facts]:
         new = [f"{fact[0]}: {quoted(fact[1])}" for fact in now.facts if fact not in then.facts]
-        raise stale(f"That has changed meanwhile. {'; '.join(new)}{'.' * bool(new)}".strip())
+        shows = f" It now shows this. {'; '.join(new)}." if new else ""
+        raise stale(f"Another move has changed what that is about.{shows}")
     if now.warning and now.warning != then.warning:
         raise stale(f"That has changed meanwhile. {now.warning}")
     game, sink = draft.state.settings.opening.game, _Unstored(draft.fill)
     meant, chosen = (guarded(game, _chosen, each, value, sink) for each in (then, now))
     offered = {(option.id, option.label) for _, option in _options(now)}
     if gone := [quoted(label) for id_, label in meant if (id_, label) not in offered]:
-        raise stale(f"{some(gone)} has been removed or changed meanwhile.")
+        raise stale(f"{some(gone)} has been removed or changed meanwhile.", can_repeat=False)
     if meant and chosen and meant != chosen:
         instead = some(quoted(label) for _, label in chosen)
         raise stale(f"The list has changed meanwhile, so that would choose {instead}.")

@@ -77,6 +77,8 @@ def test_a_sealed_answer_looks_sealed_and_dice_stay_in_view(table, sit):
     expect(cy.page.locator(".roll:visible")).to_have_count(1)
     cy.catch_up(table.session.say("Ana", "The table tilts. " * 60))
     expect(cy.page.locator(".last-rolls .roll")).to_be_in_viewport()
+    cy.page.locator("#feed .roll").scroll_into_view_if_needed()
+    expect(cy.page.locator(".roll:visible")).to_have_count(1)
 
 
 def test_real_dice_are_typed_in_one_box(new_table, sit):

@@ -76,6 +76,20 @@ def test_the_question_and_the_newest_line_stay_in_view(new_table, sit, scene, ke
     in_view(me, *wanted)
 
 
+def test_a_hurdle_stays_in_view_above_the_referees_note_of_it(new_table, sit):
+    table = new_table("shooting_moon", setup="lighthouse", seed=1)
+    table.session.answer("Ana", "world.1")
+    seats = [sit(table.links[who], SMALL) for who in ("Ana", "Bo")]
+    for seat in seats:
+        seat.follow("Story")
+    hurdle = {"element": "suitor1.1", "narration": LINE * 2, "stake": "a trespasser"}
+    move = table.session.answer("Bo", hurdle, prompt="hurdle")
+    for seat in seats:
+        seat.catch_up(move)
+        in_view(seat, "#feed .prose")
+    in_view(seats[0], "#now .first h2")
+
+
 def test_talk_shows_a_sign_while_the_sheets_or_the_board_are_up(new_table, sit):
     table = new_table("mymf", setup="salt_crown", seed=1)
     ana, cy = sit(table.links["Ana"], SMALL), sit(table.links["Cy"], SMALL)

@@ -150,6 +150,20 @@ def test_quick_taps_behind_a_slow_network_all_count(camp, sit):
     eventually(lambda: bo.page.evaluate("true") and torches(camp) == 6)
 
 
+def test_taps_count_though_each_is_answered_just_before_the_next(camp, sit):
+    bo = sit(camp.links["Bo"], PHONE)
+    bo.follow("Sheets")
+    bo.button("Lower Torches").tap(trial=True)
+    box = bo.button("Lower Torches").bounding_box()
+    bo.page.clock.install()
+    bo.page.clock.pause_at(bo.page.evaluate("Date.now()") / 1000 + 5)
+    for move in range(camp.head + 1, camp.head + 6):
+        with bo.page.expect_response(bo.link):
+            bo.page.touchscreen.tap(box["x"] + 20, box["y"] + 15)
+        bo.catch_up(move)
+    assert torches(camp) == 7
+
+
 def test_the_later_of_two_edits_of_a_field_is_warned_and_keeps_its_words(camp, sit):
     bo = sit(camp.links["Bo"], PHONE)
     bo.follow("Sheets")
@@ -314,6 +328,15 @@ def test_the_storys_editor_replaces_and_reverses_only_what_it_showed(table, sit)
     assert table.head == head
     bo.button("Title it").tap()
     bo.sees("Three", "h1")
+
+
+def test_a_paragraph_is_kept_in_sight_when_the_passage_before_it_goes(table, sit):
+    said = table.session.say("Ana", "Rain.")
+    bo = sit(f"{table.links['Bo']}?open=story&edit=w{said}.1", PHONE)
+    bo.page.get_by_label("A paragraph after this").fill("It did not stop.")
+    table.session.undo()
+    expect(bo.page.locator("#unsent textarea")).to_have_value("It did not stop.")
+    expect(bo.page.locator("#unsent textarea")).to_be_in_viewport()
 
 
 def test_a_stale_form_without_javascript_comes_back_with_its_words(camp, sit):

@@ -15,8 +15,14 @@ let below = new Set();
 let wasAway = document.hidden;
 
 const moveOf = (line) => Number(line.dataset.move);
-const linesIn = (root) => all(".spoken:not(details *)", root).filter((line) => line.dataset.seat !== page.seat);
 const lastOffThePage = () => page.move - (feed.querySelector("[data-window]")?.dataset.window ?? page.move);
+
+/** List others' words and rolls, since the player last spoke. Whoever speaks has read what they want to. */
+function linesIn(root) {
+  const lines = all(".passage[data-seat]:not(details *)", root);
+  const own = root === feed ? lines.findLastIndex((line) => line.matches(".spoken") && line.dataset.seat === page.seat) : -1;
+  return lines.slice(own + 1).filter((line) => line.dataset.seat !== page.seat);
+}
 
 // Someone who has never been here has missed nothing.
 remember("read", Math.min(Math.max(recall("read") ?? 0, Number(page.read)) || (lastOffThePage() && loadedAt), loadedAt));
@@ -50,9 +56,9 @@ function advance() {
   const [wasBelow, screen] = [below, bounds()];
   below = new Set();
   for (const line of lines) {
-    const { top, height } = line.getBoundingClientRect();
+    const { top, bottom, height } = line.getBoundingClientRect();
     if (top > screen.bottom - 20) below.add(line);
-    else if (height && (top > screen.top - 20 || wasBelow.has(line))) seen.add(moveOf(line));
+    else if (height && (bottom > screen.top + 20 || wasBelow.has(line))) seen.add(moveOf(line));
   }
   const [since, until] = missed ? [missed.dataset.since, missed.dataset.until] : [lastOffThePage(), page.move];
   const next = lines.find((line) => !seen.has(moveOf(line)));
@@ -91,10 +97,11 @@ function showSign() {
   const lines = unseenLines();
   sign.hidden = !lines.length;
   if (sign.hidden) return sign.replaceChildren();
-  const part = lines.at(-1).parentElement;
-  const [who, words] = [part.querySelector(".teller bdi"), part.querySelector(".spoken > :not(.teller)").firstChild];
-  const how = part.querySelector(".secret") ? ", in secret" : "";
-  sign.textContent = `${lines.length > 1 ? `${lines.length} new · ` : ""}${who.textContent}${how}: ${words.textContent}`;
+  const [line, count] = [lines.at(-1), lines.length > 1 ? `${lines.length} new · ` : ""];
+  const who = line.matches(".spoken") && line.parentElement.querySelector(".teller bdi").textContent;
+  const words = line.querySelector(":scope > :not(.teller)");
+  const how = line.querySelector(".secret") ? ", in secret" : "";
+  sign.textContent = count + (who ? `${who}${how}: ${words.firstChild.textContent}` : words.textContent);
 }
 
 addEventListener("pagehide", keepBookmark);

@@ -33,8 +33,8 @@ export function showFrom(element) {
 }
 
 /**
- * Show the question, the newest line above it, and as much of the form as then fits. With no
- * question, go no further than the start of `firstNew`.
+ * Show the question, the newest line of the story above it, and as much of the form as then fits.
+ * With no question, go no further than the start of `firstNew`.
  */
 export function showLatest(firstNew) {
   story.style.minHeight = "";
@@ -45,13 +45,27 @@ export function showLatest(firstNew) {
   // From move to move on a board, the board and its button stay where they are.
   const board = form?.querySelector(".board") ? form.querySelector(".buttons") : now.querySelector(".card .board");
   if (board) return scrollBy(0, toBottom(board));
-  const newest = all("#feed .passage:not(details *)").at(-1);
+  const lines = all("#feed .passage:not(details *)");
+  const newest = lines.findLast((line) => line.querySelector(".prose, .talk, .referee")) ?? lines.at(-1);
   const end = form && !form.matches(".invitation") ? form : (story.querySelector(".composer") ?? now);
-  const start = (question ? newest : (firstNew ?? newest)) ?? now;
-  const shift = Math.min(question ? toBottom(end) : Infinity, toTop(start));
+  const shift = Math.min(toBottom(end), toTop(newest ?? now), firstNew && !question ? toTop(firstNew) : Infinity);
   const typing = end.contains(document.activeElement) && document.activeElement.matches("textarea, input");
   scrollBy(0, Math.max(shift, question ? toBottom(question) : shift, typing ? toBottom(document.activeElement) : shift));
 }
+
+const hasOriginalOnScreen = (copy) => all(`#feed [data-move="${copy.dataset.copies}"] .roll`).some(isOnScreen);
+
+/** Recent rolls are repeated above the question only if `scroll` leaves them off the screen. */
+export function keepInView(scroll) {
+  scroll();
+  for (const copy of all(".last-rolls > *")) copy.hidden = hasOriginalOnScreen(copy);
+  scroll();
+}
+
+// Under a scrolling finger, a copy keeps its room.
+addEventListener("scroll", () => {
+  for (const copy of all(".last-rolls > *")) copy.style.visibility = hasOriginalOnScreen(copy) ? "hidden" : "";
+}, { passive: true });
 
 // A keyboard that opens takes half of the screen.
 let height = innerHeight;

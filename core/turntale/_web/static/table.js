@@ -11,7 +11,7 @@ import { follow } from "./live.js";
 import { adopt, morph } from "./morph.js";
 import { closePanel, dialog, enliven, refreshPanel, whenPanelsChange } from "./panels.js";
 import { hasReadNothing, markWhatIsNew, noteReading, noteUpdate, unseenLines } from "./reading.js";
-import { holdStill, isAtTheEnd, isOnScreen, showFrom, showLatest } from "./scrolling.js";
+import { holdStill, isAtTheEnd, isOnScreen, keepInView, showFrom, showLatest } from "./scrolling.js";
 import { askForReceipts, dropAnsweredElsewhere, dropOutdatedRefusals, isOnItsWay, takeOverForms } from "./sending.js";
 import { settle, settleAfter } from "./taps.js";
 import { placeOf, showUnsent } from "./unsent.js";
@@ -54,15 +54,6 @@ function redraw(update) {
       showLatest(added.find((part) => feed.contains(part) && part.querySelector("[data-move]")));
     }
   });
-}
-
-/** Recent rolls are repeated above the question only if `scroll` leaves them off the screen. */
-function keepInView(scroll) {
-  scroll();
-  for (const copy of all(".last-rolls > *")) {
-    copy.hidden = all(`#feed [data-move="${copy.dataset.copies}"] .roll`).some(isOnScreen);
-  }
-  scroll();
 }
 
 /** Forms have come or gone, or a text has been struck. */
@@ -204,8 +195,9 @@ watchNotices((notice) => {
 const catchUp = follow(apply, shut);
 takeOverForms((form) => {
   catchUp();
+  if (form.matches(".steps")) return; // More taps may be on their way.
   settle(); // All of it, since a phone sends a tap that hits nothing to whatever is nearest.
-  const showsInPlace = form.matches(".composer, .words, .steps, .prompt") || form.elements.do?.value === "set" || now.contains(form) || !form.isConnected;
+  const showsInPlace = form.matches(".composer, .words, .prompt") || form.elements.do?.value === "set" || now.contains(form) || !form.isConnected;
   if (dialog.contains(form)) closePanel();
   if (showsInPlace) return;
   // What comes of a pause, a ruling or an undo shows where the prompts are.

@@ -13,11 +13,11 @@ export function placeOf(id, name) {
   return cardOf(id) && all("textarea", cardOf(id)).find((box) => box.dataset.name === name);
 }
 
-/** `isOnItsWay(id)` says that a draft is being sent just as it is, so that it needs no card. */
-export function showUnsent(isOnItsWay) {
+/** `needsNoCard(id)` picks out drafts such as one that is being sent just as it is. */
+export function showUnsent(needsNoCard) {
   const isPaused = Boolean(document.querySelector(".paused"));
   const formless = allDrafts().filter(([id]) => !formOf(id));
-  const wanted = new Map(formless.filter(([id, draft]) => hasWords(draft) && !isOnItsWay(id)));
+  const wanted = new Map(formless.filter(([id, draft]) => hasWords(draft) && !needsNoCard(id)));
   for (const card of [...shelf.children]) {
     const isBeingEmptied = card.contains(document.activeElement) && formless.some(([id]) => id === card.dataset.card);
     if (!wanted.has(card.dataset.card) && !isBeingEmptied) card.remove();
