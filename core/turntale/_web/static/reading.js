@@ -43,9 +43,7 @@ export function noteReading() {
 
 /** The server keeps the mark too, for another device, and since browsers forget after a week away. */
 function keepBookmark() {
-  if (!page.seat || !(recall("read") > page.read)) return;
-  page.read = recall("read");
-  navigator.sendBeacon(`${page.here}/bookmark`, new URLSearchParams({ read: page.read }));
+  if (page.seat) navigator.sendBeacon(`${page.here}/bookmark`, new URLSearchParams({ read: recall("read") }));
 }
 
 function advance() {
@@ -108,5 +106,5 @@ addEventListener("pagehide", keepBookmark);
 addEventListener("scroll", noteReading, { capture: true, passive: true });
 document.addEventListener("visibilitychange", () => {
   wasAway ||= document.hidden;
-  keepBookmark();
+  if (document.hidden) keepBookmark();
 });
