@@ -317,7 +317,7 @@ def test_a_deleted_sessions_link_names_no_other_session_to_a_new_worker(store, c
         store.delete("secret-1")
         for worker in {*children()} - others:
             worker.kill()
-        assert ana.get().json()["error"]["message"] == "The session secret-1 has been deleted."
+        assert ana.get().json()["error"]["message"] == "This session has been deleted."
 
 
 SPY = """
