@@ -181,7 +181,8 @@ function beside(form, message) {
 export function complain(form, { code, message, field }) {
   const alert = make("p", { class: "refusal", role: "alert", "data-code": code, dir: "auto" }, message);
   beside(form, alert);
-  if (!alert.matches(".passing")) alert.scrollIntoView({ block: "nearest" });
+  // The buttons that follow it come into view too, if there is room.
+  if (!alert.matches(".passing")) for (const each of [alert.nextElementSibling, alert]) each?.scrollIntoView({ block: "nearest" });
   const inputs = form ? all("[name]:not([type=hidden])", form) : [];
   inputs.find(({ name }) => name.replace("[]", "") === `field.${field}`)?.focus();
   return alert;
