@@ -255,6 +255,7 @@ def test_an_invitations_pages_follow_the_guests_and_keep_a_half_typed_name(store
         settles(host)
     expect(guest.page.get_by_label("Your name")).to_be_focused()
     guest.page.get_by_label("Your name").press("y")
+    guest.page.get_by_role("radio", name="Third").check()
     guest.button("Take a seat").tap()
     host.sees("Cy", "main")
     host.button("Start the game").click()
