@@ -78,7 +78,9 @@ class EntryRemoved(FieldSet, name="turntale.entry_removed", mechanic=True):
         return entries
 
 
+_KINDS = {kind._declared["name"]: kind for kind in (Stepped, EntryAdded, EntryRemoved)}
+
+
 def stored_change(name: str, data: msgspec.Raw) -> FieldSet:
     """Decode the event of a `set`."""
-    kinds = {kind._declared["name"]: kind for kind in (Stepped, EntryAdded, EntryRemoved)}
-    return msgspec.json.decode(data, type=kinds.get(name, FieldSet))
+    return msgspec.json.decode(data, type=_KINDS.get(name, FieldSet))

@@ -91,7 +91,7 @@ def caught_up(address: Recipient | None, state: SessionState) -> Recipient | Non
     if seat not in state.settings.holders or address.holding != state.settings.tenure(seat):
         return None
     request = waiting(state.history)
-    asked = request.id if request and request.open_to(seat) else ""
+    asked = request.id if request and request.seat != seat else ""
     is_present = seat in state.settings.people(last)
     is_true = {
         "turn": seat in last.awaited,

@@ -51,20 +51,21 @@ class ConsentRequest(Struct, kw_only=True):
         """Say whether a seat's present player made it, and not someone who had the seat before."""
         return seat == self.seat and self.after >= settings.seated_at.get(seat or "", 0)
 
-    def open_to(self, seat: Seat) -> bool:
-        return self.is_open and seat != self.seat
-
 
 def waiting(history: History) -> ConsentRequest | None:
     """Return the request that is open, if one is."""
-    return next((each for each in stored_requests(history)[1] if each.is_open), None)
+    return open_among(stored_requests(history)[1])
+
+
+def open_among(requests: list[ConsentRequest]) -> ConsentRequest | None:
+    return next((each for each in requests if each.is_open), None)
 
 
 def closed_for(
-    history: History, seat: Seat | None, settings: TableSettings
+    requests: list[ConsentRequest], seat: Seat | None, settings: TableSettings
 ) -> ConsentRequest | None:
     """Return a player's last request, if it was declined or has lapsed."""
-    own = (each for each in stored_requests(history)[1] if each.is_by(seat, settings))
+    own = (each for each in requests if each.is_by(seat, settings))
     return next((each for each in own if not each.is_open), None)
 
 

@@ -9,7 +9,7 @@ from turntale._engine.records import Move, move_of
 from turntale._game.asking import Question
 from turntale._game.prompts.base import PromptInfo
 from turntale._game.words import SAID_ALOUD, handle, words_in
-from turntale._history.consent import closed_for
+from turntale._history.consent import closed_for, stored_requests
 from turntale._history.state import SessionState
 
 _REACH = 40
@@ -47,7 +47,8 @@ def _undone(state: SessionState, question: Question) -> Iterable[Move]:
 
 def refused_ruling(state: SessionState, gate: Gate) -> dict[str, Any]:
     """Return what the viewer last asked to rule, by action, if it was declined or has lapsed."""
-    request = closed_for(state.history, gate.seat, state.settings)
+    _, held = stored_requests(state.history)
+    request = closed_for(held, gate.seat, state.settings)
     if request is None or request.kind != "act":
         return {}
     return {request.fields["action"]: request.fields["value"]}

@@ -4,7 +4,7 @@ from itertools import islice
 
 from turntale._basics.printable import isolated
 from turntale._game.models import Seat
-from turntale._history.consent import closed_for, waiting
+from turntale._history.consent import closed_for, open_among, stored_requests
 from turntale._history.state import SessionState
 from turntale._present.log import LogReader
 from turntale._present.replies import ConsentInfo
@@ -16,7 +16,8 @@ _MOVES_LISTED = 5
 
 def consent_info(state: SessionState, seat: Seat | None) -> ConsentInfo | None:
     """Of a request that was declined or has lapsed, only whoever made it is told."""
-    request = waiting(state.history) or closed_for(state.history, seat, state.settings)
+    _, held = stored_requests(state.history)
+    request = open_among(held) or closed_for(held, seat, state.settings)
     if request is None:
         return None
     mine, gate = request.seat == seat, state.gate(seat)

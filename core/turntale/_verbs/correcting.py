@@ -4,13 +4,16 @@ from typing import Annotated, Any
 
 from turntale._basics.errors import Refused
 from turntale._basics.splitting import first_phrase
+from turntale._engine.match import Match
 from turntale._engine.records import Standing, move_of
 from turntale._game.models import Seat
 from turntale._game.words import author, checked, handle
 from turntale._history.state import SessionState
 from turntale._present.sentences import MoveAsSeen
+from turntale._present.status import cast_of
 from turntale._verbs.base import Request, SeatRequest, Usage, unless_none
 from turntale._verbs.carrying_strikes import request_lapsing, strike_everywhere
+from turntale._verbs.cast import check_names
 from turntale._verbs.draft import Draft
 from turntale._verbs.fields import argument, flag
 from turntale._verbs.staleness import Seen, stale
@@ -50,6 +53,9 @@ class Amend(SeatRequest, kw_only=True):
         (written,) = (w for w in history.move(move_of(original.id)).words if w.id == original.id)
         move.key, draft.audience = original.id, original.to
         move.value = draft.keep(checked(self.text, written.max_length, written.max_words))
+        if isinstance(state.match, Match):
+            cast = cast_of(state.match, move)
+            check_names(move, draft.texts, cast, cast, state.gate(None))
 
     @staticmethod
     def _sentence(seen: MoveAsSeen) -> str:

@@ -154,9 +154,6 @@ class Draft:
 
     def seal(self, request: str | None, content: object) -> Record:
         move, nonce = self.move, os.urandom(chain.SALT_BYTES).hex()
-        if move.kind == "amend" and isinstance(match := self.state.match, Match):
-            cast = cast_of(match, move)
-            check_names(move, self.texts, cast, cast, self.state.gate(None))
         schedule(move, self.state)
         # A move that names nobody must not give away that the table's one program made it.
         move.program = move.program and move.seat is not None and not move.via

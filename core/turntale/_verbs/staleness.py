@@ -77,8 +77,9 @@ def check_action(
     if not (was and seen.turn and now.turn):
         raise stale(f"“{prompt.title}” was not open to you when you looked.")
     _check_prompt(draft, was, prompt, value)
-    is_bare = isinstance(guarded(game, Action._offer, action, now.state, seat), Confirm)
-    if is_bare and seen.turn.serial != now.turn.serial:
+    if seen.turn.serial == now.turn.serial:
+        return
+    if isinstance(guarded(game, Action._offer, action, now.state, seat), Confirm):
         raise stale("Play has moved on to another turn meanwhile.")
 
 

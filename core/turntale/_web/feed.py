@@ -76,14 +76,12 @@ def _parts(
 ) -> list[Part]:
     """A chapter's heading may come into view later, so it can always be drawn again."""
     new, shown = {each.key: each for _, each in drawn}, list(_without_idle_chapters(items))
-    starts = [0, *(each.move for each in shown if each.chapter), inf]
-    spans = zip(starts, starts[2:], strict=False)
-    return [
-        part("chapter", each.move, _name(each.chapter, renamed, *next(spans)))
-        if each.chapter
-        else new.get(each.key) or Part(each.key)
-        for each in shown
-    ]
+    chapters = [each for each in shown if each.chapter]
+    starts = [0, *(each.move for each in chapters), inf]
+    for each, previous, following in zip(chapters, starts, starts[2:], strict=False):
+        name = _name(each.chapter, renamed, previous, following)
+        new[each.key] = part("chapter", each.move, name)
+    return [new.get(each.key) or Part(each.key) for each in shown]
 
 
 def _name(title: str, renamed: _Renamed, first: float, last: float) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from hashlib import blake2b
+from itertools import chain
 
 from msgspec import json
 
@@ -49,7 +50,10 @@ class Scene:
         can_move = me is not None and not (me.away or status.over or status.paused)
         titles = status.story_title, me and me.player, self.feed.name_now(status.title, renamed)
         asked = [part("asked", *each, is_alone) for each in zip(mine, boards, ranks, strict=True)]
-        waiting = [] if invited else list(_waiting(status, link.seat, "first" in ranks))
+        is_asked = "first" in ranks
+        waiting = _waiting(status, link.seat, is_asked)
+        # As little as can be comes between the newest line and the box for the next.
+        wanted = chain(asked, waiting) if is_asked else chain(waiting, asked)
         where = *titles, status.turn, status.turns, status.over, status.setup_step or None
         struck = self._session.struck(link.seat)
         self.regions = {
@@ -66,8 +70,7 @@ class Scene:
                 *_absences(status, link),
                 *([asking] if asking else []),
                 *self._aftermath(status),
-                # As little as can be comes between the newest line and the box for the next.
-                *([] if invited else asked + waiting if "first" in ranks else waiting + asked),
+                *([] if invited else wanted),
                 *([part("sheet", watched)] if watched else []),
                 *([part("invited", invited.meanwhile)] if invited else []),
             ],

@@ -109,7 +109,8 @@ class TableRequest:
         # It is no later than the book, so that no form claims a move that its player did not see.
         status = self.session.status(self.seat, detail="outline")
         margin = story.editing("&".join(["?open=story", *copy]), query.text("edit"), status.move)
-        shown = self._values(status) | {"struck": self.session.struck(self.seat)}
+        struck = self.session.struck(self.seat) if is_editing else []
+        shown = self._values(status) | {"struck": struck}
         frame = page("story.html", **shown, book=book, copy=copy, editing=is_editing)
         return story.shown(book, frame, margin if is_editing else None)
 

@@ -28,8 +28,11 @@ export function holdStill(shift) {
   scrollBy(0, shift);
 }
 
+const toTop = (element) => rectOf(element).top - bounds().top - GAP_PX;
+const toBottom = (element) => rectOf(element).bottom - bounds().bottom + GAP_PX;
+
 export function showFrom(element) {
-  scrollBy(0, rectOf(element).top - bounds().top - GAP_PX);
+  scrollBy(0, toTop(element));
 }
 
 /**
@@ -38,8 +41,6 @@ export function showFrom(element) {
  */
 export function showLatest(firstNew) {
   story.style.minHeight = "";
-  const toTop = (element) => rectOf(element).top - bounds().top - GAP_PX;
-  const toBottom = (element) => rectOf(element).bottom - bounds().bottom + GAP_PX;
   const form = now.querySelector(".first");
   const question = form?.querySelector("h2");
   // From move to move on a board, the board and its button stay where they are.
