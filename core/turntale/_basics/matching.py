@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from turntale._basics import limits
 from turntale._basics.errors import Refused, brief, some
@@ -22,6 +23,8 @@ _LOOK_ALIKES = {
     "-": "\u2010\u2011\u2012\u2013\u2014\u2015\u2212",
     ",": "\u060c\u3001\uff64",
 }
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f]")
+_STROKED = str.maketrans("øłđħ\u0131", "oldhi")
 _PLAIN = {ord(mark): plain for plain, marks in _LOOK_ALIKES.items() for mark in marks}
 
 
@@ -52,6 +55,17 @@ def is_blank(text: str) -> bool:
 def loose(text: str) -> str:
     """Reduce text to the form in which case, spacing, hyphens and underscores do not count."""
     return _SEPARATORS.sub(" ", normalised(text).casefold()).strip()
+
+
+def folded(text: str) -> str:
+    """Reduce text to the form in which case and accents do not count."""
+    plain = normalised(text).casefold()
+    return plain if plain.isascii() else "".join(map(_without_accents, plain))
+
+
+@lru_cache(4096)
+def _without_accents(letter: str) -> str:
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", letter)).translate(_STROKED)
 
 
 def find(

@@ -81,7 +81,7 @@ _OWN_COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Go back": [sessions.fork],
     "Repair": [],
     "Take care": [],
-    "Audit": [audit.log, audit.verify],
+    "Audit": [audit.verify],
     "Keep": [exporting.story, exporting.export, exporting.import_, sessions.delete],
     "Look after the store": [operating.backup, operating.restore, operating.doctor],
     "Write games": [simulate.simulate],
@@ -91,7 +91,8 @@ _OWN_COMMANDS: dict[str, list[Callable[..., None]]] = {
 
 def _register_commands() -> None:
     own = {each.__name__ for commands in _OWN_COMMANDS.values() for each in commands}
-    others = [verb for verb in verbs().values() if verb.for_owner and verb.name not in own]
+    offered = (verb for verb in verbs().values() if verb.for_owner or not verb.is_query)
+    others = [verb for verb in offered if verb.name not in own]
     for group in dict.fromkeys([*_OWN_COMMANDS, *(verb.group for verb in others)]):
         made = (command_for(verb) for verb in others if verb.group == group)
         for command in (*made, *_OWN_COMMANDS.get(group, ())):

@@ -8,7 +8,12 @@ import typer
 
 from turntale._cli.output import print_note
 from turntale._client.basics import brief, lazy, stderr_logger
+from turntale._client.http import is_link
+from turntale._client.linked import AnySession, LinkedSession
 from turntale.sessions import Catalog, Fault, Refused, Session, Store, TurntaleError
+
+LINK, _LINK_VARIABLE = "LINK", "TURNTALE_LINK"
+"""The word stands for the link in that variable, so a suggested command need show no link."""
 
 
 class Invocation(ExitStack):
@@ -66,11 +71,29 @@ def invocation(ctx: typer.Context) -> Invocation:
     return ctx.ensure_object(Invocation)
 
 
+def link_in(word: str) -> str | None:
+    """Return the link that a command's SESSION stands for, if it stands for one."""
+    if word == LINK:
+        return os.environ.get(_LINK_VARIABLE) or None
+    return word if is_link(word) else None
+
+
+def table_of(ctx: typer.Context, word: str) -> AnySession:
+    """Reach a session by its link, or else open it in the store."""
+    return LinkedSession(link) if (link := link_in(word)) else session_of(ctx, word)
+
+
 def session_of(ctx: typer.Context, name: str) -> Session:
     """Open a session of the store, and name it in the diagnostics of any failure."""
+    if link_in(name):
+        message = "A link stands for one seat. That command is for whoever has the database."
+        raise Refused(message, "not_allowed")
     try:
         session = invocation(ctx).session = store_of(ctx).open(name)
     except Refused as refusal:
+        if name == LINK:
+            message = f"Put a seat's link in place of {LINK}, or in the variable {_LINK_VARIABLE}."
+            raise Refused(message, "unknown_session") from None
         if refusal.code != "no_store":
             raise
         raise Refused(f"There is no session {brief(name)}. {refusal}", "unknown_session") from None

@@ -18,6 +18,14 @@ def _note_json(ctx: typer.Context, json: bool) -> bool:
 SessionName = Annotated[
     str, Argument(metavar="SESSION", help="The session's name.", autocompletion=completion.sessions)
 ]
+SessionOrLink = Annotated[
+    str,
+    Argument(
+        metavar="SESSION",
+        help="The session's name, or a seat's link. `LINK` is the one in `TURNTALE_LINK`.",
+        autocompletion=completion.sessions,
+    ),
+]
 GameName = Annotated[
     str, Argument(metavar="GAME", help="A game's id or title.", autocompletion=completion.games)
 ]

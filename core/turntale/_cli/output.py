@@ -6,7 +6,7 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -81,7 +81,12 @@ def command_line(
     return shlex.join([program(), *store, command, session, *values, *flags])
 
 
-def restart_line(db: str | None, session: str, problem: str) -> str | None:
-    """Spell the restart that mends a problem with this code, if one does."""
+def commands_on(db: str | None, session: str) -> Callable[..., str]:
+    """Return a `command_line` that needs only the command, and what follows the session."""
+    return lambda command, *values, **flags: command_line(db, command, session, *values, **flags)
+
+
+def restart_line(spell: Callable[..., str], problem: str) -> str | None:
+    """Have a `command_line` spell the restart that mends a problem with this code, if one does."""
     flags = {"rules_changed": [], "turn_failed": ["--skip"]}.get(problem)
-    return None if flags is None else command_line(db, "restart", session, flags=flags)
+    return None if flags is None else spell("restart", flags=flags)

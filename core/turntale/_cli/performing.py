@@ -1,22 +1,30 @@
 """What several commands do alike: showing a table, asking for a yes, and reading files."""
 
 import sys
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import typer
+from msgspec.structs import asdict
 
 from turntale import Document
-from turntale._cli.invocation import invocation, store_of
-from turntale._cli.output import print_note, print_ok, print_text
+from turntale._cli.invocation import LINK, invocation, store_of
+from turntale._cli.output import commands_on, print_note, print_ok, print_text
 from turntale._client.basics import loose, pairs, printable
-from turntale.sessions import Refused, Session, Status
+from turntale._client.linked import AnySession, LinkedSession
+from turntale.sessions import Refused, Status
 
 if TYPE_CHECKING:
     from turntale._cli.replies import ReplyPrinter
 
 
 def present(
-    ctx: typer.Context, session: Session, status: Status, *, seat: str | None = None, news: str = ""
+    ctx: typer.Context,
+    session: AnySession,
+    status: Status,
+    *,
+    seat: str | None = None,
+    news: str = "",
 ) -> None:
     """Reply with a whole table. A person is first told the `news`."""
     if invocation(ctx).json:
@@ -29,10 +37,26 @@ def present(
     printer.what_next(status, seat)
 
 
-def printer_for(ctx: typer.Context, session: Session) -> "ReplyPrinter":
+def printer_for(ctx: typer.Context, session: AnySession) -> "ReplyPrinter":
     from turntale._cli.replies import ReplyPrinter
 
-    return ReplyPrinter(session, invocation(ctx).db_to_show)
+    return ReplyPrinter(session, commands_for(ctx, session))
+
+
+def commands_for(ctx: typer.Context, session: AnySession) -> Callable[..., str]:
+    """Return a `command_line` for one session. A link is a secret, so no command shows it."""
+    if isinstance(session, LinkedSession):
+        return commands_on(None, LINK)
+    return commands_on(invocation(ctx).db_to_show, session.name)
+
+
+def status_after(session: AnySession, move: int, seat: str | None, owner: bool) -> Status:
+    """Describe the table after a request. If that waits for consent, its move is 0."""
+    return session.reply(move, seat, owner=owner) if move else session.status(seat, owner=owner)
+
+
+def status_json(session: AnySession, status: Status) -> dict[str, Any]:
+    return asdict(status) | (session.extras() if isinstance(session, LinkedSession) else {})
 
 
 def confirm(question: str, warning: str = "") -> None:

@@ -2,14 +2,17 @@
 
 import os
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
 
 import typer
 
-from turntale._cli.invocation import invocation, store_of
+from turntale._cli.invocation import LINK, link_in, store_of, table_of
 from turntale._cli.options import names_a_file
-from turntale._cli.output import command_line, print_text
+from turntale._cli.output import print_text
+from turntale._cli.performing import commands_for
 from turntale._client.basics import unknown
+from turntale._client.linked import AnySession, LinkedSession
 from turntale._terminal.bots import is_bot_name
 from turntale._terminal.drawing.page import Page, console
 from turntale._terminal.game import Leaving, TerminalGame
@@ -29,25 +32,35 @@ def start(
     bots: list[str],
     plain: bool,
 ) -> None:
-    """Play the session, the game or the file that `target` names, or with none, ask which."""
-    store = store_of(ctx, create=True)
-    found = _find(store, target, new=new_flags != NewSessionFlags()) if target else None
+    """Play the session, the link, the game or the file that `target` names, or else ask which."""
+    plain, is_new = plain or os.environ.get("TERM") == "dumb", new_flags != NewSessionFlags()
+    page = Page(console(plain=plain), plain=plain)
+    found: AnySession | GameInfo | GameFile | None = None
+    if target and (link_in(target) or target == LINK):
+        found = table_of(ctx, target)
+    elif target:
+        found = _find(store_of(ctx, create=True), target, new=is_new)
     if isinstance(found, GameFile):
         new_flags.files = {**new_flags.files, found.key: str(target)}
         found = found.game
-    plain = plain or os.environ.get("TERM") == "dumb"
-    page = Page(console(plain=plain), plain=plain)
+    if isinstance(found, LinkedSession):
+        if is_new or bots or any(found.seat(each) != found.you for each in people):
+            message = "A link plays its own seat, in a session that has begun. Give it alone."
+            raise Refused(message, "wrong_usage")
+        found.follow()
+    path = None if isinstance(found, LinkedSession) else store_of(ctx, create=True).path
     with ExitStack() as stack:
         keyboard = _keyboard(page, stack)
         try:
-            lobby = Lobby(store, page, keyboard, bots, together=not people)
-            session = found if isinstance(found, Session) else lobby.enter(found, new_flags)
+            if not isinstance(found, AnySession):
+                lobby = Lobby(store_of(ctx), page, keyboard, bots, together=not people)
+                found = lobby.enter(found, new_flags)
         except (Leaving, EOFError, KeyboardInterrupt):
             page.line("No game was started.")
             return
-        terminal = TerminalGame(store, session, page, keyboard, people=people, bots=bots)
+        terminal = TerminalGame(path, found, page, keyboard, people=people, bots=bots)
         play(terminal)
-    _farewell(terminal, people, invocation(ctx).db_to_show)
+    _farewell(terminal, people, commands_for(ctx, found))
 
 
 def _keyboard(page: Page, stack: ExitStack) -> Keyboard:
@@ -80,12 +93,12 @@ def _find(store: Store, target: str, *, new: bool) -> Session | GameInfo | GameF
     raise Refused(unknown("session or game", target, names).message, "unknown_session")
 
 
-def _farewell(terminal: TerminalGame, people: list[str], db: str | None) -> None:
+def _farewell(terminal: TerminalGame, people: list[str], command_line: Callable[..., str]) -> None:
     status, page = terminal.status, terminal.page
     page.gap()
     if status.over:
         page.line("Thank you for playing. To read the story again:")
-        command = command_line(db, "story", status.session)
+        command = command_line("story")
     else:
         flags = []
         for seat in terminal.here if people else ():
@@ -94,5 +107,5 @@ def _farewell(terminal: TerminalGame, people: list[str], db: str | None) -> None
             if each.id in terminal.bots.local and not is_bot_name(each.player):
                 flags += ["--bot", each.id]
         page.line("Every move is saved. To go on:")
-        command = command_line(db, "play", status.session, flags=flags)
+        command = command_line("play", flags=flags)
     print_text("  " + command)  # Unwrapped, to be copied.

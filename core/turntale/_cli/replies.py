@@ -1,16 +1,19 @@
 """Replies for a person to read. Importing this loads rich."""
 
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Callable, Iterable
 from itertools import islice, takewhile
 
-from turntale._cli.output import command_line, print_text, restart_line
+from msgspec import to_builtins
+
+from turntale._cli.output import print_text, restart_line
+from turntale._client.audit_text import change_in_words
 from turntale._client.basics import isolated
+from turntale._client.linked import AnySession, LinkedSession
 from turntale._client.writing import invitation
 from turntale._terminal.drawing.log import draw_entry, draw_events
 from turntale._terminal.drawing.page import ACCENT, STRONG, Page, console
 from turntale._terminal.drawing.passages import draw_passage
-from turntale._terminal.drawing.status import draw_status
+from turntale._terminal.drawing.status import draw_consent, draw_status
 from turntale.sessions import LogEntry, PromptInfo, Session, Status
 
 _MARGIN = 5
@@ -20,14 +23,13 @@ _FOLLOWING = ("presumed", "bot")
 class ReplyPrinter:
     """Tells a person what their moves did, where the table stands, and how to go on."""
 
-    def __init__(self, session: Session, db: str | None) -> None:
-        self._session, self._db = session, db
+    def __init__(self, session: AnySession, command_line: Callable[..., str]) -> None:
+        self._session, self._command = session, command_line
         self._page = Page(console())
-        self._command = partial(command_line, db)
 
     def move(self, move: int, seat: str | None = None, owner: bool = False) -> None:
         """Tell a move, the consent that it takes for granted, and the stand-in's next moves."""
-        entries = self._session.log(seat, owner=owner, since=move - 1)
+        entries = self._session.log(seat, owner=owner, since=move - 1) if move else ()
         self._tell(takewhile(lambda each: each.move == move or each.via in _FOLLOWING, entries))
 
     def moves(self, moves: range) -> None:
@@ -51,6 +53,10 @@ class ReplyPrinter:
             self._page.heading("Since your last move", earlier)
             for passage in status.news:
                 draw_passage(self._page, status, passage)
+        if status.changes:
+            self._page.heading("Meanwhile, on the sheets")
+            for change in status.changes:
+                self._page.line(change_in_words(to_builtins(change)), lead=self._page.sign("• "))
         self._page.gap()
         draw_status(self._page, status, view=view)
         print_text()
@@ -58,24 +64,48 @@ class ReplyPrinter:
     def what_next(self, status: Status, seat: str | None = None) -> None:
         """End with who is awaited, and a command that would move the game on."""
         awaited = [prompt for prompt in status.prompts if not prompt.aside]
-        viewer = self._session.seat(seat) if seat else None
+        session = self._session
+        is_linked = isinstance(session, LinkedSession)
+        viewer = session.you if isinstance(session, LinkedSession) else seat and session.seat(seat)
+        self._ask_consent(viewer)
         if status.problem and status.problem.stops_play:
-            restart = restart_line(self._db, status.session, status.problem.code)
-            command = restart or self._command("log", status.session)
+            restart = restart_line(self._command, status.problem.code)
+            command = restart or self._command("log")
             self._suggest("Play cannot go on as it is. Try:", command)
         elif status.paused:
-            self._suggest("When everyone is ready:", self._command("resume", status.session))
+            self._suggest("When everyone is ready:", self._command("resume"))
         elif not awaited:
-            keeping = self._command("story", status.session, flags=["-o", "story.html"])
+            keeping = self._command("story", flags=["-o", "story.html"])
             self._suggest("To keep the story:", keeping)
+        elif is_linked and not viewer:
+            self._suggest(
+                _waiting_for(status), self._command("wait", flags=["--since", str(status.move)])
+            )
         elif invited := invitation(status.prompts, who := viewer or awaited[0].seat):
-            narrating = self._command("say", status.session, "TEXT", flags=["--as", who])
+            narrating = self._command("say", "TEXT", flags=self._as(who))
             self._suggest(invited.meanwhile, narrating)
             for own in [each for each in status.prompts if each.seat == who][:1]:
                 self._suggest(f"Or: {own.title}", self._answering(status, own))
+        elif is_linked and viewer not in [each.seat for each in awaited]:
+            self._suggest(f"{_waiting_for(status)} To wait for your move:", self._command("wait"))
         else:
             prompt = next((each for each in awaited if each.seat == viewer), awaited[0])
             self._suggest(f"{_waiting_for(status)} For example:", self._answering(status, prompt))
+
+    def _ask_consent(self, viewer: str | None) -> None:
+        if (request := self._session.consent_request(viewer)) is None:
+            return
+        draw_consent(self._page, request)
+        if request.open and viewer and request.seat == viewer:
+            withdrawing = self._command("consent", request.id, flags=["--answer", "withdraw"])
+            self._suggest("One other player has to agree, or the owner. To withdraw:", withdrawing)
+        elif request.open and (viewer or isinstance(self._session, Session)):
+            allowing = self._command("consent", request.id)
+            self._suggest("To allow it (or add --answer decline):", allowing)
+        print_text()
+
+    def _as(self, seat: str) -> list[str]:
+        return [] if isinstance(self._session, LinkedSession) else ["--as", seat]
 
     def _suggest(self, why: str, command: str) -> None:
         self._page.line((why, STRONG))
@@ -83,7 +113,7 @@ class ReplyPrinter:
 
     def _answering(self, status: Status, prompt: PromptInfo) -> str:
         if not prompt.widget:  # It is private, so its seat has to look first.
-            return self._command("show", status.session, flags=["--as", prompt.seat])
+            return self._command("show", flags=self._as(prompt.seat))
         values, flags = [], []
         if prompt.optional and not prompt.example:
             flags.append("--skip")
@@ -92,13 +122,13 @@ class ReplyPrinter:
         required = [field for field in prompt.fields if not field.optional]
         for field in required or prompt.fields[:1]:
             flags += ["--field", f"{field.key}={field.example}"]
-        flags += ["--as", prompt.seat]
+        flags += self._as(prompt.seat)
         has_several = sum(each.seat == prompt.seat for each in status.prompts) > 1
         if prompt.by_id or prompt.time_limit or (has_several and prompt.action):
             flags += ["--prompt", prompt.id]
         elif prompt.warning or has_several:
             flags += ["--prompt", prompt.key]
-        return self._command("answer", status.session, *values, flags=flags)
+        return self._command("answer", *values, flags=flags)
 
 
 def _waiting_for(status: Status) -> str:

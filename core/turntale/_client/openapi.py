@@ -6,11 +6,9 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from turntale._client.seat import LONGEST_WAIT
+from turntale._client.http import LONGEST_WAIT, PATH
 from turntale._client.verbs import verbs
-from turntale.sessions import ConsentInfo, GameInfo, LogEntry, Status
-
-PATH = "/api/v1/requests"
+from turntale.sessions import Blame, ConsentInfo, Diff, GameInfo, LogEntry, Passage, Rolls, Status
 
 _ABOUT = (
     "One request, for the seat whose token is given: the end of its link. `as` may be left out. "
@@ -36,6 +34,7 @@ class TableReply(Status, kw_only=True):
     you: str | None
     consent: ConsentInfo | None
     timed_out: bool = False
+    made: int | None = None
 
 
 class RulesReply(GameInfo, kw_only=True):
@@ -51,8 +50,17 @@ class LogReply(Struct):
 class StoryReply(Struct):
     ok: bool
     session: str
-    format: Literal["md", "html"]
+    format: Literal["md", "html", "epub"]
     story: str
+
+
+class PassagesReply(Struct):
+    """The reply to `search`, to `passages`, and to `story` with `ids`."""
+
+    ok: bool
+    session: str
+    passages: list[Passage]
+    title: str = ""
 
 
 class Cause(Struct):
@@ -71,7 +79,10 @@ class FailureReply(Struct):
 def description(root: str) -> dict[str, Any]:
     """`root` is the path that a proxy puts before the server's own."""
     kinds = [each.type for each in verbs().values()]
-    replies = [TableReply, RulesReply, LogReply, StoryReply]
+    replies = [TableReply, RulesReply, LogReply, StoryReply, PassagesReply]
+    for each in Diff, Blame, Rolls:
+        name = f"{each.__name__}Reply"
+        replies.append(msgspec.defstruct(name, [("ok", bool)], bases=(each,), kw_only=True))
     refs, schemas = msgspec.json.schema_components(
         [*kinds, *replies, FailureReply], ref_template="#/components/schemas/{name}"
     )

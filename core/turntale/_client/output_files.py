@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal, TextIO
 
 from turntale._basics.paths import expanded
+from turntale._client.linked import LinkedBook
 from turntale.sessions import Book, Refused
 
 _SQLITE_HEADER = b"SQLite format 3\0"
@@ -23,7 +24,7 @@ def story_format(path: Path) -> StoryFormat:
     return _STORY_FORMATS.get(path.suffix.lower(), "md")
 
 
-def story_bytes(book: Book, format: StoryFormat) -> Iterator[bytes]:
+def story_bytes(book: Book | LinkedBook, format: StoryFormat) -> Iterator[bytes]:
     """A document is UTF-8, whatever the locale."""
     if format == "epub":
         return iter([book.epub()])

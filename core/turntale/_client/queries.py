@@ -1,12 +1,16 @@
-"""The verbs that only read: `show`, `wait`, `log`, `story` and `rules`."""
+"""The verbs that only read the table and its story. `audit` has those about its history."""
 
 import math
+from base64 import b64encode
 from contextlib import suppress
 from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import Meta
 from msgspec.structs import asdict
 
+from turntale._client.linked import AnySession, LinkedSession
+from turntale._client.output_files import StoryFormat, story_bytes
+from turntale._history.log import Progress
 from turntale._verbs.base import As, Verb
 from turntale._verbs.fields import flag, option
 from turntale.sessions import Fault, Refused, Session, Status
@@ -29,6 +33,31 @@ class Query(Verb, kw_only=True):
         raise NotImplementedError
 
 
+class Scan(Query, kw_only=True):
+    """A query that may read the whole log, and so can say how far it has got."""
+
+    def reply(
+        self, session: Session, owner: bool, progress: Progress | None = None
+    ) -> dict[str, Any]:
+        raise NotImplementedError
+
+
+def reply_of(
+    query: Query, session: AnySession, owner: bool, progress: Progress | None = None
+) -> dict[str, Any]:
+    """Ask a query of a session, here or by its link."""
+    if isinstance(session, LinkedSession) and isinstance(query, Wait):
+        status, timed_out = query.status(session, owner)
+        return asdict(status) | session.extras() | {"timed_out": timed_out}
+    if isinstance(session, LinkedSession):
+        return session.ask(query, owner)
+    return (
+        query.reply(session, owner, progress)
+        if isinstance(query, Scan)
+        else query.reply(session, owner)
+    )
+
+
 class Show(Query, kw_only=True):
     """Show the table now, or as it stood after any move. For a seat, what is new comes first."""
 
@@ -39,7 +68,7 @@ class Show(Query, kw_only=True):
 
     _group = "Play"
 
-    def status(self, session: Session, owner: bool) -> Status:
+    def status(self, session: AnySession, owner: bool) -> Status:
         with suppress(Fault):  # A store that is read-only can still be looked at.
             session.tick()
         detail: Literal["brief", "full"] = "brief" if self.brief else "full"
@@ -73,12 +102,15 @@ class Wait(Query, kw_only=True):
     def is_over(self, session: Session) -> bool:
         return session._is_wanted(self.as_, self.since, self.through_pause)
 
-    def status(self, session: Session, owner: bool) -> tuple[Status, bool]:
+    def status(self, session: AnySession, owner: bool) -> tuple[Status, bool]:
         """Return the table once the wait is over, and whether it timed out."""
-        if self.as_ is None:
-            raise self._without_seat()
         timeout = math.inf if self.timeout is None else self.timeout
-        timed_out = not any(self.is_over(session) for _ in session._changes(timeout))
+        if isinstance(session, LinkedSession):
+            timed_out = session.wait_out(self, timeout)
+        elif self.as_ is None:
+            raise self._without_seat()
+        else:
+            timed_out = not any(self.is_over(session) for _ in session._changes(timeout))
         return Show(as_=self.as_, brief=self.brief).status(session, owner), timed_out
 
     def reply(self, session: Session, owner: bool) -> dict[str, Any]:
@@ -86,36 +118,49 @@ class Wait(Query, kw_only=True):
         return asdict(status) | {"timed_out": timed_out}
 
 
-class Log(Query, kw_only=True):
-    """List every move, undone ones too."""
+class Passages(Scan, kw_only=True):
+    """List the narrative, with talk and rolls, as `play` and the table's page tell it."""
 
-    since: Annotated[int, option("MOVE", "Only the moves after this one.")] = 0
+    since: Annotated[int, option("MOVE", "Only that of the moves after this one.")] = 0
 
-    _group = "Audit"
+    _group = "Play"
+    _for_owner = False
 
-    def reply(self, session: Session, owner: bool) -> dict[str, Any]:
-        entries = session.log(self.as_, owner=owner, since=self.since)
-        return {"session": session.name, "log": list(entries)}
+    def reply(
+        self, session: Session, owner: bool, progress: Progress | None = None
+    ) -> dict[str, Any]:
+        passages = session.passages(self.as_, owner=owner, since=self.since)
+        return {"session": session.name, "passages": list(passages)}
 
 
-class Story(Query, kw_only=True):
+class Story(Scan, kw_only=True):
     """Tell the story so far."""
 
-    format: Annotated[Literal["md", "html"], option("FORMAT", "Markdown, or a web page.")] = "md"
+    format: Annotated[StoryFormat, option("FORMAT", "An e-book comes in Base64.")] = "md"
     mechanics: Annotated[bool, flag("Include rolls and scores.")] = False
     prose_only: Annotated[bool, flag("Leave out the referee's lines.")] = False
+    at: Annotated[int | None, option("MOVE", "As it stood after this move.")] = None
+    ids: Annotated[bool, flag("List its passages instead.")] = False
+    public: Annotated[bool, flag("Leave out the seat's own secrets.")] = False
 
     _group = "Keep"
 
-    def reply(self, session: Session, owner: bool) -> dict[str, Any]:
-        detail = detail_of(self.mechanics, self.prose_only)
-        book = session.book(self.as_, owner=owner, detail=detail)
-        pieces = book.html() if self.format == "html" else book.markdown()
-        return {"session": session.name, "format": self.format, "story": "".join(pieces)}
+    def reply(
+        self, session: Session, owner: bool, progress: Progress | None = None
+    ) -> dict[str, Any]:
+        seat, detail = None if self.public else self.as_, detail_of(self.mechanics, self.prose_only)
+        book = session.book(seat, owner=owner, detail=detail, at=self.at, progress=progress)
+        if self.ids:
+            passages = list(book.passages(hidden=True))
+            return {"session": session.name, "title": book.title, "passages": passages}
+        data = b"".join(story_bytes(book, self.format))
+        story = (b64encode(data) if self.format == "epub" else data).decode()
+        return {"session": session.name, "format": self.format, "story": story}
 
     @staticmethod
     def text(reply: dict[str, Any]) -> str:
-        return str(reply["story"])
+        listed = (f"{each['id']}  {each['text']}" for each in reply.get("passages", ()))
+        return str(reply.get("story") or "\n".join(listed))
 
 
 class ShowRules(Query, tag="rules"):

@@ -7,17 +7,17 @@ from msgspec.structs import asdict, replace
 
 from turntale._basics.printable import bracketed
 from turntale._client import json_lines
+from turntale._client.http import LONGEST_WAIT
+from turntale._client.linked import sees_only_its_own
 from turntale._client.queries import Query, Show, Wait
+from turntale._client.verbs import info_of
 from turntale.sessions import Link, Refused, Session, requests
-
-LONGEST_WAIT = 25.0
-"""A wait ends after so many seconds, which is before most proxies and clients give up."""
 
 
 def read_request(text: str) -> Query | requests.Request:
     request, all_ = json_lines.parse(text, for_seat=True)
     if all_:
-        raise Refused('A link sees only what its seat may, so "all" is refused.', "not_allowed")
+        raise sees_only_its_own()
     return request
 
 
@@ -38,24 +38,31 @@ def wait_out(wait: Wait, session: Session, link: Link) -> None:
     any(is_over(wait, session, link) for _ in session._changes(seconds_of(wait)))
 
 
-def reply_to(request: Query | requests.Request, session: Session, link: Link) -> dict[str, Any]:
+def reply_to(
+    request: Query | requests.Request, session: Session, link: Link, program: bool = True
+) -> dict[str, Any]:
     """Return the reply, without waiting. One that is a status also has `you` and `consent`."""
     if isinstance(request, Wait):
         timed_out = not is_over(request, session, link)
         return reply_to(Show(brief=request.brief), session, link) | {"timed_out": timed_out}
     if not isinstance(request, Query):
-        return reply_to_move(session.submit(request, link, program=True), session, link)
-    _check(request, session, link)
-    reply = replace(request, as_=link.seat).reply(session, False)
+        return reply_to_move(session.submit(request, link, program=program), session, link)
+    reply = ask(request, session, link)
     if isinstance(request, Show):
         reply |= _for_seat(session, link, request.brackets)
     return _succeeded(reply)
 
 
+def ask(query: Query, session: Session, link: Link) -> dict[str, Any]:
+    """Return what whoever has a link is told by a query."""
+    _check(query, session, link)
+    return replace(query, as_=link.seat).reply(session, False)
+
+
 def reply_to_move(move: int | None, session: Session, link: Link) -> dict[str, Any]:
     """Return the reply to a request that made `move`, or that made none."""
     status = session.reply(move, link.seat) if move else session.status(link.seat)
-    return _succeeded(asdict(status) | _for_seat(session, link))
+    return _succeeded(asdict(status) | _for_seat(session, link) | {"made": move})
 
 
 def _for_seat(session: Session, link: Link, brackets: bool = False) -> dict[str, Any]:
@@ -70,5 +77,8 @@ def _succeeded(reply: dict[str, Any]) -> dict[str, Any]:
 
 def _check(query: Query, session: Session, link: Link) -> None:
     session.check_link(link.token)
+    for field in info_of(query).fields:
+        if field.owner_only and getattr(query, field.name) is not None:
+            raise Refused(f'"{field.key}" is for the owner, and never for a link.', "not_allowed")
     if query.as_ is not None and session.seat(query.as_) != link.seat:
         raise Refused("A request can be made only for one's own seat.", "not_allowed")

@@ -4,6 +4,7 @@ A verb's arguments come first, and the last of them takes the rest of the line. 
 with or without dashes. A verb that is spelt otherwise reads its own commands.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
@@ -67,7 +68,8 @@ def _spelt(field: VerbField) -> str:
 def _fields_in(typed: str, fields: list[VerbField]) -> dict[str, Any] | None:
     arguments = [each for each in fields if each.positional]
     options = [each for each in fields if not each.positional and each.key != "as"]
-    if not arguments:
+    has_only_options = loose(first_word(typed)[0]) in (each.word for each in options)
+    if not arguments or (has_only_options and arguments[0].takes is int):
         return _options_in(typed, options)
     given: dict[str, Any] = {}
     *leading, last = arguments
@@ -94,7 +96,14 @@ def _without_options(typed: str, options: list[VerbField]) -> tuple[str, dict[st
 
 
 def _options_in(typed: str, options: list[VerbField]) -> dict[str, Any] | None:
-    """Read `to 9 force`, or `--to 9 --force`. A number by itself is for the first option."""
+    """Read `to 9 force`, or `--to 9 --force`. A number by itself is for the first option.
+
+    An option that takes prose takes the rest of the line.
+    """
+    for prose in (each for each in options if each.prose):
+        if found := re.search(rf"(?<!\S)-*{prose.word}[\s=:]+(\S.*)", typed, re.I | re.S):
+            before = _options_in(typed[: found.start()], options)
+            return None if before is None else before | {prose.name: found[1]}
     by_word = {loose(word): each for each in options for word in (each.key, each.word)}
     words = normalised(typed).replace("=", " ").split()
     if options and words and options[0].takes is int and NUMBER.fullmatch(words[0]):

@@ -18,10 +18,11 @@ from msgspec import Struct
 from turntale._basics.errors import brief
 from turntale._basics.matching import find, is_called, normalised
 from turntale._basics.splitting import COLON, at_colon, first_word
+from turntale._client.linked import AnySession
 from turntale._client.queries import Query
 from turntale._client.slash import slash_commands
 from turntale._verbs.voices import ambiguous_character
-from turntale.sessions import Refused, SeatInfo, Session, Status, requests
+from turntale.sessions import Refused, SeatInfo, Status, requests
 
 _AS = re.compile(r"(.+?) as (.+)", re.IGNORECASE)
 _WITH_PROMPT = re.compile(r"(.+)[(\uff08]([^(\uff08]*)[)\uff09]")
@@ -40,6 +41,11 @@ class TypedLine(Struct, kw_only=True):
     prompt: str | None = None
     command: str | None = None
     """In lower case, and without its slash."""
+
+    @property
+    def has_bare_number(self) -> bool:
+        """Whether a number follows the command, as in `/undo 45`."""
+        return normalised(first_word(self.words)[0][:_LONGEST_NAME]).isdecimal()
 
 
 def read_line(text: str, seats: Sequence[SeatInfo] = ()) -> TypedLine:
@@ -79,7 +85,7 @@ def _seat_of_character(name: str, seats: Sequence[SeatInfo]) -> str | None:
     return next(iter(found), None)
 
 
-def request_in(line: TypedLine, seat: str | None, session: Session) -> Query | requests.Request:
+def request_in(line: TypedLine, seat: str | None, session: AnySession) -> Query | requests.Request:
     """Return what a line's command asks for, as made by `seat`."""
     name, commands = line.command or "", slash_commands()
     if name in commands:
@@ -101,7 +107,7 @@ def check_not_a_command(line: TypedLine, hint: str) -> None:
         raise Refused(f"That looks like a command, so it was not sent. {hint}", "malformed")
 
 
-def actions_of(session: Session) -> list[str]:
+def actions_of(session: AnySession) -> list[str]:
     """List the ids of the game's actions, each of which is a command, as in `/roll 2d6`."""
     game = session.about()
     return [each.id for each in game.actions if not each.ruling] if game else []

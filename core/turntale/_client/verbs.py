@@ -4,8 +4,9 @@ from functools import cache
 from inspect import cleandoc
 from typing import Any
 
-from msgspec import Struct, to_builtins
+from msgspec import UNSET, Struct, to_builtins
 
+from turntale._client import audit as audit  # Importing it defines its verbs.
 from turntale._client.queries import Query
 from turntale._verbs.base import VERBS, Verb
 from turntale._verbs.fields import VerbField, fields_of
@@ -46,7 +47,7 @@ class VerbInfo(Struct, frozen=True):
     def text(self, reply: dict[str, Any]) -> str:
         """Word a query's reply for a person."""
         assert issubclass(self.type, Query)
-        return self.type.text(to_builtins(reply))
+        return self.type.text(to_builtins({k: v for k, v in reply.items() if v is not UNSET}))
 
     def build(self, seat: str | None = None, /, **fields: Any) -> Query | requests.Request:
         """Make its request or its query. `seat` is left out of one that is anonymous."""

@@ -40,6 +40,10 @@ def _name_of(thing: object) -> str:
     return str(getattr(thing, "__name__", type(thing).__name__))
 
 
+def randomness(seed: bytes, chance: str, place: int) -> bytes:
+    return hmac.digest(seed, f"{chance}/{place}".encode(), "sha256")
+
+
 def _below(bound: int, seed: bytes, chance: str, place: int) -> int:
     # With 256 bits to divide, the bias of taking a remainder is far too small to matter.
-    return int.from_bytes(hmac.digest(seed, f"{chance}/{place}".encode(), "sha256")) % bound
+    return int.from_bytes(randomness(seed, chance, place)) % bound

@@ -52,8 +52,10 @@ def _flaws(move: Move) -> Iterator[str]:
         yield "a new session or a fork, and no other move, must have a seed"
     if (move.events or move.headings) and kind in KINDS and kind not in SCRIPTED:
         yield "it has events, but the rules take no part in it"
-    if (kind in ("undo", "redo")) != (jump is not None):
+    if (kind in ("undo", "redo", "undo_only")) != (jump is not None):
         yield "an undo or a redo, and no other move, must jump"
+    if jump and jump.only != (kind == "undo_only"):
+        yield "its jump is not of its kind"
     if jump and not (
         jump.moves and all(0 < to < move.move for to in (jump.to, jump.ahead or 1, *jump.moves))
     ):

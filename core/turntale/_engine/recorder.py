@@ -1,6 +1,8 @@
 """What a script's `Table` asks of the engine: to record events, and to supply chance."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
 from typing import Any
 
 import msgspec
@@ -9,13 +11,15 @@ from msgspec import Raw
 from turntale._basics import limits
 from turntale._basics.errors import Misuse
 from turntale._engine import chance
-from turntale._engine.records import Heading, Opening, StoredEvent, encode
+from turntale._engine.records import Heading, Opening, StoredEvent, encode, use_of_chance
 from turntale._engine.rulebook import Rules
 from turntale._engine.scripts import RunningScript
 from turntale._game.asking import SeatIsEmpty
 from turntale._game.blame import Runaway
 from turntale._game.facts import Rolled, TurnStarted
 from turntale._game.models import Audience, Event, Seat, State
+
+_USE = re.compile(r"\d+/(.+)/(\d{1,9})")
 
 
 class Recorder:
@@ -130,6 +134,14 @@ class Recorder:
         Private rolls are counted apart, so that no undo can make one fall as a public one did.
         """
         return self._count(self._stream(to if self._opening.private_dice else None))
+
+    def spend(self, events: Iterable[StoredEvent]) -> None:
+        """Use up the chance that a removed move used in this turn, so later moves keep theirs."""
+        for event in takewhile(lambda each: each.name != "turn_started", events):
+            for tally, use in ("", use_of_chance(event)), ("seen ", event.seen_as):
+                if found := _USE.fullmatch(use):
+                    stream, count = tally + found[1], int(found[2])
+                    self._chances[stream] = max(self._chances.get(stream, 0), count)
 
     def _stream(self, to: Audience) -> str:
         stream = "action" if self.in_action else "turn"

@@ -194,7 +194,10 @@ class Seed(Struct, omit_defaults=True):
 
 
 class Jump(Struct, omit_defaults=True):
-    """An undo or a redo: play now stands as it did after move `to`."""
+    """An undo or a redo: play now stands as it did after move `to`.
+
+    With `only`, it is a removal: the moves after `to` are made again, without the last of `moves`.
+    """
 
     to: int
     moves: list[int]
@@ -205,6 +208,7 @@ class Jump(Struct, omit_defaults=True):
     """The rolls and reveals that had to be forced, in words."""
     foreseen: list[str] = []
     """The ids of the rolls and draws that were taken back, and will fall the same way again."""
+    only: bool = False
 
 
 class Move(Struct, omit_defaults=True):
@@ -304,6 +308,11 @@ class Move(Struct, omit_defaults=True):
         return before
 
     @property
+    def removes(self) -> int:
+        """The one move that it takes out of the middle of play, or 0."""
+        return self.jump.moves[-1] if self.jump and self.jump.only else 0
+
+    @property
     def is_stand_ins(self) -> bool:
         return self.via in ("stand_in", "bot")
 
@@ -355,3 +364,8 @@ class Snapshot(Struct, frozen=True):
 def move_of(id_: str) -> int:
     """Return the move that a prompt or a text dates from: 14 for `14.1` and `w14.1`."""
     return int(id_.lstrip("w").partition(".")[0])
+
+
+def use_of_chance(event: StoredEvent) -> str:
+    """Return the id from which a roll or a draw derives, or for any other event, nothing."""
+    return msgspec.json.decode(event.data)["chance"] if event.name in ("rolled", "drew") else ""

@@ -5,8 +5,9 @@ again, to put its script back where it was, and what it records must equal what 
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from heapq import merge
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Raw, Struct
@@ -26,6 +27,7 @@ from turntale._engine.records import (
 )
 from turntale._engine.rulebook import Rules
 from turntale._engine.stretches import Stretch, unpacked
+from turntale._game.asking import Question
 from turntale._game.blame import guarded
 from turntale._game.changes import stored_change
 from turntale._game.facts import TurnStarted
@@ -38,6 +40,14 @@ class ReplayMismatch(Exception):
     def __init__(self, move: int, why: str) -> None:
         super().__init__(f"at move {move}, {why}")
         self.move = move
+
+
+class StoredPlay(NamedTuple):
+    """The stored moves of a timeline, from a given move on."""
+
+    bodies: Callable[..., Iterable[bytes]]
+    """Streams those that count, to the end or to a given last move."""
+    removed: Callable[[int], Iterable[Move]]
 
 
 class _BareEvent(Struct, gc=False):
@@ -67,17 +77,17 @@ def rebuild(
     rules: Rules,
     opening: Opening,
     seed_at: Callable[[int], bytes],
-    bodies_from: Callable[..., Iterable[bytes]],
+    play: StoredPlay,
     snapshot: Snapshot | None,
     before_move: Callable[[Match, int], object] | None = None,
 ) -> Match:
-    """Return the match at the end of a timeline, whose moves `bodies_from(n, last)` streams.
+    """Return the match at the end of a timeline.
 
     Raises `Fault` if the events cannot be folded. If only the last turn fails to replay, the
     match has the right state, and says in `mismatch` what went wrong. `before_move` is told of each
     later move of that turn, before it is replayed.
     """
-    codec, game = rules.book.codec, rules.book.game.id
+    codec, game, bodies_from = rules.book.codec, rules.book.game.id, play.bodies
     snapshot, stretches = unpacked(snapshot) if snapshot else (None, [])
     if stretches and any(map(_leaves_turn, bodies_from(stretches[-1].to + 1))):
         snapshot, stretches = Snapshot(stretches[-1].to + 1, 0, bytes(stretches[-1].state)), []
@@ -103,14 +113,14 @@ def rebuild(
         """Say whether a phase replays the turn, and leaves the same prompts open."""
         trial, moves, start = guarded(game, at_turn_start)
         try:
-            _replay_turn(trial, turn, moves, start)
+            _replay_turn(trial, turn, moves, start, removed)
         except ReplayMismatch:
             return False
         stored = {(each.seat, each.key) for each in moves[-1].open if not each.aside}
         return stored == {(q.seat, q.prompt.key) for q in trial.questions if not q.aside}
 
     match, moves, start = guarded(game, at_turn_start)
-    marker = moves[0].events[start]
+    marker, removed = moves[0].events[start], list(play.removed(moves[0].move))
     here = Snapshot(moves[0].move, start, guarded(game, codec.dump_state, match.state))
     if marker.name == "game_ended":
         match.snapshot = here
@@ -121,7 +131,7 @@ def rebuild(
         candidates = list(_possible_new_turns(rules, turn, bodies_from(1)))
         turn = next(filter(fits, candidates), candidates[0])
     try:
-        _replay_turn(match, turn, moves, start, stretches, before_move)
+        _replay_turn(match, turn, moves, start, removed, stretches, before_move)
     except ReplayMismatch as mismatch:
         match, moves, start = guarded(game, at_turn_start)
         events = [event for move in moves for event in move.events][start:]
@@ -191,12 +201,16 @@ def _replay_turn(
     turn: TurnStarted,
     moves: Sequence[Move],
     start: int,
+    removed: Sequence[Move],
     stretches: Sequence[Stretch] = (),
     before_move: Callable[[Match, int], object] | None = None,
 ) -> None:
     first, following = moves[0], {each.after: each for each in stretches}
-    for move in moves:
-        if move is first:
+    gone = {each.move for each in removed}
+    for move in merge(moves, removed, key=lambda each: each.move) if gone else moves:
+        if move.move in gone:
+            match.spend(move.events)
+        elif move is first:
             _expect(match, replace(first, events=first.events[start + 1 :]), match.resume, turn)
         else:
             if before_move:
@@ -207,13 +221,20 @@ def _replay_turn(
             raise ReplayMismatch(stretch.to, "a script holds a part of the state that has changed")
 
 
-def replay(match: Match, move: Move) -> None:
+def question_answered(match: Match, move: Move) -> Question | None:
+    """Find the open question that a stored answer is to."""
+    wanted = move.seat, move.key, move.action
+    return next((q for q in match.questions if (q.seat, q.prompt.key, q.action) == wanted), None)
+
+
+def replay(match: Match, move: Move) -> list[StoredEvent]:
     """Make a stored move again. Raises `ReplayMismatch` unless the same events follow."""
     seat = move.seat or ""
+    if match.mismatch and move.kind != "restart":
+        raise ReplayMismatch(move.move, "its turn no longer replays")
     if move.kind == "answer":
-        for each in match.questions:
-            if (each.seat, each.prompt.key, each.action) == (seat, move.key, move.action):
-                return _expect(match, move, match.answer, each, move.value)
+        if question := question_answered(match, move):
+            return _expect(match, move, match.answer, question, move.value)
         why = f"{seat} answered {move.key!r}, which the rules do not ask there"
         raise ReplayMismatch(move.move, why)
     try:
@@ -250,7 +271,9 @@ def remake(number: int, match: Match, move: Move) -> list[StoredEvent]:
     return match.act(number, action, seat, prompt, move.value)
 
 
-def _expect(match: Match, move: Move, make: Callable[..., list[StoredEvent]], *args: Any) -> None:
+def _expect(
+    match: Match, move: Move, make: Callable[..., list[StoredEvent]], *args: Any
+) -> list[StoredEvent]:
     # Everyone may read these reasons, so they quote no answer and no private event.
     number, match.expected, match.detour = move.move, move.events, move.detour
     match.is_replay, match.were_other_rules = True, move.rules != match.rules.version
@@ -268,6 +291,7 @@ def _expect(match: Match, move: Move, make: Callable[..., list[StoredEvent]], *a
             recorded = "a different one" if then and now and then.name == now.name else _named(now)
             why = f"the log has {_named(then)} where the rules record {recorded}"
             raise ReplayMismatch(number, why)
+    return made
 
 
 def _same(codec: Codec, then: StoredEvent, now: StoredEvent) -> bool:

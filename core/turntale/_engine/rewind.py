@@ -6,8 +6,9 @@ import msgspec
 from msgspec.structs import replace
 
 from turntale._basics.errors import Refused, some
-from turntale._engine.records import Jump, Move, Open, StoredEvent
-from turntale._game.facts import AnswersRevealed, Drew, Rolled
+from turntale._engine.records import PLAY, SCRIPTED, Jump, Move, Open, StoredEvent, use_of_chance
+from turntale._engine.timeline import Timeline
+from turntale._game.facts import AnswersRevealed
 
 _CROSSINGS = {
     "rolled": "a roll",
@@ -17,9 +18,7 @@ _CROSSINGS = {
 }
 
 
-def plan_undo(
-    play: Iterator[Move], to: int | None, force: bool, ahead: int | None, seeded: int
-) -> Jump:
+def plan_undo(play: Iterator[Move], to: int | None, ahead: int | None, seeded: int) -> Jump:
     """Take back the newest of `play`, which runs newest first, or all that came after `to`.
 
     `seeded` is the move that drew the present seed. Rolls from before it foretell nothing.
@@ -31,27 +30,58 @@ def plan_undo(
             break
         to = move.move - 1 if to is None else to
         jump.moves.append(move.move)
-        jump.crossed += crossings(move, move.events)
-        for event in move.events:
-            if event.name == "answers_revealed":
-                # Whoever answered last has now seen the rest, so they all go back.
-                to = min(to, _first_sealed(event, move) - 1)
-            elif event.name == "drew" and move.move >= seeded:
-                jump.foreseen.append(msgspec.json.decode(event.data, type=Drew).chance)
-            elif event.name == "rolled" and move.move >= seeded:
-                jump.foreseen.append(msgspec.json.decode(event.data, type=Rolled).chance)
+        _note_crossed(jump, move, seeded)
+        # Whoever answered last has now seen the rest, so they all go back.
+        to = min([to, *(first - 1 for first in first_answers_revealed(move))])
     if not jump.moves:
         after = "" if to is None else f" after move {to}"
         raise Refused(f"There is no move{after} to take back.", "nothing_to_undo")
     jump.moves.reverse()
     jump.crossed = list(dict.fromkeys(reversed(jump.crossed)))
-    if jump.crossed and not force:
+    return jump
+
+
+def plan_removal(timeline: Timeline, target: int, read: Callable[[int], Move], seeded: int) -> Jump:
+    """Take back one move alone. Whether later play can do without it is not judged here."""
+    move = read(target)
+    if target == 1 or move.kind not in PLAY:
+        message = f"Move {target} cannot be undone. Only play and narration can."
+        raise Refused(message + " A redo reverses an undo." * bool(move.jump), "nothing_to_undo")
+    if target not in timeline:
+        raise Refused(f"Move {target} has been taken back already.", "nothing_to_undo")
+    played, leaves = at_stake(move, read)
+    jump = Jump(timeline.head, sorted({target, played.move} if leaves else {target}), only=True)
+    if leaves:
+        _note_crossed(jump, played, seeded)
+        jump.crossed = list(dict.fromkeys(jump.crossed))
+    if played.kind in SCRIPTED:
+        # Play is made again from a move that no removal has touched.
+        jump.to = played.move - 1
+        while later := timeline.remade_by(jump.to):
+            jump.to = timeline.removals_after(jump.to)[later].to
+    return jump
+
+
+def at_stake(move: Move, read: Callable[[int], Move]) -> tuple[Move, bool]:
+    """Return the move of play that removing `move` is about, and whether it goes or comes back."""
+    leaves = True
+    while move.removes:
+        move, leaves = read(move.removes), not leaves
+    return move, leaves
+
+
+def check_forced(undo: Jump, force: bool) -> None:
+    if undo.crossed and not force:
         message = (
-            f"Taking back {named_moves(jump.moves)} would cross {some(jump.crossed, 5)}. "
+            f"Taking back {named_moves(undo.moves)} would cross {some(undo.crossed, 5)}. "
             "What was seen stays seen, so this undo has to be forced, and the log will say so."
         )
         raise Refused(message, "needs_force")
-    return jump
+
+
+def _note_crossed(undo: Jump, move: Move, seeded: int) -> None:
+    undo.crossed += crossings(move, move.events)
+    undo.foreseen += filter(None, map(use_of_chance, move.events if move.move >= seeded else ()))
 
 
 def crossings(move: Move, events: Iterable[StoredEvent]) -> list[str]:
@@ -98,8 +128,12 @@ def _through_reveal(to: int, later: Iterable[Move]) -> int:
     return to
 
 
+def first_answers_revealed(move: Move) -> list[int]:
+    """List, for each reveal of sealed answers in a move, the move of the earliest."""
+    return [_first_sealed(each, move) for each in move.events if each.name == "answers_revealed"]
+
+
 def _first_sealed(reveal: StoredEvent, move: Move) -> int:
-    """Return the move of the earliest answer that an event of `move` revealed."""
     return min(msgspec.json.decode(reveal.data, type=AnswersRevealed).moves, default=move.move)
 
 

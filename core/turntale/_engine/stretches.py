@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from turntale._engine.records import Snapshot, encode
+from turntale._engine.timeline import Timeline
 
 MID_TURN = -1
 """The `event` of a snapshot that holds stretches."""
@@ -34,10 +35,19 @@ class _Packed(Struct):
     stretches: list[Stretch]
 
 
-def packed(start: Snapshot, stretches: Sequence[Stretch]) -> Snapshot:
-    """Make one snapshot of a turn's stretches, and of one at its `start` or shortly before."""
+def packed(start: Snapshot, stretches: Sequence[Stretch], timeline: Timeline) -> Snapshot:
+    """Make one snapshot of a turn's stretches, and of one at its `start` or shortly before.
+
+    It is filed under the last move that it holds. If a removal has made that move again, it is
+    filed under the newest move instead, so that undoing the removal leaves it behind too.
+    """
+    move = stretches[-1].to if stretches else start.move
+    if timeline.remade_by(move):
+        move = timeline.before(timeline.head + 1)
+    elif not stretches:
+        return start
     contents = _Packed(start.move, start.event, Raw(start.state), list(stretches))
-    return Snapshot(stretches[-1].to, MID_TURN, encode(contents))
+    return Snapshot(move, MID_TURN, encode(contents))
 
 
 def unpacked(snapshot: Snapshot) -> tuple[Snapshot, list[Stretch]]:

@@ -42,6 +42,8 @@ class ConsentRequest(Struct, kw_only=True):
     warning: str = ""
     declined: bool = False
     lapsed: bool = False
+    refusal: str = ""
+    """Why it could not be carried out, if it was allowed."""
 
     @property
     def is_open(self) -> bool:
@@ -114,6 +116,11 @@ def _upgraded(stored: dict[str, Any]) -> dict[str, Any]:
 def has_lapsed(request: ConsentRequest, history: History, head: int) -> bool:
     if request.whose and not history.move(head).is_overdue(request.whose):
         return True  # That player is no longer overdue.
+    if not 1 <= request.after <= head:
+        return True
+    if request.kind == "undo_only":  # It names its move, so play can go on while it waits.
+        jumps = history.last_jump(head), history.last_jump(head, "removal")
+        return any(each.move > request.after for each in jumps if each)
     lapsing = Standing.INTERRUPTS
     if request.kind in ("undo", "redo"):  # Even narration changes what an undo would take back.
         lapsing |= Standing.UNDOABLE
@@ -121,4 +128,4 @@ def has_lapsed(request: ConsentRequest, history: History, head: int) -> bool:
     since = (
         KINDS.get(history.decode(entry.body).kind, lapsing) for page in pages for entry in page
     )
-    return not 1 <= request.after <= head or any(standing & lapsing for standing in since)
+    return any(standing & lapsing for standing in since)

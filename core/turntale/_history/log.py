@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import pairwise
 from typing import TypeAlias, TypeVar
 
@@ -20,6 +21,7 @@ from turntale._engine.records import (
     StoredText,
     decode_move,
 )
+from turntale._engine.replay import StoredPlay
 from turntale._engine.timeline import Timeline
 from turntale._game.blame import note_progress
 from turntale._history.settings import TableSettings
@@ -158,8 +160,8 @@ class History:
         """Return a cache for what everyone may see at a move, if this log keeps one."""
         return None
 
-    def last_jump(self, upto: int) -> Move | None:
-        move = next(iter(self.marked("jump", upto, 1)), None)
+    def last_jump(self, upto: int, mark: Mark = "jump") -> Move | None:
+        move = next(iter(self.marked(mark, upto, 1)), None)
         if move and not move.jump:
             raise self.damaged(f"move {move.move} is filed as an undo or a redo")
         return move
@@ -169,19 +171,36 @@ class History:
         return [id_ for each in care if each.move > move for id_ in each.struck]
 
     def timeline(self, head: int) -> Timeline:
-        return Timeline(head, self.last_jump)
+        return Timeline(head, self.last_jump, partial(self.last_jump, mark="removal"))
+
+    def play(self, timeline: Timeline) -> StoredPlay:
+        def removed(first: int) -> Iterator[Move]:
+            return map(self.move, timeline.removed_from(first))
+
+        return StoredPlay(partial(self.bodies, timeline), removed)
 
     def bodies(self, timeline: Timeline, first: int, last: int | None = None) -> Iterator[bytes]:
         """Stream the moves of a timeline, from move `first` on. `last` has to be one of them."""
-        for span in (timeline if last is None else self.timeline(last)).onwards(first):
+        line = self._line(timeline if last is None else self.timeline(last), first)
+        return (body for number, body in line if not timeline.has_removed(number))
+
+    def line(self, timeline: Timeline, first: int) -> Iterator[Move]:
+        """Stream the moves of a timeline from move `first` on, with those that are removed."""
+        return (self.decode(body) for _, body in self._line(timeline, first))
+
+    def _line(self, timeline: Timeline, first: int) -> Iterator[tuple[int, bytes]]:
+        for span in timeline.onwards(first):
             for start, stop in _steps(span.start, span.stop - 1):
                 note_progress()
-                yield from self._whole(self.storage.bodies(self.id, start, stop - 1), start, stop)
+                page = self._whole(self.storage.bodies(self.id, start, stop - 1), start, stop)
+                yield from enumerate(page, start)
 
-    def play_backwards(self, timeline: Timeline) -> Iterator[Move]:
+    def play_backwards(self, timeline: Timeline, with_removed: bool = False) -> Iterator[Move]:
         """Stream the moves of play on a timeline, newest first. Most callers want only a few."""
         for span in timeline.backwards():
-            yield from (move for move in self.backwards(span) if move.kind in PLAY)
+            for move in self.backwards(span):
+                if move.kind in PLAY and (with_removed or not timeline.has_removed(move.move)):
+                    yield move
 
     def backwards(self, span: range) -> Iterator[Move]:
         last, size = span.stop - 1, 4

@@ -36,6 +36,7 @@ class TableSettings:
         self.bots: frozenset[Seat] = frozenset()
         """The seats that the stand-in has."""
         self.unknown_kind = ""
+        self.last_fork: Move | None = None
         self.boundaries: list[Move] = []
         self.edits: dict[int, Move] = {}
         """The story's edits that have not been reverted, oldest first, by their moves."""
@@ -76,6 +77,7 @@ class TableSettings:
             self.edits[move.move] = move
         elif move.kind == "fork":
             self._take_seed(move)
+            self.last_fork = move
         elif move.kind not in KINDS:
             self.unknown_kind = move.kind
 

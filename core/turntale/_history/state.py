@@ -44,6 +44,12 @@ class SessionState:
         entry, settings = history.entry(move), history.settings(move)
         return cls(history, registry, history.decode(entry.body), entry.hash, settings)
 
+    def earlier(self, move: int) -> "SessionState":
+        """Return the same session after another move."""
+        then = SessionState.at(self.history, self.registry, move)
+        then.snapshots_every = self.snapshots_every
+        return then
+
     def timeline(self) -> Timeline:
         return self.history.timeline(self.last.move)
 
@@ -79,7 +85,7 @@ class SessionState:
         return match
 
     def snapshot_from_log(self) -> Snapshot | None:
-        """Replay the whole log for a snapshot, if it is long enough to need one."""
+        """Replay the log for a snapshot, if it is long enough to need one."""
         if (every := self.snapshots_every) is None or self.last.move <= every:
             return None
         timeline = self.timeline()
@@ -87,41 +93,32 @@ class SessionState:
         def note_stretch(match: Match, next_move: int) -> None:
             match.note_stretch(timeline.before(next_move), every)
 
-        match = self._build(timeline, None, note_stretch)
+        match = self._rebuild(note_stretch)
         note_stretch(match, self.last.move + 1)
-        if match.snapshot and match.stretches:
-            return packed(match.snapshot, match.stretches)
-        return match.snapshot
+        return match.snapshot and packed(match.snapshot, match.stretches, timeline)
 
-    def _build(
-        self,
-        timeline: Timeline,
-        snapshot: Snapshot | None,
-        before_move: Callable[[Match, int], None] | None = None,
-    ) -> Match:
-        settings, bodies = self.settings, partial(self.history.bodies, timeline)
+    def _rebuild(self, before_move: Callable[[Match, int], None] | None = None) -> Match:
+        settings, timeline = self.settings, self.timeline()
         if settings.unknown_kind:
             raise unknown_kind(settings.unknown_kind)
-        rules, opening = self.rules, settings.opening
-        return rebuild(rules, opening, settings.seed_at, bodies, snapshot, before_move)
-
-    def _rebuild(self) -> Match:
-        timeline = self.timeline()
+        play = self.history.play(timeline)
+        build = partial(rebuild, self.rules, settings.opening, settings.seed_at, play)
         for snapshot in self._snapshots(timeline):
             # A snapshot is only a cache, so the log gets the last word.
             with suppress(Fault, Refused, IndexError, msgspec.DecodeError):
-                match = self._build(timeline, snapshot)
+                match = build(snapshot, before_move)
                 if match.halted or not match.mismatch:
                     self.snapshot_move = unpacked(snapshot)[0].move
                     return match
-        return self._build(timeline, None)
+        return build(None, before_move)
 
     def _snapshots(self, timeline: Timeline) -> Iterator[Snapshot]:
         """Yield the newest on the timeline; and if that is in mid-turn, the one it builds on."""
-        if self.snapshots_every is None or self.settings.unknown_kind:
+        if self.snapshots_every is None:
             return
         stored = self.history.storage.snapshots(self.history.id, self.rules.version, self.last.move)
-        for newest in islice((snapshot for snapshot in stored if snapshot.move in timeline), 1):
+        valid = (s for s in stored if s.move in timeline and not timeline.remade_by(s.move))
+        for newest in islice(valid, 1):
             yield newest
             with suppress(msgspec.DecodeError):
                 start, stretches = unpacked(newest)

@@ -1,23 +1,15 @@
-"""The two ways to reach a seat. Each takes a request and gives its reply, or raises `Refused`."""
+"""Reaching a seat of a session here, in the way that `HttpDoor` reaches one by its link."""
 
-import re
-import time
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-import httpx2
 import msgspec
 
-from turntale._client import openapi, seat
+from turntale._client import seat
 from turntale._client.queries import Wait
-from turntale.sessions import Fault, Refused, Session, Store
+from turntale.sessions import Refused, Session, Store
 
 Door: TypeAlias = Callable[[dict[str, Any]], dict[str, Any]]
-
-_LINK = re.compile(
-    r"(https?://[^\s?#]+?)(?:/owner/[\w-]+)?/(table|join)/([\w-]+)/?(?:[?#]\S*)?", re.I | re.A
-)
-_TRIES = 5
 
 
 def in_store(store: Store, session: Session, who: str) -> Door:
@@ -36,38 +28,3 @@ def in_store(store: Store, session: Session, who: str) -> Door:
         return msgspec.json.decode(reply, type=dict)
 
     return door
-
-
-def by_link(link: str) -> Door:
-    if (parts := _LINK.fullmatch(link.strip())) is None:
-        raise Refused("That is not a seat's link. One ends in /table/ and a token.", "unknown_link")
-    base, kind, token = parts.groups()
-    if kind == "join":
-        message = "That is an invitation's link. Once the game starts, it leads to the seat's own."
-        raise Refused(message, "unknown_link")
-    headers = {"authorization": f"Bearer {token}"}
-    client = httpx2.Client(headers=headers, timeout=seat.LONGEST_WAIT + 20)
-
-    def door(given: dict[str, Any]) -> dict[str, Any]:
-        reply = _posted(client, base, given)
-        if not reply.get("ok"):
-            error = reply["error"]
-            raise Refused(error["message"], error["code"], field=error.get("field"))
-        return reply
-
-    return door
-
-
-def _posted(client: httpx2.Client, base: str, given: dict[str, Any]) -> dict[str, Any]:
-    """Each move has a request id, so one whose reply was lost is safe to send again."""
-    for tries_left in reversed(range(_TRIES)):
-        try:
-            response = client.post(base + openapi.PATH, json=given)
-            reply = msgspec.json.decode(response.content, type=dict[str, Any])
-            is_ours = reply.get("ok") is True or isinstance(reply.get("error"), dict)
-            if is_ours and not (tries_left and response.status_code in (429, 503)):
-                return reply
-        except (httpx2.HTTPError, httpx2.InvalidURL, msgspec.DecodeError):
-            pass
-        time.sleep(1 if tries_left else 0)
-    raise Fault(f"No Turntale server answers at {base}.", "no_server")

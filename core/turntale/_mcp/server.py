@@ -16,7 +16,7 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
 from turntale._client.basics import bracketed, ids_to_type, only_watching
-from turntale._client.seat import LONGEST_WAIT
+from turntale._client.http import LONGEST_WAIT
 from turntale._client.verbs import VerbField, VerbInfo, verbs
 from turntale._mcp import digest
 from turntale._mcp.doors import Door
@@ -156,19 +156,20 @@ def _tools() -> dict[str, Tool]:
 
 def _default_tool(verb: VerbInfo) -> Tool:
     def tool(seat: SeatTools, /, **given: object) -> object:
-        return seat.use(verb, {key: value for key, value in given.items() if value is not None})
+        named = {each.key: given.get(each.name) for each in fields}
+        return seat.use(verb, {key: value for key, value in named.items() if value is not None})
 
     fields = verb.asked_of_a_seat
     parameters = [Parameter("seat", Parameter.POSITIONAL_ONLY), *map(_parameter, fields)]
     vars(tool)["__signature__"] = Signature(parameters)
     tool.__name__ = verb.name
-    tool.__doc__ = " ".join([verb.help, *(f"`{each.key}`: {each.help}" for each in fields)])
+    tool.__doc__ = " ".join([verb.help, *(f"`{each.name}`: {each.help}" for each in fields)])
     return tool
 
 
 def _parameter(field: VerbField) -> Parameter:
     """An assistant is made to choose, where there is a choice, and not left to a default."""
-    parameter = Parameter(field.key, Parameter.KEYWORD_ONLY, annotation=field.annotation)
+    parameter = Parameter(field.name, Parameter.KEYWORD_ONLY, annotation=field.annotation)
     return (
         parameter if field.required or field.choices else parameter.replace(default=field.default)
     )

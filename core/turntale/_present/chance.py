@@ -7,7 +7,7 @@ import msgspec
 
 from turntale._basics.threads import lazy
 from turntale._engine.gate import Gate
-from turntale._engine.records import Jump, Move, StoredEvent
+from turntale._engine.records import Jump, Move, StoredEvent, use_of_chance
 from turntale._engine.rewind import crossings
 from turntale._history.log import History
 
@@ -62,7 +62,8 @@ class Foreseen:
     def _undos(self) -> dict[str, list[Move]]:
         """The undos that took back any chance, by the serial number of its turn."""
         undos = defaultdict(list)
-        for move in self._history.marked("jump", self._head):
+        marked = self._history.marked
+        for move in (*marked("jump", self._head), *marked("removal", self._head)):
             for turn in set(map(_turn_of, move.jump.foreseen if move.jump else ())):
                 undos[turn].append(move)
         return undos
@@ -81,7 +82,7 @@ class Foreseen:
 
 def use_of(event: StoredEvent, gate: Gate) -> str:
     """Name a roll's use of chance for the viewer. Of formats 1 and 2, only the owner is told."""
-    return msgspec.json.decode(event.data)["chance"] if gate.owner else event.seen_as
+    return use_of_chance(event) if gate.owner else event.seen_as
 
 
 def _turn_of(use: str) -> str:

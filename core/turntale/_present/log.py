@@ -1,6 +1,7 @@
 """The log, as one viewer may see it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import islice
 
 import msgspec
 from msgspec import UNSET
@@ -49,6 +50,11 @@ class LogReader:
         """Yield each move as it is stored, and as the viewer may see it."""
         with self.history.suspecting_damage(self.timeline.head):
             yield from self._moves()
+
+    def among(self, moves: Collection[int]) -> Iterator[LogEntry]:
+        """Yield only some of the moves, and read no further than the last of them."""
+        wanted = set(moves)
+        return islice((entry for _, entry in self if entry.move in wanted), len(wanted))
 
     def _moves(self) -> Iterator[tuple[Move, LogEntry]]:
         history, gate, since = self.history, self.gate, self._since
@@ -103,11 +109,16 @@ class LogReader:
             entry.value = move.value
         elif move.kind in ("act", "edit"):  # Which action, or which passage, is itself a secret.
             entry.key = None
-        if move.jump and move.kind == "undo":
+        if move.jump and move.kind != "redo":
             entry.undoes, entry.crossed, entry.forced = move.jump.moves, forced, bool(forced)
         elif move.jump:
             entry.redoes = move.jump.moves
         return entry
+
+
+def sentences_of(entry: LogEntry) -> list[str]:
+    """List what a move did, and what came of it."""
+    return [entry.text, *(e.text for e in entry.events if e.text and e.name != "turn_started")]
 
 
 def text_of(state: SessionState, gate: Gate, words: str) -> WordsInfo:

@@ -36,7 +36,12 @@ def passages_of(log: LogReader, progress: Progress | None = None) -> Iterator[Pa
     with log.history.suspecting_damage(log.timeline.head):
         for move, entry in reported(log, log.timeline.head, progress):
             if entry.live:
-                yield from _MovePassages(log, move, entry).all()
+                yield from passages_in(log, move, entry)
+
+
+def passages_in(log: LogReader, move: Move, entry: LogEntry) -> list[Passage]:
+    """List the passages of the move that `log` has in hand."""
+    return _MovePassages(log, move, entry).all()
 
 
 class _MovePassages:

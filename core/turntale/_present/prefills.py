@@ -38,7 +38,7 @@ def _undone(state: SessionState, question: Question) -> Iterable[Move]:
     """Of the moves that an undo took back as it opened the question again, the first answers."""
     if (
         question.id_before_undo
-        and (undo := state.history.move(move_of(question.id))).kind == "undo"
+        and (undo := state.history.move(move_of(question.id))).kind != "redo"
     ):
         moves = map(state.history.move, undo.jump.moves[:_REACH] if undo.jump else ())
         return (move for move in moves if move.kind == "answer")

@@ -9,6 +9,7 @@ from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from turntale._basics.errors import Refused
+from turntale._engine.records import PLAY
 from turntale._game.models import Seat
 from turntale._game.prompts.base import PromptInfo
 from turntale._game.views import Block
@@ -71,6 +72,24 @@ class Problem(Struct):
         return self.code not in ("view_failed", "file_changed")
 
 
+class Change(Struct, omit_defaults=True):
+    """A value on the sheets that has changed, or an entry of a list. None is one that is absent."""
+
+    path: list[str]
+    """The titles that lead to it."""
+    before: str | None
+    after: str | None
+    renamed: bool = False
+    """It is the last of those titles that has changed."""
+    seen_by: list[Seat] | UnsetType | None = UNSET
+    """For the owner: the seats whose sheets show it, or None if an onlooker's do."""
+
+
+class ForkedFrom(Struct):
+    session: str
+    move: int
+
+
 class Status(Struct, kw_only=True):
     """The table after one move, as one viewer may see it."""
 
@@ -111,10 +130,17 @@ class Status(Struct, kw_only=True):
     """If asked for: the newest passages since the viewer last moved."""
     earlier: int | UnsetType = UNSET
     """How many more passages there are than `news` holds."""
+    changes: list[Change] | UnsetType = UNSET
+    """With `news`: what has changed on the sheets meanwhile."""
+    forked_from: ForkedFrom | UnsetType = UNSET
     given_title: str | UnsetType = UNSET
     """What the table has called its story, if anything."""
     whispers: bool | UnsetType = UNSET
     """False once the table has turned them off."""
+
+    def wrote(self, passage: "Passage") -> bool:
+        """Say whether a passage is by whoever has its seat now."""
+        return (passage.seat, passage.author) in [(each.id, each.player) for each in self.seats]
 
     @property
     def story_title(self) -> str:
@@ -162,6 +188,11 @@ class LogEntry(Struct, kw_only=True):
     crossed: list[str] | UnsetType = UNSET
     words: list[WordsInfo]
     events: list[EventInfo]
+
+    @property
+    def undoable(self) -> bool:
+        """Whether it is a move of play that counts, and not the first."""
+        return self.live and self.kind in PLAY and self.move > 1
 
 
 class Roll(Struct):
@@ -252,6 +283,7 @@ class Summary(Struct, kw_only=True):
     turn: int | None
     seats: list[SeatInfo]
     awaited: list[Seat]
+    forked_from: ForkedFrom | UnsetType = UNSET
     problem: Problem | None = None
     """Why it cannot be played. Of one that is damaged, little else may be known."""
 

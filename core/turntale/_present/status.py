@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any, TypeVar, cast
 
 import msgspec
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 
 from turntale._basics.errors import Fault, Misuse, some
 from turntale._engine.gate import Gate, Public
@@ -27,6 +27,7 @@ from turntale._present.chance import use_of
 from turntale._present.replies import (
     ActionInfo,
     EventInfo,
+    ForkedFrom,
     Problem,
     SeatInfo,
     Status,
@@ -76,6 +77,7 @@ def status_of(
         prompts=[PromptInfo(id=p.id, key=p.key, seat=p.seat, aside=p.aside) for p in last.open],
         problem=problem_of(state, gate.owner),
         whispers=UNSET if settings.whispers else False,
+        forked_from=forked_from(state),
     )
     if abridged and not gate.brackets:
         gate.public = state.history.public(last.move)
@@ -84,7 +86,7 @@ def status_of(
         blocks = _add_game(status, state, gate, abridged)
     if reply_to:
         status.events = [event for move in reply_to for event in events_of(move, gate)]
-        if last.jump and last.kind == "undo":
+        if last.jump and last.kind != "redo":
             status.undoes = last.jump.moves
         elif last.jump:
             status.redoes = last.jump.moves
@@ -148,6 +150,11 @@ def events_of(move: Move, gate: Gate) -> list[EventInfo]:
 
 def timestamp(move: Move) -> str:
     return datetime.fromtimestamp(move.at, UTC).isoformat().replace("+00:00", "Z")
+
+
+def forked_from(state: SessionState) -> ForkedFrom | UnsetType:
+    fork = state.settings.last_fork
+    return ForkedFrom(str(fork.value["session"]), fork.move - 1) if fork else UNSET
 
 
 def seats_of(state: SessionState) -> list[SeatInfo]:

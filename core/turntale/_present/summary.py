@@ -8,7 +8,7 @@ from turntale._history.log import History
 from turntale._history.state import SessionState
 from turntale._plugins.registry import Registry
 from turntale._present.replies import Problem, Summary, title_of
-from turntale._present.status import cast_of, problem_of, seats_of, timestamp
+from turntale._present.status import cast_of, forked_from, problem_of, seats_of, timestamp
 from turntale._present.story.edits import given_title
 
 
@@ -34,7 +34,7 @@ def summary_of(history: History, registry: Registry) -> Summary:
         summary.title = story_title(state)
         summary.at, summary.over, summary.paused = timestamp(last), not last.phase, settings.paused
         summary.phase, summary.turn = last.phase or None, last.turn or None
-        summary.awaited = last.awaited
+        summary.awaited, summary.forked_from = last.awaited, forked_from(state)
         cast = history.move(last.cast_at).cast if last.cast_at else None
         if not _has_same_rules(state):
             summary.problem = problem_of(state)

@@ -3,6 +3,7 @@
 from turntale._basics.errors import some
 from turntale._engine.match import Match
 from turntale._engine.records import NOBODY, Jump, Move
+from turntale._engine.rewind import at_stake
 from turntale._game.models import Seat
 from turntale._history.state import SessionState
 
@@ -32,6 +33,7 @@ def undo_warning(state: SessionState, undo: Jump, seat: Seat | None) -> str:
 
 
 def _ran_script(state: SessionState, move: Move) -> bool:
+    move, _ = at_stake(move, state.history.move)
     if move.kind == "set":  # A change to a sheet can end a script's wait.
         return len(move.events) > 1 or _asked(move) != _asked(state.history.move(move.move - 1))
     return move.kind != "say"

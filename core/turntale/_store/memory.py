@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import count
+from typing import get_args
 
 from turntale._engine.gate import Reveal, reveals_in
 from turntale._engine.records import ChainEntry, Record, Snapshot, StoredText
@@ -26,7 +27,7 @@ from turntale._store.storage import (
 class _Log:
     def __init__(self) -> None:
         self.entries: list[ChainEntry] = []
-        self.marks: dict[Mark, list[int]] = {"jump": [], "care": []}
+        self.marks: dict[Mark, list[int]] = {mark: [] for mark in get_args(Mark)}
         self.requests: dict[str, int] = {}
         self.texts: dict[str, StoredText] = {}
         self.amendments: dict[str, list[str]] = defaultdict(list)

@@ -16,7 +16,7 @@ from msgspec import Struct
 from turntale._engine.gate import Reveal, reveals_in
 from turntale._engine.records import CARE, ChainEntry, Move, Record, Snapshot, StoredText
 
-Mark: TypeAlias = Literal["jump", "care"]
+Mark: TypeAlias = Literal["jump", "removal", "care"]
 
 SNAPSHOTS_KEPT = 8
 MOST_SESSIONS = 2**31 - 1
@@ -58,7 +58,9 @@ class Tombstone(NamedTuple):
 
 def mark_of(move: Move) -> Mark | None:
     """Marked moves are indexed, so that they are found at once in a log of any length."""
-    return "jump" if move.jump else "care" if move.kind in CARE else None
+    if move.jump:
+        return "removal" if move.jump.only else "jump"
+    return "care" if move.kind in CARE else None
 
 
 def changes_keywords(move: Move) -> bool:

@@ -130,8 +130,8 @@ def _go_on(terminal: TerminalGame, place: object) -> None:
 
 
 def _look(terminal: TerminalGame, seat: str) -> None:
+    terminal.private_screen.open(seat, from_the_start=terminal.peeking == seat)
     terminal.peeking = None
-    terminal.private_screen.open(seat)
 
 
 def _pause(title: str, then: Callable[[object], object], seat: str, hint: str = "") -> Dialog:

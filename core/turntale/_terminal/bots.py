@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection
 
+from turntale._client.linked import AnySession
 from turntale._client.stand_in import is_due
-from turntale.sessions import Session, Status
+from turntale.sessions import Status
 
 _BOT_NAME = re.compile(r"bot( \d+)?", re.IGNORECASE)
 
@@ -17,7 +18,7 @@ def is_bot_name(player: str) -> bool:
 class Bots:
     """The seats that the stand-in plays, whether at this terminal or everywhere."""
 
-    def __init__(self, session: Session, seats: Collection[str]) -> None:
+    def __init__(self, session: AnySession, seats: Collection[str]) -> None:
         self.local = set(seats)
         """Those that are bots at this terminal only."""
         self.stored: set[str] = set()

@@ -3,16 +3,18 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from turntale import Option
-from turntale._client.basics import find, isolated
+from turntale._client.basics import find, isolated, only_watching
+from turntale._client.linked import AnySession, LinkedSession
 from turntale._client.prompts import spelt
 from turntale._terminal.bots import Bots, is_bot_name
 from turntale._terminal.dialog import Dialog, menu
 from turntale._terminal.drawing.page import ACCENT, QUIET, WARNING, Page, glimpse
 from turntale._terminal.drawing.passages import ROUTINE, draw_passage
-from turntale._terminal.drawing.status import named
+from turntale._terminal.drawing.status import draw_consent, named
 from turntale._terminal.keyboard import Keyboard
 from turntale._terminal.open_questions import OpenQuestions
 from turntale._terminal.private_screen import PrivateScreen
@@ -23,8 +25,6 @@ from turntale.sessions import (
     Passage,
     PromptInfo,
     Refused,
-    Session,
-    Store,
     TurntaleError,
 )
 
@@ -49,21 +49,26 @@ class TerminalGame:
 
     def __init__(
         self,
-        store: Store,
-        session: Session,
+        store_path: Path | None,
+        session: AnySession,
         page: Page,
         keyboard: Keyboard,
         *,
         people: Sequence[str] = (),
         bots: Sequence[str] = (),
     ) -> None:
-        self.store, self.session, self.page, self.keyboard = store, session, page, keyboard
+        self.session, self.page, self.keyboard = session, page, keyboard
+        self.store_path = store_path
         self.status = session.status()
         """The table as it was last drawn, for the `viewer`."""
-        self._people = [session.seat(who) for who in people]
+        self._people = [session.seat(who) for who in people] or None
         by_name = {seat.id for seat in self.status.seats if is_bot_name(seat.player)}
-        self.bots = Bots(session, {*map(session.seat, bots), *(by_name - {*self._people})})
-        if both := self.bots.seats.intersection(self._people):
+        if isinstance(session, LinkedSession):
+            self._people, by_name = [session.you] if session.you else [], set()
+        self.bots = Bots(
+            session, {*map(session.seat, bots), *by_name.difference(self._people or ())}
+        )
+        if both := self.bots.seats.intersection(self._people or ()):
             raise Refused(f"{min(both)} is given to both --as and --bot.", "invalid_value")
         self.bots.follow(self.status)
         self.told = max(self.status.move - RECAP_MOVES, 0)
@@ -75,6 +80,8 @@ class TerminalGame:
         """A question of play's own, or an action's, that comes before the table's."""
         self.early_prose: tuple[str, str] | None = None
         """A seat, and what it wrote at a menu, for the narration that it is asked for next."""
+        self.recalled = ""
+        """An undone text that the next line starts from."""
         self.peeking: str | None = None
         """A seat that has asked to see its secrets."""
         self.shown: object = None
@@ -92,7 +99,8 @@ class TerminalGame:
 
     @property
     def here(self) -> list[str]:
-        seats = self._people or [seat.id for seat in self.status.seats if not seat.away]
+        present = [seat.id for seat in self.status.seats if not seat.away]
+        seats = present if self._people is None else self._people
         return [seat for seat in seats if seat not in self.bots.seats]
 
     @property
@@ -147,6 +155,8 @@ class TerminalGame:
         """Go on with one of the seats here, asking which only if that is not known."""
         if seat := seat or self.viewer:
             then(self.check_here(seat))
+        elif self._people == []:
+            raise only_watching()
         elif not self.here:
             raise Refused("Bots have every seat here. /bot NAME takes one back.", "wrong_seat")
         else:
@@ -178,9 +188,7 @@ class TerminalGame:
     def has_news(self) -> bool:
         try:
             self._tick()
-            if self._tick_failure:
-                return True
-            return bool(self.store.watch({self.session: self._stamp}, 0))
+            return bool(self._tick_failure) or self.session.stamp != self._stamp
         except TurntaleError:
             return True  # Catching up will meet the same fault, and report it.
 
@@ -220,14 +228,15 @@ class TerminalGame:
             self.draw_unsent(question)
 
     def _tell_consent_request(self) -> None:
-        """Those who play in a browser have to ask before they undo, restart or rule."""
+        """Those who play by a link have to ask before they undo, restart or rule."""
         before, request = self.consent_request, self.session.consent_request(self.viewer)
         self.consent_request = request
-        if request and request.open and request != before:
-            self.page.warn(f"{request.text} {request.warning}")
-            for detail in request.details:
-                self.page.line(detail, indent=2)
-            self.page.line(("Type /allow or /decline.", ACCENT), indent=2)
+        if request and request != before and (request.open or before):
+            draw_consent(self.page, request)
+            if request.open and self.here:
+                own = "One other player has to agree, or the owner. You can /withdraw it."
+                hint = own if self.here == [request.seat] else "Type /allow or /decline."
+                self.page.line((hint, ACCENT), indent=2)
 
     @property
     def seen(self) -> Showing:
@@ -249,8 +258,13 @@ class TerminalGame:
                 self.page.line((f"{field.title} ", QUIET), spelt(field.options, value), indent=2)
 
     def _tell(self, entry: LogEntry, passages: list[Passage]) -> None:
-        if entry.kind in ("undo", "redo", "answer", "act", "restart", "timeout"):
-            self.bots.held = entry.kind in ("undo", "redo")
+        if (moves := entry.undoes or entry.redoes) or entry.kind in (
+            "answer",
+            "act",
+            "restart",
+            "timeout",
+        ):
+            self.bots.held = bool(moves)
         if entry.kind == "strike":
             self.keyboard.forget()
             self.questions.forget_unsent()
@@ -269,7 +283,7 @@ class TerminalGame:
         for passage in passages:
             if passage.private or not passage.ready_made:  # The sheets show a setup.
                 draw_passage(self.page, self.status, passage)
-        if moves := entry.undoes or entry.redoes:
+        if moves:
             self._name_moves(moves[-_UNDONE_TO_NAME:])
 
     def _name_moves(self, moves: list[int]) -> None:

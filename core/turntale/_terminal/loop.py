@@ -76,6 +76,8 @@ def _read(terminal: TerminalGame, question: Dialog) -> str | None:
         return None
     name, style = named(terminal.status, question.seat) if question.seat else ("", "")
     kept = question.kept if question.asked.is_written and isinstance(question.kept, str) else ""
+    is_editing = question.prompt.key == AMENDING or bool(terminal.recalled)
+    kept, terminal.recalled = terminal.recalled or kept, ""
     line_prompt = LinePrompt(
         name,
         style,
@@ -86,7 +88,7 @@ def _read(terminal: TerminalGame, question: Dialog) -> str | None:
         showing=Showing(question, question.asked, terminal.status.move),
         prose=question.asked.is_written,
         due=question.prompt.due or terminal.due,
-        editing=question.prompt.key == AMENDING,
+        editing=is_editing,
         recalled="/" * is_command(kept) + kept,
     )
     try:

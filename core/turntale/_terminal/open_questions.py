@@ -5,9 +5,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from turntale._client.linked import AnySession
 from turntale._terminal.dialog import Dialog
 from turntale._terminal.drawing.status import named
-from turntale.sessions import PromptInfo, Session, Status, requests
+from turntale.sessions import PromptInfo, Status, requests
 
 
 class OpenQuestions:
@@ -16,7 +17,7 @@ class OpenQuestions:
     `made` is told the number of each move that they make.
     """
 
-    def __init__(self, session: Session, made: Callable[[int], None]) -> None:
+    def __init__(self, session: AnySession, made: Callable[[int], None]) -> None:
         self.offers: list[PromptInfo] = []
         """What can be taken up here, as everyone may see it. What bots are awaited for is last."""
         self.chosen: Dialog | None = None

@@ -3,17 +3,18 @@
 from collections.abc import Iterable
 
 from turntale import Block
+from turntale._client.linked import AnySession
 from turntale._terminal.drawing.blocks import draw_view
 from turntale._terminal.drawing.page import WARNING, Page
 from turntale._terminal.drawing.passages import draw_passage
 from turntale._terminal.drawing.status import named
-from turntale.sessions import Passage, Session
+from turntale.sessions import Passage
 
 
 class PrivateScreen:
     """Opens for one seat at a time, on the terminal's other screen, which keeps no scrollback."""
 
-    def __init__(self, page: Page, session: Session, since: int) -> None:
+    def __init__(self, page: Page, session: AnySession, since: int) -> None:
         self.holder: str | None = None
         self._page, self._session = page, session
         self._start = since
@@ -49,18 +50,27 @@ class PrivateScreen:
         own = self._session.status(seat, at=public.move)
         return [block for block in own.view if block not in public.view]
 
-    def open(self, seat: str) -> None:
-        """Show the seat its private news and sheets."""
+    def open(self, seat: str, *, from_the_start: bool = False) -> None:
+        """Show the seat its private news, or all that it alone has been told, and its sheets."""
         status = self._session.status(seat)
-        news, blocks = self._news(seat), self.own_blocks(seat)
+        news, blocks = [] if from_the_start else self._news(seat), self.own_blocks(seat)
         self.holder, self._heard[seat] = seat, status.move
         self._switch_screen(other=True)
         self._page.heading(f"For {named(status, seat)[0]} alone")
+        if from_the_start:
+            self.draw_secrets(seat)
         for passage in news:
             draw_passage(self._page, status, passage)
         draw_view(self._page, blocks)
         if message := self._held_messages.pop(seat, ""):
             self._page.line((message, WARNING))
+
+    def draw_secrets(self, seat: str) -> None:
+        """Draw the seat's secret rolls and whispers, and whatever else only it was told."""
+        status = self._session.status(seat, detail="outline")
+        for each in self._session.passages(seat):
+            if (each.private or each.sealed or each.to) and each.kind != "notice":
+                draw_passage(self._page, status, each)
 
     def close(self) -> None:
         if self.holder:

@@ -51,7 +51,7 @@ def save(terminal: TerminalGame, name: str) -> None:
 def _write(terminal: TerminalGame, path: Path, seat: str | None = None) -> None:
     """Only a seat's own copy holds any secret."""
     try:
-        with written(path, terminal.store.path, private=bool(seat)) as file:
+        with written(path, terminal.store_path, private=bool(seat)) as file:
             file.buffer.writelines(story_bytes(terminal.session.book(seat), story_format(path)))
     except Refused as refusal:
         raise Refused(f"{refusal.message} /save FILE writes it elsewhere.", refusal.code) from None

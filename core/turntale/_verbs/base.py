@@ -48,7 +48,7 @@ class Verb(
     forbid_unknown_fields=True,
     tag_field="do",
     tag=str.lower,
-    rename={"as_": "as"},
+    rename=lambda field: field.removesuffix("_"),
 ):
     """A request for a move, or a query. A subclass that names its `_group` is a verb."""
 
@@ -131,6 +131,10 @@ class Request(Verb, kw_only=True):
 
     def _needs_consent(self, state: SessionState, seat: Seat | None) -> bool:
         return bool(self._asks_to)
+
+    def _rehearse(self, draft: Draft) -> None:
+        """Fill in as much of the move as is needed to ask for consent, or refuse."""
+        self._draft(draft)
 
     def _is_so_already(self, state: SessionState) -> bool:
         """Say whether someone else was quicker, so that there is nothing to do or to refuse."""

@@ -34,7 +34,7 @@ from turntale._verbs.automatic import carry_out, follow
 from turntale._verbs.base import VERBS, Request, SeatRequest
 from turntale._verbs.draft import Draft
 from turntale._verbs.fields import argument, option
-from turntale._verbs.rewinding import Undo
+from turntale._verbs.rewinding import Undo, newest_play_and_redo
 from turntale._verbs.writer import MoveWriter, checked_request, request_reused
 
 _TRIES = 100
@@ -96,14 +96,14 @@ def _made_by(
 
 def asked_for(asked: ConsentRequest) -> Request:
     """Return what is to be carried out once it is allowed."""
-    request = msgspec.convert(asked.fields, VERBS[asked.kind])
+    request = msgspec.convert(asked.fields, VERBS[asked.fields.get("do", asked.kind)])
     assert isinstance(request, Request)
     return request
 
 
-def warning_for_undo(state: SessionState, seat: Seat | None, to: int | None) -> str:
-    Undo(as_=seat, to=to, force=True)._draft(rehearsal := Draft(state, "undo", 0))
-    return undo_warning(state, rehearsal.move.jump, seat) if rehearsal.move.jump else ""
+def warning_for_undo(state: SessionState, undo: Undo) -> str:
+    undo._rehearse(rehearsal := Draft(state, undo._kind(), 0))
+    return undo_warning(state, rehearsal.move.jump, undo.as_) if rehearsal.move.jump else ""
 
 
 def _ask(
@@ -123,12 +123,12 @@ def _ask(
         state = writer.load(state.last.move)
     rehearsal = Draft(state, asked.kind, writer.context.clock())
     try:
-        _draft(asked, rehearsal)
+        _prepared(asked, rehearsal)._rehearse(rehearsal)
     except Refused as refusal:
         raise rehearsal.worded(refusal) from None
     except TurnFailed:
         pass  # The real move will find the way round.
-    if asked.kind == "undo" and (jump := rehearsal.move.jump):
+    if isinstance(request, Undo) and (jump := rehearsal.move.jump):
         asked.warning = undo_warning(state, jump, seat)
     if _needs_nobody(rehearsal, asked):
         return follow(writer, _make(writer, asked))
@@ -172,10 +172,11 @@ def _settle(writer: MoveWriter, consent: Consent, seat: Seat | None) -> int | No
             raise Refused("Someone else has to answer your request.", "needs_consent")
         return asked
 
-    def changed(held: list[ConsentRequest]) -> list[ConsentRequest]:
+    def changed(held: list[ConsentRequest], refusal: str = "") -> list[ConsentRequest]:
         if consent.answer == "withdraw":
             return [each for each in held if (each.id, each.seat) != (id_, seat)]
-        answerable(held).declined = True
+        asked = answerable(held)
+        asked.declined, asked.refusal = True, refusal
         return held
 
     if consent.answer != "allow":
@@ -183,11 +184,16 @@ def _settle(writer: MoveWriter, consent: Consent, seat: Seat | None) -> int | No
         return None
     _, held = stored_requests(history)
     earlier = _made(history, id_, _could_have_waited)
-    return follow(writer, earlier or _make(writer, answerable(held)))
+    try:
+        return follow(writer, earlier or _make(writer, answerable(held)))
+    except Refused as refusal:
+        if refusal.code in ("depended_on", "rules_changed"):  # Whoever asked has to be told.
+            _change(history, partial(changed, refusal=refusal.message))
+        raise
 
 
 def _could_have_waited(move: Move) -> bool:
-    return move.ruling or bool(getattr(VERBS.get(move.kind), "_asks_to", ""))
+    return move.ruling or bool(move.jump or getattr(VERBS.get(move.kind), "_asks_to", ""))
 
 
 def _made(history: History, id_: str, fits: Callable[[Move], bool]) -> int | None:
@@ -199,15 +205,19 @@ def _made(history: History, id_: str, fits: Callable[[Move], bool]) -> int | Non
 
 
 def _make(writer: MoveWriter, asked: ConsentRequest) -> int:
-    return writer.make(asked.kind, partial(_draft, asked), asked.id, (asked,))
+    def fill_in(draft: Draft) -> None:
+        _prepared(asked, draft)._draft(draft)
+
+    return writer.make(asked.kind, fill_in, asked.id, (asked,))
 
 
-def _draft(asked: ConsentRequest, draft: Draft) -> None:
+def _prepared(asked: ConsentRequest, draft: Draft) -> Request:
+    """Begin the move that was asked for, and return the request that is to fill it in."""
     if has_lapsed(asked, draft.state.history, draft.state.last.move):
         raise Refused("Play has moved on since then. Look again, and ask afresh.", "log_moved")
     draft.move.program = asked.program
     draft.made_by(asked.seat)
-    asked_for(asked)._draft(draft)
+    return asked_for(asked)
 
 
 def _needs_nobody(rehearsal: Draft, asked: ConsentRequest) -> bool:
@@ -217,12 +227,14 @@ def _needs_nobody(rehearsal: Draft, asked: ConsentRequest) -> bool:
         return True
     if move.jump is None or asked.warning:
         return False
+    if move.removes and move.removes != newest_play_and_redo(state)[0]:
+        return False
     if len(move.jump.moves) > 1:  # An objection takes back only consent that was presumed.
         jumped = map(state.history.move, move.jump.moves)
         return move.kind == "undo" and all(each.via == "presumed" for each in jumped)
     only = state.history.move(move.jump.moves[0])
-    # A redo of a ruling or a restart would be making it again, unasked.
-    overrules = move.kind == "redo" and (only.ruling or only.kind == "restart")
+    # A redo of a ruling, a restart or a removal would be making it again, unasked.
+    overrules = move.kind == "redo" and (only.ruling or only.kind in ("restart", "undo_only"))
     return only.seat == move.seat and only.via != "setup" and not overrules
 
 
@@ -234,9 +246,10 @@ def _describe(asked: ConsentRequest, rehearsal: Draft) -> None:
     # The rehearsal's own texts are not stored, so no gate could fill them in.
     own = {text.id[1:]: text.text or "" for text in rehearsal.texts}
     if move.ruling or own:
+        value = {"why": move.value} if move.jump else move.value
         asked.labels = [
             (title, HANDLE.sub(lambda found: own.get(found[1], found[0]), text))
-            for title, text in move.labels or bare_labels(move.value, rehearsal.state.settings)
+            for title, text in move.labels or bare_labels(value, rehearsal.state.settings)
         ]
 
 

@@ -1,17 +1,13 @@
 """A request for consent in words, with nothing that the move itself would keep from the viewer."""
 
-from itertools import islice
-
 from turntale._basics.printable import isolated
 from turntale._game.models import Seat
 from turntale._history.consent import closed_for, open_among, stored_requests
 from turntale._history.state import SessionState
-from turntale._present.log import LogReader
+from turntale._present.log import LogReader, sentences_of
 from turntale._present.replies import ConsentInfo
 from turntale._present.sentences import labelled_lines
 from turntale._verbs.consent import asked_for
-
-_MOVES_LISTED = 5
 
 
 def consent_info(state: SessionState, seat: Seat | None) -> ConsentInfo | None:
@@ -27,15 +23,16 @@ def consent_info(state: SessionState, seat: Seat | None) -> ConsentInfo | None:
     info = ConsentInfo(id=request.id, seat=request.seat, declined=request.declined, text=text)
     if not request.is_open:
         fate = "was declined" if request.declined else "has lapsed, since play has moved on"
-        info.text = f"Your request to {wanted} {fate}."
+        fate = (
+            f"was allowed, but cannot be met. {request.refusal}" if request.refusal else fate + "."
+        )
+        info.text = f"Your request to {wanted} {fate}"
         info.lapsed, info.action = request.lapsed, request.fields.get("action", "")
         return info
-    if listed := request.moves[:_MOVES_LISTED]:
-        log = LogReader(state.history, state.last.move, listed[0] - 1, seat, False)
-        info.details = list(islice((e.text for _, e in log if e.move in listed), len(listed)))
-        if more := len(request.moves) - len(listed):
-            info.details.append(f"… and {more} more")
-    elif mine or not request.private:
-        info.details = gate.let_out(labelled_lines(request.labels), list[str])
+    if moves := request.moves:
+        log = LogReader(state.history, state.last.move, moves[0] - 1, seat, False)
+        info.details = [f"{e.move}. {' '.join(sentences_of(e))}" for e in log.among(moves)]
+    if mine or not request.private:
+        info.details += gate.let_out(labelled_lines(request.labels), list[str])
     info.warning = request.warning
     return info

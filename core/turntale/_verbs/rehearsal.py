@@ -1,9 +1,11 @@
 """Making moves on a copy of a session, and then storing all of them or none."""
 
+from contextlib import suppress
+
 from msgspec.structs import replace
 
 from turntale._basics.errors import Fault, Refused
-from turntale._engine.records import Snapshot
+from turntale._engine.records import ChainEntry
 from turntale._history.log import History
 from turntale._history.tombstones import store_tombstones
 from turntale._store.memory import MemoryStorage
@@ -27,12 +29,12 @@ class Rehearsal:
         writer, copy = self._writer, History(self.context.storage, self.listed)
         if not (records := list(copy.records(copy.head(), first=self._start.move + 1))):
             return
-        snapshot = self._newest_snapshot(copy)
         try:
-            writer.context.storage.append(writer.history.id, self._start.hash, records, snapshot)
+            writer.context.storage.append(writer.history.id, self._start.hash, records, None)
         except Conflict:
             message = "Someone else moved meanwhile, so none of these moves was stored."
             raise Refused(message, "log_moved") from None
+        self._keep_snapshots(copy, records[-1].entry)
         settings = copy.settings(self._start.move)
         for record in records:
             settings.note(record.move)
@@ -42,10 +44,10 @@ class Rehearsal:
         if any(record.move.struck for record in records):
             strike_everywhere(writer, self._start.move)
 
-    def _newest_snapshot(self, copy: History) -> tuple[str, Snapshot] | None:
-        try:
+    def _keep_snapshots(self, copy: History, last: ChainEntry) -> None:
+        """An undo needs one from before the moves that it takes back, so all of them are kept."""
+        history = self._writer.history
+        with suppress(Fault, Refused):  # Talk and care need no game, but a snapshot does.
             rules = self._writer.newest().rules.version
-        except (Fault, Refused):  # Talk and care need no game, but a snapshot does.
-            return None
-        snapshots = copy.storage.snapshots(copy.id, rules, copy.head())
-        return (rules, snapshots[0]) if snapshots else None
+            for snapshot in reversed(copy.storage.snapshots(copy.id, rules, last.move)):
+                history.storage.keep_snapshot(history.id, (last.move, last.hash), rules, snapshot)

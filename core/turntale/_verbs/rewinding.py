@@ -5,16 +5,28 @@ from typing import Annotated, Self, TypeAlias
 
 from msgspec.structs import replace
 
+from turntale._basics.errors import Refused
+from turntale._basics.matching import is_blank
 from turntale._engine.deadlines import after_jump
 from turntale._engine.records import Jump, Move, Standing
-from turntale._engine.rewind import named_moves, plan_redo, plan_undo, redoable, reopened
+from turntale._engine.rewind import (
+    check_forced,
+    named_moves,
+    plan_redo,
+    plan_removal,
+    plan_undo,
+    redoable,
+    reopened,
+)
+from turntale._game.words import checked
 from turntale._history.consent import ConsentRequest
 from turntale._history.log import History, no_such_move
 from turntale._history.state import SessionState
 from turntale._present.sentences import MoveAsSeen
-from turntale._verbs.base import SeatRequest, unless_none
+from turntale._verbs.base import SeatRequest, declare_kind, unless_none
 from turntale._verbs.draft import Draft
 from turntale._verbs.fields import flag, option
+from turntale._verbs.removal import remove
 
 Expect: TypeAlias = Annotated[
     int | None, option("MOVE", "Refuse unless this is still the newest move.")
@@ -31,7 +43,7 @@ class _Rewind(SeatRequest, kw_only=True):
 
 
 class Undo(_Rewind, kw_only=True):
-    """Take back the last move, or several.
+    """Take back the last move, or several, or only one from earlier on.
 
     The moves can be anyone's. A seat needs consent, unless it takes back only its own last move.
     """
@@ -39,24 +51,61 @@ class Undo(_Rewind, kw_only=True):
     to: Annotated[int | None, option("MOVE", "Take back all after this move.")] = None
     force: Annotated[bool, flag("Even past a roll or a reveal.", owner_only=True)] = False
     expect: Expect = None
+    only: Annotated[int | None, option("MOVE", "Take back this move, and keep the rest.")] = None
+    reason: Annotated[str | None, option("TEXT", "Say why, for the log.", prose=True)] = None
 
     _group = "Go back"
     _asks_to = "take back {moves}"
+
+    def _kind(self) -> str:
+        return "undo" if self.only is None else "undo_only"
+
+    def _arguments(self) -> tuple[object, ...]:
+        gained = () if self.only is None and not self.reason else (self.only, self.reason)
+        return self.as_, self.to, self.force, self.expect, *gained
 
     def _with_consent(self) -> Self:
         """Consent is what forces an undo past a roll."""
         return replace(self, force=True)
 
+    def _wanted(self, asked: ConsentRequest, is_own: bool) -> str:
+        if self.only is None:
+            return super()._wanted(asked, is_own)
+        return f"take back move {self.only}, and keep all that came after it"
+
+    def _rehearse(self, draft: Draft) -> None:
+        """Whether a later move depends on one can turn on a secret, so that waits for consent."""
+        _check(draft, self, self.to if self.only is None else self.only)
+        state, timeline = draft.state, draft.state.timeline()
+        if self.only is None:
+            play = state.history.play_backwards(timeline, with_removed=True)
+            _, ahead = newest_play_and_redo(state)
+            _jump(draft, plan_undo(play, self.to, ahead, state.settings.seeded))
+        elif self.to is None:
+            removal = plan_removal(timeline, self.only, state.history.move, state.settings.seeded)
+            draft.move.jump = removal
+        else:
+            raise Refused("Give the move to go back to, or the only one to go.", "wrong_usage")
+        if self.reason and not is_blank(self.reason):
+            draft.move.value = draft.keep(checked(self.reason, title="The reason"))
+
     def _draft(self, draft: Draft) -> None:
-        _check(draft, self)
-        state, (_, ahead) = draft.state, newest_play_and_redo(draft.state)
-        play = state.history.play_backwards(state.timeline())
-        _jump(draft, plan_undo(play, self.to, self.force, ahead, state.settings.seeded))
+        self._rehearse(draft)
+        jump = draft.move.jump
+        assert jump is not None
+        if jump.only:
+            remove(draft, jump)
+        check_forced(jump, self.force)
 
     @staticmethod
     def _sentence(seen: MoveAsSeen) -> str:
+        move = seen.move
+        what = f"move {move.removes} alone" if move.removes else _jumped(move)
         forced = f", forcing past {', '.join(seen.crossed)}" if seen.crossed else ""
-        return f"{seen.who} takes back {_jumped(seen.move)}{forced}."
+        return f"{seen.who} takes back {what}{forced}." + f" Why: {move.value}" * bool(move.words)
+
+
+declare_kind("undo_only", Standing.INTERRUPTS | Standing.UNDOABLE, Undo._sentence)
 
 
 class Redo(_Rewind, kw_only=True):
@@ -69,7 +118,7 @@ class Redo(_Rewind, kw_only=True):
     _asks_to = "bring back {moves}"
 
     def _draft(self, draft: Draft) -> None:
-        _check(draft, self)
+        _check(draft, self, self.to)
         history, (tip, ahead) = draft.state.history, newest_play_and_redo(draft.state)
         _jump(draft, plan_redo(_undos(history, ahead), tip, self.to, history.move))
 
@@ -106,11 +155,11 @@ class Restart(SeatRequest, kw_only=True):
         return f"{seen.who} {'skips' if seen.move.value else 'restarts'} the turn."
 
 
-def _check(draft: Draft, request: Undo | Redo) -> None:
+def _check(draft: Draft, request: Undo | Redo, named: int | None) -> None:
     head = draft.state.last.move
     draft.made_by(request.as_, request.expect)
-    if request.to is not None and not 1 <= request.to <= head:
-        raise no_such_move(request.to, head)
+    if named is not None and not 1 <= named <= head:
+        raise no_such_move(named, head)
     draft.match(mismatch_ok=True)
 
 

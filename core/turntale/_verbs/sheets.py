@@ -165,10 +165,17 @@ def _audience(match: Match, model: object, field: str) -> Audience:
     return None if sees(None) else tuple(filter(sees, match.state.seats))
 
 
-def _number(draft: Draft, entry: SheetEntry, old: Any, way: str, given: object) -> _Change:
-    old, block, least, most, ring = old or 0, entry.block, -_LARGEST, _LARGEST, 0
+def range_of(entry: SheetEntry, old: int) -> range:
+    """Return the numbers that an entry can be changed to. One that is off its track may stay so."""
+    block, least, most = entry.block, -_LARGEST, _LARGEST
     if isinstance(block, Track):
-        least, most, ring = block.min, most if block.tally else block.size, block.ring * block.size
+        least, most = block.min, most if block.tally else block.size
+    return range(min(least, old), max(most, old) + 1)
+
+
+def _number(draft: Draft, entry: SheetEntry, old: Any, way: str, given: object) -> _Change:
+    old, block = old or 0, entry.block
+    ring = block.ring * block.size if isinstance(block, Track) else 0
     step, given = None, whole(given)
     if way != "value":
         step = Number("", entry.name, -_LARGEST, _LARGEST)._value(given)
@@ -178,7 +185,8 @@ def _number(draft: Draft, entry: SheetEntry, old: Any, way: str, given: object) 
         new = Number("", entry.name, 1, ring)._value(given) - 1
         done = f"moves {entry.in_a_sentence} to step {new + 1}"
     else:
-        new = Number("", entry.name, min(least, old), max(most, old))._value(given)
+        allowed = range_of(entry, old)
+        new = Number("", entry.name, allowed[0], allowed[-1])._value(given)
         done = f"sets {entry.in_a_sentence} to {new}, from {old}"
     return (FieldSet, new, done) if step is None else (partial(Stepped, ring=ring), step, done)
 

@@ -47,9 +47,7 @@ def state_seen(draft: Draft, expect: int | None) -> SessionState | None:
     if expect is None or expect == now.last.move:
         return None
     check_could_see(draft, expect)
-    then = SessionState.at(now.history, now.registry, expect)
-    then.snapshots_every = now.snapshots_every
-    return then
+    return now.earlier(expect)
 
 
 def match_seen(then: SessionState) -> Match:

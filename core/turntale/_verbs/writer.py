@@ -19,7 +19,7 @@ from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
 from turntale._history.tombstones import store_tombstones
 from turntale._plugins.registry import Registry
-from turntale._store.storage import Conflict, Storage, Tip
+from turntale._store.storage import SNAPSHOTS_KEPT, Conflict, Storage, Tip
 from turntale._verbs import timeouts
 from turntale._verbs.draft import Draft
 from turntale._verbs.follow_up import FollowUp
@@ -199,21 +199,24 @@ class MoveWriter:
         state, every = draft.state, self.context.snapshots_every
         if draft.move.jump or every is None or not isinstance(match := state.match, Match):
             return None
-        start, snapshot = match.snapshot, None
+        start, move, stretches = match.snapshot, draft.move.move, None
         if start and start.move - state.snapshot_move >= every:
-            snapshot, state.snapshot_move = start, start.move
-        if start and match.note_stretch(draft.move.move, every):
-            snapshot = packed(start, match.stretches)
+            stretches, state.snapshot_move = [], start.move
+        if start and match.note_stretch(move, every):
+            stretches = match.stretches
         match.snapshot_due = state.snapshot_move + every
-        return (match.rules.version, snapshot) if snapshot else None
+        if start is None or stretches is None:
+            return None
+        return match.rules.version, packed(start, stretches, self.history.timeline(move))
 
-    def keep_first_snapshot(self) -> None:
-        """Store a snapshot for a log that was copied here without any, so that it opens quickly."""
+    def keep_first_snapshots(self) -> None:
+        """Give a log that was copied here the snapshots that playing it would have left."""
+        head, every = self.history.head(), self.context.snapshots_every or 0
         with suppress(Fault, Refused):  # Whoever opens the session will be told why.
-            state = self.load(self.history.head())
-            if snapshot := state.snapshot_from_log():
-                rules, tip = state.rules.version, (state.last.move, state.hash)
-                self.context.storage.keep_snapshot(self.history.id, tip, rules, snapshot)
+            for move in sorted({head - every * back for back in range(SNAPSHOTS_KEPT)}):
+                if move > 0 and (snapshot := (state := self.load(move)).snapshot_from_log()):
+                    rules, tip = state.rules.version, (move, state.hash)
+                    self.context.storage.keep_snapshot(self.history.id, tip, rules, snapshot)
 
     def _advance(self, state: SessionState, record: Record) -> None:
         move = state.last = record.move
@@ -222,7 +225,8 @@ class MoveWriter:
             state.settings.note(move)
         self.history.note(record)
         # The rules take no part in narration, so the match outlasts a jump over nothing else.
-        if move.jump and any(self.history.move(each).kind in SCRIPTED for each in move.jump.moves):
+        jumped = map(self.history.move, move.jump.moves if move.jump else ())
+        if any(each.kind in SCRIPTED or each.removes for each in jumped):
             self._held = None
 
     def announce(self, settings: TableSettings, move: Move) -> None:

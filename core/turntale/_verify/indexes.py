@@ -4,12 +4,14 @@ No hash covers an index, yet the table is drawn through them. A false entry coul
 reword a text, and still match a hash that someone kept.
 """
 
+from typing import get_args
+
 from turntale._engine.chain import Broken
 from turntale._engine.records import Move, move_of
 from turntale._history.log import History
 from turntale._store.storage import Mark, mark_of
 
-_MARKS: tuple[Mark, ...] = ("jump", "care")
+_MARKS: tuple[Mark, ...] = get_args(Mark)
 
 
 class IndexCheck:

@@ -2,15 +2,15 @@
 
 from collections import Counter, defaultdict
 from contextlib import suppress
-from functools import partial
 
 import msgspec
 from msgspec.json import decode
 
-from turntale._basics.errors import Fault, some
+from turntale._basics.errors import Fault, Refused, some
 from turntale._engine.match import Match
-from turntale._engine.records import KINDS, SCRIPTED, Move, RulesShape, Snapshot, encode
+from turntale._engine.records import KINDS, SCRIPTED, Jump, Move, RulesShape, Snapshot, encode
 from turntale._engine.replay import ReplayMismatch, opening_match, rebuild, replay, unknown_kind
+from turntale._engine.rewind import plan_removal
 from turntale._engine.rulebook import Rules
 from turntale._engine.rules_shape import matches_checksum
 from turntale._engine.stretches import Stretch, unpacked
@@ -47,7 +47,7 @@ class RulesAudit:
         self.failure: Check | None = None
         self._history, self._settings = history, settings
         self._unchecked: list[int] = []
-        self._replayed = 0
+        self._replayed = self._unscripted = 0
         self._shapes: dict[str, RulesShape] = {}
         self._state_differs_at = 0
         """The first move after which the state is no longer what it was."""
@@ -55,9 +55,10 @@ class RulesAudit:
         self._match: Match | None = None
         self._start = _Start(None, set())
         self._starts: dict[int, _Start] = {}
-        jumps = history.undamaged("jump", indexes.head)
+        jumps = history.undamaged("jump", indexes.head) + history.undamaged("removal", indexes.head)
         self._wanted = Counter(move.jump.to for move in jumps if move.jump)
-        self._cached: defaultdict[int, list[Snapshot | Stretch]] = defaultdict(list)
+        self._cached: defaultdict[tuple[int, int], list[Snapshot | Stretch]] = defaultdict(list)
+        """The parts of stored snapshots, by their moves and any removal that made those again."""
         self._rules: Rules | None = None
         try:
             self._rules = session_rules(registry, settings.opening, history.file)
@@ -65,28 +66,34 @@ class RulesAudit:
             self._missing = fault.message
         else:
             for each in history.storage.snapshots(history.id, self._rules.version, indexes.head):
-                with suppress(msgspec.DecodeError):  # One that cannot be read is never used.
-                    start, stretches = unpacked(each)
-                    self._cached[start.move].append(start)
+                with suppress(msgspec.DecodeError, Fault):  # One that cannot be read is never used.
+                    (start, stretches), timeline = unpacked(each), history.timeline(each.move)
+                    self._cached[start.move, timeline.remade_by(start.move)].append(start)
                     for stretch in stretches:
-                        self._cached[stretch.to].append(stretch)
+                        self._cached[stretch.to, timeline.remade_by(stretch.to)].append(stretch)
 
     def add(self, move: Move) -> None:
         if move.kind not in KINDS:
             self._rules, self._missing = None, unknown_kind(move.kind).message
         if self._rules is None or self.failure:
             return
+        self._unscripted += move.kind not in SCRIPTED
         if move.jump:
             self._jump(self._rules, move, move.jump.to)
+            if move.removes and not self.failure:
+                self._remake_without(self._rules, move, move.jump)
         elif move.kind in SCRIPTED:
             self._remake(self._rules, move)
             self._start.played = move.move
         if self._wanted[move.move]:
             self._starts[move.move] = self._start.copy()
-        for cached in self._cached.get(move.move, ()):
+        self._check_snapshots(move.move, 0)
+
+    def _check_snapshots(self, move: int, removal: int) -> None:
+        for cached in self._cached.get((move, removal), ()):
             if self._match and not self.failure and self._differs(cached, self._match):
-                message = f"The snapshot at move {move.move} is not the state that the log gives."
-                self.failure = Check("failed", message, move.move)
+                message = f"The snapshot at move {move} is not the state that the log gives."
+                self.failure = Check("failed", message, move)
 
     def _differs(self, cached: Snapshot | Stretch, match: Match) -> bool:
         """The table is drawn from the stored snapshot, so it must be what the log gives."""
@@ -108,21 +115,46 @@ class RulesAudit:
             del self._starts[to]
         only_narration, self._start = start.played == self._start.played, start.copy()
         if not only_narration:
-            self._rebuild_at(rules, move.move)
+            self._rebuild_at(rules, to)
+
+    def _remake_without(self, rules: Rules, removal: Move, jump: Jump) -> None:
+        """Check that the moves which a removal has kept still replay."""
+        history, number, timeline = (
+            self._history,
+            removal.move,
+            self._history.timeline(removal.move),
+        )
+        try:
+            plan = plan_removal(history.timeline(number - 1), removal.removes, history.move, 0)
+            if (plan.to, plan.moves) != (jump.to, jump.moves):
+                raise ReplayMismatch(number, "it does not say rightly what it changes")
+            for move in history.line(timeline, jump.to + 1):
+                if self._match and timeline.has_removed(move.move):
+                    self._match.spend(move.events)
+                elif move.kind in SCRIPTED:
+                    self._start.versions.add(move.rules)
+                    self._replay(move)
+                    self._note_turn(move)
+                self._check_snapshots(move.move, number)
+        except (Refused, ReplayMismatch):
+            if self._is_played_by(rules):
+                message = f"Move {number} takes back move {removal.removes}, which play needs."
+                self.failure = Check("failed", message, number)
+            else:
+                self._unchecked.append(number)
+                self._unscripted -= 1
+                self._rebuild_at(rules, number)
+        self._start.played = number if jump.to < number - 1 else self._start.played
 
     def _remake(self, rules: Rules, move: Move) -> None:
         if move.kind == "new":
             self._match = self._opening_match(rules)
         self._start.versions.add(move.rules)
         try:
-            if self._match is None or (self._match.mismatch and move.kind != "restart"):
-                raise ReplayMismatch(move.move, "its turn no longer replays")
-            replay(self._match, move)
+            self._replay(move)
             self._replayed += 1
         except ReplayMismatch as mismatch:
-            # Format 2 did not store how it read a file, so a change in that cannot be ruled out.
-            same_files = all(ref.reading for ref in self._settings.opening.files.values())
-            if self._start.versions == {rules.version} and same_files:
+            if self._is_played_by(rules):
                 self.failure = Check("failed", f"The rules disagree {mismatch}.", move.move)
                 return
             self._unchecked.append(move.move)
@@ -130,6 +162,20 @@ class RulesAudit:
             if move.starts_turn:
                 self._rebuild_at(rules, move.move)
         self._compare_state(move)
+        self._note_turn(move)
+
+    def _replay(self, move: Move) -> None:
+        if self._match is None:
+            raise ReplayMismatch(move.move, "its turn no longer replays")
+        replay(self._match, move)
+
+    def _is_played_by(self, rules: Rules) -> bool:
+        """Say whether only these rules have played the turn, so that it has to replay."""
+        # Format 2 did not store how it read a file, so a change in that cannot be ruled out.
+        same_files = all(ref.reading for ref in self._settings.opening.files.values())
+        return self._start.versions == {rules.version} and same_files
+
+    def _note_turn(self, move: Move) -> None:
         if move.starts_turn or not move.phase:
             snapshot = self._match.snapshot if self._match else self._start.snapshot
             self._start = _Start(snapshot, {move.rules})
@@ -152,10 +198,10 @@ class RulesAudit:
 
     def _rebuild_at(self, rules: Rules, move: int) -> None:
         """Rebuild the match from the events stored up to `move`, without checking them."""
-        bodies = partial(self._history.bodies, self._history.timeline(move))
+        play = self._history.play(self._history.timeline(move))
         settings, start = self._settings, self._start.snapshot
         try:
-            self._match = rebuild(rules, settings.opening, settings.seed_at, bodies, start)
+            self._match = rebuild(rules, settings.opening, settings.seed_at, play, start)
             self._match.snapshot_due = 0
         except Fault:
             self._match = None
@@ -172,13 +218,18 @@ class RulesAudit:
                 f"{self._state_differs_at} on: an `apply` has changed, or a constant or a default."
             )
             return Check("not checked", message, self._state_differs_at, "state_changed")
+        counts = f"Moves that replay exactly: {self._replayed:,}."
+        if self._unscripted:
+            counts += (
+                f" Narration, talk, undos and others that need no rules: {self._unscripted:,}."
+            )
         if self._unchecked:
             message = (
                 f"Moves made under other rules that no longer replay: {len(self._unchecked):,}, "
-                f"from move {self._unchecked[0]}. Moves that replay exactly: {self._replayed:,}."
+                f"from move {self._unchecked[0]}. {counts}"
             )
             return Check("not checked", message, self._unchecked[0])
-        return Check("passed", f"Moves that replay exactly: {self._replayed:,}.")
+        return Check("passed", counts)
 
 
 def _contents(snapshot: Snapshot) -> object:

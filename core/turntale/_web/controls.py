@@ -93,6 +93,11 @@ def _message(form: Posted, session: Session, seat: str | None) -> requests.Reque
         request = requests.Say(text=line.words, voice=line.voice)
     else:
         request = requests.Say(text=unescaped(text), ooc=ooc, voice=voice)
+    if isinstance(request, requests.Undo) and line.has_bare_number:
+        ways = f"/undo only {request.to} takes back that move alone"
+        raise Refused(
+            f"Say which: {ways}, and /undo to {request.to} all that came after it.", "ambiguous"
+        )
     if isinstance(request, Query):
         raise Refused(f"/{line.command} makes no move. The menu has it.", "malformed")
     request.request = form.request_id(info_of(request).has("as") and seat)

@@ -19,7 +19,7 @@ _INPUTS = {"expect": "after", "once": "now"}
 _ON_THE_PAGE = {
     "answer", "act", "say", "set", "show", "wait", "rules", "log", "story", "edit", "whispers",
     "join", "leave", "bot", "handover", "tick", "undo", "redo", "restart", "consent", "amend",
-    "strike", "pause", "resume", "line", "veil",
+    "strike", "pause", "resume", "line", "veil", "passages", "diff", "blame", "search", "rolls",
 }  # fmt: skip
 """The verbs that the templates have controls for. The menu offers any other as a plain form."""
 

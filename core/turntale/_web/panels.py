@@ -6,6 +6,7 @@ from typing import Any
 from turntale._client.basics import only_watching
 from turntale._client.blocks import entries_of
 from turntale._client.queries import Query
+from turntale._client.seat import ask
 from turntale._client.verbs import VerbInfo
 from turntale._web.controls import stale_prompt
 from turntale._web.drawing.board import board_for
@@ -17,7 +18,7 @@ from turntale.sessions import Link, PromptInfo, Refused, Session, Status, WordsI
 _MISSED_PAGE = 300
 _PANELS = (
     "about", "act", "answer", "back", "words", "boundaries", "overrule", "missed",
-    "whisper", "set", "leave", "stand_in", "overdue",
+    "only", "whisper", "set", "leave", "stand_in", "overdue",
 )  # fmt: skip
 
 
@@ -43,7 +44,10 @@ def panel(session: Session, link: Link, query: Posted) -> dict[str, Any]:
         return shown | _overdue(status, query.text("seat"))
     if name == "answer":
         return shown | _prompt(status, link.seat, query.text("prompt"))
-    if name in ("back", "words"):
+    if name == "back":
+        later = session.log(link.seat, since=query.number("move") or 0)
+        shown["going"] = [each for each in later if each.undoable]
+    if name in ("back", "only", "words"):
         return shown | _move(session, link.seat, query.number("move") or 0)
     return shown
 
@@ -54,7 +58,7 @@ def _plain_form(session: Session, link: Link, verb: VerbInfo, query: Posted) -> 
     if verb.is_query and ("ask" in query or not verb.asked_of_a_seat):
         asked = built(verb, query, link.seat)
         assert isinstance(asked, Query)
-        reply = verb.text(asked.reply(session, False))
+        reply = verb.text(ask(asked, session, link))
     inputs = {input_for(field): field for field in verb.asked_of_a_seat}
     return {"verb": verb, "verb_inputs": inputs, "asked": query, "reply": reply}
 

@@ -10,6 +10,7 @@ import segno
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from turntale._client.audit_text import bars_of, luck_in_words, rolls_in_words
 from turntale._client.basics import LONG_LIST, isolated, printable
 from turntale._client.blocks import outline_of
 from turntale._client.prompts import SAID_ALOUD
@@ -50,6 +51,9 @@ _templates.globals.update(
     qr_code=_qr_code,
     now=time.time,
     utc=lambda seconds: time.strftime("%d %b %H:%M:%S UTC", time.gmtime(seconds)),
+    bars_of=bars_of,
+    luck_in_words=luck_in_words,
+    rolls_in_words=rolls_in_words,
     SAID_ALOUD=SAID_ALOUD,
     LONG_LIST=LONG_LIST,
 )

@@ -9,10 +9,12 @@ from turntale._web.worker import OpenTable
 from turntale.sessions import Link, Problem, Session, requests
 
 
-def answer(table: OpenTable, asked: Query | requests.Request, link: Link) -> Response:
+def answer(
+    table: OpenTable, asked: Query | requests.Request, link: Link, program: bool
+) -> Response:
     if not isinstance(asked, Query):
         table.worker.announce(table.session, [asked])
-    return json_response(seat.reply_to(asked, table.session, link))
+    return json_response(seat.reply_to(asked, table.session, link, program))
 
 
 def is_wait_over(table: OpenTable, wait: Wait, link: Link) -> bool:

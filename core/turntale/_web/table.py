@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
-from turntale._web import story
+from turntale._web import history, story
 from turntale._web.failures import fit_to_show, status_of
 from turntale._web.feed import WINDOW
 from turntale._web.forms import Posted
@@ -17,7 +17,7 @@ from turntale._web.panels import panel
 from turntale._web.parts import page
 from turntale._web.scene import Scene
 from turntale._web.worker import OpenTable
-from turntale.sessions import Link, Refused, Status, TurntaleError
+from turntale.sessions import Link, Refused, Session, Status, TurntaleError
 
 _LOG_PAGE = 100
 
@@ -97,10 +97,18 @@ class TableRequest:
             "log.html", status, entries=entries, secrets=self._secrets, older=since, newer=newer
         )
 
+    def history(self) -> Response:
+        name, status = self.query.text("open"), self.session.status(self.seat, detail="outline")
+        session = self._own_session() if name in history.SCANS else self.session
+        shown = history.PAGES[name](history.Looking(session, self.seat, self._secrets, self.query))
+        return self._page("history.html", status, open=name, secrets=self._secrets, **shown)
+
+    def _own_session(self) -> Session:
+        """Return one to read the whole log through. One that is held would keep every text."""
+        return self._table.worker.store.admit(self.link.token)[0]
+
     def story(self) -> Response:
-        # A session of its own, since one that is held would keep every text that is read.
-        session, _ = self._table.worker.store.admit(self.link.token)
-        query = self.query
+        session, query = self._own_session(), self.query
         book = story.book_for(session, self.seat, query, self._secrets)
         if "keep" in query:
             return story.kept(book, session.name, query.text("keep"))
@@ -136,6 +144,8 @@ class TableRequest:
             query = Posted([("open", "answer"), ("prompt", form.text("prompt"))])
         elif form.text("do") in ("whisper", "set"):
             query = Posted([("open", form.text("do")), ("entry", form.text("name"))])
+        elif form.text("do") == "undo" and form.text("only"):
+            query = Posted([("open", "only"), ("move", form.text("only"))])
         elif form.text("do") == "amend":
             query = Posted([("open", "words"), ("move", form.text("move"))])
         shown: dict[str, Any] = {"panel": "", "status": self.session.status(self.seat)}

@@ -11,11 +11,17 @@ from zlib import crc32
 from turntale._basics.errors import Fault, Refused, brief, only_watching, unknown
 from turntale._engine.records import move_of
 from turntale._game.models import Seat
+from turntale._game.validation import checked_name
 from turntale._history.addresses import address_of, set_address
 from turntale._history.bookmarks import bookmark
 from turntale._history.cache import CachedLog
 from turntale._history.links import Link, Links, SharedLink
-from turntale._history.log import Progress
+from turntale._history.log import Progress, no_such_move
+from turntale._present.audit.answers import Blame, Diff, Rolls
+from turntale._present.audit.blame import blame_of
+from turntale._present.audit.diff import diff_of, diff_with
+from turntale._present.audit.rolls import rolls_of
+from turntale._present.audit.search import search
 from turntale._present.games import game_info
 from turntale._present.log import LogReader, text_of
 from turntale._present.narrative import passages_of
@@ -35,19 +41,21 @@ from turntale._present.story.contents import Detail
 from turntale._present.story.edits import renamed_chapters
 from turntale._store import archive
 from turntale._store.changes import changes
-from turntale._store.storage import Listed, Tip
+from turntale._store.storage import Listed, Storage, Tip
 from turntale._verbs import automatic, consent, rewinding
 from turntale._verbs.consent_info import consent_info
 from turntale._verbs.rehearsal import Rehearsal
 from turntale._verbs.voices import seat_of
 from turntale._verbs.writer import MoveWriter, StoreContext
 from turntale.sessions import requests
+from turntale.sessions._shorthands import Shorthands
 
+_NAMES_TO_SUGGEST_FROM = 1000
 _NEWS = 8
 """While a session is held, viewers share the passages of so many of its newest moves."""
 
 
-class Session:
+class Session(Shorthands):
     """Get one from a `Store`. It follows other processes' moves, but is for one thread at a time.
 
     A seat is named by its id, its player or its character. Each method that makes a move returns
@@ -180,52 +188,10 @@ class Session:
 
     # Playing
 
-    def answer(
-        self, seat: str, value: object, *, prompt: str | None = None, request: str | None = None
-    ) -> int:
-        """Answer the seat's one open prompt, or the `prompt` with that id or key.
-
-        `value` is JSON, or what a person would type. None skips an optional prompt, and `ALOUD`
-        stands for narration that was spoken.
-        """
-        return self.make(requests.Answer(as_=seat, value=value, prompt=prompt, request=request))
-
-    def auto(self, seat: str, *, prompt: str | None = None, request: str | None = None) -> int:
-        """Let the game's stand-in answer one of the seat's prompts."""
-        return self.make(requests.Answer(as_=seat, auto=True, prompt=prompt, request=request))
-
     def play_on(self, seats: Sequence[str] | None = None) -> int:
         """Let the stand-in make one move for any of `seats`: an answer, or rarely an action."""
         self._history.release()
         return automatic.play_on(self._writer, seats)
-
-    def act(
-        self,
-        seat: str,
-        action: str,
-        value: object = None,
-        *,
-        reason: str | None = None,
-        request: str | None = None,
-    ) -> int:
-        """Take an action or make a ruling. A ruling's `reason` may also be a field of `value`."""
-        act = requests.Act(as_=seat, action=action, value=value, reason=reason, request=request)
-        return self.make(act)
-
-    def say(
-        self,
-        seat: str,
-        text: str,
-        *,
-        ooc: bool = False,
-        voice: str | None = None,
-        to: Sequence[str] = (),
-        request: str | None = None,
-    ) -> int:
-        """Narrate, perhaps in a `voice`; talk outside the story with `ooc`; or whisper `to`."""
-        say = requests.Say(as_=seat, text=text, ooc=ooc, voice=voice, request=request)
-        say.to = to if isinstance(to, str) else list(to)
-        return self.make(say)
 
     def tick(self) -> list[int]:
         """Make what is due, and return the moves: timeouts, the stand-in's, and a reminder."""
@@ -234,81 +200,18 @@ class Session:
 
     # Going back
 
-    def undo(
-        self,
-        seat: str | None = None,
-        *,
-        to: int | None = None,
-        force: bool = False,
-        expect: int | None = None,
-        request: str | None = None,
-    ) -> int:
-        """Take back the last move, or all after move `to`.
-
-        Crossing a roll, a draw or a reveal needs `force`. With `expect`, refuse unless that is
-        still the newest move.
-        """
-        undo = requests.Undo(as_=seat, to=to, force=force, expect=expect, request=request)
-        return self.make(undo)
-
-    def undo_warning(self, seat: str | None = None, *, to: int | None = None) -> str:
+    def undo_warning(
+        self, seat: str | None = None, *, to: int | None = None, only: int | None = None
+    ) -> str:
         """Return what to tell players before that undo is forced, if anything. It has no secret."""
-        return consent.warning_for_undo(self._writer.state(), self._viewer(seat), to)
-
-    def redo(
-        self,
-        seat: str | None = None,
-        *,
-        to: int | None = None,
-        expect: int | None = None,
-        request: str | None = None,
-    ) -> int:
-        """Reverse the last undo, or bring back the undone moves up to move `to`."""
-        return self.make(requests.Redo(as_=seat, to=to, expect=expect, request=request))
+        undo = requests.Undo(as_=self._viewer(seat), to=to, only=only)
+        return consent.warning_for_undo(self._writer.state(), undo)
 
     def can_redo(self) -> bool:
         """Say whether there is an undo that `redo` would reverse."""
         state = self._writer.state()
         has_jumped = self._history.last_jump(state.last.move)
         return bool(has_jumped and rewinding.newest_play_and_redo(state)[1])
-
-    def restart(
-        self, seat: str | None = None, *, skip: bool = False, request: str | None = None
-    ) -> int:
-        """Begin the current turn afresh, or `skip` to the next. What was recorded stays."""
-        return self.make(requests.Restart(as_=seat, skip=skip, request=request))
-
-    # Repair and care
-
-    def amend(self, seat: str, words: str, text: str, *, request: str | None = None) -> int:
-        """Replace a text that the seat can read. The old one stays in the log."""
-        return self.make(requests.Amend(as_=seat, words=words, text=text, request=request))
-
-    def strike(self, words: str, *, request: str | None = None) -> int:
-        """Destroy a text and its amendments, here and in every fork in the store. Nobody is named.
-
-        If this is cut short, striking the text again finishes the job.
-        """
-        return self.make(requests.Strike(words=words, yes=True, request=request))
-
-    def pause(self, *, request: str | None = None) -> int:
-        """Stop play, with no name and no reason. Table talk, undo and repairs stay open."""
-        return self.make(requests.Pause(request=request))
-
-    def resume(self, *, request: str | None = None) -> int:
-        return self.make(requests.Resume(request=request))
-
-    def handover(self, seat: str, player: str, *, request: str | None = None) -> int:
-        """Give a seat to someone else."""
-        return self.make(requests.Handover(seat=seat, player=player, request=request))
-
-    def line(self, topic: str, *, request: str | None = None) -> int:
-        """Name a topic to leave out of the story altogether. Nobody is named as having asked."""
-        return self.make(requests.Line(text=topic, request=request))
-
-    def veil(self, topic: str, *, request: str | None = None) -> int:
-        """Name a topic to keep off screen. Nobody is named as having asked."""
-        return self.make(requests.Veil(text=topic, request=request))
 
     # Reading
 
@@ -346,7 +249,7 @@ class Session:
         if detail == "brief":
             make_brief(status)
         if news and (viewer or since is not None):
-            add_news(status, self._history, gate, since)
+            add_news(status, state, gate, since)
         return status
 
     def wait(self, seat: str, *, since: int | None = None, timeout: float = math.inf) -> bool:
@@ -385,10 +288,15 @@ class Session:
         return status_of(state, state.gate(viewer, owner), reply_to=moves)
 
     def log(
-        self, seat: str | None = None, *, owner: bool = False, since: int = 0
+        self,
+        seat: str | None = None,
+        *,
+        owner: bool = False,
+        since: int = 0,
+        until: int | None = None,
     ) -> Iterator[LogEntry]:
-        """Stream every move after move `since`, undone ones too."""
-        return (entry for _, entry in self._reader(seat, owner, since))
+        """Stream every move after move `since`, undone ones too; or the log as it stood `until`."""
+        return (entry for _, entry in self._reader(seat, owner, since, until))
 
     def passages(
         self, seat: str | None = None, *, owner: bool = False, since: int = 0
@@ -451,6 +359,7 @@ class Session:
         *,
         owner: bool = False,
         detail: Detail = "story",
+        at: int | None = None,
         progress: Progress | None = None,
     ) -> Book:
         """Return a copy of the story, to write in any format. A seat's own copy says that it is.
@@ -460,7 +369,68 @@ class Session:
         if detail not in get_args(Detail):
             raise Refused(f"`detail` is one of: {', '.join(get_args(Detail))}.", "invalid_value")
         viewer = self._viewer(seat)
-        return Book(self._writer.load(self.move), viewer, owner, detail, progress)
+        return Book(self._writer.load(self._checked(at)), viewer, owner, detail, progress)
+
+    # Auditing
+
+    def diff(
+        self,
+        seat: str | None = None,
+        *,
+        owner: bool = False,
+        since: int | None = None,
+        until: int | None = None,
+    ) -> Diff:
+        """Say what changed on the sheets in move `until`, which is by default the newest.
+
+        With `since`, it is all that changed after that move.
+        """
+        viewer, last = self._viewer(seat), self._checked(until)
+        first = last - 1 if since is None else since and self._checked(since)
+        if first > last:
+            raise Refused(f"Move {first} comes after move {last}.", "invalid_value")
+        then = self._writer.state(first) if first else None
+        return diff_of(then, self._writer.state(last), viewer, owner)
+
+    def compare(self, other: str, seat: str | None = None, *, owner: bool = False) -> Diff:
+        """Say where this session and a fork of it, or its source, part; and how they differ now."""
+        context = self._writer.context
+        theirs = Session(context, listed_as(context.storage, other))._writer.state()
+        return diff_with(self._writer.state(), theirs, self._viewer(seat), owner)
+
+    def blame(
+        self,
+        name: str,
+        seat: str | None = None,
+        *,
+        owner: bool = False,
+        progress: Progress | None = None,
+    ) -> Blame:
+        """List each move that changed one thing on the sheets, which is named as for `set`."""
+        return blame_of(self._writer.state(), name, self._viewer(seat), owner, progress)
+
+    def search(
+        self,
+        words: str,
+        seat: str | None = None,
+        *,
+        owner: bool = False,
+        undone: bool = False,
+        progress: Progress | None = None,
+    ) -> Iterator[Passage]:
+        """Stream the passages that hold all of some words, or with `undone`, the undone texts."""
+        return search(self._reader(seat, owner, 0), words, undone, progress)
+
+    def rolls(
+        self,
+        seat: str | None = None,
+        *,
+        owner: bool = False,
+        by: str | None = None,
+        progress: Progress | None = None,
+    ) -> Rolls:
+        """List the rolls, or those `by` one seat, with each player's figures."""
+        return rolls_of(self._reader(seat, owner, 0), self._viewer(by), progress)
 
     def verify(self, *, head: str | None = None, progress: Progress | None = None) -> Verdict:
         """Check chain, dice and rules. `head` is a hash that you kept, which a move must have."""
@@ -490,9 +460,26 @@ class Session:
     def _viewer(self, who: str | None) -> Seat | None:
         return None if who is None else self.seat(who)
 
-    def _reader(self, seat: str | None, owner: bool, since: int) -> LogReader:
-        viewer, head = self._viewer(seat), self.move
+    def _checked(self, move: int | None) -> int:
+        """Return a move that the log has, or for None, its newest."""
+        head = self.move
+        if move is not None and not 1 <= move <= head:
+            raise no_such_move(move, head)
+        return move or head
+
+    def _reader(
+        self, seat: str | None, owner: bool, since: int, until: int | None = None
+    ) -> LogReader:
+        viewer, head = self._viewer(seat), self._checked(until)
         return LogReader(self._history, head, min(max(since, 0), head), viewer, owner)
+
+
+def listed_as(storage: Storage, name: str) -> Listed:
+    """Find the session of that name, in any letter case."""
+    if (listed := storage.find(checked_name(name, "session's name"))) is None:
+        recent = storage.listing(_NAMES_TO_SUGGEST_FROM, 0)
+        raise unknown("session", name, (each.name for each in recent))
+    return listed
 
 
 def stamp(consent_request: str | None, tip: Tip) -> str:

@@ -10,7 +10,7 @@ from itertools import count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from turntale._basics.errors import Fault, Refused, brief, unknown
+from turntale._basics.errors import Fault, Refused, brief
 from turntale._basics.matching import bounded, is_blank, loose
 from turntale._basics.threads import lazy
 from turntale._engine.records import Record
@@ -33,7 +33,7 @@ from turntale._verbs.invitations import Invitations
 from turntale._verbs.writer import MoveWriter, StoreContext, checked_request
 from turntale.sessions._catalog import Catalog
 from turntale.sessions._invitation import Invitation
-from turntale.sessions._session import Session, stamp
+from turntale.sessions._session import Session, listed_as, stamp
 
 if TYPE_CHECKING:
     from turntale._notify.courier import Courier
@@ -41,7 +41,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_NAMES_TO_SUGGEST_FROM = 1000
 _NAMES_REMEMBERED = 10_000
 
 
@@ -158,11 +157,7 @@ class Store:
 
     def open(self, name: str) -> Session:
         """Return the session of that name, in any letter case."""
-        listed = self._storage.find(checked_name(name, "session's name"))
-        if listed is None:
-            recent = self._storage.listing(_NAMES_TO_SUGGEST_FROM, 0)
-            raise unknown("session", name, (each.name for each in recent))
-        return self._session(listed)
+        return self._session(listed_as(self._storage, name))
 
     def admit(self, token: str) -> tuple[Session, Link]:
         """Return the session that a link's token opens, and the link; or refuse the token."""
@@ -437,7 +432,7 @@ class Store:
         elsewhere, _ = carry_to_relatives(session._writer)  # An archive may tell of a strike.
         if struck or elsewhere:
             self._context.follow_up.scrub()
-        session._writer.keep_first_snapshot()
+        session._writer.keep_first_snapshots()
         return session
 
     def _once(

@@ -1,15 +1,15 @@
 """`mcp`: one seat for an assistant."""
 
-import re
 from typing import Annotated
 
 import typer
 from typer import Argument
 
 from turntale._cli import completion
-from turntale._cli.invocation import session_of, store_of
+from turntale._cli.invocation import link_in, session_of, store_of
 from turntale._cli.options import MaybeAs
 from turntale._client.basics import needing
+from turntale._client.http import HttpDoor
 from turntale.sessions import Refused
 
 
@@ -28,9 +28,9 @@ def mcp(
     """Serve one seat to an assistant, over stdio, by the Model Context Protocol."""
     with needing("mcp", "Seating an assistant"):
         from turntale._mcp import doors, server
-    if bool(re.match(r"https?://", where, re.IGNORECASE)) == (as_ is not None):
+    if ((link := link_in(where)) is None) == (as_ is None):
         raise Refused("Write 'mcp SESSION --as SEAT', or 'mcp LINK'.", "wrong_usage")
     if as_ is None:
-        server.serve(doors.by_link(where))
+        server.serve(HttpDoor(link or ""))
     else:
         server.serve(doors.in_store(store_of(ctx), session_of(ctx, where), as_))

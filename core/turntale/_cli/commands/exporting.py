@@ -8,12 +8,13 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from turntale._cli.invocation import invocation, session_of, store_of
-from turntale._cli.options import All, Json, MaybeAs, NewName, SessionName
+from turntale._cli.invocation import invocation, session_of, store_of, table_of
+from turntale._cli.options import All, At, Json, MaybeAs, NewName, SessionName, SessionOrLink
 from turntale._cli.output import harmless_json, json_text, print_ok, print_text, stdout_is_utf8
 from turntale._cli.performing import present
 from turntale._cli.progress import counted, metered, progress
 from turntale._client.input import opened
+from turntale._client.linked import LinkedBook, LinkedSession
 from turntale._client.output_files import StoryFormat, story_bytes, story_format, written
 from turntale._client.queries import detail_of
 from turntale.sessions import Book, Refused
@@ -29,7 +30,7 @@ _GLIMPSE = 64
 
 def story(
     ctx: typer.Context,
-    session: SessionName,
+    session: SessionOrLink,
     format_: Annotated[
         StoryFormat | None,
         Option("--format", case_sensitive=False, help="By default what FILE's name says, or md."),
@@ -39,13 +40,19 @@ def story(
         bool, Option("--prose-only", help="Leave out the referee's lines.")
     ] = False,
     ids: Annotated[bool, Option("--ids", help="List its passages by id, for `edit`.")] = False,
+    at: At = None,
     as_: MaybeAs = None,
+    public: Annotated[bool, Option("--public", help="Leave out the seat's own secrets.")] = False,
     all_: All = False,
     output: Output = None,
     json: Json = False,
 ) -> None:
-    """Write the story, to read and keep. Without `--as` or `--all`, it holds no secret."""
-    table, detail = session_of(ctx, session), detail_of(mechanics, prose_only)
+    """Write the story, to read and keep. Without `--as`, a link or `--all`, it holds no secret."""
+    table, detail = table_of(ctx, session), detail_of(mechanics, prose_only)
+    own, store = (
+        (table.you, None) if isinstance(table, LinkedSession) else (None, store_of(ctx).path)
+    )
+    as_ = None if public else as_ or own
     chosen = format_ or (story_format(output) if output else "md")
     if ids and (format_ or output):
         raise Refused("--ids prints a list, so it takes no --format or --output.", "wrong_usage")
@@ -53,11 +60,11 @@ def story(
         raise Refused("An e-book cannot be printed. Add -o FILE.", "wrong_usage")
     about = {"session": table.name, "format": chosen}
     with progress("Writing the story", printing=output in _STDOUT) as advance:
-        book = table.book(as_, owner=all_, detail=detail, progress=advance)
+        book = table.book(as_, owner=all_, detail=detail, at=at, progress=advance)
         if ids:
             _list_passages(table.name, book, json)
         elif output is not None and output not in _STDOUT:
-            with written(output, store_of(ctx).path, private=all_ or bool(as_)) as file:
+            with written(output, store, private=all_ or bool(as_)) as file:
                 file.buffer.writelines(story_bytes(book, chosen))
         elif json:
             _print_with_story({"ok": True, **about}, map(bytes.decode, story_bytes(book, chosen)))
@@ -96,7 +103,7 @@ def import_(
     present(ctx, session, status, news=news)
 
 
-def _list_passages(session: str, book: Book, json: bool) -> None:
+def _list_passages(session: str, book: Book | LinkedBook, json: bool) -> None:
     passages = book.passages(hidden=True)
     if json:
         print_ok({"session": session, "title": book.title, "passages": list(passages)})

@@ -5,10 +5,13 @@ from shlex import quote
 from typing import TYPE_CHECKING
 
 import typer
+from msgspec import convert
 
-from turntale._cli.invocation import invocation
+from turntale._cli.invocation import invocation, link_in
 from turntale._cli.options import GameName, Json
 from turntale._cli.output import print_ok, program
+from turntale._client.linked import LinkedSession
+from turntale._client.queries import ShowRules
 from turntale.sessions import GameInfo
 
 if TYPE_CHECKING:
@@ -45,7 +48,10 @@ def games(ctx: typer.Context, json: Json = False) -> None:
 
 def rules(ctx: typer.Context, game: GameName, json: Json = False) -> None:
     """Describe a game: its seats, phases, options, actions and setups."""
-    info = invocation(ctx).catalog.game(game)
+    if link := link_in(game):
+        info = convert(LinkedSession(link).ask(ShowRules()), GameInfo)
+    else:
+        info = invocation(ctx).catalog.game(game)
     if json:
         print_ok(info)
         return

@@ -6,12 +6,14 @@ import typer
 from typer import Argument, Option
 
 from turntale._cli import completion
+from turntale._cli.commands.verbs import command_for
 from turntale._cli.failure import FAULT
-from turntale._cli.invocation import session_of, store_of
+from turntale._cli.invocation import link_in, session_of, store_of
 from turntale._cli.options import As, Json, SessionName
 from turntale._cli.output import print_note, print_ok, print_text
 from turntale._client.basics import error_json
 from turntale._client.input import typed
+from turntale._client.verbs import verbs
 from turntale.sessions import Fault, Nudge, Refused, Session, requests
 
 _TICKED = {"timeout": "time is up", "remind": "a player is overdue"}
@@ -52,6 +54,8 @@ def tick(
     """Make every timeout and send every nudge that is due. `serve` does so by itself."""
     if early and session is None:
         raise Refused("--early is for one session. Name it.", "wrong_usage")
+    if session and link_in(session):
+        return command_for(verbs()["tick"])(ctx, session, False, json, early=early, request=None)
     tables = store_of(ctx).due() if session is None else [session_of(ctx, session)]
     done = {table: each for table in tables if (each := _tick(table, early))}
     nudges = store_of(ctx).nudge()

@@ -12,7 +12,7 @@ from turntale._cli.failure import conclude
 from turntale._cli.invocation import invocation, store_of
 from turntale._cli.options import Json, Yes
 from turntale._cli.output import (
-    command_line,
+    commands_on,
     harmless_json,
     print_note,
     print_ok,
@@ -106,11 +106,12 @@ def _findings(ctx: typer.Context, checkup: Checkup) -> Iterator[str]:
         yield f"{problem.message}\n"
     for each in checkup.sessions:
         if each.problem:
-            name, db = each.session, invocation(ctx).db_to_show
+            name = each.session
+            spell = commands_on(invocation(ctx).db_to_show, name)
             yield f"{name}: {each.problem.message}"
             if each.last_good:
                 at = ["--at", str(each.last_good)]
-                yield "  " + command_line(db, "fork", name, f"{name[:90]}-mended", flags=at)
-            elif restart := restart_line(db, name, each.problem.code):
+                yield "  " + spell("fork", f"{name[:90]}-mended", flags=at)
+            elif restart := restart_line(spell, each.problem.code):
                 yield "  " + restart
             yield ""

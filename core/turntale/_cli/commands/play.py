@@ -19,8 +19,8 @@ def play(
     target: Annotated[
         str | None,
         Argument(
-            metavar="[SESSION|GAME|FILE]",
-            help="A session to resume, or a game or a spreadsheet to start. Else you are asked.",
+            metavar="[SESSION|LINK|GAME|FILE]",
+            help="A session to resume, a seat's link, or a game or a spreadsheet to start.",
             autocompletion=_targets,
         ),
     ] = None,

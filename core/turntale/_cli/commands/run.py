@@ -8,22 +8,22 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from turntale._cli.invocation import session_of
-from turntale._cli.options import Json, SessionName
+from turntale._cli.invocation import table_of
+from turntale._cli.options import Json, SessionOrLink
 from turntale._cli.output import print_note
 from turntale._cli.scripts import steps_of
 from turntale._cli.scripts.runner import Runner
 from turntale._cli.scripts.step import ScriptStep
 from turntale._client.basics import doubts_about
 from turntale._client.input import STDIN, lines_of, opened
-from turntale.sessions import Session
+from turntale._client.linked import AnySession
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 
 def run(
     ctx: typer.Context,
-    session: SessionName,
+    session: SessionOrLink,
     file: Annotated[
         str, Argument(metavar="FILE", help="JSON Lines, or a plain script. `-` is stdin.")
     ] = STDIN,
@@ -36,7 +36,7 @@ def run(
     Each line is JSON, such as `{"do": "answer", "as": "host", "value": 4}`, or as a person would
     type it, such as `Ana: 4`. A file stops at its first refusal. On stdin, play goes on.
     """
-    table, from_file = session_of(ctx, session), file != STDIN
+    table, from_file = table_of(ctx, session), file != STDIN
     with opened(file) as stream:
         typing = stream.isatty()
         for doubt in doubts_about(stream.encoding):
@@ -44,7 +44,7 @@ def run(
         expect_json = PurePath(file).suffix in _JSON_SUFFIXES if from_file else not typing
         misread = _first_misread(stream, expect_json) if from_file else None
 
-        def steps(session: Session) -> Iterable[ScriptStep]:
+        def steps(session: AnySession) -> Iterable[ScriptStep]:
             read = steps_of(lines_of(stream), session, expect_json=expect_json, typing=typing)
             return [misread] if misread else read
 

@@ -29,7 +29,7 @@ from turntale._cli.output import print_note, print_ok, print_text
 from turntale._cli.performing import confirm, present, read_files
 from turntale._cli.progress import progress
 from turntale._client.basics import local_time, pairs, some
-from turntale.sessions import Refused, Session, Summary
+from turntale.sessions import Refused, Summary
 
 _MOST_ROWS = 10**9
 
@@ -126,8 +126,10 @@ def fork(
     source = session_of(ctx, session).name
     with progress("Forking") as advance:
         forked = store_of(ctx).fork(source, name, at=at, request=request, progress=advance)
-    status = forked.reply(move := _fork_move(forked), owner=all_)
-    news = f"Forked {forked.name} from {source} at move {move - 1}."
+    parted = forked.status(detail="outline").forked_from
+    assert parted
+    status = forked.reply(parted.move + 1, owner=all_)
+    news = f"Forked {forked.name} from {source} at move {parted.move}."
     present(ctx, forked, status, news=news)
 
 
@@ -146,13 +148,6 @@ def delete(ctx: typer.Context, session: SessionName, yes: Yes = False, json: Jso
         print_text(f"Deleted the session {name}.")
 
 
-def _fork_move(forked: Session) -> int:
-    """Return the move that made a fork: often its newest, but others may have followed it."""
-    (newest, *_) = forked.log(since=forked.move - 1)
-    entries = [newest] if newest.kind == "fork" else forked.log()
-    return max(entry.move for entry in entries if entry.kind == "fork")
-
-
 def _row(summary: Summary) -> tuple[str, ...]:
     awaited = ", ".join(seat.player for seat in summary.seats if seat.id in summary.awaited)
     now = "over" if summary.over else "paused" if summary.paused else f"waiting for {awaited}"
@@ -160,7 +155,9 @@ def _row(summary: Summary) -> tuple[str, ...]:
         now = f"{summary.problem.code.replace('_', ' ').removeprefix('store ')}: run doctor"
     when = local_time(summary.at, "%Y-%m-%d %H:%M %Z")
     characters = some((name for seat in summary.seats for name in seat.characters), 3)
-    return summary.session, summary.game, str(summary.move), when, now, " ".join(characters.split())
+    fork = summary.forked_from
+    name = summary.session + (f" (a fork of {fork.session})" if fork else "")
+    return name, summary.game, str(summary.move), when, now, " ".join(characters.split())
 
 
 def _print_table(rows: list[tuple[str, ...]]) -> None:

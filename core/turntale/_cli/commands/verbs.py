@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from inspect import Parameter, Signature
 from typing import Annotated, Any, Literal
 
@@ -11,16 +12,19 @@ import typer
 from typer import Argument, Option
 
 from turntale._cli import completion
-from turntale._cli.invocation import invocation, session_of
-from turntale._cli.options import All, Json, RequestId, SessionName
-from turntale._cli.output import print_ok, print_text
-from turntale._cli.performing import confirm, present, printer_for
+from turntale._cli.invocation import invocation, link_in, table_of
+from turntale._cli.options import All, Json, RequestId, SessionOrLink
+from turntale._cli.output import print_json, print_note, print_ok, print_text, program
+from turntale._cli.performing import confirm, present, printer_for, status_after, status_json
+from turntale._cli.progress import progress
+from turntale._client.audit import Log
 from turntale._client.basics import brief
 from turntale._client.input import typed
 from turntale._client.json_lines import check_nesting
-from turntale._client.queries import Query, Show, Wait
+from turntale._client.linked import AnySession, LinkedSession, sees_only_its_own
+from turntale._client.queries import Show, Wait, reply_of
 from turntale._client.verbs import VerbField, VerbInfo
-from turntale.sessions import Refused, Session, requests
+from turntale.sessions import LogEntry, Refused, Session, requests
 
 _SHORT_FLAGS = {"yes": ["-y"]}
 _OnOrOff = Literal["on", "off"]
@@ -28,24 +32,32 @@ _OnOrOff = Literal["on", "off"]
 
 def command_for(verb: VerbInfo) -> Callable[..., None]:
     def command(
-        ctx: typer.Context, session: SessionName, all_: All, json: Json, **given: Any
+        ctx: typer.Context, session: SessionOrLink, all_: All, json: Json, **given: Any
     ) -> None:
         fields = {
             f.name: _value(f, given[f.name]) for f in verb.fields if given[f.name] is not None
         }
-        table, request = session_of(ctx, session), verb.build(None, **fields)
+        if verb.needs_seat and "as_" not in fields and not link_in(session):
+            raise Refused(
+                f"Missing option '--as'. See '{program()} {verb.name} --help'.", "wrong_usage"
+            )
+        table, request = table_of(ctx, session), verb.build(None, **fields)
         if isinstance(request, requests.Request):
             request.request = given["request"]
             _make(ctx, table, request, all_)
-        elif json:
-            print_ok(request.reply(table, all_))
+        elif isinstance(request, Log):
+            _list(table, request, all_, json)
+        elif isinstance(request, Show | Wait) and not json:
+            _show(ctx, table, request, all_)
         else:
-            _tell(ctx, table, verb, request, all_)
+            with progress("Reading the log") as advance:
+                reply = reply_of(request, table, all_, advance)
+            print_ok(reply) if json else print_text(verb.text(reply))
 
     parameters = [
         _named("ctx", typer.Context),
-        _named("session", SessionName),
-        *(_parameter(field, verb) for field in verb.fields),
+        _named("session", SessionOrLink),
+        *(_parameter(field) for field in verb.fields),
         _named("all_", All, False),
         *([] if verb.is_query else [_named("request", RequestId, None)]),
         _named("json", Json, False),
@@ -59,7 +71,7 @@ def _named(name: str, annotation: object, default: object = Parameter.empty) -> 
     return Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
 
 
-def _parameter(field: VerbField, verb: VerbInfo) -> Parameter:
+def _parameter(field: VerbField) -> Parameter:
     takes, default = field.annotation, False if field.opposite else field.default
     settings: dict[str, Any] = {
         "metavar": field.placeholder,
@@ -72,7 +84,7 @@ def _parameter(field: VerbField, verb: VerbInfo) -> Parameter:
         takes, spelling = _OnOrOff if field.takes is bool else takes, Argument(**settings)
     else:
         spelling = Option(f"--{field.word}", *_SHORT_FLAGS.get(field.key, ()), **settings)
-    if field.required or (field.key == "as" and verb.needs_seat):
+    if field.required:
         default = Parameter.empty
     return _named(field.name, Annotated[takes, spelling], default)
 
@@ -91,13 +103,19 @@ def _value(field: VerbField, given: Any) -> object:
     return given
 
 
-def _make(ctx: typer.Context, session: Session, request: requests.Request, all_: bool) -> None:
+def _make(ctx: typer.Context, session: AnySession, request: requests.Request, all_: bool) -> None:
+    if all_ and isinstance(session, LinkedSession):
+        raise sees_only_its_own()
     if isinstance(request, requests.Strike) and not request.yes:
         _confirm_strike(session, request)
     seat = getattr(request, "as_", None)
-    status = session.reply(move := session.make(request), seat, owner=all_)
+    if isinstance(request, requests.Consent) and isinstance(session, Session):
+        move = session.submit(request, session.links(owner=True)[-1]) or 0
+    else:
+        move = session.make(request)
+    status = status_after(session, move, seat, all_)
     if invocation(ctx).json:
-        print_ok(status)
+        print_ok(status_json(session, status))
         return
     printer = printer_for(ctx, session)
     printer.move(move, seat, all_)
@@ -105,26 +123,39 @@ def _make(ctx: typer.Context, session: Session, request: requests.Request, all_:
     printer.what_next(status, seat)
 
 
-def _confirm_strike(session: Session, strike: requests.Strike) -> None:
+def _confirm_strike(session: AnySession, strike: requests.Strike) -> None:
     named = strike.words
     with suppress(Refused):  # Quoted if everyone may read it, so that a wrong id is noticed.
-        text = session.text(strike.words)
-        named = f"{text.id}, {brief(text.text)},"
+        if isinstance(session, Session):
+            text = session.text(strike.words)
+            named = f"{text.id}, {brief(text.text)},"
     confirm(f"Destroy the text {named} in this session and its forks?")
     strike.yes = True
 
 
-def _tell(ctx: typer.Context, session: Session, verb: VerbInfo, query: Query, all_: bool) -> None:
-    match query:
-        case Show(at=None):
-            present(ctx, session, query.status(session, all_), seat=query.as_)
-        case Show():
-            printer_for(ctx, session).table(query.status(session, all_), view=True)
-            print_text(f"That was the table after move {query.at} of {session.move}.")
-        case Wait():
-            status, timed_out = query.status(session, all_)
-            present(
-                ctx, session, status, seat=query.as_, news="The wait has timed out." * timed_out
-            )
-        case _:
-            print_text(verb.text(query.reply(session, all_)))
+def _list(session: AnySession, log: Log, all_: bool, json: bool) -> None:
+    """Print each move as it is read, so that a log of any length takes little memory."""
+    write: Callable[[LogEntry], None] = print_json
+    if not json:
+        from turntale._terminal.drawing.log import draw_entry
+        from turntale._terminal.drawing.page import Page, console
+
+        write = partial(draw_entry, Page(console()))
+    is_empty = True
+    with progress("Reading the log", printing=True) as advance:
+        for entry in (entries := log.entries(session, all_, advance)):
+            write(entry)
+            is_empty = False
+    if is_empty and not json:
+        print_note(entries.why_empty())
+
+
+def _show(ctx: typer.Context, session: AnySession, query: Show | Wait, all_: bool) -> None:
+    if isinstance(query, Wait):
+        status, timed_out = query.status(session, all_)
+        present(ctx, session, status, seat=query.as_, news="The wait has timed out." * timed_out)
+    elif query.at is None:
+        present(ctx, session, query.status(session, all_), seat=query.as_)
+    else:
+        printer_for(ctx, session).table(query.status(session, all_), view=True)
+        print_text(f"That was the table after move {query.at} of {session.move}.")

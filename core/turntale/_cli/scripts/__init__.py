@@ -8,15 +8,16 @@ from turntale._cli.scripts.plain import PlainReader
 from turntale._cli.scripts.step import ScriptStep
 from turntale._client.input import InputLine
 from turntale._client.json_lines import parse as parse_json
+from turntale._client.linked import AnySession
 from turntale._client.typed_line import looks_like_step
-from turntale.sessions import Session, TurntaleError
+from turntale.sessions import TurntaleError
 
 _REQUEST = re.compile(r'\s*(?:\[\s*)?\{\s*["}]')
 _LIKE_JSON = re.compile(r'\s*(?:\{|\[\s*[\[{"]|")')
 
 
 def steps_of(
-    lines: Iterable[InputLine], session: Session, *, expect_json: bool, typing: bool
+    lines: Iterable[InputLine], session: AnySession, *, expect_json: bool, typing: bool
 ) -> Iterator[ScriptStep]:
     """Yield each step as soon as it is complete.
 

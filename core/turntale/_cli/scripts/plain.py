@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from turntale._cli.scripts.cursor import BadLine, Cursor, depth, is_comment
 from turntale._client.basics import brief
 from turntale._client.input import InputLine
+from turntale._client.linked import AnySession
 from turntale._client.queries import Query
 from turntale._client.slash import slash_commands
 from turntale._client.typed_line import (
@@ -22,7 +23,7 @@ from turntale._client.typed_line import (
     unescaped,
 )
 from turntale._client.verbs import info_of
-from turntale.sessions import ALOUD, Refused, SeatInfo, Session, Status, requests
+from turntale.sessions import ALOUD, Refused, SeatInfo, Status, requests
 
 _ALL = re.compile(r"(?<!\S)(--)?all(?!\S)", re.IGNORECASE)
 _FIELD = re.compile(r"([\w-]+)\s*[=\N{FULLWIDTH EQUALS SIGN}](.*)")
@@ -34,7 +35,7 @@ _STEP = re.compile(r"\s*(?:/[a-z]+\b|\S+(?: \S+)?\s*[:\N{FULLWIDTH COLON}])")
 class PlainReader:
     """Reads the steps of a script, each against the session as the steps before it have left it."""
 
-    def __init__(self, session: Session, cursor: Cursor) -> None:
+    def __init__(self, session: AnySession, cursor: Cursor) -> None:
         self._session, self._cursor = session, cursor
         self._players: list[SeatInfo] = []
         """They are remembered without their characters, which any move may change."""

@@ -2,24 +2,26 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeAlias
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import typer
 
 from turntale._cli.failure import FAULT, REFUSED, report
 from turntale._cli.invocation import invocation
 from turntale._cli.output import ok_line, print_note, print_ok, print_text
-from turntale._cli.performing import printer_for
+from turntale._cli.performing import printer_for, status_after, status_json
 from turntale._cli.scripts.step import ScriptStep
-from turntale._client.queries import Log, Query, Show, Wait
+from turntale._client.audit import Log
+from turntale._client.linked import AnySession, LinkedSession, sees_only_its_own
+from turntale._client.queries import Query, Show, Wait, reply_of
 from turntale._client.verbs import info_of
-from turntale.sessions import Refused, Session, Status, TurntaleError
+from turntale.sessions import Refused, Session, TurntaleError
 
 if TYPE_CHECKING:
     from turntale._cli.replies import ReplyPrinter
 
-Steps: TypeAlias = Callable[[Session], Iterable[ScriptStep]]
+Steps: TypeAlias = Callable[[AnySession], Iterable[ScriptStep]]
 """Reads the input against a session, which for a dry or an atomic run is a copy."""
 
 _WITHHELD = "From here on nothing is shown, since it would give away a roll, a draw or a secret."
@@ -28,11 +30,13 @@ _WITHHELD = "From here on nothing is shown, since it would give away a roll, a d
 class Runner:
     """If it `stops`, the first refusal ends the run."""
 
-    def __init__(self, ctx: typer.Context, session: Session, *, stops: bool, typing: bool) -> None:
+    def __init__(
+        self, ctx: typer.Context, session: AnySession, *, stops: bool, typing: bool
+    ) -> None:
         self.steps = 0
         self._ctx, self._run, self._session = ctx, invocation(ctx), session
         self._stops, self._typing = stops, typing
-        self._printers: dict[Session, ReplyPrinter] = {}
+        self._printers: dict[AnySession, ReplyPrinter] = {}
         self._was_refused = self._has_faulted = self._is_script = False
         self._told = False
         """The transcript has moves that no table has yet been drawn after."""
@@ -51,7 +55,7 @@ class Runner:
     def play_whole(self, steps: Steps) -> None:
         """Store every move or none. Replies come only then, so that a failure foretells no roll."""
         held: list[str | range | tuple[ScriptStep, int]] = []
-        with self._session.batch() as copy:
+        with self._batch(keep=True) as copy:
             for step in steps(copy):
                 with self._reporting(step, " Nothing was stored."):
                     move = self._make(copy, step, can_wait=False)
@@ -76,7 +80,7 @@ class Runner:
     def try_out(self, steps: Steps) -> None:
         """Store nothing, and show nothing that the real moves would be the first to show."""
         start, is_open = self._session.move, True
-        with self._session.batch(keep=False) as copy:
+        with self._batch(keep=False) as copy:
             for step in steps(copy):
                 with self._reporting(step, withheld=not is_open):
                     move = self._make(copy, step, can_wait=False)
@@ -91,7 +95,13 @@ class Runner:
         if not self._run.json and self._told:
             print_note("This was a dry run, so nothing was stored.")
 
-    def _make(self, session: Session, step: ScriptStep, *, can_wait: bool = True) -> int | None:
+    def _batch(self, keep: bool) -> AbstractContextManager[Session]:
+        if isinstance(self._session, LinkedSession):
+            message = "A dry or an atomic run plays on a copy, so it needs the database."
+            raise Refused(message, "not_allowed")
+        return self._session.batch(keep=keep)
+
+    def _make(self, session: AnySession, step: ScriptStep, *, can_wait: bool = True) -> int | None:
         """Make a step's move. One that only reads has none, but is refused now if it will be."""
         request = step.request
         if isinstance(request, TurntaleError):
@@ -102,19 +112,21 @@ class Runner:
             if not can_wait:
                 session.status(request.as_, at=getattr(request, "at", None), detail="outline")
             return None
+        if step.all and isinstance(session, LinkedSession):
+            raise sees_only_its_own()
         return session.make(request)
 
     def _reply(
-        self, session: Session, step: ScriptStep, move: int | None, newest: int | None = None
+        self, session: AnySession, step: ScriptStep, move: int | None, newest: int | None = None
     ) -> None:
         request, json = step.request, step.json or self._run.json
         if isinstance(request, Show) and request.at is None:
             request.at = newest
         if isinstance(request, Query) and json:
-            print_ok(request.reply(session, step.all))
+            print_ok(reply_of(request, session, step.all))
         elif isinstance(request, Query):
             self._print_query(session, request, step.all)
-        elif move and json:
+        elif move is not None and json:
             print_ok(_status_after(session, step, move))
         elif move:
             self._printer(session).move(move)
@@ -123,16 +135,16 @@ class Runner:
         self._told = not (json or self._typing or move is None)
         sys.stdout.flush()
 
-    def _print_query(self, session: Session, request: Query, owner: bool) -> None:
+    def _print_query(self, session: AnySession, request: Query, owner: bool) -> None:
         printer = self._printer(session)
         if isinstance(request, Show):
             printer.table(request.status(session, owner), view=True)
         elif isinstance(request, Wait):
             printer.table(request.status(session, owner)[0], view=True)
         elif isinstance(request, Log):
-            printer.log(session.log(request.as_, owner=owner, since=request.since))
+            printer.log(request.entries(session, owner))
         else:
-            print_text(info_of(request).text(request.reply(session, owner)))
+            print_text(info_of(request).text(reply_of(request, session, owner)))
 
     def _finish(self) -> None:
         if self._told:
@@ -140,7 +152,7 @@ class Runner:
             printer.table(status, view=True)
             printer.what_next(status)
 
-    def _printer(self, session: Session) -> "ReplyPrinter":
+    def _printer(self, session: AnySession) -> "ReplyPrinter":
         if session not in self._printers:
             self._printers[session] = printer_for(self._ctx, session)
         return self._printers[session]
@@ -166,8 +178,9 @@ class Runner:
             self._was_refused |= status == REFUSED
 
 
-def _status_after(session: Session, step: ScriptStep, move: int) -> Status:
-    return session.reply(move, getattr(step.request, "as_", None), owner=step.all)
+def _status_after(session: AnySession, step: ScriptStep, move: int) -> dict[str, Any]:
+    seat = getattr(step.request, "as_", None)
+    return status_json(session, status_after(session, move, seat, step.all))
 
 
 def _foretells(copy: Session, start: int, move: int) -> bool:

@@ -12,7 +12,16 @@ from turntale._client.blocks import entries_of
 from turntale._client.slash import slash_commands
 from turntale._client.typed_line import TypedLine, actions_of, no_such_command
 from turntale._terminal import saving
-from turntale._terminal.commands import answering, care, editing, reading, sheets, speaking, verbs
+from turntale._terminal.commands import (
+    answering,
+    care,
+    editing,
+    going_back,
+    reading,
+    sheets,
+    speaking,
+    verbs,
+)
 from turntale._terminal.drawing.blocks import draw_fields
 from turntale._terminal.game import TerminalGame
 from turntale.sessions import Refused
@@ -77,9 +86,13 @@ _OWN = {
         Command("story", reading.story),
     ],
     "Go back": [
-        Command("object", care.object_, "Object, where your consent was taken as given"),
-        Command("allow", partial(care.settle, "allow"), "Allow a request from a browser"),
-        Command("decline", partial(care.settle, "decline"), "Decline it"),
+        Command("object", going_back.object_, "Object, where your consent was taken as given"),
+        Command(
+            "allow", partial(going_back.settle, "allow"), "Allow a request that came by a link"
+        ),
+        Command("decline", partial(going_back.settle, "decline"), "Decline it"),
+        Command("withdraw", partial(going_back.settle, "withdraw"), "Withdraw your own"),
+        Command("undone [WORDS]", going_back.undone, "Get back a text of yours that was undone"),
     ],
     "Keep": [Command("save [FILE]", saving.save, "Write the story to a .md, .html or .epub file")],
     "Leaving": [
@@ -95,9 +108,9 @@ _CONTROLS = [
     Control("set [NAME = VALUE]", sheets.set_),
     Control("actions [NAME]", speaking.act, "Do something that the game allows at any time"),
     Control("rulings [NAME]", speaking.act, "Overrule the referee, giving a reason"),
-    Control("undo [MOVE]", care.undo),
+    Control("undo [MOVE]", going_back.undo),
     Control("redo [MOVE]", verbs.make),
-    Control("restart [skip]", care.restart),
+    Control("restart [skip]", going_back.restart),
     Control("amend [WORDS]", care.amend),
     Control("strike [WORDS]", care.strike),
     Control("edit [HOW]", editing.edit),

@@ -3,14 +3,13 @@
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
 
 from msgspec.structs import replace
 
 from turntale import Option
 from turntale._client.basics import brief, first_word, loose
 from turntale._client.typed_line import TypedLine
-from turntale._terminal.agenda import AMENDING, restarting
+from turntale._terminal.agenda import AMENDING
 from turntale._terminal.commands.verbs import read
 from turntale._terminal.dialog import menu, words, yes_or_no
 from turntale._terminal.drawing.page import QUIET, glimpse
@@ -19,38 +18,6 @@ from turntale._terminal.sending import ask_and_send, send
 from turntale.sessions import PromptInfo, Refused, WordsInfo, requests
 
 _TEXTS_TO_OFFER = 9
-
-
-def undo(terminal: TerminalGame, line: TypedLine) -> None:
-    _undo(terminal, read(terminal, line, _named_or_viewer(terminal, line)))
-
-
-def restart(terminal: TerminalGame, line: TypedLine) -> None:
-    if (request := read(terminal, line, _named_or_viewer(terminal, line))).skip:
-        terminal.session.make(request)
-    else:
-        why = "What was recorded stays. /back leaves the turn as it is."
-        terminal.pending_dialog = restarting(terminal, why, request.as_)
-
-
-def _named_or_viewer(terminal: TerminalGame, line: TypedLine) -> str | None:
-    return terminal.check_here(line.seat) if line.seat else terminal.viewer
-
-
-def _undo(terminal: TerminalGame, request: requests.Undo) -> None:
-    """The owner's refusal would name hidden rolls, so the players' own warning is given instead."""
-    session = terminal.session
-
-    def force(sure: bool) -> None:
-        terminal.pending_dialog = None  # If the log has moved on, asking again would not help.
-        if sure:
-            session.make(replace(request, force=True))
-
-    may_cross = not request.force and request.expect == session.move
-    if may_cross and (warning := session.undo_warning(terminal.viewer, to=request.to)):
-        terminal.ask(yes_or_no("Take it back all the same?", warning), force)
-    else:
-        session.make(request)
 
 
 def amend(terminal: TerminalGame, line: TypedLine) -> None:
@@ -118,22 +85,6 @@ def _pick_text(
     prompt = menu(title, options, help)
     prompt.prefill = options[0].id if len(options) == 1 else None
     terminal.ask(prompt, lambda id_: then(*by_id[id_], ""))
-
-
-def object_(terminal: TerminalGame, _: str) -> None:
-    """Take back the consent that was just taken as given, so that it is asked for."""
-    if not (before := terminal.status.objection):
-        message = "No consent has just been taken as given. /undo takes back a move."
-        raise Refused(message, "nothing_to_undo")
-    _undo(terminal, requests.Undo(as_=terminal.viewer, to=before, expect=terminal.seen.move))
-
-
-def settle(answer: Literal["allow", "decline"], terminal: TerminalGame, _: str) -> None:
-    """Answer the request for consent that is on the screen."""
-    if not (request := terminal.consent_request) or not request.open:
-        raise Refused("Nobody is asking for consent just now.", "stale_request")
-    others = [seat for seat in terminal.here if seat != request.seat] or [request.seat or ""]
-    terminal.session.submit(requests.Consent(id=request.id, answer=answer), others[0])
 
 
 def handover(terminal: TerminalGame, line: TypedLine) -> None:

@@ -39,6 +39,7 @@ def board(terminal: TerminalGame, _: str) -> None:
 def secrets(terminal: TerminalGame, who: str) -> None:
     def peek(seat: str) -> None:
         if seat == terminal.viewer:
+            terminal.private_screen.draw_secrets(seat)
             sheet(terminal, "")
         else:
             terminal.peeking = seat
@@ -47,7 +48,8 @@ def secrets(terminal: TerminalGame, who: str) -> None:
 
 
 def rules(terminal: TerminalGame, _: str) -> None:
-    game = terminal.session.about() or terminal.store.catalog.game(terminal.status.game)
+    if (game := terminal.session.about()) is None:
+        raise Refused("This session's game is not installed here.", "read_only")
     terminal.page.heading(game.title)
     terminal.page.paragraph(game.summary)
     if game.credit:

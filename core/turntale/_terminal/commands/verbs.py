@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from turntale._client.queries import Query
+from turntale._client.queries import Query, reply_of
 from turntale._client.slash import slash_commands
 from turntale._client.typed_line import TypedLine, request_in
 from turntale._client.verbs import info_of
@@ -30,7 +30,9 @@ def make(terminal: TerminalGame, line: TypedLine) -> None:
     if verb.is_query:  # Others may see the screen, so it is for nobody but the viewer.
         query = request_in(line, terminal.viewer, terminal.session)
         assert isinstance(query, Query)
-        terminal.page.line(verb.text(query.reply(terminal.session, False)))
+        terminal.page.gap()
+        for text in verb.text(reply_of(query, terminal.session, False)).split("\n"):
+            terminal.page.line(text.lstrip(), indent=len(text) - len(text.lstrip()))
     elif verb.needs_seat or line.seat:
         terminal.with_seat(line.seat, "Who does that?", by)
     else:

@@ -8,7 +8,7 @@ from turntale._terminal.drawing.blocks import draw_view
 from turntale._terminal.drawing.log import draw_events
 from turntale._terminal.drawing.page import QUIET, STRONG, WARNING, Page, Span, seat_style
 from turntale._terminal.drawing.prompts import draw_details, draw_form
-from turntale.sessions import PromptInfo, Status
+from turntale.sessions import ConsentInfo, PromptInfo, Status
 
 
 def draw_status(page: Page, status: Status, *, view: bool = True) -> None:
@@ -32,6 +32,12 @@ def draw_status(page: Page, status: Status, *, view: bool = True) -> None:
         page.line(status.problem.message, lead=("Problem: ", WARNING))
     if status.paused:
         page.line(("The table is paused.", WARNING))
+
+
+def draw_consent(page: Page, request: ConsentInfo) -> None:
+    page.warn(f"{request.text} {request.warning}".strip())
+    for detail in request.details:
+        page.line(detail, indent=2)
 
 
 def standing(status: Status) -> str:
@@ -66,6 +72,8 @@ def draw_players(page: Page, status: Status) -> None:
         marks = ", away" * seat.away + ", the stand-in" * seat.bot + ", overdue" * seat.overdue
         players += [", ", named(status, seat.id), (f" ({seat.title}{marks})", QUIET)]
     page.line(f"{status.game_title}: ", *players[1:])
+    if fork := status.forked_from:
+        page.line((f"It is a fork of {fork.session}, from move {fork.move}.", QUIET))
     if status.predictable:
         page.line((CHOSEN_SEED, WARNING))
     for label, topics in ("Line, left out", status.lines), ("Veil, off screen", status.veils):

@@ -8,9 +8,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from turntale._client import openapi, seat
+from turntale._client import http, openapi, seat
 from turntale._client.basics import error_json
-from turntale._client.queries import Log, Query, Story, Wait
+from turntale._client.queries import Query, Scan, Wait
 from turntale._web import programs
 from turntale._web.failures import fit_to_show, status_of
 from turntale._web.programs import json_response
@@ -18,7 +18,7 @@ from turntale._web.server.bodies import read_body
 from turntale._web.server.host import Host, host_of, with_retry_after
 from turntale._web.server.outcome import StoredUnanswered
 from turntale._web.server.room import Room
-from turntale._web.server.routes import STORY_COST
+from turntale._web.server.routes import SCAN_COST
 from turntale.sessions import Link, Refused
 
 _HANG_UP_SECONDS = 1
@@ -46,10 +46,12 @@ async def one_request(request: Request) -> Response:
         if isinstance(asked, Wait):
             await _wait(asked, room, link, request)
         if isinstance(asked, Query):
-            lane = "long reads" if isinstance(asked, Story | Log) else "reads"
-            with host.attending(request, STORY_COST * isinstance(asked, Story), link.token):
-                return await room.read(programs.answer, asked, link, lane=lane)
-        return await room.move(link, programs.answer, asked, link)
+            lane = "long reads" if isinstance(asked, Scan) else "reads"
+            is_whole = isinstance(asked, Scan) and not getattr(asked, "since", 0)
+            with host.attending(request, SCAN_COST * is_whole, link.token):
+                return await room.read(programs.answer, asked, link, True, lane=lane)
+        is_program = request.query_params.get("by") != "person"
+        return await room.move(link, programs.answer, asked, link, is_program)
     except StoredUnanswered as stored:
         reply = programs.reply_without_the_game
         return await asyncio.to_thread(reply, stored.session, stored.move, link, stored.why)
@@ -100,5 +102,5 @@ def _failure(host: Host, error: Exception, is_read: bool) -> Response:
 
 routes = [
     Route("/api/v1/openapi.json", description),
-    Route(openapi.PATH, one_request, methods=["POST"]),
+    Route(http.PATH, one_request, methods=["POST"]),
 ]

@@ -10,7 +10,7 @@ from starlette.routing import Route
 
 from turntale._client.basics import limits, normalised
 from turntale._client.writing import mentions
-from turntale._web import invitations, owner, table
+from turntale._web import history, invitations, owner, table
 from turntale._web.forms import Posted
 from turntale._web.jobs import Call
 from turntale._web.links import home_of
@@ -24,7 +24,7 @@ from turntale._web.table import TableRequest, Visit
 from turntale._web.updates import draw_afresh
 from turntale._web.uploads import Upload
 
-STORY_COST = 10
+SCAN_COST = 10
 _MOST_LABELS = 300
 
 
@@ -43,9 +43,10 @@ async def _enter(request: Request, cost: int = 1) -> tuple[Room, Visit]:
 async def _table_page(request: Request) -> Response:
     """Every page of a table is this address with a query, so parts can link without the token."""
     name = request.query_params.get("open", "")
-    room, visit = await _enter(request, STORY_COST if name == "story" else 1)
+    room, visit = await _enter(request, SCAN_COST if name == "story" else 1)
     pages = {"": TableRequest.table, "log": TableRequest.log, "story": TableRequest.story}
-    page, lane = pages.get(name, TableRequest.panel), "long reads" if name == "story" else "reads"
+    page = TableRequest.history if name in history.PAGES else pages.get(name, TableRequest.panel)
+    lane = "long reads" if name in ("story", *history.SCANS) else "reads"
     return await room.read(table.read, visit, page, lane=lane)
 
 

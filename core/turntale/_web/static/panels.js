@@ -7,6 +7,7 @@ import { ask } from "./network.js";
 import { refresher } from "./refreshing.js";
 import { complain } from "./sending.js";
 import { tagForms } from "./tagging.js";
+import { showTimes } from "./times.js";
 import { settle, settleAfter } from "./taps.js";
 
 export const dialog = document.getElementById("dialog");
@@ -24,6 +25,7 @@ export function enliven(element) {
   restoreDrafts(element);
   markBoards(element);
   tagForms(element);
+  showTimes(element);
 }
 
 export function closePanel(lost) {
@@ -76,14 +78,22 @@ document.addEventListener("click", (event) => {
   else if (target.closest("dialog .close")) closePanel();
   else if (idea) {
     // An idea takes the place of another idea, but never of the player's own words.
-    const input = document.getElementById(idea.dataset.fills);
     const ideas = [...idea.parentElement.children].map((each) => each.textContent);
-    const own = [input.defaultValue, ...ideas].includes(input.value) ? "" : input.value.trim();
-    input.value = `${own} ${idea.textContent}`.trim();
-    if (idea.dataset.quotes) input.dataset.quotes = idea.dataset.quotes;
-    input.focus();
-    saveDraft(input.form);
+    fill(document.getElementById(idea.dataset.fills), idea.textContent, idea.dataset.quotes, ideas);
+  } else if (target.closest("[data-reuses]")) {
+    const { value, dataset } = target.closest("form").elements.text;
+    closePanel();
+    document.querySelector(".tabs [data-pane=story]").click();
+    fill(document.querySelector("#now .first textarea") ?? document.getElementById("say"), value, dataset.quotes);
   }
 });
+
+function fill(input, text, quoted, replaceable = []) {
+  const own = [input.defaultValue, ...replaceable].includes(input.value) ? "" : input.value.trim();
+  input.value = `${own} ${text}`.trim();
+  if (quoted) input.dataset.quotes = quoted;
+  input.focus();
+  saveDraft(input.form);
+}
 
 document.addEventListener("keydown", ({ key }) => key === "Escape" && (menu.open = false));

@@ -3,6 +3,7 @@
 // A line is read once it has been on the screen. The mark moves up to the first line that has not.
 
 import { all, make } from "./dom.js";
+import { showChanges } from "./meanwhile.js";
 import { recall, remember } from "./memory.js";
 import { bounds } from "./scrolling.js";
 
@@ -69,6 +70,7 @@ export function markWhatIsNew() {
   const first = read ? (linkToMissed() ?? all("[data-move]", feed).find((each) => moveOf(each) > read)?.closest("[data-key]")) : undefined;
   if (first) feed.querySelector(".first-new")?.classList.remove("first-new");
   first?.classList.add("first-new");
+  if (read && read < page.move) showChanges(read, page.move);
   return first;
 }
 

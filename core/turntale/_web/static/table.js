@@ -8,6 +8,7 @@ import { showCountdowns } from "./countdown.js";
 import { all } from "./dom.js";
 import { allDrafts, dropStruck, formOf, hasWords, setDraft, whenDraftsChange } from "./drafts.js";
 import { follow } from "./live.js";
+import { hideChanges, refreshChanges } from "./meanwhile.js";
 import { adopt, morph } from "./morph.js";
 import { closePanel, dialog, enliven, refreshPanel, whenPanelsChange } from "./panels.js";
 import { hasReadNothing, markWhatIsNew, noteReading, noteUpdate, unseenLines } from "./reading.js";
@@ -25,6 +26,7 @@ function apply(update) {
   settleAfter(() => redraw(update));
   announce(update.call);
   refreshPanel();
+  refreshChanges();
   noteUpdate();
   dropOutdatedRefusals();
   askForReceipts();
@@ -76,6 +78,7 @@ function showCards() {
 /** The link no longer works. Nothing can be sent, but what was being written is still shown. */
 function shut() {
   closePanel();
+  hideChanges();
   for (const part of all("#now > *, #later > *, #tools > *, #sheets > *, .composer, .pause, .menu")) part.remove();
   announce("");
   showCards();
@@ -195,6 +198,7 @@ watchNotices((notice) => {
 const catchUp = follow(apply, shut);
 takeOverForms((form) => {
   catchUp();
+  hideChanges();
   if (form.matches(".steps")) return; // More taps may be on their way.
   settle(); // All of it, since a phone sends a tap that hits nothing to whatever is nearest.
   const showsInPlace = form.matches(".composer, .words, .prompt") || form.elements.do?.value === "set" || now.contains(form) || !form.isConnected;

@@ -1,0 +1,87 @@
+"""Sending requests to a server's HTTP API, by a link. It needs only the standard library."""
+
+import re
+import time
+from typing import Any
+
+import msgspec
+
+from turntale.sessions import Fault, Refused
+
+PATH = "/api/v1/requests"
+LONGEST_WAIT = 25.0
+"""A wait ends after so many seconds, which is before most proxies and clients give up."""
+
+_LINK = re.compile(
+    r"(https?://[^\s?#]+?)(?:/owner/[\w-]+)?/(table|join)/([\w-]+)/?(?:[?#]\S*)?", re.I | re.A
+)
+_TRIES = 5
+_PATIENCE_SECONDS = 120
+"""The story of a very long session takes a while."""
+
+
+class _Cause(msgspec.Struct):
+    message: str
+    code: str
+    field: str | None = None
+    candidates: list[str] = []
+
+
+def is_link(word: str) -> bool:
+    return bool(re.match(r"\s*https?://", word, re.IGNORECASE))
+
+
+class HttpDoor:
+    """Call it with a request's JSON. It returns the reply, or raises what the server said.
+
+    Give each move a request id, since one whose reply was lost is sent again. The log says that a
+    program made the moves, unless they are `by_person`.
+    """
+
+    def __init__(self, link: str, *, by_person: bool = False) -> None:
+        if (parts := _LINK.fullmatch(link.strip())) is None:
+            message = "That is not a seat's link. One ends in /table/ and a token."
+            raise Refused(message, "unknown_link")
+        self._base, kind, self._token = parts.groups()
+        if kind == "join":
+            message = (
+                "That is an invitation's link. Once the game starts, it leads to the seat's own."
+            )
+            raise Refused(message, "unknown_link")
+        self._address = self._base + PATH + "?by=person" * by_person
+
+    def __call__(self, given: dict[str, Any]) -> dict[str, Any]:
+        from http.client import HTTPException
+
+        try:
+            body = msgspec.json.encode(given)
+        except UnicodeEncodeError:
+            raise Refused("The request is not valid JSON text.", "invalid_value") from None
+        for tries_left in reversed(range(_TRIES)):
+            try:
+                status, reply = self._post(body)
+                if reply.get("ok") is True:
+                    return reply
+                cause = msgspec.convert(reply.get("error"), _Cause)
+            except (OSError, HTTPException, ValueError, msgspec.DecodeError):
+                pass
+            else:
+                if not (tries_left and status in (429, 503)):
+                    refusal = Refused(**msgspec.structs.asdict(cause))
+                    raise Fault(cause.message, cause.code) if status >= 500 else refusal
+            time.sleep(1 if tries_left else 0)
+        raise Fault(f"No Turntale server answers at {self._base}.", "no_server")
+
+    def _post(self, body: bytes) -> tuple[int, dict[str, Any]]:
+        from urllib.error import HTTPError
+        from urllib.request import Request, urlopen
+
+        headers = {"content-type": "application/json", "user-agent": "Turntale"}
+        request = Request(self._address, body, headers)
+        request.add_unredirected_header("authorization", f"Bearer {self._token}")
+        try:
+            response = urlopen(request, timeout=_PATIENCE_SECONDS)
+        except HTTPError as refusal:
+            response = refusal
+        with response:
+            return response.status, msgspec.json.decode(response.read(), type=dict[str, Any])

@@ -1,0 +1,52 @@
+"""Finding passages by their words, in the narrative or among what has been undone."""
+
+import re
+from collections.abc import Iterator
+
+from turntale._basics import limits
+from turntale._basics.errors import Refused
+from turntale._basics.matching import bounded, folded
+from turntale._engine.records import Move
+from turntale._game.words import SAID_ALOUD, handle
+from turntale._history.log import Progress, reported
+from turntale._present.log import LogReader
+from turntale._present.narrative import passages_in
+from turntale._present.replies import LogEntry, Passage
+
+_WORD = re.compile(r"\w+|[^\w\s!-~]")
+"""Punctuation is passed over, but an emoji can be looked for."""
+
+
+def search(
+    log: LogReader, words: str, undone: bool, progress: Progress | None
+) -> Iterator[Passage]:
+    """A word is found at the start of a longer one too: "well" finds "wells", but not "dwell"."""
+    typed = dict.fromkeys(_WORD.findall(folded(bounded(words, 3 * limits.NAME))))
+    if not (typed or undone):
+        raise Refused("Give some words to search for.", "invalid_value")
+    wanted = [re.compile("(?<![a-z0-9])" * each.isascii() + re.escape(each)) for each in typed]
+    passages = (
+        each
+        for move, entry in reported(log, log.timeline.head, progress)
+        for each in _searched(log, move, entry, undone)
+    )
+    return (each for each in passages if all(word.search(folded(each.text)) for word in wanted))
+
+
+def _searched(log: LogReader, move: Move, entry: LogEntry, undone: bool) -> Iterator[Passage]:
+    if undone:
+        yield from () if entry.live or move.jump else _as_written(log, move, entry)
+    elif entry.live:
+        yield from passages_in(log, move, entry)
+        if move.move in log.last_settings.edits:  # Its words are in the story alone.
+            yield from _as_written(log, move, entry)
+
+
+def _as_written(log: LogReader, move: Move, entry: LogEntry) -> Iterator[Passage]:
+    for words in entry.words:
+        if not (words.struck or words.text == SAID_ALOUD or handle(words.id) == move.voice):
+            passage = Passage(id=words.id, move=move.move, kind="prose", text=words.text)
+            passage.author, passage.seat = log.settings.author(move), move.seat
+            passage.voice, passage.texts = entry.voice or None, [words.id]
+            passage.private = bool(move.secret)
+            yield passage
