@@ -1,5 +1,6 @@
 """A session as plain lists and dicts, and a run of random requests that holds a real one to it."""
 
+import json
 import re
 from collections import Counter
 from copy import deepcopy
@@ -7,12 +8,15 @@ from random import Random
 
 import msgspec
 
+from tests.record.as_if import as_if_only
 from tests.record.playing import PASSED, refused, results
 from turntale._game.editables import entries_of
-from turntale.sessions import Refused, requests
+from turntale.sessions import PromptInfo, Refused, requests
+from turntale.testing._check.state import difference
 
 _CROSSINGS = {"rolled", "drew", "answers_revealed", "words_revealed"}
-_CHANGE_PROMPTS = ("answer", "act", "restart", "timeout", "undo", "redo")
+_CHANGE_PROMPTS = ("answer", "act", "restart", "timeout", "undo", "redo", "undo_only")
+_CREDIT = re.compile(r'(?<=")by [^"]*')
 _SUFFIX = re.compile(r"~\d+")
 
 _ENDLESS = ("pilgrim", "freeform")
@@ -32,7 +36,7 @@ class Model:
     def __init__(self):
         self.head = 0
         self.line = []
-        """The moves of play that count, in order."""
+        """The moves of play that no ordinary undo has taken back, in order."""
         self.ahead = []
         """What each undo took back, the newest undo last."""
         self.play = {}
@@ -41,8 +45,21 @@ class Model:
         """For each move: the last move of play that counted after it."""
         self.texts = {}
         """Each text's versions. A struck one has none."""
+        self.removes = {}
+        """For each `undo --only`: the move that it took back."""
+        self.kinds = {}
+        self.sets = {}
+        """For each change to a sheet: its request."""
         self.players = {}
         self.paused = False
+
+    def counting(self):
+        """List the moves of the line that no `undo --only` has taken out."""
+        gone = set()
+        for move in reversed(self.line):
+            if move in self.removes and move not in gone:
+                gone.add(self.removes[move])
+        return [move for move in self.line if move not in gone]
 
     def sealed_with(self, move):
         """Return the first move that must be taken back along with `move`."""
@@ -131,7 +148,8 @@ class Run:
             self.undo: 9, self.undo_to: 5, self.redo: 8, self.redo_to: 6,
             self.amend: 4, self.strike: 2, self.handover: 2, self.pause: 1 + 30 * self.model.paused,
             self.fork: 2, self.reopen: 4, self.swap: 6, self.look_back: 4,
-            self.come_or_go: 10, self.time_passes: 5, self.act: 8, self.set: 3, self.whisper: 1,
+            self.come_or_go: 10, self.time_passes: 5, self.act: 8, self.set: 6, self.whisper: 1,
+            self.undo_only: 10, self.reverse_undo_only: 3,
         }  # fmt: skip
         self.random.choices(list(weights), list(weights.values()))[0]()
 
@@ -180,9 +198,10 @@ class Run:
     def set(self):
         seat = self._someone()
         if entries := list(entries_of(self.session.status(seat).view)):
-            self._attempt(
-                requests.Set(as_=seat, name=self.random.choice(entries).edit.id, value="2")
-            )
+            way = self.random.choice([{"value": "2"}, {"add": "1"}, {"add": "1"}, {"remove": "1"}])
+            request = requests.Set(as_=seat, name=self.random.choice(entries).edit.id, **way)
+            self.model.sets[self.model.head + 1] = request
+            self._attempt(request)
 
     def _attempt(self, request):
         """The rules may refuse it, and then nothing has changed."""
@@ -208,6 +227,42 @@ class Run:
         self.model.undo(moves)
         entry = self._stored(self.session.undo(self._someone(), to=to, force=forced))
         assert (entry.undoes, entry.forced) == (moves, forced)
+
+    def undo_only(self, target=None):
+        """An answer can seldom be taken back, so half of the time it is some other move."""
+        model = self.model
+        recent = model.counting()[1:][-12:]
+        if self.random.random() < 0.5:
+            recent = [each for each in recent if model.kinds[each] != "answer"] or recent[-1:]
+        if not (target := target or self.random.choice(recent or [0])):
+            return
+        try:
+            move = self.session.undo(self._someone(), only=target, force=True, reason="A slip.")
+        except Refused as refusal:
+            if refusal.code != "depended_on":
+                raise
+            self.made["depended_on"] += 1
+            self._check()
+            return
+        model.removes[move] = target
+        self.made["reversal"] += target in model.removes
+        self._played(move)
+        kept = [each for each in model.counting() if each not in model.removes]
+        ours = self.session.status(owner=True)
+        theirs = as_if_only(kept, self.session, self.store.catalog, model.sets)
+        for status in ours, theirs:  # An undone answer comes back as a start for the next.
+            status.prompts = [PromptInfo(key=each.key, seat=each.seat) for each in status.prompts]
+            status.seats.sort(key=lambda seat: seat.id)
+        ours, theirs = (
+            json.loads(_CREDIT.sub("", json.dumps(table_of(s)))) for s in (ours, theirs)
+        )
+        assert alike(ours, theirs), difference(ours, theirs, "")
+        if self.random.random() < 0.25:
+            self.undo_only(move)
+
+    def reverse_undo_only(self):
+        if removals := [each for each in self.model.counting() if each in self.model.removes]:
+            self.undo_only(self.random.choice(removals[-3:]))
 
     def undo_to(self):
         self.undo(max(self.model.head - self.random.randint(0, 12), 1))
@@ -332,6 +387,7 @@ class Run:
         model.head, model.tips[move] = move, model.line[-1]
         entry = next(self.session.log(owner=True, since=move - 1))
         self.made[entry.kind] += 1
+        model.kinds[move] = entry.kind
         if entry.kind != "amend":
             model.texts |= {words.id: [words.text] for words in entry.words}
         self._check(status, keeps_ids=not entry.events and entry.kind not in _CHANGE_PROMPTS)
@@ -339,7 +395,9 @@ class Run:
 
     def _check(self, status=None, keeps_ids=True):
         model, status = self.model, status or self.session.status(owner=True)
-        assert (status.move, status.paused, status.problem) == (model.head, model.paused, None)
+        assert (status.move, status.paused, status.problem) == (model.head, model.paused, None), (
+            status.problem
+        )
         assert {seat.id: seat.player for seat in status.seats}.items() <= model.players.items()
         assert alike(table_of(status), model.play[model.line[-1]][0])
         open_ids = {prompt.id: (prompt.seat, prompt.key) for prompt in status.prompts}
@@ -353,7 +411,9 @@ class Run:
 
 def _check_log(session, model):
     log = list(session.log(owner=True))
-    assert [entry.move for entry in log if entry.live and entry.move in model.play] == model.line
+    assert [
+        entry.move for entry in log if entry.live and entry.move in model.play
+    ] == model.counting()
     assert all(entry.live for entry in log if entry.move not in model.play)
     assert model.texts == {
         words.id: [] if words.struck else [*words.earlier, words.text]

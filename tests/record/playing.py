@@ -85,6 +85,9 @@ def everything_shown(session, seat=None, *, owner=False, last=0):
         list(session.log(seat, owner=owner)),
         [session.status(seat, owner=owner, at=move) for move in moves],
         [session.reply(move, seat, owner=owner) for move in moves],
+        [session.diff(seat, owner=owner, until=move) for move in moves],
+        list(session.search("", seat, owner=owner, undone=True)),
+        session.rolls(seat, owner=owner),
         "".join(session.story(seat, owner=owner, mechanics=True)),
         "".join(session.story(seat, owner=owner, mechanics=True, format="html")),
     ]

@@ -37,7 +37,8 @@ def test_a_session_follows_the_model(game, snapshots_every, seed, monkeypatch):
     for _ in range(400 if game in ALSO_MADE else 150):
         run.step()
     run.finish()
-    assert run.made.keys() >= {"answer", "undo", "redo"}
+    assert run.made.keys() >= {"answer", "undo", "redo", "undo_only", "depended_on"}
+    assert seed or run.made["reversal"]
     assert seed or run.made.keys() >= ALSO_MADE.get(game, set())
 
 

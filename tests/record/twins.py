@@ -144,6 +144,8 @@ class Twins:
                 (requests.Undo(), seat),
                 (requests.Undo(to=past), seat),
                 (requests.Undo(to=past, force=True), None),
+                (requests.Undo(only=past, reason="A slip"), seat),
+                (requests.Undo(only=past), seat),
                 (requests.Redo(), seat),
                 (requests.Restart(), seat),
                 (requests.Amend(words=guess, text=f"Amended {self.ids}"), seat),
@@ -176,10 +178,21 @@ class Twins:
             "text": lambda it, seat: it.text(f"w{past}.1", seat),
             "consent": lambda it, seat: it.consent_request(seat),
             "warning": lambda it, seat: it.undo_warning(seat, to=past),
+            "warning of one": lambda it, seat: it.undo_warning(seat, only=past),
             "struck": lambda it, seat: it.struck(seat),
+            "diff": lambda it, seat: it.diff(seat, until=past),
+            "diff of a span": lambda it, seat: it.diff(seat, since=past),
         }
         if not since:
             questions["story"] = lambda it, seat: "".join(it.story(seat, mechanics=True))
+            questions["past story"] = lambda it, seat: "".join(it.book(seat, at=past).markdown())
+            questions["past log"] = lambda it, seat: list(it.log(seat, until=past))
+            questions["rolls"] = lambda it, seat: it.rolls(seat)
+            questions["undone"] = lambda it, seat: list(it.search("", seat, undone=True))
+            for name in "Hunts", "Purse", "Candles", "Letters":
+                questions[name] = lambda it, seat, name=name: it.blame(name, seat)
+            for word in "vicar", "stairs", "hunt", "rolls":
+                questions[word] = lambda it, seat, word=word: list(it.search(word, seat))
         for seat in [None, *(each for each in self._players() if each not in self.knowing)]:
             for name, question in questions.items():
                 ours, theirs = (

@@ -5,7 +5,7 @@ from importlib.metadata import version
 import pytest
 
 from tests.cli.runner import Cli
-from tests.release.save import SAVED, gist, play_until
+from tests.release.save import SAVED, gist, play_until, write
 from turntale._engine.records import KINDS
 from turntale._store import archive
 from turntale.sessions import Store
@@ -29,8 +29,9 @@ def test_this_release_has_saved_its_sessions():
     assert len(list(SAVED.glob(f"scripts/{version('turntale')}/*.txt"))) >= 3
 
 
-def test_this_releases_saved_sessions_hold_every_kind_of_move():
-    archives = (SAVED / version("turntale")).glob("*.jsonl")
+def test_the_sessions_that_a_release_saves_hold_every_kind_of_move(tmp_path):
+    write(tmp_path / "saved")
+    archives = (tmp_path / "saved").glob("*.jsonl")
     records = (
         each for path in archives for each in archive.read(path.read_text("utf-8").splitlines())[2]
     )

@@ -43,7 +43,7 @@ def test_ones_own_last_move_needs_no_consent_and_anothers_does(session):
     assert session.submit(requests.Undo(), "Bo") is None
     asked = session.consent_request("Cy")
     assert asked.text == "Bo asks to take back a move."
-    assert asked.details == ["Ana answers “Set the scene”: Rain on the glass."]
+    assert asked.details == ["2. Ana answers “Set the scene”: Rain on the glass."]
     assert code_of(session.submit, requests.Consent(id=asked.id), "Bo") == "needs_consent"
     assert session.submit(requests.Consent(id=asked.id), "Cy") == 3
     session.answer("Ana", "Snow.")

@@ -190,7 +190,7 @@ def test_a_new_block_is_on_the_page(posted):
     bo, cy = (guest.sees("sheets") for guest in (posted.bo, posted.cy))
     for page in bo, cy:
         assert '<h4 dir="auto">Gull &amp; &lt;Tern&gt;</h4>' in page
-        assert 'Sails at</dt><dd dir="auto">15:00 <small>if fair</small>' in page
+        assert re.search(r"Sails at</dt><dd [^>]*><a [^>]*>15:00</a> <small>if fair</small>", page)
     assert (CARGO in bo, CARGO in cy, "[hidden]" in cy) == (True, False, True)
 
 

@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from turntale._client.http import LONGEST_WAIT, PATH
 from turntale._client.verbs import verbs
-from turntale.sessions import Blame, ConsentInfo, Diff, GameInfo, LogEntry, Passage, Rolls, Status
+from turntale._present.audit.answers import BlameInfo, DiffInfo, RollsInfo
+from turntale.sessions import ConsentInfo, GameInfo, LogEntry, Passage, Status
 
 _ABOUT = (
     "One request, for the seat whose token is given: the end of its link. `as` may be left out. "
@@ -80,8 +81,8 @@ def description(root: str) -> dict[str, Any]:
     """`root` is the path that a proxy puts before the server's own."""
     kinds = [each.type for each in verbs().values()]
     replies = [TableReply, RulesReply, LogReply, StoryReply, PassagesReply]
-    for each in Diff, Blame, Rolls:
-        name = f"{each.__name__}Reply"
+    for each in DiffInfo, BlameInfo, RollsInfo:
+        name = each.__name__.replace("Info", "Reply")
         replies.append(msgspec.defstruct(name, [("ok", bool)], bases=(each,), kw_only=True))
     refs, schemas = msgspec.json.schema_components(
         [*kinds, *replies, FailureReply], ref_template="#/components/schemas/{name}"

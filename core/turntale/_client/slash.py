@@ -31,6 +31,16 @@ class SlashCommand(NamedTuple):
     def usage(self) -> str:
         return f"{self.name} {self.arguments}".strip()
 
+    def holds_words(self, rest: str) -> bool:
+        """Say whether what follows its name may have free words in it, and not only options."""
+        is_own = bool(self.verb.type._commands)
+        return any(
+            each.takes is not int
+            if each.positional
+            else each.prose and (is_own or each.word in rest.lower())
+            for each in self.verb.fields
+        )
+
     def read(
         self, rest: str, seat: str | None = None, prompt: str | None = None
     ) -> Query | requests.Request:

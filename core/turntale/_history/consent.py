@@ -46,6 +46,10 @@ class ConsentRequest(Struct, kw_only=True):
     """Why it could not be carried out, if it was allowed."""
 
     @property
+    def verb(self) -> str:
+        return str(self.fields.get("do", self.kind))
+
+    @property
     def is_open(self) -> bool:
         return not (self.declined or self.lapsed)
 

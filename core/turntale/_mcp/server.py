@@ -155,12 +155,12 @@ def _tools() -> dict[str, Tool]:
 
 
 def _default_tool(verb: VerbInfo) -> Tool:
-    def tool(seat: SeatTools, /, **given: object) -> object:
+    def tool(tools: SeatTools, /, **given: object) -> object:
         named = {each.key: given.get(each.name) for each in fields}
-        return seat.use(verb, {key: value for key, value in named.items() if value is not None})
+        return tools.use(verb, {key: value for key, value in named.items() if value is not None})
 
     fields = verb.asked_of_a_seat
-    parameters = [Parameter("seat", Parameter.POSITIONAL_ONLY), *map(_parameter, fields)]
+    parameters = [Parameter("tools", Parameter.POSITIONAL_ONLY), *map(_parameter, fields)]
     vars(tool)["__signature__"] = Signature(parameters)
     tool.__name__ = verb.name
     tool.__doc__ = " ".join([verb.help, *(f"`{each.name}`: {each.help}" for each in fields)])

@@ -40,12 +40,13 @@ def empty_old_request(history: History) -> None:
 
 def _blanked(request: ConsentRequest) -> dict[str, object]:
     """Return an empty value for each field of a request that can hold a player's words."""
-    prose = (each for each in fields_of(VERBS[request.kind]) if each.prose)
+    prose = (each for each in fields_of(VERBS[request.verb]) if each.prose)
     return {each.key: {object: None, list: []}.get(each.takes, "") for each in prose}
 
 
 def _without_words(request: ConsentRequest) -> ConsentRequest:
-    return replace(request, lapsed=True, fields=request.fields | _blanked(request), labels=[])
+    fields = request.fields | _blanked(request)
+    return replace(request, lapsed=True, fields=fields, labels=[], refusal="")
 
 
 def strike_everywhere(writer: MoveWriter, since: int) -> None:

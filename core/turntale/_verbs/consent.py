@@ -96,7 +96,7 @@ def _made_by(
 
 def asked_for(asked: ConsentRequest) -> Request:
     """Return what is to be carried out once it is allowed."""
-    request = msgspec.convert(asked.fields, VERBS[asked.fields.get("do", asked.kind)])
+    request = msgspec.convert(asked.fields, VERBS[asked.verb])
     assert isinstance(request, Request)
     return request
 

@@ -6,7 +6,6 @@ Importing it loads no SQL code; opening a `Store` on a database does.
 from turntale._basics.errors import Fault, Refused, TurntaleError
 from turntale._game.prompts.base import ALOUD, PromptInfo
 from turntale._history.links import Link
-from turntale._present.audit.answers import Blame, Diff, Rolls
 from turntale._present.replies import (
     ActionInfo,
     Change,
@@ -37,13 +36,11 @@ from turntale.sessions._store import Store
 __all__ = [
     "ALOUD",
     "ActionInfo",
-    "Blame",
     "Book",
     "Catalog",
     "Change",
     "Checkup",
     "ConsentInfo",
-    "Diff",
     "EventInfo",
     "Fault",
     "FileInfo",
@@ -58,7 +55,6 @@ __all__ = [
     "PromptInfo",
     "Refused",
     "Roll",
-    "Rolls",
     "SeatInfo",
     "Session",
     "Status",

@@ -17,7 +17,7 @@ from turntale._history.bookmarks import bookmark
 from turntale._history.cache import CachedLog
 from turntale._history.links import Link, Links, SharedLink
 from turntale._history.log import Progress, no_such_move
-from turntale._present.audit.answers import Blame, Diff, Rolls
+from turntale._present.audit.answers import BlameInfo, DiffInfo, RollsInfo
 from turntale._present.audit.blame import blame_of
 from turntale._present.audit.diff import diff_of, diff_with
 from turntale._present.audit.rolls import rolls_of
@@ -380,7 +380,7 @@ class Session(Shorthands):
         owner: bool = False,
         since: int | None = None,
         until: int | None = None,
-    ) -> Diff:
+    ) -> DiffInfo:
         """Say what changed on the sheets in move `until`, which is by default the newest.
 
         With `since`, it is all that changed after that move.
@@ -392,7 +392,7 @@ class Session(Shorthands):
         then = self._writer.state(first) if first else None
         return diff_of(then, self._writer.state(last), viewer, owner)
 
-    def compare(self, other: str, seat: str | None = None, *, owner: bool = False) -> Diff:
+    def compare(self, other: str, seat: str | None = None, *, owner: bool = False) -> DiffInfo:
         """Say where this session and a fork of it, or its source, part; and how they differ now."""
         context = self._writer.context
         theirs = Session(context, listed_as(context.storage, other))._writer.state()
@@ -405,7 +405,7 @@ class Session(Shorthands):
         *,
         owner: bool = False,
         progress: Progress | None = None,
-    ) -> Blame:
+    ) -> BlameInfo:
         """List each move that changed one thing on the sheets, which is named as for `set`."""
         return blame_of(self._writer.state(), name, self._viewer(seat), owner, progress)
 
@@ -428,7 +428,7 @@ class Session(Shorthands):
         owner: bool = False,
         by: str | None = None,
         progress: Progress | None = None,
-    ) -> Rolls:
+    ) -> RollsInfo:
         """List the rolls, or those `by` one seat, with each player's figures."""
         return rolls_of(self._reader(seat, owner, 0), self._viewer(by), progress)
 

@@ -22,6 +22,8 @@ _REQUEST = re.compile(
 
 
 async def card(table: Table[Spread]) -> None:
+    if table.state.is_over():  # It was restarted while it waited only for a follow-up.
+        return
     spread, turn = table.state, table.state.turn()
     if not spread.holder:
         _begin(table)

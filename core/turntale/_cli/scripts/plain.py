@@ -52,9 +52,7 @@ class PlainReader:
                 return _speech_or_answer(line, value, status), False
             return requests.Answer(as_=who, prompt=line.prompt, value=value), False
         command = slash_commands().get(line.command)
-        takes_words = not command or any(
-            each.positional or each.prose for each in command.verb.fields
-        )
+        takes_words = not command or command.holds_words(line.words)
         line.words, all_ = (line.words, 0) if takes_words else _ALL.subn("", line.words)
         request = request_in(line, who, self._session)
         for field in info_of(request).fields:

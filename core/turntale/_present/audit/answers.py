@@ -19,7 +19,7 @@ class Derivation(Struct):
     as_stored: bool
 
 
-class Diff(Struct, kw_only=True):
+class DiffInfo(Struct, kw_only=True):
     """The changes after move `since`, up to `move`.
 
     If it compares two sessions, `since` is the last move that they share, and each change is from
@@ -49,7 +49,7 @@ class ChangeMade(Change, kw_only=True, omit_defaults=False):
     """False if the move has since been taken back by itself."""
 
 
-class Blame(Struct):
+class BlameInfo(Struct):
     session: str
     path: list[str]
     changes: list[ChangeMade]
@@ -91,7 +91,7 @@ class Luck(Struct):
     dice: list[DiceFigures]
 
 
-class Rolls(Struct):
+class RollsInfo(Struct):
     session: str
     rolls: list[RollMade]
     players: list[Luck]

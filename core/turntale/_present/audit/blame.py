@@ -23,8 +23,8 @@ from turntale._game.models import Seat, State
 from turntale._game.views import Section
 from turntale._history.log import Progress, reported
 from turntale._history.state import SessionState
-from turntale._present.audit.answers import Blame, ChangeMade
-from turntale._present.audit.outlines import Node, changes_between, nodes_of
+from turntale._present.audit.answers import BlameInfo, ChangeMade
+from turntale._present.audit.outlines import OutlineNode, changes_between, nodes_of
 from turntale._present.log import LogReader, sentences_of
 from turntale._present.replies import Change
 from turntale._present.status import problem_of, status_of
@@ -62,11 +62,11 @@ class _Thing:
 
 def blame_of(
     now: SessionState, name: str, seat: Seat | None, owner: bool, progress: Progress | None
-) -> Blame:
+) -> BlameInfo:
     """`name` is what the thing is called now, or was when it left the sheets."""
     if not isinstance(now.match, Match) and (problem := problem_of(now)):
         raise Refused(problem.message, problem.code)
-    name, everything, before = bounded(name), _Thing(), list[Node]()
+    name, everything, before = bounded(name), _Thing(), list[OutlineNode]()
     for move, after in _sheets_after_each_move(now, seat, owner, progress):
         for change in changes_between(before, after):
             everything.note(move, change)
@@ -94,17 +94,17 @@ def blame_of(
         for entry in log.among(by_move)
         for change in by_move[entry.move]
     ]
-    return Blame(now.history.name, list(path), changes)
+    return BlameInfo(now.history.name, list(path), changes)
 
 
 def _sheets_after_each_move(
     now: SessionState, seat: Seat | None, owner: bool, progress: Progress | None
-) -> Iterator[tuple[int, list[Node]]]:
+) -> Iterator[tuple[int, list[OutlineNode]]]:
     """A newcomer is shown what an onlooker was, up to the move by which they came."""
-    game, gate, known = now.rules.book.game, now.gate(seat, owner), dict[bytes, list[Node]]()
+    game, gate, known = now.rules.book.game, now.gate(seat, owner), dict[bytes, list[OutlineNode]]()
     gate.public, joined = Public(), now.settings.joined_at.get(seat or "", 0)
 
-    def sheets(state: State, viewer: Seat | None) -> list[Node]:
+    def sheets(state: State, viewer: Seat | None) -> list[OutlineNode]:
         nonlocal known
         outlines = [each._outline() for each in game.view(state, viewer)] if game.view else []
         by_json = [(encode(each), each) for each in outlines]
@@ -145,7 +145,7 @@ def _states(now: SessionState, progress: Progress | None) -> Iterator[tuple[int,
             yield move.move, state
 
 
-def _paths(nodes: Sequence[Node], path: _Path = ()) -> Iterator[_Path]:
+def _paths(nodes: Sequence[OutlineNode], path: _Path = ()) -> Iterator[_Path]:
     for node in nodes:
         yield (own := (*path, node.title))
         yield from _paths(node.children, own)

@@ -13,16 +13,20 @@ from turntale._game.facts import Drew, Rolled
 from turntale._game.models import Seat
 from turntale._history.log import History
 from turntale._history.state import SessionState
-from turntale._present.audit.answers import Derivation, Diff
-from turntale._present.audit.outlines import Node, changes_between, nodes_of, nodes_of_json
+from turntale._present.audit.answers import Derivation, DiffInfo
+from turntale._present.audit.outlines import OutlineNode, changes_between, nodes_of, nodes_of_json
 from turntale._present.log import LogReader
 from turntale._present.replies import Change, Status
 from turntale._present.status import status_of
 
 
-def diff_of(then: SessionState | None, now: SessionState, seat: Seat | None, owner: bool) -> Diff:
+def diff_of(
+    then: SessionState | None, now: SessionState, seat: Seat | None, owner: bool
+) -> DiffInfo:
     """With no `then`, it is from before the session began. The `owner` gets every viewer's."""
-    diff = Diff(session=now.history.name, since=then.last.move if then else 0, move=now.last.move)
+    diff = DiffInfo(
+        session=now.history.name, since=then.last.move if then else 0, move=now.last.move
+    )
     _compare(diff, then, now, seat, owner)
     if diff.move == diff.since + 1:
         head = now.history.head()
@@ -32,12 +36,12 @@ def diff_of(then: SessionState | None, now: SessionState, seat: Seat | None, own
     return diff
 
 
-def diff_with(one: SessionState, other: SessionState, seat: Seat | None, owner: bool) -> Diff:
+def diff_with(one: SessionState, other: SessionState, seat: Seat | None, owner: bool) -> DiffInfo:
     if one.history.family != other.history.family:
         names = f"{one.history.name} and {other.history.name}"
         raise Refused(f"{names} share no past, since neither is a fork.", "invalid_value")
     shared = _moves_shared(one.history, other.history, min(one.last.move, other.last.move))
-    diff = Diff(session=one.history.name, since=shared, move=one.last.move)
+    diff = DiffInfo(session=one.history.name, since=shared, move=one.last.move)
     diff.other, diff.other_move = other.history.name, other.last.move
     _compare(diff, one, other, seat, owner)
     return diff
@@ -61,7 +65,7 @@ def _moves_shared(one: History, other: History, most: int) -> int:
 
 
 def _compare(
-    diff: Diff, then: SessionState | None, now: SessionState, seat: Seat | None, owner: bool
+    diff: DiffInfo, then: SessionState | None, now: SessionState, seat: Seat | None, owner: bool
 ) -> None:
     def seen_by(viewer: Seat | None) -> Iterator[Change]:
         before, after = (_sheets(_status(each, viewer)) if each else [] for each in (then, now))
@@ -102,7 +106,7 @@ def _why_no_sheets(status: Status) -> Refused | Fault | None:
     )
 
 
-def _sheets(status: Status) -> list[Node]:
+def _sheets(status: Status) -> list[OutlineNode]:
     return nodes_of(block._outline() for block in status.view)
 
 

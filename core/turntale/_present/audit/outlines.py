@@ -9,52 +9,52 @@ from turntale._game.views import Item, Section
 from turntale._present.replies import Change
 
 
-class Node(NamedTuple):
+class OutlineNode(NamedTuple):
     """A section, a value or an entry of a list. Only a section has no `text`."""
 
     title: str
     text: str | None
-    children: Sequence["Node"] = ()
+    children: Sequence["OutlineNode"] = ()
     is_entry: bool = False
     note: str = ""
     """A value's. It is a change of its own, and only while the value stays."""
 
 
-def nodes_of(sections: Iterable[Section]) -> list[Node]:
+def nodes_of(sections: Iterable[Section]) -> list[OutlineNode]:
     """What is in a section with no title belongs to the section around it."""
     nodes = []
     for each in sections:
-        values = (Node(value.title, value.text, note=value.note) for value in each.values)
+        values = (OutlineNode(value.title, value.text, note=value.note) for value in each.values)
         inner = [*values, *map(_entry, each.items), *nodes_of(each.parts)]
-        nodes += [Node(each.title, None, inner)] if each.title else inner
+        nodes += [OutlineNode(each.title, None, inner)] if each.title else inner
     return nodes
 
 
-def nodes_of_json(value: dict[str, Any] | list[Any]) -> list[Node]:
+def nodes_of_json(value: dict[str, Any] | list[Any]) -> list[OutlineNode]:
     parts = value.items() if isinstance(value, dict) else enumerate(value)
     return [
-        Node(str(key), None, nodes_of_json(part))
+        OutlineNode(str(key), None, nodes_of_json(part))
         if isinstance(part, dict | list)
-        else Node(str(key), json.dumps(part, ensure_ascii=False))
+        else OutlineNode(str(key), json.dumps(part, ensure_ascii=False))
         for key, part in parts
     ]
 
 
-def _entry(item: Item) -> Node:
+def _entry(item: Item) -> OutlineNode:
     marks = ", ".join(filter(None, (item.note, "crossed out" * item.crossed_out)))
     text = f"{item.text} ({marks})" if marks else item.text
-    return Node(item.text, text, list(map(_entry, item.children)), is_entry=True)
+    return OutlineNode(item.text, text, list(map(_entry, item.children)), is_entry=True)
 
 
 def changes_between(
-    before: Sequence[Node], after: Sequence[Node], path: Sequence[str] = ()
+    before: Sequence[OutlineNode], after: Sequence[OutlineNode], path: Sequence[str] = ()
 ) -> Iterator[Change]:
     """Yield what has gone, and then what is new or different, in the order of the view."""
     if before == after:
         return
     olds, news = _by_name(before), _by_name(after)
     gone = {place: node for place, (key, node) in enumerate(olds.items()) if key not in news}
-    pairs: list[tuple[Node | None, Node | None]] = []
+    pairs: list[tuple[OutlineNode | None, OutlineNode | None]] = []
     for place, (key, new) in enumerate(news.items()):
         is_renamed = key not in olds and place in gone and _is_same_section(gone[place], new)
         pairs.append((gone.pop(place) if is_renamed else olds.get(key), new))
@@ -68,22 +68,24 @@ def changes_between(
         yield Change(list(path), ", ".join(was), ", ".join(is_now))
 
 
-def _by_name(nodes: Sequence[Node]) -> dict[object, Node]:
+def _by_name(nodes: Sequence[OutlineNode]) -> dict[object, OutlineNode]:
     """Of several that share a title, the first is taken to be the first still, and so on."""
-    seen, named = Counter[object](), dict[object, Node]()
+    seen, named = Counter[object](), dict[object, OutlineNode]()
     for node in nodes:
         seen[name := (node.title, node.is_entry, node.text is None)] += 1
         named[name, seen[name]] = node
     return named
 
 
-def _is_same_section(old: Node, new: Node) -> bool:
+def _is_same_section(old: OutlineNode, new: OutlineNode) -> bool:
     """One that has another's place, and some of the same labels, is that one under a new title."""
     labels = {each.title for each in old.children}
     return old.text is new.text is None and any(each.title in labels for each in new.children)
 
 
-def _changes_of(old: Node | None, new: Node | None, path: Sequence[str]) -> Iterator[Change]:
+def _changes_of(
+    old: OutlineNode | None, new: OutlineNode | None, path: Sequence[str]
+) -> Iterator[Change]:
     node = new or old
     assert node is not None
     own = [*path, node.title] if node.title else list(path)

@@ -7,14 +7,14 @@ from math import erfc, sqrt
 from turntale._basics.dice import as_shown
 from turntale._game.models import Seat
 from turntale._history.log import Progress, reported
-from turntale._present.audit.answers import DiceFigures, Luck, RollMade, Rolls
+from turntale._present.audit.answers import DiceFigures, Luck, RollMade, RollsInfo
 from turntale._present.log import LogReader
 
 _ENOUGH_DICE = 10
 """From so many dice on, their total is near enough to a normal distribution."""
 
 
-def rolls_of(log: LogReader, by: Seat | None, progress: Progress | None) -> Rolls:
+def rolls_of(log: LogReader, by: Seat | None, progress: Progress | None) -> RollsInfo:
     """An undone roll is not counted, since it falls the same way when it is made again."""
     rolls, undone = [], Counter[tuple[Seat, str]]()
     tallies = defaultdict[tuple[Seat, str], dict[tuple[int, bool], Counter[int]]](dict)
@@ -31,7 +31,7 @@ def rolls_of(log: LogReader, by: Seat | None, progress: Progress | None) -> Roll
         Luck(*who, made[who], undone[who], [_figures(*die, dice[die]) for die in sorted(dice)])
         for who, dice in sorted(tallies.items(), key=lambda each: seats.index(each[0][0]))
     ]
-    return Rolls(log.history.name, rolls, players)
+    return RollsInfo(log.history.name, rolls, players)
 
 
 def _rolls_seen(log: LogReader, progress: Progress | None) -> Iterator[tuple[RollMade, bool]]:

@@ -44,9 +44,12 @@ def differing_reply(
 def _replies(session: Session, since: int, viewers: list[Seat | None]) -> Iterator[Found]:
     for viewer in viewers:
         yield viewer, "The narrative", list(session.passages(viewer, since=since))
+        diff = session.diff(viewer, since=since)
+        yield viewer, "The difference on the sheets", diff.changes
+        yield viewer, "The list of rolls", session.rolls(viewer)
     for asker in filter(None, viewers):
-        for to in (None, max(since, 1)):
-            undo = requests.Undo(to=to, request=f"{asker} {to}")
+        for to, only in (None, None), (max(since, 1), None), (None, since + 1):
+            undo = requests.Undo(to=to, only=only, request=f"{asker} {to} {only}")
             yield asker, "A request to undo", _reply_to(undo, session, asker)
             for viewer in viewers:
                 yield viewer, "A request to undo", session.consent_request(viewer)
