@@ -145,7 +145,6 @@ class Twins:
                 (requests.Undo(to=past), seat),
                 (requests.Undo(to=past, force=True), None),
                 (requests.Undo(only=past, reason="A slip"), seat),
-                (requests.Undo(only=past), seat),
                 (requests.Redo(), seat),
                 (requests.Restart(), seat),
                 (requests.Amend(words=guess, text=f"Amended {self.ids}"), seat),

@@ -86,7 +86,7 @@ def blame(reply: Json) -> str:
         for change in changes:
             within = "".join(f"{_flat(title)}: " for title in change["path"][depth:])
             lines.append(f"  {within}{_how_changed(change)}")
-        lines.append(f"  • {_flat(made['text'])}")
+        lines.append(indent(made["text"], "    "))
     return "\n".join(lines)
 
 

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
 from turntale._basics.matching import loose
 from turntale._game.prompts.base import PromptInfo
+from turntale.sessions import Passage, Status
 
 _SMALL_WORD = re.compile(
     "a|an|and|are|as|at|be|but|by|can|for|from|had|has|have|he|her|him|his|in|into|is|it|its|my|no"
@@ -89,3 +90,11 @@ def invitation(prompts: Sequence[PromptInfo], seat: str | None) -> PromptInfo | 
         return None
     awaited = (each for each in prompts if not each.aside)
     return next((each for each in (*own, *awaited) if each.meanwhile), None)
+
+
+def written_by(
+    passages: Iterable[Passage], seats: Collection[str], status: Status
+) -> list[Passage]:
+    """List, newest first, what the present players of some seats wrote."""
+    authors = [(each.id, each.player) for each in status.seats if each.id in seats]
+    return [each for each in passages if (each.seat, each.author) in authors][::-1]

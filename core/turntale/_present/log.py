@@ -116,9 +116,10 @@ class LogReader:
         return entry
 
 
-def sentences_of(entry: LogEntry) -> list[str]:
-    """List what a move did, and what came of it."""
-    return [entry.text, *(e.text for e in entry.events if e.text and e.name != "turn_started")]
+def sentences_of(entry: LogEntry) -> str:
+    """Say what a move did and what came of it, a line to each, without saying anything twice."""
+    told = (each.text for each in entry.events if each.name != "turn_started")
+    return "\n".join([entry.text, *(each for each in told if each not in entry.text)])
 
 
 def text_of(state: SessionState, gate: Gate, words: str) -> WordsInfo:

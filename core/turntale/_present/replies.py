@@ -138,10 +138,6 @@ class Status(Struct, kw_only=True):
     whispers: bool | UnsetType = UNSET
     """False once the table has turned them off."""
 
-    def wrote(self, passage: "Passage") -> bool:
-        """Say whether a passage is by whoever has its seat now."""
-        return (passage.seat, passage.author) in [(each.id, each.player) for each in self.seats]
-
     @property
     def story_title(self) -> str:
         return self.given_title or title_of(self.session, self.game, self.game_title)

@@ -31,7 +31,7 @@ def consent_info(state: SessionState, seat: Seat | None) -> ConsentInfo | None:
         return info
     if moves := request.moves:
         log = LogReader(state.history, state.last.move, moves[0] - 1, seat, False)
-        info.details = [f"{e.move}. {' '.join(sentences_of(e))}" for e in log.among(moves)]
+        info.details = [f"{e.move}. {sentences_of(e)}" for e in log.among(moves)]
     if mine or not request.private:
         info.details += gate.let_out(labelled_lines(request.labels), list[str])
     info.warning = request.warning

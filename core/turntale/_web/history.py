@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from msgspec import to_builtins
 
+from turntale._client.writing import written_by
 from turntale._web.forms import Posted
 from turntale.sessions import Change, Passage, Refused, Session
 
@@ -82,9 +83,7 @@ def undone(look: Looking) -> dict[str, Any]:
     """A player's own undone texts, newest first."""
     status = look.session.status(look.seat, detail="outline")
     texts = look.session.search("", look.seat, undone=True)
-    return {
-        "texts": [each for each in texts if each.seat == look.seat and status.wrote(each)][::-1]
-    }
+    return {"texts": written_by(texts, [look.seat or ""], status)}
 
 
 PAGES: dict[str, Callable[[Looking], dict[str, Any]]] = {

@@ -13,6 +13,10 @@ from turntale_cards.view import view
 __all__: list[str] = []
 
 
+def _chapter(spread: Spread, _: str) -> str:
+    return spread.plan().turns[-1 if spread.is_over() else spread.place].chapter
+
+
 @hookimpl
 def turntale_game() -> Game[Spread]:
     return Game(
@@ -27,7 +31,7 @@ def turntale_game() -> Game[Spread]:
         drop_in=DropIn(welcome=roles.welcome),
         files=[GAME_FILE],
         options=[LAYOUT],
-        phases=[Phase(turns.card, until=Spread.is_over, title=lambda s, _: s.turn().chapter)],
+        phases=[Phase(turns.card, until=Spread.is_over, title=_chapter)],
         actions=[*actions.ACTIONS, roles.TAKE_ROLE, *extras.ACTIONS],
         view=view,
         stand_in=play_for_absentee,

@@ -88,7 +88,7 @@ def blame_of(
             move=entry.move,
             at=entry.at,
             player=entry.player,
-            text=" ".join(sentences_of(entry)),
+            text=sentences_of(entry),
             live=entry.live,
         )
         for entry in log.among(by_move)

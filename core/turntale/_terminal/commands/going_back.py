@@ -9,6 +9,7 @@ from turntale import Option
 from turntale._client.audit import Search
 from turntale._client.queries import reply_of
 from turntale._client.typed_line import TypedLine
+from turntale._client.writing import written_by
 from turntale._terminal.agenda import restarting
 from turntale._terminal.commands.verbs import read
 from turntale._terminal.dialog import menu, yes_or_no
@@ -106,8 +107,8 @@ def undone(terminal: TerminalGame, words: str) -> None:
     """Offer what the people here wrote and lost to an undo. The chosen text is typed for them."""
     reply = reply_of(Search(as_=terminal.viewer, words=words, undone=True), terminal.session, False)
     found = convert(to_builtins(reply["passages"]), list[Passage])
-    own = [each for each in found if each.seat in terminal.here and terminal.status.wrote(each)]
-    if not (texts := {each.id: each for each in own[: -_TEXTS_TO_OFFER - 1 : -1]}):
+    own = written_by(found, terminal.here, terminal.status)
+    if not (texts := {each.id: each for each in own[:_TEXTS_TO_OFFER]}):
         raise Refused("You have no such undone text.", "unknown_words")
     options = (
         Option(id_, glimpse(each.text, terminal.page.width - 8)) for id_, each in texts.items()
