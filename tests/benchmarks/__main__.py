@@ -5,7 +5,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from tests.benchmarks import campaign, peers, scale, scripts, startup, tables
+from tests.benchmarks import campaign, history, peers, scale, scripts, startup, tables
 
 PARTS = {
     "peers": peers.results,
@@ -13,6 +13,7 @@ PARTS = {
     "scripts": scripts.results,
     "scale": scale.results,
     "campaign": campaign.results,
+    "history": history.results,
     "tables": tables.results,
 }
 

@@ -5,6 +5,7 @@ import os
 import re
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -200,3 +201,19 @@ def test_a_fork_shares_the_past_and_outlives_its_source(cli):
 
     assert [each["session"] for each in cli.ok("sessions")["sessions"]] == ["twin", "fresh"]
     assert "A fence leans." in json.dumps(played(cli, "twin"))
+
+
+def test_a_seats_rolls_are_found_whoever_set_them_off(cli):
+    players = "--player", "Ana", "--player", "Bo", "--player", "Cy"
+    cli.ok("new", "shooting_moon", "--name", "moon", *players, "--setup", "lighthouse", "--seed", 1)
+    cli("run", "moon", "--atomic", Path(__file__).parents[2] / "docs/examples/shooting_moon.txt")
+    rolls = cli.ok("rolls", "moon", "--seat", "Ana")["rolls"]
+    found = cli("log", "moon", "--seat", "Ana", "--event", "rolled", "--json").lines
+    assert [each["move"] for each in found] == [each["move"] for each in rolls]
+    assert (len(found), sum(each["player"] == "Ana" for each in found)) == (11, 2)
+
+
+def test_verify_accounts_for_every_move(cli):
+    cli("run", "bids", stdin=ROLL_UNDONE)
+    verdict = cli.ok("verify", "bids")
+    assert sum(map(int, re.findall(r"\d+", verdict["rules"]["message"]))) == verdict["move"]

@@ -174,3 +174,43 @@ def test_a_saved_story_holds_no_secret_even_of_the_one_seat_here(table):
     table.pipe(f"/save {table.folder}/story.md", args=["job", "--as", "Ana"])
     assert "secret pattern" in "".join(session.story("Ana"))
     assert "secret pattern" not in (table.folder / "story.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("choice", "left"), [("1", ["One."]), ("2", ["One.", "Three."]), ("3", ["One.", "Two."])]
+)
+def test_undo_with_a_number_says_what_is_at_stake_and_asks_how_much_should_go(table, choice, left):
+    session = table.new(game="freeform")
+    for text in "One.", "Two.", "Three.":
+        session.say("Ana", text)
+    out = table.pipe("/undo 3", choice)
+    assert re.search(r"3: .*Two\.\n +4: .*Three\.", out)
+    assert [each.text for each in session.book().passages() if each.author] == left
+
+
+def test_secrets_has_the_rolls_and_whispers_from_long_before(table):
+    session = table.new(game="freeform")
+    session.act("Ana", "secret_roll", "d100")
+    session.say("Bo", "Trust nobody.", to=["Ana"])
+    for _ in range(10):
+        session.say("Bo", "Waves.")
+    for out in table.pipe("/secrets", args=["job", "--as", "Ana"]), table.pipe("/secrets Ana", ""):
+        assert ("d100 = " in out, "Trust nobody." in out) == (True, True)
+    assert "d100 = " not in table.pipe("/secrets Bo", "")
+
+
+@pytest.mark.slow
+def test_an_undone_text_is_put_back_on_the_line(table):
+    session = table.new(game="freeform")
+    session.say("Ana", "The lamp gutters")
+    session.undo()
+    session.say("Bo", "Play goes on.")
+    ana = table.terminal("job", "--as", "Ana")
+    ana.asked("Write what happens next.")
+    ana.type("/undone")
+    ana.asked("Which text")
+    ana.type("1")
+    ana.asked("The lamp gutters")
+    ana.type(", and dies.")
+    ana.asked("in the story")
+    assert table.moves()[-1].value == "The lamp gutters, and dies."

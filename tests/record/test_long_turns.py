@@ -64,6 +64,7 @@ def some_request(session, random):
         2: asked and requests.Answer(as_=asked.seat, prompt=asked.id, auto=True),
         1.5: requests.Undo(force=True, to=max(session.move - random.randint(1, 9), 1)),
         0.5: requests.Redo(),
+        3: requests.Undo(force=True, only=max(session.move - random.randint(0, 9), 1)),
         0.7: requests.Join(player=who),
         0.3: requests.Leave(as_=who),
     }

@@ -24,7 +24,7 @@ _LOOK_ALIKES = {
     ",": "\u060c\u3001\uff64",
 }
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f]")
-_STROKED = str.maketrans("øłđħ\u0131", "oldhi")
+_STROKED = str.maketrans("øłđħ\u0131", "oldhi") | str.maketrans({"æ": "ae", "œ": "oe"})
 _PLAIN = {ord(mark): plain for plain, marks in _LOOK_ALIKES.items() for mark in marks}
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 from turntale._cli.invocation import Invocation
 from turntale._cli.output import print_note, print_ok, print_text
 from turntale._client.basics import error_json, ids_to_type
+from turntale._client.http import without_tokens
 from turntale.sessions import Fault, TurntaleError
 
 REFUSED, WRONG_USAGE, FAULT, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
@@ -22,6 +23,7 @@ def report(
 ) -> int:
     """Tell the user about `error`, met at a `line` of input, and return its exit status."""
     is_fault, told = isinstance(error, Fault), error_json(error)
+    told["message"] = without_tokens(told["message"])
     if error.code in _BLAMES_CODE and not run.traceback:
         told["message"] += " Run it again with --traceback to see where."
     place = {} if line is None else {"line": line}

@@ -8,7 +8,7 @@ import typer
 from msgspec.structs import asdict
 
 from turntale import Document
-from turntale._cli.invocation import LINK, invocation, store_of
+from turntale._cli.invocation import LINK, invocation, link_in, store_of
 from turntale._cli.output import commands_on, print_note, print_ok, print_text
 from turntale._client.basics import loose, pairs, printable
 from turntale._client.linked import AnySession, LinkedSession
@@ -46,7 +46,8 @@ def printer_for(ctx: typer.Context, session: AnySession) -> "ReplyPrinter":
 def commands_for(ctx: typer.Context, session: AnySession) -> Callable[..., str]:
     """Return a `command_line` for one session. A link is a secret, so no command shows it."""
     if isinstance(session, LinkedSession):
-        return commands_on(None, LINK)
+        is_anothers = link_in(LINK) not in (None, session.link)
+        return commands_on(None, "THIS_LINK" if is_anothers else LINK)
     return commands_on(invocation(ctx).db_to_show, session.name)
 
 

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 
 import typer
 
@@ -47,7 +48,7 @@ def start(
         if is_new or bots or any(found.seat(each) != found.you for each in people):
             message = "A link plays its own seat, in a session that has begun. Give it alone."
             raise Refused(message, "wrong_usage")
-        found.follow()
+        found.follow(partial(page.warn, "The server does not answer. Trying again; Ctrl-C leaves."))
     path = None if isinstance(found, LinkedSession) else store_of(ctx, create=True).path
     with ExitStack() as stack:
         keyboard = _keyboard(page, stack)

@@ -93,13 +93,17 @@ class ReplyPrinter:
             self._suggest(f"{_waiting_for(status)} For example:", self._answering(status, prompt))
 
     def _ask_consent(self, viewer: str | None) -> None:
-        if (request := self._session.consent_request(viewer)) is None:
+        """On the database, `consent` speaks for the owner, so there all are asked as one."""
+        request = self._session.consent_request(viewer)
+        if request is None or not (request.open or isinstance(self._session, LinkedSession)):
             return
         draw_consent(self._page, request)
-        if request.open and viewer and request.seat == viewer:
-            withdrawing = self._command("consent", request.id, flags=["--answer", "withdraw"])
+        withdrawing = self._command("consent", request.id, flags=["--answer", "withdraw"])
+        if not request.open:
+            self._suggest("To put this away:", withdrawing)
+        elif isinstance(self._session, LinkedSession) and request.seat == viewer:
             self._suggest("One other player has to agree, or the owner. To withdraw:", withdrawing)
-        elif request.open and (viewer or isinstance(self._session, Session)):
+        elif viewer or isinstance(self._session, Session):
             allowing = self._command("consent", request.id)
             self._suggest("To allow it (or add --answer decline):", allowing)
         print_text()

@@ -2,6 +2,8 @@
 
 import re
 import time
+from collections.abc import Callable
+from itertools import count
 from typing import Any
 
 import msgspec
@@ -15,6 +17,7 @@ LONGEST_WAIT = 25.0
 _LINK = re.compile(
     r"(https?://[^\s?#]+?)(?:/owner/[\w-]+)?/(table|join)/([\w-]+)/?(?:[?#]\S*)?", re.I | re.A
 )
+_TOKEN = re.compile(r"(/(?:table|join|owner)/)[\w-]{16,}", re.A)
 _TRIES = 5
 _PATIENCE_SECONDS = 120
 """The story of a very long session takes a while."""
@@ -28,7 +31,13 @@ class _Cause(msgspec.Struct):
 
 
 def is_link(word: str) -> bool:
-    return bool(re.match(r"\s*https?://", word, re.IGNORECASE))
+    """Say whether a word is meant as a link, though it may not be a sound one."""
+    return bool(re.match(r"\W*https?://", word, re.IGNORECASE) or _TOKEN.search(word))
+
+
+def without_tokens(message: str) -> str:
+    """Blank out the secret part of any link that a message quotes."""
+    return _TOKEN.sub(r"\1…", message)
 
 
 class HttpDoor:
@@ -39,8 +48,8 @@ class HttpDoor:
     """
 
     def __init__(self, link: str, *, by_person: bool = False) -> None:
-        if (parts := _LINK.fullmatch(link.strip())) is None:
-            message = "That is not a seat's link. One ends in /table/ and a token."
+        if (parts := _LINK.fullmatch(link.strip().strip("<>.,"))) is None:
+            message = "That is not a seat's link. One begins with http, and ends in /table/TOKEN."
             raise Refused(message, "unknown_link")
         self._base, kind, self._token = parts.groups()
         if kind == "join":
@@ -48,6 +57,8 @@ class HttpDoor:
                 "That is an invitation's link. Once the game starts, it leads to the seat's own."
             )
             raise Refused(message, "unknown_link")
+        self.while_down: Callable[[], object] | None = None
+        """If set, a request is sent until the server is back, and this is told once of the wait."""
         self._address = self._base + PATH + "?by=person" * by_person
 
     def __call__(self, given: dict[str, Any]) -> dict[str, Any]:
@@ -57,7 +68,7 @@ class HttpDoor:
             body = msgspec.json.encode(given)
         except UnicodeEncodeError:
             raise Refused("The request is not valid JSON text.", "invalid_value") from None
-        for tries_left in reversed(range(_TRIES)):
+        for tries in count(1):
             try:
                 status, reply = self._post(body)
                 if reply.get("ok") is True:
@@ -66,10 +77,14 @@ class HttpDoor:
             except (OSError, HTTPException, ValueError, msgspec.DecodeError):
                 pass
             else:
-                if not (tries_left and status in (429, 503)):
+                if tries >= _TRIES or status not in (429, 503):
                     refusal = Refused(**msgspec.structs.asdict(cause))
                     raise Fault(cause.message, cause.code) if status >= 500 else refusal
-            time.sleep(1 if tries_left else 0)
+            if not self.while_down and tries == _TRIES:
+                break
+            if self.while_down and tries == 2:
+                self.while_down()
+            time.sleep(1)
         raise Fault(f"No Turntale server answers at {self._base}.", "no_server")
 
     def _post(self, body: bytes) -> tuple[int, dict[str, Any]]:

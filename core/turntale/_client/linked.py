@@ -9,7 +9,7 @@ import secrets
 import threading
 import time
 from base64 import b64decode
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, TypeAlias, TypeVar
 
@@ -41,7 +41,7 @@ _NO_NEWS = 2**31 - 1
 
 class LinkedSession(Shorthands):
     def __init__(self, link: str) -> None:
-        self._door = HttpDoor(link, by_person=True)
+        self.link, self._door = link, HttpDoor(link, by_person=True)
         self._table: dict[str, Any] = {}
         """The last reply that described the whole table as it was then."""
         self._game: GameInfo | None = None
@@ -133,16 +133,17 @@ class LinkedSession(Shorthands):
         finally:
             self._is_held = False
 
-    def follow(self) -> None:
-        """Keep `stamp` up to date from now on, in a thread."""
-        threading.Thread(target=self._follow, daemon=True).start()
+    def follow(self, while_down: Callable[[], object]) -> None:
+        """From now on, keep `stamp` up to date in a thread, and outwait a server that is down."""
+        threading.Thread(target=self._follow, args=[self._known()["move"]], daemon=True).start()
+        self._door.while_down = while_down
 
-    def _follow(self) -> None:
-        since = self._known()["move"]
+    def _follow(self, since: int) -> None:
+        door = HttpDoor(self.link)
         while True:
             wait = {"do": "wait", "since": since, "brief": True, "through_pause": True}
             try:
-                reply = self._door(wait | {"timeout": _LOOK_SECONDS})
+                reply = door(wait | {"timeout": _LOOK_SECONDS})
             except Fault:  # The server may be back soon.
                 continue
             except Refused:
@@ -167,7 +168,8 @@ class LinkedSession(Shorthands):
         is_plain = not (owner or news or detail == "brief")
         if is_plain and seat in (None, self.you) and at in (None, self._table["move"]):
             table = self._now() if at is None else self._table
-            return _read(table | {"news": [], "events": []}, Status)
+            actions = [each for each in table["actions"] if detail == "full" or not each["ruling"]]
+            return _read(table | {"news": [], "events": [], "actions": actions}, Status)
         show = {"do": "show", "as": seat, "all": owner, "at": at, "brackets": brackets}
         show |= {"brief": detail == "brief", "since": since if news else _NO_NEWS}
         return _read(self._send(show), Status)
@@ -180,6 +182,8 @@ class LinkedSession(Shorthands):
             reply = self._send(given | {"timeout": None if left == math.inf else left})
             if not reply["timed_out"] or time.monotonic() >= end:
                 return bool(reply["timed_out"])
+            if seconds == math.inf:  # The link is sound, so a restart need not end the wait.
+                self._door.while_down = lambda: None
 
     def consent_request(self, seat: str | None = None) -> ConsentInfo | None:
         asked = self._known()["consent"]

@@ -118,6 +118,12 @@ def _options_in(typed: str, options: list[VerbField]) -> dict[str, Any] | None:
     words = normalised(typed).replace("=", " ").split()
     if options and words and options[0].takes is int and NUMBER.fullmatch(words[0]):
         words.insert(0, options[0].word)
+    if (
+        [each.completes for each in options] == ["seats"]
+        and words
+        and loose(words[0]) not in by_word
+    ):
+        return {options[0].name: typed.strip()}
     given, unread = {}, iter(words)
     for word in map(loose, unread):
         if (field := by_word.get(word)) is None:

@@ -56,6 +56,8 @@ class Match(Recorder):
         """Why the current turn cannot be played, if it cannot. Only `restart` can go on."""
         self.halted = False
         """Whether the `mismatch` is that the script fails, not that it no longer replays."""
+        self.began_afresh = False
+        """Whether the last turn that it started was a restart."""
         self.detour: Detour | None = None
         """The way round a failing turn that the next move is to take, if any."""
         self.last_rules = ""
@@ -324,6 +326,7 @@ class Match(Recorder):
         self._actions, self.stretches = [], []
         for _ in range(limits.TURNS_IN_A_MOVE):
             self._script.close()
+            self.began_afresh = not skip
             if skip or self.turn is None:
                 turn = self._scheduler.after(self.turn, self.state, whole_phase)
             else:

@@ -258,6 +258,8 @@ class Move(Struct, omit_defaults=True):
     # Where play stands afterwards, so that it is known without the game. No phase means over.
     phase: str = ""
     turn: int = 0
+    restarted: bool = False
+    """The turn may have been begun afresh. Formats 1 and 2 did not say."""
     open: list[Open] = []
     due: int = 0
     """When the first of their time limits runs out, unless the table is paused."""
@@ -288,6 +290,10 @@ class Move(Struct, omit_defaults=True):
     def is_overdue(self, seat: Seat) -> bool:
         """Say whether the table still waits for a seat that has had its reminder."""
         return self.reminders.get(seat) == 0
+
+    @property
+    def may_be_restarted(self) -> bool:
+        return self.restarted or self.secrets_of is None
 
     @property
     def starts_turn(self) -> bool:

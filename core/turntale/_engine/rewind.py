@@ -18,7 +18,13 @@ _CROSSINGS = {
 }
 
 
-def plan_undo(play: Iterator[Move], to: int | None, ahead: int | None, seeded: int) -> Jump:
+def plan_undo(
+    play: Iterator[Move],
+    to: int | None,
+    ahead: int | None,
+    read: Callable[[int], Move],
+    seeded: int,
+) -> Jump:
     """Take back the newest of `play`, which runs newest first, or all that came after `to`.
 
     `seeded` is the move that drew the present seed. Rolls from before it foretell nothing.
@@ -30,7 +36,7 @@ def plan_undo(play: Iterator[Move], to: int | None, ahead: int | None, seeded: i
             break
         to = move.move - 1 if to is None else to
         jump.moves.append(move.move)
-        _note_crossed(jump, move, seeded)
+        _note_crossed(jump, lost_with(move, read), seeded)
         # Whoever answered last has now seen the rest, so they all go back.
         to = min([to, *(first - 1 for first in first_answers_revealed(move))])
     if not jump.moves:
@@ -51,9 +57,8 @@ def plan_removal(timeline: Timeline, target: int, read: Callable[[int], Move], s
         raise Refused(f"Move {target} has been taken back already.", "nothing_to_undo")
     played, leaves = at_stake(move, read)
     jump = Jump(timeline.head, sorted({target, played.move} if leaves else {target}), only=True)
-    if leaves:
-        _note_crossed(jump, played, seeded)
-        jump.crossed = list(dict.fromkeys(jump.crossed))
+    _note_crossed(jump, lost_with(move, read), seeded)
+    jump.crossed = list(dict.fromkeys(jump.crossed))
     if played.kind in SCRIPTED:
         # Play is made again from a move that no removal has touched.
         jump.to = played.move - 1
@@ -68,6 +73,12 @@ def at_stake(move: Move, read: Callable[[int], Move]) -> tuple[Move, bool]:
     while move.removes:
         move, leaves = read(move.removes), not leaves
     return move, leaves
+
+
+def lost_with(move: Move, read: Callable[[int], Move]) -> Move:
+    """Return the move whose events go if `move` is taken back: itself, or one that it restored."""
+    played, leaves = at_stake(move, read)
+    return played if leaves else move
 
 
 def check_forced(undo: Jump, force: bool) -> None:

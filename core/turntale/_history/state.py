@@ -94,7 +94,7 @@ class SessionState:
             match.note_stretch(timeline.before(next_move), every)
 
         match = self._rebuild(note_stretch)
-        note_stretch(match, self.last.move + 1)
+        match.note_stretch(timeline.before(self.last.move + 1), 1 if match.stretches else every)
         return match.snapshot and packed(match.snapshot, match.stretches, timeline)
 
     def _rebuild(self, before_move: Callable[[Match, int], None] | None = None) -> Match:

@@ -8,7 +8,7 @@ import msgspec
 from turntale._basics.threads import lazy
 from turntale._engine.gate import Gate
 from turntale._engine.records import Jump, Move, StoredEvent, use_of_chance
-from turntale._engine.rewind import crossings
+from turntale._engine.rewind import crossings, lost_with
 from turntale._history.log import History
 
 
@@ -17,7 +17,7 @@ def crossed(undo: Jump, history: History, gate: Gate) -> list[str]:
     gate.has_met_secret |= bool(undo.crossed)  # So no other viewer is given this one's account.
     if gate.owner or not undo.crossed:
         return undo.crossed
-    moves = map(history.move, undo.moves)
+    moves = (lost_with(history.move(each), history.move) for each in undo.moves)
     seen = (crossings(m, (e for e in m.events if gate.admits(e.to, m.move))) for m in moves)
     return list(dict.fromkeys(each for some in seen for each in some))
 
@@ -31,17 +31,21 @@ class Foreseen:
     def __init__(self, history: History, gate: Gate, head: int, since: int) -> None:
         self._history, self._gate, self._head, self._since = history, gate, head, since
         self._undone: dict[int, set[str]] = {}
+        self._turn, self._made = "", dict[str, int]()
+        """The move that last made each use of that turn, among those after `since`."""
 
-    def repeats(self, move: Move, seeded: int) -> bool:
+    def repeats(self, move: Move, before: Move, seeded: int) -> bool:
         """`seeded` is the move that drew the move's seed. What was seen before it is no guide."""
         if not (uses := list(self._uses(move))):
             return False
         undos = (each for use in uses for each in self._undos[_turn_of(use)])
         since_seed = (each for each in undos if seeded < each.move < move.move)
         undone = any(not self._taken_back(each, seeded).isdisjoint(uses) for each in since_seed)
-        restarted = any(self._this_turn.get(use, 0) >= seeded for use in uses)
-        seen, turn = self._this_turn | dict.fromkeys(uses, move.move), _turn_of(uses[-1])
-        self._this_turn = {use: number for use, number in seen.items() if _turn_of(use) == turn}
+        earlier = self._made_earlier if before.may_be_restarted or move.starts_turn else {}
+        restarted = any((self._made.get(use) or earlier.get(use, 0)) >= seeded for use in uses)
+        if self._turn != (turn := _turn_of(uses[-1])):
+            self._turn, self._made = turn, {}
+        self._made |= dict.fromkeys(uses, move.move)
         return undone or restarted
 
     def _uses(self, move: Move) -> Iterator[str]:
@@ -69,13 +73,13 @@ class Foreseen:
         return undos
 
     @lazy
-    def _this_turn(self) -> dict[str, int]:
-        """The move that last made each use. The turn may have begun before the first entry."""
+    def _made_earlier(self) -> dict[str, int]:
+        """The same as `_made`, for the turn that was under way at move `since`."""
         seen: dict[str, int] = {}
         for move in self._history.play_backwards(self._history.timeline(self._since)):
             for use in self._uses(move):
                 seen.setdefault(use, move.move)
-            if move.kind == "answer" and move.starts_turn:
+            if move.starts_turn and (move.kind == "answer" or not move.may_be_restarted):
                 break
         return seen
 

@@ -66,7 +66,7 @@ class LogReader:
             for stored, move in zip(page, moves, strict=True):
                 self.settings.note(move)
                 entry = self._entry(move, stored.hash, before)
-                if foreseen.repeats(move, self.settings.seeded):
+                if foreseen.repeats(move, before, self.settings.seeded):
                     entry.foreseen = True
                 entry = _decode_entry(gate.fill(encode(entry)))
                 entry.words = _texts_of(move, gate)

@@ -36,6 +36,10 @@ class Editor:
         if isinstance(self._output, Vt100_Output):
             self._output.enable_cpr = False  # Not every terminal answers, and no menu needs it.
 
+    @property
+    def half_typed(self) -> str:
+        return self._half_typed.text
+
     def read(self, prompt: LinePrompt, news: Callable[[], bool]) -> str | None:
         prompt, is_kept = prompt.going_on_from(self.begun_at, self._half_typed.text)
         start = self._half_typed if is_kept else Document()

@@ -231,7 +231,9 @@ class TerminalGame:
         """Those who play by a link have to ask before they undo, restart or rule."""
         before, request = self.consent_request, self.session.consent_request(self.viewer)
         self.consent_request = request
-        if request and request != before and (request.open or before):
+        if before and before.open and not request:
+            self.page.line(("That request is no longer waiting.", QUIET))
+        elif request and request != before and (request.open or before):
             draw_consent(self.page, request)
             if request.open and self.here:
                 own = "One other player has to agree, or the owner. You can /withdraw it."

@@ -56,6 +56,10 @@ class Keyboard(Protocol):
     begun_at: LinePrompt
     """Where the first key of the last line was pressed, which may be before some news."""
 
+    @property
+    def half_typed(self) -> str:
+        """What was on the line when news cut it short, unless that is still on the screen."""
+
     def read(self, prompt: LinePrompt, news: Callable[[], bool]) -> str | None:
         """Return a line, or None as soon as there is `news`, keeping what was half typed.
 

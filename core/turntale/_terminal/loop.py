@@ -28,6 +28,8 @@ def play(terminal: TerminalGame) -> None:
 
 
 def _show_unsent(terminal: TerminalGame) -> None:
+    if (line := terminal.keyboard.half_typed) and not terminal.keyboard.begun_at.secret:
+        terminal.page.line(line, lead=("Not sent: ", WARNING))
     for question in filter(None, (terminal.pending_dialog, *terminal.questions.all)):
         if question.begun and not question.secret:
             terminal.page.gap()

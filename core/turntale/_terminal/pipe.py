@@ -18,6 +18,7 @@ class PipeKeyboard:
     """A `Keyboard` on standard input. A line that ends in a backslash goes on in the next."""
 
     attended = False
+    half_typed = ""
 
     def __init__(self, page: Page) -> None:
         self._page, self.begun_at = page, LinePrompt()

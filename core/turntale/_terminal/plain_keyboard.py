@@ -27,6 +27,7 @@ class PlainKeyboard:
     """A `Keyboard` with no history or completion. A final backslash goes on to a new line."""
 
     attended = True
+    half_typed = ""
 
     def __init__(self, page: Page) -> None:
         self._page, self._input = page, create_input()

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from turntale import Block
 from turntale._client.linked import AnySession
 from turntale._terminal.drawing.blocks import draw_view
-from turntale._terminal.drawing.page import WARNING, Page
+from turntale._terminal.drawing.page import QUIET, WARNING, Page
 from turntale._terminal.drawing.passages import draw_passage
 from turntale._terminal.drawing.status import named
 from turntale.sessions import Passage
@@ -68,9 +68,12 @@ class PrivateScreen:
     def draw_secrets(self, seat: str) -> None:
         """Draw the seat's secret rolls and whispers, and whatever else only it was told."""
         status = self._session.status(seat, detail="outline")
-        for each in self._session.passages(seat):
-            if (each.private or each.sealed or each.to) and each.kind != "notice":
-                draw_passage(self._page, status, each)
+        told = (each for each in self._session.passages(seat) if each.kind != "notice")
+        secrets = [each for each in told if each.private or each.sealed or each.to]
+        for each in secrets:
+            draw_passage(self._page, status, each)
+        if not secrets:
+            self._page.line(("There have been no secret rolls or words.", QUIET))
 
     def close(self) -> None:
         if self.holder:

@@ -42,6 +42,16 @@ def check_names(move: Move, texts: list[StoredText], before: Cast, after: Cast, 
                 raise Refused(message, "name_taken", field=_field_of(move, name))
 
 
+def gives_a_taken_name(move: Move, before: Cast, after: Cast, gate: Gate) -> bool:
+    """Say whether a stored move would be refused for a name, if it changed the cast so."""
+    try:
+        if before != after:
+            check_names(move, [], before, after, gate)
+    except Refused:
+        return True
+    return False
+
+
 def _spelt(cast: Cast, gate: Gate, written: dict[str, str]) -> dict[tuple[str, str], str]:
     """Spell each seat's names as they are compared, leaving out the hidden and the struck."""
     pairs = [(seat, name) for seat, names in cast.items() for name in names]

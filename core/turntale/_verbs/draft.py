@@ -38,6 +38,7 @@ class Draft:
         self.move.phase, self.move.turn, self.move.open = last.phase, last.turn, last.open
         self.move.attendance, self.move.late = last.attendance, last.late
         self.move.secrets_of, self.move.cast_at = last.secrets_of, last.cast_at
+        self.move.restarted = last.move > 0 and last.may_be_restarted
         self.now = state.settings.paused_at if state.settings.paused else ceil(now)
         """When a time limit that is granted by this move begins. A pause stops the time."""
         self.texts: list[StoredText] = []
@@ -125,6 +126,7 @@ class Draft:
         move, turn = self.move, match.turn
         move.events, move.headings, move.rules = events, match.headings, match.rules.version
         move.phase, move.turn = (turn.phase, turn.turn) if turn else ("", 0)
+        move.restarted = match.began_afresh if move.starts_turn else move.restarted
         move.open = open_prompts(match, move.move, move.open, self.now)
         move.checksum = checksum(match.state) if match.changes else ""
         move.secrets_of = move.secrets_after(self.state.secrets_of())

@@ -6,6 +6,7 @@ agree on each move. A refusal is read by whoever allowed the request too, so it 
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import zip_longest
 
 from turntale._basics.errors import Fault, Refused
 from turntale._engine.deadlines import after_jump
@@ -17,10 +18,11 @@ from turntale._game.blame import guarded
 from turntale._game.changes import FieldSet, Stepped, stored_change
 from turntale._game.editables import entries_of
 from turntale._game.paths import at, follow, lasting_path_to
-from turntale._game.words import words_in
+from turntale._game.words import HANDLE
 from turntale._history.state import SessionState, open_prompts
 from turntale._present.log import LogReader
 from turntale._present.status import cast_of
+from turntale._verbs.cast import gives_a_taken_name
 from turntale._verbs.draft import Draft
 from turntale._verbs.sheets import range_of
 
@@ -36,6 +38,9 @@ def remove(draft: Draft, jump: Jump) -> None:
         if played.move in other.moves and later in timeline:
             raise _depended_on(state, later, target, f"it takes back move {played.move} again")
     if played.kind not in SCRIPTED:
+        if played.seat not in state.attendance:
+            message = f"Move {played.move} cannot come back, since its player's joining has gone."
+            raise Refused(message, "depended_on")
         return
     if leaves and (revealed := first_answers_revealed(played)):
         message = f"Move {played.move} revealed sealed answers, and those go back only together."
@@ -46,15 +51,16 @@ def remove(draft: Draft, jump: Jump) -> None:
         counts = not timeline.has_removed(move.move)
         if move.move == played.move and not leaves:
             as_is.take(move, counts=False)
-            if why := _why_it_differs(move, _Replay(state, move.move - 1), changed):
+            if why := _why_it_differs(move, _Replay(state, move.move - 1), changed, played):
                 message = f"Move {move.move} cannot come back, since an earlier move has gone"
                 raise Refused(f"{message}{'' if move.secret else f': {why}'}.", "depended_on")
         elif move.move == played.move or not counts:
             as_is.take(move, counts)
             changed.take(move, counts=False)
-        elif move.kind in PLAY and (why := _why_it_differs(move, as_is, changed)):
+        elif move.kind in PLAY and (why := _why_it_differs(move, as_is, changed, played)):
             raise _depended_on(state, move.move, target, "" if move.secret else why)
     _stand_as(draft, changed, as_is.match)
+    draft.move.restarted |= played.starts_turn
 
 
 class _Replay:
@@ -66,35 +72,50 @@ class _Replay:
         if isinstance(then.match, Fault):
             raise then.match
         self.match, self.attendance = then.match, then.last.attendance
+        self.gave_a_taken_name = False
+        """Whether the last move gave a character the name of another player's."""
+        self._onlooker = now.gate(None)
 
     def take(self, move: Move, counts: bool = True) -> list[StoredEvent]:
         """Make a move, or if it does not count, only use up its chance."""
+        self.gave_a_taken_name = False
         if not counts or move.kind not in SCRIPTED:
             self.match.spend(move.events)
             return []
+        cast = cast_of(self.match, move)
         try:
             events = replay(self.match, move)
         except ReplayMismatch:
             raise _no_longer_replays(move.move) from None
+        self.gave_a_taken_name = gives_a_taken_name(
+            move, cast, cast_of(self.match, move), self._onlooker
+        )
         open_prompts(self.match, move.move, [], 0)  # A question's id tells which move asked it.
         if move.kind in ("join", "leave") and move.seat:
             self.attendance = self.attendance | {move.seat: move.kind == "join"}
         return events
 
 
-def _why_it_differs(move: Move, as_is: _Replay, changed: _Replay) -> str:
+def _why_it_differs(move: Move, as_is: _Replay, changed: _Replay, played: Move) -> str:
     """Make a move in both, and if it does not mean the same, say why."""
-    why = next(_differences_beforehand(move, as_is.match, changed.match), "")
+    why = next(filter(None, _differences_beforehand(move, as_is.match, changed.match)), "")
     before = as_is.take(move)
-    with suppress(Refused):
-        if why or all(map(_tells_the_same, before, changed.take(move))):
-            return why
-    return _GOES_DIFFERENTLY
+    if why:
+        return why
+    try:
+        events = zip(before, changed.take(move), strict=True)
+    except Refused:
+        return _GOES_DIFFERENTLY
+    if changed.gave_a_taken_name and not as_is.gave_a_taken_name:
+        return "two characters would have had one name"
+    return "" if all(_tells_the_same(*pair, played) for pair in events) else _GOES_DIFFERENTLY
 
 
 def _differences_beforehand(move: Move, as_is: Match, changed: Match) -> Iterator[str]:
     if move.seat in as_is.state.seats and move.seat not in changed.state.seats:
         yield "its player would not have been at the table"
+    if move.kind == "leave" and len(changed.state.seats) <= changed.rules.book.game._fewest_players:
+        yield "too few players would have been left"
     if move.kind == "answer" and _asked_in(as_is, move) != _asked_in(changed, move):
         yield "its question would not have been open"
     if move.kind == "set":
@@ -125,11 +146,16 @@ def _why_set_differs(change: FieldSet, move: Move, as_is: Match, changed: Match)
     return ""
 
 
-def _tells_the_same(one: StoredEvent, other: StoredEvent) -> bool:
-    """A line that is only told is all in its sentence. Any other has to name the same things."""
-    if one.name == "told":
-        return one.text == other.text
-    return words_in(one.text) == words_in(other.text)
+def _tells_the_same(one: StoredEvent, other: StoredEvent, played: Move) -> bool:
+    """A line that is only told is all in its sentence. Any other has to name the same things.
+
+    What `played` has renamed is the same thing under either name.
+    """
+    if one.name == "told" and HANDLE.sub("", one.text) != HANDLE.sub("", other.text):
+        return False
+    new_names = {each.id for each in played.words if played.kind == "set"}
+    pairs = zip_longest(HANDLE.findall(one.text), HANDLE.findall(other.text))
+    return all(was == now or {f"w{was}", f"w{now}"} & new_names for was, now in pairs)
 
 
 def _stand_as(draft: Draft, changed: _Replay, as_is: Match) -> None:

@@ -71,7 +71,7 @@ class Undo(_Rewind, kw_only=True):
     def _wanted(self, asked: ConsentRequest, is_own: bool) -> str:
         if self.only is None:
             return super()._wanted(asked, is_own)
-        return f"take back move {self.only}, and keep all that came after it"
+        return f"take back move {self.only} alone"
 
     def _rehearse(self, draft: Draft) -> None:
         """Whether a later move depends on one can turn on a secret, so that waits for consent."""
@@ -80,7 +80,7 @@ class Undo(_Rewind, kw_only=True):
         if self.only is None:
             play = state.history.play_backwards(timeline, with_removed=True)
             _, ahead = newest_play_and_redo(state)
-            _jump(draft, plan_undo(play, self.to, ahead, state.settings.seeded))
+            _jump(draft, plan_undo(play, self.to, ahead, state.history.move, state.settings.seeded))
         elif self.to is None:
             removal = plan_removal(timeline, self.only, state.history.move, state.settings.seeded)
             draft.move.jump = removal
@@ -180,7 +180,7 @@ def _jump(draft: Draft, jump: Jump) -> None:
     """Have play stand as it did after the move that is jumped to."""
     move, target = draft.move, draft.state.history.move(jump.to)
     move.jump = jump
-    move.phase, move.turn = target.phase, target.turn
+    move.phase, move.turn, move.restarted = target.phase, target.turn, target.may_be_restarted
     move.open = after_jump(move.open, reopened(move.move, move.open, target.open), draft.now)
     move.attendance, move.late = target.attendance, target.late
     move.secrets_of, move.cast_at = target.secrets_of, target.cast_at

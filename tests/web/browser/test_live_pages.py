@@ -15,7 +15,7 @@ from turntale.sessions import Refused, requests
 # All that a page holds, but for what a script or chance makes differ between any two loads.
 _DIFFERENCE = """async (panel) => {
   const OWN = "noscript, time, [data-due], .missed, #unread, #unsent, #alerts, #announcer, " +
-    ".passing, dialog, [name=once], [name=after], .back";
+    "#meanwhile, .passing, dialog, [name=once], [name=after], .back";
   const SET_BY_SCRIPTS = /^(hidden|style|open|aria-current|data-(pane|now|read|edition|key))$/;
   const CLASSES = / ?\\b(arrived|settling|first-new|called)\\b/g;
   const lines = (node) => node.nodeType === Node.TEXT_NODE ? [node.data.trim()].filter(Boolean)
@@ -123,7 +123,8 @@ class RandomMoves:
         return requests.Consent(id=self.session.consent_request().id, answer=answer), who
 
     def undo(self, who):
-        return requests.Undo(force=True), None
+        only = self.random.choice([None, self.session.move - 2])
+        return requests.Undo(force=True, only=only), None
 
     def redo(self, who):
         self.session.say(who, self._words())
@@ -197,6 +198,8 @@ def test_after_random_moves_of_every_verb_each_open_page_equals_a_fresh_one(
     pages = [
         sit(links["spectator"]),
         sit(links["Ana"] + "?open=log"),
+        sit(links["Cy"] + f"?open=past&move={said}"),
+        sit(links["Cy"] + "?open=search&words=salt"),
         sit(links["Bo"] + "?open=story&edit=title"),
         sit(f"{server.owner_link}/links?session={session.name}"),
     ]

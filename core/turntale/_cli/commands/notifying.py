@@ -30,7 +30,7 @@ def notify(
     json: Json = False,
 ) -> None:
     """Say where to tell a seat that it is awaited: Discord, ntfy, mail and more."""
-    if off == (url is not None):
+    if off == (url is not None) and not link_in(session):
         raise Refused("Give an address, such as ntfy://TOPIC, or else --off.", "wrong_usage")
     table = session_of(ctx, session)
     table.notify(seat := table.seat(as_), url and typed(url))

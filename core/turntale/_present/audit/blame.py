@@ -24,7 +24,7 @@ from turntale._game.views import Section
 from turntale._history.log import Progress, reported
 from turntale._history.state import SessionState
 from turntale._present.audit.answers import BlameInfo, ChangeMade
-from turntale._present.audit.outlines import OutlineNode, changes_between, nodes_of
+from turntale._present.audit.outlines import OutlineNode, beyond, changes_between, nodes_of
 from turntale._present.log import LogReader, sentences_of
 from turntale._present.replies import Change
 from turntale._present.status import problem_of, status_of
@@ -100,27 +100,39 @@ def blame_of(
 def _sheets_after_each_move(
     now: SessionState, seat: Seat | None, owner: bool, progress: Progress | None
 ) -> Iterator[tuple[int, list[OutlineNode]]]:
-    """A newcomer is shown what an onlooker was, up to the move by which they came."""
-    game, gate, known = now.rules.book.game, now.gate(seat, owner), dict[bytes, list[OutlineNode]]()
-    gate.public, joined = Public(), now.settings.joined_at.get(seat or "", 0)
+    """A newcomer is shown what an onlooker was, up to the move by which they came.
 
-    def sheets(state: State, viewer: Seat | None) -> list[OutlineNode]:
-        nonlocal known
-        outlines = [each._outline() for each in game.view(state, viewer)] if game.view else []
-        by_json = [(encode(each), each) for each in outlines]
-        known = {
-            raw: known.get(raw) or nodes_of([gate.let_out(each, Section)]) for raw, each in by_json
+    The owner is shown that, and under each player's name, whatever only they could see.
+    """
+    game, settings, gate = now.rules.book.game, now.settings, now.gate(seat, owner)
+    joined, gate.players = settings.joined_at.get(seat or "", 0), {}
+    known: dict[Seat | None, dict[bytes, list[OutlineNode]]] = {}
+
+    def seen_by(viewer: Seat | None, state: State) -> list[OutlineNode]:
+        blocks = game.view(state, viewer) if game.view else ()
+        outlines = [(encode(outline := each._outline()), outline) for each in blocks]
+        old = known.get(viewer, {})
+        new = known[viewer] = {
+            raw: old.get(raw) or nodes_of([gate.let_out(each, Section)]) for raw, each in outlines
         }
-        return [node for raw, _ in by_json for node in known[raw]]
+        return [node for raw, _ in outlines for node in new[raw]]
+
+    def sheets(move: int, state: State) -> list[OutlineNode]:
+        shown = seen_by(seat if seat in state.seats and move >= joined else None, state)
+        others = state.seats if owner and not seat else ()
+        own = ((gate.players[each], beyond(seen_by(each, state), shown)) for each in others)
+        return shown + [OutlineNode(name, None, nodes) for name, nodes in own if nodes]
 
     for move, state in _states(now, progress):
-        viewer = seat if seat in state.seats and move >= joined else None
+        players = {each: settings.player_before(each, move + 1) for each in settings.players}
+        if players != gate.players:
+            gate.players, gate.public, known = players, Public(), {}
         with suppress(Fault):  # What it changed will show once the game can draw its sheets again.
-            yield move, guarded(game.id, sheets, state, viewer)
+            yield move, guarded(game.id, sheets, move, state)
 
 
 def _states(now: SessionState, progress: Progress | None) -> Iterator[tuple[int, State]]:
-    """Yield the state after the first move, and after each that changes it."""
+    """Yield the state after the first move, and after each that changes it or a player."""
     history, timeline, book = now.history, now.timeline(), now.rules.book
     removals = timeline.removals_after(0)
     wanted = {jump.to for number, jump in removals.items() if jump.to < number - 1}
@@ -141,7 +153,7 @@ def _states(now: SessionState, progress: Progress | None) -> Iterator[tuple[int,
             for body in history.bodies(history.timeline(move.move), move.jump.to + 1):
                 guarded(book.game.id, apply, state, history.decode(body))
             yield move.move, state
-        elif guarded(book.game.id, apply, state, move) or move.move == 1:
+        elif guarded(book.game.id, apply, state, move) or move.kind in ("new", "handover"):
             yield move.move, state
 
 

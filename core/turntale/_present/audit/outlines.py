@@ -3,6 +3,8 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+from operator import eq
 from typing import Any, NamedTuple
 
 from turntale._game.views import Item, Section
@@ -52,7 +54,7 @@ def changes_between(
     """Yield what has gone, and then what is new or different, in the order of the view."""
     if before == after:
         return
-    olds, news = _by_name(before), _by_name(after)
+    olds, news = map(_by_name, _where_they_differ(before, after))
     gone = {place: node for place, (key, node) in enumerate(olds.items()) if key not in news}
     pairs: list[tuple[OutlineNode | None, OutlineNode | None]] = []
     for place, (key, new) in enumerate(news.items()):
@@ -65,7 +67,28 @@ def changes_between(
         for one, other in ((olds, news), (news, olds))
     )
     if was != is_now:
-        yield Change(list(path), ", ".join(was), ", ".join(is_now))
+        orders = (
+            ", ".join(each.title for each in nodes if each.is_entry) for nodes in (before, after)
+        )
+        yield Change(list(path), next(orders), next(orders))
+
+
+def _where_they_differ(
+    one: Sequence[OutlineNode], other: Sequence[OutlineNode]
+) -> list[Sequence[OutlineNode]]:
+    """Drop what both begin and end with, so that of two with one title the right one is missed."""
+    start = sum(takewhile(bool, map(eq, one, other)))
+    end = sum(takewhile(bool, map(eq, one[start:][::-1], other[start:][::-1])))
+    return [nodes[start : len(nodes) - end] for nodes in (one, other)]
+
+
+def beyond(nodes: Sequence[OutlineNode], public: Sequence[OutlineNode]) -> list[OutlineNode]:
+    """List what one view has, and the `public` one lacks."""
+    inside = {each.title: each.children for each in public if each.text is None}
+    own = (each for each in nodes if each not in public)
+    return [
+        each._replace(children=beyond(each.children, inside.get(each.title, ()))) for each in own
+    ]
 
 
 def _by_name(nodes: Sequence[OutlineNode]) -> dict[object, OutlineNode]:
@@ -78,9 +101,18 @@ def _by_name(nodes: Sequence[OutlineNode]) -> dict[object, OutlineNode]:
 
 
 def _is_same_section(old: OutlineNode, new: OutlineNode) -> bool:
-    """One that has another's place, and some of the same labels, is that one under a new title."""
-    labels = {each.title for each in old.children}
-    return old.text is new.text is None and any(each.title in labels for each in new.children)
+    """Say whether a section that has taken another's place is that one, under a new title.
+
+    It is if one title holds the other, as "Tobias, Suitor 1" does, or if nothing else is new.
+    """
+    if old.text is not None or new.text is not None or not (old.children and new.children):
+        return False
+    if f", {old.title}" in new.title or f", {new.title}" in old.title:
+        return True
+    changes = list(changes_between(old.children, new.children))
+    return all(
+        (each.before or "?") in old.title and (each.after or "?") in new.title for each in changes
+    )
 
 
 def _changes_of(

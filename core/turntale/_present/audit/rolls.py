@@ -15,15 +15,19 @@ _ENOUGH_DICE = 10
 
 
 def rolls_of(log: LogReader, by: Seat | None, progress: Progress | None) -> RollsInfo:
-    """An undone roll is not counted, since it falls the same way when it is made again."""
+    """A roll falls the same way again after an undo or a restart, so its dice count only once."""
     rolls, undone = [], Counter[tuple[Seat, str]]()
     tallies = defaultdict[tuple[Seat, str], dict[tuple[int, bool], Counter[int]]](dict)
-    for roll, is_live in _rolls_seen(log, progress):
+    counted = set[tuple[object, ...]]()
+    for roll, use, is_live in _rolls_seen(log, progress):
         if by in (None, roll.seat):
             dice = tallies[roll.seat, roll.player]
             if is_live:
                 rolls.append(roll)
-                dice.setdefault((roll.sides, roll.fate), Counter()).update(roll.faces)
+                fallen = use, roll.seat, roll.sides, *roll.faces
+                if not (roll.foreseen and fallen in counted):
+                    dice.setdefault((roll.sides, roll.fate), Counter()).update(roll.faces)
+                counted.add(fallen)
             else:
                 undone[roll.seat, roll.player] += 1
     made, seats = Counter((each.seat, each.player) for each in rolls), [*log.settings.players]
@@ -34,7 +38,7 @@ def rolls_of(log: LogReader, by: Seat | None, progress: Progress | None) -> Roll
     return RollsInfo(log.history.name, rolls, players)
 
 
-def _rolls_seen(log: LogReader, progress: Progress | None) -> Iterator[tuple[RollMade, bool]]:
+def _rolls_seen(log: LogReader, progress: Progress | None) -> Iterator[tuple[RollMade, str, bool]]:
     for move, entry in reported(log, log.timeline.head, progress):
         for event in entry.events:
             if event.name == "rolled" and (data := event.data)["faces"]:
@@ -45,7 +49,7 @@ def _rolls_seen(log: LogReader, progress: Progress | None) -> Iterator[tuple[Rol
                 )
                 roll.fate, roll.manual, roll.result = fate, data["manual"], data.get("result", "")
                 roll.foreseen, roll.private = entry.foreseen is True, event.to is not None
-                yield roll, entry.live
+                yield roll, data.get("chance", ""), entry.live
 
 
 def _figures(sides: int, fate: bool, faces: Counter[int]) -> DiceFigures:

@@ -15,6 +15,8 @@ from turntale._present.replies import LogEntry, Passage
 
 _WORD = re.compile(r"\w+|[^\w\s!-~]")
 """Punctuation is passed over, but an emoji can be looked for."""
+_START = r"(?<![^\W\u0e00-\u9fff])"
+"""Scripts with no capitals often join their words, so those are found anywhere."""
 
 
 def search(
@@ -24,7 +26,10 @@ def search(
     typed = dict.fromkeys(_WORD.findall(folded(bounded(words, 3 * limits.NAME))))
     if not (typed or undone):
         raise Refused("Give some words to search for.", "invalid_value")
-    wanted = [re.compile("(?<![a-z0-9])" * each.isascii() + re.escape(each)) for each in typed]
+    wanted = [
+        re.compile(_START * (each.islower() or each.isdecimal()) + re.escape(each))
+        for each in typed
+    ]
     passages = (
         each
         for move, entry in reported(log, log.timeline.head, progress)

@@ -32,21 +32,25 @@ def _ask_how_far(terminal: TerminalGame, request: requests.Undo) -> None:
     """`/undo 45` can mean three things, so show what is at stake, and ask which."""
     move, page = request.to or 0, terminal.page
     log = list(terminal.session.log(terminal.viewer, since=move - 1)) if move else []
+    if not log:
+        raise Refused(f"There is no move {move}. /log lists them.", "unknown_move")
     at_stake = [each for each in log if each.undoable]
     if not (at_stake and at_stake[0].move == move):
-        message = f"Move {move} is not one that can be undone. /undo to {move} goes back to it."
-        raise Refused(message, "nothing_to_undo")
+        message = f"Move {move} {'cannot be undone' if log[0].live else 'is undone already'}."
+        raise Refused(
+            f"{message} /undo to {move} takes back what came after it.", "nothing_to_undo"
+        )
     page.gap()
     for each in at_stake:
         page.line(glimpse(each.text, page.width - 12), lead=(f"{each.move}: ", QUIET), indent=2)
-    ways = {f"Take back move {move}": replace(request, to=move - 1)}
-    if later := len(at_stake) - 1:
-        rest = f"the {later} after it" if later > 1 else "the one after it"
-        ways = {
-            f"Take back move {move}, and {rest}": replace(request, to=move - 1),
-            f"Take back only move {move}": replace(request, to=None, only=move),
-            f"Keep move {move}, and take back {rest}": request,
-        }
+    if not (later := len(at_stake) - 1):
+        return _undo(terminal, replace(request, to=move - 1))
+    rest = f"the {later} after it" if later > 1 else "the one after it"
+    ways = {
+        f"Take back move {move}, and {rest}": replace(request, to=move - 1),
+        f"Take back only move {move}": replace(request, to=None, only=move),
+        f"Keep move {move}, and take back {rest}": request,
+    }
     options = (Option(str(place), way) for place, way in enumerate(ways, 1))
 
     def chosen(place: str) -> None:
@@ -68,7 +72,8 @@ def _undo(terminal: TerminalGame, request: requests.Undo) -> None:
     may_cross = not request.force and request.expect == session.move
     warning = may_cross and session.undo_warning(terminal.viewer, to=request.to, only=request.only)
     if warning:
-        terminal.ask(yes_or_no("Take it back all the same?", warning), force)
+        what = f"move {request.only}" if request.only else "it"
+        terminal.ask(yes_or_no(f"Take {what} back all the same?", warning), force)
     else:
         session.make(request)
 
@@ -98,8 +103,8 @@ def settle(answer: Literal["allow", "decline", "withdraw"], terminal: TerminalGa
     if not (request := terminal.consent_request) or not request.open:
         raise Refused("Nobody is asking for consent just now.", "stale_request")
     seat = next((each for each in terminal.here if each != request.seat), request.seat or "")
-    if answer == "withdraw":
-        seat = terminal.check_here(request.seat or "")
+    if answer == "withdraw" and (seat := request.seat or "") not in terminal.here:
+        raise Refused("Only whoever asked can withdraw it. You can /decline it.", "wrong_seat")
     terminal.session.submit(requests.Consent(id=request.id, answer=answer), seat)
 
 
@@ -111,12 +116,15 @@ def undone(terminal: TerminalGame, words: str) -> None:
     if not (texts := {each.id: each for each in own[:_TEXTS_TO_OFFER]}):
         raise Refused("You have no such undone text.", "unknown_words")
     options = (
-        Option(id_, glimpse(each.text, terminal.page.width - 8)) for id_, each in texts.items()
+        Option(id_, glimpse(each.text, terminal.page.width - 24), each.voice or each.author or "")
+        for id_, each in texts.items()
     )
     help = "It is put on your line, to change or send. For an older one, add some of its words."
 
     def recall(id_: str) -> None:
-        terminal.recalled = texts[id_].text
+        text = texts[id_]
+        who = f"{text.author} as {text.voice}" if text.voice else terminal.shared and text.author
+        terminal.recalled = f"{who}: {text.text}" if who else text.text
         terminal.page.line((terminal.recalled, QUIET), indent=2)  # Not every keyboard can edit.
 
     terminal.ask(menu("Which text would you like back?", options, help), recall)

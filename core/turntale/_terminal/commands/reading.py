@@ -39,8 +39,9 @@ def board(terminal: TerminalGame, _: str) -> None:
 def secrets(terminal: TerminalGame, who: str) -> None:
     def peek(seat: str) -> None:
         if seat == terminal.viewer:
-            terminal.private_screen.draw_secrets(seat)
             sheet(terminal, "")
+            terminal.page.heading("Told to you alone")
+            terminal.private_screen.draw_secrets(seat)
         else:
             terminal.peeking = seat
 
