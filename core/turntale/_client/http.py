@@ -32,7 +32,7 @@ class _Cause(msgspec.Struct):
 
 def is_link(word: str) -> bool:
     """Say whether a word is meant as a link, though it may not be a sound one."""
-    return bool(re.match(r"\W*https?://", word, re.IGNORECASE) or _TOKEN.search(word))
+    return bool(re.search(rf"^\W*https?://|{_TOKEN.pattern}$", word, re.IGNORECASE))
 
 
 def without_tokens(message: str) -> str:

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 import msgspec
 
 from turntale import Block, Grid, Item, Sheet, Track
+from turntale._client.audit_text import change_in_words
 from turntale._client.basics import loose, unknown
 from turntale._client.blocks import Section, Value, only_wanted, outline_of
 
@@ -13,6 +14,7 @@ Json: TypeAlias = dict[str, Any]
 _PROMPTS_BYTES = 2800
 """Past this, prompts are listed without their schemas, least urgent first."""
 _NEWS_BYTES = 12_000
+_CHANGES = 10
 
 
 def rules(game: Json) -> Json:
@@ -40,6 +42,7 @@ def turn(status: Json) -> Json:
         "veils": [each["text"] for each in status["veils"]],
         "earlier_passages_in_story": earlier,
         "news": news,
+        "changed_on_the_sheets": list(map(change_in_words, status.get("changes", [])[:_CHANGES])),
         "consent": consent,
         "waiting_for": list(dict.fromkeys(names[seat] for seat in awaited if seat != you)),
         "your_prompts": _prompts(status),

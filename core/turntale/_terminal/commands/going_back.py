@@ -44,7 +44,8 @@ def _ask_how_far(terminal: TerminalGame, request: requests.Undo) -> None:
     for each in at_stake:
         page.line(glimpse(each.text, page.width - 12), lead=(f"{each.move}: ", QUIET), indent=2)
     if not (later := len(at_stake) - 1):
-        return _undo(terminal, replace(request, to=move - 1))
+        _undo(terminal, replace(request, to=move - 1))
+        return
     rest = f"the {later} after it" if later > 1 else "the one after it"
     ways = {
         f"Take back move {move}, and {rest}": replace(request, to=move - 1),

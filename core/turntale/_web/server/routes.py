@@ -43,11 +43,11 @@ async def _enter(request: Request, cost: int = 1) -> tuple[Room, Visit]:
 async def _table_page(request: Request) -> Response:
     """Every page of a table is this address with a query, so parts can link without the token."""
     name = request.query_params.get("open", "")
-    room, visit = await _enter(request, SCAN_COST if name == "story" else 1)
+    is_scan = name in ("story", *history.SCANS)
+    room, visit = await _enter(request, SCAN_COST if is_scan else 1)
     pages = {"": TableRequest.table, "log": TableRequest.log, "story": TableRequest.story}
     page = TableRequest.history if name in history.PAGES else pages.get(name, TableRequest.panel)
-    lane = "long reads" if name in ("story", *history.SCANS) else "reads"
-    return await room.read(table.read, visit, page, lane=lane)
+    return await room.read(table.read, visit, page, lane="long reads" if is_scan else "reads")
 
 
 async def _move(request: Request) -> Response:
