@@ -67,7 +67,14 @@ class Model:
         return min([move, *(min(each, default=move) for each in reveals)])
 
     def crosses(self, moves):
-        return any(event.name in _CROSSINGS for move in moves for event in self.play[move][1])
+        lost = map(self._lost_with, moves)
+        return any(event.name in _CROSSINGS for move in lost for event in self.play[move][1])
+
+    def _lost_with(self, move):
+        """Undoing the reversal of an `undo --only` takes its move out again."""
+        while (removal := self.removes.get(move)) in self.removes:
+            move = self.removes[removal]
+        return move
 
     def to_undo(self, to):
         """List the moves that an undo would take back."""

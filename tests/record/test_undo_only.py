@@ -62,6 +62,8 @@ def test_it_is_reversed_in_the_same_way_as_often_as_wanted(blank):
         change(session, "Vex: Harm", add=10)
         move = session.undo(only=move)
         assert harm(blank.open("wreck"))["Vex"] == 10 * (turn + 1) + turn % 2
+    with refused("nothing_to_redo", f"undo move {move}"):
+        session.redo()
     session.undo()
     assert harm(session)["Vex"] == 40
     session.redo()
@@ -195,6 +197,7 @@ def test_a_seats_request_outlasts_play_and_is_judged_once_it_has_consent(blank):
 def test_a_request_to_undo_lists_all_that_it_would_take_back(blank):
     session = wreck(blank)
     said = [session.say("Bo", f"Wave {number}.") for number in range(15)]
+    said.append(session.undo(only=said.pop()))
     session.submit(requests.Undo(to=said[0] - 1), "Ana")
     assert [each.partition(".")[0] for each in session.consent_request("Bo").details] == [
         *map(str, said)
@@ -288,3 +291,20 @@ def test_an_undo_of_a_reversal_crosses_the_roll_that_came_back(blank):
     assert session.submit(requests.Undo(), "Ana") is None
     undo = session.undo(force=True)
     assert next(session.log(since=undo - 1)).crossed == [f"a roll in move {rolled}"]
+
+
+def test_prompts_keep_their_ids_though_one_before_them_goes_and_comes_back(blank):
+    session = blank.new("freeplayer", ["Ana", "Bo"], setup="salt_road")
+    joined = session.make(requests.Join(player="Cy"))
+    session.restart()
+
+    def asked():
+        stored = session._history.move(session.move).open
+        ids = {(each.seat, each.key): each.id for each in session.status().prompts}
+        assert ids == {(each.seat, each.key): each.id for each in stored}
+        return ids
+
+    before, undo = asked(), session.undo(only=joined)
+    assert asked() == {key: id_ for key, id_ in before.items() if key[0] != "player2"}
+    session.undo(only=undo)
+    assert asked().keys() == before.keys()

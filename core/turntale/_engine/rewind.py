@@ -153,12 +153,12 @@ def reopened(move: int, now: Sequence[Open], then: Sequence[Open]) -> list[Open]
 
     One that was open all along keeps the id that it has `now`.
     """
-    kept = {each.id_before_undo or each.id: each for each in now}
+    kept = {(each.id_before_undo or each.id, each.seat, each.key): each for each in now}
     opened = []
     for place, each in enumerate(then, 1):
         id_before_undo = each.id_before_undo or each.id
         fresh = replace(each, id=f"{move}.{place}", id_before_undo=id_before_undo)
-        opened.append(kept.get(id_before_undo, fresh))
+        opened.append(kept.get((id_before_undo, each.seat, each.key), fresh))
     return opened
 
 

@@ -241,7 +241,8 @@ def _needs_nobody(rehearsal: Draft, asked: ConsentRequest) -> bool:
 def _describe(asked: ConsentRequest, rehearsal: Draft) -> None:
     move = rehearsal.move
     if move.jump:
-        asked.moves = move.jump.moves
+        timeline = rehearsal.state.timeline()  # An undo also passes over what is already removed.
+        asked.moves = [each for each in move.jump.moves if move.kind == "redo" or each in timeline]
     asked.title, asked.private = move.title, bool(move.secret)
     # The rehearsal's own texts are not stored, so no gate could fill them in.
     own = {text.id[1:]: text.text or "" for text in rehearsal.texts}

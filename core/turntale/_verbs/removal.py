@@ -90,10 +90,20 @@ class _Replay:
         self.gave_a_taken_name = gives_a_taken_name(
             move, cast, cast_of(self.match, move), self._onlooker
         )
-        open_prompts(self.match, move.move, [], 0)  # A question's id tells which move asked it.
+        self._give_ids(move)
         if move.kind in ("join", "leave") and move.seat:
             self.attendance = self.attendance | {move.seat: move.kind == "join"}
         return events
+
+    def _give_ids(self, move: Move) -> None:
+        """A new question's id tells which move asked it. It is the stored one, if there is one."""
+        asked = (each for each in move.open if move_of(each.id) == move.move)
+        stored = {(each.seat, each.key, each.action): each.id for each in asked}
+        for place, each in enumerate(self.match.questions, len(move.open) + 1):
+            if not each.id and (not each.aside or each.prompt._answerable()):
+                each.id = stored.get(
+                    (each.seat, each.prompt.key, each.action), f"{move.move}.{place}"
+                )
 
 
 def _why_it_differs(move: Move, as_is: _Replay, changed: _Replay, played: Move) -> str:

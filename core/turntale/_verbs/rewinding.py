@@ -120,6 +120,9 @@ class Redo(_Rewind, kw_only=True):
     def _draft(self, draft: Draft) -> None:
         _check(draft, self, self.to)
         history, (tip, ahead) = draft.state.history, newest_play_and_redo(draft.state)
+        if not ahead and (removed := history.move(tip).removes):
+            message = f"There is nothing to redo. To bring move {removed} back, undo move {tip}."
+            raise Refused(message, "nothing_to_redo")
         _jump(draft, plan_redo(_undos(history, ahead), tip, self.to, history.move))
 
     @staticmethod

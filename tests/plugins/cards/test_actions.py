@@ -158,6 +158,9 @@ def test_a_reply_can_be_the_last_word_of_the_game(tmp_path):
     assert list(offered(play, "Ana")) == ["follow_up"]
     play.answer("Ana", "reply", "For fun.")
     assert play.over
+    play.session.undo()
+    play.session.restart()
+    assert play.over
 
 
 @pytest.mark.parametrize("action", LEAVING)

@@ -172,9 +172,8 @@ def _path_named(typed: str, paths: list[_Path], present: set[_Path], own: list[s
         lambda path: _fits(words, path, str.__eq__),
         lambda path: _fits(words, path, str.startswith),
     ]
-    found = next(
-        filter(None, (list(filter(fits, paths)) for fits in ways[: 4 if words else 1])), []
-    )
+    fitting = (list(filter(fits, paths)) for fits in (ways if words else ways[:1]))
+    found = next(filter(None, fitting), [])
     found = [path for path in found if path in present] or found
     found = [path for path in found if any(name in path[0] for name in own)] or found
     found = [path for path in found if path[:-1] not in found]

@@ -30,10 +30,11 @@ def rolls_of(log: LogReader, by: Seat | None, progress: Progress | None) -> Roll
                 counted.add(fallen)
             else:
                 undone[roll.seat, roll.player] += 1
-    made, seats = Counter((each.seat, each.player) for each in rolls), [*log.settings.players]
+    made = Counter((each.seat, each.player) for each in rolls)
+    places = {seat: place for place, seat in enumerate(log.settings.players)}
     players = [
         Luck(*who, made[who], undone[who], [_figures(*die, dice[die]) for die in sorted(dice)])
-        for who, dice in sorted(tallies.items(), key=lambda each: seats.index(each[0][0]))
+        for who, dice in sorted(tallies.items(), key=lambda each: places.get(each[0][0], 0))
     ]
     return RollsInfo(log.history.name, rolls, players)
 
@@ -41,7 +42,7 @@ def rolls_of(log: LogReader, by: Seat | None, progress: Progress | None) -> Roll
 def _rolls_seen(log: LogReader, progress: Progress | None) -> Iterator[tuple[RollMade, str, bool]]:
     for move, entry in reported(log, log.timeline.head, progress):
         for event in entry.events:
-            if event.name == "rolled" and (data := event.data)["faces"]:
+            if event.name == "rolled" and (data := event.data)["faces"] and data["sides"] > 0:
                 seat, fate = data["seat"], data.get("fate", False)
                 player = log.settings.players.get(seat, seat)
                 roll = RollMade(

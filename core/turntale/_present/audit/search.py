@@ -30,12 +30,13 @@ def search(
         re.compile(_START * (each.islower() or each.isdecimal()) + re.escape(each))
         for each in typed
     ]
-    passages = (
-        each
-        for move, entry in reported(log, log.timeline.head, progress)
-        for each in _searched(log, move, entry, undone)
-    )
-    return (each for each in passages if all(word.search(folded(each.text)) for word in wanted))
+
+    def has_all(passage: Passage) -> bool:
+        text = folded(passage.text)
+        return all(word.search(text) for word in wanted)
+
+    moves = reported(log, log.timeline.head, progress)
+    return filter(has_all, (each for pair in moves for each in _searched(log, *pair, undone)))
 
 
 def _searched(log: LogReader, move: Move, entry: LogEntry, undone: bool) -> Iterator[Passage]:
