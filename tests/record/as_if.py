@@ -20,7 +20,11 @@ def as_if_only(moves, session, catalog, sets):
 
         return fall
 
+    def limit_that_ran_out(prompts):
+        return next(p.deadline for p in prompts if p.deadline and p.deadline.name == stored.key)
+
     with (
+        mock.patch("turntale._verbs.timeouts.nearest", limit_that_ran_out),
         mock.patch.object(Recorder, "roll", as_stored("rolled", "faces")),
         mock.patch.object(Recorder, "pick", as_stored("drew", "picks")),
         mock.patch("turntale._verbs.automatic._presume"),

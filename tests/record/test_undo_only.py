@@ -308,3 +308,12 @@ def test_prompts_keep_their_ids_though_one_before_them_goes_and_comes_back(blank
     assert asked() == {key: id_ for key, id_ in before.items() if key[0] != "player2"}
     session.undo(only=undo)
     assert asked().keys() == before.keys()
+
+
+def test_a_seat_whose_joining_can_come_back_goes_to_nobody_else(blank):
+    session = blank.new("freeform", [f"Player {letter}" for letter in "ABCDEFG"])
+    session.undo(only=session.make(requests.Join(player="Hal")))
+    with refused("player_count"):
+        session.make(requests.Join(player="Ivy"))
+    session.undo(to=1)
+    session.make(requests.Join(player="Ivy"))

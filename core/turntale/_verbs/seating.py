@@ -180,9 +180,14 @@ def _match(draft: Draft) -> tuple[Match, Game[Any]]:
 
 
 def _unused_seat(draft: Draft, game: Game[Any]) -> Seat:
-    """One whose joining was undone is given out last, since it still bears that player's name."""
-    attendance, ever_taken = draft.state.attendance, draft.state.settings.players
-    if free := [seat for seat in game.seats if seat not in attendance]:
+    """One whose joining was undone is given out last, since it still bears that player's name.
+
+    If only that joining was taken back, it can come back with its secrets, so the seat is kept.
+    """
+    state, timeline = draft.state, draft.state.timeline()
+    attendance, ever_taken = state.attendance, state.settings.players
+    kept = [seat for seat, move in state.settings.joined_at.items() if timeline.has_removed(move)]
+    if free := [seat for seat in game.seats if seat not in (*attendance, *kept)]:
         return min(free, key=ever_taken.__contains__)
     away = some(player(seat) for seat, is_here in attendance.items() if not is_here)
     hint = f" Hand over the seat of someone who has left ({away}), and join again." * bool(away)
