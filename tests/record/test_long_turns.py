@@ -267,3 +267,20 @@ def test_play_goes_on_from_it_if_the_next_turns_snapshot_is_lost(tmp_path):
         run_sql(path, "DELETE FROM turntale_snapshots WHERE event >= 0")
         assert store.open("long").status(owner=True) == session.status(owner=True)
         assert store.open("long")._writer.state().match.stretches == []
+
+
+def test_the_answers_of_those_who_have_left_keep_their_order_through_a_snapshot():
+    async def gather(table):
+        note(table, list(await table.together(lambda state: state.seats, WORD)))
+
+    game = tiny(gather, drop_in=tt.DropIn(), min_players=1)
+    store = Store(":memory:", catalog=Catalog([game], installed=False), snapshots_every=3)
+    session = store.new("tiny", ["Ana", "Bo", "Cy"], name="long")
+    for who in "Ana", "Bo":
+        session.answer(who, "Aye.")
+    for who in "Ana", "Bo":
+        session.make(requests.Leave(as_=who))
+    for _ in range(5):
+        session.say("Cy", "Hm.")
+    store.open("long").answer("Cy", "Nay.")
+    assert results(session) == PASSED

@@ -317,3 +317,11 @@ def test_a_seat_whose_joining_can_come_back_goes_to_nobody_else(blank):
         session.make(requests.Join(player="Ivy"))
     session.undo(to=1)
     session.make(requests.Join(player="Ivy"))
+
+
+def test_the_end_cannot_come_back_before_a_later_move(blank):
+    session = wreck(blank)
+    undo = session.undo(only=session.act("Ana", "end", True))
+    change(session, "Vex: Harm", add=1)
+    with refused("depended_on", "would have been over"):
+        session.undo(only=undo)

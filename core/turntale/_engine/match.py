@@ -236,6 +236,9 @@ class Match(Recorder):
         game, script = self.rules.book.game, RunningScript(self._move, seat, may_ask=False)
         if not game.drop_in or seat not in self.state.seats:
             raise Refused("That seat cannot be left.")
+        for each in (self._script, *self._actions):
+            if seat in each.answered_by:  # Its answers now come last, which no state records.
+                each.moved_at = self._move
         for own in self._actions:
             if own.seat == seat:
                 own.close()

@@ -22,6 +22,7 @@ class RunningScript:
         self.questions: Questions = ()
         self.moved_at = action
         """The last move that took it further."""
+        self.answered_by: set[Seat] = set()
         self.needed_absent_seat = False
         """Whether it ended because it needed someone who has left."""
         self.then_skip: bool | None = None
@@ -30,6 +31,8 @@ class RunningScript:
     def resume(self, resumed: Resumption, move: int) -> None:
         """Run it until it waits again, or ends."""
         assert self.coroutine is not None
+        if isinstance(resumed, Question):
+            self.answered_by.add(resumed.seat)
         try:
             questions = self.coroutine.send(resumed)
         except (StopIteration, SeatIsEmpty) as end:

@@ -124,6 +124,8 @@ def _why_it_differs(move: Move, as_is: _Replay, changed: _Replay, played: Move) 
 def _differences_beforehand(move: Move, as_is: Match, changed: Match) -> Iterator[str]:
     if move.seat in as_is.state.seats and move.seat not in changed.state.seats:
         yield "its player would not have been at the table"
+    if move.kind in SCRIPTED and changed.turn is None:
+        yield "the game would have been over"
     if move.kind == "leave" and len(changed.state.seats) <= changed.rules.book.game._fewest_players:
         yield "too few players would have been left"
     if move.kind == "answer" and _asked_in(as_is, move) != _asked_in(changed, move):
