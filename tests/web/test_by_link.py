@@ -181,3 +181,27 @@ def test_a_line_that_is_typed_while_the_server_is_down_is_sent_when_it_is_back(
         assert table.last.value == "The lamp holds."
     finally:
         ana.child.close(force=True)
+
+
+def test_play_by_link_can_skip_and_say_aloud(cli, table):
+    table.session.act("Ana", "order", ["Ana"])
+    for link, line in (table.ana.link, "/skip"), (table.bo.link, "/aloud"):
+        cli("play", link, stdin=f"{line}\n")
+    answers = [each.value for each in table.session.log() if each.kind == "answer"]
+    assert answers == [None, "(said aloud)"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["freeplayer", "shooting_moon", "mymf", "cards"])
+def test_every_game_plays_by_link_as_it_does_here(cli, new_table, store, game):
+    """The terminal of a link shows what that of its seat does, after each of many moves."""
+    table = new_table(game, setup=next(iter(store.catalog.game(game).setups), None), seed=1)
+    local = Cli(store.path, store.catalog)
+    for _ in range(8):
+        awaited = next(each.seat for each in table.session.status().prompts if not each.aside)
+        player = next(each.player for each in table.session.status().seats if each.id == awaited)
+        there = cli("play", table.links[player], stdin="/sheet\n").out
+        here = local("play", table.session.name, "--as", player, stdin="/sheet\n").out
+        assert there.partition("To go on:")[0] == here.partition("To go on:")[0]
+        for _ in range(3):
+            table.session.play_on()

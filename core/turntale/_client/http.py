@@ -1,6 +1,7 @@
 """Sending requests to a server's HTTP API, by a link. It needs only the standard library."""
 
 import re
+import secrets
 import time
 from collections.abc import Callable
 from itertools import count
@@ -33,6 +34,11 @@ class _Cause(msgspec.Struct):
 def is_link(word: str) -> bool:
     """Say whether a word is meant as a link, though it may not be a sound one."""
     return bool(re.search(rf"^\W*https?://|{_TOKEN.pattern}$", word, re.IGNORECASE))
+
+
+def new_request_id() -> str:
+    """It looks like a page's, so that it does not give away who made an anonymous move."""
+    return f"web-{secrets.token_hex(16)}"
 
 
 def without_tokens(message: str) -> str:

@@ -5,7 +5,6 @@ read is what the link may see, even where no seat is named.
 """
 
 import math
-import secrets
 import threading
 import time
 from base64 import b64decode
@@ -17,7 +16,7 @@ import msgspec
 
 from turntale._basics.errors import brief, some
 from turntale._basics.matching import find, is_called
-from turntale._client.http import HttpDoor
+from turntale._client.http import HttpDoor, new_request_id
 from turntale._verbs.base import Verb
 from turntale.sessions import (
     ConsentInfo,
@@ -78,7 +77,7 @@ class LinkedSession(Shorthands):
         return self._send(msgspec.to_builtins(verb) | {"all": owner})
 
     def _send(self, given: dict[str, Any]) -> dict[str, Any]:
-        reply = self._door({key: value for key, value in given.items() if value is not None})
+        reply = self._door(given)
         if "you" in reply and not (given.get("at") or given.get("brief")):
             # The reply to a repeated request is the first one's, so it may be behind.
             self.restores += "made" not in reply and reply["move"] < self._table.get("move", 0)
@@ -96,8 +95,7 @@ class LinkedSession(Shorthands):
     def make(self, request: requests.Request) -> int:
         """Return the move's number, or 0 if it made none, as when it has to wait for consent."""
         self._is_held = False
-        # Its id looks like a page's, so that it does not give away who made an anonymous move.
-        id_ = request.request or f"web-{secrets.token_hex(16)}"
+        id_ = request.request or new_request_id()
         return int(self.ask(msgspec.structs.replace(request, request=id_)).get("made") or 0)
 
     def submit(self, request: requests.Request, by: str) -> int:
@@ -142,14 +140,14 @@ class LinkedSession(Shorthands):
         door = HttpDoor(self.link)
         while True:
             wait = {"do": "wait", "since": since, "brief": True, "through_pause": True}
+            reply: dict[str, Any] = {"move": since}
             try:
                 reply = door(wait | {"timeout": _LOOK_SECONDS})
-            except Fault:  # The server may be back soon.
-                continue
-            except Refused:
-                self.stamp, reply = "", {"move": since}
-            else:
                 self.stamp = _stamp_of(reply)
+            except Refused:  # Catching up will meet the same refusal, and report it.
+                self.stamp = ""
+            except Fault:  # The server may be back soon.
+                pass
             if reply["move"] == since and not reply.get("timed_out"):
                 time.sleep(1)  # No wait lasts while the game is over, or consent is asked for.
             since = reply["move"]
@@ -211,11 +209,8 @@ class LinkedSession(Shorthands):
 
     def _after(self, since: int, query: dict[str, Any], key: str) -> list[dict[str, Any]]:
         last = self.move if self._is_held else math.inf
-        return (
-            [each for each in self._send(query)[key] if each["move"] <= last]
-            if since < last
-            else []
-        )
+        found = self._send(query)[key] if since < last else []
+        return [each for each in found if each["move"] <= last]
 
     def book(
         self,

@@ -1,7 +1,6 @@
 """The tools that an assistant gets. Their docstrings are written for it."""
 
 import asyncio
-import secrets
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
@@ -16,7 +15,7 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
 from turntale._client.basics import bracketed, ids_to_type, only_watching
-from turntale._client.http import LONGEST_WAIT
+from turntale._client.http import LONGEST_WAIT, new_request_id
 from turntale._client.verbs import VerbField, VerbInfo, verbs
 from turntale._mcp import digest
 from turntale._mcp.doors import Door
@@ -138,8 +137,7 @@ class SeatTools:
         return int(status["news"][0]["move"] - 1 if status["news"] else status["move"])
 
     def _send(self, do: str, **fields: object) -> None:
-        """Its id looks like a page's, so that it does not give away who made an anonymous move."""
-        self._door({"do": do, "request": f"web-{secrets.token_hex(16)}"} | fields)
+        self._door({"do": do, "request": new_request_id()} | fields)
 
 
 _OWN_TOOLS = (
