@@ -58,7 +58,12 @@ def server(db, games):
 
 def children(pid=None):
     found = psutil.Process(pid).children()
-    return [each for each in found if is_alive(each) and "_web.worker" in str(each.cmdline())]
+    return [each for each in found if is_alive(each) and is_worker(each)]
+
+
+def is_worker(process):
+    with suppress(psutil.NoSuchProcess):  # It has only just ended.
+        return "_web.worker" in str(process.cmdline())
 
 
 def is_alive(process):

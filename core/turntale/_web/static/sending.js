@@ -126,7 +126,8 @@ function failed(send, error) {
   form?.setAttribute("aria-busy", "false");
   if (draftOf(send.id)) setDraft(send.id, { ...draftOf(send.id), sent: undefined });
   if (error.code === "log_moved" && form) lookAgain(form);
-  complain(form, error);
+  // A closed question's form is about to go, and would take the refusal with it.
+  complain(error.code === "stale_prompt" ? undefined : form, error);
   form?.dispatchEvent(new Event("refused", { bubbles: true }));
 }
 
