@@ -179,6 +179,14 @@ def test_a_returning_player_is_told_what_has_changed_on_the_sheets(session):
     assert not session.status("Bo", news=True).changes
 
 
+def test_the_changes_in_the_news_do_not_depend_on_the_detail(session):
+    for name in ("Vex: Harm", "Okoro: Harm"):
+        change(session, name, "Ana", add=1)
+    for detail in ("full", "outline"):
+        changes = session.status("Bo", detail=detail, news=True, since=5).changes
+        assert told(changes) == [("Vex: Harm", "0", "1"), ("Okoro: Harm", "0", "1")]
+
+
 def test_the_log_and_the_story_stop_at_a_move_with_what_was_known_then(store):
     session = store.new("manor", ["Ana", "Bo", "Cy"])
     while not any(each.key == "letter" for each in session.status().prompts):

@@ -245,7 +245,8 @@ class Session(Shorthands):
         viewer, state = self._viewer(seat), self._writer.state(at)
         gate = state.gate(viewer, owner)
         gate.brackets = brackets
-        status = status_of(state, gate, abridged=detail == "outline")
+        # An outline reorders the sheets, so the news cannot compare it with earlier ones.
+        status = status_of(state, gate, abridged=detail == "outline" and not news)
         if detail == "brief":
             make_brief(status)
         if news and (viewer or since is not None):
