@@ -376,7 +376,7 @@ def tells(sentence):
 
 
 async def asks_too_much(table):
-    await table.ask("a", tt.Narration("epic", "An epic", max_length=50_000))
+    await table.ask("a", tt.Narration("epic", "An epic", max_length=60_000))
 
 
 async def offers_a_set(table):

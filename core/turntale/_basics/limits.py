@@ -1,6 +1,8 @@
 """The limits past which a request is refused at once."""
 
 TEXT = 10_000
+LONG_TEXT = 50_000
+"""What a prompt can allow, as for a letter."""
 NAME = 100
 TITLE = 200
 SEATS = 32

@@ -17,7 +17,7 @@ from turntale._client.verbs import VerbField, VerbInfo, verbs
 from turntale.sessions import Refused, requests
 
 _ON_OR_OFF = {"on": True, "off": False}
-_LONGEST = 2 * limits.TEXT
+_LONGEST = limits.LONG_TEXT + limits.TEXT
 """A command can hold a whole text, and some words of another."""
 
 

@@ -213,6 +213,18 @@ class Gate:
         self.prepare(data)
         return msgspec.json.decode(self.fill(data), type=shape)
 
+    def pieces(self, sentence: str) -> list[str]:
+        """Fill in a prepared sentence, and cut it into the rules' words and the texts, by turns."""
+
+        def enclosed(found: re.Match[bytes]) -> bytes:
+            filling, marks = self._filling(found), found[2] or b""
+            if not _TEXT.match(found[0].decode()):
+                return filling
+            text = filling.removesuffix(marks)
+            return OPEN.encode() + text + OPEN.encode() + filling[len(text) :]
+
+        return msgspec.json.decode(_HANDLE.sub(enclosed, encode(sentence)), type=str).split(OPEN)
+
     def _filling(self, found: re.Match[bytes]) -> bytes:
         # After a space, a text may have to drop a word that the sentence already has.
         follows_word = found.string[found.start() - 1] == _SPACE

@@ -11,7 +11,7 @@ _JOINING_WORD = re.compile(
 )
 
 
-_ENDS_A_SENTENCE = re.compile("[.!?…。\uff01\uff1f؟][\"'”’»)]*$")
+_ENDS_A_SENTENCE = re.compile("[.!?…。\uff01\uff1f؟][\"'”’»)*_~]*$")
 _IN_QUOTES = re.compile('["“]([^"“”]+)["”]')
 
 

@@ -18,6 +18,7 @@ from typing import Literal
 import msgspec
 
 from turntale._basics.printable import END_OF_ISOLATE, isolated
+from turntale._basics.prose import has_marks
 from turntale._engine.gate import STRUCK
 from turntale._engine.records import SCRIPTED, WORDS_ID, Move, StoredEvent, TextRef, encode, move_of
 from turntale._game.facts import Rolled
@@ -26,7 +27,7 @@ from turntale._history.log import Progress, reported
 from turntale._history.settings import STAND_IN
 from turntale._present.log import LogReader
 from turntale._present.passage_ids import event_ids, heading_ids
-from turntale._present.replies import EventInfo, LogEntry, Passage, Roll
+from turntale._present.replies import EventInfo, LogEntry, Passage, Roll, pieces_of
 
 _REACH = 200
 """How many moves after its own a text can still be brought in. It bounds a long turn's cost."""
@@ -134,6 +135,7 @@ class _MovePassages:
         if passage.text == SAID_ALOUD and kind == "prose":
             passage.text = f"{isolated(self._entry.player or '')} tells it aloud."
             return _aloud(passage, text)
+        passage.pieces = pieces_of(passage.text)
         return self._credited(passage, [text])
 
     def _events(self) -> Iterator[Passage]:
@@ -171,7 +173,7 @@ class _MovePassages:
             if roll.manual and self._move.is_stand_ins:
                 player = STAND_IN.capitalize()
             passage.roll = Roll(player, roll.shown, roll.sides, by_hand, foreseen)
-            passage.roll.fate, passage.roll.result = roll.fate, roll.result
+            passage.roll.fate, passage.roll.result = roll.fate, data.get("result", "")
         elif event.name == "answers_revealed":
             passage.revises = min(data["moves"], default=None)
         elif event.name == "words_revealed":
@@ -193,6 +195,7 @@ class _MovePassages:
         if is_bare and passage.text.strip() == SAID_ALOUD:
             passage.text = "It is told aloud."
             return _aloud(passage, texts[0])
+        stop = ""
         if not event.mechanic:
             self._brought_in.update(texts)
             written = [self._stored(move_of(id_)) for id_ in texts]
@@ -200,8 +203,12 @@ class _MovePassages:
                 passage.kind = "prose"
             passage.revises = min((move.move for move in written if move.secret), default=None)
             # Rules cannot tell whether the words that end their sentence have a full stop.
-            is_open = passage.text.rstrip(END_OF_ISOLATE)[-1:].isalnum()
-            passage.text += "." if is_open and not is_bare else ""
+            is_open = passage.text.rstrip(f"{END_OF_ISOLATE}*_~")[-1:].isalnum()
+            stop = "." if is_open and not is_bare else ""
+        if quoted and has_marks(passage.text):
+            passage.pieces = self._gate.pieces(event.text)
+            passage.pieces[-1] += stop
+        passage.text += stop
         return self._credited(passage, texts)
 
     def _brings_in(self, event: StoredEvent, text: str) -> bool:

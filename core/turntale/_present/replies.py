@@ -9,6 +9,7 @@ from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from turntale._basics.errors import Refused
+from turntale._basics.prose import has_marks
 from turntale._engine.records import PLAY
 from turntale._game.models import Seat
 from turntale._game.prompts.base import PromptInfo
@@ -210,6 +211,8 @@ class Passage(Struct, kw_only=True):
     move: int
     kind: Literal["prose", "referee", "talk", "roll", "heading", "notice"]
     text: str
+    pieces: list[str] | UnsetType = UNSET
+    """If players' words in `text` may have emphasis: the rules' words and theirs, by turns."""
     topic: str = ""
     """A notice's kind of move, or ruling, sealed, private, aloud, no, presumed or blank."""
     author: str | None = None
@@ -243,6 +246,11 @@ class Passage(Struct, kw_only=True):
     edit: int | None = None
     """In a story: the move that reworded, inserted or hid it."""
     hidden: bool = False
+
+
+def pieces_of(text: str) -> list[str] | UnsetType:
+    """Return the `pieces` of a passage that is all one player's text."""
+    return ["", text, ""] if has_marks(text) else UNSET
 
 
 class ConsentInfo(Struct, kw_only=True):

@@ -59,7 +59,7 @@ def _hint(question: Dialog) -> str:
     elif field.widget == "board":
         ways = [f"Type {field.hint}. One square alone lists what its piece can do."]
     elif field.takes == "narration":
-        ways = ["Write it, or tell it and type /aloud."]
+        ways = ["Write it." if field.written_only else "Write it, or tell it and type /aloud."]
     else:
         ways = [f"Type {field.hint}{', or the number of an idea' * bool(field.suggestions)}."]
     if question.kept is not None:

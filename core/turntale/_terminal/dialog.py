@@ -178,6 +178,8 @@ class Dialog:
     def aloud(self, note: str = "") -> None:
         if self.asked.takes != "narration":
             raise Refused("Only a passage of the story can be said aloud.", "invalid_value")
+        if self.asked.written_only:
+            raise Refused("This has to be written, and not said aloud.", "invalid_value")
         self._fill(checked(note) if note else ALOUD)
 
     def finish(self) -> None:

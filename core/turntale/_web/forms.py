@@ -94,9 +94,9 @@ class Posted:
 
 def spoken_in(prompt: PromptInfo) -> str:
     """Name the inputs that a prompt's "said aloud" button stands in for."""
-    if prompt.takes == "narration":
+    if prompt.can_be_spoken:
         return "value"
-    narrated = [field for field in prompt.fields if field.takes == "narration"]
+    narrated = [field for field in prompt.fields if field.can_be_spoken]
     needed = [field for field in narrated if not field.optional] or narrated
     return " ".join(f"field.{field.key}" for field in needed)
 

@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 import segno
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from turntale._client.audit_text import bars_of, luck_in_words, rolls_in_words
-from turntale._client.basics import LONG_LIST, isolated, printable
+from turntale._client.basics import LONG_LIST, html_of, isolated, printable
 from turntale._client.blocks import outline_of
 from turntale._client.prompts import SAID_ALOUD
 from turntale._client.writing import forced_answer, writing_order
@@ -49,6 +49,7 @@ _templates.globals.update(
     writing_order=writing_order,
     forced_answer=forced_answer,
     qr_code=_qr_code,
+    prose=lambda pieces: Markup(html_of(pieces, escape)),
     now=time.time,
     utc=lambda seconds: time.strftime("%d %b %H:%M:%S UTC", time.gmtime(seconds)),
     bars_of=bars_of,

@@ -75,6 +75,8 @@ class PromptInfo(Struct, kw_only=True, omit_defaults=True):
     min: int | None = None
     max: int | None = None
     max_words: int | None = None
+    written_only: bool = False
+    """It is narration that cannot be said aloud."""
     suggestions: list[str] = []
     options: list[Option[str]] = []
     moves: list[Step] = []
@@ -116,6 +118,10 @@ class PromptInfo(Struct, kw_only=True, omit_defaults=True):
     def is_written(self) -> bool:
         """Whether it is answered in a player's own words."""
         return self.takes in ("words", "narration")
+
+    @property
+    def can_be_spoken(self) -> bool:
+        return self.takes == "narration" and not self.written_only
 
     @property
     def is_short(self) -> bool:

@@ -54,7 +54,8 @@ class Form(Prompt[T]):
         names = {field.key: (field.title,) for field in self.fields}
         for name, value in raw.items():
             if {name: value} == ALOUD and name not in names:
-                given = {f.key: ALOUD for f in self.fields if isinstance(f, Narration)} | given
+                spoken = (f.key for f in self.fields if isinstance(f, Narration) and f.aloud)
+                given = dict.fromkeys(spoken, ALOUD) | given
             elif key := find(str(name), names):
                 given[key] = value
             else:

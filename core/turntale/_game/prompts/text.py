@@ -5,6 +5,7 @@ from random import Random
 from typing import Any, ClassVar
 
 from turntale._basics import limits
+from turntale._basics.errors import Refused
 from turntale._game.prompts.base import ALOUD, Prompt, PromptInfo, Takes, TextSink, Widget
 from turntale._game.words import SAID_ALOUD, Words, checked
 
@@ -50,7 +51,7 @@ class Text(Prompt[Words], kw_only=True):
         return self._cut(f"{random.choice(_QUALITIES)} {random.choice(_THINGS)}")
 
     def _longest(self) -> int:
-        return min(self.max_length, limits.TEXT)
+        return min(self.max_length, limits.LONG_TEXT)
 
     def _cut(self, text: str) -> str:
         return " ".join(text.split()[: self.max_words])[: self.max_length]
@@ -70,7 +71,7 @@ class Text(Prompt[Words], kw_only=True):
 
 
 class Narration(Text, kw_only=True):
-    """A passage of the story, which may also be said aloud.
+    """A passage of the story. It may also be said `aloud`, unless that is turned off.
 
     It enters the story by itself, unless an event of the same move quotes it in its sentence.
     A `proposal` enters only where a sentence quotes it, since the table may yet turn it down.
@@ -79,6 +80,7 @@ class Narration(Text, kw_only=True):
 
     proposal: bool = False
     signed: bool = True
+    aloud: bool = True
 
     _kind: ClassVar[str] = "narration"
     _takes: ClassVar[Takes] = "narration"
@@ -86,6 +88,8 @@ class Narration(Text, kw_only=True):
     def _parse(self, raw: object, sink: TextSink) -> str:
         if raw != ALOUD:
             return super()._parse(raw, sink)
+        if not self.aloud:
+            raise Refused(f"“{self.title}” has to be written, and not said aloud.", "invalid_value")
         if not self.literal:  # A text stands for it too, so that it can be jotted down later.
             self._kept(SAID_ALOUD, sink)
         return SAID_ALOUD
@@ -99,3 +103,7 @@ class Narration(Text, kw_only=True):
 
     def _hint(self) -> str:
         return super()._hint() if self.max_words else "a passage of the story"
+
+    def _describe(self, info: PromptInfo) -> None:
+        super()._describe(info)
+        info.written_only = not self.aloud

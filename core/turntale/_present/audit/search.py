@@ -11,11 +11,11 @@ from turntale._game.words import SAID_ALOUD, handle
 from turntale._history.log import Progress, reported
 from turntale._present.log import LogReader
 from turntale._present.narrative import passages_in
-from turntale._present.replies import LogEntry, Passage
+from turntale._present.replies import LogEntry, Passage, pieces_of
 
 _WORD = re.compile(r"\w+|[^\w\s!-~]")
 """Punctuation is passed over, but an emoji can be looked for."""
-_START = r"(?<![^\W\u0e00-\u9fff])"
+_START = r"(?<![^\W_\u0e00-\u9fff])"
 """Scripts with no capitals often join their words, so those are found anywhere."""
 
 
@@ -52,6 +52,7 @@ def _as_written(log: LogReader, move: Move, entry: LogEntry) -> Iterator[Passage
     for words in entry.words:
         if not (words.struck or words.text == SAID_ALOUD or handle(words.id) == move.voice):
             passage = Passage(id=words.id, move=move.move, kind="prose", text=words.text)
+            passage.pieces = pieces_of(words.text)
             passage.author, passage.seat = log.settings.author(move), move.seat
             passage.voice, passage.texts = entry.voice or None, [words.id]
             passage.private = bool(move.secret)

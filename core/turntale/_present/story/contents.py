@@ -124,7 +124,9 @@ def _without_label(passage: Passage, heading: str) -> Passage:
     label, colon, rest = passage.text.partition(": ")
     is_named_again = label.istitle() and rest.partition(" ")[0] in label.split()
     is_repeat = colon and (label.casefold() == heading.casefold() or is_named_again)
-    return replace(passage, text=rest[:1].upper() + rest[1:]) if is_repeat else passage
+    if not is_repeat or passage.pieces:
+        return passage
+    return replace(passage, text=rest[:1].upper() + rest[1:])
 
 
 def _is_told(passage: Passage) -> bool:

@@ -10,7 +10,7 @@ from turntale._engine.gate import Gate
 from turntale._engine.records import END, TITLE, Move
 from turntale._history.state import SessionState
 from turntale._present.passage_ids import chapters_in, quoted_in
-from turntale._present.replies import Passage
+from turntale._present.replies import Passage, pieces_of
 
 EPILOGUE = "epilogue"
 
@@ -28,6 +28,7 @@ class Edits:
             id_, text = _words_of(move, gate)
             if move.edit.how == "insert" and text:
                 added = Passage(id=id_, move=move.move, kind="prose", text=text, texts=[id_])
+                added.pieces = pieces_of(text)
                 added.author, added.seat = state.settings.author(move), move.seat
                 added.edit, added.private = move.move, bool(move.secret)
                 self._after[move.key].append(added)
@@ -38,6 +39,8 @@ class Edits:
     def applied(self, passage: Passage) -> Passage:
         for move, text in self._changes.get(passage.id, ()):
             passage = replace(passage, text=text or passage.text, edit=move.move, hidden=not text)
+            if text and passage.kind != "heading":
+                passage.pieces = pieces_of(text)
         return passage
 
     def with_insertions(self, passages: Iterable[Passage]) -> Iterator[Passage]:

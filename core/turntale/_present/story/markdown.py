@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from textwrap import indent
 
 from turntale._basics.printable import isolated, printable
+from turntale._basics.prose import lines_of
 from turntale._game.views import Item, Section
 from turntale._present.replies import Passage, Status
 from turntale._present.story.front import TitlePage, amended, ending_of, teller_of
@@ -11,6 +13,7 @@ from turntale._present.story.sheets import final_sheets
 
 # What is markup anywhere, then what is markup only at the start of a line.
 _MARKUP = re.compile(r"([\\`*_\[\]<>#|~$]|&(?=[#\w]+;)|^[-+=:])|^(\d+)([.)])", re.MULTILINE)
+_SIGNS = {"em": "*", "strong": "**", "s": "~~"}
 
 
 def as_markdown(front: TitlePage, passages: Iterable[Passage], status: Status) -> Iterator[str]:
@@ -44,12 +47,29 @@ def _passage(passage: Passage) -> str:
     mark = f" *({_inline(amended(passage))})*" if passage.amended_by else ""
     if passage.topic == "again":
         return f"---\n\n*{_inline(passage.text)}*"
+    marked = _marked(passage.pieces) if passage.pieces else ""
     if passage.mechanic or passage.kind == "notice":
-        return f"> {_inline(passage.text)}{mark}"
+        return indent(marked or _inline(passage.text), "> ", lambda _: True) + mark
+    if passage.kind == "referee" and marked:  # Underscores cannot pair with the marks within.
+        return (marked if "\n" in marked else f"_{marked}_") + mark
     if passage.kind == "referee":
         return f"*{_inline(passage.text)}*{mark}"
     teller = _inline(isolated(teller_of(passage), passage.text))
-    return f"{teller and f'**{teller}:** '}{_paragraphs(passage.text)}{mark}"
+    gap = "\n\n" if passage.pieces and next(lines_of(passage.pieces)).margin else " "
+    return f"{teller and f'**{teller}:**{gap}'}{marked or _paragraphs(passage.text)}{mark}"
+
+
+def _marked(pieces: list[str]) -> str:
+    """Write prose out again, so that nothing in it is markup but what Turntale draws."""
+    lines = []
+    for margin, marks, has_break in lines_of(pieces):
+        words = ""
+        for kind, value, _ in marks:
+            after_words = " " * bool(words.strip())  # Less is markup there than at a line's start.
+            text = _escaped(after_words + printable(value)).removeprefix(after_words)
+            words += text if kind == "text" else _SIGNS[value]
+        lines.append((margin + words.strip()).rstrip() + "  " * has_break)
+    return "\n".join(lines)
 
 
 def _section(section: Section, depth: int) -> Iterator[str]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib.resources import files
 
 from turntale._basics.printable import printable
+from turntale._basics.prose import html_of
 from turntale._game.views import Item, Section
 from turntale._present.replies import Passage, Status
 from turntale._present.story.front import TitlePage, amended, teller_of
@@ -61,16 +62,22 @@ def _passage(passage: Passage) -> str:
     if passage.kind == "heading":
         tag = "h2" if passage.scene is None else "h3"
         return f'<{tag} {named} dir="auto">{text}</{tag}>\n' if text else f"<hr {named}/>\n"
-    if passage.amended_by:
-        text += f' <small class="amended">({escaped(amended(passage))})</small>'
-    if passage.kind != "prose" or passage.mechanic:
-        role = "again" if passage.topic == "again" else "mechanic"
-        role = "referee" if passage.kind == "referee" and not passage.mechanic else role
-        return f'<p {named} class="{role}" dir="auto">{text}</p>\n'
-    paragraphs = (each.replace("\n", "<br/>") for each in re.split(r"\n\s*\n", text))
-    body = "".join(f'<p dir="auto">{each}</p>' for each in paragraphs)
-    name = f'<bdi class="teller">{escaped(teller_of(passage))}</bdi>'
-    return f'<div {named} class="prose">{name * bool(passage.author)}{body}</div>\n'
+    mark = f' <small class="amended">({escaped(amended(passage))})</small>'
+    mark *= bool(passage.amended_by)
+    is_prose = passage.kind == "prose" and not passage.mechanic
+    if passage.pieces:
+        body = html_of(passage.pieces, escaped) + mark
+    else:
+        paragraphs = (each.replace("\n", "<br/>") for each in re.split(r"\n\s*\n", text + mark))
+        body = "".join(f'<p dir="auto">{each}</p>' for each in paragraphs)
+    if is_prose:
+        name = f'<bdi class="teller">{escaped(teller_of(passage))}</bdi>'
+        return f'<div {named} class="prose">{name * bool(passage.author)}{body}</div>\n'
+    role = "again" if passage.topic == "again" else "mechanic"
+    role = "referee" if passage.kind == "referee" and not passage.mechanic else role
+    if passage.pieces:
+        return f'<div {named} class="{role}">{body}</div>\n'
+    return f'<p {named} class="{role}" dir="auto">{text}{mark}</p>\n'
 
 
 def sheets(status: Status) -> str:

@@ -58,6 +58,7 @@ class Page:
         self.console = console
         self._wraps, self._unicode = console.is_terminal, console.encoding.startswith("utf")
         self.plain = plain or not self._unicode
+        self.has_styles = self._wraps and not self.plain and console.color_system is not None
         self.written = 0
         """How many lines have been written."""
         self._at_gap = True

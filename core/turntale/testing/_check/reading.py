@@ -85,9 +85,10 @@ class _WatchedWorld(World):
                 offers = (self.offer(each, seat or "") for each in self.rules.book.game.actions)
                 prompts += filter(None, offers)
         for text in _texts_in(prompts):
-            if text.max_length > limits.TEXT:
+            if text.max_length > limits.LONG_TEXT:
                 cause = f"The prompt {text.key!r} has max_length={text.max_length:,}, but no text"
-                self._note("prompt", f"{cause} can have more than {limits.TEXT:,} characters.")
+                most = f"{limits.LONG_TEXT:,} characters"
+                self._note("prompt", f"{cause} can have more than {most}.")
 
     def note_call(self, frame: FrameType, event: str, called: Any) -> None:
         if event == "c_call":
