@@ -3,11 +3,13 @@
 To play sessions from Python, see `turntale.sessions`; to test a game, `turntale.testing`.
 """
 
-from turntale._basics.dice import Throw
+from turntale._basics.dice import Notation, Throw
 from turntale._basics.errors import Refused
+from turntale._basics.notation import read_dice
 from turntale._files.document import Document
 from turntale._files.markup import plain_text
 from turntale._files.random_table import RandomTable
+from turntale._files.ranges import read_range
 from turntale._files.rows import Row
 from turntale._game.actions import Action, Ruling
 from turntale._game.asking import Reply
@@ -25,6 +27,8 @@ from turntale._game.prompts.choices import Choice, Confirm, Several, YesNo
 from turntale._game.prompts.form import Form
 from turntale._game.prompts.grid import GridMove
 from turntale._game.prompts.numbers import Number
+from turntale._game.prompts.parts import Parts
+from turntale._game.prompts.rolls import DiceText, RollForm, RollRequest
 from turntale._game.prompts.text import Narration, Text
 from turntale._game.table import Table
 from turntale._game.views import (
@@ -35,6 +39,7 @@ from turntale._game.views import (
     Item,
     Items,
     Sheet,
+    Tap,
     Token,
     Track,
     Web,
@@ -51,6 +56,7 @@ __all__ = [
     "Confirm",
     "Counter",
     "Deck",
+    "DiceText",
     "Document",
     "DropIn",
     "Editable",
@@ -67,15 +73,19 @@ __all__ = [
     "Items",
     "Model",
     "Narration",
+    "Notation",
     "Notice",
     "Number",
     "Option",
+    "Parts",
     "Phase",
     "PlayingCards",
     "Prompt",
     "RandomTable",
     "Refused",
     "Reply",
+    "RollForm",
+    "RollRequest",
     "Rounds",
     "Row",
     "Ruling",
@@ -86,6 +96,7 @@ __all__ = [
     "State",
     "Step",
     "Table",
+    "Tap",
     "Text",
     "Throw",
     "Token",
@@ -98,6 +109,8 @@ __all__ = [
     "hookimpl",
     "plain_text",
     "player",
+    "read_dice",
+    "read_range",
     "resolution",
     "text_id",
 ]

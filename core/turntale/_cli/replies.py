@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterable
 from itertools import islice, takewhile
 
-from msgspec import to_builtins
-
 from turntale._cli.output import print_text, restart_line
-from turntale._client.audit_text import change_in_words
 from turntale._client.basics import isolated
+from turntale._client.briefings import Briefing
 from turntale._client.linked import AnySession, LinkedSession
 from turntale._client.writing import invitation
+from turntale._terminal.drawing.briefings import draw_briefing, draw_changes
 from turntale._terminal.drawing.log import draw_entry, draw_events
 from turntale._terminal.drawing.page import ACCENT, STRONG, Page, console
 from turntale._terminal.drawing.passages import draw_passage
@@ -45,6 +44,9 @@ class ReplyPrinter:
         for entry in entries:
             draw_entry(self._page, entry)
 
+    def briefing(self, briefing: Briefing, seat: str | None) -> None:
+        draw_briefing(self._page, self._session.status(seat, detail="brief"), briefing)
+
     def table(self, status: Status, *, view: bool) -> None:
         """Draw a status without its events, which belong to `move`."""
         status.events = []
@@ -53,10 +55,7 @@ class ReplyPrinter:
             self._page.heading("Since your last move", earlier)
             for passage in status.news:
                 draw_passage(self._page, status, passage)
-        if status.changes:
-            self._page.heading("Meanwhile, on the sheets")
-            for change in status.changes:
-                self._page.line(change_in_words(to_builtins(change)), lead=self._page.sign("• "))
+        draw_changes(self._page, "Meanwhile, on the sheets", status.changes or [])
         self._page.gap()
         draw_status(self._page, status, view=view)
         print_text()

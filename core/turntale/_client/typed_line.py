@@ -38,6 +38,8 @@ class TypedLine(Struct, kw_only=True):
     seat: str | None = None
     voice: str | None = None
     """The character who speaks, if the name is no player's."""
+    is_minor: bool = False
+    """Anyone can voice that character. `seat` is whoever brought them in."""
     prompt: str | None = None
     command: str | None = None
     """In lower case, and without its slash."""
@@ -48,13 +50,18 @@ class TypedLine(Struct, kw_only=True):
         return normalised(first_word(self.words)[0][:_LONGEST_NAME]).isdecimal()
 
 
-def read_line(text: str, seats: Sequence[SeatInfo] = ()) -> TypedLine:
-    """Take a line apart. Only the players and the characters of `seats` are known by name."""
+def read_line(text: str, seats: Sequence[SeatInfo] = (), by: str | None = None) -> TypedLine:
+    """Take a line apart. Only the players and the characters of `seats` are known by name.
+
+    A line that is known to be `by` one seat can name only that one, or a minor character.
+    """
     line = TypedLine(words=text.strip())
     if not is_command(line.words) and (parts := at_colon(line.words)) and parts[0]:
         line.name, line.words = parts
-        if len(line.name) <= _LONGEST_NAME:
-            _find_speaker(line, seats)
+        if len(line.name) <= _LONGEST_NAME and (minor := _minor_called(line.name, seats)):
+            line.seat, line.voice, line.is_minor = by or minor[0], minor[1], True
+        elif len(line.name) <= _LONGEST_NAME:
+            _find_speaker(line, [each for each in seats if by in (None, each.id)])
     if is_command(line.words):
         command, line.words = first_word(line.words)
         line.command = normalised(command[:_LONGEST_NAME]).lower().removeprefix("/")
@@ -73,6 +80,18 @@ def _find_speaker(line: TypedLine, seats: Sequence[SeatInfo]) -> None:
         line.seat, line.voice = seat, both[2]
     elif seat := _seat_of_character(line.name, seats):
         line.seat, line.voice = seat, line.name
+
+
+def _minor_called(name: str, seats: Sequence[SeatInfo]) -> tuple[str, str] | None:
+    """Return a minor character's seat and whole name, unless anyone else fits `name` as well."""
+    minor = [(seat.id, each) for seat in seats for each in seat.voices]
+    others = [each for seat in seats for each in (seat.id, seat.player, *seat.characters)]
+    for wholly in (True, False) if minor else ():
+        if any(is_called(each, name, wholly=wholly) for each in others):
+            return None
+        if found := [each for each in minor if is_called(each[1], name, wholly=wholly)]:
+            return found[0] if wholly or len(found) == 1 else None
+    return None
 
 
 def _seat_of_character(name: str, seats: Sequence[SeatInfo]) -> str | None:

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import UNSET, Struct, to_builtins
 
 from turntale._client import audit as audit  # Importing it defines its verbs.
+from turntale._client import briefings as briefings
 from turntale._client.queries import Query
 from turntale._verbs.base import VERBS, Verb
 from turntale._verbs.fields import VerbField, fields_of

@@ -62,7 +62,7 @@ class ChainCheck:
         if hashed != entry.hash or len(entry.nonce) != 2 * SALT_BYTES:
             raise Broken(number, f"move {number} does not match its hash")
         self._check_texts(record)
-        named = {each.digest for each in move.opening.files.values()} if move.opening else set()
+        named = {each.digest for each in move.file_refs.values()}
         if {key: file_digest(data) for key, data in record.files.items()} != {d: d for d in named}:
             raise Broken(
                 number, f"a file of move {number} is missing, or does not match its digest"

@@ -43,7 +43,7 @@ def _kinds(game: Game[Any]) -> Iterator[str]:
     for name in ("id", "title", "summary", "credit"):
         if not isinstance(getattr(game, name), str):
             yield f"{name} must be a string"
-    for name in ("view", "stand_in", "characters"):
+    for name in ("view", "stand_in", "characters", "minor_characters", "seat_title"):
         if not (getattr(game, name) is None or callable(getattr(game, name))):
             yield f"{name} must be a function"
     if not isinstance(game.drop_in, DropIn | None):
@@ -128,6 +128,8 @@ def _files(game: Game[Any]) -> Iterator[str]:
     for file in game.files:
         if not (callable(file.parse) and isinstance(file.default, Path | None)):
             yield f"the file {file.key!r} needs a function to parse it, and a Path as any default"
+        if file.kept_in and file.kept_in not in getattr(game.state, "__struct_fields__", ()):
+            yield f"the file {file.key!r} is kept in {file.kept_in!r}, which the state lacks"
         if not all(re.fullmatch(r"\.[a-z0-9]+", str(each)) for each in file.suffixes):
             yield f"the suffixes of the file {file.key!r} must be a list, such as ['.csv']"
 

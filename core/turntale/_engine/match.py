@@ -148,8 +148,8 @@ class Match(Recorder):
     ) -> list[StoredEvent]:
         return self._make(move, self._act, action, seat, prompt, stored)
 
-    def set(self, move: int, change: FieldSet, to: Audience, sentence: str) -> list[StoredEvent]:
-        return self._make(move, self._set, change, to, sentence)
+    def set(self, move: int, changes: list[FieldSet], to: Audience) -> list[StoredEvent]:
+        return self._make(move, self._set, changes, to)
 
     def join(self, move: int, seat: Seat) -> list[StoredEvent]:
         return self._make(move, self._join, seat)
@@ -211,15 +211,16 @@ class Match(Recorder):
         self._settle(script)
 
     def _act(self, action: Action[Any, Any], seat: Seat, prompt: Prompt[Any], stored: Any) -> None:
-        script = RunningScript(self._move, seat, may_ask=action.asks, private=action.private)
-        self._perform(script, action.perform, prompt._load(stored))
+        is_private = action._is_private(self.state, seat, answer := prompt._load(stored))
+        script = RunningScript(self._move, seat, may_ask=action.asks, private=is_private)
+        self._perform(script, action.perform, answer)
         if script.coroutine and not action.asks:
             raise Misuse(f"the action {action.id!r} asked a question, but has no `asks=True`")
         self._settle(script)
 
-    def _set(self, change: FieldSet, to: Audience, sentence: str) -> None:
-        self.record(change, to)
-        self._events[-1].text = sentence
+    def _set(self, changes: list[FieldSet], to: Audience) -> None:
+        for change in changes:
+            self.record(change, to)
         self._settle(None)
 
     def _join(self, seat: Seat) -> None:

@@ -6,6 +6,7 @@ pass these checks first, and whatever reads the log can then rely on them.
 
 import re
 from collections.abc import Iterator
+from datetime import date
 
 import msgspec
 
@@ -66,9 +67,13 @@ def _flaws(move: Move) -> Iterator[str]:
         yield "its link has no serial number"
     if kind in ("join", "leave", "set") and not (move.seat and move.events):
         yield "it lacks its seat or its event"
-    if kind == "set" and move.events:
-        stored_change(move.events[0].name, move.events[0].data)
-    if not 0 <= move.cast_at <= move.move:
+    if (kind == "load") != bool(move.files and move.changes):
+        yield "a load, and no other move, must bring a file"
+    for change in move.changes:
+        stored_change(change.name, change.data)
+    if kind == "adjourn":
+        date.fromisoformat(move.value if isinstance(move.value, str) else "")
+    if not all(0 <= each <= move.move for each in (move.cast_at, move.voices_at)):
         yield "its characters are those of a later move"
     if kind == "bot" and move.value not in (True, False, "once"):
         yield "it does not say what the stand-in is to do"

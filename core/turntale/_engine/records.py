@@ -251,6 +251,10 @@ class Move(Struct, omit_defaults=True):
     """A checksum of the state afterwards, if the move changed it."""
     cast: Cast | None = None
     """Stored only when it changes, so that a listing has the characters without the game."""
+    voices: Cast | None = None
+    """The minor characters that each seat was first to voice. Stored only when it changes."""
+    files: dict[str, FileRef] = {}
+    """The file that a `load` brings."""
     detour: Detour | None = None
     request: str = ""
     fingerprint: str = ""
@@ -271,6 +275,8 @@ class Move(Struct, omit_defaults=True):
     """Who has had secrets so far: see `secrets_after`. Formats 1 and 2 did not say."""
     cast_at: int = 0
     """The move that has the present `cast`, if any has."""
+    voices_at: int = 0
+    """The same, for `voices`."""
     bot_due: int = 0
     """When the stand-in is to move for a seat that it has, if it is."""
     reminders: dict[Seat, int] = {}
@@ -319,6 +325,17 @@ class Move(Struct, omit_defaults=True):
         return self.jump.moves[-1] if self.jump and self.jump.only else 0
 
     @property
+    def changes(self) -> list[StoredEvent]:
+        """The events of a `set` or a `load` that its player chose. A script's may follow them."""
+        count = len(self.value) if isinstance(self.value, list) else 1
+        return self.events[:count] if self.kind in ("set", "load") else []
+
+    @property
+    def file_refs(self) -> dict[str, FileRef]:
+        """The files that are stored with it."""
+        return self.opening.files if self.opening else self.files
+
+    @property
     def is_stand_ins(self) -> bool:
         return self.via in ("stand_in", "bot")
 
@@ -356,7 +373,7 @@ class Record(Struct):
     move: Move
     texts: list[StoredText]
     files: dict[str, bytes] = {}
-    """The files that a session's first move names, by their digests."""
+    """The files that its move names, by their digests."""
 
 
 class Snapshot(Struct, frozen=True):

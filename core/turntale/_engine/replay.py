@@ -260,9 +260,9 @@ def remake(number: int, match: Match, move: Move) -> list[StoredEvent]:
             return match.leave(number, seat)
         case "timeout":
             return match.time_out(number, move.key)
-        case "set":  # A view is free to change, so what it offered then is taken on trust.
-            stored = move.events[0]
-            return match.set(number, stored_change(stored.name, stored.data), stored.to, "")
+        case "set" | "load":  # A view is free to change, so what it offered is taken on trust.
+            changes = [stored_change(each.name, each.data) for each in move.changes]
+            return match.set(number, changes, move.events[0].to)
     action = book.actions.get(move.key)
     prompt = action and guarded(book.game.id, match.offer, action, seat)
     if not action or not prompt:

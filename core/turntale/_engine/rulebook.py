@@ -71,7 +71,7 @@ class Rules:
     def __init__(self, book: Rulebook, house_rules: Sequence[HouseRule], version: str) -> None:
         self.book = book
         self.version = version
-        self.files: dict[str, Any] = {}
+        self.files: dict[Any, Any] = {}
         """The session's files, parsed."""
         self.changed_files: list[str] = []
         """The keys of those that are no longer read as they were when the session began."""

@@ -38,6 +38,8 @@ class Document:
         """What a parser has found, for `plugin check` to show."""
         self.legacy = False
         """Format 2 stored it, so its session's log depends on how 1.1.0 read it."""
+        self._parts_read: list[FilePart] | None = None
+        self._taken: set[tuple[str, int]] = set()
 
     def text(self) -> str:
         """Return it as text, whatever its encoding and its line endings."""
@@ -81,14 +83,36 @@ class Document:
                 names = {loose(cell): n for n, cell in reversed(list(enumerate(rows[top].cells)))}
                 places = {each: names.get(loose(each)) for each in (*columns, *optional)}
                 rows = [replace(row, _columns=places) for row in rows[top + 1 :]]
-            for row in () if self.legacy else rows:
-                for column in row._columns or range(len(row.cells)):
-                    if problem := row.problem(column):
-                        raise row.refuse(problem, column)
-            return rows
+            return rows if self.legacy else list(map(_checked, rows))
         if columns and self.data:
             raise Refused(f"No row is a header with the columns: {some(columns)}.", "bad_file")
         return []
+
+    def take(self, **kinds: Sequence[str]) -> dict[str, list[Row]]:
+        """Return the rows under some kinds of header, wherever they are. `tables` leaves them out.
+
+        Each kind lists its columns. A header has the first two, and any of the rest. Its rows go on
+        to the next header, to a title that ends in a colon, or to the end of their sheet.
+        """
+        found: dict[str, list[Row]] = {kind: [] for kind in kinds}
+        for part in self._table_parts():
+            kind, places = "", dict[str, int | None]()
+            for row in part.rows:
+                names = {loose(cell): n for n, cell in reversed(list(enumerate(row.cells)))}
+                headed = [k for k, its in kinds.items() if {*map(loose, its[:2])} <= names.keys()]
+                if headed:
+                    kind, places = headed[0], {c: names.get(loose(c)) for c in kinds[headed[0]]}
+                    unread = [cell for n, cell in enumerate(row.cells) if n not in places.values()]
+                    self.notes += [
+                        f"{row.at()}: The column “{c}” is left out." for c in unread if c
+                    ]
+                elif len(row.cells) == 1 and row[0].endswith(":"):
+                    kind = ""
+                elif kind:
+                    found[kind].append(_checked(replace(row, _columns=places)))
+                if kind:
+                    self._taken.add((row.where, row.number))
+        return found
 
     def lists(self) -> dict[str, list[Row]]:
         """Return the items of a Markdown file's lists and tables, by the heading above them."""
@@ -100,16 +124,24 @@ class Document:
         """Return the random tables of a spreadsheet or a Markdown file, by their names."""
         from turntale._files.tables import TableReader
 
-        path = PurePath(self.name)
-        is_sheet = self.data.startswith(_ZIP) or path.suffix.lower() in (".csv", ".tsv")
-        if not is_sheet and (path.suffix.lower() == ".md" or _MARKDOWN.search(self.text())):
-            parts = self._parts(join_lists=self.legacy)
-        else:
-            parts = [FilePart("sheet", rows, name) for name, rows in self.sheets().items()]
-        for part in parts:
-            part.name = "" if _UNNAMED.fullmatch(part.name) else part.name
+        parts = []
+        for part in self._table_parts():
+            rows = [row for row in part.rows if (row.where, row.number) not in self._taken]
+            name = "" if _UNNAMED.fullmatch(part.name) else part.name
+            parts += [replace(part, rows=rows, name=name)] * (bool(rows) or not self._taken)
         found = TableReader(self.notes.append, self.legacy).read(parts)
-        return _numbered((name or clean(path.stem) or "Table", table) for name, table in found)
+        stem = clean(PurePath(self.name).stem)
+        return _numbered((name or stem or "Table", table) for name, table in found)
+
+    def _table_parts(self) -> list[FilePart]:
+        if self._parts_read is None:
+            suffix = PurePath(self.name).suffix.lower()
+            is_sheet = self.data.startswith(_ZIP) or suffix in (".csv", ".tsv")
+            if not is_sheet and (suffix == ".md" or _MARKDOWN.search(self.text())):
+                self._parts_read = self._parts(join_lists=self.legacy)
+            else:
+                self._parts_read = [FilePart("sheet", r, name) for name, r in self.sheets().items()]
+        return self._parts_read
 
     def _parts(self, *, join_lists: bool) -> list[FilePart]:
         from turntale._files.markdown import parts_of
@@ -119,6 +151,13 @@ class Document:
             key = part.name if join_lists and part.kind == "list" else place
             parts.setdefault(key, replace(part, rows=[])).rows += part.rows
         return list(parts.values())
+
+
+def _checked(row: Row) -> Row:
+    for column in row._columns or range(len(row.cells)):
+        if problem := row.problem(column):
+            raise row.refuse(problem, column)
+    return row
 
 
 def _numbered(named: Iterable[tuple[str, T]]) -> dict[str, T]:

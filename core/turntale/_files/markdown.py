@@ -8,8 +8,8 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from msgspec import Struct
 
 from turntale._basics import limits
-from turntale._basics.dice import dice_in
 from turntale._basics.errors import brief
+from turntale._basics.notation import dice_in
 from turntale._files.markup import html_to_text, keeping_blanks, parser
 from turntale._files.rows import FilePart, Note, Row, left_out, too_many, with_cells
 

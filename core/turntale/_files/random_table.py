@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import Generic, TypeVar
 
-from turntale._basics.dice import MOST_SIDES, dice_in, read_notation, totals_of
+from turntale._basics.dice import MOST_SIDES, totals_of
 from turntale._basics.errors import Misuse, Refused
+from turntale._basics.notation import cannot_roll, dice_in, read_dice
 from turntale._files.ranges import UNBOUNDED, bounds_of, is_range, ranges_first
 from turntale._files.rows import Row
 
@@ -83,7 +84,7 @@ class RandomTable(Generic[T]):
         self._order = sorted(range(len(bounds)), key=bounds.__getitem__)
         self._tops = [bounds[place][1] for place in self._order]
         self.dice = dice or _dice_for(min(bounds)[0], self._tops[-1])
-        totals, next_ = totals_of(read_notation(self.dice)), 0
+        totals, next_ = _totals(self.dice), 0
         for place in self._order:
             low, high = bounds[place]
             if bisect_left(totals, low) != next_ or not totals[0] <= low <= high <= totals[-1]:
@@ -123,9 +124,15 @@ def _closed(bounds: list[tuple[int, int]], dice: str) -> list[tuple[int, int]]:
         if not dice and (UNBOUNDED in (-low, high) or (low < 0 and not is_symmetric)):
             message = "With such a range, name the dice in the header, such as 2d6 or d6-3."
             raise _Misfit(place, message)
-    totals = totals_of(read_notation(dice)) if dice else ()
+    totals = _totals(dice) if dice else ()
     ends = {-UNBOUNDED: totals[0], UNBOUNDED: totals[-1]} if totals else {}
     return [(ends.get(low, low), ends.get(high, high)) for low, high in bounds]
+
+
+def _totals(dice: str) -> Sequence[int]:
+    if not (notation := read_dice(dice, {})).count:
+        raise cannot_roll(dice)
+    return totals_of(notation)
 
 
 def _shares(weights: list[int]) -> list[tuple[int, int]]:

@@ -6,9 +6,9 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 from math import lcm
 
-from turntale._basics.dice import dice_in
 from turntale._basics.errors import Refused, brief
 from turntale._basics.matching import loose, normalised
+from turntale._basics.notation import dice_in
 from turntale._files.rows import Note, Row, left_out, width, with_cells
 
 UNBOUNDED = 10**8
@@ -158,3 +158,9 @@ def _weighted(rows: Sequence[Row], note: Note) -> list[Row] | None:
     ranged = [(row, f"{a + 1}-{b}") for (row, _), (a, b) in zip(weights, spans, strict=True)]
     rest = [with_cells(r, [span, *(r[n] for n in others)]) for r, span in [(header, ""), *ranged]]
     return [*rows[:top], *rest]
+
+
+def read_range(text: str) -> range:
+    """Read `7-9`, `10+` or `6 or less`, even if a spreadsheet has made a date of it."""
+    low, high = bounds_of(text)
+    return range(low, high + 1)

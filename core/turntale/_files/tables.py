@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 
-from turntale._basics.dice import dice_in
 from turntale._basics.errors import Refused, brief
 from turntale._basics.matching import loose
+from turntale._basics.notation import dice_in
 from turntale._files.blocks import Block, at_titles, side_by_side, was_title, with_ranges
 from turntale._files.random_table import RandomTable, entry_in
 from turntale._files.ranges import heads_rolls, is_number, is_range

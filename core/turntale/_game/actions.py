@@ -31,6 +31,7 @@ class Action(Struct, Generic[S, T]):
     script, whose prompts and rolls are open beside the turn's. Otherwise it cannot ask anything.
     Without a `perform`, the answer has to be an event, and is recorded.
     `seats` limits who may act. Of a `private` action, other seats learn only that one was taken.
+    That can also be a function of the state, the seat and the answer.
 
     The log names a chosen option by its label only if that can be no secret: if every seat is
     offered the same, or if you vouch for the prompt with `public_labels`.
@@ -41,7 +42,7 @@ class Action(Struct, Generic[S, T]):
     prompt: Prompt[T] | Callable[[S, Seat], Prompt[T] | None]
     perform: Callable[[Table[S], Seat, T], Awaitable[None] | None] = _record_answer
     seats: Sequence[Seat] | None = None
-    private: bool = False
+    private: bool | Callable[[S, Seat, T], bool] = False
     public_labels: bool = False
     asks: bool = False
     group: str = ""
@@ -51,6 +52,9 @@ class Action(Struct, Generic[S, T]):
 
     def _title(self, state: S) -> str:
         return (self.label and str(self.label(state))) or self.title
+
+    def _is_private(self, state: S, seat: Seat, answer: T) -> bool:
+        return self.private(state, seat, answer) if callable(self.private) else self.private
 
     def _allows(self, seat: Seat) -> bool:
         return self.seats is None or seat in self.seats
@@ -77,4 +81,5 @@ class Ruling(Action[S, T]):
         fields = [*prompt.fields, REASON] if isinstance(prompt, Form) else [prompt, REASON]
         form = Form(prompt.key, prompt.title, without_reason, fields, help=prompt.help)
         form.warning, form.facts = prompt.warning, prompt.facts
+        form.split = prompt.split if isinstance(prompt, Form) else None
         return form

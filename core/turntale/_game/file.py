@@ -1,6 +1,7 @@
 """A file that a game takes."""
 
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 from pathlib import Path
 from traceback import walk_tb
 from typing import Generic, TypeVar
@@ -45,16 +46,27 @@ class File(Struct, Generic[T]):
     template: Path | None = None
     """A CSV file to start from, which `plugin new` writes out."""
     about: Callable[[T], About] | None = None
+    recognises: Callable[[Document], bool] | None = None
+    """A file that it accepts starts this game, whichever game has that file's suffix."""
+    kept_in: str = ""
+    """Lets a session `load` more such files. It names a `list[int]` of the state, to list them."""
+    combine: Callable[[list[T]], T] = itemgetter(-1)
+    """Makes one content of those files', oldest first."""
 
     def of(self, state: State) -> T:
         """Return this session's content. Other sessions share it, so never change it."""
         try:
-            content: T = state._files[self.key]  # type: ignore[attr-defined]
+            files = state._files  # type: ignore[attr-defined]
+            content: T = files[self.key]
         except (AttributeError, KeyError):
             message = (
                 f"list the file {self.key!r} in the game's `files`, and give it the real state"
             )
             raise Misuse(message) from None
+        if self.kept_in and (moves := tuple(getattr(state, self.kept_in))):
+            if (self.key, moves) not in files:
+                files[self.key, moves] = self.combine([files[self.key, each] for each in moves])
+            content = files[self.key, moves]
         return content
 
     def _parsed(self, document: Document) -> T:

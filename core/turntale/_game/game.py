@@ -79,6 +79,10 @@ class Game(Struct, Generic[S], kw_only=True):
     """Whether it rolls any. If not, nobody is asked who rolls."""
     characters: Callable[[S, Seat], Sequence[str]] | None = None
     """The names of the characters that everyone knows a seat to play."""
+    minor_characters: Callable[[S, Seat], Sequence[str]] | None = None
+    """The same for those that a seat has brought in, and that anyone can voice."""
+    seat_title: Callable[[S, Seat], str] | None = None
+    """What a seat is billed as just now. If that is empty, its title in `seats` stands."""
     files: Sequence[File[Any]] = ()
     drop_in: DropIn[S] | None = None
     open_ended: bool = False

@@ -8,8 +8,9 @@ from typing import Any, Generic, ParamSpec, Protocol, TypeAlias, TypeVar, overlo
 import msgspec
 
 from turntale._basics import limits
-from turntale._basics.dice import Throw, read_notation
-from turntale._basics.errors import Misuse
+from turntale._basics.dice import DiceTerm, Notation, Throw
+from turntale._basics.errors import Misuse, Refused
+from turntale._basics.notation import HOW_TO_WRITE, read_throws
 from turntale._files.random_table import RandomTable
 from turntale._game import asking, decks
 from turntale._game.asking import Attendance, Poll, Reply, TimeLimit, each_of
@@ -208,26 +209,34 @@ class Table(Generic[S]):
         """
         if count < 0 or sides < 1:
             raise Misuse("a roll needs a count of 0 or more, and dice with a side or more")
-        audience = _audience(to)
-        rolled = await self._roll(seat, Dice("roll", "", count, sides, help=why), audience)
+        rolled = await self._roll(seat, DiceTerm(count, sides), why, audience := _audience(to))
         self.record(rolled, to=audience)
         return rolled.faces
 
     async def throw(
-        self, seat: Seat, dice: str, *, why: str = "", to: Seats | None = None
+        self, seat: Seat, dice: str | Notation, *, why: str = "", to: Seats | None = None
     ) -> Throw:
-        """Roll dice that are written as `2d6+1`, `4dF` or `3d6kh2`. Bad notation is `Refused`."""
-        notation, audience = read_notation(dice, stored=self._referee.is_replay), _audience(to)
-        total, faces = notation.modifier, []
-        for part, term in enumerate(notation.terms, 1):
-            asked = Dice("roll", "", term.count, term.sides, term.fate, help=why)
-            rolled = await self._roll(seat, asked, audience)
-            total += term.total(rolled.faces)
-            faces += rolled.shown
-            if part == len(notation.terms):
-                rolled.result = f"{notation.text} = {total}"
-            self.record(rolled, to=audience)
-        return Throw(total, faces)
+        """Roll dice that are written as `2d6+1`, `4dF` or `4d6dl1`. Bad notation is `Refused`.
+
+        Of repeated throws, such as `3x2d6`, it returns the sum.
+        """
+        is_stored, audience = self._referee.is_replay, _audience(to)
+        throws = read_throws(dice, stored=is_stored).each if isinstance(dice, str) else [dice]
+        totals, faces = [], []
+        for notation in throws:
+            if not notation.terms:
+                raise Refused(
+                    f"{notation.text} has no dice to roll. {HOW_TO_WRITE}", "invalid_value"
+                )
+            totals.append(notation.modifier)
+            for part, term in enumerate(notation.terms, 1):
+                rolled = await self._roll(seat, term, why, audience)
+                totals[-1] += term.total(rolled.faces)
+                faces += rolled.shown
+                if part == len(notation.terms):
+                    rolled.result = f"{notation.text} = {totals[-1]}"
+                self.record(rolled, to=audience)
+        return Throw(sum(totals), faces)
 
     async def consult(
         self, seat: Seat, table: RandomTable[T], *, why: str = "", to: Seats | None = None
@@ -235,15 +244,17 @@ class Table(Generic[S]):
         """Roll on a random table, and return the entry."""
         return table.entry((await self.throw(seat, table.dice, why=why, to=to)).total)
 
-    async def _roll(self, seat: Seat, dice: Dice, to: Audience) -> Rolled:
+    async def _roll(self, seat: Seat, dice: DiceTerm, why: str, to: Audience) -> Rolled:
+        """Dice that explode, or are rerolled, are part of the same use of chance."""
         self._referee.check_seated(seat, "dice were rolled for")
         chance = self._referee.next_chance(to)
         manual = dice.count > 0 and self._referee.wants_real_dice()
-        if manual:
-            dice.title = f"Roll {dice.count}d{'F' if dice.fate else dice.sides}"
-            faces = await self.ask(seat, dice, private=to is not None)
-        else:
-            faces = self._referee.roll(chance, dice.count, dice.sides)
+        faces = [] if manual else self._referee.roll(chance, dice.most, dice.sides)
+        while (more := dice.needs(faces) - len(faces)) > 0:
+            title = f"Roll {more}d{'F' if dice.fate else dice.sides}" + " more" * bool(faces)
+            asked = Dice("roll", title, more, dice.sides, dice.fate, help=why)
+            faces += await self.ask(seat, asked, private=to is not None)
+        faces = faces[: dice.needs(faces)]
         return Rolled(
             seat=seat, faces=faces, sides=dice.sides, manual=manual, chance=chance, fate=dice.fate
         )

@@ -28,6 +28,17 @@ class Editable(Struct, omit_defaults=True):
     id: str = ""
 
 
+class Tap(Struct, omit_defaults=True):
+    """Makes a part of the view a button, which takes an action whose prompt is a form.
+
+    `fields` are as a player would type them. If it `asks`, the form opens with those filled in.
+    """
+
+    action: str
+    fields: Mapping[str, str] = {}
+    asks: bool = False
+
+
 class Item(Struct):
     """An entry in `Items`, with a quieter `note`. `children` make the list a tree."""
 
@@ -35,6 +46,7 @@ class Item(Struct):
     note: str = ""
     crossed_out: bool = False
     children: Sequence["Item"] = []
+    tap: Tap | UnsetType = UNSET
 
 
 class Value(Struct, omit_defaults=True):
@@ -109,6 +121,7 @@ class Track(_Block, tag="track"):
     tally: bool = False
     min: int = 0
     edit: Editable | UnsetType = UNSET
+    tap: Tap | UnsetType = UNSET
 
     def _outline(self) -> Section:
         if self.ring:

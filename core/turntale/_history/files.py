@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from turntale._basics import limits
 from turntale._basics.errors import Fault, Refused
 from turntale._basics.paths import expanded
-from turntale._engine.records import FileRef, Opening
+from turntale._engine.records import FileRef, Move, Opening
 from turntale._engine.rulebook import Rules
 from turntale._files.digest import digest_of
 from turntale._files.document import Document
@@ -51,23 +51,45 @@ def reading_of(
     return registry.parsed_files.get((game, file.key, ref.name, ref.digest, legacy), parse)
 
 
-def session_rules(registry: Registry, opening: Opening, read: Callable[[str], bytes]) -> Rules:
+class _SessionFiles(dict[Any, Any]):
+    """A file that a later move brought is under its key and that move. It is read when needed."""
+
+    def __init__(self, read: Callable[[str, int], Any]) -> None:
+        self._read = read
+
+    def __missing__(self, wanted: str | tuple[str, int]) -> Any:
+        if isinstance(wanted, str):
+            raise KeyError(wanted)
+        return self.setdefault(wanted, self._read(*wanted))
+
+
+def session_rules(
+    registry: Registry,
+    opening: Opening,
+    read: Callable[[str], bytes],
+    move_at: Callable[[int], Move] | None = None,
+) -> Rules:
     """Raises `Fault` if the game is missing, or now refuses one of the files."""
     rules = registry.rules(opening.game, opening.house_rules)
-    for file in rules.book.game.files:
+    declared = {file.key: file for file in rules.book.game.files}
+
+    def content(key: str, move: int) -> Any:
+        file, refs = declared[key], move_at(move).files if move_at and move > 1 else opening.files
         try:
-            if (ref := opening.files.get(file.key)) is None:
+            if (ref := refs.get(key)) is None:
                 # It is optional, or the game has only since begun to take it.
-                own = read_file(file.default, file.key) if file.default else Document("", b"")
-                rules.files[file.key] = file._parsed(own)
-                continue
+                own = read_file(file.default, key) if file.default else Document("", b"")
+                return file._parsed(own)
             reading = reading_of(registry, opening.game, file, ref, read, legacy=not ref.reading)
         except Refused as refusal:
             raise UnreadableFile(opening.game, refusal) from refusal
-        rules.files[file.key] = reading.content
-        if ref.reading not in ("", reading.digest):
-            rules.changed_files.append(file.key)
-            rules.version += f" {file.key}={reading.digest[:8]}"
+        if ref.reading not in ("", reading.digest) and key not in rules.changed_files:
+            rules.changed_files.append(key)
+            rules.version += f" {key}={reading.digest[:8]}" * (move == 1)
+        return reading.content
+
+    rules.files = _SessionFiles(content)
+    rules.files.update({key: content(key, 1) for key in declared})
     return rules
 
 

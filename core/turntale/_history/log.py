@@ -120,9 +120,10 @@ class History:
             Record(entry, move, [kept[written.id] for written in move.words if written.id in kept])
             for entry, move in zip(entries, moves, strict=True)
         ]
-        if moves and (opening := moves[0].opening):
-            found = {each.digest: self.storage.file(each.digest) for each in opening.files.values()}
-            records[0].files = {digest: data for digest, data in found.items() if data is not None}
+        for record in records:
+            for ref in record.move.file_refs.values():
+                if (data := self.storage.file(ref.digest)) is not None:
+                    record.files[ref.digest] = data
         return records
 
     def file(self, digest: str) -> bytes:

@@ -38,6 +38,8 @@ class TableSettings:
         self.unknown_kind = ""
         self.last_fork: Move | None = None
         self.boundaries: list[Move] = []
+        self.adjournments: list[Move] = []
+        """The moves that have ended an evening, undone ones too."""
         self.edits: dict[int, Move] = {}
         """The story's edits that have not been reverted, oldest first, by their moves."""
         self.struck_at: dict[str, int] = {}
@@ -71,6 +73,8 @@ class TableSettings:
             self.paused = move.kind == "pause"
         elif move.kind in ("line", "veil"):
             self.boundaries.append(move)
+        elif move.kind == "adjourn":
+            self.adjournments.append(move)
         elif move.kind == "edit" and move.edit.how == "revert":
             self.edits.pop(move.edit.move, None)
         elif move.kind == "edit":

@@ -65,7 +65,8 @@ class SessionState:
 
     @lazy
     def rules(self) -> Rules:
-        return session_rules(self.registry, self.settings.opening, self.history.file)
+        history = self.history
+        return session_rules(self.registry, self.settings.opening, history.file, history.move)
 
     @property
     def attendance(self) -> dict[Seat, bool]:

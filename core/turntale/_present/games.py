@@ -1,9 +1,11 @@
 """Describing a game to someone who might start one."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import PurePath
 from typing import Any
 
+from turntale._basics import limits
 from turntale._basics.errors import Refused, some
 from turntale._files.document import Document
 from turntale._game.actions import Ruling
@@ -36,7 +38,14 @@ def game_info(registry: Registry, id_: str, files: Mapping[str, Any] = {}) -> Ga
         ],
         dice=game.dice,
         files=[
-            FileInfo(f.key, f.title, f.help, not (f.default or f.optional), list(f.suffixes))
+            FileInfo(
+                f.key,
+                f.title,
+                f.help,
+                not (f.default or f.optional),
+                [*f.suffixes],
+                bool(f.kept_in),
+            )
             for f in game.files
         ],
         drop_in=bool(game.drop_in),
@@ -57,9 +66,19 @@ def about_game(game: Game[Any], files: Mapping[str, Any]) -> About:
 
 
 def game_file(registry: Registry, document: Document) -> GameFile:
-    id_, file = taker_of(registry, document.name)
+    id_, file = _recogniser_of(registry, document) or taker_of(registry, document.name)
     content = file._parsed(document)
     return GameFile(game_info(registry, id_, {file.key: content}), file.key, document.notes)
+
+
+def _recogniser_of(registry: Registry, document: Document) -> tuple[str, File[Any]] | None:
+    for id_, (book, _) in registry.games.items() if len(document.data) <= limits.FILE_BYTES else ():
+        for file in book.game.files:
+            with suppress(Refused):  # The game that has its suffix will say what is wrong.
+                copy = Document(document.name, document.data)
+                if file.recognises and guarded(id_, file.recognises, copy):
+                    return id_, file
+    return None
 
 
 def taker_of(registry: Registry, name: str) -> tuple[str, File[Any]]:

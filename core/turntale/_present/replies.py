@@ -23,6 +23,8 @@ class SeatInfo(Struct, omit_defaults=True):
     earlier: list[str] = []
     """Who else has held the seat, oldest first."""
     characters: list[str] = []
+    voices: list[str] = []
+    """The minor characters that it has brought in. Anyone can voice them."""
     away: bool = False
     """Its player has left the table, and may return."""
     bot: bool = False
@@ -138,6 +140,8 @@ class Status(Struct, kw_only=True):
     """What the table has called its story, if anything."""
     whispers: bool | UnsetType = UNSET
     """False once the table has turned them off."""
+    adjourned: int | UnsetType = UNSET
+    """The move that ended an evening, if the viewer has not played since, and so needs a recap."""
 
     @property
     def story_title(self) -> str:
@@ -235,6 +239,8 @@ class Passage(Struct, kw_only=True):
     turns: int | None = None
     scene: str | None = None
     """If a heading opens a scene and not a chapter, the scene's kind. It may be empty."""
+    depth: int | UnsetType = UNSET
+    """In a story that has evenings: 0 for the heading of one, and 1 for a heading within it."""
     mechanic: bool = False
     private: bool = False
     sealed: bool = False
@@ -352,6 +358,8 @@ class FileInfo(Struct):
     """The game cannot start without it."""
     suffixes: list[str] = []
     """Files whose names end in these start the game by themselves."""
+    takes_more: bool = False
+    """A session can `load` further ones."""
 
 
 class GameInfo(Struct, kw_only=True):

@@ -24,6 +24,7 @@ from turntale._history.files import UnreadableFile
 from turntale._history.state import SessionState
 from turntale._present import prefills
 from turntale._present.chance import use_of
+from turntale._present.evenings import just_adjourned
 from turntale._present.replies import (
     ActionInfo,
     EventInfo,
@@ -34,6 +35,7 @@ from turntale._present.replies import (
     WordsInfo,
 )
 from turntale._present.story.edits import given_title
+from turntale._present.voices import drop_repeated_voices, minor_characters_of, voiced_so_far
 
 T = TypeVar("T")
 
@@ -78,6 +80,7 @@ def status_of(
         problem=problem_of(state, gate.owner),
         whispers=UNSET if settings.whispers else False,
         forked_from=forked_from(state),
+        adjourned=just_adjourned(state, gate.seat) or UNSET,
     )
     if abridged and not gate.brackets:
         gate.public = state.history.public(last.move)
@@ -97,6 +100,7 @@ def status_of(
     status.lines, status.veils = _unstruck(status.lines, gate), _unstruck(status.veils, gate)
     for prompt in (*status.prompts, *(each.prompt for each in status.actions if each.prompt)):
         prefills.drop_unreadable_prefills(prompt, gate)
+    drop_repeated_voices(status.seats)
     status.given_title = given_title(state, gate)[0] or UNSET
     if gate.public:
         status.view = _with_public(blocks, iter(status.view), gate.public)
@@ -134,7 +138,7 @@ def events_of(move: Move, gate: Gate) -> list[EventInfo]:
     def info(event: StoredEvent) -> EventInfo:
         data, to = msgspec.json.decode(event.data), None if event.to is None else list(event.to)
         text = event.text
-        if move.kind == "set" and event is move.events[0] and not gate.owner:
+        if any(event is each for each in move.changes) and not gate.owner:
             del data["path"]  # It may hold an id that no sheet shows.
         if event.name == "rolled":
             if data.get("manual") and move.via:  # No hand rolled these.
@@ -187,11 +191,14 @@ def _add_game(status: Status, state: SessionState, gate: Gate, abridged: bool) -
     status.objection = _objection(state, gate.seat) or UNSET
     prompts = () if match.mismatch else _prompts(state, match, gate, abridged)
     status.prompts = guarded(game.id, list, prompts)
+    voiced = voiced_so_far(state)
     # A move that is already stored must get its reply, even if the game cannot draw the table.
     try:
         for seat in status.seats:
             if not seat.away:
                 seat.characters = once(characters_of, seat.id)
+            seat.voices = [*once(minor_characters_of, seat.id), *voiced.get(seat.id, ())]
+            seat.title = once(_seat_title, seat.id) or seat.title
         if gate.owner:
             raw = guarded(game.id, match.rules.book.codec.dump_state, match.state)
             status.state = msgspec.Raw(raw)
@@ -231,6 +238,11 @@ def characters_of(match: Match, seat: str) -> list[str]:
     game = match.rules.book.game
     characters = game.characters or (lambda state, seat: ())
     return guarded(game.id, lambda: [str(name) for name in characters(match.state, seat)])
+
+
+def _seat_title(match: Match, seat: str) -> str:
+    game = match.rules.book.game
+    return str(guarded(game.id, game.seat_title, match.state, seat)) if game.seat_title else ""
 
 
 def cast_of(match: Match, last: Move) -> Cast:
@@ -311,7 +323,7 @@ def _actions(
             offered.group = action.group or UNSET
             if not abridged:
                 info = offered.prompt = prompt._info()
-                info.seat, info.secret = gate.seat, "private" if action.private else ""
+                info.seat, info.secret = gate.seat, "private" if action.private is True else ""
                 prefills.give_back(info, refused.get(action.id))
                 prefills.name_prefills(info)
             yield offered

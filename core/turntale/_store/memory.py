@@ -50,7 +50,7 @@ class _Log:
         if mark := mark_of(move):
             self.marks[mark].append(move.move)
             self.destroy(move.struck)
-        self.files = self.files or record.files
+        self.files |= record.files
         self.due = move.next_due
         self.entries.append(record.entry)
 

@@ -18,7 +18,15 @@ from sqlmodel import and_, col, delete, func, insert, select, true, update
 
 from turntale._basics.errors import Fault
 from turntale._engine.gate import Reveal, reveals_in
-from turntale._engine.records import ChainEntry, Record, Snapshot, StoredText, decode_move, move_of
+from turntale._engine.records import (
+    LARGEST_SERIAL,
+    ChainEntry,
+    Record,
+    Snapshot,
+    StoredText,
+    decode_move,
+    move_of,
+)
 from turntale._game.models import Audience
 from turntale._store import queries
 from turntale._store.database import Database
@@ -104,15 +112,17 @@ class SqlStorage:
                 key: Any = connection.execute(insert(SessionRow), row).inserted_primary_key
             for batch in _batches(chain([first], stream)):
                 self._insert(connection, _rows(key[0], batch))
+                self._keep_files(connection, batch)
             self._note_deadline(connection, key[0], batch[-1])
-            for digest, data in sorted(first.files.items()):
-                file = {"digest": digest, "content": b64encode(data).decode(), "sessions": 1}
-                shared = {"content": file["content"], "sessions": FileRow.sessions + 1}
-                stored = self._db.upsert(FileRow).values(file)
-                connection.execute(
-                    stored.on_conflict_do_update(index_elements=["digest"], set_=shared)
-                )
         return Listed(key[0], name, row["family"], row["salt"])
+
+    def _keep_files(self, connection: Connection, records: Iterable[Record]) -> None:
+        """A file is counted once for each move that brings it."""
+        for digest, data in sorted(each for record in records for each in record.files.items()):
+            file = {"digest": digest, "content": b64encode(data).decode(), "sessions": 1}
+            shared = {"content": file["content"], "sessions": FileRow.sessions + 1}
+            stored = self._db.upsert(FileRow).values(file)
+            connection.execute(stored.on_conflict_do_update(index_elements=["digest"], set_=shared))
 
     def find(self, name: str) -> Listed | None:
         return next(self._listed(queries.NAMED, name=name.casefold()), None)
@@ -163,20 +173,22 @@ class SqlStorage:
         return list(self._listed(queries.LISTED.where(SessionRow.family == family)))
 
     def delete(self, session: int) -> None:
-        its_files = col(FileRow.digest).in_(self._files_of(session))
+        digests = self._files_of(session)
         with self._db.transaction(seconds=None) as connection:
             if connection.execute(delete(SessionRow).where(col(SessionRow.id) == session)).rowcount:
-                released = update(FileRow).where(its_files).values(sessions=FileRow.sessions - 1)
-                connection.execute(released)
-                connection.execute(delete(FileRow).where(its_files, col(FileRow.sessions) < 1))
+                for its_file in (col(FileRow.digest) == each for each in sorted(digests)):
+                    released = update(FileRow).where(its_file).values(sessions=FileRow.sessions - 1)
+                    connection.execute(released)
+                    connection.execute(delete(FileRow).where(its_file, col(FileRow.sessions) < 1))
                 connection.execute(queries.OWE_SCRUB)
             self._db.announce(connection)
 
     def _files_of(self, session: int) -> list[str]:
         """A damaged session can still be deleted. Its files then stay."""
         with suppress(Fault, ValueError, IndexError):
-            if opening := decode_move(self.bodies(session, 1, 1)[0]).opening:
-                return [each.digest for each in opening.files.values()]
+            care = self.marked(session, "care", LARGEST_SERIAL, None)
+            moves = map(decode_move, [*self.bodies(session, 1, 1), *care])
+            return [each for move in moves for each in {f.digest for f in move.file_refs.values()}]
         return []
 
     def append(
@@ -195,6 +207,7 @@ class SqlStorage:
             except IntegrityError as error:
                 raise Conflict from error
             self._insert(connection, rows)
+            self._keep_files(connection, records)
             for record in records:
                 for words in record.move.struck:
                     _destroy(connection, session, words)

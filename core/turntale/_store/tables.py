@@ -138,7 +138,7 @@ class TombstoneRow(StoredRow, table=True):
 
 
 class FileRow(StoredRow, table=True):
-    """A file that sessions began with. It is stored once, and goes with the last of them."""
+    """A file that sessions were given. It is stored once, and goes with the last of them."""
 
     __tablename__ = "turntale_files"
 

@@ -44,6 +44,8 @@ def take(terminal: TerminalGame, question: Dialog, text: str) -> None:
         interruptions.set_aside(terminal, begun, question, seat, words)
     elif question.prompt.key == PAUSE:
         question.send(None)
+    elif line.is_minor and line.words and not question.secret:
+        _narrate(terminal, line.seat, line.words, line.voice)
     elif line.seat and line.voice:
         _speak_in_character(terminal, question, terminal.check_here(line.seat), line)
     elif text and not line.seat and begun.field != question.asked:
@@ -84,9 +86,11 @@ def _read(terminal: TerminalGame, question: Dialog, text: str) -> TypedLine:
     is_asking = terminal.pending_dialog or question.asked.takes == "words"
     line, seats = read_line(text), terminal.status.seats
     if line.command is None and is_asking:
-        seats = [replace(seat, characters=[]) for seat in seats]
+        seats = [replace(seat, characters=[], voices=[]) for seat in seats]
     line = read_line(text, seats)
-    if line.prompt or (line.name and not line.seat):
+    if line.is_minor and line.seat not in terminal.here:
+        line.seat = terminal.alone
+    if line.prompt or (line.name and not (line.seat or line.is_minor)):
         check_not_a_command(line, "Only a player's or a character's name can go before one.")
     elif not (line.voice and is_asking and line.command is None):
         return line
@@ -135,9 +139,11 @@ def _is_prose_at_a_button(terminal: TerminalGame, question: Dialog, words: str) 
     return is_button and not question.secret and is_sentence(question.prompt, words)
 
 
-def _narrate(terminal: TerminalGame, seat: str | None, words: str) -> None:
+def _narrate(
+    terminal: TerminalGame, seat: str | None, words: str, voice: str | None = None
+) -> None:
     def say(seat: str) -> None:
-        terminal.note_made(terminal.session.say(seat, words))
+        terminal.note_made(terminal.session.say(seat, words, voice=voice))
 
     terminal.with_seat(seat, "Whose words are those?", say)
 

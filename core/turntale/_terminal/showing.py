@@ -3,7 +3,7 @@
 from turntale._terminal.agenda import WHO_IS_NEXT
 from turntale._terminal.asking import draw_field, draw_title
 from turntale._terminal.commands import command_for
-from turntale._terminal.commands.reading import rules
+from turntale._terminal.commands.reading import recap, rules
 from turntale._terminal.dialog import Dialog
 from turntale._terminal.drawing.blocks import draw_view
 from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, WARNING, glimpse
@@ -36,7 +36,11 @@ def welcome(terminal: TerminalGame) -> None:
     if terminal.here and (offered := _commands_open_to(terminal, terminal.here[0])):
         page.line(("This game also has: " + " ".join(offered), ACCENT))
     page.gap()
-    if not unplayed:
+    if terminal.session.status(terminal.alone, detail="outline").adjourned:
+        recap(terminal, "")
+        terminal.view_changes.note(status.view)
+        terminal.told = status.move
+    elif not unplayed:
         page.heading("The last moves")
 
 

@@ -38,10 +38,12 @@ class Draft:
         self.move.phase, self.move.turn, self.move.open = last.phase, last.turn, last.open
         self.move.attendance, self.move.late = last.attendance, last.late
         self.move.secrets_of, self.move.cast_at = last.secrets_of, last.cast_at
+        self.move.voices_at = last.voices_at
         self.move.restarted = last.move > 0 and last.may_be_restarted
         self.now = state.settings.paused_at if state.settings.paused else ceil(now)
         """When a time limit that is granted by this move begins. A pause stops the time."""
         self.texts: list[StoredText] = []
+        self.files: dict[str, bytes] = {}
         self.audience: Audience = None
         """Who may read the texts that are kept from now on."""
         self.played = False
@@ -72,9 +74,14 @@ class Draft:
         amends = move.key if move.kind == "amend" else None
         self.texts.append(StoredText(id_, text, salt, to, amends))
         digest = chain.digest(salt, text)
-        signed = signed and move.secret == "private"
         move.words.append(TextRef(id_, digest, to, narration, max_length, max_words, signed))
         return handle(id_)
+
+    def make_private(self, seat: Seat) -> None:
+        """Keep the move, and the texts that it has so far, to one seat."""
+        self.move.secret, self.audience = "private", (seat,)
+        for text, ref in zip(self.texts, self.move.words, strict=True):
+            text.to = ref.to = self.audience
 
     def fill(self, labels: Sequence[str]) -> list[str]:
         if not any(OPEN in label for label in labels):
@@ -157,6 +164,8 @@ class Draft:
     def seal(self, request: str | None, content: object) -> Record:
         move, nonce = self.move, os.urandom(chain.SALT_BYTES).hex()
         schedule(move, self.state)
+        for ref in move.words:
+            ref.signed &= move.secret == "private"
         # A move that names nobody must not give away that the table's one program made it.
         move.program = move.program and move.seat is not None and not move.via
         if request:
@@ -164,4 +173,4 @@ class Draft:
             move.fingerprint = chain.fingerprint(content, nonce, self.texts)
         body = encode(move)
         entry = ChainEntry(move.move, chain.chain_hash(self.state.hash, nonce, body), nonce, body)
-        return Record(entry, move, self.texts)
+        return Record(entry, move, self.texts, self.files)

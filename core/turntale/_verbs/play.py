@@ -151,8 +151,6 @@ def take_action(
     prompt = guarded(game, action._offer, match.state, seat)
     if prompt is None:
         raise Refused(f"“{action.title}” is not open to {player(seat)} just now.", "not_available")
-    if action.private:
-        move.secret, draft.audience = "private", (seat,)
     if reason is not None and isinstance(prompt, Form):
         # `value` answers the ruling's own fields, and the reason is the last of the form's.
         rest: Form[object] = Form(prompt.key, prompt.title, dict, prompt.fields[:-1])
@@ -160,9 +158,11 @@ def take_action(
         value = {**given, REASON.key: reason}
     staleness.check_action(draft, action, prompt, value, expect)
     move.value = guarded(game, prompt._read, value, draft)
+    if guarded(game, lambda: action._is_private(match.state, seat, prompt._load(move.value))):
+        draft.make_private(seat)
     move.title = guarded(game, action._title, match.state)
     move.labels = labels_of(prompt, move.value)
-    if not (action.private or action.public_labels or _is_offered_to_all(match, action, move)):
+    if not (move.secret or action.public_labels or _is_offered_to_all(match, action, move)):
         move.labels = []
     draft.played = True
     draft.record_result(match, match.act(move.move, action, seat, prompt, move.value))

@@ -130,8 +130,8 @@ def _differences_beforehand(move: Move, as_is: Match, changed: Match) -> Iterato
         yield "too few players would have been left"
     if move.kind == "answer" and _asked_in(as_is, move) != _asked_in(changed, move):
         yield "its question would not have been open"
-    if move.kind == "set":
-        change = stored_change(move.events[0].name, move.events[0].data)
+    for stored in move.changes:
+        change = stored_change(stored.name, stored.data)
         yield guarded(as_is.rules.book.game.id, _why_set_differs, change, move, as_is, changed)
 
 

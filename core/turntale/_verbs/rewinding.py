@@ -187,6 +187,7 @@ def _jump(draft: Draft, jump: Jump) -> None:
     move.open = after_jump(move.open, reopened(move.move, move.open, target.open), draft.now)
     move.attendance, move.late = target.attendance, target.late
     move.secrets_of, move.cast_at = target.secrets_of, target.cast_at
+    move.voices_at = target.voices_at
 
 
 def _jumped(move: Move) -> str:

@@ -1,15 +1,16 @@
 """Changing a field, a track or a list that a view shows."""
 
-import re
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from typing import Annotated, Any, TypeAlias
 
 import msgspec
 from msgspec import Struct
 
 from turntale._basics.errors import Misuse, Refused, brief, some
-from turntale._basics.matching import find, is_blank, normalised
+from turntale._basics.matching import find, is_blank
+from turntale._basics.splitting import at_colon
 from turntale._engine.match import Match
 from turntale._engine.records import Standing
 from turntale._game.blame import guarded
@@ -18,7 +19,7 @@ from turntale._game.editables import SheetEntry, entries_of, entry_named, with_i
 from turntale._game.models import Audience, Seat
 from turntale._game.paths import Path, follow, lasting_path_to, type_of
 from turntale._game.prompts.numbers import Number, whole
-from turntale._game.views import Track
+from turntale._game.views import Editable, Track
 from turntale._game.words import checked, player, words_in
 from turntale._history.state import SessionState
 from turntale._present.sentences import MoveAsSeen
@@ -26,20 +27,20 @@ from turntale._verbs.base import SeatRequest, Usage
 from turntale._verbs.draft import Draft
 from turntale._verbs.fields import argument, option
 from turntale._verbs.staleness import Seen, match_seen, reworded_since, stale, state_seen
+from turntale._verbs.typed_changes import TypedChange, changes_in
 
 _LARGEST, _LONGEST_LIST = 10**9, 500
 
 _Change: TypeAlias = tuple[Callable[..., FieldSet], object, str]
 """A kind of event, its value, and what the player did, in words."""
 
-_TYPED = re.compile(r"(.*?\S)(?:\s*([=\uff1d])|\s+([-+\u2212–])|\s+(?=\d+$))\s*(.*)", re.DOTALL)
-_WAYS = {"=": "value", "+": "add", "-": "remove"}
-
 
 class Set(SeatRequest, kw_only=True):
     """Change a field, a track or a list on a sheet."""
 
-    name: Annotated[str, argument("NAME", "Its label, after its sheet if need be.")]
+    name: Annotated[
+        str, argument("NAME", "Its label, after its sheet if need be; or `A = 1, B = 2`.")
+    ]
     value: Annotated[str | int | None, argument("VALUE", "The new number or text.", prose=True)] = (
         None
     )
@@ -58,41 +59,75 @@ class Set(SeatRequest, kw_only=True):
 
     @classmethod
     def _read_command(cls, command: str, rest: str) -> dict[str, Any] | None:
-        if (change := _TYPED.fullmatch(rest)) is None:
-            return None
-        return {"name": change[1], _WAYS[normalised(change[2] or change[3] or "=")]: change[4]}
+        changes = changes_in(rest)
+        if len(changes) == 1:
+            return {"name": changes[0].name, changes[0].way: changes[0].given}
+        return {"name": rest} if changes else None
 
-    def _change(self) -> tuple[str, object]:
-        """Return which of the three ways it takes, and with what."""
-        given = [(way, it) for way in _WAYS.values() if (it := getattr(self, way)) is not None]
-        if len(given) != 1:
-            message = "Give one of: a new value, what to add, or what to remove."
-            raise Refused(message, "wrong_usage")
-        return given[0]
+    def _changes(self) -> list[TypedChange]:
+        ways = ((way, getattr(self, way)) for way in ("value", "add", "remove"))
+        given = [TypedChange(self.name, way, it) for way, it in ways if it is not None]
+        if len(given) == 1 or (not given and (given := changes_in(self.name))):
+            return given
+        raise Refused("Give one of: a new value, what to add, or what to remove.", "wrong_usage")
 
     def _arguments(self) -> tuple[object, ...]:
-        return self.as_, self.name, *self._change()
+        return self.as_, *chain(*self._changes())
 
     def _draft(self, draft: Draft) -> None:
-        (way, given), move, seat = self._change(), draft.move, draft.seated(self._who)
+        wanted, move, seat = self._changes(), draft.move, draft.seated(self._who)
         match = draft.match_in_play()
-        game = match.rules.book.game.id
-        if then := state_seen(draft, self.expect):
-            entry = _entry_seen(draft, then, self.name, way, given)
-        else:
-            entry = _entry(draft, match, self.name)
-        model, field = entry.edit.model, entry.edit.field
-        path, kind = guarded(game, _place, match, entry)
-        to = draft.audience = guarded(game, _audience, match, model, field)
-        move.title, move.secret = entry.name, "" if to is None else "private"
-        event, value, done = kind(draft, entry, getattr(model, field), way, given)
-        change, draft.played = event(path=path, field=field, value=value), True
-        move.value = change.new_value(model) if isinstance(change, Stepped) else value
-        draft.record_result(match, match.set(move.move, change, to, f"{player(seat)} {done}."))
+        game, entries = match.rules.book.game.id, _entries(draft, wanted, self.expect)
+        audiences = {guarded(game, _audience, match, each.edit) for each in entries}
+        if len(audiences) > 1:
+            raise Refused("Change what is secret apart from what is not.", "invalid_value")
+        if len({(id(each.edit.model), each.edit.field) for each in entries}) < len(entries):
+            raise Refused("That changes one thing twice. Name each once.", "invalid_value")
+        to = draft.audience = audiences.pop()
+        move.title, move.secret = (
+            ", ".join(e.name for e in entries),
+            "" if to is None else "private",
+        )
+        changes, values, sentences = [], [], []
+        for entry, (_, way, given) in zip(entries, wanted, strict=True):
+            model, field = entry.edit.model, entry.edit.field
+            path, kind = guarded(game, _place, match, entry)
+            event, value, done = kind(draft, entry, getattr(model, field), way, given)
+            changes.append(change := event(path=path, field=field, value=value))
+            values.append(change.new_value(model) if isinstance(change, Stepped) else value)
+            sentences.append(f"{player(seat)} {done}.")
+        move.value, draft.played = values if values[1:] else values[0], True
+        events = match.set(move.move, changes, to)
+        for stored, sentence in zip(events, sentences, strict=False):
+            stored.text = sentence
+        draft.record_result(match, events)
 
     @staticmethod
     def _sentence(seen: MoveAsSeen) -> str:
         return f"{seen.who} changes {seen.title if seen.shows_value else 'something private'}."
+
+
+def _entries(draft: Draft, wanted: list[TypedChange], expect: int | None) -> list[SheetEntry]:
+    """In `Vex: Cool = 1, Hard = 2`, both are Vex's, if that sheet has both."""
+    then, entries = state_seen(draft, expect), list[SheetEntry]()
+
+    def find_entry(name: str, way: str, given: object) -> SheetEntry:
+        if then:
+            return _entry_seen(draft, then, name, way, given)
+        return _entry(draft, draft.match(), name)
+
+    sheet = ""
+    for name, way, given in wanted:
+        own_sheet = (at_colon(name) or [""])[0]
+        try:
+            on_sheet = f"{sheet}: {name}" if sheet and not own_sheet else name
+            entries.append(find_entry(on_sheet, way, given))
+        except Refused as refusal:
+            if refusal.code != "unknown_entry":
+                raise
+            entries.append(find_entry(name, way, given))
+        sheet = own_sheet or sheet
+    return entries
 
 
 def _entry(draft: Draft, match: Match, name: str) -> SheetEntry:
@@ -155,12 +190,12 @@ def _holds(declared: Any, example: object) -> bool:
     return True
 
 
-def _audience(match: Match, model: object, field: str) -> Audience:
+def _audience(match: Match, edit: Editable) -> Audience:
     """A change is seen by those in whose views the same thing is editable, by whomever."""
 
     def sees(seat: Seat | None) -> bool:
         entries = entries_of(match.view(seat))
-        return any(each.edit.model is model and each.edit.field == field for each in entries)
+        return any(e.edit.model is edit.model and e.edit.field == edit.field for e in entries)
 
     return None if sees(None) else tuple(filter(sees, match.state.seats))
 

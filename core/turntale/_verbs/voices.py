@@ -2,14 +2,18 @@
 
 from turntale._basics import limits
 from turntale._basics.errors import Refused, brief, some
-from turntale._basics.matching import is_called
+from turntale._basics.matching import is_called, loose
 from turntale._engine.match import Match
 from turntale._game.models import Seat
 from turntale._game.validation import checked_name
 from turntale._game.words import checked, player
 from turntale._history.state import SessionState
 from turntale._present.status import characters_of
+from turntale._present.voices import minor_characters_of, voiced_so_far
 from turntale._verbs.draft import Draft
+
+_MOST_REMEMBERED = 200
+"""For each seat. Past that, its oldest minor character is forgotten."""
 
 
 def seat_of(state: SessionState, who: str) -> Seat:
@@ -30,24 +34,43 @@ def ambiguous_character(name: str, players: dict[Seat, str]) -> Refused:
 
 
 def voice_of(draft: Draft, name: str) -> str:
-    """Return the name to store: the game's own for one of the seat's characters, or a new text."""
-    found = characters_called(draft.state, checked_name(name, "voice"))
+    """Return the name to store: that of a character who is known already, or else a new text."""
+    state, name = draft.state, checked_name(name, "voice")
+    minor = _minor_character(state, name)
+    found = characters_called(state, name, only_wholly=bool(minor))
     own = [character for seat, character in found if seat == draft.move.seat]
     if len(own) == 1:
         return own[0]
     if found and not own:
         seat, character = found[0]
         raise Refused(f"{character} is {player(seat)}'s character to voice.", "wrong_seat")
-    return draft.keep(checked(name, limits.NAME), limits.NAME)
+    return minor or _remembered(draft, draft.keep(checked(name, limits.NAME), limits.NAME))
 
 
-def characters_called(state: SessionState, name: str) -> list[tuple[Seat, str]]:
+def _minor_character(state: SessionState, name: str) -> str | None:
+    known = [each for names in voiced_so_far(state).values() for each in names]
+    if isinstance(match := state.match, Match):
+        known[:0] = (each for seat in state.attendance for each in minor_characters_of(match, seat))
+    spellings = zip(known, state.gate(None).let_out(known, list[str]), strict=True)
+    return next((each for each, spelt in spellings if loose(spelt) == loose(name)), None)
+
+
+def _remembered(draft: Draft, voice: str) -> str:
+    move, voices = draft.move, voiced_so_far(draft.state)
+    own = [*voices.get(seat := move.seat or "", ()), voice][-_MOST_REMEMBERED:]
+    move.voices, move.voices_at = voices | {seat: own}, move.move
+    return voice
+
+
+def characters_called(
+    state: SessionState, name: str, *, only_wholly: bool = False
+) -> list[tuple[Seat, str]]:
     """List the characters that have this name, or else have it as a part of theirs."""
     if not isinstance(match := state.match, Match):
         return []
     cast = [(seat, each) for seat in match.state.seats for each in characters_of(match, seat)]
     names = state.gate(None).let_out([character for _, character in cast], list[str])
-    for wholly in (True, False):
+    for wholly in (True, only_wholly):
         pairs = zip(cast, names, strict=True)
         if found := [each for each, spelt in pairs if is_called(spelt, name, wholly=wholly)]:
             return found

@@ -39,7 +39,9 @@ class DiceAudit:
         if rolled.manual:
             self._manual += not move.via
             self._made_up += bool(move.via)
-            return self._settings.opening.manual_dice and rolled.faces == move.value
+            # Dice that explode are asked for in several moves, of which this is the last.
+            given = move.value if isinstance(move.value, list) else []
+            return self._settings.opening.manual_dice and rolled.faces[-len(given) :] == given
         self._seeded += 1
         return rolled.faces == chance.faces(seed, rolled.chance, len(rolled.faces), rolled.sides)
 

@@ -61,7 +61,7 @@ class RulesAudit:
         """The parts of stored snapshots, by their moves and any removal that made those again."""
         self._rules: Rules | None = None
         try:
-            self._rules = session_rules(registry, settings.opening, history.file)
+            self._rules = session_rules(registry, settings.opening, history.file, history.move)
         except Fault as fault:
             self._missing = fault.message
         else:
@@ -173,7 +173,7 @@ class RulesAudit:
         """Say whether only these rules have played the turn, so that it has to replay."""
         # Format 2 did not store how it read a file, so a change in that cannot be ruled out.
         same_files = all(ref.reading for ref in self._settings.opening.files.values())
-        return self._start.versions == {rules.version} and same_files
+        return self._start.versions == {rules.version} and same_files and not rules.changed_files
 
     def _note_turn(self, move: Move) -> None:
         if move.starts_turn or not move.phase:
@@ -210,7 +210,7 @@ class RulesAudit:
         if self._missing:
             return Check("not checked", self._missing, 1)
         if self._rules and (changed := self._rules.changed_files):
-            message = f"The file {some(changed)} is no longer read as it was at the first move."
+            message = f"The file {some(changed)} is no longer read as it was when it was given."
             return Check("not checked", message, 1, "file_changed")
         if self._state_differs_at:
             message = (

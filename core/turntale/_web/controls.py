@@ -106,8 +106,8 @@ def _message(form: Posted, session: Session, seat: str | None) -> requests.Reque
 
 def _own_line(text: str, session: Session, seat: str | None) -> TypedLine:
     """A line that begins with another's name, or with nobody's, only quotes them."""
-    seats = session.status(detail="outline").seats if at_colon(text) else []
-    line = read_line(text, [each for each in seats if each.id == seat])
+    seats = session.status(detail="outline").seats if seat and at_colon(text) else []
+    line = read_line(text, seats, by=seat)
     if line.name and (line.prompt or not (line.seat and (line.words or line.command))):
         check_not_a_command(line, "Type it with no name before it.")
         return TypedLine(words=text)

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from msgspec import to_builtins
 
+from turntale._client.basics import limits
+from turntale._client.briefings import Lookup, Recap, briefing_in
 from turntale._client.writing import written_by
 from turntale._web.forms import Posted
 from turntale.sessions import Change, Passage, Refused, Session
@@ -86,8 +88,18 @@ def undone(look: Looking) -> dict[str, Any]:
     return {"texts": written_by(texts, [look.seat or ""], status)}
 
 
+def recap(look: Looking) -> dict[str, Any]:
+    return {"briefing": briefing_in(Recap(as_=look.seat).reply(look.session, look.owner))}
+
+
+def lookup(look: Looking) -> dict[str, Any]:
+    name = look.query.text("name").strip()[: limits.NAME]
+    reply = name and Lookup(as_=look.seat, name=name).reply(look.session, look.owner)
+    return {"name": name, "briefing": briefing_in(reply) if reply else None}
+
+
 PAGES: dict[str, Callable[[Looking], dict[str, Any]]] = {
-    each.__name__: each for each in (past, search, rolls, blame, changes, undone)
+    each.__name__: each for each in (past, search, rolls, blame, changes, undone, recap, lookup)
 }
-SCANS = ("search", "rolls", "blame", "undone")
+SCANS = ("search", "rolls", "blame", "undone", "lookup")
 """These read the whole log."""

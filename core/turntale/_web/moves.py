@@ -20,6 +20,7 @@ _ON_THE_PAGE = {
     "answer", "act", "say", "set", "show", "wait", "rules", "log", "story", "edit", "whispers",
     "join", "leave", "bot", "handover", "tick", "undo", "redo", "restart", "consent", "amend",
     "strike", "pause", "resume", "line", "veil", "passages", "diff", "blame", "search", "rolls",
+    "recap", "lookup", "load",
 }  # fmt: skip
 """The verbs that the templates have controls for. The menu offers any other as a plain form."""
 

@@ -37,7 +37,7 @@ def panel(session: Session, link: Link, query: Posted) -> dict[str, Any]:
     if not link.takes_part:
         raise only_watching()
     if name == "act":
-        return shown | _action(status, query.text("action"))
+        return shown | _action(status, query.text("action")) | {"start": query.fields() and query}
     if name == "set":
         return shown | _entry(status, link.seat, query.text("entry"))
     if name == "overdue":

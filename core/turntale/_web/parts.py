@@ -13,10 +13,14 @@ from markupsafe import Markup, escape
 from turntale._client.audit_text import bars_of, luck_in_words, rolls_in_words
 from turntale._client.basics import LONG_LIST, html_of, isolated, printable
 from turntale._client.blocks import outline_of
+from turntale._client.briefings import note_on
 from turntale._client.prompts import SAID_ALOUD
 from turntale._client.writing import forced_answer, writing_order
 from turntale._web.drawing import board, dice, ring, word_graph
 from turntale._web.forms import in_groups, prefilled, spoken_in, written_in
+
+TAPS = "taps"
+"""Listed among the entries that a viewer can change, if they can also take actions."""
 
 
 def _qr_code(link: str) -> Markup:
@@ -53,10 +57,12 @@ _templates.globals.update(
     now=time.time,
     utc=lambda seconds: time.strftime("%d %b %H:%M:%S UTC", time.gmtime(seconds)),
     bars_of=bars_of,
+    note_on=note_on,
     luck_in_words=luck_in_words,
     rolls_in_words=rolls_in_words,
     SAID_ALOUD=SAID_ALOUD,
     LONG_LIST=LONG_LIST,
+    TAPS=TAPS,
 )
 _templates.filters["isolated"] = isolated
 

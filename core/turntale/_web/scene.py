@@ -8,11 +8,12 @@ from msgspec import json
 
 from turntale import Block, Option, Seat
 from turntale._client.basics import CHOSEN_SEED
-from turntale._client.blocks import entries_of
+from turntale._client.blocks import entries_of, leaves
+from turntale._client.briefings import Recap, briefing_in
 from turntale._client.writing import invitation
 from turntale._web.drawing.board import board_for
 from turntale._web.feed import WINDOW, FeedState, feed_after
-from turntale._web.parts import Part, part
+from turntale._web.parts import TAPS, Part, part
 from turntale._web.worker import OpenTable
 from turntale.sessions import Link, PromptInfo, Status
 
@@ -55,6 +56,7 @@ class Scene:
         # As little as can be comes between the newest line and the box for the next.
         wanted = chain(asked, waiting) if is_asked else chain(waiting, asked)
         where = *titles, status.turn, status.turns, status.over, status.setup_step or None
+        minor = [name for seat in status.seats for name in seat.voices]
         struck = self._session.struck(link.seat)
         self.regions = {
             "heading": [part("heading", *where)],
@@ -75,7 +77,7 @@ class Scene:
                 *([part("invited", invited.meanwhile)] if invited else []),
             ],
             "later": [part("scene_facts", _scene_facts(status)), *asked] if invited else [],
-            "voices": [part("voices", me.characters)] if me else [],
+            "voices": [part("voices", me.characters + minor)] if me else [],
             "tools": list(self._tools(status)),
             "struck": [part("struck", struck)] if struck else [],
             "sheets": [
@@ -104,11 +106,14 @@ class Scene:
     def _sheet(self, block: Block, can_move: bool) -> Part:
         """One that this seat can change has its controls. Any other is the same for everyone."""
         own = [e.edit.id for e in entries_of([block]) if can_move and e.allows(self._link.seat)]
-        return part("sheet", block, own)
+        return part("sheet", block, own + [TAPS] * (can_move and _has_taps(block)))
 
     def _aftermath(self, status: Status) -> Iterator[Part]:
         """Yield what the last moves leave for the viewer to see, or to take up again."""
         seat = self._link.seat
+        if status.adjourned and not status.over:
+            recap = briefing_in(Recap(as_=seat).reply(self._session, False))
+            yield part("recap", recap, [each.id for each in status.seats])
         if (rolls := self.feed.last_rolls()) and not status.over:
             yield part("last_rolls", rolls, [each.id for each in status.seats])
         if seat and status.objection and not status.paused:
@@ -130,6 +135,14 @@ class Scene:
                 yield part("whisper")
             if in_play:
                 yield part("overrule")
+
+
+def _has_taps(block: Block) -> bool:
+    return any(
+        getattr(item, "tap", None)
+        for _, leaf in leaves([block])
+        for item in getattr(leaf, "items", [leaf])
+    )
 
 
 def _answerable(status: Status) -> list[PromptInfo]:

@@ -5,6 +5,7 @@ is a seat's id, or the name of its player or its character. `request` is an id t
 safe.
 """
 
+from turntale._verbs.adjourning import Adjourn
 from turntale._verbs.answering import Act, Answer
 from turntale._verbs.automatic import Tick
 from turntale._verbs.base import Request
@@ -12,13 +13,14 @@ from turntale._verbs.care import Line, Pause, Resume, Veil
 from turntale._verbs.consent import Consent
 from turntale._verbs.correcting import Amend, Strike
 from turntale._verbs.editing import Edit
+from turntale._verbs.loading import Load
 from turntale._verbs.rewinding import Redo, Restart, Undo
 from turntale._verbs.seating import Bot, Handover, Join, Leave
 from turntale._verbs.sheets import Set
 from turntale._verbs.speaking import Say, Whispers
 
 __all__ = [
-    "Act", "Amend", "Answer", "Bot", "Consent", "Edit", "Handover", "Join", "Leave", "Line",
-    "Pause", "Redo", "Request", "Restart", "Resume", "Say", "Set", "Strike", "Tick", "Undo",
-    "Veil", "Whispers",
+    "Act", "Adjourn", "Amend", "Answer", "Bot", "Consent", "Edit", "Handover", "Join", "Leave",
+    "Line", "Load", "Pause", "Redo", "Request", "Restart", "Resume", "Say", "Set", "Strike", "Tick",
+    "Undo", "Veil", "Whispers",
 ]  # fmt: skip

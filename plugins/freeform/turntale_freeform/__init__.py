@@ -11,7 +11,18 @@ from turntale import (
     dice_actions,
     hookimpl,
 )
-from turntale_freeform import oracles, scenes, sealed, sheets
+from turntale_freeform import (
+    characters,
+    moves,
+    oracles,
+    removing,
+    rolling,
+    scenes,
+    sealed,
+    sheets,
+    things,
+)
+from turntale_freeform.game_file import TABLES
 from turntale_freeform.stand_in import play_for_absentee
 from turntale_freeform.state import Campaign
 
@@ -25,8 +36,14 @@ _CARDS = PlayingCards[Campaign](
 
 
 def _view(campaign: Campaign, viewer: Seat | None) -> list[Block]:
-    in_play = [*scenes.blocks(campaign), *_CARDS.blocks(campaign, viewer)]
-    return [*sheets.blocks(campaign), *(in_play if not campaign.over else oracles.credit(campaign))]
+    if campaign.over:
+        return [*sheets.blocks(campaign, viewer), *oracles.credit(campaign)]
+    in_play = [*moves.blocks(campaign), *scenes.blocks(campaign), *_CARDS.blocks(campaign, viewer)]
+    return [*sheets.blocks(campaign, viewer), *in_play]
+
+
+def _minor_characters(campaign: Campaign, seat: Seat) -> list[str]:
+    return [each.name for each in campaign.characters if each.minor and each.owner == seat]
 
 
 @hookimpl
@@ -43,21 +60,31 @@ def turntale_game() -> Game[Campaign]:
         min_players=1,
         drop_in=DropIn(),
         open_ended=True,
-        files=[oracles.TABLES],
+        files=[TABLES],
         options=[Number("jokers", "How many jokers does the deck have?", 0, len(_JOKERS))],
         phases=[
             Phase(scenes.play, until=lambda campaign: campaign.over, title=lambda c, _: c.scene)
         ],
         actions=[
-            *dice_actions(),
+            *rolling.ROLLS,
+            rolling.PUSH,
             oracles.ASK,
             scenes.NEW_SCENE,
-            *sheets.ACTIONS,
+            removing.REVEAL,
+            *characters.ACTIONS,
+            *things.ACTIONS,
+            moves.SAVE,
+            removing.REMOVE,
+            characters.SECRET_ACTION,
+            *things.SECRET_ACTIONS,
             *_CARDS.actions,
             *sealed.ACTIONS,
+            characters.BILL,
             *scenes.ACTIONS,
         ],
-        characters=lambda c, seat: [each.name for each in c.characters if each.owner == seat],
+        characters=lambda c, seat: [each.name for each in c.protagonists(seat)],
+        minor_characters=_minor_characters,
+        seat_title=lambda campaign, seat: "Game master" if seat == campaign.game_master else "",
         view=_view,
         stand_in=play_for_absentee,
     )

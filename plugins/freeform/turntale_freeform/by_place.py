@@ -30,5 +30,11 @@ def places(id_: str) -> tuple[int, int | None] | None:
     return (int(old[1]), int(old[2]) if old[2] else None) if old else None
 
 
+def page_id(chosen: str | None) -> str | int:
+    """Return the id of a chosen sheet, or the place that an old id means. With none, it is 0."""
+    old = places(chosen or "")
+    return old[0] if old else chosen or 0
+
+
 def find(parts: Mapping[str, T], id_or_place: str | int) -> T:
     return parts[id_or_place] if isinstance(id_or_place, str) else [*parts.values()][id_or_place]

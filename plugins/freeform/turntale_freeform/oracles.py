@@ -1,61 +1,30 @@
 """Oracle tables: finding one by name, and rolling on it."""
 
-import re
-from pathlib import Path
 from typing import Any
 
 from turntale import (
     Action,
     Block,
     Choice,
-    Document,
     Fields,
-    File,
     Form,
     Model,
     Option,
     Prompt,
     RandomTable,
-    Refused,
     Seat,
     Table,
     Text,
     Words,
     plain_text,
 )
+from turntale_freeform.game_file import TABLES
 from turntale_freeform.state import Campaign
-from turntale_freeform.tables import Entry, Further, Oracle, Oracles
+from turntale_freeform.tables import Entry, Further, Oracle
 
 _MOST_ROLLS = 20
 """An entry can call for further rolls, and so can theirs."""
 _ONCE = Further(source="", times=1, afresh=False)
-
-
-def _read(file: Document) -> Oracles:
-    if file.name.lower().endswith(".json") or re.match(rb"\W{0,4}\{\W*\w", file.data[:100]):
-        from turntale_freeform.datasworn import oracles_in
-
-        oracles = oracles_in(file)
-    else:
-        oracles = Oracles()
-        for name, table in file.tables().items():
-            oracles.add(Oracle(name=name, table=table), name)
-    if not oracles.by_id:
-        raise Refused("\n".join(["It has no tables to roll on.", *file.notes[:20]]), "bad_file")
-    for name, table in ((each.name, each.table) for each in oracles.by_id.values()):
-        size = "1 entry" if len(table.entries) == 1 else f"{len(table.entries)} entries"
-        file.summary.append(f"“{name}” has {size}, on a {table.dice}.")
-    return oracles
-
-
-TABLES = File(
-    "tables",
-    "Your own oracle tables",
-    _read,
-    default=Path(__file__).with_name("oracles.md"),
-    help="A spreadsheet, a Markdown file of lists, or Datasworn JSON.",
-    suffixes=[".json", ".md"],
-)
 
 
 class Consultation(Model):
@@ -64,7 +33,7 @@ class Consultation(Model):
 
 
 def _to_ask(campaign: Campaign, seat: Seat) -> Form[Consultation]:
-    oracles = TABLES.of(campaign)
+    oracles = TABLES.of(campaign).oracles
     options = [
         Option(id_, each.name, each.table.dice, each.group) for id_, each in oracles.by_id.items()
     ]
@@ -74,7 +43,7 @@ def _to_ask(campaign: Campaign, seat: Seat) -> Form[Consultation]:
 
 
 async def _ask(table: Table[Campaign], seat: Seat, asked: Consultation) -> None:
-    oracle = TABLES.of(table.state).by_id[asked.table]
+    oracle = TABLES.of(table.state).oracles.by_id[asked.table]
     if asked.question:
         table.tell(asked.question)
     answers = await _Rolls(table, seat).on(oracle)
@@ -86,7 +55,7 @@ class _Rolls:
 
     def __init__(self, table: Table[Campaign], seat: Seat) -> None:
         self._table, self._seat, self._made = table, seat, 0
-        self._by_source = TABLES.of(table.state).by_source
+        self._by_source = TABLES.of(table.state).oracles.by_source
 
     async def on(
         self, oracle: Oracle, how: Further = _ONCE, *, for_template: bool = False
@@ -133,7 +102,7 @@ def _sentence(text: str) -> str:
 
 
 def credit(campaign: Campaign) -> list[Block]:
-    whose = TABLES.of(campaign).credit
+    whose = TABLES.of(campaign).oracles.credit
     return [Fields("With thanks", [("The oracles", whose)])] if whose else []
 
 

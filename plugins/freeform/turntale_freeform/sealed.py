@@ -100,7 +100,7 @@ def _vote_form() -> Form[dict[str, Any]]:
     return Form("call_vote", "Call a vote", dict, fields, help="With no choices, it is yes or no.")
 
 
-def _to_reveal(campaign: Campaign, seat: Seat) -> Confirm | None:
+def to_reveal(campaign: Campaign) -> Confirm | None:
     if campaign.ballot is None:
         return None
     about = [("The question", campaign.ballot.question)]
@@ -108,14 +108,13 @@ def _to_reveal(campaign: Campaign, seat: Seat) -> Confirm | None:
     return Confirm("reveal", title, help="The rest go without.", facts=about)
 
 
-def _reveal(table: Table[Campaign], seat: Seat, _: bool) -> None:
+def reveal(table: Table[Campaign], seat: Seat) -> None:
     assert table.state.ballot is not None
     table.tell(f"{player(seat)} stops waiting for the rest.", mechanic=True)
     table.set(table.state.ballot, "closed", True)
 
 
 ACTIONS: list[Action[Campaign, Any]] = [
-    Action("reveal", "Reveal the answers", _to_reveal, _reveal),
     Action("ask", "Ask for sealed answers", _QUESTION, _ask, group=GROUP),
     Action("vote", "Call a vote", _vote_form(), _call_vote, group=GROUP),
 ]

@@ -19,6 +19,7 @@ from turntale._cli.performing import confirm, present, printer_for, status_after
 from turntale._cli.progress import progress
 from turntale._client.audit import Log
 from turntale._client.basics import brief
+from turntale._client.briefings import Lookup, Recap, briefing_in
 from turntale._client.input import typed
 from turntale._client.json_lines import check_nesting
 from turntale._client.linked import AnySession, LinkedSession, sees_only_its_own
@@ -52,7 +53,10 @@ def command_for(verb: VerbInfo) -> Callable[..., None]:
         else:
             with progress("Reading the log") as advance:
                 reply = reply_of(request, table, all_, advance)
-            print_ok(reply) if json else print_text(verb.text(reply))
+            if isinstance(request, Recap | Lookup) and not json:
+                printer_for(ctx, table).briefing(briefing_in(reply), request.as_)
+            else:
+                print_ok(reply) if json else print_text(verb.text(reply))
 
     parameters = [
         _named("ctx", typer.Context),
@@ -155,7 +159,10 @@ def _show(ctx: typer.Context, session: AnySession, query: Show | Wait, all_: boo
         status, timed_out = query.status(session, all_)
         present(ctx, session, status, seat=query.as_, news="The wait has timed out." * timed_out)
     elif query.at is None:
-        present(ctx, session, query.status(session, all_), seat=query.as_)
+        if (status := query.status(session, all_)).adjourned and not query.brief:
+            recap = reply_of(Recap(as_=query.as_), session, all_)
+            printer_for(ctx, session).briefing(briefing_in(recap), query.as_)
+        present(ctx, session, status, seat=query.as_)
     else:
         printer_for(ctx, session).table(query.status(session, all_), view=True)
         print_text(f"That was the table after move {query.at} of {session.move}.")

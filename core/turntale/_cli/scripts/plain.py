@@ -68,7 +68,7 @@ class PlainReader:
         line, status = read_line(head.text, self._players), None
         if line.name and (line.voice or not line.seat):
             status = self._session.status(detail="outline")
-            self._players = [replace(seat, characters=[]) for seat in status.seats]
+            self._players = [replace(seat, characters=[], voices=[]) for seat in status.seats]
             line = read_line(head.text, status.seats)
         if line.command is None and not line.name:
             message = (
@@ -82,7 +82,7 @@ class PlainReader:
 
 def _speech_or_answer(line: TypedLine, words: str, status: Status) -> requests.Request:
     """A line after a character's name is speech, unless it is plainly an answer."""
-    if is_answer(status, str(line.seat), words):
+    if not line.is_minor and is_answer(status, str(line.seat), words):
         return requests.Answer(as_=line.seat, value=words)
     return requests.Say(as_=line.seat, text=words, voice=line.voice)
 

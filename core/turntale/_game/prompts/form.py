@@ -5,19 +5,28 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, TypeVar
 
+from turntale._basics import limits
 from turntale._basics.errors import Misuse, Refused, brief, some
-from turntale._basics.matching import find
-from turntale._game.prompts.base import ALOUD, Prompt, PromptInfo, TextSink, Widget
+from turntale._basics.matching import bounded, find, is_called
+from turntale._basics.splitting import at_colon
+from turntale._game.prompts.base import ALOUD, Option, Prompt, PromptInfo, TextSink, Widget
 from turntale._game.prompts.text import Narration
 
 T = TypeVar("T")
 
 
 class Form(Prompt[T]):
-    """Several `fields` at once. Their answers go to `into`, usually a `Model`, by their keys."""
+    """Several `fields` at once. Their answers go to `into`, usually a `Model`, by their keys.
+
+    `split` lets a player type it all on one line. It is given what was typed for the first field,
+    and returns the fields that this holds. It is passed over if any of the others is given too.
+    `prefix` is the key of a `Choice`, which that line can answer by beginning as in `Vex: `.
+    """
 
     into: Callable[..., T]
     fields: Sequence[Prompt[Any]]
+    split: Callable[[str], Mapping[str, object]] | None = None
+    prefix: str = ""
 
     _kind: ClassVar[str] = "form"
     _widget: ClassVar[Widget] = "form"
@@ -29,12 +38,29 @@ class Form(Prompt[T]):
             raise Misuse(f"the form {self.key!r} holds another form")
 
     def _parse(self, raw: object, sink: TextSink) -> dict[str, Any]:
-        given = self._by_key(self._as_mapping(raw))
+        given = self._given(raw, sink)
         missing = [f.key for f in self.fields if not f._optional and given.get(f.key) is None]
         if missing:
             message = f"“{self.title}” still needs: {some(missing)}."
             raise Refused(message, "invalid_value", field=missing[0])
         return {field.key: self._read_field(field, given, sink) for field in self.fields}
+
+    def _given(self, raw: object, sink: TextSink) -> dict[str, object]:
+        """Return each field's raw answer, with the first field's line taken apart."""
+        given, by_key = self._by_key(self._as_mapping(raw)), {f.key: f for f in self.fields}
+        first = next(iter(by_key), "")
+
+        def is_free(key: str) -> bool:
+            return key == first or (key in by_key and given.get(key) in (None, ""))
+
+        if isinstance(line := given.get(first), str) and is_free(self.prefix):
+            name, rest = at_colon(line) or ("", "")
+            if rest and (id_ := _called(name, getattr(by_key[self.prefix], "options", ()), sink)):
+                given |= {self.prefix: id_, first: rest}
+        if isinstance(line := given.get(first), str) and self.split:
+            parts = self.split(bounded(line))
+            given |= parts if all(map(is_free, parts)) else {}
+        return given
 
     def _as_mapping(self, raw: object) -> Mapping[str, object]:
         if isinstance(raw, Mapping):
@@ -45,7 +71,7 @@ class Form(Prompt[T]):
             except (ValueError, RecursionError) as error:
                 raise Refused(f"The form is not valid JSON: {error}.", "malformed") from None
         required = [field for field in self.fields if not field._optional] or self.fields
-        if len(required) == 1:
+        if len(required) == 1 or self.split:
             return {required[0].key: raw}
         raise self._misfit(raw, f"the fields {some(field.key for field in self.fields)}")
 
@@ -103,3 +129,17 @@ class Form(Prompt[T]):
             "required": [field.key for field in info.fields if not field.optional],
             "additionalProperties": False,
         }
+
+
+def _called(name: str, options: Sequence[Option[str]], sink: TextSink) -> str | None:
+    """Find the one option that has this name, or has it as a part of its own."""
+    labels = sink.fill([each.label for each in options]) if len(name) <= limits.NAME else []
+    for wholly in (True, False):
+        pairs = zip(options, labels, strict=False)
+        found = [each for each, label in pairs if is_called(label, name, wholly=wholly)]
+        if len(found) > 1:
+            message = f"{brief(name)} could mean any of: {some(each.label for each in found)}."
+            raise Refused(message, "ambiguous", candidates=[each.id for each in found])
+        if found:
+            return found[0].id
+    return None

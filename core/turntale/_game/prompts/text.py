@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from turntale._basics import limits
 from turntale._basics.errors import Refused
+from turntale._basics.matching import loose
 from turntale._game.prompts.base import ALOUD, Prompt, PromptInfo, Takes, TextSink, Widget
 from turntale._game.words import SAID_ALOUD, Words, checked
 
@@ -18,7 +19,8 @@ class Text(Prompt[Words], kw_only=True):
     """A name, a trait, a line of text. `suggestions` are offered, but any text is accepted.
 
     With `literal`, the rules get the text itself and can read it; it can then never be amended,
-    struck or hidden. `prefill` is an earlier text for the player to start from.
+    struck or hidden. `prefill` is an earlier text for the player to start from. If what is typed
+    reads the same as one of the `known` texts, the rules get that one.
     """
 
     max_length: int = limits.TEXT
@@ -26,6 +28,7 @@ class Text(Prompt[Words], kw_only=True):
     suggestions: Sequence[str] = ()
     literal: bool = False
     prefill: str | None = None
+    known: Sequence[str] = ()
 
     _kind: ClassVar[str] = "text"
     _widget: ClassVar[Widget] = "text"
@@ -35,6 +38,9 @@ class Text(Prompt[Words], kw_only=True):
         if not isinstance(raw, str) and type(raw) is not int:
             raise self._misfit(raw, "some text")
         text = checked(str(raw), self._longest(), self.max_words, self.title)
+        for known, spelling in zip(self.known, sink.fill(self.known), strict=True):
+            if loose(spelling) == loose(text):
+                return known
         return text if self.literal else self._kept(text, sink)
 
     def _kept(self, text: str, sink: TextSink) -> Words:

@@ -14,6 +14,7 @@ from turntale._engine.match import Match
 from turntale._game.models import Seat
 from turntale._history.log import Progress
 from turntale._history.state import SessionState
+from turntale._present.evenings import Evening, evenings
 from turntale._present.log import LogReader
 from turntale._present.narrative import passages_of
 from turntale._present.replies import Passage
@@ -35,14 +36,15 @@ def story_of(
     detail: Detail,
     *,
     hidden: bool = False,
+    since: int = 0,
     progress: Progress | None = None,
 ) -> Iterator[Passage]:
     """Stream the story as edited. With `hidden`, what edits have hidden stays in it, marked."""
     match, edits = state.match, Edits(state, state.gate(seat, owner))
     setup = match.rules.book.scheduler.setup_phases if isinstance(match, Match) else set()
-    log = LogReader(state.history, state.last.move, 0, seat, owner)
+    log = LogReader(state.history, state.last.move, since, seat, owner)
     passages = _with_opening(_in_chapters(passages_of(log, progress)), setup)
-    passages = edits.with_insertions(_in_threads(passages))
+    passages = edits.with_insertions(_in_evenings(_in_threads(passages), evenings(state)))
     edited = ((each.text, edits.applied(each)) for each in passages if _is_wanted(each, detail))
     if hidden:
         return _without_idle_headings(edited)
@@ -55,7 +57,22 @@ def story_of(
 
 
 def opens_chapter(passage: Passage) -> bool:
+    """An evening's heading counts too."""
     return passage.kind == "heading" and passage.scene is None
+
+
+def heading_level(heading: Passage) -> int:
+    """The story's title has level 1."""
+    return 2 + (heading.depth or 0) + (heading.scene is not None)
+
+
+def _in_evenings(passages: Iterable[Passage], marked: list[Evening]) -> Iterator[Passage]:
+    due = deque(marked)
+    for passage in passages:
+        while due and due[0].after < passage.move and not passage.under:
+            after, title = due.popleft()
+            yield Passage(id=f"p{after + 1}", move=after + 1, kind="heading", text=title, depth=0)
+        yield replace(passage, depth=1) if marked and passage.kind == "heading" else passage
 
 
 def _in_chapters(passages: Iterable[Passage]) -> Iterator[Passage]:
@@ -149,8 +166,11 @@ def _without_idle_headings(edited: Iterable[tuple[str, Passage]]) -> Iterator[Pa
     chapter, scene = "", ("", "")
     waiting: list[tuple[str, Passage]] = []
     for text, passage in edited:
-        if opens_chapter(passage):
-            waiting = [(text, passage)] * (text != chapter)
+        if passage.depth == 0:  # A chapter that has had nothing in it yet is the new evening's.
+            waiting = [(text, passage), *(each for each in waiting if each[1].depth != 0)]
+        elif opens_chapter(passage):
+            evening = [each for each in waiting if each[1].depth == 0 and passage.depth]
+            waiting = evening + [(text, passage)] * (text != chapter)
         elif passage.kind == "heading":
             waiting = [each for each in waiting if each[1].scene is None]
             if (text, passage.scene) != (("", "") if waiting else scene):

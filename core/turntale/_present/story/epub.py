@@ -48,33 +48,36 @@ _PAGE = """\
 def as_epub(front: TitlePage, passages: Iterable[Passage], status: Status, modified: str) -> bytes:
     """Each chapter is a file. The same story always gives the same bytes."""
     data = BytesIO()
-    pages: dict[str, str] = {}
+    pages: dict[str, markup.ContentsEntry] = {}
     with ZipFile(data, "w") as book:
 
         def add(name: str, text: str, compression: int = ZIP_DEFLATED) -> None:
             book.writestr(ZipInfo(name), text, compression)
 
-        def add_page(name: str, title: str, body: str) -> None:
-            pages[name] = title
+        def add_page(name: str, title: str, body: str, is_within: bool = False) -> None:
+            pages[name] = markup.ContentsEntry(title, f"{name}.xhtml", is_within)
             add(f"{name}.xhtml", _PAGE.format(title=escaped(title), body=body))
 
         add("mimetype", "application/epub+zip", ZIP_STORED)
         add("META-INF/container.xml", _CONTAINER)
         add("text.css", markup.style("text"))
         add_page("title", front.title, markup.title_page(front))
-        for number, (title, body) in enumerate(_chapters(passages, status), 1):
-            add_page(f"chapter{number}", title, body)
+        for number, chapter in enumerate(_chapters(passages, status), 1):
+            add_page(f"chapter{number}", *chapter)
         if sheets := markup.sheets(status):
             add_page("sheets", "The sheets", sheets)
         first, *rest = pages
-        links = markup.contents((pages[name], f"{name}.xhtml") for name in rest)
+        links = markup.contents(pages[name] for name in rest)
         add_page("contents", "Contents", f'<nav class="contents" epub:type="toc">\n{links}</nav>\n')
         add("book.opf", _package(front, status, modified, [first, "contents", *rest]))
     return data.getvalue()
 
 
-def _chapters(passages: Iterable[Passage], status: Status) -> Iterator[tuple[str, str]]:
-    """Yield each chapter's title and markup. There is always one, and the last has the ending."""
+def _chapters(passages: Iterable[Passage], status: Status) -> Iterator[tuple[str, str, bool]]:
+    """Yield each chapter's title and markup, and whether it is within an evening.
+
+    There is always one, and the last has the ending.
+    """
     opener = None
 
     def chapter_of(passage: Passage) -> Passage | None:
@@ -82,13 +85,14 @@ def _chapters(passages: Iterable[Passage], status: Status) -> Iterator[tuple[str
         opener = passage if opens_chapter(passage) else opener
         return opener
 
-    title, body = "The story", ""
+    title, body, is_within = "The story", "", False
     for heading, run in groupby(passages, chapter_of):
         if body:
-            yield title, body
+            yield title, body, is_within
+        is_within = bool(heading and heading.depth)
         title = (heading and heading.text.strip()) or "The beginning"
         body = "".join(markup.text_of(run))
-    yield title, f'{body}<p class="ending">{ending_of(status)}</p>\n'
+    yield title, f'{body}<p class="ending">{ending_of(status)}</p>\n', is_within
 
 
 def _package(front: TitlePage, status: Status, modified: str, pages: list[str]) -> str:

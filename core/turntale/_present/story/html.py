@@ -43,11 +43,12 @@ def body(
     margin: markup.Margin | None = None,
 ) -> Iterator[str]:
     """The contents come first but are known last, so a long text waits in a temporary file."""
-    chapters: list[tuple[str, str]] = []
+    chapters: list[markup.ContentsEntry] = []
 
     def noted(passage: Passage) -> Passage:
         if opens_chapter(passage):
-            chapters.append((passage.text, f"#{markup.anchor(passage)}"))
+            address = f"#{markup.anchor(passage)}"
+            chapters.append(markup.ContentsEntry(passage.text, address, bool(passage.depth)))
         return passage
 
     def beside(id_: str, text: str, edit: int | None = None) -> str:

@@ -8,6 +8,7 @@ from turntale._basics.printable import isolated, printable
 from turntale._basics.prose import lines_of
 from turntale._game.views import Item, Section
 from turntale._present.replies import Passage, Status
+from turntale._present.story.contents import heading_level
 from turntale._present.story.front import TitlePage, amended, ending_of, teller_of
 from turntale._present.story.sheets import final_sheets
 
@@ -39,7 +40,7 @@ def as_markdown(front: TitlePage, passages: Iterable[Passage], status: Status) -
 
 def _heading(heading: Passage) -> str:
     if title := _inline(heading.text):
-        return f"{'##' if heading.scene is None else '###'} {title}"
+        return f"{'#' * heading_level(heading)} {title}"
     return "---"
 
 

@@ -4,11 +4,15 @@ import html
 import re
 from collections.abc import Callable, Iterable, Iterator
 from importlib.resources import files
+from typing import NamedTuple
+
+from msgspec import UNSET
 
 from turntale._basics.printable import printable
 from turntale._basics.prose import html_of
 from turntale._game.views import Item, Section
 from turntale._present.replies import Passage, Status
+from turntale._present.story.contents import heading_level
 from turntale._present.story.front import TitlePage, amended, teller_of
 from turntale._present.story.sheets import final_sheets
 
@@ -35,9 +39,23 @@ def title_page(front: TitlePage) -> str:
     )
 
 
-def contents(links: Iterable[tuple[str, str]]) -> str:
-    """List titles, each with its address."""
-    items = (f'<li><a href="{to}" dir="auto">{escaped(title)}</a></li>\n' for title, to in links)
+class ContentsEntry(NamedTuple):
+    title: str
+    address: str
+    is_within: bool = False
+    """It is a chapter of the evening that is listed before it."""
+
+
+def contents(entries: Iterable[ContentsEntry]) -> str:
+    groups: list[list[str]] = []
+    for title, to, is_within in entries:
+        link = f'<a href="{to}" dir="auto">{escaped(title)}</a>'
+        if is_within and groups:
+            groups[-1].append(f"<li>{link}</li>\n")
+        else:
+            groups.append([link])
+    lists = ((link, "".join(inner)) for link, *inner in groups)
+    items = (f"<li>{link}{inner and f'<ol>{inner}</ol>'}</li>\n" for link, inner in lists)
     return f"<h2>Contents</h2>\n<ol>\n{''.join(items)}</ol>\n"
 
 
@@ -60,7 +78,10 @@ def text_of(passages: Iterable[Passage], margin: Margin | None = None) -> Iterat
 def _passage(passage: Passage) -> str:
     text, named = escaped(passage.text), f'id="{anchor(passage)}"' + " data-hidden" * passage.hidden
     if passage.kind == "heading":
-        tag = "h2" if passage.scene is None else "h3"
+        tag = f"h{heading_level(passage)}"
+        if passage.depth is not UNSET:
+            role = "chapter" if passage.scene is None else "scene"
+            named += f' class="{role if passage.depth else "evening"}"'
         return f'<{tag} {named} dir="auto">{text}</{tag}>\n' if text else f"<hr {named}/>\n"
     mark = f' <small class="amended">({escaped(amended(passage))})</small>'
     mark *= bool(passage.amended_by)

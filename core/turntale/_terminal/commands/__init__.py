@@ -84,6 +84,8 @@ _OWN = {
         Command("rules", reading.rules),
         Command("log [COUNT]", reading.log, "List the last moves, with their numbers"),
         Command("story", reading.story),
+        Command("recap", reading.recap),
+        Command("lookup NAME", reading.lookup),
     ],
     "Go back": [
         Command("object", going_back.object_, "Object, where your consent was taken as given"),

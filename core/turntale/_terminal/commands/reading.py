@@ -3,8 +3,11 @@
 from turntale import Grid
 from turntale._client.basics import brief, loose, some
 from turntale._client.blocks import entries_of, only_wanted
+from turntale._client.briefings import Lookup, Recap, briefing_in
 from turntale._client.prompts import whole
+from turntale._client.queries import reply_of
 from turntale._terminal.drawing.blocks import draw_view
+from turntale._terminal.drawing.briefings import draw_briefing
 from turntale._terminal.drawing.log import draw_entry
 from turntale._terminal.drawing.page import QUIET
 from turntale._terminal.drawing.passages import draw_passage
@@ -65,6 +68,19 @@ def log(terminal: TerminalGame, count: str) -> None:
     terminal.page.gap()
     for entry in terminal.session.log(terminal.viewer, since=head - (moves or _MOVES_IN_A_LOG)):
         draw_entry(terminal.page, entry)
+
+
+def recap(terminal: TerminalGame, _: str) -> None:
+    _brief(terminal, Recap(as_=terminal.viewer))
+
+
+def lookup(terminal: TerminalGame, name: str) -> None:
+    _brief(terminal, Lookup(as_=terminal.viewer, name=name))
+
+
+def _brief(terminal: TerminalGame, query: Recap | Lookup) -> None:
+    briefing = briefing_in(reply_of(query, terminal.session, False))
+    draw_briefing(terminal.page, terminal.status, briefing)
 
 
 def story(terminal: TerminalGame, _: str) -> None:

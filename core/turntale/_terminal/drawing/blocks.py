@@ -34,15 +34,15 @@ def draw_block(page: Page, block: Block, indent: int = 0, title_width: int = 0) 
             for part in block.blocks:
                 draw_block(page, part, indent, width)
         case _:
-            _draw_outline(page, outline_of(block), indent)
+            draw_outline(page, outline_of(block), indent)
 
 
-def _draw_outline(page: Page, outline: Section, indent: int) -> None:
+def draw_outline(page: Page, outline: Section, indent: int) -> None:
     indent = _draw_title(page, outline.title, indent)
     draw_fields(page, [(each.title, each.with_note) for each in outline.values], indent)
     _draw_items(page, outline.items, indent)
     for part in outline.parts:
-        _draw_outline(page, part, indent)
+        draw_outline(page, part, indent)
 
 
 def _draw_title(page: Page, title: str, indent: int) -> int:

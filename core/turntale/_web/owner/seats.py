@@ -18,6 +18,8 @@ def show(owner: OwnerRequest, error: Refused | None = None) -> Response:
         error,
         status=status,
         may_join=bool(game and game.drop_in and not status.over),
+        may_load=bool(game and any(each.takes_more for each in game.files) and not status.over),
+        loaded="loaded" in owner.query,
         joined="joined" in owner.query,
         session_id=session.id,
         notified=session.notified(),
@@ -35,12 +37,17 @@ def change(owner: OwnerRequest, form: Posted) -> Response:
         if "delete" in form:
             owner.store.delete(session.name)
             return RedirectResponse(owner.here, 303)
-        if "replace" in form:
+        if "replace" in form and not form.files:
             session.replace_spectators_link()
             return owner.to_links(session.name, renewed="*")
         if seat := form.text("notify"):
             session.notify(seat, None if "off" in form else form.text("url"))
             return owner.to_links(session.name)
+        if file := form.files.get("load"):
+            flags = {name: name in form for name in ("replace", "yes")}
+            once = form.request_id(file.data)
+            session.make(requests.Load(file=file.name, content=file.data, request=once, **flags))
+            return owner.to_links(session.name, loaded="1")
         if seat := form.text("bot"):
             session.make(requests.Bot(seat=seat, on="on" in form, request=form.request_id()))
             return owner.to_links(session.name)

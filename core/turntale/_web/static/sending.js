@@ -116,6 +116,7 @@ function arrived(send, texts) {
   if (!send.form) return;
   // An answered prompt stays busy until the update takes it away.
   send.form.setAttribute("aria-busy", Boolean(send.form.dataset.prompt));
+  if (send.form.matches(".taps")) send.form.elements.once.value = newOnce();
   accepted(send.form);
 }
 
@@ -172,7 +173,7 @@ export async function dropAnsweredElsewhere(id) {
 }
 
 function beside(form, message) {
-  const buttons = form?.isConnected && !form.matches(".pause, #tools *, [id^=strike]") && (all(".buttons", form).at(-1) ?? form.lastElementChild);
+  const buttons = form?.isConnected && !form.matches(".pause, .taps, #tools *, [id^=strike]") && (all(".buttons", form).at(-1) ?? form.lastElementChild);
   if (buttons?.matches?.(".buttons")) buttons.before(message);
   else if (buttons) form.append(message);
   else if (form?.closest("dialog[open]") && !form.matches(".pause")) document.getElementById("panel").append(message);

@@ -29,6 +29,7 @@ from turntale._game.models import Audience, Seat
 from turntale._game.prompts.base import Prompt
 from turntale._game.words import Words, handle
 from turntale._present.status import characters_of, for_onlookers
+from turntale._present.voices import minor_characters_of
 from turntale.testing._causes import quoted
 from turntale.testing._check.replies import AskBoth
 from turntale.testing._check.state import difference
@@ -129,7 +130,7 @@ class _World(World):
             stored, nudge = move.events[0], -1 if move.value > 0 else 1
             change = stored_change(stored.name, stored.data)
             self.value, change.value = move.value + nudge, change.value + nudge
-            self.events = self.set(move.move, change, stored.to, "")
+            self.events = self.set(move.move, [change], stored.to)
         else:
             super().make(move)
         made = replace(move, value=self.value, events=self.events, headings=self.headings)
@@ -156,7 +157,7 @@ class _World(World):
         faces = super().roll(use, count, sides)
         if self._is_public_roll and self._public_faces:
             real = self._public_faces.pop(0)
-            return real if len(real) == count and max(real, default=0) <= sides else faces
+            return [*real, *faces[len(real) :]][:count] if max(real, default=0) <= sides else faces
         if self._secret and use == self._secret.chance:
             return [self._random.randint(1, sides) for _ in faces]
         return faces
@@ -186,7 +187,11 @@ class _World(World):
         for event in self.log(None):
             shown.setdefault(f"The sentence of the event {event.name!r}", []).append(event.text)
         shown["The title of a chapter or a scene"] = [each.text for each in self.headings]
-        shown["The list of characters"] = [characters_of(self, each) for each in self.state.seats]
+        shown["The list of characters"] = [
+            names(self, seat)
+            for seat in self.state.seats
+            for names in (characters_of, minor_characters_of)
+        ]
         for question in self.questions:
             if question.secrecy != "private":
                 label = f"The prompt {question.prompt.key!r}, which is not private,"

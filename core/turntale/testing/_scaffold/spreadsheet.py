@@ -12,14 +12,19 @@ from turntale.sessions import Catalog
 _NARROWEST, _WIDEST = 12, 60
 
 
-def write_spreadsheet(path: Path, catalog: Catalog) -> str:
+def write_spreadsheet(path: Path, catalog: Catalog, game: str | None) -> str:
     """Write a new XLSX or CSV file, and return the id of the game that plays it."""
-    game, file = taker_of(catalog._registry, path.name)
+    registry = catalog._registry
+    game = registry.game_id(game) if game else taker_of(registry, path.name)[0]
+    template = next((f.template for f in registry.games[game][0].game.files if f.template), None)
     write = {".xlsx": _as_xlsx, ".csv": _as_csv}.get(path.suffix.lower())
-    if not (file.template and write):
+    if template is None:
+        raise Refused(f"The game {game} has no spreadsheet to start from.", "invalid_value")
+    if write is None:
         message = f"There is no template for {path.name}. End its name in .xlsx or .csv."
         raise Refused(message, "invalid_value")
-    rows = [row.cells for row in Document("", file.template.read_bytes()).rows()]
+    filled = {row.number: row.cells for row in Document("", template.read_bytes()).rows()}
+    rows = [filled.get(number, []) for number in range(1, max(filled) + 1)]
     try:
         with path.open("xb") as new:
             new.write(write(rows))
@@ -43,11 +48,14 @@ def _as_xlsx(rows: list[list[str]]) -> bytes:
         # Cells are marked as text, so that nothing typed there turns into a date or a formula.
         plain = {"text_wrap": True, "valign": "top", "num_format": "@"}
         body, header = book.add_format(plain), book.add_format(plain | {"bold": True, "bottom": 1})
-        for column in range(len(rows[0])):
+        for column in range(max(map(len, rows))):
             longest = max(len(row[column]) for row in rows if column < len(row))
             sheet.set_column(column, column, min(max(longest + 2, _NARROWEST), _WIDEST), body)
         for place, row in enumerate(rows):
             for column, cell in enumerate(row):
-                sheet.write_string(place, column, cell, body if place else header)
-        sheet.freeze_panes(1, 0)
+                sheet.write_string(
+                    place, column, cell, body if place and rows[place - 1] else header
+                )
+        if all(rows):  # An empty row begins another part, with a header of its own.
+            sheet.freeze_panes(1, 0)
     return data.getvalue()

@@ -28,14 +28,20 @@ plugin = typer.Typer(help="Write a new game's package, or check a game.")
 def new(
     ctx: typer.Context,
     name: Annotated[str, Argument(metavar="NAME", help="A package's id, or FILE.xlsx or .csv.")],
+    game: Annotated[
+        str | None,
+        Option("--game", metavar="GAME", help="The game that is to play the spreadsheet."),
+    ] = None,
     json: Json = False,
 ) -> None:
     """Write a small working game, with its tests, into the folder NAME; or as a spreadsheet."""
     from turntale.testing._scaffold import write_plugin
 
     if names_a_file(name):
-        _new_spreadsheet(ctx, name, json)
+        _new_spreadsheet(ctx, name, game, json)
         return
+    if game:
+        raise Refused("--game is for a spreadsheet. End the name in .xlsx or .csv.", "wrong_usage")
     folder = Path(name)
     files = write_plugin(folder, invocation(ctx).catalog)
     if json:
@@ -48,11 +54,11 @@ def new(
     print_text(f"  {python} -m pytest\n  {shlex.quote(str(turntale))} play {folder.name}")
 
 
-def _new_spreadsheet(ctx: typer.Context, name: str, json: bool) -> None:
+def _new_spreadsheet(ctx: typer.Context, name: str, game: str | None, json: bool) -> None:
     from turntale.testing._scaffold.spreadsheet import write_spreadsheet
 
     path = expanded(name)
-    game = write_spreadsheet(path, invocation(ctx).catalog)
+    game = write_spreadsheet(path, invocation(ctx).catalog, game)
     if json:
         print_ok({"game": game, "folder": str(path.parent), "files": [path.name]})
         return
