@@ -56,7 +56,7 @@ def test_notation_adds_up(dice, typed, total):
         "2d20k",
         "d66kl",
         "d66k1",
-        "d6*2",
+        "d6*d6",
         "9" * 5000 + "d6",
     ],
 )

@@ -11,9 +11,7 @@ from turntale.testing import Playtest
 HOSTILE = [
     "<script>alert(1)</script> &amp; <b>bold</b>",
     "# heading",
-    "- item",
-    "1. first",
-    "=SUM(A1) $x$ *stars* _under_ `code` ~~gone~~ [link](x) ![image](y) | cell |",
+    "=SUM(A1) $x$ 2 * 3 snake_case `code` [aside] ![image](y) | cell |",
     "line\n===",
     "one\n\n    indented",
     "w2.1 {text} \\",

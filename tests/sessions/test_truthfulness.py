@@ -1,12 +1,13 @@
 """The record says who really wrote and rolled, and tells each thing once."""
 
-import re
+from functools import partial
 
 import pytest
 
 from tests.cli.runner import Cli
 from tests.rules.tiny import note, tiny
 from turntale import Confirm, Narration, Text
+from turntale._basics.notation import read_throws
 from turntale.sessions import Store, requests
 from turntale.testing import Playtest
 
@@ -122,7 +123,7 @@ def test_a_scene_with_a_roll_that_the_last_release_half_read_plays_on(monkeypatc
     store = Store(":memory:")
     session = store.new("freeform", ["Ana"], name="camp")
     with monkeypatch.context() as old:
-        old.setattr("turntale._basics.dice._HALF_READ", re.compile("never"))
+        old.setattr("turntale._game.prompts.rolls.read_throws", partial(read_throws, stored=True))
         session.act("Ana", "roll", "2d20k, d66kl")
     assert store.open("camp").status().problem is None
     assert session.verify().rules.result == "passed"

@@ -1,10 +1,11 @@
 """What a store keeps beside the log: files, and when time limits run out."""
 
 from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
 
 from tests.kit.examples import EXAMPLES, example
 from tests.record.playing import PASSED, everything_shown, open_store, refused, results
-from turntale.sessions import Catalog
+from turntale.sessions import Catalog, requests
 
 CATALOG = Catalog([example("night_ferry")], installed=False)
 DAY = 24 * 3600
@@ -89,3 +90,22 @@ def test_a_late_answer_finds_the_timeout_made_and_lands_on_no_later_question():
         session.answer("Ana", "We cross.", prompt=refusal.value.candidates[0])
         session.answer("Ana", "yes")
         assert store.fork("ferry", "afresh", at=2).tick() == []
+
+
+def test_a_later_file_does_too(db):
+    omens = b"# Omens\n\n- A crow\n- A bell\n"
+    with open_store(db, catalog=Catalog()) as store:
+        session = store.new("freeform", ["Ana"], name="camp")
+        for _ in range(2):
+            session.make(requests.Load(file="omens.md", content=omens))
+        session.act("Ana", "oracle", "Omens")
+        store.fork("camp", "fork")
+        store.import_archive(list(session.export()), name="copy")
+        store.restore(list(store.backup()), replace=True)
+        store.delete("camp")
+        store.delete("fork")
+    with open_store(db, catalog=Catalog()) as store:
+        assert results(store.open("copy")) == PASSED
+        assert store._storage.file(digest := sha256(omens).hexdigest()) == omens
+        store.delete("copy")
+        assert store._storage.file(digest) is None

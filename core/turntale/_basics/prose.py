@@ -49,9 +49,13 @@ def marks_of(pieces: Sequence[str]) -> list[Mark]:
         return blocks
     marks = [Mark("open", "p")]
     for place, piece in enumerate(pieces):
-        is_parsed = place % 2 and not is_alone
-        marks += (is_parsed and _parsed(_parser().parseInline, piece)) or _unparsed(piece)
+        marks += inline_marks(piece) if place % 2 and not is_alone else _unparsed(piece)
     return [*marks, Mark("close", "p")]
+
+
+def inline_marks(text: str) -> list[Mark]:
+    """Read only the emphasis of a text that is within a sentence, or on a sheet."""
+    return (has_marks(text) and _parsed(_parser().parseInline, text)) or _unparsed(text)
 
 
 @cache
@@ -84,8 +88,8 @@ def _unparsed(text: str) -> list[Mark]:
     return [Mark("break") if each == "\n" else Mark("text", each) for each in parts]
 
 
-def html_of(pieces: Sequence[str], escaped: Callable[[str], str]) -> str:
-    """Return paragraphs, lists and quotations, as markup that is both HTML and XHTML."""
+def html_of(marks: Sequence[Mark], escaped: Callable[[str], str]) -> str:
+    """Return markup that is both HTML and XHTML."""
 
     def markup(mark: Mark) -> str:
         if mark.kind == "open":
@@ -96,7 +100,7 @@ def html_of(pieces: Sequence[str], escaped: Callable[[str], str]) -> str:
             return f"</{mark.value}>"
         return "<br/>" if mark.kind == "break" else escaped(mark.value)
 
-    return "".join(map(markup, marks_of(pieces)))
+    return "".join(map(markup, marks))
 
 
 class ProseLine(NamedTuple):

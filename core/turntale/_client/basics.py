@@ -13,7 +13,7 @@ from turntale._basics.limits import LONG_LIST
 from turntale._basics.matching import bounded, find, is_blank, loose, normalised, pairs, role_of
 from turntale._basics.paths import expanded
 from turntale._basics.printable import bracketed, isolated, printable
-from turntale._basics.prose import html_of, lines_of
+from turntale._basics.prose import Mark, html_of, inline_marks, lines_of, marks_of
 from turntale._basics.splitting import at_colon, first_word
 from turntale._basics.threads import lazy
 from turntale._engine.records import PROMPT_ID
@@ -22,10 +22,43 @@ from turntale._game.blame import CORE_FOLDER, call_game, game_calls
 from turntale._game.validation import checked_player
 
 __all__ = [
-    "CHOSEN_SEED", "CORE_FOLDER", "LONG_LIST", "PROMPT_ID", "at_colon", "bounded", "bracketed",
-    "brief", "call_game", "checked_player", "clock_face", "doubts_about", "error_json", "expanded",
-    "find", "first_word", "game_calls", "html_of", "ids_to_type", "is_blank", "isolated", "lazy",
-    "limits", "lines_of",
-    "local_time", "loose", "needing", "normalised", "only_watching", "pairs", "printable",
-    "role_of", "some", "spelt_face", "stderr_logger", "unknown",
+    "CHOSEN_SEED",
+    "CORE_FOLDER",
+    "LONG_LIST",
+    "PROMPT_ID",
+    "Mark",
+    "at_colon",
+    "bounded",
+    "bracketed",
+    "brief",
+    "call_game",
+    "checked_player",
+    "clock_face",
+    "doubts_about",
+    "error_json",
+    "expanded",
+    "find",
+    "first_word",
+    "game_calls",
+    "html_of",
+    "ids_to_type",
+    "inline_marks",
+    "is_blank",
+    "isolated",
+    "lazy",
+    "limits",
+    "lines_of",
+    "local_time",
+    "loose",
+    "marks_of",
+    "needing",
+    "normalised",
+    "only_watching",
+    "pairs",
+    "printable",
+    "role_of",
+    "some",
+    "spelt_face",
+    "stderr_logger",
+    "unknown",
 ]  # fmt: skip

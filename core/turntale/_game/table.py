@@ -225,9 +225,7 @@ class Table(Generic[S]):
         totals, faces = [], []
         for notation in throws:
             if not notation.terms:
-                raise Refused(
-                    f"{notation.text} has no dice to roll. {HOW_TO_WRITE}", "invalid_value"
-                )
+                raise Refused(f"{notation.text} cannot be rolled. {HOW_TO_WRITE}", "invalid_value")
             totals.append(notation.modifier)
             for part, term in enumerate(notation.terms, 1):
                 rolled = await self._roll(seat, term, why, audience)

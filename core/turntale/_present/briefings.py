@@ -16,7 +16,7 @@ from turntale._history.log import Progress
 from turntale._history.state import SessionState
 from turntale._present.audit.diff import changes_since
 from turntale._present.evenings import evenings
-from turntale._present.replies import Change, Passage
+from turntale._present.replies import Change, Passage, Status
 from turntale._present.status import status_of
 from turntale._present.story.contents import opens_chapter, story_of
 from turntale._present.story.sheets import final_sheets
@@ -46,15 +46,16 @@ def recap_of(state: SessionState, seat: Seat | None, owner: bool) -> Briefing:
     scenes, lines = (deque[tuple[int, Passage]](maxlen=most) for most in (_SCENES, _LINES))
     for place, passage in enumerate(told):
         (scenes if passage.kind == "heading" else lines).append((place, passage))
-    clocks = list(_open_clocks(status.view))
+    clocks = list(_open_clocks(status.view, _people(status)))
     before = state.earlier(max(since, 1))
     had = {block.title for block in status_of(before, before.gate(seat, owner)).view}
+    new = [each.title for each in status.view if isinstance(each, Sheet) and each.title not in had]
     return Briefing(
         status.session,
         ended[0].title if ended else "The story so far",
         [passage for _, passage in sorted([*scenes, *lines], key=lambda each: each[0])],
         [Section("Open clocks", clocks)] * bool(clocks),
-        _without_details(changes_since(before, status, gate), had),
+        _without_details(changes_since(before, status, gate), new),
     )
 
 
@@ -69,26 +70,25 @@ def _told(
     return (p for p in story if p.kind != "heading" or (opens_chapter(p) and p.depth != 0))
 
 
-def _open_clocks(blocks: Iterable[Block], sheet: str = "") -> Iterator[Value]:
-    """One on a sheet, such as a character's harm, is open only once it has begun to fill."""
+def _people(status: Status) -> list[str]:
+    return [name for seat in status.seats for name in (*seat.characters, *seat.voices)]
+
+
+def _open_clocks(blocks: Iterable[Block], people: list[str], sheet: str = "") -> Iterator[Value]:
+    """A character's, such as their harm, is open only once it has begun to fill."""
     for block in blocks:
         if isinstance(block, Sheet):
-            yield from _open_clocks(block.blocks, block.title)
+            yield from _open_clocks(block.blocks, people, block.title)
         elif isinstance(block, Track) and not (block.tally or block.ring):
             title = f"{block.title} ({sheet})" if sheet else block.title
-            if (1 if sheet else 0) <= block.value < block.size:
+            if (1 if sheet in people else 0) <= block.value < block.size:
                 yield Value(title, f"{block.value} of {block.size}")
 
 
-def _without_details(changes: list[Change], had: set[str]) -> list[Change]:
-    """Say of a new sheet only that it is new."""
-    short: dict[object, Change] = {}
-    for place, each in enumerate(changes):
-        if each.path[1:] and each.path[0] not in had and each.before is None:
-            short[each.path[0]] = Change(each.path[:1], None, "new")
-        else:
-            short[place] = each
-    return list(short.values())
+def _without_details(changes: list[Change], new: list[str]) -> list[Change]:
+    """Say of the `new` sheets only that they are new."""
+    rest = [each for each in changes if each.before is not None or not {*each.path[:1]} & {*new}]
+    return [Change(["New sheets"], None, ", ".join(new))] * bool(new) + rest
 
 
 def lookup_of(
@@ -100,7 +100,7 @@ def lookup_of(
     status = status_of(state, state.gate(seat, owner))
     holds = search_for(folded(name))
     sheets = list(_called(final_sheets(status.view), lambda title: holds(folded(title))))
-    people = (p for s in status.seats for p in (*s.characters, *s.voices) if is_called(p, name))
+    people = (each for each in _people(status) if is_called(each, name))
     # Porter Dunn is "Dunn" to most, but not every porter is he.
     parts = {w for each in people for w in each.split() if is_called(each, w)}
     has_part = re.compile("|".join(rf"\b{re.escape(each)}\b" for each in parts) or "(?!)").search

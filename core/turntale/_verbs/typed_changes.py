@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from turntale._basics import limits
 from turntale._basics.errors import Refused
 from turntale._basics.matching import bounded, normalised
 
@@ -23,7 +24,7 @@ class TypedChange(NamedTuple):
 
 def changes_in(typed: str) -> list[TypedChange]:
     """A comma parts changes if all are to numbers, or if a name and `=` follow it."""
-    parts = _COMMA.split(bounded(typed).rstrip(",\uff0c "), _MOST)
+    parts = _COMMA.split(bounded(typed, 2 * limits.TEXT).rstrip(",\uff0c "), _MOST)
     found = [_ONE.fullmatch(each.strip()) for each in parts]
     if not all(each and _NUMBER.fullmatch(normalised(each[4])) for each in found):
         found = [_ONE.fullmatch(each.strip()) for each in _BEFORE_ANOTHER.split(typed, _MOST)]

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from turntale._client.audit_text import bars_of, luck_in_words, rolls_in_words
-from turntale._client.basics import LONG_LIST, html_of, isolated, printable
+from turntale._client.basics import LONG_LIST, html_of, inline_marks, isolated, marks_of, printable
 from turntale._client.blocks import outline_of
 from turntale._client.briefings import note_on
 from turntale._client.prompts import SAID_ALOUD
@@ -53,7 +53,8 @@ _templates.globals.update(
     writing_order=writing_order,
     forced_answer=forced_answer,
     qr_code=_qr_code,
-    prose=lambda pieces: Markup(html_of(pieces, escape)),
+    prose=lambda pieces: Markup(html_of(marks_of(pieces), escape)),
+    written=lambda text: Markup(html_of(inline_marks(text), escape)),
     now=time.time,
     utc=lambda seconds: time.strftime("%d %b %H:%M:%S UTC", time.gmtime(seconds)),
     bars_of=bars_of,

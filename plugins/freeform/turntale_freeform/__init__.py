@@ -8,7 +8,6 @@ from turntale import (
     Phase,
     PlayingCards,
     Seat,
-    dice_actions,
     hookimpl,
 )
 from turntale_freeform import (

@@ -27,10 +27,11 @@ from turntale_freeform.things import GROUP, SECRET, SECRETS, whose_sheet
 
 _MOST_CHARACTERS = 50
 _NOBODY = "nobody"
+_SECRET_NPC = "secret_npc"
 _TITLES = {
     "character": "New character",
     "npc": "New minor character",
-    "secret_npc": "New secret character",
+    _SECRET_NPC: "New secret character",
 }
 
 
@@ -61,9 +62,9 @@ def _offer(id_: str, campaign: Campaign, seat: Seat) -> Form[Wanted]:
     help = "Theirs gets the same notes, clocks, counters and lists, empty."
     like = whose_sheet(campaign.characters, "With a sheet like whose?", help)
     split = partial(typed.character, has_playbooks=bool(playbooks), has_sheets=bool(like))
-    if id_ == "secret_npc":
-        return Form(id_, _TITLES[id_], partial(Wanted, secret=True), [*fields, *like], split)
-    return Form(id_, _TITLES[id_], Wanted, [*fields, *like, SECRET], split)
+    if id_ == _SECRET_NPC:
+        return Form("character", _TITLES[id_], partial(Wanted, secret=True), fields + like, split)
+    return Form("character", _TITLES[id_], Wanted, [*fields, *like, SECRET], split)
 
 
 def _make(id_: str, table: Table[Campaign], seat: Seat, wanted: Wanted) -> None:
@@ -123,5 +124,5 @@ def _bill(table: Table[Campaign], seat: Seat, chosen: str) -> None:
 
 
 ACTIONS = [_making("character", GROUP), _making("npc", GROUP)]
-SECRET_ACTION = _making("secret_npc", SECRETS)
+SECRET_ACTION = _making(_SECRET_NPC, SECRETS)
 BILL = Action("gm", "Game master", _to_bill, _bill, group=sealed.GROUP)

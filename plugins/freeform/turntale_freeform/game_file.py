@@ -47,7 +47,7 @@ def _read(file: Document) -> GameFile:
 def _summarise(read: GameFile, summary: list[str]) -> None:
     for name, playbook in read.playbooks.items():
         titles = [*(each.title for each in playbook.things().values()), *playbook.moves]
-        summary.append(f"The playbook “{name}” has: {', '.join(titles) or 'nothing'}.")
+        summary.append(f"The playbook “{name}” has: {', '.join(titles)}.")
     for name, move in read.moves.items():
         outcomes = ", ".join(each.when for each in move.outcomes) or "the usual outcomes"
         reading = move.reading and f", read as {move.reading}, with {outcomes}"

@@ -24,7 +24,7 @@ from turntale import (
 )
 from turntale_freeform import typed
 from turntale_freeform.game_file import TABLES
-from turntale_freeform.readings import READINGS, checked_outcome
+from turntale_freeform.readings import READINGS, checked_outcome, new_move
 from turntale_freeform.state import Campaign, Move, Outcome
 from turntale_freeform.things import GROUP
 
@@ -108,8 +108,9 @@ def _offer(campaign: Campaign, seat: Seat) -> Form[Wanted]:
 def _save(table: Table[Campaign], seat: Seat, wanted: Wanted) -> None:
     if len({wanted.name, *(each.name for each in table.state.moves)}) > _MOST_MOVES:
         raise Refused(f"A table holds {_MOST_MOVES} moves. Remove one first.", "too_long")
-    reading = wanted.reading or ("bands" if wanted.outcomes else "")
-    move = Move(name=wanted.name, dice=wanted.dice, reading=reading)
+    move = new_move(
+        wanted.name, wanted.dice, wanted.reading or "", has_outcomes=bool(wanted.outcomes)
+    )
     for each in wanted.outcomes or ():
         move.outcomes.append(checked_outcome(move, each.when, each.text))
     table.record(MoveSaved(move=move))

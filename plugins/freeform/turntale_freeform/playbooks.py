@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from turntale import About, Counter, Document, Entries, Refused, Row, Words, read_dice
-from turntale_freeform.readings import READINGS, checked_outcome
+from turntale_freeform.readings import READINGS, checked_outcome, new_move
 from turntale_freeform.state import Field, Move, Page
 from turntale_freeform.things import LARGEST, MOST_ON_A_PAGE, MOST_SEGMENTS, SEGMENTS
 
@@ -15,6 +15,7 @@ HEADERS = {
     "playbooks": ("Playbook", "Kind", "Name", "Value", "Notes"),
 }
 _KINDS = ("stat", "counter", "clock", "list", "note", "move")
+_TO_BEGIN_A_TABLE = "To begin a table to roll on, end its title in a colon."
 _MOST_MOVES, _MOST_PLAYBOOKS = 300, 100
 _LONGEST_NAME, _LONGEST_TEXT, _LONGEST_LIST = 100, 10_000, 500
 
@@ -27,7 +28,7 @@ class Playbook(Page):
 
 def about_in(rows: list[Row]) -> About:
     if len(rows) > 1:
-        raise rows[1].refuse("A file is one game. To begin a table here, end its title in a colon.")
+        raise rows[1].refuse(f"A file is one game. {_TO_BEGIN_A_TABLE}")
     if not rows:
         return About()
     return About(_name(rows[0], "Game"), _text(rows[0], "Summary"), _text(rows[0], "Credit"))
@@ -36,15 +37,18 @@ def about_in(rows: list[Row]) -> About:
 def moves_in(rows: list[Row]) -> dict[str, Move]:
     moves: dict[str, Move] = {}
     for name, (first, *later) in _grouped(rows, "Move", _MOST_MOVES).items():
-        with _at(first, "Dice"):
-            read_dice(dice := first["Dice"])
-        has_outcomes = any(row["Outcome"] for row in (first, *later))
-        reading = first["Reading"].lower() or ("bands" if has_outcomes else "")
-        if reading not in ("", *READINGS):
+        if (reading := first["Reading"].lower()) not in ("", *READINGS):
             raise first.refuse(f"A reading is one of: {', '.join(READINGS)}.", "Reading")
-        move = moves[name] = Move(name=name, dice=dice, reading=reading)
+        has_outcomes = any(row["Outcome"] for row in (first, *later))
+        if not first["Dice"]:
+            raise first.refuse(f"“{name}” has no dice. {_TO_BEGIN_A_TABLE}", "Dice")
+        with _at(first, "Dice"):
+            move = moves[name] = new_move(name, first["Dice"], reading, has_outcomes=has_outcomes)
         for row in (first, *later):
-            if row["Dice"] not in ("", dice) or row["Reading"].lower() not in ("", reading):
+            if row["Dice"] not in ("", move.dice) or row["Reading"].lower() not in (
+                "",
+                move.reading,
+            ):
                 raise row.refuse(f"“{name}” has other dice, or another reading, further up.")
             if bool(row["Roll"]) != bool(row["Outcome"]):
                 raise row.refuse("Give both the roll, such as 7-9, and its outcome.")
@@ -66,6 +70,8 @@ def playbooks_in(rows: list[Row], moves: dict[str, Move]) -> dict[str, Playbook]
                 raise row.refuse(f"The sheet has a “{title}” already.", "Name")
             taken.add(title.casefold())
             _add(playbook, row, title, moves)
+        if not (playbook.things() or playbook.moves):
+            raise own[0].refuse(f"The playbook “{name}” is empty. {_TO_BEGIN_A_TABLE}")
         if len(playbook.things()) > MOST_ON_A_PAGE - 2:
             raise own[0].refuse(f"A playbook holds {MOST_ON_A_PAGE - 2} things.")
     return playbooks

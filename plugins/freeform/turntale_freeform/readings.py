@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterator
 from typing import NamedTuple
 
-from turntale import Notation, Refused, Seat, Table, Throw, read_range
+from turntale import Notation, Refused, Seat, Table, Throw, read_dice, read_range
 from turntale_freeform.state import Campaign, Move, Outcome, Pool
 
 _BEST_SCORE = 10
@@ -31,7 +31,7 @@ class Result(NamedTuple):
 
 
 async def _bands(roller: Roller, move: Move, dice: Notation) -> Result:
-    return Result((await roller.throw(dice if dice.count else f"2d6{dice.modifier:+}")).total)
+    return Result((await roller.throw(dice if dice.sides else f"2d6{dice.modifier:+}")).total)
 
 
 async def _highest(roller: Roller, move: Move, dice: Notation) -> Result:
@@ -43,7 +43,7 @@ async def _highest(roller: Roller, move: Move, dice: Notation) -> Result:
 
 async def _challenge(roller: Roller, move: Move, dice: Notation) -> Result:
     """A tie goes to the challenge die."""
-    thrown = await roller.throw(dice if dice.count else f"d6{dice.modifier:+}")
+    thrown = await roller.throw(dice if dice.sides else f"d6{dice.modifier:+}")
     first, second = await roller.table.roll(roller.seat, 2, 10, to=roller.to)
     hits = sum(min(thrown.total, _BEST_SCORE) > each for each in (first, second))
     return Result(words=(_HITS[hits], *["match"] * (first == second)))
@@ -62,6 +62,8 @@ async def _successes(roller: Roller, move: Move, dice: Notation) -> Result:
 
 class Reading(NamedTuple):
     title: str
+    dice: str
+    """What is rolled if the reading is named by itself."""
     roll: Callable[[Roller, Move, Notation], Awaitable[Result]]
     outcomes: dict[str, str]
 
@@ -69,11 +71,13 @@ class Reading(NamedTuple):
 READINGS = {
     "bands": Reading(
         "Bands of a total",
+        "2d6+stat",
         _bands,
         {"10+": "you do it", "7–9": "you do it, at a cost", "6 or less": "it turns against you"},
     ),
     "highest": Reading(
         "The highest die of a pool",
+        "stat",
         _highest,
         {
             "6+": "it goes as you hoped",
@@ -84,6 +88,7 @@ READINGS = {
     ),
     "challenge": Reading(
         "A score against two challenge dice",
+        "d6+stat",
         _challenge,
         {
             "strong hit": "you get what you wanted",
@@ -94,6 +99,7 @@ READINGS = {
     ),
     "successes": Reading(
         "Counted successes, which can be pushed",
+        "stat",
         _successes,
         {"2+": "you do it, with some to spare", "1": "you do it", "0": "it is not enough"},
     ),
@@ -116,6 +122,16 @@ def told(move: Move, result: Result) -> Iterator[str]:
 
 def _is_word(when: str) -> bool:
     return when[0].isalpha()
+
+
+def new_move(name: str, dice: str, reading: str, *, has_outcomes: bool) -> Move:
+    """Refuse one whose dice make no sense. Its outcomes are added with `checked_outcome`."""
+    if not (read_dice(dice).sides or reading):
+        ways = ", ".join(READINGS)
+        raise Refused(
+            f"That has no dice. Add some, or one of the readings: {ways}.", "invalid_value"
+        )
+    return Move(name=name, dice=dice, reading=reading or ("bands" if has_outcomes else ""))
 
 
 def checked_outcome(move: Move, when: str, text: str) -> Outcome:

@@ -18,7 +18,7 @@ from turntale_freeform import moves
 from turntale_freeform.readings import READINGS, Result, Roller, told
 from turntale_freeform.state import TABLE, Campaign, Character, Move, Page, Pool
 
-_BUILT_IN = {f"/{id_}": Move(name=id_, dice="stat", reading=id_) for id_ in READINGS}
+_BUILT_IN = {f"/{id_}": Move(name=id_, dice=r.dice, reading=id_) for id_, r in READINGS.items()}
 """Each reading can be rolled by its own name, with no move saved."""
 
 

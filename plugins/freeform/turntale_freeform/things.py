@@ -109,7 +109,7 @@ def _has_stats(kind: str, wanted: Wanted) -> bool:
 
 
 def _is_secret(campaign: Campaign, seat: Seat, wanted: Wanted) -> bool:
-    hidden = (each.id for each in campaign.screen(seat).characters)
+    hidden = [each.id for each in campaign.screen(seat).characters]
     return bool(wanted.secret) or wanted.sheet in hidden
 
 

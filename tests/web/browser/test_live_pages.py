@@ -169,6 +169,12 @@ class RandomMoves:
         seat = self.random.choice(self.session.status().seats[3:])
         return requests.Bot(seat=seat.id, on=not seat.bot), None
 
+    def adjourn(self, who):
+        return requests.Adjourn(), who
+
+    def load(self, who):
+        return requests.Load(file="more.md", content=b"# Omens\n\n- A crow\n- A bell\n"), None
+
     def tick(self, who):
         return requests.Tick(), None
 
@@ -219,7 +225,7 @@ def test_after_random_moves_of_every_verb_each_open_page_equals_a_fresh_one(
             *((p, "") for p in pages),
         ]:
             settles(seat, panel)
-    idle = {"tick"} if game == "freeform" else {"tick", "set"}
+    idle = {"tick"} if game == "freeform" else {"tick", "set", "load"}
     assert made == {name for name, verb in verbs().items() if not verb.is_query} - idle
 
 

@@ -149,7 +149,7 @@ def _states(now: SessionState, progress: Progress | None) -> Iterator[tuple[int,
         while due and due[-1] < move.move:
             kept[due.pop()] = guarded(book.game.id, book.codec.dump_state, state)
         if move.jump and move.jump.to < move.move - 1:
-            state = guarded(book.game.id, book.codec.load_state, kept[move.jump.to])
+            state = guarded(book.game.id, now.rules.load_state, kept[move.jump.to])
             for body in history.bodies(history.timeline(move.move), move.jump.to + 1):
                 guarded(book.game.id, apply, state, history.decode(body))
             yield move.move, state

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from textwrap import indent
 
 from turntale._basics.printable import isolated, printable
-from turntale._basics.prose import lines_of
+from turntale._basics.prose import Mark, inline_marks, lines_of
 from turntale._game.views import Item, Section
 from turntale._present.replies import Passage, Status
 from turntale._present.story.contents import heading_level
@@ -62,33 +62,48 @@ def _passage(passage: Passage) -> str:
 
 def _marked(pieces: list[str]) -> str:
     """Write prose out again, so that nothing in it is markup but what Turntale draws."""
-    lines = []
-    for margin, marks, has_break in lines_of(pieces):
-        words = ""
-        for kind, value, _ in marks:
-            after_words = " " * bool(words.strip())  # Less is markup there than at a line's start.
-            text = _escaped(after_words + printable(value)).removeprefix(after_words)
-            words += text if kind == "text" else _SIGNS[value]
-        lines.append((margin + words.strip()).rstrip() + "  " * has_break)
+    lines = (
+        (margin + _with_signs(marks).strip()).rstrip() + "  " * has_break
+        for margin, marks, has_break in lines_of(pieces)
+    )
     return "\n".join(lines)
+
+
+def _with_signs(marks: list[Mark], start: str = "") -> str:
+    words = start
+    for kind, value, _ in marks:
+        after_words = " " * bool(words.strip())  # Less is markup there than at a line's start.
+        text = _escaped(after_words + printable(value)).removeprefix(after_words)
+        words += text if kind == "text" else _SIGNS[value]
+    return words
+
+
+def _written(text: str, edit_id: str, start: str = "") -> str:
+    """What players can change is their own text, so it has its emphasis."""
+    text = " ".join(text.split())
+    return _with_signs(inline_marks(text) if edit_id else [Mark("text", text)], start)
 
 
 def _section(section: Section, depth: int) -> Iterator[str]:
     if section.title:
         yield f"\n{'#' * min(depth, 6)} {_inline(section.title)}\n"
-    lines = [f"- **{_inline(v.title)}:** {_inline(v.with_note)}\n" for v in section.values]
+    lines = [
+        _written(each.with_note, each.edit_id, f"- **{_inline(each.title)}:** ") + "\n"
+        for each in section.values
+    ]
     if lines or section.items:
-        yield "\n" + "".join([*lines, *_items(section.items, "")])
+        yield "\n" + "".join([*lines, *_items(section.items, "", section.edit_id)])
     for inner in section.parts:
         yield from _section(inner, depth + 1)
 
 
-def _items(items: Iterable[Item], indent: str) -> Iterator[str]:
+def _items(items: Iterable[Item], margin: str, edit_id: str = "") -> Iterator[str]:
     for item in items:
-        text = f"~~{_inline(item.text)}~~" if item.crossed_out else _inline(item.text)
+        text = _written(item.text, edit_id)
+        text = f"~~{text}~~" if item.crossed_out else text
         note = f" *({_inline(item.note)})*" if item.note else ""
-        yield f"{indent}- {text}{note}\n"
-        yield from _items(item.children, indent + "  ")
+        yield f"{margin}- {text}{note}\n"
+        yield from _items(item.children, margin + "  ")
 
 
 def _inline(text: str) -> str:

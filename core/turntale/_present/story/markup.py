@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import UNSET
 
 from turntale._basics.printable import printable
-from turntale._basics.prose import html_of
+from turntale._basics.prose import html_of, inline_marks, marks_of
 from turntale._game.views import Item, Section
 from turntale._present.replies import Passage, Status
 from turntale._present.story.contents import heading_level
@@ -87,7 +87,7 @@ def _passage(passage: Passage) -> str:
     mark *= bool(passage.amended_by)
     is_prose = passage.kind == "prose" and not passage.mechanic
     if passage.pieces:
-        body = html_of(passage.pieces, escaped) + mark
+        body = html_of(marks_of(passage.pieces), escaped) + mark
     else:
         paragraphs = (each.replace("\n", "<br/>") for each in re.split(r"\n\s*\n", text + mark))
         body = "".join(f'<p dir="auto">{each}</p>' for each in paragraphs)
@@ -111,17 +111,26 @@ def _section(section: Section, depth: int) -> str:
     level = min(depth, 6)
     heading = f'<h{level} dir="auto">{escaped(section.title)}</h{level}>' if section.title else ""
     values = "".join(
-        f'<dt dir="auto">{escaped(each.title)}</dt><dd dir="auto">{escaped(each.with_note)}</dd>'
+        f'<dt dir="auto">{escaped(each.title)}</dt>'
+        f'<dd dir="auto">{_written(each.with_note, each.edit_id)}</dd>'
         for each in section.values
     )
     inner = "".join(_section(each, depth + 1) for each in section.parts)
-    return heading + (values and f"<dl>{values}</dl>") + _items(section.items) + inner
+    return (
+        heading + (values and f"<dl>{values}</dl>") + _items(section.items, section.edit_id) + inner
+    )
 
 
-def _items(items: Iterable[Item]) -> str:
+def _written(text: str, edit_id: str) -> str:
+    """What players can change is their own text, so it has its emphasis."""
+    return html_of(inline_marks(text), escaped) if edit_id else escaped(text)
+
+
+def _items(items: Iterable[Item], edit_id: str = "") -> str:
     entries = []
     for item in items:
-        text = f"<s>{escaped(item.text)}</s>" if item.crossed_out else escaped(item.text)
+        text = _written(item.text, edit_id)
+        text = f"<s>{text}</s>" if item.crossed_out else text
         note = f" <small>{escaped(item.note)}</small>" if item.note else ""
         entries.append(f'<li dir="auto">{text}{note}{_items(item.children)}</li>')
     return f"<ul>{''.join(entries)}</ul>" if entries else ""

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from turntale._game.views import Block, Grid, Section, Sheet, Value
 
 
@@ -26,7 +28,7 @@ def _in_a_line(side: Section) -> Value:
 def _tidied(outlines: Iterable[Section]) -> list[Section]:
     """Drop what is empty. What has no title goes first, or it would fall under another's."""
     tidied = (
-        Section(each.title, [v for v in each.values if v.text], each.items, _tidied(each.parts))
+        replace(each, values=[v for v in each.values if v.text], parts=_tidied(each.parts))
         for each in sorted(outlines, key=lambda each: bool(each.title))
     )
     return [each for each in tidied if each.values or each.items or each.parts]

@@ -1,6 +1,6 @@
 """Drawing the blocks of a game's view: from their outlines, or for some, in a richer way."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from rich.cells import cell_len, set_cell_size
 
@@ -8,6 +8,7 @@ from turntale import Block, Grid, Item, Sheet, Track, Web
 from turntale._client.blocks import Section, linked_words, outline_of
 from turntale._terminal.drawing.board import draw_board
 from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, WARNING, Page, Span
+from turntale._terminal.drawing.prose import in_a_line
 
 _WIDEST_LABEL = 20
 _MOST_BOXES = 30
@@ -39,8 +40,9 @@ def draw_block(page: Page, block: Block, indent: int = 0, title_width: int = 0) 
 
 def draw_outline(page: Page, outline: Section, indent: int) -> None:
     indent = _draw_title(page, outline.title, indent)
-    draw_fields(page, [(each.title, each.with_note) for each in outline.values], indent)
-    _draw_items(page, outline.items, indent)
+    written = {each.title for each in outline.values if each.edit_id}
+    draw_fields(page, [(each.title, each.with_note) for each in outline.values], indent, written)
+    _draw_items(page, outline.items, indent, bool(outline.edit_id))
     for part in outline.parts:
         draw_outline(page, part, indent)
 
@@ -53,14 +55,17 @@ def _draw_title(page: Page, title: str, indent: int) -> int:
     return indent + 2
 
 
-def draw_fields(page: Page, values: Sequence[tuple[str, str]], indent: int = 0) -> None:
-    """Draw labels and values in two columns."""
+def draw_fields(
+    page: Page, values: Sequence[tuple[str, str]], indent: int = 0, written: Container[str] = ()
+) -> None:
+    """Draw labels and values in two columns. Those `written` by players have their emphasis."""
     width = max((cell_len(label) for label, _ in values), default=0)
-    for label, value in values:
+    for label, text in values:
+        value = in_a_line(page, text) if label in written else [text]
         if page.plain or width > _WIDEST_LABEL or "\n" in label:
-            page.line((f"{label}: ", QUIET), value, indent=indent)
+            page.line((f"{label}: ", QUIET), *value, indent=indent)
         else:
-            page.line(value, lead=(set_cell_size(label, width + 2), QUIET), indent=indent)
+            page.line(*value, lead=(set_cell_size(label, width + 2), QUIET), indent=indent)
 
 
 def draw_track(page: Page, track: Track, indent: int = 0, title_width: int = 0) -> None:
@@ -105,12 +110,13 @@ def _boxes(track: Track) -> list[Span]:
     ]
 
 
-def _draw_items(page: Page, items: Iterable[Item], indent: int) -> None:
+def _draw_items(page: Page, items: Iterable[Item], indent: int, written: bool = False) -> None:
     for item in items:
         # A struck-through style is lost on many terminals and on every screen reader.
         notes = ["crossed out"] * item.crossed_out + [item.note] * bool(item.note)
+        text = in_a_line(page, item.text) if written else [item.text]
         page.line(
-            (item.text, f"{QUIET} strike" if item.crossed_out else ""),
+            *([(item.text, f"{QUIET} strike")] if item.crossed_out else text),
             (f" ({'; '.join(notes)})" if notes else "", QUIET),
             lead=(page.sign("× " if item.crossed_out else "• "), QUIET),
             indent=indent,

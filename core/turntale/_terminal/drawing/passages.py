@@ -1,12 +1,12 @@
 """Drawing the narrative."""
 
-from turntale._client.basics import isolated, lines_of, spelt_face
+from turntale._client.basics import isolated, spelt_face
 from turntale._terminal.drawing.page import QUIET, SECRET, STRONG, WARNING, Page, Span
+from turntale._terminal.drawing.prose import in_lines
 from turntale._terminal.drawing.status import named, turn_count
 from turntale.sessions import Passage, Status
 
 _MOST_DICE = 15
-_STYLES = {"em": "italic", "strong": STRONG, "s": f"{QUIET} strike"}
 ROUTINE = ("answer", "act", "aloud", "private", "blank", "presumed")
 """The topics of notices that need nobody's attention."""
 
@@ -31,7 +31,10 @@ def draw_passage(page: Page, status: Status, passage: Passage) -> None:
         colon = (" (out of character): ", QUIET) if passage.kind == "talk" else ": "
         if passage.to:
             colon = (f" (whispers to {' and '.join(map(isolated, passage.to))}): ", QUIET)
-        author, text = isolated(passage.author), _marked(page, passage) or [isolated(passage.text)]
+        author, text = (
+            isolated(passage.author),
+            in_lines(page, passage.pieces or []) or [isolated(passage.text)],
+        )
         voice = f" as {isolated(passage.voice)}" if passage.voice else ""
         page.line((author + voice, style), colon, *text, *marks, lead=page.sign("› "))
     else:
@@ -47,23 +50,4 @@ def _spans(page: Page, passage: Passage, name: str) -> list[Span]:
         return [f"{name}'s answer is sealed."]
     if passage.kind == "notice":
         return [(passage.text, QUIET if passage.topic in ROUTINE else WARNING)]
-    return _marked(page, passage) or [passage.text]
-
-
-def _marked(page: Page, passage: Passage) -> list[Span]:
-    """Where there are no styles, the marks are left as they were typed, so that none is lost."""
-    is_one_way = isolated(passage.text) == passage.text  # Styles would cut an isolate in two.
-    if not (passage.pieces and page.has_styles and is_one_way):
-        return []
-    spans: list[Span] = []
-    styles: list[str] = []
-    for margin, marks, _ in lines_of(passage.pieces):
-        spans += ["\n" * bool(spans or margin), (margin.replace("-", "•"), QUIET)]
-        for kind, value, _ in marks:
-            if kind == "text":
-                spans.append((value, " ".join(styles)))
-            elif kind == "open":
-                styles.append(_STYLES[value])
-            else:
-                styles.pop()
-    return spans
+    return in_lines(page, passage.pieces or []) or [passage.text]
