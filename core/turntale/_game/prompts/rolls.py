@@ -84,7 +84,8 @@ class RollForm(Form[RollRequest], kw_only=True):
         dice = Text("dice", "Which dice?", help=help, suggestions=ideas, literal=True)
         self.fields = [dice, _WHY]
         if self.sheets:
-            self.fields.append(Choice("sheet", "For whom?", self.sheets).optional())
+            whose = "With none, it is for your own character." * bool(self.own)
+            self.fields.append(Choice("sheet", "For whom?", self.sheets, help=whose).optional())
 
     def _stats(self, sheet: str | None) -> Mapping[str, int]:
         return self.stats(sheet) if self.stats else {}
