@@ -166,7 +166,7 @@ def test_counters_lists_and_texts_lie_on_the_table(tmp_path):
     play.set("Ana", "Heroes", add="Old Marrow")
     assert asked(play).facts == [("Heroes", "Old Marrow")]
     to_the_end(play)
-    assert "- **Food:** \\-1" in story(play)
+    assert "- **Food:** -1" in story(play)
     assert "### Pack\n\n- Lamp\n\n### Allies\n\n- Ira" in story(play)
 
 

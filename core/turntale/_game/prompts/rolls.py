@@ -72,6 +72,7 @@ class RollForm(Form[RollRequest], kw_only=True):
 
     into: Any = RollRequest
     fields: Any = ()
+    split: Any = None
     prefix: str = "sheet"
     sheets: Sequence[Option[str]] = ()
     own: str | None = None
