@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import PurePath
 from typing import TypeVar
 
@@ -18,6 +18,7 @@ from turntale._files.text import clean, doubts_about, encoding_of
 T = TypeVar("T")
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_TITLE_ROWS = 3
 _FENCED = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.DOTALL)
 _MARKDOWN = re.compile(r"^[ \t]*(?:#+ |[-*+•]\s|\|)", re.MULTILINE)
 _UNNAMED = re.compile(r"(?:sheet|tabelle|feuille|hoja|foglio|blad)?\s*\d*", re.IGNORECASE)
@@ -97,22 +98,28 @@ class Document:
         found: dict[str, list[Row]] = {kind: [] for kind in kinds}
         for part in self._table_parts():
             kind, places = "", dict[str, int | None]()
-            for row in part.rows:
+            for place, row in enumerate(part.rows):
                 names = {loose(cell): n for n, cell in reversed(list(enumerate(row.cells)))}
                 headed = [k for k, its in kinds.items() if {*map(loose, its[:2])} <= names.keys()]
                 if headed:
                     kind, places = headed[0], {c: names.get(loose(c)) for c in kinds[headed[0]]}
-                    unread = [cell for n, cell in enumerate(row.cells) if n not in places.values()]
-                    self.notes += [
-                        f"{row.at()}: The column “{c}” is left out." for c in unread if c
-                    ]
-                elif len(row.cells) == 1 and row[0].endswith(":"):
+                    self._pass_over(part.rows[:place], row, places.values())
+                elif _is_title(row):
                     kind = ""
                 elif kind:
                     found[kind].append(_checked(replace(row, _columns=places)))
                 if kind:
                     self._taken.add((row.where, row.number))
         return found
+
+    def _pass_over(self, above: list[Row], header: Row, read: Collection[int | None]) -> None:
+        """Leave out a header's other columns, and a few rows above it that begin no table."""
+        others = (cell for n, cell in enumerate(header.cells) if cell and n not in read)
+        self.notes += [f"{header.at()}: The column “{each}” is left out." for each in others]
+        for row in above if len(above) <= _TITLE_ROWS and not any(map(_is_title, above)) else ():
+            if (row.where, row.number) not in self._taken:
+                self._taken.add((row.where, row.number))
+                self.notes.append(left_out(row, "is above the header"))
 
     def lists(self) -> dict[str, list[Row]]:
         """Return the items of a Markdown file's lists and tables, by the heading above them."""
@@ -151,6 +158,10 @@ class Document:
             key = part.name if join_lists and part.kind == "list" else place
             parts.setdefault(key, replace(part, rows=[])).rows += part.rows
         return list(parts.values())
+
+
+def _is_title(row: Row) -> bool:
+    return sum(map(bool, row.cells)) == 1 and row.cells[-1].endswith(":")
 
 
 def _checked(row: Row) -> Row:

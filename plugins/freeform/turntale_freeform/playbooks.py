@@ -1,6 +1,7 @@
 """Reading a file's playbooks and moves, and what it says of its game."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -37,7 +38,7 @@ def about_in(rows: list[Row]) -> About:
 def moves_in(rows: list[Row]) -> dict[str, Move]:
     moves: dict[str, Move] = {}
     for name, (first, *later) in _grouped(rows, "Move", _MOST_MOVES).items():
-        if (reading := first["Reading"].lower()) not in ("", *READINGS):
+        if (reading := _folded(first["Reading"])) not in ("", *READINGS):
             raise first.refuse(f"A reading is one of: {', '.join(READINGS)}.", "Reading")
         has_outcomes = any(row["Outcome"] for row in (first, *later))
         if not first["Dice"]:
@@ -45,7 +46,7 @@ def moves_in(rows: list[Row]) -> dict[str, Move]:
         with _at(first, "Dice"):
             move = moves[name] = new_move(name, first["Dice"], reading, has_outcomes=has_outcomes)
         for row in (first, *later):
-            if row["Dice"] not in ("", move.dice) or row["Reading"].lower() not in (
+            if row["Dice"] not in ("", move.dice) or _folded(row["Reading"]) not in (
                 "",
                 move.reading,
             ):
@@ -66,9 +67,9 @@ def playbooks_in(rows: list[Row], moves: dict[str, Move]) -> dict[str, Playbook]
         for row in own:
             if not (row["Kind"] or row["Name"] or row["Value"]):
                 continue
-            if (title := _name(row, "Name")).casefold() in taken:
+            if _folded(title := _name(row, "Name")) in taken:
                 raise row.refuse(f"The sheet has a “{title}” already.", "Name")
-            taken.add(title.casefold())
+            taken.add(_folded(title))
             _add(playbook, row, title, moves)
         if not (playbook.things() or playbook.moves):
             raise own[0].refuse(f"The playbook “{name}” is empty. {_TO_BEGIN_A_TABLE}")
@@ -78,7 +79,7 @@ def playbooks_in(rows: list[Row], moves: dict[str, Move]) -> dict[str, Playbook]
 
 
 def _add(playbook: Playbook, row: Row, title: str, moves: dict[str, Move]) -> None:
-    match row["Kind"].lower():
+    match _folded(row["Kind"]):
         case "stat" | "counter":
             playbook.counters.append(Counter(title=title, value=_whole(row, 0, -LARGEST, LARGEST)))
         case "clock":
@@ -92,7 +93,7 @@ def _add(playbook: Playbook, row: Row, title: str, moves: dict[str, Move]) -> No
         case "note":
             playbook.fields.append(Field(title=title, text=Words(_text(row, "Value"))))
         case "move":
-            if not (names := [each for each in moves if each.casefold() == title.casefold()]):
+            if not (names := [each for each in moves if _folded(each) == _folded(title)]):
                 raise row.refuse(f"The file has no move called “{title}”.", "Name")
             playbook.moves += names
         case _:
@@ -119,11 +120,15 @@ def _grouped(rows: list[Row], column: str, most: int) -> dict[str, list[Row]]:
         if not any(row[each] for each in HEADERS[f"{column.lower()}s"][:-1]):
             continue
         if row[column] or not name:
-            name = spellings.setdefault(row[column].casefold(), _name(row, column))
+            name = spellings.setdefault(_folded(row[column]), _name(row, column))
         groups.setdefault(name, []).append(row)
         if len(groups) > most:
             raise row.refuse(f"A file holds {most} of these.")
     return groups
+
+
+def _folded(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell[: _LONGEST_NAME + 1]).casefold().rstrip(".")
 
 
 def _name(row: Row, column: str) -> str:

@@ -60,6 +60,10 @@ def test_a_playbook_makes_a_sheet_in_one_entry(store):
     assert results(session) == PASSED
 
 
+def test_a_title_above_the_first_header_is_no_oracle(store):
+    assert offered(begun(store, f"My game, second draft\n{GAME}"), "oracle", "table") == ["Weather"]
+
+
 def test_markdown_tables_will_do(store):
     text = "# Moves\n\n| Move | Dice |\n|--|--|\n| Hold | 2d6 |\n\n# Weather\n\n- Fog\n- Sleet\n"
     session = begun(store, text, "game.md")
