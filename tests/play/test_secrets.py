@@ -145,3 +145,21 @@ def test_undo_asks_the_same_whatever_was_rolled_in_secret(tmp_path, hunts):
     assert "This table has secrets" in said
     assert "a draw in move" not in said
     assert cli("log", "manor", "--json").lines[-1]["undoes"] == [2]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("slip", ["/set Col = 1", "/set Col", "/secret_roll 2d6+Col"])
+def test_a_refusal_that_names_a_secret_waits_for_the_private_screen(table, slip):
+    table.new(game="freeform").act("Ana", "secret_counter", "Quicksilver 2")
+    play = table.terminal()
+    play.asked("Pass the keyboard to Ana")
+    play.type()
+    play.asked("hide this again")
+    play.type()
+    play.asked()
+    seen = len(play.raw)
+    play.type(f"Ana: {slip}")
+    play.asked("Only Ana is told why", "Pass the keyboard to Ana")
+    assert "Quicksilver" not in play.raw[seen:]
+    play.type()
+    play.asked("Quicksilver")

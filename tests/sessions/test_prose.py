@@ -16,6 +16,7 @@ from tests.rules.tiny import table_for
 from turntale._terminal.drawing.page import Page
 from turntale._terminal.drawing.passages import draw_passage
 from turntale.sessions import ALOUD
+from turntale.testing import Playtest
 
 DRAWN = {"div", "bdi", "p", "br", "em", "strong", "s", "ul", "ol", "li", "blockquote"}
 
@@ -136,3 +137,9 @@ def test_a_letter_can_be_long_and_has_to_be_written():
     play.answer("a", "letter", letter := "*a " * 16_666 + "z*")
     play.session.amend("a", "w4.1", letter.replace("z", "y"))
     assert "".join(in_the_e_book(play.session).itertext()).endswith("*a a y")
+
+
+def test_no_odd_space_lets_a_line_become_a_heading_in_markdown():
+    session = Playtest("freeform").session
+    session.say("Ana", "*Title*\n\u00a0===")
+    assert "\n\\===" in "".join(session.story())

@@ -35,6 +35,8 @@ class DiceTerm(Struct):
     rerolls_once: bool = True
     successes: range = range(0)
     """If there are any, the dice that show these are counted, and not added up."""
+    die: str = ""
+    """One of them, as it was written, such as `d10!>=8`."""
 
     @property
     def most(self) -> int:
@@ -85,6 +87,12 @@ class Notation(Struct, frozen=True):
     def sides(self) -> int:
         """Those of its first dice, or with no dice, 0."""
         return self.terms[0].sides if self.terms else 0
+
+    @property
+    def die(self) -> str:
+        """If it is a pool of like dice that all count, one of them, such as `d10!>=8`."""
+        kinds = {t.die * (t.factor == 1 and t.keep is None and not t.fate) for t in self.terms}
+        return kinds.pop() if len(kinds) == 1 else ""
 
     @property
     def successes(self) -> range:

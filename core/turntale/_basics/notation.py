@@ -180,6 +180,7 @@ class _Reader:
         unread = self._rest
         self._read_options(term)
         self._check_not_doubtful()
+        term.die = die[0] + unread.removesuffix(self._rest)
         if die[1] == "66":
             self._check(count == 1, "A d66 is already two dice. Roll one at a time.")
             self._check(self._stored or unread == self._rest, "A d66 keeps both its dice.")
@@ -217,11 +218,13 @@ class _Reader:
             raise cannot_roll(self._typed, f"Rollers differ on {found[0]}. {ways}")
 
     def _keep(self, term: DiceTerm, how: str | None, number: int) -> None:
+        """A stat may give any number of dice, so then too few are no slip."""
+        most = MOST_DICE if self._used else term.count
         if how and how[0] == "d":
-            self._check(0 < number < term.count, f"Of {term.count} you cannot drop {number}.")
+            self._check(0 < number < most, f"Of {term.count} you cannot drop {number}.")
             term.keep, term.lowest = -number, how == "dh"
         elif how:
-            self._check(0 < number <= term.count, f"Of {term.count} you cannot keep {number}.")
+            self._check(0 < number <= most, f"Of {term.count} you cannot keep {number}.")
             term.keep, term.lowest = number, how == "kl"
 
     def _faces(self, term: DiceTerm, comparison: str | None, number: str | int) -> range:

@@ -14,6 +14,7 @@ from turntale._game.views import (
     linked_words,
     pieces_by_side,
 )
+from turntale._present.audit.outlines import nodes_of
 
 __all__ = [
     "Section",
@@ -27,6 +28,7 @@ __all__ = [
     "outline_of",
     "pieces_by_side",
     "rows_of",
+    "texts_in",
 ]
 
 
@@ -61,3 +63,13 @@ def rows_of(grid: Grid) -> Iterator[tuple[int, dict[str, list[Token]]]]:
     for row in range(grid.rows, 0, -1):
         squares = (f"{column}{row}" for column in ascii_lowercase[: grid.columns])
         yield row, {square: standing.get(square, []) for square in squares}
+
+
+def texts_in(blocks: Iterable[Block]) -> set[str]:
+    """Return every title, value and entry of some blocks."""
+    nodes, found = nodes_of(map(outline_of, blocks)), set[str]()
+    while nodes:
+        node = nodes.pop()
+        found |= {node.title, node.text or ""}
+        nodes += node.children
+    return found - {""}

@@ -27,7 +27,8 @@ def briefing_in(reply: dict[str, Any]) -> Briefing:
 def note_on(briefing: Briefing) -> str:
     if briefing.left_out:
         return f"{briefing.left_out:,} lines are left out after the first."
-    return "" if briefing.passages or briefing.sheets else "The record has nothing on that."
+    has_any = briefing.passages or briefing.sheets or briefing.changes
+    return "" if has_any else "The record has nothing on that."
 
 
 def _in_words(reply: dict[str, Any]) -> str:

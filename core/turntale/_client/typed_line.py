@@ -65,6 +65,7 @@ def read_line(text: str, seats: Sequence[SeatInfo] = (), by: str | None = None) 
     if is_command(line.words):
         command, line.words = first_word(line.words)
         line.command = normalised(command[:_LONGEST_NAME]).lower().removeprefix("/")
+        line.command = "roll" if line.command == "r" else line.command  # As dice bots have it.
     return line
 
 
@@ -124,6 +125,16 @@ def check_not_a_command(line: TypedLine, hint: str) -> None:
     """Refuse to take a verb's command for prose. It could be a whisper, or an anonymous line."""
     if line.command in slash_commands():
         raise Refused(f"That looks like a command, so it was not sent. {hint}", "malformed")
+
+
+def check_no_commands(lines: Sequence[str], session: AnySession) -> None:
+    """Refuse a command among lines of prose, where all would read it. It may hold a secret."""
+    commands = [
+        name for each in lines if is_command(each.strip()) if (name := read_line(each).command)
+    ]
+    if found := commands and {*slash_commands(), *actions_of(session)}.intersection(commands):
+        message = f"/{min(found)} is a command, so nothing was sent."
+        raise Refused(f"{message} Send it by itself, in the message box.", "malformed")
 
 
 def actions_of(session: AnySession) -> list[str]:

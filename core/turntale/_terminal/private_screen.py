@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from turntale import Block
+from turntale._client.blocks import texts_in
 from turntale._client.linked import AnySession
 from turntale._terminal.drawing.blocks import draw_view
 from turntale._terminal.drawing.page import QUIET, WARNING, Page
@@ -49,6 +50,11 @@ class PrivateScreen:
         public = self._session.status()
         own = self._session.status(seat, at=public.move)
         return [block for block in own.view if block not in public.view]
+
+    def quotes_secret(self, seat: str, message: str) -> bool:
+        """Say whether a message holds any words that only the seat's own view has."""
+        own = texts_in(self.own_blocks(seat)) - texts_in(self._session.status().view)
+        return any(text in message for text in own if not text.lstrip("-").isdecimal())
 
     def open(self, seat: str, *, from_the_start: bool = False) -> None:
         """Show the seat its private news, or all that it alone has been told, and its sheets."""

@@ -1,7 +1,7 @@
 """Sending a request about what a player was shown. If that has changed, their words are kept."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,6 +9,21 @@ from msgspec.structs import replace
 from turntale._terminal.dialog import STALE, yes_or_no
 from turntale._terminal.game import TerminalGame
 from turntale.sessions import PromptInfo, Refused
+
+
+@contextmanager
+def discreetly(terminal: TerminalGame, seat: str) -> Iterator[None]:
+    """At a shared keyboard, keep a refusal that quotes a secret for the seat's private screen."""
+    try:
+        yield
+    except Refused as refusal:
+        screen = terminal.private_screen
+        is_seen = terminal.shared and screen.holder != seat
+        if not (is_seen and screen.quotes_secret(seat, refusal.message)):
+            raise
+        screen.hold_message(seat, refusal.message)
+        message = f"That did not go through. Only {terminal.name(seat)} is told why."
+        raise Refused(message, refusal.code) from None
 
 
 def send(terminal: TerminalGame, request: Any) -> None:

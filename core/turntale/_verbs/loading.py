@@ -47,7 +47,7 @@ class Load(Request, kw_only=True):
         reading = reading_of(state.registry, game.id, file, ref, draft.files.__getitem__)
         if reading.notes and not self.yes:
             notes = "\n".join(reading.notes[:_NOTES_SHOWN])
-            raise Refused(f"{notes}\nTo take {ref.name} as it is, add yes.", "not_confirmed")
+            raise Refused(f"{notes}\nTo take {ref.name} as it is, add --yes.", "not_confirmed")
         ref.reading = reading.digest
 
         def stays(earlier: int) -> bool:

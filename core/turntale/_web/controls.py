@@ -11,6 +11,8 @@ from turntale._client.prompts import SAID_ALOUD
 from turntale._client.queries import Query
 from turntale._client.typed_line import (
     TypedLine,
+    actions_of,
+    check_no_commands,
     check_not_a_command,
     read_line,
     request_in,
@@ -46,7 +48,7 @@ def amendments(form: Posted, session: Session, seat: str | None) -> list[request
 def _answer(form: Posted, session: Session, seat: str | None) -> requests.Request:
     if not PROMPT_ID.fullmatch(id_ := form.text("prompt")):
         raise stale_prompt()
-    read = _without_commands(form)
+    read = _without_commands(form, session)
     voice = _take_voice(read, session, seat)
     answer = requests.Answer(value=read.answer(), voice=voice, prompt=id_)
     answer.request = request_id(seat, id_)
@@ -55,16 +57,17 @@ def _answer(form: Posted, session: Session, seat: str | None) -> requests.Reques
 
 
 def _act(form: Posted, session: Session, seat: str | None) -> requests.Request:
-    value = _without_commands(form).answer()
+    value = _without_commands(form, session).answer()
     return requests.Act(action=form.text("action"), value=value, request=form.request_id(seat))
 
 
-def _without_commands(form: Posted) -> Posted:
+def _without_commands(form: Posted, session: Session) -> Posted:
     """Return a copy of a prompt's form, whose boxes are for prose alone."""
     read = form.copy()
     for name in form.prose_boxes():
         hint = "Commands go in the message box. To begin with a slash here, type two."
         check_not_a_command(read_line(form.text(name)), hint)
+        check_no_commands(form.text(name).split("\n"), session)
         read.put(name, unescaped(form.text(name)))
     return read
 
@@ -87,7 +90,12 @@ def _message(form: Posted, session: Session, seat: str | None) -> requests.Reque
     """The message box takes the same lines as `play`, commands included."""
     text, ooc, voice = form.text("text"), "narrate" not in form, form.text("voice").strip() or None
     request: Query | requests.Request
+    check_no_commands(text.strip().split("\n")[1:], session)
     if (line := _own_line(text, session, seat)).command is not None:
+        first, _, more = line.words.partition("\n")
+        if more and not at_colon(first) and line.command in actions_of(session):
+            message = f"/{line.command} takes one line. Send what follows it as another message."
+            raise Refused(message, "malformed")
         request = request_in(replace(line, voice=line.voice or voice), seat, session)
     elif line.voice and not (ooc or voice):
         request = requests.Say(text=line.words, voice=line.voice)

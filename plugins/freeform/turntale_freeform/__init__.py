@@ -37,8 +37,8 @@ _CARDS = PlayingCards[Campaign](
 def _view(campaign: Campaign, viewer: Seat | None) -> list[Block]:
     if campaign.over:
         return [*sheets.blocks(campaign, viewer), *oracles.credit(campaign)]
-    in_play = [*moves.blocks(campaign), *scenes.blocks(campaign), *_CARDS.blocks(campaign, viewer)]
-    return [*sheets.blocks(campaign, viewer), *in_play]
+    in_play = [*scenes.blocks(campaign), *_CARDS.blocks(campaign, viewer)]
+    return [*moves.blocks(campaign), *sheets.blocks(campaign, viewer), *in_play]
 
 
 def _minor_characters(campaign: Campaign, seat: Seat) -> list[str]:

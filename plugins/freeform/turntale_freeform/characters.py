@@ -52,6 +52,7 @@ def _offer(id_: str, campaign: Campaign, seat: Seat) -> Form[Wanted]:
     """The name of a character who is there already changes whether they are a minor one."""
     is_minor = id_ != "character"
     known = [each.name for each in campaign.characters if is_minor or each.minor]
+    known += [each.name for each in campaign.screen(seat).characters]
     help = "Anyone can voice them." if is_minor else "You can then speak as them."
     fields: list[Prompt[Any]] = [
         Text("name", "What is their name?", help=help, max_length=100, known=known),
@@ -71,6 +72,9 @@ def _make(id_: str, table: Table[Campaign], seat: Seat, wanted: Wanted) -> None:
     campaign, keeper = table.state, seat if wanted.secret else ""
     if old := next((each for each in campaign.characters if each.name == wanted.name), None):
         return _recast(table, seat, old, wanted, minor=id_ != "character")
+    if any(each.name == wanted.name for each in campaign.screen(seat).characters):
+        message = f"{wanted.name} is a secret character of yours. Reveal them, or use another name."
+        raise Refused(message, "name_taken")
     check_room(campaign.screen(keeper).characters if keeper else campaign.characters)
     minor = id_ != "character" or seat == campaign.game_master
     made = Character(name=wanted.name, owner=seat, minor=minor)

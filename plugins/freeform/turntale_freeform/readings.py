@@ -36,8 +36,8 @@ async def _bands(roller: Roller, move: Move, dice: Notation) -> Result:
 
 async def _highest(roller: Roller, move: Move, dice: Notation) -> Result:
     """With a pool of none, it is the lower of two dice, and cannot be a critical."""
-    count, sides = dice.count + dice.modifier, dice.sides or 6
-    thrown = await roller.throw(f"{count}d{sides}kh1" if count > 0 else f"2d{sides}kl1")
+    count, sides, die = dice.count + dice.modifier, dice.sides or 6, _die_of(dice, "highest")
+    thrown = await roller.throw(f"{count}{die}kh1" if count > 0 else f"2{die}kl1")
     return Result(thrown.total, ("critical",) * (count > 0 and thrown.faces.count(sides) > 1))
 
 
@@ -53,11 +53,17 @@ async def _successes(roller: Roller, move: Move, dice: Notation) -> Result:
     count, sides = dice.count + dice.modifier, dice.sides or 6
     if count < 1:
         raise Refused("That leaves no dice to roll.", "invalid_value")
-    wanted = dice.successes or [sides]
-    die = f"d{sides}" + (f">={wanted[0]}" if wanted[-1] == sides else f"<={wanted[-1]}")
+    die = _die_of(dice, "successes") + ("" if dice.successes else f">={sides}")
     hits = (await roller.throw(f"{count}{die}")).total
-    pool = Pool(move=move, die=die, successes=hits, failures=count - hits, secret=bool(roller.to))
-    return Result(hits, pool=pool if pool.failures else None)
+    pool = Pool(move=move, die=die, successes=hits, failures=count - hits)
+    return Result(hits, pool=pool if pool.failures > 0 else None)
+
+
+def _die_of(pool: Notation, reading: str) -> str:
+    if pool.sides and (not pool.die or (reading == "highest" and pool.successes)):
+        message = f"The reading {reading} takes a pool of one kind of die, as in 3d6 or (Wits)d10."
+        raise Refused(f"{message} It does its own choosing among them.", "invalid_value")
+    return pool.die or "d6"
 
 
 class Reading(NamedTuple):
@@ -126,6 +132,8 @@ def _is_word(when: str) -> bool:
 
 def new_move(name: str, dice: str, reading: str, *, has_outcomes: bool) -> Move:
     """Refuse one whose dice make no sense. Its outcomes are added with `checked_outcome`."""
+    if reading in ("highest", "successes"):
+        _die_of(read_dice(dice), reading)
     if not (read_dice(dice).sides or reading):
         ways = ", ".join(READINGS)
         raise Refused(

@@ -23,14 +23,16 @@ _BUILT_IN = {f"/{id_}": Move(name=id_, dice=r.dice, reading=id_) for id_, r in R
 
 
 class PoolLeft(Event[Campaign], name="pool_left", mechanic=True):
-    """What a seat can push, until its next roll."""
+    """What a seat can push, until its next roll. A secret one is kept apart from an open one."""
 
     seat: Seat
     pool: Pool | None
+    secret: bool
 
     def apply(self, campaign: Campaign) -> None:
-        campaign.pools.pop(self.seat, None)
-        campaign.pools |= {self.seat: self.pool} if self.pool else {}
+        pools = campaign.secret_pools if self.secret else campaign.pools
+        pools.pop(self.seat, None)
+        pools |= {self.seat: self.pool} if self.pool else {}
 
 
 def _moves(campaign: Campaign) -> dict[str, Move]:
@@ -89,23 +91,24 @@ def _tell(roller: Roller, move: Move, result: Result) -> None:
 
 
 def _leave(roller: Roller, pool: Pool | None) -> None:
-    """Others are not told that a pool has gone, since they may never have known of it."""
-    old = roller.table.state.pools.get(roller.seat)
-    if pool or old:
-        to = roller.seat if old and old.secret and not pool else roller.to
-        roller.table.record(PoolLeft(seat=roller.seat, pool=pool), to=to)
+    """A secret roll leaves an open pool alone, or its going would tell of that roll."""
+    table, seat, is_secret = roller.table, roller.seat, bool(roller.to)
+    if (pool and is_secret) or seat in table.state.secret_pools:
+        table.record(PoolLeft(seat=seat, pool=pool if is_secret else None, secret=True), to=seat)
+    if not is_secret and (pool or seat in table.state.pools):
+        table.record(PoolLeft(seat=seat, pool=pool, secret=False))
 
 
 def _to_push(campaign: Campaign, seat: Seat) -> Confirm | None:
-    if (pool := campaign.pools.get(seat)) is None:
+    if (pool := (campaign.pools | campaign.secret_pools).get(seat)) is None:
         return None
     facts = [("Successes kept", str(pool.successes)), ("Dice to roll again", str(pool.failures))]
     return Confirm("push", "Push your last roll", facts=facts)
 
 
 async def _push(table: Table[Campaign], seat: Seat, _: bool) -> None:
-    pool = table.state.pools[seat]
-    roller = Roller(table, seat, seat if pool.secret else None)
+    pool = (table.state.pools | table.state.secret_pools)[seat]
+    roller = Roller(table, seat, seat if seat in table.state.secret_pools else None)
     table.tell(f"{player(seat)} pushes the roll.", to=roller.to, mechanic=True)
     more = (await roller.throw(f"{pool.failures}{pool.die}")).total
     _tell(roller, pool.move, Result(pool.successes + more))
@@ -123,7 +126,7 @@ PUSH: Action[Campaign, bool] = Action(
     "Push the roll",
     _to_push,
     _push,
-    private=lambda campaign, seat, _: campaign.pools[seat].secret,
+    private=lambda campaign, seat, _: seat in campaign.secret_pools,
     public_labels=True,
     asks=True,
 )

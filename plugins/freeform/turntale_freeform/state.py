@@ -20,10 +20,12 @@ class Page(Model):
     counters: list[Counter] = []
     lists: list[Entries] = []
 
+    def all(self) -> list[Field | Counter | Entries]:
+        return [*self.fields, *self.counters, *self.lists]
+
     def things(self) -> dict[str, Field | Counter | Entries]:
         """Each goes by the id of its title, which nothing replaces."""
-        things: list[Field | Counter | Entries] = [*self.fields, *self.counters, *self.lists]
-        return {text_id(each.title): each for each in things}
+        return {text_id(each.title): each for each in self.all()}
 
     def stats(self) -> dict[str, int]:
         return {each.title: each.value for each in self.counters if not each.size}
@@ -86,7 +88,6 @@ class Pool(Model):
     """One die of it, such as `d6>=6`."""
     successes: int
     failures: int
-    secret: bool
 
 
 class Ballot(Model):
@@ -113,6 +114,7 @@ class Campaign(State):
     screens: dict[Seat, Screen] = {}
     moves: list[Move] = []
     pools: dict[Seat, Pool] = {}
+    secret_pools: dict[Seat, Pool] = {}
     game_master: Seat = ""
     files: list[int] = []
     deck: Deck = Deck()

@@ -1,6 +1,6 @@
 """Making clocks, counters, lists and notes, in the open or in secret."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -60,8 +60,8 @@ def whose_sheet(characters: list[Character], title: str, help: str) -> list[Prom
 def check_room(page: Page, more: Page) -> None:
     if len(page.things()) + len(more.things()) > MOST_ON_A_PAGE:
         raise Refused(f"A sheet holds {MOST_ON_A_PAGE} things. Remove one first.", "too_long")
-    titles = [each.title for each in (*page.counters, *more.counters)]
-    for each in more.counters:
+    titles = [each.title for each in (*page.things().values(), *more.all())]
+    for each in more.all():
         if titles.count(each.title) > 1:
             raise Refused(f"{each.title} is there already. Set it, or remove it first.")
 
@@ -73,17 +73,30 @@ def _several(example: str, *number: Prompt[Any], known: Sequence[str] = ()) -> P
     return Parts("name", _CALLED, each, split, help=f"Or give several, as in {example}.")
 
 
-def _fields(kind: str, campaign: Campaign) -> list[Prompt[Any]]:
-    """A stat that is on any sheet already is known by its name, so that it is never doubled."""
+def _fields(kind: str, pages: Iterable[Page]) -> list[Prompt[Any]]:
+    """What is on any sheet already is known by its name, so that it is never doubled."""
+    known = _titles(pages)
     if kind == "counter":
-        known = dict.fromkeys(title for each in campaign.characters for title in each.stats())
         example = "Cool 2, Hard -1, which go on your character"
-        return [_several(example, _START, known=[*known]), _START]
+        return [_several(example, _START, known=known), _START]
     if kind == "clock":
-        return [_several("Alarm 4, The flood 8", _SIZE), _SIZE]
+        return [_several("Alarm 4, The flood 8", _SIZE, known=known), _SIZE]
     if kind == "list":
-        return [_several("Gear, Debts")]
-    return [Text("name", _CALLED, max_length=100), Text("text", "What does it say?").optional()]
+        return [_several("Gear, Debts", known=known)]
+    name = Text("name", _CALLED, max_length=100, known=known)
+    return [name, Text("text", "What does it say?").optional()]
+
+
+def _titles(pages: Iterable[Page]) -> list[str]:
+    return list(dict.fromkeys(each.title for page in pages for each in page.all()))
+
+
+def _check_no_secret(campaign: Campaign, seat: Seat, made: Page) -> None:
+    """Whoever names a secret of theirs in the open has most likely forgotten that it is one."""
+    secrets = {*_titles(campaign.secret_pages(seat).values())}
+    for title in secrets.difference(_titles(campaign.pages().values())):
+        if any(each.title == title for each in made.all()):
+            raise Refused(f"{title} is a secret of yours. Set it, reveal it, or use another name.")
 
 
 def _made(kind: str, wanted: Wanted) -> Page:
@@ -121,7 +134,10 @@ def _add(kind: str, table: Table[Campaign], seat: Seat, wanted: Wanted) -> None:
     hidden = campaign.secret_pages(keeper)
     sheet = by_place.find(hidden | campaign.pages() if keeper else campaign.pages(), id_)
     page, to = hidden.get(str(id_), Page()) if keeper else sheet, keeper or None
+    if not keeper:
+        _check_no_secret(campaign, seat, made)
     whose = f" for {sheet.name}" if isinstance(sheet, Character) else ""
+    whose = whose or " for the whole table" * bool(campaign.protagonists(seat) and not keeper)
     said = [f"{c.title} ({c.value})" if c.value else c.title for c in made.counters]
     said = said or [each.title for each in made.things().values()]
     for old in page.counters if _has_stats(kind, wanted) else ():
@@ -141,7 +157,11 @@ def _adding(kind: str, *, secret: bool) -> Action[Campaign, Wanted]:
     def offer(campaign: Campaign, seat: Seat) -> Form[Wanted]:
         characters = campaign.characters + campaign.screen(seat).characters
         sheet = whose_sheet(characters, "On whose sheet?", "With none, it is the whole table's.")
-        fields = [*_fields(kind, campaign), *sheet, *[SECRET] * (not secret)]
+        pages = [
+            *campaign.pages().values(),
+            *campaign.secret_pages(seat).values(),
+        ]
+        fields = [*_fields(kind, pages), *sheet, *[SECRET] * (not secret)]
         split = typed.name_and_text if kind == "note" else None
         return Form(id_, title, into, fields, split, prefix="sheet")
 

@@ -13,12 +13,28 @@ _PART = re.compile(rf"(?:{_QUOTED}|\d,\d{{3}}\b|[^,;\n\uff0c\u3001])+")
 _AMOUNT = re.compile(
     rf"(?:{_QUOTED}|(.*?[^\s=:]))(?:(?:\s*[=:]\s*|\s+|(?=\+)|(?<=[\"”]))({_NUMBER}(?:,\d{{3}})*))?"
 )
-_WHEN = r"(?:[^:;\n]{0,12}\d[^:;\n]{0,12}|(?:weak|strong)(?: hit)?|miss|match|crit(?:ical)?)"
-_NEXT_OUTCOME = re.compile(rf"[;\n](?=\s*{_WHEN}\s*{_COLON})", re.IGNORECASE)
+_WORD = "(?:weak|strong)(?: hit)?|miss|match|crit(?:ical)?"
+_WHEN = rf"(?:[^:;\n]{{0,12}}\d[^:;\n]{{0,12}}|{_WORD})"
+_NEXT_OUTCOME = re.compile(
+    rf"[;\n](?=\s{{0,20}}{_WHEN} {{0,9}}{_COLON})|,(?= ?(?:\d[-+–\d ]{{0,9}}|{_WORD}){_COLON})",
+    re.IGNORECASE,
+)
+_MEANT_AS_SECRET = re.compile(r"^secret\b.|(\d |-)secret$|\b[Ss]ecret ?= ?\w+$")
+_FOR_NOBODY = re.compile(rf'([^"“,;:\uff1a\d]{{1,100}}){_COLON}\s+[^\W\d]')
 _LONGEST_PART = 200
 
 
+def _check_not_meant_as_secret(line: str) -> None:
+    if _MEANT_AS_SECRET.search(line.strip()):
+        ways = "For a secret, use /secret_note, /secret_clock, /secret_npc and the like."
+        raise Refused(f"Everyone would see that, with the word secret in it. {ways}", "ambiguous")
+
+
 def _parts(line: str) -> list[str]:
+    _check_not_meant_as_secret(line)
+    if found := _FOR_NOBODY.match(line):
+        ways = "Check the spelling, or put a name that has a colon in quotation marks."
+        raise Refused(f"No character is called “{found[1]}”. {ways}", "invalid_value")
     return [part for found in _PART.finditer(line) if (part := found[0].strip())]
 
 
@@ -44,6 +60,7 @@ def _amount(part: str) -> Fields:
 
 def name_and_text(line: str) -> Fields:
     """Read `The Ledger: It is in the crypt.`"""
+    _check_not_meant_as_secret(line)
     name, *text = re.split(rf"{_COLON}\s", line, maxsplit=1)
     return {"name": name, "text": text[0]} if text else {}
 

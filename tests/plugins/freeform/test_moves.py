@@ -182,3 +182,75 @@ def test_the_push_of_a_secret_roll_is_secret(play):
     assert rolled(play, None, (977,), action="push")[-1] == "1 success: you do it."
     assert "d977" not in everything_shown(play.session, "Bo")
     assert list(play.session.log("Bo"))[-2].text == "Ana takes a private action."
+
+
+@pytest.mark.parametrize(
+    ("typed", "faces", "result"),
+    [
+        ("successes 2d10>=8!", [(10, 3), (9,)], "2d10>=8! = 2"),
+        ("successes 3d10=5", [(5, 4, 6)], "3d10=5 = 1"),
+        ("highest 2d6ro1", [(1, 3), (5,)], "2d6ro1kh1 = 5"),
+        ("hold the line –1", [(3, 4)], "2d6+Cool (2)-1 = 8"),
+        ("hold the line \uff0b1", [(3, 4)], "2d6+Cool (2)+1 = 10"),
+        ("2d6+Cool hold the line +1", [(3, 4)], "2d6+Cool (2)+1 = 10"),
+        ("challenge d6+Cool", [(3,), (1, 2)], "d6+Cool (2) = 5"),
+        ("bands with Hard", [(3, 4)], "2d6+Hard (-1) = 6"),
+        ("bands -1", [(3, 4)], "2d6-1 = 6"),
+        ("double Cool+1", [(3,)], "d6+2*(Cool (2)+1) = 9"),
+        ("best", [(3, 5)], "(Cool (2))d6kh1 = 5"),
+    ],
+)
+def test_the_dice_that_fall_are_those_that_were_typed(play, typed, faces, result):
+    for move in HOLD, "Double: d6+2*stat", "Best: (Cool)d6kh1":
+        play.act("Ana", "move", move)
+    assert any(line.endswith(f": {result}.") for line in rolled(play, typed, *faces))
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "highest d8+d6",
+        "successes 4d6-1d6",
+        "highest 3d6kl1",
+        "highest 3d6>=5",
+        "5d10 > 7",
+        "2d6 x 10",
+    ],
+)
+def test_dice_that_would_be_rolled_as_others_are_refused(play, typed):
+    with refused("invalid_value"):
+        play.act("Ana", "roll", typed)
+
+
+@pytest.mark.parametrize(
+    "typed", ["2d6 Cool", "hold the line with Hard", "hold the line (+1 from Ash)", "d20 adv"]
+)
+def test_a_label_that_was_meant_to_change_the_dice_is_refused(play, typed):
+    play.act("Ana", "move", HOLD)
+    with refused("ambiguous"):
+        play.act("Ana", "roll", typed)
+
+
+def test_outcomes_can_be_parted_by_commas(play):
+    play.act("Ana", "move", "Dare: 2d6; 10+: you win, 7-9: you win, at a cost, 6-: you lose")
+    assert rolled(play, "dare", (4, 4))[-1] == "7–9: you win, at a cost."
+    assert rolled(play, "dare", (1, 4))[-1].endswith("you lose.")
+
+
+def test_a_later_roll_does_not_tell_whether_a_secret_was_a_roll():
+    def seen_after(action, typed, *faces):
+        play = with_vex()
+        rolled(play, "successes 3", (1, 2, 6))
+        rolled(play, typed, *faces, action=action)
+        rolled(play, "d6", (4,))
+        *_, last = play.session.log()
+        return [each.name for each in last.events]
+
+    assert seen_after("secret_roll", "d6", (2,)) == seen_after("secret_note", "Traitor: Bo")
+
+
+@pytest.mark.parametrize("action", ["counter", "secret_counter"])
+def test_a_stat_of_the_tables_that_is_stated_again_is_not_doubled(play, action):
+    play.act("Bo", action, "Heat 1")
+    play.act("Bo", action, "Heat 3")
+    assert "Heat (3) = 10" in rolled(play, "2d6+Heat", (3, 4), by="Bo", action="secret_roll")[1]

@@ -4,7 +4,7 @@ import pytest
 
 from tests.cli.runner import Cli
 from tests.record.playing import PASSED, everything_shown, refused, results
-from turntale.sessions import Store, requests
+from turntale.sessions import Refused, Store, requests
 from turntale.testing import Playtest
 
 
@@ -230,3 +230,32 @@ def test_a_remembered_name_and_a_colon_is_that_characters_line(tmp_path, command
     lines = "Mo as Porter Dunn: Tickets.\nPorter Dunn: He drops the whistle.\nDunn: No\n"
     assert cli(command, "it", *["-"] * (command == "run"), stdin=lines).status == 0
     assert cli("story", "it").out.count("**Porter Dunn (Mo):**") == 3
+
+
+@pytest.mark.parametrize(
+    ("action", "typed"),
+    [
+        ("note", "Bomb: under the tanker secret=yes"),
+        ("clock", "Flood 6 secret"),
+        ("clock", "secret Poisoned well 6"),
+        ("note", "plan: flood the town at midnight"),
+        ("counter", "Heat 3"),
+        ("npc", "sable"),
+        ("clock", "Sabel: Revenge 4"),
+    ],
+)
+def test_what_was_surely_meant_to_be_secret_is_not_made_in_the_open(play, action, typed):
+    play.act("Mo", "secret_note", "Plan: flood the town")
+    play.act("Mo", "secret_counter", "Heat 1")
+    play.act("Mo", "secret_npc", "Sable")
+    with pytest.raises(Refused, match=r"secret|No character is called"):
+        play.act("Mo", action, typed)
+
+
+@pytest.mark.parametrize(
+    ("action", "typed"), [("clock", "alarm +1"), ("list", "Alarm"), ("note", "Alarm: It rings.")]
+)
+def test_a_name_that_is_on_a_sheet_makes_no_twin(play, action, typed):
+    play.act("Mo", "clock", "Alarm 4")
+    with refused("against_rules", "Alarm is there already"):
+        play.act("Mo", action, typed)

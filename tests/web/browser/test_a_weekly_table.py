@@ -118,3 +118,15 @@ def test_the_host_gives_the_table_another_file(table, sit, server, tmp_path):
     owner.sees("The table has taken it.", "main")
     table.session.act("Ana", "oracle", "Omens")
     assert table.ana.refusal("say", text=f"/load {path}") == "not_allowed"
+
+
+@pytest.mark.parametrize(
+    "message", ["The wind drops.\n/secret_note Ambush: six men", "/scene The Tanker\nIt is dark."]
+)
+def test_a_command_and_prose_in_one_message_are_refused_and_kept(table, sit, message):
+    ana, head = sit(table.ana.link, PHONE), table.session.move
+    ana.page.locator("#say").fill(message)
+    ana.button("Narrate").click()
+    expect(ana.page.locator(".refusal")).to_contain_text("Send ")
+    expect(ana.page.locator("#say")).to_have_value(message)
+    assert table.session.move == head

@@ -11,7 +11,7 @@ from msgspec import Struct
 from turntale._basics import limits
 from turntale._basics.dice import Notation
 from turntale._basics.errors import Refused, brief, some
-from turntale._basics.matching import bounded, find, loose
+from turntale._basics.matching import bounded, find, loose, normalised
 from turntale._basics.notation import Throws, names_in, read_dice, read_throws
 from turntale._basics.splitting import first_word
 from turntale._game.prompts.base import Option, TextSink
@@ -22,11 +22,17 @@ from turntale._game.words import Words
 
 _ANY_STAT = re.compile(r"(?<![^-+*( ])stat(?![^-+*) ])", re.IGNORECASE)
 _MORE_NOTATION = re.compile(r"[-+*×(\u2212–]|\d+$|\d*(?:d|k[hl]?|d[hl]|r[or]?|[xe!<>=]+)\d", re.I)
+_SIGN = re.compile("[-+\u2212–]")
+_SPACED_SIGN = re.compile(r"[x<>=]+\s+\d", re.IGNORECASE)
+_BINDS_STAT = re.compile(r"[-*] ?stat|stat ?\*", re.IGNORECASE)
+_WITH = re.compile(r"^with\s+", re.IGNORECASE)
+_DIE = re.compile(r"\d*d\d", re.IGNORECASE)
+_BONUS = re.compile(r"\(\s*[-+]\d|(with )?(adv|dis|(dis)?advantage)$", re.IGNORECASE)
 _END_OF_WORD = re.compile(r"(?<=\S)(?=\s|$)")
 _END_OF_NAME = re.compile(r"(?<=\S)(?=[-+\u2212,:\s]|$)")
 _FIRST_PART = re.compile(r"\W*\S*")
 _MOST_WORDS, _MOST_IDEAS = 40, 8
-_USUAL_DICE = "2d6+stat"
+_USUAL_DICE = "2d6"
 _WHY = Text("why", "What for?", max_length=200).optional()
 _HELP = "Such as 2d6+1, d66, or 3d6kh2 to keep the highest two. A comma adds a second throw."
 
@@ -97,7 +103,9 @@ class RollForm(Form[RollRequest], kw_only=True):
             raise Refused(f"“{self.title}” still needs: dice.", "invalid_value", field="dice")
         sheet = (self.sheets and self._read_field(self.fields[2], given, sink)) or self.own
         try:
-            throws, label, move = _RollLine(self, sheet, sink).read(bounded(typed).strip())
+            line = _RollLine(self, sheet, sink)
+            throws, label, move = line.read(bounded(typed).strip())
+            line.check_label(label, throws)
         except Refused as refusal:
             refusal.field = "dice"
             if self.sheets and not sheet and refusal.code == "invalid_value":
@@ -134,7 +142,8 @@ class _RollLine:
         move, rest = self._take_move(typed)
         if move:
             takes_stat = bool(_ANY_STAT.search(self._moves[move]))
-            has_more = rest.startswith(("+", "-", "\u2212")) or (takes_stat and rest)
+            has_more = _SIGN.match(normalised(rest)) or (takes_stat and rest)
+            rest = _WITH.sub("", rest) if takes_stat else rest
             more, label = self._split(rest) if has_more else ("", rest)
             return self._dice_of(move, more), label, move
         try:
@@ -145,14 +154,31 @@ class _RollLine:
                 raise
             move = next(each for each in self._moves if each.id == id_)
             return self._dice_of(move, ""), "", move
-        throws, (move, rest) = self._throws(dice), self._take_move(label)
-        move = None if rest else move
+        move, rest = self._take_move(label)
+        if move and _SIGN.match(normalised(rest)):
+            dice, rest = self._split(dice + rest)
+        throws, move = self._throws(dice), None if rest else move
         if any(each.terms for each in throws.each) or not throws.each[0].stats:
             return throws, "" if move else label, move
         for each in [move] if move else self._moves:
             if _ANY_STAT.search(self._moves[each]):
                 return self._dice_of(each, dice), "" if move else label, each
-        return self._throws(_USUAL_DICE.replace("stat", dice.removeprefix("+"))), label, None
+        return (
+            self._throws(f"{_USUAL_DICE}+{dice}".replace("++", "+").replace("+-", "-")),
+            label,
+            None,
+        )
+
+    def check_label(self, label: str, throws: Throws) -> None:
+        """Refuse a label that was surely meant to change the dice."""
+        used = {stat for each in throws.each for stat in each.stats}
+        for stat, name in self._spelt.items():
+            if stat not in used and loose(name) == loose(_WITH.sub("", label)):
+                ways = f"To add it, write +{name}. To say only what the roll is for, add a word."
+                raise Refused(f"{name} is a stat. {ways}", "ambiguous")
+        if _BONUS.match(normalised(label)):
+            ways = "Write a bonus as in 2d6+1, and advantage as in 2d20kh."
+            raise Refused(f"{brief(label)} would not change the dice. {ways}", "ambiguous")
 
     def _take_move(self, typed: str) -> tuple[Option[str] | None, str]:
         """Find the longest name of a move that a line begins with. Of two alike, take the first."""
@@ -169,14 +195,18 @@ class _RollLine:
         if not more:
             name, stats = self._move_names[move], some(self._spelt.values()) or "a number"
             raise Refused(f"Say what to add after {brief(name)}: {stats}.", "invalid_value")
-        return self._throws(_ANY_STAT.sub(lambda _: more.removeprefix("+"), dice))
+        if _DIE.match(more):
+            return self._throws(more)
+        stat = normalised(more).removeprefix("+")
+        stat = f"({stat})" if _SIGN.search(stat) and _BINDS_STAT.search(dice) else stat
+        return self._throws(_ANY_STAT.sub(lambda _: stat, dice).replace("+-", "-"))
 
     def _split(self, typed: str) -> tuple[str, str]:
         """The label begins at the first word that is no part of the notation."""
         ends = [each.end() for each in _END_OF_WORD.finditer(typed)][:_MOST_WORDS] or [0]
         end = next((each for each in reversed(ends) if self._fits(typed[:each])), 0)
         label = typed[end:].strip()
-        if not end or _MORE_NOTATION.match(first_word(label)[0]):
+        if not end or _MORE_NOTATION.match(first_word(label)[0]) or _SPACED_SIGN.match(label):
             # It is a slip in the dice. They are read up to its end, for the refusal to name it.
             slip = _FIRST_PART.match(label)
             self._throws(f"{typed[:end]} {slip[0] if slip else ''}".strip())

@@ -73,6 +73,7 @@ def _with_signs(marks: list[Mark], start: str = "") -> str:
     words = start
     for kind, value, _ in marks:
         after_words = " " * bool(words.strip())  # Less is markup there than at a line's start.
+        value = value if after_words else value.lstrip()
         text = _escaped(after_words + printable(value)).removeprefix(after_words)
         words += text if kind == "text" else _SIGNS[value]
     return words

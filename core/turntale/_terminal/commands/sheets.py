@@ -11,7 +11,7 @@ from turntale._terminal.commands.speaking import addressed
 from turntale._terminal.commands.verbs import read
 from turntale._terminal.dialog import menu, words
 from turntale._terminal.game import TerminalGame
-from turntale._terminal.sending import ask_and_send, send
+from turntale._terminal.sending import ask_and_send, discreetly, send
 from turntale.sessions import Refused
 
 
@@ -30,13 +30,15 @@ def _as_seat(terminal: TerminalGame, line: TypedLine, seat: str) -> None:
     with suppress(Refused):  # With no value, it is asked for.
         request = read(terminal, line, seat)
     if request:
-        send(terminal, request)
+        with discreetly(terminal, seat):
+            send(terminal, request)
     elif not own:
         raise Refused(
             f"{terminal.name(seat)} has nothing to change on the sheets.", "not_available"
         )
     elif line.words:
-        ask(entry_named(line.words, entries, seat))
+        with discreetly(terminal, seat):
+            ask(entry_named(line.words, entries, seat))
     else:
         prompt = menu("Change which?", (Option(id_, each.name) for id_, each in own.items()))
         terminal.ask(prompt, lambda id_: ask(own[id_]), seat, private=private)

@@ -12,7 +12,7 @@ from turntale._terminal.agenda import next_question
 from turntale._terminal.commands.verbs import read
 from turntale._terminal.dialog import STALE, menu, words
 from turntale._terminal.game import TerminalGame
-from turntale._terminal.sending import ask_and_send, send
+from turntale._terminal.sending import ask_and_send, discreetly, send
 from turntale.sessions import ActionInfo, PromptInfo, Refused, requests
 
 _LISTING_OPTIONS = ("invalid_value", "ambiguous")
@@ -125,7 +125,8 @@ def _begin(terminal: TerminalGame, seat: str, action: ActionInfo, value: str, se
             if refusal.code == STALE and terminal.shared and _is_hidden(terminal, seat, action):
                 terminal.private_screen.hold_message(seat, refusal.message)
             elif not (refusal.code in _LISTING_OPTIONS and _offers_secrets(terminal, seat, action)):
-                raise  # In those two cases it would quote a secret for all to see.
+                with discreetly(terminal, seat):
+                    raise
     _ask(terminal, seat, action.id)
 
 
