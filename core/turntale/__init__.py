@@ -6,6 +6,7 @@ To play sessions from Python, see `turntale.sessions`; to test a game, `turntale
 from turntale._basics.dice import Notation, Throw
 from turntale._basics.errors import Refused
 from turntale._basics.notation import read_dice
+from turntale._basics.pictures import Picture
 from turntale._files.document import Document
 from turntale._files.markup import plain_text
 from turntale._files.random_table import RandomTable
@@ -13,6 +14,7 @@ from turntale._files.ranges import read_range
 from turntale._files.rows import Row
 from turntale._game.actions import Action, Ruling
 from turntale._game.asking import Reply
+from turntale._game.chapters import Chapter
 from turntale._game.decks import Deck
 from turntale._game.file import About, File
 from turntale._game.game import SKIP, WAIT, DropIn, Game, Setup
@@ -21,6 +23,7 @@ from turntale._game.models import Event, Model, Seat, State
 from turntale._game.parts.playing_cards import PlayingCards
 from turntale._game.parts.records import Counter, Entries
 from turntale._game.parts.rolling import dice_actions
+from turntale._game.parts.timeline import Moment, Place, Timeline
 from turntale._game.phases import Phase, Rounds
 from turntale._game.prompts.base import Option, Prompt, Step
 from turntale._game.prompts.choices import Choice, Confirm, Several, YesNo
@@ -28,6 +31,7 @@ from turntale._game.prompts.form import Form
 from turntale._game.prompts.grid import GridMove
 from turntale._game.prompts.numbers import Number
 from turntale._game.prompts.parts import Parts
+from turntale._game.prompts.pictures import Photo, Sketch
 from turntale._game.prompts.rolls import DiceText, RollForm, RollRequest
 from turntale._game.prompts.text import Narration, Text
 from turntale._game.table import Table
@@ -38,6 +42,7 @@ from turntale._game.views import (
     Grid,
     Item,
     Items,
+    Map,
     Sheet,
     Tap,
     Token,
@@ -52,6 +57,7 @@ __all__ = [
     "About",
     "Action",
     "Block",
+    "Chapter",
     "Choice",
     "Confirm",
     "Counter",
@@ -71,7 +77,9 @@ __all__ = [
     "HouseRule",
     "Item",
     "Items",
+    "Map",
     "Model",
+    "Moment",
     "Narration",
     "Notation",
     "Notice",
@@ -79,6 +87,9 @@ __all__ = [
     "Option",
     "Parts",
     "Phase",
+    "Photo",
+    "Picture",
+    "Place",
     "PlayingCards",
     "Prompt",
     "RandomTable",
@@ -93,12 +104,14 @@ __all__ = [
     "Setup",
     "Several",
     "Sheet",
+    "Sketch",
     "State",
     "Step",
     "Table",
     "Tap",
     "Text",
     "Throw",
+    "Timeline",
     "Token",
     "Track",
     "Web",

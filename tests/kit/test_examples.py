@@ -11,7 +11,9 @@ from turntale.testing import Playtest, check
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["annals", "lighthouse", "night_ferry", "pilgrim"])
+@pytest.mark.parametrize(
+    "name", ["annals", "drowned_valley", "lighthouse", "night_ferry", "pilgrim"]
+)
 def test_an_example_passes_the_checks(name, recwarn):
     """The tutorial's test runs campfire's."""
     check(examples.game(name))
@@ -47,7 +49,7 @@ def test_the_lighthouses_table_remembers_what_it_gave():
 def annals():
     play = Playtest(examples.game("annals"), players=3, options={"rounds": 1})
     play.answer("Ana", "age", "Plenty")
-    for who, age, when in (("Bo", "Ruin", "last"), ("Cy", "Flood", "Before Ruin")):
+    for who, age, when in (("Bo", "Ruin", "After Plenty"), ("Cy", "Flood", "Before Ruin")):
         play.answer(who, "age", age)
         play.answer(who, "when", when)
     for who in ("Ana", "Bo", "Cy"):

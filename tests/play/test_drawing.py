@@ -148,3 +148,9 @@ def test_no_text_can_forge_a_line_of_play(table):
     out = table.pipe("/story", "/log", "/amend", "1")
     assert not any(line.startswith(("7 ", "• Bo rolls", "› Bo")) for line in out.splitlines())
     assert not set(out) & set("\x1b\x9b\u202e\r")
+
+
+def test_two_emoji_on_one_square_are_both_accounted_for(table):
+    tokens = [tt.Token("a1", "🌲", "A pine"), tt.Token("a1", "🏠", "A hut")]
+    out = with_view(table, tt.Grid("", 2, 1, tokens))
+    assert (" 1 🌲+ · " in out, "🏠A hut a1" in out) == (True, True)

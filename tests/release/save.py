@@ -12,6 +12,7 @@ from pathlib import Path
 
 import msgspec
 
+from tests.pictures import RIVER, picture
 from tests.release.surface import PIN, RELEASED_PINS
 from turntale import Document
 from turntale.sessions import Store, requests
@@ -97,6 +98,11 @@ def company(session):
     session.act("Bø", "secret_note", "The ferry: It has sunk.")
     session.say("Bø", "Mind the ice.", voice="Porter Dunn")
     session.make(requests.Load(file="more.md", content=b"# Omens\n\n- A crow\n- A bell\n"))
+    session.say("Ana", "The ice at dawn.", picture=picture(1))
+    session.make(requests.Portrait(as_="Bø", text="A fur hood.", picture=picture(2)))
+    session.strike(f"w{session.say('Ana', 'A stranger.', picture=picture(3))}.1")
+    session.act("Cy", "sketch", RIVER)
+    session.act("Cy", "moment", "The first frost")
     session.make(requests.Adjourn(as_="Bø"))
     session.make(requests.Join(player="Dee"))
     session.submit(requests.Say(text="The ice sings underfoot."), "Dee", program=True)

@@ -102,5 +102,6 @@ def test_every_library_that_the_core_imports_is_declared():
     )
     libraries = imported - {"turntale", *sys.stdlib_module_names}
     names = {re.match(r"[\w-]+", each)[0].removesuffix("-py").replace("-", "_") for each in wanted}
+    names = names - {"pillow"} | {"PIL"}
     # Starlette and uvicorn import these for us.
     assert libraries == names - {"python_multipart", "httptools", "uvloop"}

@@ -1,5 +1,6 @@
 """Making a player's text safe to show. It is stored as it was typed."""
 
+import html
 import re
 
 _ISOLATE, END_OF_ISOLATE, _LEFT_TO_RIGHT_MARK = "\u2068", "\u2069", "\u200e"
@@ -43,3 +44,8 @@ def isolated(text: str, among: str = "") -> str:
 def bracketed(text: str) -> str:
     """Mark a text as someone else's, for a program. Nothing within it can end the mark."""
     return "⟦" + text.replace("⟦", "[").replace("⟧", "]") + "⟧"
+
+
+def escaped(text: str) -> str:
+    """Make a text fit for HTML and for XML."""
+    return html.escape(re.sub("[\ufffe\uffff]", "\ufffd", printable(text)))

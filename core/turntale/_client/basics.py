@@ -17,6 +17,7 @@ from turntale._basics.prose import Mark, html_of, inline_marks, lines_of, marks_
 from turntale._basics.splitting import at_colon, first_word
 from turntale._basics.threads import lazy
 from turntale._engine.records import PROMPT_ID
+from turntale._files.images import fitted, media_type, read_picture
 from turntale._files.text import doubts_about
 from turntale._game.blame import CORE_FOLDER, call_game, game_calls
 from turntale._game.validation import checked_player
@@ -39,6 +40,7 @@ __all__ = [
     "expanded",
     "find",
     "first_word",
+    "fitted",
     "game_calls",
     "html_of",
     "ids_to_type",
@@ -51,11 +53,13 @@ __all__ = [
     "local_time",
     "loose",
     "marks_of",
+    "media_type",
     "needing",
     "normalised",
     "only_watching",
     "pairs",
     "printable",
+    "read_picture",
     "role_of",
     "some",
     "spelt_face",

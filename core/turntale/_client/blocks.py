@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from string import ascii_lowercase
 
+from turntale._basics.pictures import CENTRES, INKS, MOST_PINS, MOST_POINTS, MOST_STROKES
 from turntale._game.editables import SheetEntry, entries_of, entry_named
 from turntale._game.views import (
     Block,
@@ -14,9 +15,15 @@ from turntale._game.views import (
     linked_words,
     pieces_by_side,
 )
+from turntale._present import maps
 from turntale._present.audit.outlines import nodes_of
 
 __all__ = [
+    "CENTRES",
+    "INKS",
+    "MOST_PINS",
+    "MOST_POINTS",
+    "MOST_STROKES",
     "Section",
     "SheetEntry",
     "Value",
@@ -24,6 +31,7 @@ __all__ = [
     "entry_named",
     "leaves",
     "linked_words",
+    "maps",
     "only_wanted",
     "outline_of",
     "pieces_by_side",
@@ -52,7 +60,7 @@ def only_wanted(blocks: Iterable[Block], is_wanted: Callable[[Block], bool]) -> 
         if is_wanted(block):
             yield block
         elif isinstance(block, Sheet) and (inner := list(only_wanted(block.blocks, is_wanted))):
-            yield Sheet(block.title, inner)
+            yield Sheet(block.title, inner, block.picture)
 
 
 def rows_of(grid: Grid) -> Iterator[tuple[int, dict[str, list[Token]]]]:

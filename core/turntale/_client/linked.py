@@ -230,6 +230,7 @@ class LinkedSession(Shorthands):
 class LinkedBook:
     def __init__(self, session: LinkedSession, story: dict[str, Any]) -> None:
         self._session, self._story = session, story
+        self._pictures: dict[str, bytes] = {}
 
     @property
     def title(self) -> str:
@@ -239,8 +240,13 @@ class LinkedBook:
         listed = _read(self._session._send(self._story | {"ids": True})["passages"], list[Passage])
         return (each for each in listed if hidden or not each.hidden)
 
-    def markdown(self) -> Iterator[str]:
-        yield self._written("md")
+    def markdown(self, folder: str = "") -> Iterator[str]:
+        reply = self._session._send(self._story | {"folder": folder})
+        self._pictures = _read(reply.get("pictures", {}), dict[str, bytes])
+        yield str(reply["story"])
+
+    def pictures(self) -> Iterator[tuple[str, bytes]]:
+        return iter(self._pictures.items())
 
     def html(self) -> Iterator[str]:
         yield self._written("html")

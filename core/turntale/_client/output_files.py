@@ -1,6 +1,7 @@
 """Writing a file whole or not at all."""
 
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -15,6 +16,8 @@ from turntale.sessions import Book, Refused
 _SQLITE_HEADER = b"SQLite format 3\0"
 _SQLITE_COMPANIONS = ("-wal", "-shm", "-journal", "-lock")
 
+_PICTURE = re.compile(r"picture-\d+\.(?:png|jpg|svg)")
+
 StoryFormat = Literal["md", "html", "epub"]
 _STORY_FORMATS: dict[str, StoryFormat] = {".html": "html", ".htm": "html", ".epub": "epub"}
 
@@ -24,11 +27,31 @@ def story_format(path: Path) -> StoryFormat:
     return _STORY_FORMATS.get(path.suffix.lower(), "md")
 
 
-def story_bytes(book: Book | LinkedBook, format: StoryFormat) -> Iterator[bytes]:
+def story_bytes(book: Book | LinkedBook, format: StoryFormat, folder: str = "") -> Iterator[bytes]:
     """A document is UTF-8, whatever the locale."""
     if format == "epub":
         return iter([book.epub()])
-    return (piece.encode() for piece in (book.html() if format == "html" else book.markdown()))
+    return (each.encode() for each in (book.html() if format == "html" else book.markdown(folder)))
+
+
+def write_story(
+    book: Book | LinkedBook, format: StoryFormat, path: Path, store: Path | None, private: bool
+) -> None:
+    """Markdown's pictures go in a folder beside it, and replace those of an earlier copy."""
+    folder = expanded(path).parent / f"{path.stem}-pictures"
+    with written(path, store, private=private) as file:
+        is_stream = not file.seekable() or expanded(path).is_char_device()
+        file.buffer.writelines(story_bytes(book, format, "" if is_stream else folder.name))
+        if format != "md" or is_stream:
+            return
+        for old in folder.glob("picture-*"):  # It may since have been struck.
+            if _PICTURE.fullmatch(old.name):
+                old.unlink()
+        for name, data in book.pictures():
+            if _PICTURE.fullmatch(name):  # A server has named it.
+                folder.mkdir(exist_ok=True)
+                with written(folder / name, private=private) as picture:
+                    picture.buffer.write(data)
 
 
 @contextmanager

@@ -10,9 +10,10 @@ from msgspec.structs import asdict
 
 from turntale._client.linked import AnySession, LinkedSession
 from turntale._client.output_files import StoryFormat, story_bytes
+from turntale._files.images import media_type
 from turntale._history.log import Progress
 from turntale._verbs.base import As, Verb
-from turntale._verbs.fields import flag, option
+from turntale._verbs.fields import argument, flag, option
 from turntale.sessions import Fault, Refused, Session, Status
 
 Brief: TypeAlias = Annotated[bool, flag("Leave out the sheets and long lists.")]
@@ -142,6 +143,7 @@ class Story(Scan, kw_only=True):
     at: Annotated[int | None, option("MOVE", "As it stood after this move.")] = None
     ids: Annotated[bool, flag("List its passages instead.")] = False
     public: Annotated[bool, flag("Leave out the seat's own secrets.")] = False
+    folder: Annotated[str, option("NAME", "Have Markdown link to `pictures` there.")] = ""
 
     _group = "Keep"
 
@@ -153,14 +155,30 @@ class Story(Scan, kw_only=True):
         if self.ids:
             passages = list(book.passages(hidden=True))
             return {"session": session.name, "title": book.title, "passages": passages}
-        data = b"".join(story_bytes(book, self.format))
+        data = b"".join(story_bytes(book, self.format, self.folder))
         story = (b64encode(data) if self.format == "epub" else data).decode()
-        return {"session": session.name, "format": self.format, "story": story}
+        pictures = {"pictures": dict(book.pictures())} if self.folder else {}
+        return {"session": session.name, "format": self.format, "story": story} | pictures
 
     @staticmethod
     def text(reply: dict[str, Any]) -> str:
         listed = (f"{each['id']}  {each['text']}" for each in reply.get("passages", ()))
         return str(reply.get("story") or "\n".join(listed))
+
+
+class FetchPicture(Query, kw_only=True, tag="picture"):
+    """Fetch a picture, in Base64."""
+
+    id: Annotated[str, argument("ID", "As a passage or the table gives it.")]
+    at: Annotated[int, option("MOVE", "A move that showed it, if the table no longer does.")] = 0
+
+    _name = "picture"
+    _group = "Play"
+    _for_owner = False
+
+    def reply(self, session: Session, owner: bool) -> dict[str, Any]:
+        data = session.picture(self.id, self.as_, owner=owner, at=self.at)
+        return {"type": media_type(data), "picture": data}
 
 
 class ShowRules(Query, tag="rules"):

@@ -66,8 +66,13 @@ def _commands_of(verb: VerbInfo) -> Iterator[SlashCommand]:
     for name, usage in verb.type._commands.items():
         yield SlashCommand(verb, name, *usage)
     if verb.for_owner and not verb.type._commands:
-        arguments = " ".join(_spelt(field) for field in verb.fields if field.key != "as")
+        arguments = " ".join(_spelt(field) for field in _typed(verb.fields))
         yield SlashCommand(verb, verb.name, arguments, verb.summary.removesuffix("."))
+
+
+def _typed(fields: list[VerbField]) -> list[VerbField]:
+    """A line may be read on a server, so it can never name a file."""
+    return [each for each in fields if each.key != "as" and each.takes is not bytes]
 
 
 def _spelt(field: VerbField) -> str:
@@ -77,7 +82,7 @@ def _spelt(field: VerbField) -> str:
 
 def _fields_in(typed: str, fields: list[VerbField]) -> dict[str, Any] | None:
     arguments = [each for each in fields if each.positional]
-    options = [each for each in fields if not each.positional and each.key != "as"]
+    options = [each for each in _typed(fields) if not each.positional]
     has_only_options = loose(first_word(typed)[0]) in (each.word for each in options)
     if not arguments or (has_only_options and arguments[0].takes is int):
         return _options_in(typed, options)

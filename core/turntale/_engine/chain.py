@@ -26,6 +26,10 @@ def digest(salt: str, text: str) -> str:
     return sha256((salt + text).encode()).hexdigest()
 
 
+def picture_digest(salt: str, data: bytes) -> str:
+    return sha256(salt.encode() + data).hexdigest()
+
+
 def file_digest(data: bytes) -> str:
     return sha256(data).hexdigest()
 
@@ -50,7 +54,7 @@ class ChainCheck:
     def __init__(self) -> None:
         self.move = 0
         self.hash = ""
-        self._gone: dict[str, int] = {}
+        self._gone: dict[str, tuple[int, str]] = {}
 
     def add(self, record: Record) -> None:
         entry, move = record.entry, record.move
@@ -62,7 +66,7 @@ class ChainCheck:
         if hashed != entry.hash or len(entry.nonce) != 2 * SALT_BYTES:
             raise Broken(number, f"move {number} does not match its hash")
         self._check_texts(record)
-        named = {each.digest for each in move.file_refs.values()}
+        named = move.file_digests
         if {key: file_digest(data) for key, data in record.files.items()} != {d: d for d in named}:
             raise Broken(
                 number, f"a file of move {number} is missing, or does not match its digest"
@@ -85,12 +89,18 @@ class ChainCheck:
                 raise Broken(move.move, f"the text {written.id} is not filed as its move says")
             salt, text = kept.salt or "", kept.text or ""
             if kept.text is None and kept.salt is None:
-                self._gone.setdefault(kept.amends or kept.id, move.move)
+                self._gone.setdefault(kept.amends or kept.id, (move.move, "text"))
             elif len(salt) != 2 * SALT_BYTES or digest(salt, text) != written.digest:
                 raise Broken(move.move, f"the text {written.id} does not match its digest")
+            data = record.pictures.get(kept.id)
+            found = "" if data is None else picture_digest(salt, data)
+            if found not in ("", written.picture):
+                raise Broken(move.move, f"the picture of {kept.id} does not match its digest")
+            if written.picture and data is None:
+                self._gone.setdefault(kept.id, (move.move, "picture"))
 
     def finish(self) -> None:
         """Check that each missing text was struck by a move that says so."""
         if self._gone:
-            id_, move = next(iter(self._gone.items()))
-            raise Broken(move, f"the text {id_} is gone, and no move struck it")
+            id_, (move, what) = next(iter(self._gone.items()))
+            raise Broken(move, f"the {what} {id_} is gone, and no move struck it")

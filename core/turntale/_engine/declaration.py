@@ -43,7 +43,7 @@ def _kinds(game: Game[Any]) -> Iterator[str]:
     for name in ("id", "title", "summary", "credit"):
         if not isinstance(getattr(game, name), str):
             yield f"{name} must be a string"
-    for name in ("view", "stand_in", "characters", "minor_characters", "seat_title"):
+    for name in ("view", "stand_in", "characters", "minor_characters", "seat_title", "story"):
         if not (getattr(game, name) is None or callable(getattr(game, name))):
             yield f"{name} must be a function"
     if not isinstance(game.drop_in, DropIn | None):
@@ -123,6 +123,8 @@ def _hooks(game: Game[Any]) -> Iterator[str]:
 
 
 def _files(game: Game[Any]) -> Iterator[str]:
+    if not (game.pictures is None or (isinstance(game.pictures, Path) and game.pictures.is_dir())):
+        yield "pictures must be the Path of a folder"
     if len(game.files) > limits.FILES:
         yield f"a game takes at most {limits.FILES} files"
     for file in game.files:

@@ -23,9 +23,9 @@ HIDDEN = "[hidden]"
 STRUCK = "[struck]"
 
 # Half a handle, left by rules that cut a string, matches too and is dropped.
-_HANDLE = re.compile(f"{OPEN}([@.\\w]*){CLOSE}((?:”)?[.,;:](?!\\.))?|{OPEN}|{CLOSE}".encode())
+_HANDLE = re.compile(f"{OPEN}([@#.\\w]*){CLOSE}((?:”)?[.,;:](?!\\.))?|{OPEN}|{CLOSE}".encode())
 _SPACE = ord(" ")
-_TEXT = re.compile(f"{OPEN}({WORDS_ID.pattern[1:]}){CLOSE}")
+_TEXT = re.compile(f"{OPEN}#?({WORDS_ID.pattern[1:]}){CLOSE}")
 
 
 class Reveal(Struct, gc=False):
@@ -232,6 +232,9 @@ class Gate:
         if public and (known := public.fillings.get(key)):
             return known
         inner = (found[1] or b"").decode()
+        if inner.startswith("#"):
+            reading = self.reading(id_ := f"w{inner[1:]}")
+            return id_.encode() * bool(reading and reading.versions) + (found[2] or b"")
         if inner.startswith("@."):
             moves = map(int, re.findall("[0-9]{1,9}", inner))
             text = " and ".join(dict.fromkeys(map(self._viewer.author, moves))) or "someone"

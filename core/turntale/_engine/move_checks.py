@@ -71,6 +71,8 @@ def _flaws(move: Move) -> Iterator[str]:
         yield "a load, and no other move, must bring a file"
     for change in move.changes:
         stored_change(change.name, change.data)
+    if kind == "portrait" and not (move.seat and move.words):
+        yield "it lacks its seat or its picture"
     if kind == "adjourn":
         date.fromisoformat(move.value if isinstance(move.value, str) else "")
     if not all(0 <= each <= move.move for each in (move.cast_at, move.voices_at)):

@@ -10,6 +10,7 @@ from msgspec import Raw
 
 from turntale._basics import limits
 from turntale._basics.errors import Misuse
+from turntale._basics.pictures import Picture
 from turntale._engine import chance
 from turntale._engine.records import Heading, Opening, StoredEvent, encode, use_of_chance
 from turntale._engine.rulebook import Rules
@@ -88,11 +89,21 @@ class Recorder:
                 return old if _only_adds(event, msgspec.json.decode(old)) else data
         return data
 
-    def record_as(self, event: Event[Any], to: Audience, text: str, mechanic: bool) -> None:
+    def record_as(
+        self,
+        event: Event[Any],
+        to: Audience,
+        text: str,
+        mechanic: bool,
+        picture: Picture | None = None,
+    ) -> None:
         name, version, _ = self._checked_label(event, to)
         if not isinstance(text, str):
             raise Misuse("a sentence or a title must be a string")
+        if not isinstance(picture, Picture | None):
+            raise Misuse("`picture` takes a Picture, such as Picture('mill.jpg', 'An old mill')")
         self._events.append(StoredEvent(name, Raw(encode(event)), text, version, to, mechanic))
+        self._events[-1].picture = picture
 
     def add_heading(self, title: str, scene: str | None) -> None:
         if not (isinstance(title, str) and isinstance(scene, str | None)):

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import UNSET, Raw, Struct
 
 from turntale._basics import limits
+from turntale._basics.pictures import Picture, Pin
 from turntale._game.asking import Secrecy
 from turntale._game.models import Audience, Seat
 from turntale._game.prompts.labels import Labels
@@ -74,6 +75,7 @@ class StoredEvent(Struct, omit_defaults=True, gc=False):
     mechanic: bool = False
     seen_as: str = ""
     """The id that viewers get for a roll. It counts only rolls with the same audience."""
+    picture: Picture | None = None
 
 
 class Heading(Struct, omit_defaults=True, gc=False):
@@ -141,6 +143,10 @@ class TextRef(Struct, omit_defaults=True, gc=False):
     max_words: int | None = None
     signed: bool = False
     """Though it is private, it bears its writer's name once it is revealed."""
+    picture: str = ""
+    """The digest of the picture that it describes. It has the text's salt."""
+    pins: list[Pin] | None = None
+    """Those of that picture, if it is a sketch."""
 
 
 class FileRef(Struct, omit_defaults=True):
@@ -166,6 +172,8 @@ class Opening(Struct, omit_defaults=True):
     """The seconds that the table waits for a player before it reminds them, if it does."""
     private_dice: bool = False
     """Private rolls have uses of chance of their own. It is false only in formats 1 and 2."""
+    pictures: dict[str, str] = {}
+    """The digests of the game's pictures, by their names. They are stored as files are."""
 
 
 class RulesShape(Struct):
@@ -332,8 +340,14 @@ class Move(Struct, omit_defaults=True):
 
     @property
     def file_refs(self) -> dict[str, FileRef]:
-        """The files that are stored with it."""
+        """The files that it gives the rules."""
         return self.opening.files if self.opening else self.files
+
+    @property
+    def file_digests(self) -> set[str]:
+        """Those of all that is stored with it as a file."""
+        pictures = self.opening.pictures.values() if self.opening else ()
+        return {*(each.digest for each in self.file_refs.values()), *pictures}
 
     @property
     def is_stand_ins(self) -> bool:
@@ -374,6 +388,8 @@ class Record(Struct):
     texts: list[StoredText]
     files: dict[str, bytes] = {}
     """The files that its move names, by their digests."""
+    pictures: dict[str, bytes] = {}
+    """The pictures that its texts describe, by the texts' ids."""
 
 
 class Snapshot(Struct, frozen=True):

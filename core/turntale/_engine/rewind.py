@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from turntale._basics.errors import Refused, some
 from turntale._engine.records import PLAY, SCRIPTED, Jump, Move, Open, StoredEvent, use_of_chance
-from turntale._engine.timeline import Timeline
+from turntale._engine.timeline import MoveTimeline
 from turntale._game.facts import AnswersRevealed
 
 _CROSSINGS = {
@@ -47,7 +47,9 @@ def plan_undo(
     return jump
 
 
-def plan_removal(timeline: Timeline, target: int, read: Callable[[int], Move], seeded: int) -> Jump:
+def plan_removal(
+    timeline: MoveTimeline, target: int, read: Callable[[int], Move], seeded: int
+) -> Jump:
     """Take back one move alone. Whether later play can do without it is not judged here."""
     move = read(target)
     if target == 1 or move.kind not in PLAY:

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from turntale._engine.records import Snapshot, encode
-from turntale._engine.timeline import Timeline
+from turntale._engine.timeline import MoveTimeline
 
 MID_TURN = -1
 """The `event` of a snapshot that holds stretches."""
@@ -35,7 +35,7 @@ class _Packed(Struct):
     stretches: list[Stretch]
 
 
-def packed(start: Snapshot, stretches: Sequence[Stretch], timeline: Timeline) -> Snapshot:
+def packed(start: Snapshot, stretches: Sequence[Stretch], timeline: MoveTimeline) -> Snapshot:
     """Make one snapshot of a turn's stretches, and of one at its `start` or shortly before.
 
     It is filed under the last move that it holds. If a removal has made that move again, it is

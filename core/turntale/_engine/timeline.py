@@ -19,7 +19,7 @@ Newest: TypeAlias = Callable[[int], Move | None]
 """Returns the newest move of some sort, up to a given move."""
 
 
-class Timeline:
+class MoveTimeline:
     """The timeline after move `head`."""
 
     def __init__(self, head: int, last_jump: Newest, last_removal: Newest) -> None:

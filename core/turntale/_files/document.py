@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import TypeVar
 
 from msgspec.structs import replace
 
-from turntale._basics.errors import Refused, some
-from turntale._basics.matching import loose
+from turntale._basics.errors import Refused, brief, some
+from turntale._basics.matching import loose, normalised
+from turntale._basics.pictures import Picture
 from turntale._files.grid import CellGrid
 from turntale._files.random_table import RandomTable
 from turntale._files.rows import FilePart, Row, left_out
@@ -21,6 +22,7 @@ _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _TITLE_ROWS = 3
 _FENCED = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.DOTALL)
 _MARKDOWN = re.compile(r"^[ \t]*(?:#+ |[-*+•]\s|\|)", re.MULTILINE)
+_WEB_ADDRESS = re.compile(r"https?://|^\s*(?:www\.|data:)", re.IGNORECASE)
 _UNNAMED = re.compile(r"(?:sheet|tabelle|feuille|hoja|foglio|blad)?\s*\d*", re.IGNORECASE)
 
 
@@ -39,6 +41,9 @@ class Document:
         """What a parser has found, for `plugin check` to show."""
         self.legacy = False
         """Format 2 stored it, so its session's log depends on how 1.1.0 read it."""
+        self.path: Path | None = None
+        """Where it was read from, if that was this machine's disk."""
+        self._pictures: dict[str, None] = {}
         self._parts_read: list[FilePart] | None = None
         self._taken: set[tuple[str, int]] = set()
 
@@ -53,6 +58,16 @@ class Document:
             raise Refused("It cannot be read as text. Save it as UTF-8.", "bad_file") from None
         self.notes += doubts_about(encoding)
         return fenced[1] if (fenced := _FENCED.fullmatch(text)) else text  # As chats give a table.
+
+    def picture(self, name: str, description: str) -> Picture | None:
+        """Name a picture that lies beside this file, to have it copied into the session."""
+        if _WEB_ADDRESS.search(name):
+            advice = "Save the picture beside the sheet, and give its file's name."
+            self.notes.append(f"{brief(name)} is a web address, which is never fetched. {advice}")
+        elif key := picture_key(name):
+            self._pictures[key] = None
+            return Picture(key, description)
+        return None
 
     def sheets(self) -> dict[str, list[Row]]:
         """Return the rows of each sheet, by its name. A CSV or TSV file has one, called `""`."""
@@ -158,6 +173,11 @@ class Document:
             key = part.name if join_lists and part.kind == "list" else place
             parts.setdefault(key, replace(part, rows=[])).rows += part.rows
         return list(parts.values())
+
+
+def picture_key(name: str) -> str:
+    """Spell a picture's name in the one way by which it is looked up."""
+    return normalised(name).strip().casefold().replace("\\", "/").removeprefix("./")
 
 
 def _is_title(row: Row) -> bool:

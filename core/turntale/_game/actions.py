@@ -80,6 +80,6 @@ class Ruling(Action[S, T]):
 
         fields = [*prompt.fields, REASON] if isinstance(prompt, Form) else [prompt, REASON]
         form = Form(prompt.key, prompt.title, without_reason, fields, help=prompt.help)
-        form.warning, form.facts = prompt.warning, prompt.facts
+        form.warning, form.facts, form.picture = prompt.warning, prompt.facts, prompt.picture
         form.split = prompt.split if isinstance(prompt, Form) else None
         return form

@@ -52,6 +52,8 @@ class File(Struct, Generic[T]):
     """Lets a session `load` more such files. It names a `list[int]` of the state, to list them."""
     combine: Callable[[list[T]], T] = itemgetter(-1)
     """Makes one content of those files', oldest first."""
+    pictures: bool = False
+    """`parse` may call `Document.picture`, so a session takes pictures with it."""
 
     def of(self, state: State) -> T:
         """Return this session's content. Other sessions share it, so never change it."""

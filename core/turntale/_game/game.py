@@ -2,12 +2,14 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from enum import Enum
+from pathlib import Path
 from random import Random
 from typing import Any, Final, Generic
 
 from msgspec import Struct
 
 from turntale._game.actions import Action
+from turntale._game.chapters import Chapter
 from turntale._game.file import File
 from turntale._game.models import S, Seat
 from turntale._game.phases import Phase, Rounds
@@ -83,7 +85,11 @@ class Game(Struct, Generic[S], kw_only=True):
     """The same for those that a seat has brought in, and that anyone can voice."""
     seat_title: Callable[[S, Seat], str] | None = None
     """What a seat is billed as just now. If that is empty, its title in `seats` stands."""
+    story: Callable[[S], Sequence[Chapter]] | None = None
+    """The story's chapters, if it is not to be told in the order that it was played."""
     files: Sequence[File[Any]] = ()
+    pictures: Path | None = None
+    """A folder of the plugin's. A `Picture` can name any file in it."""
     drop_in: DropIn[S] | None = None
     open_ended: bool = False
     """It has no ending of its own, so tests play it only for a while."""

@@ -11,6 +11,7 @@ from turntale._basics import limits
 from turntale._basics.dice import DiceTerm, Notation, Throw
 from turntale._basics.errors import Misuse, Refused
 from turntale._basics.notation import HOW_TO_WRITE, read_throws
+from turntale._basics.pictures import Picture
 from turntale._files.random_table import RandomTable
 from turntale._game import asking, decks
 from turntale._game.asking import Attendance, Poll, Reply, TimeLimit, each_of
@@ -45,7 +46,9 @@ class Referee(Attendance, Protocol):
     @property
     def in_action(self) -> bool: ...
     def record(self, event: Event[Any], to: Audience) -> None: ...
-    def record_as(self, event: Event[Any], to: Audience, text: str, mechanic: bool) -> None: ...
+    def record_as(
+        self, event: Event[Any], to: Audience, text: str, mechanic: bool, picture: Picture | None
+    ) -> None: ...
     def add_heading(self, title: str, scene: str | None) -> None: ...
     def check_seated(self, seat: Seat, what: str) -> None: ...
     def wants_real_dice(self) -> bool: ...
@@ -173,14 +176,21 @@ class Table(Generic[S]):
         self._referee.record(FieldSet(path=path, field=field, value=plain), _audience(to))
 
     def tell(
-        self, sentence: str, *, to: Seats | None = None, mechanic: bool = False, under: str = ""
+        self,
+        sentence: str,
+        *,
+        to: Seats | None = None,
+        mechanic: bool = False,
+        under: str = "",
+        picture: Picture | None = None,
     ) -> None:
-        """Add a sentence to the log and the story, changing no state.
+        """Add a sentence, and any `picture`, to the log and the story, changing no state.
 
         With `under`, a player's earlier words, the story has it below those. If `under` holds
         several texts, that is the last of them that the story has.
         """
-        self._referee.record_as(Told(under=words_in(under)), _audience(to), sentence, mechanic)
+        told = Told(under=words_in(under))
+        self._referee.record_as(told, _audience(to), sentence, mechanic, picture)
 
     def open_chapter(self, title: str) -> None:
         """Begin a chapter of the story. It lasts until the next chapter or turn."""
@@ -193,9 +203,11 @@ class Table(Generic[S]):
         """
         self._referee.add_heading(title, kind)
 
-    def reveal(self, words: str, *, to: Seats | None = None) -> None:
+    def reveal(self, words: str | Picture, *, to: Seats | None = None) -> None:
         """Let everyone, or some seats, read the private texts in `words`. Only they hear of it."""
         audience = _audience(to)
+        if isinstance(words, Picture):
+            words = words.description + "".join(pin.label for pin in words.pins)
         self.record(WordsRevealed(words=words_in(words), to=audience), to=audience)
 
     # Chance

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 from msgspec import UNSET, Struct, UnsetType
 
+from turntale._basics.pictures import MaybePicture, Picture
 from turntale._game.models import Seat
 from turntale._game.prompts.base import Step
 
@@ -47,6 +48,7 @@ class Item(Struct):
     crossed_out: bool = False
     children: Sequence["Item"] = []
     tap: Tap | UnsetType = UNSET
+    picture: MaybePicture = UNSET
 
 
 class Value(Struct, omit_defaults=True):
@@ -74,6 +76,7 @@ class Section(Struct, omit_defaults=True, frozen=True):
     items: Sequence[Item] = ()
     parts: Sequence["Section"] = ()
     edit_id: str = ""
+    picture: Picture | None = None
 
 
 class _Block(Struct, tag_field="kind"):
@@ -186,9 +189,25 @@ class Sheet(_Block, tag="sheet"):
     """Blocks that belong together, such as one character's."""
 
     blocks: Sequence["Block"]
+    picture: MaybePicture = UNSET
 
     def _outline(self) -> Section:
-        return Section(self.title, parts=[block._outline() for block in self.blocks])
+        parts = [block._outline() for block in self.blocks]
+        return Section(self.title, parts=parts, picture=self.picture or None)
+
+
+class Map(_Block, tag="map"):
+    """The answers to some `Sketch` prompts, laid over one another and over any `background`."""
+
+    sketches: Sequence[Picture] = []
+    background: Picture | None = None
+
+    def _outline(self) -> Section:
+        shown = [each for each in self.sketches if each.id]
+        pins = sorted((pin.square, pin.label) for each in shown for pin in each.pins)
+        values = [Value(*each) for each in pins]
+        values += [Value("Last drawn", each.description) for each in shown[-1:]]
+        return Section(self.title, values, picture=self.background)
 
 
 class OutlineBlock(_Block, tag="outline", kw_only=True):
@@ -207,7 +226,7 @@ class OutlineBlock(_Block, tag="outline", kw_only=True):
         return self.outline
 
 
-Block: TypeAlias = Fields | Items | Track | Grid | Web | Sheet | OutlineBlock
+Block: TypeAlias = Fields | Items | Track | Grid | Web | Sheet | Map | OutlineBlock
 
 
 def linked_words(web: Web) -> Iterator[tuple[str, list[str]]]:

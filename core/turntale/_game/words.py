@@ -61,7 +61,12 @@ def text_id(text: str) -> str:
 
 def words_in(text: str) -> list[str]:
     """List the ids of the texts that `text` holds handles to."""
-    return ["w" + inner for inner in HANDLE.findall(text) if not inner.startswith("@")]
+    return ["w" + inner.lstrip("#") for inner in HANDLE.findall(text) if inner[:1] != "@"]
+
+
+def picture_id(description: str) -> str:
+    """Stand for the id of the picture that a text describes, for those who may read that."""
+    return description.replace(OPEN, f"{OPEN}#")
 
 
 def checked(

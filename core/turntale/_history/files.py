@@ -30,6 +30,7 @@ class ParsedFile(NamedTuple):
     content: Any
     digest: str
     notes: list[str]
+    pictures: list[str]
 
 
 def reading_of(
@@ -46,7 +47,7 @@ def reading_of(
         document = Document(ref.name, read(ref.digest))
         document.legacy = legacy
         content = file._parsed(document)
-        return ParsedFile(content, digest_of(content), document.notes)
+        return ParsedFile(content, digest_of(content), document.notes, [*document._pictures])
 
     return registry.parsed_files.get((game, file.key, ref.name, ref.digest, legacy), parse)
 
@@ -97,7 +98,9 @@ def read_file(path: str | Path, key: str) -> Document:
     """Read no more of a file than shows that it is too large."""
     try:
         with expanded(path).open("rb") as file:
-            return Document(Path(path).name, file.read(limits.FILE_BYTES + 1))
+            document = Document(Path(path).name, file.read(limits.FILE_BYTES + 1))
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else "that is no path"
         raise Refused(f"Cannot read {path}: {cause}.", "bad_file", field=key) from None
+    document.path = expanded(path)
+    return document

@@ -22,7 +22,7 @@ from turntale._engine.records import (
     decode_move,
 )
 from turntale._engine.replay import StoredPlay
-from turntale._engine.timeline import Timeline
+from turntale._engine.timeline import MoveTimeline
 from turntale._game.blame import note_progress
 from turntale._history.settings import TableSettings
 from turntale._store.storage import Listed, Mark, Storage, Tip
@@ -113,18 +113,18 @@ class History:
                     before = entry.hash
             raise
 
-    def with_texts(self, entries: list[ChainEntry], moves: list[Move]) -> list[Record]:
+    def with_texts(self, entries: list[ChainEntry], moves: list[Move]) -> Iterator[Record]:
+        """A move's files and pictures are read only as its turn comes."""
         ids = {written.id for move in moves for written in move.words}
         kept = {text.id: text for text in self.texts(ids)}
-        records = [
-            Record(entry, move, [kept[written.id] for written in move.words if written.id in kept])
-            for entry, move in zip(entries, moves, strict=True)
-        ]
-        for record in records:
-            for ref in record.move.file_refs.values():
-                if (data := self.storage.file(ref.digest)) is not None:
-                    record.files[ref.digest] = data
-        return records
+        for entry, move in zip(entries, moves, strict=True):
+            record = Record(entry, move, [kept[each.id] for each in move.words if each.id in kept])
+            for digest in sorted(move.file_digests):
+                if (data := self.storage.file(digest)) is not None:
+                    record.files[digest] = data
+            if described := [each.id for each in move.words if each.picture]:
+                record.pictures = self.storage.pictures(self.id, described)
+            yield record
 
     def file(self, digest: str) -> bytes:
         if (data := self.storage.file(digest)) is None or file_digest(data) != digest:
@@ -171,32 +171,34 @@ class History:
         care = self.undamaged("care", self.head())
         return [id_ for each in care if each.move > move for id_ in each.struck]
 
-    def timeline(self, head: int) -> Timeline:
-        return Timeline(head, self.last_jump, partial(self.last_jump, mark="removal"))
+    def timeline(self, head: int) -> MoveTimeline:
+        return MoveTimeline(head, self.last_jump, partial(self.last_jump, mark="removal"))
 
-    def play(self, timeline: Timeline) -> StoredPlay:
+    def play(self, timeline: MoveTimeline) -> StoredPlay:
         def removed(first: int) -> Iterator[Move]:
             return map(self.move, timeline.removed_from(first))
 
         return StoredPlay(partial(self.bodies, timeline), removed)
 
-    def bodies(self, timeline: Timeline, first: int, last: int | None = None) -> Iterator[bytes]:
+    def bodies(
+        self, timeline: MoveTimeline, first: int, last: int | None = None
+    ) -> Iterator[bytes]:
         """Stream the moves of a timeline, from move `first` on. `last` has to be one of them."""
         line = self._line(timeline if last is None else self.timeline(last), first)
         return (body for number, body in line if not timeline.has_removed(number))
 
-    def line(self, timeline: Timeline, first: int) -> Iterator[Move]:
+    def line(self, timeline: MoveTimeline, first: int) -> Iterator[Move]:
         """Stream the moves of a timeline from move `first` on, with those that are removed."""
         return (self.decode(body) for _, body in self._line(timeline, first))
 
-    def _line(self, timeline: Timeline, first: int) -> Iterator[tuple[int, bytes]]:
+    def _line(self, timeline: MoveTimeline, first: int) -> Iterator[tuple[int, bytes]]:
         for span in timeline.onwards(first):
             for start, stop in _steps(span.start, span.stop - 1):
                 note_progress()
                 page = self._whole(self.storage.bodies(self.id, start, stop - 1), start, stop)
                 yield from enumerate(page, start)
 
-    def play_backwards(self, timeline: Timeline, with_removed: bool = False) -> Iterator[Move]:
+    def play_backwards(self, timeline: MoveTimeline, with_removed: bool = False) -> Iterator[Move]:
         """Stream the moves of play on a timeline, newest first. Most callers want only a few."""
         for span in timeline.backwards():
             for move in self.backwards(span):

@@ -40,6 +40,8 @@ class TableSettings:
         self.boundaries: list[Move] = []
         self.adjournments: list[Move] = []
         """The moves that have ended an evening, undone ones too."""
+        self.portraits: list[Move] = []
+        """The moves that have given one, undone ones too."""
         self.edits: dict[int, Move] = {}
         """The story's edits that have not been reverted, oldest first, by their moves."""
         self.struck_at: dict[str, int] = {}
@@ -75,6 +77,8 @@ class TableSettings:
             self.boundaries.append(move)
         elif move.kind == "adjourn":
             self.adjournments.append(move)
+        elif move.kind == "portrait":
+            self.portraits.append(move)
         elif move.kind == "edit" and move.edit.how == "revert":
             self.edits.pop(move.edit.move, None)
         elif move.kind == "edit":

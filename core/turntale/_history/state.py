@@ -15,7 +15,7 @@ from turntale._engine.records import ANYONE, NOBODY, Deadline, Move, Open, Snaps
 from turntale._engine.replay import rebuild, unknown_kind
 from turntale._engine.rulebook import Rules
 from turntale._engine.stretches import packed, unpacked
-from turntale._engine.timeline import Timeline
+from turntale._engine.timeline import MoveTimeline
 from turntale._game.models import Seat
 from turntale._history.files import session_rules
 from turntale._history.log import History
@@ -50,7 +50,7 @@ class SessionState:
         then.snapshots_every = self.snapshots_every
         return then
 
-    def timeline(self) -> Timeline:
+    def timeline(self) -> MoveTimeline:
         return self.history.timeline(self.last.move)
 
     def gate(self, seat: Seat | None, owner: bool = False) -> Gate:
@@ -113,7 +113,7 @@ class SessionState:
                     return match
         return build(None, before_move)
 
-    def _snapshots(self, timeline: Timeline) -> Iterator[Snapshot]:
+    def _snapshots(self, timeline: MoveTimeline) -> Iterator[Snapshot]:
         """Yield the newest on the timeline; and if that is in mid-turn, the one it builds on."""
         if self.snapshots_every is None:
             return

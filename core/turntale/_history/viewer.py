@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from turntale._basics.threads import lazy
 from turntale._engine.gate import Gate, Reveal
 from turntale._engine.records import StoredText, move_of
-from turntale._engine.timeline import Timeline
+from turntale._engine.timeline import MoveTimeline
 from turntale._game.models import Seat
 from turntale._game.words import handle
 from turntale._history.log import History
@@ -22,7 +22,7 @@ class LogViewer:
     def __init__(
         self,
         history: History,
-        timeline: Timeline,
+        timeline: MoveTimeline,
         settings: TableSettings,
         seat: Seat | None,
         owner: bool,

@@ -73,7 +73,8 @@ def _block(block: Block) -> Json:
     """An assistant reckons with tracks and boards, so it gets their numbers and every piece."""
     match block:
         case Sheet():
-            return _non_empty(title=block.title, parts=list(map(_block, block.blocks)))
+            parts = list(map(_block, block.blocks))
+            return _non_empty(title=block.title, picture=str(block.picture or ""), parts=parts)
         case Track():
             about = _non_empty(title=block.title, note=block.note, editable=bool(block.edit))
             scale = _non_empty(size=block.size, ring=block.ring, marks=block.marks)
@@ -92,6 +93,7 @@ def _block(block: Block) -> Json:
 def _outline(outline: Section) -> Json:
     return _non_empty(
         title=outline.title,
+        picture=str(outline.picture or ""),
         editable=bool(outline.edit_id),
         values=list(map(_value, outline.values)),
         items=list(map(_item, outline.items)),
@@ -108,6 +110,7 @@ def _value(value: Value) -> object:
 def _item(item: Item) -> object:
     children = list(map(_item, item.children))
     more = _non_empty(note=item.note, crossed_out=item.crossed_out, children=children)
+    more |= _non_empty(picture=str(item.picture or ""))
     return {"text": item.text} | more if more else item.text
 
 
@@ -137,15 +140,19 @@ def _prompts(status: Json) -> list[Json]:
 
 def _prompt(prompt: Json) -> Json:
     shown = _filled(prompt, "id", "title", "help", "meanwhile", "facts", "warning", "secret")
-    shown |= _filled(prompt, "optional")
+    shown |= _filled(prompt, "optional") | _non_empty(picture=_described(prompt))
     shown |= _non_empty(need_not_answer=prompt.get("aside"), seconds_given=prompt.get("time_limit"))
     return shown | {"schema": _schema(prompt, prompt["schema"])}
 
 
 def _schema(prompt: Json, schema: Json) -> Json:
     """Add what each choice means, which a schema's bare ids do not say."""
+    labels = [each["label"] for each in prompt.get("options", ())]
+    has_twins = len(set(labels)) < len(labels)
     meanings = {
-        each["id"]: ": ".join(filter(None, (each["label"], each["help"])))
+        each["id"]: ": ".join(
+            filter(None, (each["group"] * has_twins, each["label"], each["help"], _described(each)))
+        )
         for each in prompt.get("options", ())
     }
     meanings |= {f"{each['start']} {each['end']}": each["note"] for each in prompt.get("moves", ())}
@@ -164,7 +171,7 @@ def _schema(prompt: Json, schema: Json) -> Json:
 
 def _news(status: Json) -> tuple[list[object], int]:
     """Return the newest passages that fit, and how many more there are."""
-    told = [_passage(each) for each in status["news"] if each["text"]]
+    told = [_passage(each) for each in status["news"] if each["text"] or "picture" in each]
     earlier: int = status["earlier"]
     while len(told) > 1 and _size(told) > _NEWS_BYTES:
         told, earlier = told[1:], earlier + 1
@@ -175,8 +182,13 @@ def _passage(passage: Json) -> object:
     """The referee's lines are bare strings."""
     marks = {"by": passage["author"], "as": passage["voice"], "whispered_to": passage["to"]}
     marks |= {"table_talk": passage["kind"] == "talk", "secret": passage["private"]}
-    shown = _filled(marks, *marks)
+    shown = _filled(marks, *marks) | _non_empty(picture=_described(passage))
     return shown | {"text": passage["text"]} if shown else passage["text"]
+
+
+def _described(part: Json) -> str:
+    picture = part.get("picture") or {}
+    return str(picture.get("description", ""))
 
 
 def _filled(value: Json, *keys: str) -> Json:

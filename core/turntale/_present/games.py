@@ -45,6 +45,7 @@ def game_info(registry: Registry, id_: str, files: Mapping[str, Any] = {}) -> Ga
                 not (f.default or f.optional),
                 [*f.suffixes],
                 bool(f.kept_in),
+                f.pictures,
             )
             for f in game.files
         ],

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from itertools import islice
+from typing import TypeVar
 
 import msgspec
 from msgspec import UNSET
@@ -19,6 +20,8 @@ from turntale._present.chance import Foreseen, crossed
 from turntale._present.replies import LogEntry, WordsInfo
 from turntale._present.sentences import MoveAsSeen, whispered_to
 from turntale._present.status import events_of, timestamp
+
+T = TypeVar("T")
 
 _decode_entry = msgspec.json.Decoder(LogEntry).decode
 
@@ -38,9 +41,9 @@ class LogReader:
         self._viewer = LogViewer(history, self.timeline, self.settings, seat, owner)
         self.gate = self._viewer.gate()
 
-    def let_out(self, text: str) -> str:
-        """Fill in a text of an earlier move, which `gate` may no longer have at hand."""
-        return self._viewer.gate().let_out(text, str)
+    def let_out(self, value: T, shape: type[T]) -> T:
+        """Fill in what is of an earlier move, whose texts `gate` may no longer have at hand."""
+        return self._viewer.gate().let_out(value, shape)
 
     @lazy
     def last_settings(self) -> TableSettings:
@@ -101,7 +104,7 @@ class LogReader:
             entry.value = msgspec.structs.asdict(move.opening)
             if not (move.opening.files and gate.owner):  # Even a file's name may give much away.
                 del entry.value["files"]
-            del entry.value["private_dice"]
+            del entry.value["private_dice"], entry.value["pictures"]
             if not move.opening.pace:
                 del entry.value["pace"]
         elif shown:

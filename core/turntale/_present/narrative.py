@@ -16,7 +16,9 @@ from functools import partial
 from typing import Literal
 
 import msgspec
+from msgspec import UNSET
 
+from turntale._basics.pictures import Picture, Pin
 from turntale._basics.printable import END_OF_ISOLATE, isolated
 from turntale._basics.prose import has_marks
 from turntale._engine.gate import STRUCK
@@ -43,6 +45,11 @@ def passages_of(log: LogReader, progress: Progress | None = None) -> Iterator[Pa
 def passages_in(log: LogReader, move: Move, entry: LogEntry) -> list[Passage]:
     """List the passages of the move that `log` has in hand."""
     return _MovePassages(log, move, entry).all()
+
+
+def text_by_itself(log: LogReader, move: Move, entry: LogEntry, text: str) -> Passage:
+    """Make a passage of one of that move's texts, whether or not the narrative has it so."""
+    return _MovePassages(log, move, entry)._by_itself(text)
 
 
 class _MovePassages:
@@ -98,6 +105,8 @@ class _MovePassages:
         notice.seat, notice.texts = move.seat, texts if self._gate.shows_answer(move) else []
         notice.private = move.secret == "private" and self._gate.shows_answer(move)
         notice.sealed = self._gate.is_sealed(move)
+        for ref in move.words if topic == "portrait" else ():
+            self._illustrate(notice, ref)
         if move.jump or topic in ("amend", "strike"):
             notice.revises = 1 if move.jump else move_of(move.key)
         yield notice
@@ -145,8 +154,9 @@ class _MovePassages:
         for (place, (id_, stored)), event in zip(visible, self._entry.events, strict=True):
             while headings and headings[0][0] <= place:
                 yield headings.popleft()[1]
-            if event.text:
+            if event.text or event.picture:
                 passage = self._passage(id=id_, kind="referee", text=event.text)
+                passage.picture = event.picture or UNSET
                 passage.mechanic, passage.private = event.mechanic, stored.to is not None
                 yield self._of_event(passage, stored, event)
             if event.name == "words_revealed":
@@ -258,6 +268,8 @@ class _MovePassages:
             self._give_voice(passage)
         for id_ in passage.texts:
             written, reading = self._stored(move_of(id_)), self._gate.reading(id_)
+            for ref in self._refs(id_):
+                self._illustrate(passage, ref)
             author = self._log.settings.author(written)
             is_signed = written.secret != "private" or self._gate.shows_answer(written)
             is_signed = is_signed or any(ref.signed for ref in self._refs(id_))
@@ -271,12 +283,19 @@ class _MovePassages:
                     passage.amended_by.append(amender)
         return passage
 
+    def _illustrate(self, passage: Passage, text: TextRef) -> None:
+        """A text brings in the picture that it describes."""
+        reading = self._gate.reading(text.id)
+        if text.picture and reading and reading.versions and not passage.picture:
+            pins = self._log.let_out(text.pins, list[Pin]) if text.pins else ()
+            passage.picture = Picture(text.id, reading.text, tuple(pins), text.pins is not None)
+
     def _give_voice(self, passage: Passage) -> None:
         """A minor character's name is a text too, and can be amended or struck with the passage."""
         moves = (self._stored(move_of(id_)) for id_ in passage.texts)
         if (voiced := next((each for each in moves if each.voice), None)) is None:
             return
-        name = self._entry.voice if voiced is self._move else self._log.let_out(voiced.voice)
+        name = self._entry.voice if voiced is self._move else self._log.let_out(voiced.voice, str)
         if name and name != STRUCK:
             own = [ref.id for ref in voiced.words if handle(ref.id) == voiced.voice]
             passage.voice, passage.texts = name, [*passage.texts, *own]

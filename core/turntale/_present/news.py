@@ -49,5 +49,5 @@ def make_brief(status: Status) -> None:
     for prompt in status.prompts:
         for each in (prompt, *prompt.fields):
             if (count := len(each.options) + len(each.moves)) > LONG_LIST:
-                each.options, each.moves, each.left_out = [], [], count
+                each.options, each.moves, each.rows, each.left_out = [], [], [], count
                 each.schema = prompt.schema = {}

@@ -1,5 +1,6 @@
 """The ids of the passages that the rules make. They never change: edits are stored under them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -28,6 +29,8 @@ def chapters_in(move: Move) -> dict[str, str]:
 
 def quoted_in(move: Move, passage: str) -> list[str]:
     """List the texts that one of a move's passages quotes."""
+    if passage.startswith(("a", "c")):  # Its game has arranged it, and its id lists them.
+        return [f"w{each}" for each in re.findall(r"\d+\.\d+", passage)]
     sentences = {id_: event.text for id_, event in event_ids(move)}
     sentences |= {id_: heading.text for id_, heading in heading_ids(move)}
     sentences[f"m{move.move}"] = encode([move.title, move.labels or move.value or ""]).decode()

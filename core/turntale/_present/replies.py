@@ -9,6 +9,7 @@ from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from turntale._basics.errors import Refused
+from turntale._basics.pictures import Picture
 from turntale._basics.prose import has_marks
 from turntale._engine.records import PLAY
 from turntale._game.models import Seat
@@ -31,6 +32,8 @@ class SeatInfo(Struct, omit_defaults=True):
     """The stand-in plays it."""
     overdue: bool = False
     """The table has waited for it longer than its pace."""
+    portraits: dict[str, Picture] = {}
+    """By the name of a character, or of its player."""
 
 
 class WordsInfo(Struct, omit_defaults=True):
@@ -51,6 +54,7 @@ class EventInfo(Struct, omit_defaults=True):
     mechanic: bool = False
     to: list[Seat] | None = None
     """The only seats that see it, if it is private."""
+    picture: Picture | None = None
 
 
 class ActionInfo(Struct):
@@ -218,7 +222,9 @@ class Passage(Struct, kw_only=True):
     pieces: list[str] | UnsetType = UNSET
     """If players' words in `text` may have emphasis: the rules' words and theirs, by turns."""
     topic: str = ""
-    """A notice's kind of move, or ruling, sealed, private, aloud, no, presumed or blank."""
+    """A notice's kind of move, or ruling, sealed, private, aloud, no, presumed or blank.
+
+    A heading's may be evening."""
     author: str | None = None
     """Who wrote prose or talk, by the name that they had then."""
     voice: str | None = None
@@ -234,13 +240,14 @@ class Passage(Struct, kw_only=True):
     amended_by: list[str] = []
     """Who has changed its own texts, other than their writers."""
     roll: Roll | None = None
+    picture: Picture | UnsetType = UNSET
     phase: str | None = None
     turn: int | None = None
     turns: int | None = None
     scene: str | None = None
     """If a heading opens a scene and not a chapter, the scene's kind. It may be empty."""
     depth: int | UnsetType = UNSET
-    """In a story that has evenings: 0 for the heading of one, and 1 for a heading within it."""
+    """In a story with evenings, or one that its game arranges: how many headings it is under."""
     mechanic: bool = False
     private: bool = False
     sealed: bool = False
@@ -360,6 +367,8 @@ class FileInfo(Struct):
     """Files whose names end in these start the game by themselves."""
     takes_more: bool = False
     """A session can `load` further ones."""
+    pictures: bool = False
+    """The pictures that it names can be given as the file `pictures`."""
 
 
 class GameInfo(Struct, kw_only=True):

@@ -25,6 +25,7 @@ from turntale._history.state import SessionState
 from turntale._present import prefills
 from turntale._present.chance import use_of
 from turntale._present.evenings import just_adjourned
+from turntale._present.portraits import add_portraits, show_portraits
 from turntale._present.replies import (
     ActionInfo,
     EventInfo,
@@ -93,6 +94,7 @@ def status_of(
             status.undoes = last.jump.moves
         elif last.jump:
             status.redoes = last.jump.moves
+    add_portraits(status.seats, state)
     data = guarded(opening.game, encode, status)
     gate.prepare(data)
     with state.history.suspecting_damage(last.move):
@@ -104,6 +106,7 @@ def status_of(
     status.given_title = given_title(state, gate)[0] or UNSET
     if gate.public:
         status.view = _with_public(blocks, iter(status.view), gate.public)
+    show_portraits(status)
     return status
 
 
@@ -147,7 +150,7 @@ def events_of(move: Move, gate: Gate) -> list[EventInfo]:
             del data["chance"]
             if use := use_of(event, gate):
                 data["chance"] = use
-        return EventInfo(event.name, data, text, event.mechanic, to)
+        return EventInfo(event.name, data, text, event.mechanic, to, event.picture)
 
     return [info(event) for event in move.events if gate.admits(event.to, move.move)]
 
@@ -284,6 +287,7 @@ def _prompts(state: SessionState, match: Match, gate: Gate, abridged: bool) -> I
             info = for_onlookers(info)
         elif abridged and question.seat != gate.seat:
             info.help, info.schema, info.suggestions, info.options, info.fields = "", {}, [], [], []
+            info.rows = []
             info.moves = info.moves[:1]  # One is enough to tell which board it is on.
         elif question.seat == gate.seat:
             prefills.give_back(info, prefills.earlier_answer(state, question))
@@ -303,7 +307,7 @@ def for_onlookers(info: PromptInfo) -> PromptInfo:
     """Hide a private prompt, and what a sealed one offers, which may be a private hand."""
     if info.secret == "private":
         return PromptInfo(key=info.key)
-    if info.options or info.moves or info.suggestions or info.fields or info.prefill:
+    if any((info.options, info.moves, info.suggestions, info.fields, info.prefill, info.picture)):
         return PromptInfo(key=info.key, title=info.title, secret=info.secret)
     return info
 

@@ -41,6 +41,7 @@ class _MoveLine(Struct, forbid_unknown_fields=True, omit_defaults=True):
     body: Raw
     words: list[_Text]
     files: dict[str, bytes] = {}
+    pictures: dict[str, bytes] = {}
 
 
 class Archive(NamedTuple):
@@ -56,6 +57,7 @@ def write(header: Header, records: Iterable[Record]) -> Iterator[str]:
         entry = record.entry
         words = [_Text(text.id, text.text, text.salt) for text in record.texts]
         line = _MoveLine(entry.move, entry.hash, entry.nonce, Raw(entry.body), words, record.files)
+        line.pictures = record.pictures
         yield encode(line).decode() + "\n"
 
 
@@ -114,7 +116,7 @@ def _records(header: Header, top: int, lines: Iterator[tuple[int, str]]) -> Iter
             if request in requests:
                 raise bad_line(number, "this move and an earlier one have one request id")
             requests.add(request)
-        if any(text.text is None for text in record.texts):
+        if any(text.text is None for text in record.texts) or _lacks_a_picture(record):
             emptied[chain.move] = number
         yield record
     if chain.move < max(header.moves, 1):
@@ -137,7 +139,14 @@ def _record(text: str, before: str) -> Record:
     audiences = {written.id: written.to for written in move.words}
     amends = move.key if move.kind == "amend" else None
     texts = [StoredText(w.id, w.text, w.salt, audiences.get(w.id), amends) for w in line.words]
-    return Record(ChainEntry(line.move, line.hash, line.nonce, body), move, texts, line.files)
+    if not line.pictures.keys() <= audiences.keys():
+        raise ValueError("it has a picture that is no text's")
+    entry = ChainEntry(line.move, line.hash, line.nonce, body)
+    return Record(entry, move, texts, line.files, line.pictures)
+
+
+def _lacks_a_picture(record: Record) -> bool:
+    return any(each.picture and each.id not in record.pictures for each in record.move.words)
 
 
 def bad_line(line: int, why: str) -> Refused:

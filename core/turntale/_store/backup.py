@@ -24,7 +24,7 @@ from turntale._store.tables import FORMAT, StoredRow
 _Progress: TypeAlias = Callable[[int, int], None]
 
 _PAGE = 500
-_LARGE_ROWS = ("turntale_files", "turntale_arrangements")
+_LARGE_ROWS = ("turntale_files", "turntale_pictures", "turntale_arrangements")
 _STORE, _SESSIONS = (
     StoredRow.metadata.tables["turntale_secret"],
     StoredRow.metadata.tables["turntale_sessions"],

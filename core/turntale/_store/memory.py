@@ -35,6 +35,7 @@ class _Log:
         self.snapshots: list[tuple[str, Snapshot]] = []
         self.consent_request: str | None = None
         self.files: dict[str, bytes] = {}
+        self.pictures: dict[str, bytes] = {}
         self.due = 0
 
     def add(self, record: Record) -> None:
@@ -51,6 +52,7 @@ class _Log:
             self.marks[mark].append(move.move)
             self.destroy(move.struck)
         self.files |= record.files
+        self.pictures |= record.pictures
         self.due = move.next_due
         self.entries.append(record.entry)
 
@@ -60,6 +62,7 @@ class _Log:
     def destroy(self, ids: Collection[str]) -> None:
         for text in self.with_amendments(ids, every_version=True):
             self.texts[text.id] = StoredText(text.id, None, None, text.to, text.amends)
+            self.pictures.pop(text.id, None)
             self.consent_request = None
 
     def with_amendments(self, ids: Collection[str], every_version: bool) -> list[StoredText]:
@@ -190,6 +193,10 @@ class MemoryStorage:
 
     def texts(self, session: int, ids: Collection[str], every_version: bool) -> list[StoredText]:
         return self._log(session).with_amendments(ids, every_version)
+
+    def pictures(self, session: int, texts: Collection[str]) -> dict[str, bytes]:
+        pictures = self._log(session).pictures
+        return {text: pictures[text] for text in texts if text in pictures}
 
     def file(self, digest: str) -> bytes | None:
         logs = list(self._logs.values())

@@ -16,6 +16,7 @@ from turntale._store.tables import (
     FileRow,
     KeyValueRow,
     MoveRow,
+    PictureRow,
     RevealRow,
     SessionRow,
     SnapshotRow,
@@ -46,7 +47,7 @@ DROP_KEYWORDS = _THE_SESSION.values(keywords=None)
 KEEP_KEYWORDS = _THE_SESSION.where(_NEWEST_HASH.scalar_subquery() == bindparam("after"))
 KEEP_KEYWORDS = KEEP_KEYWORDS.values(keywords=bindparam("words"))
 
-INSERT = {table: insert(table) for table in (MoveRow, TextRow, RevealRow)}
+INSERT = {table: insert(table) for table in (MoveRow, TextRow, PictureRow, RevealRow)}
 _MOVE = {each.name: bindparam(each.name, type_=each.type) for each in INSERT[MoveRow].table.c}
 PREVIOUS = select(MoveRow.move).where(
     MoveRow.session == _MOVE["session"],
@@ -102,6 +103,9 @@ DROP_OLD_SNAPSHOTS = delete(SnapshotRow).where(
     _OURS, _TAKEN_AT.not_in(_STAYING) | (bindparam("at") == _TAKEN_AT)
 )
 FILE = select(FileRow.content).where(col(FileRow.digest) == bindparam("digest"))
+PICTURES = select(PictureRow.text, PictureRow.content).where(
+    col(PictureRow.session) == _SESSION, col(PictureRow.text).in_(_AMONG)
+)
 DUE = select(DeadlineRow.session).where(col(DeadlineRow.due) <= bindparam("now"))
 KEY, OWNER_LINK = select(StoreRow.key), select(StoreRow.owner_link)
 SPECTATORS_LINK = select(SessionRow.spectators_link).where(col(SessionRow.id) == _SESSION)

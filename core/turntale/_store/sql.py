@@ -46,6 +46,7 @@ from turntale._store.tables import (
     FileRow,
     KeyValueRow,
     MoveRow,
+    PictureRow,
     RevealRow,
     SessionRow,
     StoredRow,
@@ -110,7 +111,7 @@ class SqlStorage:
         with self._db.transaction() as connection:
             with _duplicate_as_conflict():
                 key: Any = connection.execute(insert(SessionRow), row).inserted_primary_key
-            for batch in _batches(chain([first], stream)):
+            for batch in _record_batches(chain([first], stream)):
                 self._insert(connection, _rows(key[0], batch))
                 self._keep_files(connection, batch)
             self._note_deadline(connection, key[0], batch[-1])
@@ -188,7 +189,7 @@ class SqlStorage:
         with suppress(Fault, ValueError, IndexError):
             care = self.marked(session, "care", LARGEST_SERIAL, None)
             moves = map(decode_move, [*self.bodies(session, 1, 1), *care])
-            return [each for move in moves for each in {f.digest for f in move.file_refs.values()}]
+            return [each for move in moves for each in move.file_digests]
         return []
 
     def append(
@@ -300,6 +301,12 @@ class SqlStorage:
         )
         return [text for text in texts if text.id in ids or text.amends in ids]
 
+    def pictures(self, session: int, texts: Collection[str]) -> dict[str, bytes]:
+        with suppress(TypeError, ValueError):
+            rows = self._among(queries.PICTURES, texts, of=session)
+            return {text: b64decode(content) for text, content in rows}
+        return {}
+
     def file(self, digest: str) -> bytes | None:
         with suppress(IndexError, TypeError, ValueError):
             return b64decode(self._db.rows(queries.FILE, digest=digest)[0][0])
@@ -409,7 +416,12 @@ def _rows(session: int, records: Sequence[Record]) -> _Rows:
         for place, shown in enumerate(reveals_in(move), 1):
             key = {"session": session, "move": number, "place": place, "audience": _seats(shown.to)}
             reveals.append({**key, "subject": shown.subject})
-    return {MoveRow: moves, TextRow: texts, RevealRow: reveals}
+    pictures = [
+        {"session": session, "text": text, "content": b64encode(data).decode()}
+        for record in records
+        for text, data in record.pictures.items()
+    ]
+    return {MoveRow: moves, TextRow: texts, PictureRow: pictures, RevealRow: reveals}
 
 
 def _destroy(connection: Connection, session: int, words: str) -> None:
@@ -417,6 +429,7 @@ def _destroy(connection: Connection, session: int, words: str) -> None:
     move, place = move_of(words), int(words.partition(".")[2])
     connection.execute(erase.where(col(TextRow.move) == move, col(TextRow.place) == place))
     connection.execute(erase.where(col(TextRow.amends) == words))
+    connection.execute(delete(PictureRow).filter_by(session=session, text=words))
     connection.execute(queries.DROP_KEYWORDS, {"of": session})
     connection.execute(queries.OWE_SCRUB)
     # A request for consent holds its ruling's texts, and may outlive the ruling.
@@ -433,6 +446,17 @@ def _seats(audience: Audience) -> str | None:
 
 def _audience(seats: str | None) -> Audience:
     return None if seats is None else tuple(str(seats).split())
+
+
+def _record_batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+    """A picture ends its batch, so that few are ever held at once."""
+    batch: list[Record] = []
+    for record in records:
+        batch.append(record)
+        if record.pictures or len(batch) == _BATCH:
+            yield batch
+            batch = []
+    yield from [batch] * bool(batch)
 
 
 def _batches(items: Iterable[T]) -> Iterator[list[T]]:

@@ -137,7 +137,7 @@ class Storage(Protocol):
         """Store a snapshot by itself, if the log still has the move with that number and hash."""
 
     def destroy(self, session: int, words: str) -> None:
-        """Destroy a text and its amendments. From then on a scrub is owed."""
+        """Destroy a text, its amendments and its picture. From then on a scrub is owed."""
 
     def scrub_owed(self) -> bool: ...
 
@@ -161,6 +161,9 @@ class Storage(Protocol):
 
     def texts(self, session: int, ids: Collection[str], every_version: bool) -> list[StoredText]:
         """Return those texts, and of each its newest amendment or all of them, in any order."""
+
+    def pictures(self, session: int, texts: Collection[str]) -> dict[str, bytes]:
+        """Return the pictures that any of those texts describe."""
 
     def file(self, digest: str) -> bytes | None:
         """Return a file that some session began with."""

@@ -1,7 +1,7 @@
 """The database schema. Every change to it needs a migration, and a higher `FORMAT`.
 
-`MoveRow.body`, the texts and the files are the record. Every other column is an index derived from
-them, and snapshots are a cache.
+`MoveRow.body`, the texts, the pictures and the files are the record. Every other column is an index
+derived from them, and snapshots are a cache.
 """
 
 from typing import Any
@@ -94,6 +94,17 @@ class TextRow(StoredRow, table=True):
     salt: str | None
     audience: str | None
     amends: str | None
+
+
+class PictureRow(StoredRow, table=True):
+    """A player's picture. It is destroyed with the text that describes it."""
+
+    __tablename__ = "turntale_pictures"
+
+    session: int = Field(primary_key=True, foreign_key=_SESSION, ondelete="CASCADE")
+    text: str = Field(primary_key=True)
+    content: str = Field(sa_type=Text)
+    """In Base64, so that a backup can copy it like any other row."""
 
 
 class RevealRow(StoredRow, table=True):

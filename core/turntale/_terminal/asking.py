@@ -58,6 +58,10 @@ def _hint(question: Dialog) -> str:
         ways = [f"Type {field.hint}. It is sealed, so nothing shows as you type."]
     elif field.widget == "board":
         ways = [f"Type {field.hint}. One square alone lists what its piece can do."]
+    elif field.widget == "picture":
+        ways = ["Type a picture's path, or drop it here, and then say what it shows."]
+    elif field.widget == "sketch":
+        ways = [f"Type {field.hint}, as in  {field.example}: It never turns. The browser can draw."]
     elif field.takes == "narration":
         ways = ["Write it." if field.written_only else "Write it, or tell it and type /aloud."]
     else:

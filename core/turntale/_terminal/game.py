@@ -274,9 +274,9 @@ class TerminalGame:
             typed = [words.text for words in entry.words]
             if entry.secret == "sealed":  # That was typed unseen, and shows once all may read it.
                 typed = [p.text for p in passages if self.viewer and p.id in p.texts]
-            new = (p for p in passages if p.text not in typed or p.kind == "heading")
+            new = (p for p in passages if p.text not in typed or p.kind == "heading" or p.picture)
             passages = [p for p in new if p.topic not in ROUTINE]
-            if entry.kind in ("say", "talk"):
+            if entry.kind in ("say", "talk") and not passages:
                 where = "in the story" if entry.kind == "say" else "outside the story"
                 where = f"whispered to {' and '.join(entry.to)}" if entry.to else where
                 bullet = (self.page.sign("• "), QUIET)

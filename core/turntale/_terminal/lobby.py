@@ -1,15 +1,13 @@
 """Choosing a session to resume, or setting up a new one."""
 
-import shlex
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
 
 from turntale import Document, Option
-from turntale._client.basics import checked_player, expanded, find, local_time, loose
+from turntale._client.basics import checked_player, find, local_time, loose
 from turntale._client.prompts import spelt
 from turntale._client.typed_line import is_command, read_line
 from turntale._terminal.asking import completions, draw_field
@@ -18,6 +16,7 @@ from turntale._terminal.dialog import Dialog, any_of, menu, words
 from turntale._terminal.drawing.page import QUIET, Page
 from turntale._terminal.game import Leaving
 from turntale._terminal.keyboard import Keyboard, LinePrompt
+from turntale._terminal.paths import path_in
 from turntale.sessions import FileInfo, GameInfo, PromptInfo, Refused, Session, Store, Summary
 
 _SESSIONS_TO_OFFER = 5
@@ -123,7 +122,7 @@ class Lobby:
         )
         while typed := self._ask(prompt, hint, path=True):
             try:
-                return self._read(game, {file.key: _path_in(typed)})
+                return self._read(game, {file.key: path_in(typed)})
             except Refused as refusal:
                 self._page.warn(refusal.message)
         return {}
@@ -218,14 +217,6 @@ class Lobby:
 def _at_one_keyboard(game: GameInfo) -> dict[str, object]:
     values = {option.prompt.key: option.at_one_keyboard for option in game.options}
     return {key: value for key, value in values.items() if value is not None}
-
-
-def _path_in(typed: str) -> str:
-    """A terminal quotes or escapes the path of a file that is dropped on it."""
-    with suppress(ValueError, OSError):
-        if not expanded(typed).exists() and len(parts := shlex.split(typed)) == 1:
-            return parts[0]
-    return typed
 
 
 def _pitch(game: GameInfo) -> str:

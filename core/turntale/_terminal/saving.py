@@ -5,7 +5,7 @@ from pathlib import Path
 
 from turntale import Option
 from turntale._client.basics import brief, expanded
-from turntale._client.output_files import story_bytes, story_format, written
+from turntale._client.output_files import story_format, write_story
 from turntale._terminal.dialog import Dialog, menu, yes_or_no
 from turntale._terminal.drawing.page import STRONG
 from turntale._terminal.game import Leaving, TerminalGame
@@ -51,8 +51,8 @@ def save(terminal: TerminalGame, name: str) -> None:
 def _write(terminal: TerminalGame, path: Path, seat: str | None = None) -> None:
     """Only a seat's own copy holds any secret."""
     try:
-        with written(path, terminal.store_path, private=bool(seat)) as file:
-            file.buffer.writelines(story_bytes(terminal.session.book(seat), story_format(path)))
+        book = terminal.session.book(seat)
+        write_story(book, story_format(path), path, terminal.store_path, private=bool(seat))
     except Refused as refusal:
         raise Refused(f"{refusal.message} /save FILE writes it elsewhere.", refusal.code) from None
     terminal.page.line("The story is in ", (str(path.resolve()), STRONG))

@@ -2,6 +2,7 @@
 
 from turntale._client.basics import brief, some
 from turntale._client.prompts import read_typed, whole
+from turntale._terminal.paths import picture_in
 from turntale.sessions import PromptInfo, Refused
 
 _SHORTEST_SENTENCE, _SHORTEST_UNSPACED_SENTENCE = 4, 20
@@ -9,6 +10,11 @@ _SHORTEST_SENTENCE, _SHORTEST_UNSPACED_SENTENCE = 4, 20
 
 def value_of(field: PromptInfo, typed: str) -> object:
     """Return the answer that `typed` means, or refuse it. The rules still have the last word."""
+    if field.widget == "picture":
+        picture, text = picture_in(typed)
+        if picture and not text:
+            raise Refused("After the file, say what the picture shows.", "invalid_value")
+        return {"text": text, "picture": picture} if picture else text
     if field.is_written:
         ideas = dict[object, str](enumerate(field.suggestions, 1))
         return read_typed(field, ideas.get(whole(typed), typed))

@@ -12,11 +12,12 @@ from turntale._engine.records import Standing
 from turntale._game.actions import Ruling
 from turntale._game.models import Seat
 from turntale._game.prompts.base import ALOUD
+from turntale._game.prompts.form import PICTURE
 from turntale._history.consent import ConsentRequest
 from turntale._history.state import SessionState
 from turntale._present.sentences import MoveAsSeen
 from turntale._verbs import play
-from turntale._verbs.base import SeatRequest, Usage, unless_none
+from turntale._verbs.base import PictureFile, SeatRequest, Usage, unless_none
 from turntale._verbs.draft import Draft
 from turntale._verbs.fields import argument, flag, option
 from turntale._verbs.staleness import Seen
@@ -33,6 +34,7 @@ class ValueRequest(SeatRequest, kw_only=True):
     field: Annotated[dict[str, Any] | list[str], option("K=V", "Fill in a form.", prose=True)] = []
     skip: Annotated[bool, flag("Pass on an optional prompt.")] = False
     aloud: Annotated[bool, flag("The narration was spoken.")] = False
+    picture: PictureFile = None
     expect: Seen = None
 
     _needs_seat = True
@@ -40,6 +42,13 @@ class ValueRequest(SeatRequest, kw_only=True):
 
     def _value(self, auto: bool = False) -> object:
         """Return the answer that it gives. Giving none is not skipping, so that is `""`."""
+        if self.picture is not None:
+            given = replace(self, picture=None)._value(auto)
+            if auto or not isinstance(given, str | dict):
+                raise Refused("A picture goes with its description, or with fields.", "wrong_usage")
+            if isinstance(given, str):
+                return {"text": given, "picture": self.picture}
+            return given | {PICTURE: self.picture}
         if not (self.field or self.aloud or self.skip or auto):
             return "" if self.value is UNSET else self.value
         ways = {
@@ -137,7 +146,7 @@ class Act(ValueRequest, kw_only=True):
 
     def _with_consent(self) -> Self:
         """If it is declined, its `value` is given back to start from."""
-        return replace(self, value=self._value(), field=[], skip=False, aloud=False)
+        return replace(self, value=self._value(), field=[], skip=False, aloud=False, picture=None)
 
     def _wanted(self, asked: ConsentRequest, is_own: bool) -> str:
         if asked.private and not is_own:

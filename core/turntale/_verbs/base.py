@@ -34,6 +34,9 @@ As: TypeAlias = Annotated[
 ]
 
 
+PictureFile: TypeAlias = Annotated[bytes | None, option("FILE", "A PNG, JPEG, WebP or GIF.")]
+
+
 class Usage(NamedTuple):
     """How a slash command is typed, and what it does."""
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from functools import partial
 from hashlib import sha256
 from typing import Any, TypeAlias
@@ -13,13 +14,22 @@ from turntale._basics import limits
 from turntale._basics.dice import CHOSEN_SEED
 from turntale._basics.durations import seconds_in
 from turntale._basics.errors import Fault, Refused, some, unknown
-from turntale._basics.matching import find
+from turntale._basics.matching import find, loose
+from turntale._basics.paths import expanded
 from turntale._engine.chain import file_digest
 from turntale._engine.deadlines import granted_afresh
 from turntale._engine.records import NOBODY, FileRef, Move, Opening, Record, Seed, Standing
 from turntale._engine.replay import opening_match
 from turntale._engine.rulebook import Rulebook, Rules
 from turntale._files.document import Document
+from turntale._files.picture_sets import (
+    PICTURES,
+    PictureSet,
+    check_size,
+    in_folder,
+    listing_of,
+    named_in,
+)
 from turntale._game.blame import guarded
 from turntale._game.game import Game, Setup
 from turntale._game.prompts.base import Verbatim
@@ -55,30 +65,51 @@ class NewSession(Struct, omit_defaults=True):
     files: dict[str, FileRef] = {}
     pace: int = 0
 
-    def add(self, files: GivenFiles, pace: str | int | None) -> dict[str, Document]:
+    def add(
+        self, registry: Registry, files: GivenFiles, pace: str | int | None
+    ) -> dict[str, Document]:
         """Take in a pace and some files as they were given, and return the files, read."""
         read = _documents(files)
+        if read and takes_pictures(
+            registry.rules(game := registry.game_id(self.game), []).book.game
+        ):
+            read = read_with_notes(registry, game, read)
         self.files, self.pace = refs_of(read), 0 if pace is None else seconds_in(pace)
         return read
 
 
 def _documents(files: GivenFiles) -> dict[str, Document]:
     return {
-        key: each if isinstance(each, Document) else read_file(os.fspath(each), key)
+        key: each if isinstance(each, Document) else _document_at(os.fspath(each), key)
         for key, each in files.items()
     }
+
+
+def _document_at(path: str, key: str) -> Document:
+    if loose(key) != PICTURES:
+        return read_file(path, key)
+    source = Document(path, b"")  # Only what is wanted of it will be read.
+    source.path = expanded(path)
+    return source
 
 
 def read_with_notes(registry: Registry, game: str, given: GivenFiles) -> dict[str, Document]:
     """Read the files that are given for a new session, or refuse one, as starting it would."""
     declared = registry.rules(game, []).book.game
-    read, files = _keyed(declared, _documents(given)), {}
+    read, files, pictures = _keyed(declared, _documents(given)), {}, dict[str, bytes]()
+    if source := read.get(PICTURES):
+        listing_of(source)
     for file in (each for each in declared.files if each.key in read):
-        files[file.key] = document = Document(read[file.key].name, read[file.key].data)
+        files[file.key] = document = copy(read[file.key])
         ref = refs_of(files)[file.key]
         reading = reading_of(registry, game, file, ref, {ref.digest: document.data}.__getitem__)
         document.notes = list(reading.notes)
-    return files
+        pictures |= named_in(document, reading.pictures, source) if reading.pictures else {}
+    return files | ({PICTURES: PictureSet(pictures)} if pictures else {})
+
+
+def takes_pictures(game: Game[Any]) -> bool:
+    return any(file.pictures for file in game.files)
 
 
 def refs_of(files: Mapping[str, Document]) -> dict[str, FileRef]:
@@ -96,6 +127,12 @@ def opening_moves(
     setup = None if wanted.setup is None else _setup(book.game, wanted.setup)
     players = _seated(book.game, wanted.players)
     files = _files(book.game, given)
+    pictures = in_folder(book.game.pictures) if book.game.pictures else {}
+    if takes_pictures(book.game):
+        files = read_with_notes(registry, game, files)
+        if isinstance(named := files.pop(PICTURES, None), PictureSet):
+            pictures |= named.fitted
+    check_size(pictures)
     opening = Opening(
         game=game,
         title=book.game.title,
@@ -108,6 +145,7 @@ def opening_moves(
         files=refs_of(files),
         pace=wanted.pace,
         private_dice=True,
+        pictures={name: file_digest(data) for name, data in pictures.items()},
     )
     contents = {opening.files[key].digest: file.data for key, file in files.items()}
     for file in book.game.files:
@@ -116,7 +154,7 @@ def opening_moves(
     storage, rules = MemoryStorage(), session_rules(registry, opening, contents.__getitem__)
     opening.title = about_game(book.game, rules.files).title
     first = _first_move(storage, context, rules, opening, _seed(wanted.seed)).seal(request, wanted)
-    first.files = contents
+    first.files = contents | {opening.pictures[name]: data for name, data in pictures.items()}
     if setup is None:
         return [first]
     history = History(storage, storage.create(game, [first]))
@@ -197,7 +235,7 @@ def _seated(game: Game[Any], names: Sequence[str]) -> dict[str, str]:
 
 
 def _keyed(game: Game[Any], given: Mapping[str, Document]) -> dict[str, Document]:
-    declared, files = [file.key for file in game.files], {}
+    declared, files = [file.key for file in game.files] + [PICTURES] * takes_pictures(game), {}
     for name, document in given.items():
         if (key := find(name, dict.fromkeys(declared, ()))) is None:
             raise unknown("file", name, declared)

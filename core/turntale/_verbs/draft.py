@@ -7,6 +7,7 @@ from math import ceil
 from turntale._basics import limits
 from turntale._basics.errors import Refused
 from turntale._basics.marks import OPEN
+from turntale._basics.pictures import Pin
 from turntale._engine import chain
 from turntale._engine.match import Match
 from turntale._engine.records import (
@@ -44,6 +45,7 @@ class Draft:
         """When a time limit that is granted by this move begins. A pause stops the time."""
         self.texts: list[StoredText] = []
         self.files: dict[str, bytes] = {}
+        self.pictures: dict[str, bytes] = {}
         self.audience: Audience = None
         """Who may read the texts that are kept from now on."""
         self.played = False
@@ -76,6 +78,16 @@ class Draft:
         digest = chain.digest(salt, text)
         move.words.append(TextRef(id_, digest, to, narration, max_length, max_words, signed))
         return handle(id_)
+
+    def attach(self, text: Words, data: bytes | None, pins: Sequence[Pin] | None = None) -> bool:
+        for kept, ref in zip(self.texts, self.move.words, strict=True):
+            if data is not None and handle(kept.id) == text:
+                ref.picture, self.pictures[kept.id] = (
+                    chain.picture_digest(kept.salt or "", data),
+                    data,
+                )
+                ref.pins = None if pins is None else list(pins)
+        return data is not None
 
     def make_private(self, seat: Seat) -> None:
         """Keep the move, and the texts that it has so far, to one seat."""
@@ -173,4 +185,4 @@ class Draft:
             move.fingerprint = chain.fingerprint(content, nonce, self.texts)
         body = encode(move)
         entry = ChainEntry(move.move, chain.chain_hash(self.state.hash, nonce, body), nonce, body)
-        return Record(entry, move, self.texts, self.files)
+        return Record(entry, move, self.texts, self.files, self.pictures)

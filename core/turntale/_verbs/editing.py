@@ -16,6 +16,7 @@ from turntale._history.state import SessionState
 from turntale._present.replies import Passage
 from turntale._present.sentences import MoveAsSeen
 from turntale._present.story.contents import Detail, story_of
+from turntale._present.story.edits import EPILOGUE
 from turntale._verbs.base import SeatRequest, Usage
 from turntale._verbs.draft import Draft
 from turntale._verbs.fields import option
@@ -84,7 +85,8 @@ class Edit(SeatRequest, kw_only=True):
     def _sentence(seen: MoveAsSeen) -> str:
         who, edit, key = seen.who, seen.move.edit, seen.move.key
         number = re.search("[0-9]+", key)
-        passage = f"a passage of move {number[0]}" if number else "the epilogue's heading"
+        passage = f"a passage of move {number[0]}" if number else "a passage"
+        passage = "the epilogue's heading" if key == EPILOGUE else passage
         if not seen.shows_value:
             return f"{who} edits their own copy of the story."
         if edit.how == "revert":

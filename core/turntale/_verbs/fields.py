@@ -27,7 +27,7 @@ class VerbField(Struct, kw_only=True):
     key: str = ""
     """Its name in JSON."""
     takes: type = str
-    """`bool`, `int`, `float`, `str`, a `list` of strings, or for an answer, any `object`."""
+    """`bool`, `int`, `float`, `str`, a `list` of strings, a picture's `bytes`, or any `object`."""
     choices: tuple[str, ...] = ()
     default: Any = None
     required: bool = False
@@ -40,7 +40,7 @@ class VerbField(Struct, kw_only=True):
     @property
     def annotation(self) -> Any:
         """Its type, for a library that builds a command or a tool from a function's signature."""
-        plain: Any = {list: list[str], object: str}.get(self.takes, self.takes)
+        plain: Any = {list: list[str], object: str, bytes: str}.get(self.takes, self.takes)
         plain = cast(Any, Literal)[self.choices] if self.choices else plain
         return plain if self.required or self.default is not None else plain | None
 
@@ -77,6 +77,7 @@ def fields_of(verb: type[Struct]) -> list[VerbField]:
 
 _TYPES = {
     inspect.AnyType: object,
+    inspect.BytesType: bytes,
     inspect.ListType: list,
     inspect.StrType: str,
     inspect.FloatType: float,

@@ -5,21 +5,23 @@ from typing import Annotated, Any, Self
 from msgspec.structs import replace
 
 from turntale._basics import limits
-from turntale._basics.errors import Refused
+from turntale._basics.errors import Refused, some
 from turntale._basics.printable import isolated
 from turntale._basics.splitting import at_colon
 from turntale._engine.records import Standing
+from turntale._files.images import fitted
 from turntale._game.asking import each_of
 from turntale._game.words import checked
 from turntale._present.sentences import MoveAsSeen, whispered_to
-from turntale._verbs.base import SeatRequest, Usage, declare_kind, unless_none
+from turntale._present.status import characters_of
+from turntale._verbs.base import PictureFile, SeatRequest, Usage, declare_kind, unless_none
 from turntale._verbs.draft import Draft
 from turntale._verbs.fields import argument, flag, option
 from turntale._verbs.voices import seat_of, voice_of
 
 
 class Say(SeatRequest, kw_only=True):
-    """Narrate, talk out of character, or whisper."""
+    """Narrate, talk out of character, or whisper. With a picture, the words describe it."""
 
     text: Annotated[str, argument("TEXT", "The words.", prose=True)]
     ooc: Annotated[bool, flag("Out of character, and out of the story.")] = False
@@ -29,6 +31,7 @@ class Say(SeatRequest, kw_only=True):
     to: Annotated[
         list[str] | str, option("SEAT", "Whisper to this player.", completes="seats")
     ] = []
+    picture: PictureFile = None
 
     _group = "Play"
     _needs_seat = True
@@ -55,8 +58,8 @@ class Say(SeatRequest, kw_only=True):
         return "talk" if self.ooc or self.to else "say"
 
     def _arguments(self) -> tuple[object, ...]:
-        if self.to:
-            return self.as_, self.text, self.voice, each_of(self.to)
+        if self.to or self.picture is not None:
+            return self.as_, self.text, self.voice, each_of(self.to), *unless_none(self.picture)
         return self.as_, self.text, *unless_none(self.voice)
 
     def _in_character(self, name: str) -> Self:
@@ -71,6 +74,8 @@ class Say(SeatRequest, kw_only=True):
         elif self.to:
             self._address_whisper(draft)
         draft.move.value = draft.keep(checked(self.text), narration=is_narration)
+        if self.picture is not None:
+            draft.attach(draft.move.value, fitted(self.picture))
         if self.voice is not None and not is_narration:
             message = "Talk out of character has no voice. Narrate it instead."
             raise Refused(message, "invalid_value")
@@ -93,7 +98,8 @@ class Say(SeatRequest, kw_only=True):
     def _sentence(seen: MoveAsSeen) -> str:
         move, who = seen.move, seen.who
         if move.kind == "say":
-            return who + (f", as {move.voice}" if move.voice else " narrates") + seen.given
+            does = " shows a picture" if move.words and move.words[0].picture else " narrates"
+            return who + (f", as {move.voice}" if move.voice else does) + seen.given
         if not move.secret:
             return f"{who}, out of character{seen.given}"
         whom = " and ".join(map(isolated, whispered_to(move, seen.settings)))
@@ -101,6 +107,36 @@ class Say(SeatRequest, kw_only=True):
 
 
 declare_kind("talk", Standing.ASIDE, Say._sentence)
+
+
+class Portrait(SeatRequest, kw_only=True):
+    """Give your character a portrait. With no character, it is your own."""
+
+    text: Annotated[str, argument("TEXT", "What it shows.", prose=True)]
+    picture: PictureFile = None
+    of: Annotated[str | None, option("NAME", "The character, if you have several.")] = None
+
+    _group = "Play"
+    _needs_seat = True
+    _standing = Standing.UNDOABLE | Standing.CARE
+
+    def _in_character(self, name: str) -> Self:
+        return replace(self, of=self.of or name)
+
+    def _draft(self, draft: Draft) -> None:
+        draft.check_not_paused()
+        own = characters_of(draft.match(mismatch_ok=True), draft.seated(self._who))
+        if self.picture is None:
+            raise Refused("A portrait needs a picture.", "invalid_value")
+        draft.move.value = draft.keep(checked(self.text))
+        draft.attach(draft.move.value, fitted(self.picture))
+        if self.of is None and len(own) > 1:
+            raise Refused(f"Say whose portrait it is: {some(own)}.", "ambiguous", field="of")
+        draft.move.voice = "".join(own) if self.of is None else voice_of(draft, self.of)
+
+    @staticmethod
+    def _sentence(seen: MoveAsSeen) -> str:
+        return f"{seen.who} gives {seen.move.voice or 'themselves'} a portrait{seen.given}"
 
 
 class Whispers(SeatRequest, kw_only=True):

@@ -7,7 +7,7 @@ from turntale._basics.errors import Refused, brief, in_several
 from turntale._basics.matching import bounded, loose, search_for
 from turntale._engine.records import StoredText, move_of
 from turntale._game.models import Seat
-from turntale._game.words import handle
+from turntale._game.words import handle, words_in
 from turntale._history.log import History, no_such_text, text_id
 from turntale._history.state import SessionState
 from turntale._present.log import texts_holding
@@ -33,7 +33,11 @@ def id_to_amend(state: SessionState, seat: Seat, words: str, new: str) -> str:
 
 def draft_strike(draft: Draft, words: str) -> None:
     draft.move.key = original_of(draft.state.history, words).id
-    draft.move.struck = [draft.move.key, *_rewordings_of(draft.state, draft.move.key)]
+    refs = draft.state.history.move(move_of(draft.move.key)).words
+    pins = (pin for each in refs if each.id == draft.move.key for pin in each.pins or ())
+    texts = [draft.move.key, *(id_ for pin in pins for id_ in words_in(pin.label))]
+    rewordings = (each for text in texts for each in _rewordings_of(draft.state, text))
+    draft.move.struck = list(dict.fromkeys([*texts, *rewordings]))
 
 
 def _rewordings_of(state: SessionState, text: str) -> Iterator[str]:

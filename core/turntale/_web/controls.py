@@ -74,7 +74,7 @@ def _without_commands(form: Posted, session: Session) -> Posted:
 
 def _take_voice(form: Posted, session: Session, seat: str | None) -> str | None:
     """Take a character's name off the front of an answer's one passage of narration."""
-    if not any(at_colon(str(given)) for given in form.fields().values()):
+    if not any(at_colon(text) for text in form.answer_texts()):
         return None
     asked = (each for each in session.status(seat).prompts if each.id == form.text("prompt"))
     boxes = [name for each in asked if not each.secret for name in narrated_in(each)]
@@ -128,6 +128,16 @@ def _whisper(form: Posted, session: Session, seat: str | None) -> requests.Reque
     return requests.Say(text=form.text("text"), to=whom, request=form.request_id(seat))
 
 
+def _picture(form: Posted, session: Session, seat: str | None) -> requests.Request:
+    text, picture, id_ = form.text("text"), form.picture("file"), form.request_id(seat)
+    if picture is None:  # The request is then refused, and the description is never sent alone.
+        picture = b""
+    if (use := form.text("use")).startswith("portrait"):
+        of = use.partition(" ")[2] or None
+        return requests.Portrait(text=text, picture=picture, of=of, request=id_)
+    return requests.Say(text=text, picture=picture, ooc=use == "talk", request=id_)
+
+
 def _edit(form: Posted, session: Session, seat: str | None) -> requests.Request:
     text, passage = form.text("text"), form.text("passage")
     ways: dict[str, dict[str, Any]] = {
@@ -146,4 +156,5 @@ CONTROLS: dict[str, Callable[[Posted, Session, str | None], requests.Request]] =
     "say": _message,
     "whisper": _whisper,
     "edit": _edit,
+    "picture": _picture,
 }

@@ -14,6 +14,7 @@ _STATUSES = {
     "not_allowed": 403,
     "unknown_link": 404,
     "unknown_page": 404,
+    "unknown_picture": 404,
     "unknown_session": 404,
     "link_revoked": 410,
     "too_large": 413,

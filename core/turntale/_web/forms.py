@@ -2,18 +2,19 @@
 the answer is any good is for the session to say."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 
 import msgspec
 
 from turntale import Document, Option
-from turntale._client.basics import bounded, brief, is_blank, normalised
+from turntale._client.basics import bounded, brief, fitted, is_blank, loose, normalised
 from turntale._client.writing import forced_answer
 from turntale.sessions import ALOUD, PromptInfo, Refused
 
 MOST_INPUTS = 2000
 _ANSWER = re.compile(r"(?:value|field\.(?P<field>.+?))(?P<many>\[\])?")
+_decode_marks = msgspec.json.Decoder(list[dict[str, object]]).decode
 
 
 class Posted:
@@ -29,7 +30,12 @@ class Posted:
         return name in self._inputs
 
     def copy(self) -> "Posted":
-        return Posted((name, value) for name, values in self._inputs.items() for value in values)
+        twin = Posted((name, value) for name, values in self._inputs.items() for value in values)
+        twin.files = self.files
+        return twin
+
+    def picture(self, name: str) -> bytes | None:
+        return fitted(self.files[name].data) if name in self.files else None
 
     def all(self, name: str) -> list[str]:
         return self._inputs.get(name, [])
@@ -68,8 +74,24 @@ class Posted:
                 given = [each for each in values if each] or "" if found["many"] else values[-1]
                 # What was typed is kept, even if the player then says that it was spoken.
                 is_aloud = name in spoken and is_blank(values[-1])
-                fields[found["field"] or ""] = ALOUD if is_aloud else given
+                fields[found["field"] or ""] = ALOUD if is_aloud else self._drawn(name) or given
         return fields
+
+    def answer_texts(self) -> list[str]:
+        return [values[-1] for name, values in self._inputs.items() if _ANSWER.fullmatch(name)]
+
+    def _drawn(self, name: str) -> dict[str, object]:
+        """Return a description together with its picture or its marks, if it has any."""
+        if picture := self.picture(f"file.{name}"):
+            return {"text": self.text(name), "picture": picture}
+        try:
+            marks = _decode_marks(self.text(f"marks.{name}") or "[]")
+        except (msgspec.DecodeError, RecursionError):
+            raise Refused("The sketch cannot be read. Reload the page.", "malformed") from None
+        pin: dict[str, object] = {key: self.text(f"{key}.{name}") for key in ("at", "label")}
+        marks += [pin] * any(pin.values())
+        strokes, pins = ([each for each in marks if key in each] for key in ("points", "at"))
+        return {"text": self.text(name), "strokes": strokes, "pins": pins} if marks else {}
 
     def prose_boxes(self) -> list[str]:
         """Name, once each, the inputs that the form lists in `written`."""
@@ -107,7 +129,8 @@ def _by_input(prompt: PromptInfo) -> dict[str, PromptInfo]:
 
 
 def narrated_in(prompt: PromptInfo) -> list[str]:
-    return [name for name, field in _by_input(prompt).items() if field.takes == "narration"]
+    fields = _by_input(prompt).items()
+    return [name for name, each in fields if (each.widget, each.takes) == ("text", "narration")]
 
 
 def written_in(prompt: PromptInfo) -> str:
@@ -142,6 +165,11 @@ def in_groups(options: Iterable[Option[str]]) -> list[tuple[str, list[Option[str
     for option in options:
         groups.setdefault(option.group, []).append(option)
     return list(groups.items())
+
+
+def has_twins(options: Sequence[Option[str]]) -> bool:
+    """Say whether two options could be told apart only by their groups."""
+    return len({loose(each.label) for each in options}) < len(options)
 
 
 def request_id(*content: object) -> str:

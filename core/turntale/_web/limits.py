@@ -40,7 +40,7 @@ class Rates:
         self._limits = limits
         self._buckets: OrderedDict[Hashable, tuple[float, float]] = OrderedDict()
 
-    def spend(self, caller: Hashable, cost: int = 1) -> None:
+    def spend(self, caller: Hashable, cost: float = 1) -> None:
         burst, rate, now = self._limits.burst, self._limits.per_second, time.monotonic()
         left, then = self._buckets.pop(caller, (burst, now))
         left = min(burst, left + (now - then) * rate)

@@ -20,7 +20,7 @@ _ON_THE_PAGE = {
     "answer", "act", "say", "set", "show", "wait", "rules", "log", "story", "edit", "whispers",
     "join", "leave", "bot", "handover", "tick", "undo", "redo", "restart", "consent", "amend",
     "strike", "pause", "resume", "line", "veil", "passages", "diff", "blame", "search", "rolls",
-    "recap", "lookup", "load",
+    "recap", "lookup", "load", "picture", "portrait",
 }  # fmt: skip
 """The verbs that the templates have controls for. The menu offers any other as a plain form."""
 
@@ -72,6 +72,8 @@ def built(verb: VerbInfo, form: Posted, seat: str | None = None) -> Query | requ
 def _value(field: VerbField, form: Posted, name: str) -> object:
     if field.takes is bool:
         return name in form and form.text(name) != "no"
+    if field.takes is bytes:
+        return form.picture(name)
     if field.takes in (int, float):
         return form.number(name)
     return form.all(name) if field.takes is list else form.text(name)

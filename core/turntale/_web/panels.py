@@ -18,7 +18,7 @@ from turntale.sessions import Link, PromptInfo, Refused, Session, Status, WordsI
 _MISSED_PAGE = 300
 _PANELS = (
     "about", "act", "answer", "back", "words", "boundaries", "overrule", "missed",
-    "only", "whisper", "set", "leave", "stand_in", "overdue",
+    "only", "whisper", "set", "leave", "stand_in", "overdue", "show",
 )  # fmt: skip
 
 

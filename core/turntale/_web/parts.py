@@ -2,25 +2,56 @@
 
 import secrets
 import time
+from functools import partial
 from hashlib import blake2b
 from typing import Any
+from urllib.parse import quote_plus
 
 import msgspec
 import segno
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from turntale import Map
 from turntale._client.audit_text import bars_of, luck_in_words, rolls_in_words
-from turntale._client.basics import LONG_LIST, html_of, inline_marks, isolated, marks_of, printable
-from turntale._client.blocks import outline_of
+from turntale._client.basics import (
+    LONG_LIST,
+    html_of,
+    inline_marks,
+    isolated,
+    limits,
+    marks_of,
+    printable,
+)
+from turntale._client.blocks import (
+    CENTRES,
+    INKS,
+    MOST_PINS,
+    MOST_POINTS,
+    MOST_STROKES,
+    maps,
+    outline_of,
+)
 from turntale._client.briefings import note_on
 from turntale._client.prompts import SAID_ALOUD
 from turntale._client.writing import forced_answer, writing_order
 from turntale._web.drawing import board, dice, ring, word_graph
-from turntale._web.forms import in_groups, prefilled, spoken_in, written_in
+from turntale._web.forms import has_twins, in_groups, prefilled, spoken_in, written_in
 
 TAPS = "taps"
 """Listed among the entries that a viewer can change, if they can also take actions."""
+
+
+def picture_address(id_: str, move: int = 0, secrets: bool = False) -> str:
+    """It is relative to a table's page, so it holds no token."""
+    return (
+        f"?open=picture&id={quote_plus(id_)}" + f"&move={move}" * bool(move) + "&secrets" * secrets
+    )
+
+
+def _map(block: Map, move: int, secrets: bool) -> Markup:
+    address = partial(picture_address, move=move, secrets=secrets)
+    return Markup(maps.linked(block, address, ' aria-hidden="true"'))
 
 
 def _qr_code(link: str) -> Markup:
@@ -53,6 +84,12 @@ _templates.globals.update(
     writing_order=writing_order,
     forced_answer=forced_answer,
     qr_code=_qr_code,
+    picture_address=picture_address,
+    map_svg=_map,
+    map_of=lambda sketch: Map("", [sketch] if sketch else []),
+    has_twins=has_twins,
+    SKETCH={"squares": CENTRES, "inks": INKS, "most": (MOST_STROKES, MOST_POINTS, MOST_PINS)},
+    PICTURE_BYTES=limits.PICTURE_BYTES,
     prose=lambda pieces: Markup(html_of(marks_of(pieces), escape)),
     written=lambda text: Markup(html_of(inline_marks(text), escape)),
     now=time.time,

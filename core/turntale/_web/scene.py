@@ -133,6 +133,8 @@ class Scene:
             yield part("rewind", status.move, self._session.can_redo())
             if self._link.seat and len(status.seats) > 1 and status.whispers is not False:
                 yield part("whisper")
+            if self._link.seat:
+                yield part("show_picture")
             if in_play:
                 yield part("overrule")
 

@@ -1,20 +1,24 @@
 """The story's own page, where it is read and edited, and the copies that can be kept."""
 
 from collections.abc import Callable
+from functools import partial
+from io import BytesIO
 from typing import Literal
 from urllib.parse import quote
+from zipfile import ZipFile
 
 from starlette.responses import Response
 
 from turntale._web.forms import Posted
-from turntale._web.parts import macro
+from turntale._web.parts import macro, picture_address
 from turntale.sessions import Book, Passage, Session
 
+_FOLDER = "pictures"
 _BOOK_GOES_HERE = "<!-- the book -->"
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
 _PAGE_POLICY = (
     "default-src 'none'; style-src 'self' 'unsafe-inline'; script-src 'self'; connect-src 'self'; "
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
 
@@ -28,6 +32,8 @@ def book_for(session: Session, seat: str | None, query: Posted, owner: bool) -> 
 
 def kept(book: Book, name: str, format: str) -> Response:
     format = format if format in ("md", "epub") else "html"
+    markdown = "".join(book.markdown(_FOLDER)) if format == "md" else ""
+    format = "zip" if next(book.pictures(), None) else format
     file = quote(f"{name}.{format}", safe="")
     headers = {
         "content-security-policy": _POLICY,
@@ -35,15 +41,23 @@ def kept(book: Book, name: str, format: str) -> Response:
     }
     if format == "epub":
         return Response(book.epub(), 200, headers, "application/epub+zip")
+    if format == "zip":
+        with ZipFile(data := BytesIO(), "w") as zipped:
+            zipped.writestr("story.md", markdown)
+            for each, picture in book.pictures():
+                zipped.writestr(f"{_FOLDER}/{each}", picture)
+        return Response(data.getvalue(), 200, headers, "application/zip")
     if format == "md":
-        return Response("".join(book.markdown()), 200, headers, "text/markdown")
+        return Response(markdown, 200, headers, "text/markdown")
     return Response("".join(book.html()), 200, headers, "text/html")
 
 
-def shown(book: Book, frame: str, margin: Callable[[Passage], str] | None) -> Response:
+def shown(
+    book: Book, frame: str, margin: Callable[[Passage], str] | None, secrets: bool
+) -> Response:
     """Set the book in `frame`, which is `story.html` rendered."""
     top, bottom = frame.split(_BOOK_GOES_HERE)
-    pieces = top, *book.html_body(margin), bottom
+    pieces = top, *book.html_body(margin, partial(picture_address, secrets=secrets)), bottom
     headers = {"content-security-policy": _PAGE_POLICY}
     return Response("".join(pieces), 200, headers, "text/html")
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
+from turntale._client.basics import media_type
 from turntale._web import history, story
 from turntale._web.failures import fit_to_show, status_of
 from turntale._web.feed import WINDOW
@@ -16,6 +17,7 @@ from turntale._web.moves import make_move, plain_verbs, receipt, requests_in
 from turntale._web.panels import panel
 from turntale._web.parts import page
 from turntale._web.scene import Scene
+from turntale._web.uploads import Upload, parsed
 from turntale._web.worker import OpenTable
 from turntale.sessions import Link, Refused, Session, Status, TurntaleError
 
@@ -53,8 +55,8 @@ def read(table: OpenTable, visit: Visit, how: Callable[..., Response], *form: Po
         return how(TableRequest(table, visit), *form)
 
 
-def move(table: OpenTable, visit: Visit, form: Posted) -> Response:
-    return TableRequest(table, visit).move(form)
+def move(table: OpenTable, visit: Visit, form: Posted | Upload) -> Response:
+    return TableRequest(table, visit).move(parsed(form))
 
 
 def keep_bookmark(table: OpenTable, visit: Visit, form: Posted) -> Response:
@@ -85,6 +87,17 @@ class TableRequest:
     def panel(self) -> Response:
         shown = panel(self.session, self.link, self.query)
         return self._page("panel.html", given=None, error=None, **shown)
+
+    def picture(self) -> Response:
+        """With `about`, it is who made a sketch, and its caption."""
+        id_, at = self.query.text("id"), self.query.number("move") or 0
+        if "about" not in self.query:
+            data = self.session.picture(id_, self.seat, owner=self._secrets, at=at)
+            return Response(data, media_type=media_type(data))
+        caption = self.session.text(id_, self.seat)
+        told = self.session.passages(self.seat, since=int(caption.id[1:].partition(".")[0]) - 1)
+        authors = (each.author for each in islice(told, _LOG_PAGE) if caption.id in each.texts)
+        return JSONResponse({"ok": True, "by": next(authors, None), "caption": caption.text})
 
     def log(self) -> Response:
         status = self.session.status(self.seat, detail="outline")
@@ -120,7 +133,7 @@ class TableRequest:
         struck = self.session.struck(self.seat) if is_editing else []
         shown = self._values(status) | {"struck": struck}
         frame = page("story.html", **shown, book=book, copy=copy, editing=is_editing)
-        return story.shown(book, frame, margin if is_editing else None)
+        return story.shown(book, frame, margin if is_editing else None, self._secrets)
 
     def receipt(self, form: Posted) -> Response:
         return JSONResponse({"ok": True, **receipt(self.session, self.link, form)})
@@ -144,6 +157,8 @@ class TableRequest:
             query = Posted([("open", "answer"), ("prompt", form.text("prompt"))])
         elif form.text("do") in ("whisper", "set"):
             query = Posted([("open", form.text("do")), ("entry", form.text("name"))])
+        elif form.text("do") == "picture":
+            query = Posted([("open", "show")])
         elif form.text("do") == "undo" and form.text("only"):
             query = Posted([("open", "only"), ("move", form.text("only"))])
         elif form.text("do") == "amend":

@@ -1,5 +1,6 @@
-"""Reading a form that brings files. Only the owner's pages take one."""
+"""Reading a form that brings files. A table's page may bring a picture."""
 
+import asyncio
 from base64 import b64decode, b64encode
 from collections.abc import AsyncGenerator, Mapping
 from typing import NamedTuple
@@ -12,8 +13,8 @@ from turntale._client.basics import limits
 from turntale._web.forms import MOST_INPUTS, Posted
 from turntale.sessions import Refused
 
-_KEPT, _KEPT_BYTES = "kept.", limits.FILE_BYTES * 4 // 3 + 2000
-FILES_BYTES = limits.FILES * _KEPT_BYTES
+_KEPT, _KEPT_BYTES = "kept.", limits.PICTURES_BYTES * 3 // 2
+FILES_BYTES = limits.FILES * (limits.FILE_BYTES * 4 // 3 + 2000) + _KEPT_BYTES
 
 
 def kept(files: Mapping[str, Document]) -> dict[str, str]:
@@ -28,14 +29,18 @@ class Upload(NamedTuple):
     body: bytes
 
 
-async def parse_upload(upload: Upload) -> Posted:
+def parsed(form: Posted | Upload) -> Posted:
+    return asyncio.run(_parse_upload(form)) if isinstance(form, Upload) else form
+
+
+async def _parse_upload(upload: Upload) -> Posted:
     async def stream() -> AsyncGenerator[bytes, None]:
         yield upload.body
 
     parser = MultiPartParser(
         Headers({"content-type": upload.content_type}),
         stream(),
-        max_files=limits.FILES,
+        max_files=limits.FILES + 1,
         max_fields=MOST_INPUTS,
         max_part_size=_KEPT_BYTES,
     )

@@ -26,6 +26,7 @@ from turntale._present.games import game_info
 from turntale._present.log import LogReader, text_of
 from turntale._present.narrative import passages_of
 from turntale._present.news import add_news, make_brief
+from turntale._present.pictures import picture_for
 from turntale._present.replies import (
     ConsentInfo,
     GameInfo,
@@ -317,6 +318,12 @@ class Session(Shorthands):
         """Return the text that has the id `words`."""
         state = self._writer.state()
         return text_of(state, state.gate(self._viewer(seat)), words)
+
+    def picture(
+        self, id: str, seat: str | None = None, *, owner: bool = False, at: int = 0
+    ) -> bytes:
+        """Return a PNG or a JPEG, or of a sketch, an SVG. `at` is a move that showed it."""
+        return picture_for(self._writer.state(), id, self._viewer(seat), owner, at)
 
     def struck(self, seat: str | None = None) -> list[str]:
         """List the ids of the texts that have been destroyed, so that copies of them can be too.

@@ -48,11 +48,12 @@ class Shorthands:
         ooc: bool = False,
         voice: str | None = None,
         to: Sequence[str] = (),
+        picture: bytes | None = None,
         request: str | None = None,
     ) -> int:
         """Narrate, perhaps in a `voice`; talk outside the story with `ooc`; or whisper `to`."""
         say = requests.Say(as_=seat, text=text, ooc=ooc, voice=voice, request=request)
-        say.to = to if isinstance(to, str) else list(to)
+        say.to, say.picture = to if isinstance(to, str) else list(to), picture
         return self.make(say)
 
     # Going back

@@ -110,7 +110,7 @@ class Store:
         before it reminds them: seconds, or words such as `2 days`.
         """
         wanted = NewSession(game, players, options or {}, house_rules, seed, manual_dice, setup)
-        given = wanted.add(files or {}, pace)
+        given = wanted.add(self._context.registry, files or {}, pace)
         if request is not None:
             checked_request(wanted)
             request = checked_name(request, "request id")
@@ -138,7 +138,7 @@ class Store:
     ) -> Invitation:
         """Like `new`, but the players come by one link, and the session starts once they have."""
         wanted = NewSession(game, [], options or {}, house_rules, seed, manual_dice, setup)
-        given = wanted.add(files or {}, pace)
+        given = wanted.add(self._context.registry, files or {}, pace)
         request = checked_name(os.urandom(16).hex() if request is None else request, "request id")
         rival = None if name is None else self._storage.find(name := _session_name(name))
         if rival and not self._storage.requested(rival.id, request):

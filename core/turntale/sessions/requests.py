@@ -17,10 +17,10 @@ from turntale._verbs.loading import Load
 from turntale._verbs.rewinding import Redo, Restart, Undo
 from turntale._verbs.seating import Bot, Handover, Join, Leave
 from turntale._verbs.sheets import Set
-from turntale._verbs.speaking import Say, Whispers
+from turntale._verbs.speaking import Portrait, Say, Whispers
 
 __all__ = [
     "Act", "Adjourn", "Amend", "Answer", "Bot", "Consent", "Edit", "Handover", "Join", "Leave",
-    "Line", "Load", "Pause", "Redo", "Request", "Restart", "Resume", "Say", "Set", "Strike", "Tick",
-    "Undo", "Veil", "Whispers",
+    "Line", "Load", "Pause", "Portrait", "Redo", "Request", "Restart", "Resume", "Say", "Set",
+    "Strike", "Tick", "Undo", "Veil", "Whispers",
 ]  # fmt: skip

@@ -16,6 +16,7 @@ from turntale._game.game import Game
 from turntale._game.hooks import HouseRule
 from turntale._history.files import read_file
 from turntale._plugins.plugin import identify
+from turntale._verbs.creation import read_with_notes
 from turntale.sessions import Catalog, Store
 
 GameOrId: TypeAlias = str | Game[Any]
@@ -61,7 +62,8 @@ class Bench:
         for file in self.rules.book.game.files:
             if path := self.files.get(file.key):
                 file._parsed(document := read_file(path, file.key))
-                yield from (*document.notes, *document.summary)
+                read = read_with_notes(self.registry, self.info.id, self.files)
+                yield from (*read[file.key].notes, *document.summary)
 
     def is_long_enough(self, moves: int) -> bool:
         return self.rules.book.game.open_ended and moves >= OPEN_ENDED_MOVES

@@ -6,14 +6,6 @@ LEVELS = ["age", "incident", "scene"]
 LINES = 4
 
 
-class Entry(tt.Model):
-    """An age holds incidents, and an incident holds scenes."""
-
-    id: str
-    title: tt.Words
-    within: list["Entry"] = []
-
-
 class Secret(tt.Model):
     author: tt.Seat
     words: tt.Words
@@ -21,32 +13,28 @@ class Secret(tt.Model):
 
 class Annals(tt.State):
     rounds: int = 2
-    ages: list[Entry] = []
-    entries: int = 0
+    timeline: tt.Timeline = tt.Timeline()
     focus: str = ""
     secrets: dict[tt.Seat, Secret] = {}
 
-    def inside(self, id_: str) -> list[Entry]:
-        """Return what an age or an incident holds, or with no id, the ages."""
-        everything = [*self.ages, *(incident for age in self.ages for incident in age.within)]
-        return next((entry.within for entry in everything if entry.id == id_), self.ages)
-
 
 class Placed(tt.Event[Annals], name="placed"):
-    level: str
-    parent: str
-    place: int
-    title: tt.Words
+    place: str
+    moment: tt.Moment
 
     def apply(self, annals: Annals) -> None:
-        annals.entries += 1
-        entry = Entry(id=f"{self.level}{annals.entries}", title=self.title)
-        annals.inside(self.parent).insert(self.place, entry)
+        annals.timeline.add(self.place, self.moment)
 
     def tell(self, annals: Annals) -> str:
-        return (
-            f"The annals gain {'a' if self.level == 'scene' else 'an'} {self.level}: {self.title}"
-        )
+        return f"The annals gain this {self.moment.note}: {self.moment.title}"
+
+
+class Written(tt.Event[Annals], name="written"):
+    scene: str
+    text: str
+
+    def apply(self, annals: Annals) -> None:
+        annals.timeline.find(self.scene).texts.append(self.text)
 
 
 class Focused(tt.Event[Annals], name="focused"):
@@ -56,8 +44,7 @@ class Focused(tt.Event[Annals], name="focused"):
         annals.focus = self.age
 
     def tell(self, annals: Annals) -> str:
-        (title,) = (age.title for age in annals.ages if age.id == self.age)
-        return f"The chroniclers turn to this age: {title}"
+        return f"The chroniclers turn to this age: {annals.timeline.find(self.age).title}"
 
 
 class Confided(tt.Event[Annals], name="confided", mechanic=True):
@@ -71,20 +58,18 @@ class Confided(tt.Event[Annals], name="confided", mechanic=True):
         return f"{tt.player(self.secret.author)} confides in {tt.player(self.keeper)}."
 
 
-async def place(table: tt.Table[Annals], seat: tt.Seat, level: str, parent: str) -> str:
+async def place(table: tt.Table[Annals], seat: tt.Seat, depth: int, within: str = "") -> str:
     """Ask for a new entry and for where it falls among its siblings. Return its id."""
+    level, timeline = LEVELS[depth], table.state.timeline
     title = await table.ask(seat, tt.Text(level, f"Name the {level}", max_words=12))
-    siblings = table.state.inside(parent)
-    gaps = [tt.Option(each.id, f"Before {each.title}") for each in siblings]
-    gaps.append(tt.Option("last", "After all the others"))
-    gap = await table.ask(seat, tt.Choice("when", "When was it?", gaps)) if siblings else "last"
-    index = [each.id for each in gaps].index(gap)
-    table.record(Placed(level=level, parent=parent, place=index, title=title))
-    return table.state.inside(parent)[index].id
+    when = tt.Place("when", "When was it?", timeline=timeline, depths=[depth], within=within)
+    gap = await table.ask(seat, when) if len(when.options) > 1 else when.options[0].id
+    table.record(Placed(place=gap, moment=tt.Moment(title=title, note=level)))
+    return tt.text_id(title)
 
 
 async def ages(table: tt.Table[Annals], seat: tt.Seat) -> None:
-    await place(table, seat, "age", "")
+    await place(table, seat, 0)
 
 
 async def secrets(table: tt.Table[Annals]) -> None:
@@ -101,25 +86,27 @@ async def secrets(table: tt.Table[Annals]) -> None:
 
 
 async def vote(table: tt.Table[Annals]) -> None:
-    options = [tt.Option(age.id, age.title) for age in table.state.ages]
+    options = [tt.Option(age.id, age.title) for age in table.state.timeline.moments]
     ballot = tt.Choice("vote", "Which age next?", options, help="A tie goes to the earliest.")
     votes = list((await table.sealed(table.state.seats, ballot)).values())
     table.record(Focused(age=max((option.id for option in options), key=votes.count)))
 
 
 async def incident(table: tt.Table[Annals], seat: tt.Seat) -> None:
-    await place(table, seat, "scene", await place(table, seat, "incident", table.state.focus))
+    id_ = await place(table, seat, 2, await place(table, seat, 1, table.state.focus))
     seats = table.state.seats
     cut = tt.Narration("cut", "Cut the scene short", help="Say what interrupts it, at any time.")
-    if await table.interruptible(scene(table, seats.index(seat)), (seats, cut)):
-        table.tell("Here the page is torn.")
+    if reply := await table.interruptible(scene(table, id_, seats.index(seat)), (seats, cut)):
+        table.record(Written(scene=id_, text=reply.value))
+        table.record(Written(scene=id_, text="Here the page is torn."))
 
 
-async def scene(table: tt.Table[Annals], first: int) -> None:
+async def scene(table: tt.Table[Annals], id_: str, first: int) -> None:
     seats = table.state.seats
     for line in range(LINES):
         prompt = tt.Narration("line", "What happens next?", help=f"Line {line + 1} of {LINES}.")
-        await table.ask(seats[(first + line) % len(seats)], prompt)
+        text = await table.ask(seats[(first + line) % len(seats)], prompt)
+        table.record(Written(scene=id_, text=text))
 
 
 async def unsealing(table: tt.Table[Annals]) -> None:
@@ -128,14 +115,16 @@ async def unsealing(table: tt.Table[Annals]) -> None:
         table.tell(f"All along, {tt.player(keeper)} knew this: {secret.words}")
 
 
-def tree(entries: list[Entry], depth: int = 0) -> list[tt.Item]:
-    return [tt.Item(e.title, LEVELS[depth], children=tree(e.within, depth + 1)) for e in entries]
+def story(annals: Annals) -> list[tt.Chapter]:
+    # A reader who may not see a secret does not get its sentence either.
+    hidden = [f"{tt.player(keeper)} knew this: {s.words}" for keeper, s in annals.secrets.items()]
+    return [*annals.timeline.chapters(), tt.Chapter("What the town hid", hidden)]
 
 
 def view(annals: Annals, viewer: tt.Seat | None) -> list[tt.Block]:
     # Turntale shows each private text only to those who may read it.
     kept = [(tt.player(keeper), str(secret.words)) for keeper, secret in annals.secrets.items()]
-    return [tt.Items("Timeline", tree(annals.ages)), tt.Fields("Secrets kept", kept)]
+    return [annals.timeline.block("Timeline"), tt.Fields("Secrets kept", kept)]
 
 
 def everyone(annals: Annals) -> list[tt.Seat]:
@@ -162,9 +151,10 @@ def turntale_game() -> tt.Game[Annals]:
                 # Players can skip any turn, so there may be no age, or no vote.
                 [tt.Phase(vote), tt.Phase(incident, each=everyone, when=lambda a: bool(a.focus))],
                 rounds=lambda annals: annals.rounds,
-                when=lambda annals: bool(annals.ages),
+                when=lambda annals: bool(annals.timeline.moments),
             ),
             tt.Phase(unsealing, title="What the town hid"),
         ],
         view=view,
+        story=story,
     )

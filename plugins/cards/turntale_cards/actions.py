@@ -64,7 +64,8 @@ def _to_reveal(spread: Spread, seat: Seat) -> Choice[str]:
 def _reveal(table: Table[Spread], seat: Seat, card: str) -> None:
     secret = next(each for each in table.state.secrets if each.card == card)
     table.record(SecretRevealed(card=card))
-    table.tell(f"{player(seat)} reveals a secret. {table.state.plan().cards[card].face('')}")
+    shown = table.state.plan().cards[card]
+    table.tell(f"{player(seat)} reveals a secret. {shown.face('')}", picture=shown.picture)
     if secret.answer:
         table.reveal(secret.answer)
         table.tell(secret.answer)

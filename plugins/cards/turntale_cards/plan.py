@@ -2,7 +2,7 @@
 
 from enum import StrEnum, auto
 
-from turntale import Choice, Model, Option
+from turntale import Choice, Model, Option, Picture
 
 SEATS = {f"player{n}": f"Player {n}" for n in range(1, 9)}
 _GLIMPSE = 60
@@ -66,6 +66,7 @@ class Card(Model):
     text: str = ""
     help: str = ""
     back: str = ""
+    picture: Picture | None = None
     who: Who = Who.PLAYER
     private: bool = False
     roles: list[str] = []

@@ -25,6 +25,7 @@ GAME_FILE = File(
     suffixes=[".xlsx", ".ods", ".csv", ".tsv"],
     template=Path(__file__).with_name("template.csv"),
     about=lambda sheet: sheet.about,
+    pictures=True,
 )
 
 

@@ -129,7 +129,7 @@ async def _play(table: Table[Spread], found: Card) -> Seat | None:
     elif found.who in (Who.NOBODY, Who.NARRATOR):
         if found.who == Who.NOBODY or _narrator_goes_on(spread):
             await table.first((_everyone, _go_on))
-        table.tell(face(spread), mechanic=found.who == Who.NOBODY)
+        table.tell(face(spread), mechanic=found.who == Who.NOBODY, picture=found.picture)
     elif found.questions:
         table.tell(face(spread))
         for question in found.questions:
@@ -165,14 +165,14 @@ def _narrator_goes_on(spread: Spread) -> bool:
 
 
 def _tell(table: Table[Spread], question: str, seat: Seat, answer: Words | None) -> None:
-    table.tell(question)
+    table.tell(question, picture=in_play(table.state).picture)
     if answer:
         table.tell(answer)
         table.record(Answered(by=[seat], question=glimpse(question), answers={seat: answer}))
 
 
 async def _ask_everyone(table: Table[Spread], found: Card) -> None:
-    table.tell(face(table.state))
+    table.tell(face(table.state), picture=found.picture)
     ask = table.sealed if found.private else table.together
     answers = await ask(_everyone, _question)
     for answer in answers.values() if found.private else ():
@@ -186,10 +186,10 @@ async def _keep_secret(table: Table[Spread], found: Card, seat: Seat) -> None:
     text, answer = face(table.state), None
     help = f"{found.help} Only you see this, until you choose “Reveal a secret”.".strip()
     if found.who == Who.PLAYER:
-        prompt = Narration("answer", text, help=help, proposal=True)
+        prompt = Narration("answer", text, help=help, proposal=True, picture=found.picture)
         answer = await table.ask(seat, prompt, private=True)
     else:
-        await table.ask(seat, Confirm("next", text, help=help), private=True)
+        await table.ask(seat, Confirm("next", text, help=help, picture=found.picture), private=True)
     table.record(SecretKept(secret=Secret(seat=seat, card=found.id, answer=answer)), to=seat)
 
 
@@ -225,12 +225,14 @@ def _everyone(spread: Spread) -> list[Seat]:
 
 
 def _go_on(spread: Spread) -> Confirm:
-    return Confirm("next", face(spread), help=_help(spread, "Anyone can go on."))
+    help = _help(spread, "Anyone can go on.")
+    return Confirm("next", face(spread), help=help, picture=in_play(spread).picture)
 
 
 def _box(spread: Spread) -> Prompt[Words | None]:
     rule = "Talk it over. Anyone can write down what you decide, or go on without."
-    return Narration("answer", face(spread), help=_help(spread, rule)).optional()
+    help, picture = _help(spread, rule), in_play(spread).picture
+    return Narration("answer", face(spread), help=help, picture=picture).optional()
 
 
 def _question(spread: Spread) -> Prompt[Words | None]:
@@ -243,6 +245,7 @@ def _question(spread: Spread) -> Prompt[Words | None]:
         others = " or “Pass the card on”, and others can “Ask a follow-up”"
         rule = f"You can “Set it aside”{others * (len(spread.seats) > 1)}."
     prompt = Narration("answer", face(spread), help=_help(spread, rule), facts=extras.cast(spread))
+    prompt.picture = found.picture
     return prompt.optional() if found.roles else prompt
 
 

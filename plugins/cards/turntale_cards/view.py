@@ -29,8 +29,8 @@ def view(spread: Spread, viewer: Seat | None) -> list[Block]:
 
 def _secrets(spread: Spread, viewer: Seat) -> Iterator[Block]:
     cards = spread.plan().cards
-    own = [each for each in spread.secrets if each.seat == viewer]
-    if items := [Item(cards[each.card].face(""), each.answer or "") for each in own]:
+    own = [(cards[each.card], each.answer) for each in spread.secrets if each.seat == viewer]
+    if items := [Item(c.face(""), answer or "", picture=c.picture) for c, answer in own]:
         yield Items("Your secrets", items)
     if (card := spread.card()) and (told := roles.told_to(spread, viewer, card)):
         yield Items("For you alone", [*map(Item, told)])

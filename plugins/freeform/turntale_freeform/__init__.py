@@ -11,6 +11,7 @@ from turntale import (
     hookimpl,
 )
 from turntale_freeform import (
+    atlas,
     characters,
     moves,
     oracles,
@@ -36,9 +37,18 @@ _CARDS = PlayingCards[Campaign](
 
 def _view(campaign: Campaign, viewer: Seat | None) -> list[Block]:
     if campaign.over:
-        return [*sheets.blocks(campaign, viewer), *oracles.credit(campaign)]
+        return [
+            *atlas.blocks(campaign),
+            *sheets.blocks(campaign, viewer),
+            *oracles.credit(campaign),
+        ]
     in_play = [*scenes.blocks(campaign), *_CARDS.blocks(campaign, viewer)]
-    return [*moves.blocks(campaign), *sheets.blocks(campaign, viewer), *in_play]
+    return [
+        *moves.blocks(campaign),
+        *atlas.blocks(campaign),
+        *sheets.blocks(campaign, viewer),
+        *in_play,
+    ]
 
 
 def _minor_characters(campaign: Campaign, seat: Seat) -> list[str]:
@@ -76,6 +86,7 @@ def turntale_game() -> Game[Campaign]:
             removing.REMOVE,
             characters.SECRET_ACTION,
             *things.SECRET_ACTIONS,
+            *atlas.ACTIONS,
             *_CARDS.actions,
             *sealed.ACTIONS,
             characters.BILL,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from turntale import Counter, Deck, Entries, Model, Seat, State, Words, text_id
+from turntale import Counter, Deck, Entries, Model, Picture, Seat, State, Timeline, Words, text_id
 
 TABLE = "table"
 """The id of the page that is nobody's."""
@@ -116,6 +116,9 @@ class Campaign(State):
     pools: dict[Seat, Pool] = {}
     secret_pools: dict[Seat, Pool] = {}
     game_master: Seat = ""
+    sketches: list[Picture] = []
+    backdrop: Picture | None = None
+    timeline: Timeline = Timeline()
     files: list[int] = []
     deck: Deck = Deck()
     over: bool = False

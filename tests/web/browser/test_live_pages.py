@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
+from tests.pictures import picture
 from tests.web.browser.seat import PHONE
 from tests.web.serving import NAMES, PATIENCE
 from turntale._client.blocks import entries_of
@@ -168,6 +169,9 @@ class RandomMoves:
     def bot(self, who):
         seat = self.random.choice(self.session.status().seats[3:])
         return requests.Bot(seat=seat.id, on=not seat.bot), None
+
+    def portrait(self, who):
+        return requests.Portrait(text=self._words(), picture=picture(self.session.move)), who
 
     def adjourn(self, who):
         return requests.Adjourn(), who

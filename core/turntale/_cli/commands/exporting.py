@@ -15,7 +15,13 @@ from turntale._cli.performing import present
 from turntale._cli.progress import counted, metered, progress
 from turntale._client.input import opened
 from turntale._client.linked import LinkedBook, LinkedSession
-from turntale._client.output_files import StoryFormat, story_bytes, story_format, written
+from turntale._client.output_files import (
+    StoryFormat,
+    story_bytes,
+    story_format,
+    write_story,
+    written,
+)
 from turntale._client.queries import detail_of
 from turntale.sessions import Book, Refused
 
@@ -64,8 +70,7 @@ def story(
         if ids:
             _list_passages(table.name, book, json)
         elif output is not None and output not in _STDOUT:
-            with written(output, store, private=all_ or bool(as_)) as file:
-                file.buffer.writelines(story_bytes(book, chosen))
+            write_story(book, chosen, output, store, private=all_ or bool(as_))
         elif json:
             _print_with_story({"ok": True, **about}, map(bytes.decode, story_bytes(book, chosen)))
         else:

@@ -18,7 +18,7 @@ from turntale._cli.output import print_json, print_note, print_ok, print_text, p
 from turntale._cli.performing import confirm, present, printer_for, status_after, status_json
 from turntale._cli.progress import progress
 from turntale._client.audit import Log
-from turntale._client.basics import brief
+from turntale._client.basics import brief, read_picture
 from turntale._client.briefings import Lookup, Recap, briefing_in
 from turntale._client.input import typed
 from turntale._client.json_lines import check_nesting
@@ -96,6 +96,8 @@ def _parameter(field: VerbField) -> Parameter:
 def _value(field: VerbField, given: Any) -> object:
     if field.takes is bool:
         return given == "on" if field.positional else given != bool(field.opposite)
+    if field.takes is bytes:
+        return read_picture(given)
     if field.takes is float and math.isnan(given):
         raise Refused(
             f"--{field.word} takes a number of {field.placeholder.lower()}.", "wrong_usage"

@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, ClassVar, Generic, Literal, Protocol, TypeAlias, TypeVar, cast
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from turntale._basics.errors import Refused, brief
+from turntale._basics.pictures import MaybePicture, Picture, Pin
 from turntale._game.words import Words
 
 ALOUD = {"aloud": True}
@@ -21,12 +22,15 @@ ALOUD = {"aloud": True}
 T_co = TypeVar("T_co", covariant=True)
 Id_co = TypeVar("Id_co", bound=str, covariant=True)
 
-Widget: TypeAlias = Literal["", "text", "choice", "several", "button", "board", "form"]
+Widget: TypeAlias = Literal[
+    "", "text", "choice", "several", "button", "board", "picture", "sketch", "form"
+]
 """How a prompt is put to a player, and so what raw answer a front end sends.
 
 `text` sends what was typed; `choice`, the id of one of the `options`; `several`, a list of those
-ids; `button`, "yes" or True; `board`, the two squares of one of the `moves`; and `form`, an answer
-for each of the `fields`. A prompt that is hidden from the viewer has no widget.
+ids; `button`, "yes" or True; `board`, the two squares of one of the `moves`; `picture`, a `text`
+and a `picture`; `sketch`, a `text` with `strokes` and `pins`; and `form`, an answer for each of the
+`fields`. A prompt that is hidden from the viewer has no widget.
 """
 
 Takes: TypeAlias = Literal["", "words", "narration", "number", "faces", "yes_or_no"]
@@ -47,6 +51,15 @@ class Option(Struct, Generic[Id_co], frozen=True):
     label: str
     help: str = ""
     group: str = ""
+    picture: MaybePicture = UNSET
+
+
+class TimelineRow(Struct, frozen=True, omit_defaults=True):
+    """An entry of a timeline, or with the id of an `option`, a place for a new one."""
+
+    depth: int
+    text: str
+    option: str = ""
 
 
 class Step(Struct, frozen=True):
@@ -80,6 +93,11 @@ class PromptInfo(Struct, kw_only=True, omit_defaults=True):
     suggestions: list[str] = []
     options: list[Option[str]] = []
     moves: list[Step] = []
+    rows: list[TimelineRow] = []
+    """The timeline in which its options are places."""
+    map: str = ""
+    """The title of the map that its sketch is for, if there are several."""
+    picture: Picture | None = None
     fields: list["PromptInfo"] = []
     warning: str = ""
     """What answering brings about, for the player to confirm."""
@@ -136,6 +154,9 @@ class TextSink(Protocol):
         self, text: str, max_length: int, max_words: int | None, narration: bool, signed: bool
     ) -> Words: ...
 
+    def attach(self, text: Words, data: bytes | None, pins: Sequence[Pin] | None) -> bool:
+        """Keep a picture with its description, if there is one. A sketch has `pins`."""
+
     def fill(self, labels: Sequence[str]) -> list[str]: ...
 
 
@@ -144,6 +165,9 @@ class Verbatim:
 
     def keep(self, text: str, *how: object) -> Words:
         return Words(text)
+
+    def attach(self, text: Words, data: bytes | None, pins: Sequence[Pin] | None) -> bool:
+        return data is not None
 
     def fill(self, labels: Sequence[str]) -> list[str]:
         return list(labels)
@@ -161,13 +185,15 @@ class Prompt(_Named, Generic[T_co], kw_only=True):
     ends the game." Players are asked to confirm it, and as an aside it is answered only by name.
 
     `meanwhile` is for a prompt that ends free play. Players are first invited, in those words, to
-    narrate. `facts` are `(label, value)` pairs that the decision needs, shown beside it.
+    narrate. `facts` are `(label, value)` pairs that the decision needs, shown beside it, as is a
+    `picture`.
     """
 
     help: str = ""
     warning: str = ""
     meanwhile: str = ""
     facts: Sequence[tuple[str, str]] = ()
+    picture: Picture | None = None
     _optional: bool = False
 
     _kind: ClassVar[str]
@@ -204,7 +230,7 @@ class Prompt(_Named, Generic[T_co], kw_only=True):
     def _info(self) -> PromptInfo:
         info = PromptInfo(key=self.key, kind=self._kind, title=self.title, help=self.help)
         info.warning, info.meanwhile, info.facts = self.warning, self.meanwhile, list(self.facts)
-        info.widget, info.takes = self._widget, self._takes
+        info.widget, info.takes, info.picture = self._widget, self._takes, self.picture
         info.hint, info.example = self._hint(), self._example()
         self._describe(info)
         if self._optional:

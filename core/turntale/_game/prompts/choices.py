@@ -79,7 +79,7 @@ class _Choosing(Prompt[T_co], kw_only=True):
     """Ids that an earlier release offered. Nobody can choose one, but a stored one replays."""
 
     def _list(self, info: PromptInfo, menu: "list[Option[Any]]") -> None:
-        info.options = [Option(str(each.id), each.label, each.help, each.group) for each in menu]
+        info.options = [Option(str(o.id), o.label, o.help, o.group, o.picture) for o in menu]
         info.by_mention = self.by_mention
 
 

@@ -10,9 +10,12 @@ from turntale._basics.errors import Misuse, Refused, brief, some
 from turntale._basics.matching import bounded, find, is_called
 from turntale._basics.splitting import at_colon
 from turntale._game.prompts.base import ALOUD, Option, Prompt, PromptInfo, TextSink, Widget
+from turntale._game.prompts.pictures import Photo
 from turntale._game.prompts.text import Narration
 
 T = TypeVar("T")
+PICTURE = "--picture"
+"""The key of a picture that is given beside a form's fields, for its first `Photo`."""
 
 
 class Form(Prompt[T]):
@@ -49,6 +52,10 @@ class Form(Prompt[T]):
         """Return each field's raw answer, with the first field's line taken apart."""
         given, by_key = self._by_key(self._as_mapping(raw)), {f.key: f for f in self.fields}
         first = next(iter(by_key), "")
+        if (picture := given.pop(PICTURE, None)) is not None:
+            if (key := next((f.key for f in self.fields if isinstance(f, Photo)), None)) is None:
+                raise Refused(f"“{self.title}” takes no picture.", "invalid_value")
+            given[key] = {"text": given.get(key) or "", "picture": picture}
 
         def is_free(key: str) -> bool:
             return key == first or (key in by_key and given.get(key) in (None, ""))
@@ -82,6 +89,8 @@ class Form(Prompt[T]):
             if {name: value} == ALOUD and name not in names:
                 spoken = (f.key for f in self.fields if isinstance(f, Narration) and f.aloud)
                 given = dict.fromkeys(spoken, ALOUD) | given
+            elif name == PICTURE:
+                given[name] = value
             elif key := find(str(name), names):
                 given[key] = value
             else:

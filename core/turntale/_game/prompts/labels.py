@@ -28,6 +28,8 @@ def spelt(options: Iterable[Option[str]], value: object) -> str:
         return "yes" if value else "no"
     if value == ALOUD:
         return "said aloud"
+    if isinstance(value, dict) and not value.keys().isdisjoint(("description", "picture")):
+        return str(value.get("description") or value.get("text"))
     if isinstance(value, dict):  # It is one of `Parts`.
         return " ".join(spelt((), each) for each in value.values() if each is not None)
     for option in options:

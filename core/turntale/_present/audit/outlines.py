@@ -27,7 +27,8 @@ def nodes_of(sections: Iterable[Section]) -> list[OutlineNode]:
     nodes = []
     for each in sections:
         values = (OutlineNode(value.title, value.text, note=value.note) for value in each.values)
-        inner = [*values, *map(_entry, each.items), *nodes_of(each.parts)]
+        shown = [OutlineNode("Picture", each.picture.description)] if each.picture else []
+        inner = [*shown, *values, *map(_entry, each.items), *nodes_of(each.parts)]
         nodes += [OutlineNode(each.title, None, inner)] if each.title else inner
     return nodes
 

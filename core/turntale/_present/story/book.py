@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from turntale._basics.pictures import Picture
 from turntale._game.models import Seat
 from turntale._history.log import Progress
 from turntale._history.state import SessionState
@@ -13,6 +14,7 @@ from turntale._present.story.contents import Detail, story_of
 from turntale._present.story.edits import given_title
 from turntale._present.story.front import title_page
 from turntale._present.story.markdown import as_markdown
+from turntale._present.story.plates import Plates
 
 
 class Book:
@@ -30,6 +32,7 @@ class Book:
         self._front = title_page(self._status, seat, owner)
         _, self._front.edit = given_title(state, state.gate(None))
         self._modified = timestamp(state.last)
+        self._plates = Plates(state, self._status.view)
         self._story = partial(story_of, state, seat, owner, detail, progress=progress)
 
     @property
@@ -40,22 +43,40 @@ class Book:
         """Stream the story as edited. With `hidden`, what edits have hidden is there too."""
         return self._story(hidden=hidden)
 
-    def markdown(self) -> Iterator[str]:
-        return as_markdown(self._front, self._story(), self._status)
+    def markdown(self, folder: str = "") -> Iterator[str]:
+        """With a `folder`, it links to pictures there, which `pictures` then gives."""
+
+        def address(picture: Picture) -> str:
+            return (
+                f"{folder}/{name}" if (name := folder and self._plates.file_name(picture)) else ""
+            )
+
+        return as_markdown(self._front, self._story(), self._status, address)
+
+    def pictures(self) -> Iterator[tuple[str, bytes]]:
+        """Stream the name and the bytes of each file that the Markdown has linked to."""
+        return self._plates.files()
 
     def html(self) -> Iterator[str]:
-        return html.as_html(self._front, self._story(), self._status)
+        return html.as_html(self._front, self._story(), self._status, self._plates.embedded)
 
-    def html_body(self, margin: Callable[[Passage], str] | None = None) -> Iterator[str]:
+    def html_body(
+        self,
+        margin: Callable[[Passage], str] | None = None,
+        address: Callable[[str, int], str] | None = None,
+    ) -> Iterator[str]:
         """Stream the style and the body, for a page of one's own.
 
         The markup that `margin` gives follows each passage, hidden ones too, and the places whose
-        ids are `title` and `end`.
+        ids are `title` and `end`. Pictures are embedded, unless `address` says where to fetch one,
+        given its id and its move.
         """
         yield f"<style>\n{html.page_style()}</style>\n"
-        yield from html.body(self._front, self._story(hidden=bool(margin)), self._status, margin)
+        draw = partial(self._plates.linked, address) if address else self._plates.embedded
+        story = self._story(hidden=bool(margin))
+        yield from html.body(self._front, story, self._status, draw, margin)
 
     def epub(self) -> bytes:
         from turntale._present.story.epub import as_epub  # Every command would load zipfile.
 
-        return as_epub(self._front, self._story(), self._status, self._modified)
+        return as_epub(self._front, self._story(), self._status, self._modified, self._plates)

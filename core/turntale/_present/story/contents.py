@@ -6,6 +6,7 @@ of detail, and dropping empty headings.
 
 from collections import deque
 from collections.abc import Container, Iterable, Iterator
+from itertools import chain, pairwise
 from typing import Literal
 
 from msgspec.structs import replace
@@ -18,7 +19,8 @@ from turntale._present.evenings import Evening, evenings
 from turntale._present.log import LogReader
 from turntale._present.narrative import passages_of
 from turntale._present.replies import Passage
-from turntale._present.story.edits import Edits
+from turntale._present.story.arranged import chapters_of, passages_in
+from turntale._present.story.edits import EPILOGUE, Edits
 
 Detail = Literal["prose", "story", "mechanics"]
 """Only what players wrote; the referee's lines too; or rolls, scores and rulings as well."""
@@ -36,13 +38,20 @@ def story_of(
     detail: Detail,
     *,
     hidden: bool = False,
-    since: int = 0,
+    since: int | None = None,
     progress: Progress | None = None,
 ) -> Iterator[Passage]:
-    """Stream the story as edited. With `hidden`, what edits have hidden stays in it, marked."""
+    """Stream the story as edited. With `hidden`, what edits have hidden stays in it, marked.
+
+    It is in the order of play if it has the mechanics, or only what came `since` a move.
+    """
     match, edits = state.match, Edits(state, state.gate(seat, owner))
     setup = match.rules.book.scheduler.setup_phases if isinstance(match, Match) else set()
-    log = LogReader(state.history, state.last.move, since, seat, owner)
+    log = LogReader(state.history, state.last.move, since or 0, seat, owner)
+    if since is None and detail != "mechanics" and (chapters := chapters_of(state)):
+        arranged = passages_in(chapters, log, state.gate(seat, owner), progress)
+        told = edits.with_insertions(arranged, in_order=False)
+        return _as_arranged((edits.applied(p) for p in told if _is_wanted(p, detail)), hidden)
     passages = _with_opening(_in_chapters(passages_of(log, progress)), setup)
     passages = edits.with_insertions(_in_evenings(_in_threads(passages), evenings(state)))
     edited = ((each.text, edits.applied(each)) for each in passages if _is_wanted(each, detail))
@@ -56,6 +65,13 @@ def story_of(
     )
 
 
+def _as_arranged(passages: Iterable[Passage], hidden: bool) -> Iterator[Passage]:
+    """A heading with nothing under it stays, as it may be all that is known of its time."""
+    for passage, following in pairwise(chain(passages, [None])):
+        if passage and (following or passage.id != EPILOGUE) and (hidden or not passage.hidden):
+            yield passage
+
+
 def opens_chapter(passage: Passage) -> bool:
     """An evening's heading counts too."""
     return passage.kind == "heading" and passage.scene is None
@@ -63,7 +79,7 @@ def opens_chapter(passage: Passage) -> bool:
 
 def heading_level(heading: Passage) -> int:
     """The story's title has level 1."""
-    return 2 + (heading.depth or 0) + (heading.scene is not None)
+    return min(2 + (heading.depth or 0) + (heading.scene is not None), 6)
 
 
 def _in_evenings(passages: Iterable[Passage], marked: list[Evening]) -> Iterator[Passage]:
@@ -71,7 +87,8 @@ def _in_evenings(passages: Iterable[Passage], marked: list[Evening]) -> Iterator
     for passage in passages:
         while due and due[0].after < passage.move and not passage.under:
             after, title = due.popleft()
-            yield Passage(id=f"p{after + 1}", move=after + 1, kind="heading", text=title, depth=0)
+            evening = Passage(id=f"p{after + 1}", move=after + 1, kind="heading", text=title)
+            yield replace(evening, depth=0, topic="evening")
         yield replace(passage, depth=1) if marked and passage.kind == "heading" else passage
 
 
@@ -110,7 +127,7 @@ def _with_opening(passages: Iterable[Passage], setup: Container[str]) -> Iterato
             yield opening
         if is_chapter:
             yield replace(passage, scene="")
-        elif passage.text:
+        elif passage.text or passage.picture:
             yield _without_label(passage, step.text) if step else passage
 
 
@@ -149,7 +166,8 @@ def _without_label(passage: Passage, heading: str) -> Passage:
 def _is_told(passage: Passage) -> bool:
     if passage.kind == "notice":
         return passage.topic in _NOTICES_AMONG_MECHANICS
-    return passage.kind == "heading" or (passage.kind != "talk" and bool(passage.text.strip()))
+    has_content = bool(passage.text.strip() or passage.picture)
+    return passage.kind == "heading" or (passage.kind != "talk" and has_content)
 
 
 def _is_wanted(passage: Passage, detail: Detail) -> bool:

@@ -43,12 +43,18 @@ class Edits:
                 passage.pieces = pieces_of(text)
         return passage
 
-    def with_insertions(self, passages: Iterable[Passage]) -> Iterator[Passage]:
-        """A paragraph outlasts the passage that it follows. It stays where that used to be."""
+    def with_insertions(
+        self, passages: Iterable[Passage], in_order: bool = True
+    ) -> Iterator[Passage]:
+        """A paragraph outlasts the passage that it follows. It stays where that used to be.
+
+        Unless the passages are `in_order` of play, that place is unknown, and it goes last.
+        """
         due = sorted(self._places, key=self._places.__getitem__)[::-1]
         yield from self._following(TITLE)
         for passage in passages:
-            while due and not passage.under and self._places[due[-1]] < passage.move:
+            is_next = in_order and not passage.under
+            while due and is_next and self._places[due[-1]] < passage.move:
                 yield from self._following(due.pop())
             yield passage
             yield from self._following(passage.id)

@@ -6,11 +6,13 @@ from itertools import groupby
 from uuid import NAMESPACE_OID, uuid5
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
+from turntale._basics.printable import escaped
+from turntale._files.images import media_type
 from turntale._present.replies import Passage, Status
 from turntale._present.story import markup
 from turntale._present.story.contents import opens_chapter
 from turntale._present.story.front import TitlePage, ending_of
-from turntale._present.story.markup import escaped
+from turntale._present.story.plates import Draw, Plates
 
 _CONTAINER = """\
 <?xml version="1.0" encoding="UTF-8"?>
@@ -45,36 +47,47 @@ _PAGE = """\
 """
 
 
-def as_epub(front: TitlePage, passages: Iterable[Passage], status: Status, modified: str) -> bytes:
-    """Each chapter is a file. The same story always gives the same bytes."""
-    data = BytesIO()
-    pages: dict[str, markup.ContentsEntry] = {}
+def as_epub(
+    front: TitlePage, passages: Iterable[Passage], status: Status, modified: str, plates: Plates
+) -> bytes:
+    """Each outermost chapter is a file. The same story always gives the same bytes."""
+    data, draw, pictures = BytesIO(), plates.in_a_file, ""
+    pages: list[str] = []
+    entries: list[markup.ContentsEntry] = []
     with ZipFile(data, "w") as book:
 
-        def add(name: str, text: str, compression: int = ZIP_DEFLATED) -> None:
+        def add(name: str, text: str | bytes, compression: int = ZIP_DEFLATED) -> None:
             book.writestr(ZipInfo(name), text, compression)
 
-        def add_page(name: str, title: str, body: str, is_within: bool = False) -> None:
-            pages[name] = markup.ContentsEntry(title, f"{name}.xhtml", is_within)
-            add(f"{name}.xhtml", _PAGE.format(title=escaped(title), body=body))
+        def add_page(name: str, title: str, body: str, within: Iterable[Passage] = ()) -> None:
+            pages.append(name)
+            entries.append(markup.ContentsEntry(title, file := f"{name}.xhtml"))
+            for each in within:
+                address = f"{file}#{markup.anchor(each)}"
+                entries.append(markup.ContentsEntry(each.text, address, each.depth or 0))
+            add(file, _PAGE.format(title=escaped(title), body=body))
 
         add("mimetype", "application/epub+zip", ZIP_STORED)
         add("META-INF/container.xml", _CONTAINER)
         add("text.css", markup.style("text"))
-        add_page("title", front.title, markup.title_page(front))
-        for number, chapter in enumerate(_chapters(passages, status), 1):
+        add_page("title", front.title, markup.title_page(front, draw))
+        for number, chapter in enumerate(_chapters(passages, status, draw), 1):
             add_page(f"chapter{number}", *chapter)
-        if sheets := markup.sheets(status):
+        if sheets := markup.sheets(status, draw):
             add_page("sheets", "The sheets", sheets)
-        first, *rest = pages
-        links = markup.contents(pages[name] for name in rest)
+        for name, picture in plates.files():
+            add(name, picture)
+            pictures += f'<item id="{name}" href="{name}" media-type="{media_type(picture)}"/>\n'
+        order, links = [pages[0], "contents", *pages[1:]], markup.contents(entries[1:])
         add_page("contents", "Contents", f'<nav class="contents" epub:type="toc">\n{links}</nav>\n')
-        add("book.opf", _package(front, status, modified, [first, "contents", *rest]))
+        add("book.opf", _package(front, status, modified, order, pictures))
     return data.getvalue()
 
 
-def _chapters(passages: Iterable[Passage], status: Status) -> Iterator[tuple[str, str, bool]]:
-    """Yield each chapter's title and markup, and whether it is within an evening.
+def _chapters(
+    passages: Iterable[Passage], status: Status, draw: Draw
+) -> Iterator[tuple[str, str, list[Passage]]]:
+    """Yield each chapter's title and markup, and the headings of the chapters within it.
 
     There is always one, and the last has the ending.
     """
@@ -82,20 +95,22 @@ def _chapters(passages: Iterable[Passage], status: Status) -> Iterator[tuple[str
 
     def chapter_of(passage: Passage) -> Passage | None:
         nonlocal opener
-        opener = passage if opens_chapter(passage) else opener
+        opener = passage if opens_chapter(passage) and not passage.depth else opener
         return opener
 
-    title, body, is_within = "The story", "", False
-    for heading, run in groupby(passages, chapter_of):
+    title, body, within = "The story", "", list[Passage]()
+    for heading, (*run,) in groupby(passages, chapter_of):
         if body:
-            yield title, body, is_within
-        is_within = bool(heading and heading.depth)
+            yield title, body, within
+        within = [each for each in run if opens_chapter(each) and each.depth and each.text.strip()]
         title = (heading and heading.text.strip()) or "The beginning"
-        body = "".join(markup.text_of(run))
-    yield title, f'{body}<p class="ending">{ending_of(status)}</p>\n', is_within
+        body = "".join(markup.text_of(run, draw))
+    yield title, f'{body}<p class="ending">{ending_of(status)}</p>\n', within
 
 
-def _package(front: TitlePage, status: Status, modified: str, pages: list[str]) -> str:
+def _package(
+    front: TitlePage, status: Status, modified: str, pages: list[str], pictures: str
+) -> str:
     authors = dict.fromkeys(name for seat in status.seats for name in (*seat.earlier, seat.player))
     roles = {"contents": ' properties="nav"'}
     return _PACKAGE.format(
@@ -107,6 +122,7 @@ def _package(front: TitlePage, status: Status, modified: str, pages: list[str]) 
             f'<item id="{name}" href="{name}.xhtml" media-type="application/xhtml+xml"'
             f"{roles.get(name, '')}/>\n"
             for name in pages
-        ),
+        )
+        + pictures,
         order="".join(f'<itemref idref="{name}"/>\n' for name in pages),
     )

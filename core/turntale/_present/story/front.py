@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from turntale._basics.pictures import Picture, pictures_in
 from turntale._basics.printable import isolated
 from turntale._present.replies import Passage, SeatInfo, Status
 
@@ -17,6 +18,8 @@ class TitlePage(Struct):
     """Whose secrets the copy holds, if anyone's."""
     edit: int | None = None
     """The move that gave the title."""
+    portraits: list[Picture] = []
+    """Those that are on no sheet."""
 
 
 def title_page(status: Status, seat: str | None, owner: bool) -> TitlePage:
@@ -35,7 +38,9 @@ def title_page(status: Status, seat: str | None, owner: bool) -> TitlePage:
     ]
     whose = next((isolated(each.player) for each in status.seats if each.id == seat), None)
     warning = f"This is {whose}'s own copy. It may hold their secrets." if whose else ""
-    return TitlePage(title, subtitle, cast, "This copy holds every secret." if owner else warning)
+    page = TitlePage(title, subtitle, cast, "This copy holds every secret." if owner else warning)
+    page.portraits = [p for p in pictures_in(status.seats) if p not in pictures_in(status.view)]
+    return page
 
 
 def _lead(seat: SeatInfo) -> str:

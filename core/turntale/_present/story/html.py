@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from tempfile import SpooledTemporaryFile
 
+from turntale._basics.printable import escaped
 from turntale._engine.records import END, TITLE
 from turntale._present.replies import Passage, Status
 from turntale._present.story import markup
 from turntale._present.story.contents import opens_chapter
 from turntale._present.story.front import TitlePage, ending_of
+from turntale._present.story.plates import Draw
 
 _TOP = """\
 <!doctype html>
@@ -16,19 +18,22 @@ _TOP = """\
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
 <title>{title}</title>
 <style>
 {style}</style>
 </head>
 <body>
 """
+POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _IN_MEMORY = 1 << 20
 
 
-def as_html(front: TitlePage, passages: Iterable[Passage], status: Status) -> Iterator[str]:
-    yield _TOP.format(title=markup.escaped(front.title), style=page_style())
-    yield from body(front, passages, status)
+def as_html(
+    front: TitlePage, passages: Iterable[Passage], status: Status, draw: Draw
+) -> Iterator[str]:
+    yield _TOP.format(title=escaped(front.title), style=page_style(), policy=POLICY)
+    yield from body(front, passages, status, draw)
     yield "</body>\n</html>\n"
 
 
@@ -40,6 +45,7 @@ def body(
     front: TitlePage,
     passages: Iterable[Passage],
     status: Status,
+    draw: Draw,
     margin: markup.Margin | None = None,
 ) -> Iterator[str]:
     """The contents come first but are known last, so a long text waits in a temporary file."""
@@ -48,16 +54,16 @@ def body(
     def noted(passage: Passage) -> Passage:
         if opens_chapter(passage):
             address = f"#{markup.anchor(passage)}"
-            chapters.append(markup.ContentsEntry(passage.text, address, bool(passage.depth)))
+            chapters.append(markup.ContentsEntry(passage.text, address, passage.depth or 0))
         return passage
 
     def beside(id_: str, text: str, edit: int | None = None) -> str:
         place = Passage(id=id_, move=1, kind="heading", text=text, edit=edit)
         return margin(place) if margin else ""
 
-    yield markup.title_page(front) + beside(TITLE, front.title, front.edit)
+    yield markup.title_page(front, draw) + beside(TITLE, front.title, front.edit)
     with SpooledTemporaryFile(_IN_MEMORY, "w+", encoding="utf-8", newline="") as text:
-        for piece in markup.text_of(map(noted, passages), margin):
+        for piece in markup.text_of(map(noted, passages), draw, margin):
             text.write(piece)
         if len(chapters) > 1:
             links = markup.contents(chapters)
@@ -66,4 +72,4 @@ def body(
         text.seek(0)
         yield from iter(partial(text.read, 4096), "")
     yield f'<p class="ending" id="{END}">{ending_of(status)}</p>\n{beside(END, "")}'
-    yield f"{markup.sheets(status)}</main>\n"
+    yield f"{markup.sheets(status, draw)}</main>\n"

@@ -1,9 +1,11 @@
 """The story as Markdown."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from textwrap import indent
+from urllib.parse import quote
 
+from turntale._basics.pictures import MaybePicture, Picture
 from turntale._basics.printable import isolated, printable
 from turntale._basics.prose import Mark, inline_marks, lines_of
 from turntale._game.views import Item, Section
@@ -12,15 +14,21 @@ from turntale._present.story.contents import heading_level
 from turntale._present.story.front import TitlePage, amended, ending_of, teller_of
 from turntale._present.story.sheets import final_sheets
 
+Address = Callable[[Picture], str]
+"""Gives the path of a picture's file, if it has one."""
+
 # What is markup anywhere, then what is markup only at the start of a line.
 _MARKUP = re.compile(r"([\\`*_\[\]<>#|~$]|&(?=[#\w]+;)|^[-+=:])|^(\d+)([.)])", re.MULTILINE)
 _SIGNS = {"em": "*", "strong": "**", "s": "~~"}
 
 
-def as_markdown(front: TitlePage, passages: Iterable[Passage], status: Status) -> Iterator[str]:
+def as_markdown(
+    front: TitlePage, passages: Iterable[Passage], status: Status, address: Address
+) -> Iterator[str]:
     yield f"# {_inline(front.title)}\n\n*{_inline(front.subtitle)}*\n\n"
     yield f"**{_inline(front.warning)}**\n\n" * bool(front.warning) + "## Cast\n\n"
     yield from (f"- {_inline(players)}, {_inline(role)}\n" for players, role in front.cast)
+    yield from (f"\n{_picture(each, address)}\n" for each in front.portraits)
     margin = gap = ""
     for passage in passages:
         if passage.kind == "heading":
@@ -28,14 +36,26 @@ def as_markdown(front: TitlePage, passages: Iterable[Passage], status: Status) -
             margin, gap = "> " * bool(passage.scene), ""
         else:
             margin, gap = ("", "") if passage.topic == "again" else (margin, gap)
-            lines = _passage(passage).split("\n")
+            told = (
+                _picture(passage.picture, address, passage.text),
+                passage.text and _passage(passage),
+            )
+            lines = "\n\n".join(filter(None, told)).split("\n")
             yield f"{gap}\n" + "".join(f"{margin}{line}\n" for line in lines)
             gap = margin.strip()
     yield f"\n*{ending_of(status)}.*\n"
     if sheets := final_sheets(status.view):
         yield "\n## The sheets\n"
         for section in sheets:
-            yield from _section(section, 3)
+            yield from _section(section, 3, address)
+
+
+def _picture(picture: MaybePicture, address: Address, beside: str = "") -> str:
+    """One that has no file is described, unless the words `beside` it do that."""
+    if picture and (file := address(picture)):
+        return f"![{_inline(picture.description)}]({quote(file)})"
+    is_told = not picture or picture.is_sketch or not picture.id or picture.description in beside
+    return "" if is_told else f"*Picture: {_inline(str(picture))}*"
 
 
 def _heading(heading: Passage) -> str:
@@ -85,26 +105,30 @@ def _written(text: str, edit_id: str, start: str = "") -> str:
     return _with_signs(inline_marks(text) if edit_id else [Mark("text", text)], start)
 
 
-def _section(section: Section, depth: int) -> Iterator[str]:
+def _section(section: Section, depth: int, address: Address) -> Iterator[str]:
     if section.title:
         yield f"\n{'#' * min(depth, 6)} {_inline(section.title)}\n"
+    if picture := _picture(section.picture, address):
+        yield f"\n{picture}\n"
     lines = [
         _written(each.with_note, each.edit_id, f"- **{_inline(each.title)}:** ") + "\n"
         for each in section.values
     ]
     if lines or section.items:
-        yield "\n" + "".join([*lines, *_items(section.items, "", section.edit_id)])
+        yield "\n" + "".join([*lines, *_items(section.items, "", address, section.edit_id)])
     for inner in section.parts:
-        yield from _section(inner, depth + 1)
+        yield from _section(inner, depth + 1, address)
 
 
-def _items(items: Iterable[Item], margin: str, edit_id: str = "") -> Iterator[str]:
+def _items(
+    items: Iterable[Item], margin: str, address: Address, edit_id: str = ""
+) -> Iterator[str]:
     for item in items:
         text = _written(item.text, edit_id)
         text = f"~~{text}~~" if item.crossed_out else text
         note = f" *({_inline(item.note)})*" if item.note else ""
-        yield f"{margin}- {text}{note}\n"
-        yield from _items(item.children, margin + "  ")
+        yield f"{margin}- {text}{note} {_picture(item.picture, address, item.text)}".rstrip() + "\n"
+        yield from _items(item.children, margin + "  ", address)
 
 
 def _inline(text: str) -> str:

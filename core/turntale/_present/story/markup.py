@@ -1,6 +1,5 @@
 """The parts of a story as markup that is both HTML and XHTML, for a web page and for an e-book."""
 
-import html
 import re
 from collections.abc import Callable, Iterable, Iterator
 from importlib.resources import files
@@ -8,62 +7,67 @@ from typing import NamedTuple
 
 from msgspec import UNSET
 
-from turntale._basics.printable import printable
+from turntale._basics.pictures import MaybePicture
+from turntale._basics.printable import escaped
 from turntale._basics.prose import html_of, inline_marks, marks_of
 from turntale._game.views import Item, Section
 from turntale._present.replies import Passage, Status
 from turntale._present.story.contents import heading_level
 from turntale._present.story.front import TitlePage, amended, teller_of
+from turntale._present.story.plates import Draw
 from turntale._present.story.sheets import final_sheets
 
 Margin = Callable[[Passage], str]
 """Gives the markup that follows a passage, such as a way to edit it."""
-
-_NO_CHARACTER = re.compile("[\ufffe\uffff]")
 
 
 def style(*names: str) -> str:
     return "".join(files(__package__).joinpath(f"{name}.css").read_text("utf-8") for name in names)
 
 
-def title_page(front: TitlePage) -> str:
+def title_page(front: TitlePage, draw: Draw) -> str:
     cast = "".join(
         f"<li><bdi>{escaped(players)}</bdi> <span>{escaped(role)}</span></li>"
         for players, role in front.cast
     )
+    portraits = "".join(_figure(each, 0, draw) for each in front.portraits)
     warning = f'<p class="warning">{escaped(front.warning)}</p>\n' * bool(front.warning)
     return (
         f'<header>\n<h1 id="title" dir="auto">{escaped(front.title)}</h1>\n'
         f'<p class="game">{escaped(front.subtitle)}</p>\n'
-        f'<ul class="cast" aria-label="Cast">{cast}</ul>\n{warning}</header>\n'
+        f'<ul class="cast" aria-label="Cast">{cast}</ul>\n{portraits}{warning}</header>\n'
     )
 
 
 class ContentsEntry(NamedTuple):
     title: str
     address: str
-    is_within: bool = False
-    """It is a chapter of the evening that is listed before it."""
+    depth: int = 0
 
 
 def contents(entries: Iterable[ContentsEntry]) -> str:
-    groups: list[list[str]] = []
-    for title, to, is_within in entries:
-        link = f'<a href="{to}" dir="auto">{escaped(title)}</a>'
-        if is_within and groups:
-            groups[-1].append(f"<li>{link}</li>\n")
+    return f"<h2>Contents</h2>\n{_nested(list(entries))}"
+
+
+def _nested(entries: list[ContentsEntry]) -> str:
+    groups: list[list[ContentsEntry]] = []
+    for entry in entries:
+        if groups and entry.depth > groups[-1][0].depth:
+            groups[-1].append(entry)
         else:
-            groups.append([link])
-    lists = ((link, "".join(inner)) for link, *inner in groups)
-    items = (f"<li>{link}{inner and f'<ol>{inner}</ol>'}</li>\n" for link, inner in lists)
-    return f"<h2>Contents</h2>\n<ol>\n{''.join(items)}</ol>\n"
+            groups.append([entry])
+    items = "".join(
+        f'<li><a href="{to}" dir="auto">{escaped(title)}</a>{_nested(inner)}</li>\n'
+        for (title, to, _), *inner in groups
+    )
+    return items and f"<ol>\n{items}</ol>\n"
 
 
 def anchor(passage: Passage) -> str:
     return re.sub(r"[^\w.]", "-", passage.id)
 
 
-def text_of(passages: Iterable[Passage], margin: Margin | None = None) -> Iterator[str]:
+def text_of(passages: Iterable[Passage], draw: Draw, margin: Margin | None = None) -> Iterator[str]:
     """Draw passages, with a scene of any kind in a block of its own."""
     closing = ""
     for passage in passages:
@@ -71,17 +75,28 @@ def text_of(passages: Iterable[Passage], margin: Margin | None = None) -> Iterat
             yield closing
             closing = "</div>\n" * bool(passage.scene)
             yield closing and f'<div class="apart" data-kind="{escaped(passage.scene or "")}">\n'
-        yield _passage(passage) + (margin(passage) if margin else "")
+        yield _passage(passage, _figure(passage.picture, passage.move, draw, passage.text))
+        yield margin(passage) if margin else ""
     yield closing
 
 
-def _passage(passage: Passage) -> str:
+def _figure(picture: MaybePicture, move: int, draw: Draw, beside: str = "") -> str:
+    """A picture that cannot be shown is described, unless the words `beside` it do that."""
+    if not picture:
+        return ""
+    if drawn := draw(picture, move):
+        return f'<figure class="{"map" if picture.is_sketch else "picture"}">{drawn}</figure>'
+    is_told = picture.is_sketch or not picture.id or picture.description in beside
+    return "" if is_told else f'<p class="referee">{escaped(picture.description)}</p>'
+
+
+def _passage(passage: Passage, figure: str) -> str:
     text, named = escaped(passage.text), f'id="{anchor(passage)}"' + " data-hidden" * passage.hidden
     if passage.kind == "heading":
         tag = f"h{heading_level(passage)}"
         if passage.depth is not UNSET:
             role = "chapter" if passage.scene is None else "scene"
-            named += f' class="{role if passage.depth else "evening"}"'
+            named += f' class="{passage.topic or role}"'
         return f'<{tag} {named} dir="auto">{text}</{tag}>\n' if text else f"<hr {named}/>\n"
     mark = f' <small class="amended">({escaped(amended(passage))})</small>'
     mark *= bool(passage.amended_by)
@@ -93,21 +108,21 @@ def _passage(passage: Passage) -> str:
         body = "".join(f'<p dir="auto">{each}</p>' for each in paragraphs)
     if is_prose:
         name = f'<bdi class="teller">{escaped(teller_of(passage))}</bdi>'
-        return f'<div {named} class="prose">{name * bool(passage.author)}{body}</div>\n'
+        return f'<div {named} class="prose">{name * bool(passage.author)}{figure}{body}</div>\n'
     role = "again" if passage.topic == "again" else "mechanic"
     role = "referee" if passage.kind == "referee" and not passage.mechanic else role
-    if passage.pieces:
-        return f'<div {named} class="{role}">{body}</div>\n'
+    if passage.pieces or figure:
+        return f'<div {named} class="{role}">{figure}{body}</div>\n'
     return f'<p {named} class="{role}" dir="auto">{text}{mark}</p>\n'
 
 
-def sheets(status: Status) -> str:
+def sheets(status: Status, draw: Draw) -> str:
     outlines = final_sheets(status.view)
-    drawn = "".join(f"<article>{_section(each, 3)}</article>\n" for each in outlines)
+    drawn = "".join(f"<article>{_section(each, 3, draw)}</article>\n" for each in outlines)
     return drawn and f'<section class="sheets">\n<h2>The sheets</h2>\n{drawn}</section>\n'
 
 
-def _section(section: Section, depth: int) -> str:
+def _section(section: Section, depth: int, draw: Draw) -> str:
     level = min(depth, 6)
     heading = f'<h{level} dir="auto">{escaped(section.title)}</h{level}>' if section.title else ""
     values = "".join(
@@ -115,10 +130,9 @@ def _section(section: Section, depth: int) -> str:
         f'<dd dir="auto">{_written(each.with_note, each.edit_id)}</dd>'
         for each in section.values
     )
-    inner = "".join(_section(each, depth + 1) for each in section.parts)
-    return (
-        heading + (values and f"<dl>{values}</dl>") + _items(section.items, section.edit_id) + inner
-    )
+    inner = "".join(_section(each, depth + 1, draw) for each in section.parts)
+    figure, items = _figure(section.picture, 0, draw), _items(section.items, draw, section.edit_id)
+    return heading + figure + (values and f"<dl>{values}</dl>") + items + inner
 
 
 def _written(text: str, edit_id: str) -> str:
@@ -126,15 +140,12 @@ def _written(text: str, edit_id: str) -> str:
     return html_of(inline_marks(text), escaped) if edit_id else escaped(text)
 
 
-def _items(items: Iterable[Item], edit_id: str = "") -> str:
+def _items(items: Iterable[Item], draw: Draw, edit_id: str = "") -> str:
     entries = []
     for item in items:
         text = _written(item.text, edit_id)
         text = f"<s>{text}</s>" if item.crossed_out else text
         note = f" <small>{escaped(item.note)}</small>" if item.note else ""
-        entries.append(f'<li dir="auto">{text}{note}{_items(item.children)}</li>')
+        below = _figure(item.picture, 0, draw, item.text) + _items(item.children, draw)
+        entries.append(f'<li dir="auto">{text}{note}{below}</li>')
     return f"<ul>{''.join(entries)}</ul>" if entries else ""
-
-
-def escaped(text: str) -> str:
-    return html.escape(_NO_CHARACTER.sub("\ufffd", printable(text)))

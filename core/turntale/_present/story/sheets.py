@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from turntale._game.views import Block, Grid, Section, Sheet, Value
+from turntale._game.views import Block, Grid, Map, Section, Sheet, Value
 
 
 def final_sheets(blocks: Iterable[Block]) -> list[Section]:
@@ -14,7 +14,11 @@ def final_sheets(blocks: Iterable[Block]) -> list[Section]:
 def _outline(block: Block) -> Section:
     """A board is cut down to a line for each side."""
     if isinstance(block, Sheet):
-        return Section(block.title, parts=list(map(_outline, block.blocks)))
+        return Section(
+            block.title, parts=[*map(_outline, block.blocks)], picture=block.picture or None
+        )
+    if isinstance(block, Map) and (sketches := [each for each in block.sketches if each.id]):
+        return Section(block.title, block._outline().values[:-1], picture=sketches[-1])
     if isinstance(block, Grid):
         return Section(block.title, list(map(_in_a_line, block._outline().parts)))
     return block._outline()
@@ -31,4 +35,4 @@ def _tidied(outlines: Iterable[Section]) -> list[Section]:
         replace(each, values=[v for v in each.values if v.text], parts=_tidied(each.parts))
         for each in sorted(outlines, key=lambda each: bool(each.title))
     )
-    return [each for each in tidied if each.values or each.items or each.parts]
+    return [each for each in tidied if each.values or each.items or each.parts or each.picture]

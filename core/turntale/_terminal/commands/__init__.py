@@ -107,6 +107,8 @@ _CONTROLS = [
     Control("voice NAME: TEXT", speaking.say),
     Control("ooc [NAME:] TEXT", speaking.say),
     Control("whisper NAME: TEXT", speaking.whisper),
+    Control("picture FILE [TEXT]", speaking.show_picture, "Show a picture, and say what is in it"),
+    Control("portrait FILE [TEXT]", speaking.show_picture),
     Control("set [NAME = VALUE]", sheets.set_),
     Control("actions [NAME]", speaking.act, "Do something that the game allows at any time"),
     Control("rulings [NAME]", speaking.act, "Overrule the referee, giving a reason"),

@@ -12,6 +12,7 @@ from turntale._terminal.agenda import next_question
 from turntale._terminal.commands.verbs import read
 from turntale._terminal.dialog import STALE, menu, words
 from turntale._terminal.game import TerminalGame
+from turntale._terminal.paths import picture_in
 from turntale._terminal.sending import ask_and_send, discreetly, send
 from turntale.sessions import ActionInfo, PromptInfo, Refused, requests
 
@@ -37,6 +38,24 @@ def say(terminal: TerminalGame, line: TypedLine) -> None:
     terminal.with_seat(line.seat or next_question(terminal).seat, "Who is speaking?", speak)
 
 
+def show_picture(terminal: TerminalGame, line: TypedLine) -> None:
+    """Show one to the table, or give it as a portrait. A description that it lacks is asked for."""
+    line = addressed(terminal, line)
+    picture, text = picture_in(line.words)
+    if picture is None:
+        raise Refused(f"Give a file, like this:  /{line.command} mill.jpg A mill", "malformed")
+
+    def show(seat: str) -> None:
+        verb = requests.Portrait if line.command == "portrait" else requests.Say
+        request = verb(as_=seat, text=text, picture=picture)
+        if line.voice:
+            is_portrait = isinstance(request, requests.Portrait)
+            request = replace(request, **{"of" if is_portrait else "voice": line.voice})
+        _send(terminal, request, "What does it show?")
+
+    terminal.with_seat(line.seat or next_question(terminal).seat, "Whose is it?", show)
+
+
 def whisper(terminal: TerminalGame, line: TypedLine) -> None:
     """Without its text, that is asked for where others at the keyboard cannot see it."""
 
@@ -51,7 +70,7 @@ def whisper(terminal: TerminalGame, line: TypedLine) -> None:
     terminal.with_seat(line.seat, "Who is whispering?", speak)
 
 
-def _send(terminal: TerminalGame, request: requests.Say, title: str) -> None:
+def _send(terminal: TerminalGame, request: requests.Say | requests.Portrait, title: str) -> None:
     """If it has no text, ask for that under `title`."""
 
     def tell(text: str) -> None:
@@ -60,7 +79,7 @@ def _send(terminal: TerminalGame, request: requests.Say, title: str) -> None:
     if request.text:
         tell(request.text)
     else:
-        terminal.ask(words(title), tell, request.as_, private=bool(request.to))
+        terminal.ask(words(title), tell, request.as_, private=bool(getattr(request, "to", ())))
 
 
 def act(terminal: TerminalGame, line: TypedLine) -> None:

@@ -8,6 +8,7 @@ from turntale import Block, Grid, Item, Sheet, Track, Web
 from turntale._client.blocks import Section, linked_words, outline_of
 from turntale._terminal.drawing.board import draw_board
 from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, WARNING, Page, Span
+from turntale._terminal.drawing.pictures import draw_picture
 from turntale._terminal.drawing.prose import in_a_line
 
 _WIDEST_LABEL = 20
@@ -31,6 +32,7 @@ def draw_block(page: Page, block: Block, indent: int = 0, title_width: int = 0) 
             _draw_web(page, block, _draw_title(page, block.title, indent))
         case Sheet():
             indent = _draw_title(page, block.title, indent)
+            draw_picture(page, block.picture, indent)
             width = titles_width(part for part in block.blocks if isinstance(part, Track))
             for part in block.blocks:
                 draw_block(page, part, indent, width)
@@ -40,6 +42,7 @@ def draw_block(page: Page, block: Block, indent: int = 0, title_width: int = 0) 
 
 def draw_outline(page: Page, outline: Section, indent: int) -> None:
     indent = _draw_title(page, outline.title, indent)
+    draw_picture(page, outline.picture, indent)
     written = {each.title for each in outline.values if each.edit_id}
     draw_fields(page, [(each.title, each.with_note) for each in outline.values], indent, written)
     _draw_items(page, outline.items, indent, bool(outline.edit_id))
@@ -121,6 +124,7 @@ def _draw_items(page: Page, items: Iterable[Item], indent: int, written: bool = 
             lead=(page.sign("× " if item.crossed_out else "• "), QUIET),
             indent=indent,
         )
+        draw_picture(page, item.picture, indent + 2)
         _draw_items(page, item.children, indent + 2)
 
 

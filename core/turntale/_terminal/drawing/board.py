@@ -1,10 +1,11 @@
 """Drawing a board, as a picture or in words."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, zip_longest
 from string import ascii_lowercase
 
-from rich.cells import set_cell_size
+from rich.cells import cell_len, set_cell_size
 
 from turntale import Grid, Token
 from turntale._client.blocks import pieces_by_side, rows_of
@@ -66,19 +67,24 @@ def _cell(tokens: list[Token], mark: Span) -> list[Span]:
     if len(tokens) == 1:
         return [mark, (set_cell_size(tokens[0].symbol, 2), _style(tokens[0].side))]
     first, second, *rest = tokens
+    if max(cell_len(first.symbol), cell_len(second.symbol)) > 1:  # Only one emoji fits.
+        return [(set_cell_size(first.symbol, 2), _style(first.side)), "+"]
     symbols = [(set_cell_size(each.symbol, 1), _style(each.side)) for each in (first, second)]
     return [*symbols, "+" if rest else mark]
 
 
 def _key(grid: Grid, room: int) -> Iterator[list[Span]]:
     """Name the pieces. Squares are given where a symbol alone would not tell them apart."""
+    has_emoji = any(cell_len(each.symbol) > 1 for each in grid.tokens)
     for side, title, pieces in pieces_by_side(grid):
         style = _style(side)
         if title:
             yield [(glimpse(title, room), style)]
         symbols = [symbol for symbol, _ in pieces]
+        crowds = Counter(each.square for each in grid.tokens)
         for (symbol, name), squares in pieces.items():
-            where = " " + " ".join(squares) if symbols.count(symbol) > 1 else ""
+            is_covered = has_emoji and any(crowds[each] > 1 for each in squares)
+            where = " " + " ".join(squares) if symbols.count(symbol) > 1 or is_covered else ""
             label = glimpse(name, room - 2 - len(where))
             yield [(set_cell_size(symbol, 2), style), label, (where, QUIET)]
 

@@ -23,7 +23,10 @@ def draw_each(
     for place in places:
         option = options[place]
         named = ids and loose(option.id) != loose(option.label)
-        about = ": ".join(filter(None, (option.group, option.help)))
+        picture = f"[Picture: {option.picture}]" if option.picture else ""
+        about = " ".join(
+            filter(None, (": ".join(filter(None, (option.group, option.help))), picture))
+        )
         page.line(
             option.label,
             (f" [{option.id}]" if named else "", QUIET),

@@ -2,6 +2,7 @@
 
 from turntale._client.basics import isolated, spelt_face
 from turntale._terminal.drawing.page import QUIET, SECRET, STRONG, WARNING, Page, Span
+from turntale._terminal.drawing.pictures import draw_picture
 from turntale._terminal.drawing.prose import in_lines
 from turntale._terminal.drawing.status import named, turn_count
 from turntale.sessions import Passage, Status
@@ -37,8 +38,9 @@ def draw_passage(page: Page, status: Status, passage: Passage) -> None:
         )
         voice = f" as {isolated(passage.voice)}" if passage.voice else ""
         page.line((author + voice, style), colon, *text, *marks, lead=page.sign("› "))
-    else:
+    elif passage.text or not passage.picture:
         page.line(*_spans(page, passage, name), *marks, lead=(page.sign("• "), QUIET))
+    draw_picture(page, passage.picture, 2, passage.text)
 
 
 def _spans(page: Page, passage: Passage, name: str) -> list[Span]:

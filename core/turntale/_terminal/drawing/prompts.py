@@ -7,6 +7,7 @@ from turntale import Step
 from turntale._client.basics import clock_face
 from turntale._terminal.drawing.options import draw_each, draw_menu
 from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, Page, Span
+from turntale._terminal.drawing.pictures import draw_picture
 from turntale.sessions import PromptInfo
 
 _LINES_OF_MOVES = 8
@@ -19,6 +20,7 @@ def draw_details(
 
     `first` are the places of options to offer before the rest.
     """
+    draw_picture(page, prompt.picture, indent, prompt.title)
     if prompt.help:
         page.line((prompt.help, QUIET), indent=indent)
     if prompt.time_limit:

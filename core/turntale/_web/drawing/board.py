@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from turntale import Block, Grid, Step, Token
+from turntale import Block, Grid, Map, Step, Token
 from turntale._client.blocks import leaves, rows_of
 from turntale.sessions import PromptInfo
 
@@ -27,8 +27,11 @@ def squares_of(grid: Grid) -> list[tuple[int, list[Square]]]:
     return [(row, [square(*each) for each in squares.items()]) for row, squares in rows_of(grid)]
 
 
-def board_for(prompt: PromptInfo, view: Sequence[Block]) -> Grid | None:
+def board_for(prompt: PromptInfo, view: Sequence[Block]) -> Grid | Map | None:
     """Find the board on which a prompt can be answered. For a move, it is where the piece is."""
+    for each in (each for each in (prompt, *prompt.fields) if each.widget == "sketch"):
+        maps = (block for _, block in leaves(view) if isinstance(block, Map))
+        return next((block for block in maps if each.map in ("", block.title)), None)
     if not (asked := [each for each in (prompt, *prompt.fields) if _may_be_on_a_board(each)]):
         return None
     shown = (block for _, block in leaves(view) if isinstance(block, Grid))

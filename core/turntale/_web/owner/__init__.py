@@ -1,6 +1,5 @@
 """The pages behind the owner's link."""
 
-import asyncio
 from collections.abc import Callable
 
 from starlette.responses import Response
@@ -8,7 +7,7 @@ from starlette.responses import Response
 from turntale._web.forms import Posted
 from turntale._web.owner import first_page, gathering, seats, starting
 from turntale._web.owner.request import OwnerRequest
-from turntale._web.uploads import Upload, parse_upload
+from turntale._web.uploads import Upload, parsed
 from turntale._web.worker import Worker
 
 PAGES: list[tuple[str, str, Callable[..., Response]]] = [
@@ -34,6 +33,4 @@ def answer(
     form: Posted | Upload | None,
 ) -> Response:
     owner = OwnerRequest(worker.store, token, root, base, query)
-    if isinstance(form, Upload):
-        form = asyncio.run(parse_upload(form))
-    return page(owner) if form is None else page(owner, form)
+    return page(owner) if form is None else page(owner, parsed(form))

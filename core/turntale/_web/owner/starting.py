@@ -15,6 +15,8 @@ from turntale._web.owner.request import OwnerRequest
 from turntale._web.uploads import kept
 from turntale.sessions import GameInfo, Invitation, Refused
 
+_PICTURES = "pictures"
+
 
 def new(owner: OwnerRequest, given: Posted | None = None, error: Refused | None = None) -> Response:
     game = owner.store.catalog.game(owner.query.text("game"))
@@ -45,9 +47,10 @@ def _form(
     """A refused file is dropped, but the form keeps its name, so that nobody starts unawares."""
     refused = _refused(game, given)
     notes: dict[str, list[str]] = {}
-    for key, file in list(given.files.items()):
+    for key, file in sorted(given.files.items(), key=lambda each: each[0] != _PICTURES):
+        pictures = {name: each for name, each in given.files.items() if name == _PICTURES}
         try:
-            notes |= _notes(owner, game.id, {key: file})
+            notes |= _notes(owner, game.id, {key: file} | pictures)
         except Refused:
             refused[key] = given.files.pop(key).name
     carried = kept(given.files) | {f"refused.{key}": name for key, name in refused.items()}

@@ -15,8 +15,8 @@ def is_upload(request: Request) -> bool:
     return request.headers.get("content-type", "").startswith("multipart/form-data")
 
 
-async def read_upload(request: Request, limits: Limits) -> Upload:
-    body = await read_body(request, limits.request_bytes + FILES_BYTES, 10 * limits.request_seconds)
+async def read_upload(request: Request, limits: Limits, most: int = FILES_BYTES) -> Upload:
+    body = await read_body(request, limits.request_bytes + most, 10 * limits.request_seconds)
     return Upload(request.headers["content-type"], body)
 
 

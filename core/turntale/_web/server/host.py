@@ -77,7 +77,7 @@ class Host:
         return self.url or (is_local and self.lan_base) or str(request.base_url).rstrip("/")
 
     @contextmanager
-    def attending(self, request: Request, cost: int = 1, token: str = "") -> Iterator[None]:
+    def attending(self, request: Request, cost: float = 1, token: str = "") -> Iterator[None]:
         """Refuse a request whose link is being used too fast."""
         address = request.client.host if request.client else ""
         self._rates.spend((address, hash(request.path_params.get("token", token))), cost)

@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from turntale._client.basics import limits, normalised
+from turntale._client.basics import limits, normalised, only_watching
 from turntale._client.writing import mentions
 from turntale._web import history, invitations, owner, table
 from turntale._web.forms import Posted
@@ -25,6 +25,7 @@ from turntale._web.updates import draw_afresh
 from turntale._web.uploads import Upload
 
 SCAN_COST = 10
+_PICTURE_COST = 0.1
 _MOST_LABELS = 300
 
 
@@ -32,7 +33,7 @@ def _query(request: Request) -> Posted:
     return Posted(request.query_params.multi_items())
 
 
-async def _enter(request: Request, cost: int = 1) -> tuple[Room, Visit]:
+async def _enter(request: Request, cost: float = 1) -> tuple[Room, Visit]:
     host, path = host_of(request), request.path_params
     with host.attending(request, cost):
         room, link = await host.rooms.enter(path["token"])
@@ -43,6 +44,9 @@ async def _enter(request: Request, cost: int = 1) -> tuple[Room, Visit]:
 async def _table_page(request: Request) -> Response:
     """Every page of a table is this address with a query, so parts can link without the token."""
     name = request.query_params.get("open", "")
+    if name == "picture":
+        room, visit = await _enter(request, _PICTURE_COST)
+        return await room.read(table.read, visit, TableRequest.picture, lane="pictures")
     is_scan = name in ("story", *history.SCANS)
     room, visit = await _enter(request, SCAN_COST if is_scan else 1)
     pages = {"": TableRequest.table, "log": TableRequest.log, "story": TableRequest.story}
@@ -51,12 +55,21 @@ async def _table_page(request: Request) -> Response:
 
 
 async def _move(request: Request) -> Response:
-    form = await read_form(request, host_of(request).limits)
+    form: Posted | Upload
+    if is_upload(request):  # Only a link that takes part can have the server hold so much.
+        _, visit = await _enter(request, SCAN_COST)
+        if not visit.link.takes_part:
+            raise only_watching()
+        form = await read_upload(request, host_of(request).limits, limits.PICTURE_BYTES)
+    else:
+        form = await read_form(request, host_of(request).limits)
     room, visit = await _enter(request)
     try:
         return await room.move(visit.link, table.move, visit, form)
     except StoredUnanswered as stored:
-        return visit.accepted(form, stored.move or stored.head)
+        return visit.accepted(
+            form if isinstance(form, Posted) else Posted(), stored.move or stored.head
+        )
 
 
 async def _receipt(request: Request) -> Response:

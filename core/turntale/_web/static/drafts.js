@@ -17,12 +17,13 @@ let struckBefore = 0;
 
 const isBox = (input) => input.matches("textarea, input:not([type], .faces)");
 const isTicked = (input) => input.type === "radio" || input.type === "checkbox";
-const inputsOf = (form) => all("[name]:not(button, [type=hidden], [name=sure])", form);
+const inputsOf = (form) => all("[name]:not(button, [type=hidden], [type=file], [name=sure])", form);
 const nameOf = (box) => box.dataset.name ?? box.name;
 
 export const formOf = (id) => all("form[data-draft]").find((form) => form.dataset.draft === id);
 export const boxOf = (form, name) => inputsOf(form).find((input) => nameOf(input) === name);
-export const hasWords = (draft) => draft.boxes.some(({ text }) => text.trim());
+export const sketchIn = (draft) => draft.picks?.find(([name, marks]) => name.startsWith("marks.") && marks)?.[1];
+export const hasWords = (draft) => draft.boxes.some(({ text }) => text.trim()) || Boolean(sketchIn(draft));
 export const allDrafts = () => namesUnder("draft.").filter(draftOf).map((id) => [id, draftOf(id)]);
 export const newOnce = () => crypto.getRandomValues(new Uint32Array(4)).join("");
 export const whenDraftsChange = (listener) => listeners.push(listener);

@@ -5,6 +5,7 @@ import { all } from "./dom.js";
 import { follow } from "./live.js";
 import { adopt, keep, morph } from "./morph.js";
 import { refresher } from "./refreshing.js";
+import { showSketches } from "./sketch.js";
 import { settleAfter } from "./taps.js";
 
 const LOOK_MS = 2000;
@@ -19,6 +20,7 @@ for (const box of refusals.length ? all("input:not([type], [readonly])") : []) {
 }
 adopt(body);
 refusals.forEach(keep);
+showSketches(body);
 
 const refresh = refresher(
   () => address,
@@ -27,6 +29,7 @@ const refresh = refresher(
     if (!page) return reload();
     document.title = page.title;
     settleAfter(() => morph(body, page.body));
+    showSketches(body);
     document.dispatchEvent(new Event("refreshed"));
   },
   Number(body.dataset.restMs) || undefined,

@@ -6,6 +6,7 @@ import { adopt, morph } from "./morph.js";
 import { ask } from "./network.js";
 import { refresher } from "./refreshing.js";
 import { complain } from "./sending.js";
+import { showSketches } from "./sketch.js";
 import { tagForms } from "./tagging.js";
 import { showTimes } from "./times.js";
 import { settle, settleAfter } from "./taps.js";
@@ -24,6 +25,7 @@ export function whenPanelsChange(then) {
 export function enliven(element) {
   restoreDrafts(element);
   markBoards(element);
+  showSketches(element);
   tagForms(element);
   showTimes(element);
 }

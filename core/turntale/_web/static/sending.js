@@ -13,6 +13,7 @@ import { ask } from "./network.js";
 const SLOW_MS = 600;
 const REPEAT_MS = 700;
 const RECEIPT_MS = 2000;
+const UPLOAD_MS = 300_000;
 const LATEST_MS = 60_000; // A send that has no draft is not asked after for ever.
 const UNREACHABLE = "The table cannot be reached. Nothing you wrote is lost, and the page will find out whether it arrived.";
 const NOT_PAUSED = "The pause has not reached the table. Tell the others some other way, and send it again.";
@@ -76,6 +77,7 @@ async function submit(form, submitter) {
 function bodyOf(form, submitter) {
   const inputs = new URLSearchParams(new FormData(form));
   inputs.set("after", madeFrom(form));
+  for (const { name } of all("[type=file]", form)) inputs.delete(name);
   if (submitter?.name) inputs.append(submitter.name, submitter.value);
   // Options are sent in the order in which they were ticked, which some games care about.
   const boxes = all("[type=checkbox]:checked", form);
@@ -96,7 +98,7 @@ async function post(form, body) {
   for (const old of all(".refusal")) old.remove();
   send.note = make("p", { class: "sending", role: "status" }, "Sending…");
   const slow = setTimeout(() => sends.has(send) && beside(form, send.note), SLOW_MS);
-  const reply = await ask(page.here, new URLSearchParams(body));
+  const reply = await postWithPictures(form, new URLSearchParams(body));
   clearTimeout(slow);
   send.note.remove();
   send.awaited = false;
@@ -107,6 +109,19 @@ async function post(form, body) {
   send.note = complain(form, { code: "unreachable", message: form.matches(".pause") ? NOT_PAUSED : UNREACHABLE });
   if (draftOf(send.id)) setDraft(send.id, draftOf(send.id));
   askForReceipts();
+}
+
+/** A picture is no part of a draft. It stays in its input until the table has it. */
+function postWithPictures(form, inputs) {
+  const chosen = inputs.has("skip") ? [] : all("[type=file]", form).filter(({ files }) => files.length);
+  if (!chosen.length) return ask(page.here, inputs);
+  const whole = new FormData();
+  for (const [name, value] of inputs) whole.append(name, value);
+  for (const { name, files: [file], dataset: { most } } of chosen) {
+    if (file.size > most) return { error: { code: "too_long", message: `A picture is at most ${most / 2 ** 20} MiB.` } };
+    whole.append(name, file);
+  }
+  return ask(page.here, whole, UPLOAD_MS);
 }
 
 function arrived(send, texts) {

@@ -14,6 +14,7 @@ import { closePanel, dialog, enliven, refreshPanel, whenPanelsChange } from "./p
 import { hasReadNothing, markWhatIsNew, noteReading, noteUpdate, unseenLines } from "./reading.js";
 import { holdStill, isAtTheEnd, isOnScreen, keepInView, showFrom, showLatest } from "./scrolling.js";
 import { askForReceipts, dropAnsweredElsewhere, dropOutdatedRefusals, isOnItsWay, takeOverForms } from "./sending.js";
+import { showSketches } from "./sketch.js";
 import { settle, settleAfter } from "./taps.js";
 import { placeOf, showUnsent } from "./unsent.js";
 
@@ -175,6 +176,7 @@ all("[data-key]").forEach(adopt);
 enliven(document);
 showCountdowns();
 whenDraftsChange(showCards);
+whenDraftsChange(() => showSketches(document));
 whenPanelsChange((lost) => {
   showCards();
   if (lost) refocus(lost);

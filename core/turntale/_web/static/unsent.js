@@ -1,7 +1,7 @@
 // A card for each draft that has no form on the page. The player can go on writing in it.
 
 import { all, make } from "./dom.js";
-import { allDrafts, boxOf, draftOf, formOf, hasWords, saveDraft, setDraft } from "./drafts.js";
+import { allDrafts, boxOf, draftOf, formOf, hasWords, saveDraft, setDraft, sketchIn } from "./drafts.js";
 
 const shelf = document.getElementById("unsent");
 const cardOf = (id) => [...shelf.children].find((card) => card.dataset.card === id);
@@ -38,7 +38,7 @@ function newCard(id) {
 function fill(card, id, draft, isPaused) {
   const [heading, why, fields, buttons] = card.children;
   heading.textContent = `Not sent: ${draft.title}`;
-  why.textContent = reasonFor(draft, isPaused);
+  why.textContent = reasonFor(draft, isPaused) + (sketchIn(draft) ? " It has a sketch." : "");
   for (const box of all("textarea", fields)) {
     if (!draft.boxes.some(({ name }) => name === box.dataset.name)) box.parentElement.remove();
   }
@@ -66,7 +66,7 @@ function waysFor(id, draft, isPaused) {
     draft.opens && make("a", { class: "button", href: draft.opens, ...(draft.opens.includes("open=story") ? {} : { "data-panel": "" }) }, "Go on with it"),
     draft.prompt && twin() && button("Put it in the open question", () => moveTo(twin(), id)),
     draft.prompt && !twin() && action() && button("Go on with it", () => moveToAction(action(), id)),
-    !draft.secret && !isPaused && composer() && button("Move it to the message box", () => moveTo(composer(), id)),
+    !draft.secret && !sketchIn(draft) && !isPaused && composer() && button("Move it to the message box", () => moveTo(composer(), id)),
     button("Discard it", () => setDraft(id, undefined)),
   ].filter(Boolean);
 }
@@ -96,8 +96,10 @@ function moveTo(form, id) {
     const held = box.value === box.defaultValue ? "" : box.value;
     box.value = [held, text].filter(Boolean).join(box.type === "text" ? " " : "\n");
   }
-  form.querySelector("details")?.setAttribute("open", "");
+  const marks = form.querySelector("[name^='marks.']");
+  if (marks && sketchIn(draftOf(id))) marks.value = JSON.stringify([marks.value || "[]", sketchIn(draftOf(id))].flatMap((each) => JSON.parse(each)));
+  form.querySelector("details:not(.quiet)")?.setAttribute("open", "");
   saveDraft(form);
   setDraft(id, undefined);
-  box.focus();
+  box?.focus();
 }

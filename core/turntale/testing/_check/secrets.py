@@ -187,6 +187,8 @@ class _World(World):
         for event in self.log(None):
             shown.setdefault(f"The sentence of the event {event.name!r}", []).append(event.text)
         shown["The title of a chapter or a scene"] = [each.text for each in self.headings]
+        shown["A picture of the story"] = [each.picture for each in self.log(None)]
+        shown["The story"] = game.story and list(game.story(self.state))
         shown["The list of characters"] = [
             names(self, seat)
             for seat in self.state.seats
@@ -317,10 +319,14 @@ class _SameHandles:
 
     def __init__(self, move: Move) -> None:
         self._move, self._kept = move.move, 0
+        self._has_picture = any(each.picture for each in move.words)
 
     def keep(self, text: str, *how: object) -> Words:
         self._kept += 1
         return handle(f"w{self._move}.{self._kept}")
+
+    def attach(self, *picture: object) -> bool:
+        return self._has_picture
 
     def fill(self, labels: Sequence[str]) -> list[str]:
         return list(labels)

@@ -8,12 +8,17 @@ from traceback import walk_tb
 from typing import Any, cast
 
 from turntale._basics.errors import Fault, Misuse, Refused, TurntaleError
+from turntale._basics.pictures import pictures_in
 from turntale._engine.match import Match, TurnFailed
-from turntale._engine.records import Move
+from turntale._engine.records import WORDS_ID, Move
 from turntale._engine.rulebook import Rules
 from turntale._engine.stand_in import propose_action, propose_answer
+from turntale._files.document import picture_key
 from turntale._game.blame import describe, guarded
 from turntale._game.models import Event, Seat
+from turntale._game.words import words_in
+from turntale._present.story.arranged import chapters_of
+from turntale._verbs.creation import takes_pictures
 from turntale.sessions import Session, requests
 from turntale.testing._bench import MOVES_AT_MOST, TIMEOUT_CHANCE, Bench
 from turntale.testing._causes import Stuck, cause_of
@@ -292,6 +297,26 @@ class Trial:
             self.openings[how].append((len(self.moves), seat))
         self._folded.compare(match.state, "an action's prompt")
         self._check_option_ids()
+        self._check_story()
+
+    def _check_story(self) -> None:
+        try:
+            chapters = chapters_of(self.session._writer.state())
+        except TurntaleError as error:
+            raise Flaw("view", f"The story cannot be told. {cause_of(error)}", "story") from error
+        if chapters:
+            self._folded.compare(self._match().state, "the story")
+        told = [event.picture for move in self.moves if self.over for event in move.events]
+        self._check_pictures([chapters, told])
+
+    def _check_pictures(self, shown: object) -> None:
+        """A file's pictures may be missing, and its notes then say so."""
+        stored = self.session._writer.state().settings.opening.pictures
+        for picture in () if takes_pictures(self._game) else pictures_in(shown):
+            is_players = not picture.id or words_in(picture.id) or WORDS_ID.fullmatch(picture.id)
+            if not (is_players or picture_key(picture.id) in stored):
+                cause = f"The picture {picture.id!r} is no file in the game's `pictures` folder."
+                raise Flaw("view", cause)
 
     def _check_option_ids(self) -> None:
         if not self.over and (
@@ -307,7 +332,8 @@ class Trial:
         view, game = self._game.view, self._game.id
         try:
             guarded(game, lambda: view and list(view(match.state, viewer)))
-            if whole and (problem := self.session.status(viewer).problem):
+            self._check_pictures(status := self.session.status(viewer) if whole else None)
+            if status and (problem := status.problem):
                 for action in self._game.actions if viewer else ():
                     guarded(game, match.offer, action, viewer or "")
                 raise Fault(problem.message, problem.code)

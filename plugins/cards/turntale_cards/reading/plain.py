@@ -28,8 +28,8 @@ _WHO = {
     Who.NOBODY: ("nobody", "noone", "none", "instruction", "instructions"),
     Who.NARRATOR: ("narrator", "thenarrator", "story"),
 }
-_HEADERS = {name: name for name in ("deck", "title", "text", "private", "notes")}
-_HEADERS |= {"who": "who answers", "many": "how many"}
+_HEADERS = {name: name for name in ("deck", "title", "text", "private", "picture", "notes")}
+_HEADERS |= {"who": "who answers", "many": "how many", "shows": "picture shows"}
 _EACH = re.compile(r"(.+?)\s*(each|per player)?", re.IGNORECASE | re.DOTALL)
 _LONGEST_TITLE = 6
 _HEADER = "Put the header “text” above the prompts, if only one column has them."
@@ -112,7 +112,8 @@ def _chapter(deck: str) -> str:
 
 def _card(row: Row, cells: dict[str, str], usual: Who, sheet: Sheet) -> Card | None:
     title, (text, help) = line(cells.get("title", "")), text_and_help(cells["text"])
-    if not text:
+    picture = sheet.pictures.get(row.number)
+    if not (text := text or "What does this picture bring into the story?" * bool(picture)):
         return None
     named = word(cells.get("who", ""))
     who = next((who for who, names in _WHO.items() if named in names), None) if named else usual
@@ -127,8 +128,9 @@ def _card(row: Row, cells: dict[str, str], usual: Who, sheet: Sheet) -> Card | N
     if private and who in (Who.ANYONE, Who.NARRATOR):
         message = "A private card is for one player, everyone or nobody to answer."
         sheet.problems.add(row, sheet.columns["private"], message)
-    id_ = str(row.number)
-    return Card(id=id_, title=title, text=text, help=help, who=who or usual, private=bool(private))
+    card = Card(id=str(row.number), title=title, text=text, help=help, picture=picture)
+    card.who, card.private = who or usual, bool(private)
+    return card
 
 
 def _read_count(row: Row, cell: str, stack: Stack, sheet: Sheet, notes: list[str]) -> None:

@@ -4,7 +4,7 @@ import re
 from difflib import get_close_matches
 from pathlib import PurePath
 
-from turntale import About, Document, Model, Row, plain_text
+from turntale import About, Document, Model, Picture, Row, plain_text
 from turntale_cards.plan import Layout, Plan
 from turntale_cards.reading.cells import (
     Problems,
@@ -26,6 +26,8 @@ _COLUMNS = {
     "who": ("whoanswers", "who"),
     "private": ("private", "secret"),
     "many": ("howmany",),
+    "picture": ("picture", "image", "art"),
+    "shows": ("pictureshows", "picturedescription", "alttext", "alt"),
     "notes": ("notes", "note", "#", "no", "number", "id"),
 }
 """The headers of the plain layout, each with its other names."""
@@ -51,6 +53,8 @@ class Sheet(Model, eq=False):
     plans: dict[Layout, Plan] = {}
     """Those that have been made of it."""
     legacy: bool = False
+    pictures: dict[int, Picture] = {}
+    """By the numbers of their rows."""
 
     def width(self) -> int:
         return max((len(row.cells) for row in self.rows), default=0)
@@ -66,6 +70,8 @@ class Sheet(Model, eq=False):
 def sheet_in(file: Document) -> Sheet:
     rows, problems = _rows_of(file), Problems()
     header, columns = _plain_header(rows)
+    if file.legacy:  # 1.1.0 ignored these.
+        columns = {name: n for name, n in columns.items() if name not in ("picture", "shows")}
     where = [columns.get(name, n) for n, name in enumerate(("deck", "title", "text"))]
     named: list[tuple[Row, int, int]] = []
     rest = []
@@ -102,9 +108,20 @@ def sheet_in(file: Document) -> Sheet:
         extras=extras_of(settings),
         problems=problems,
         legacy=file.legacy,
+        pictures={} if is_numbered else _pictures(file, rest, columns),
     )
     file.notes += [*settings.notes(), *_markup_notes(rest)]
     return sheet
+
+
+def _pictures(file: Document, rows: list[Row], columns: dict[str, int]) -> dict[int, Picture]:
+    found = {}
+    for row in rows:
+        cells = {name: row[place] for name, place in columns.items()}
+        shows = line(cells.get("shows") or cells.get("title") or "") or "The card's picture"
+        if (name := cells.get("picture")) and (picture := file.picture(name, shows)):
+            found[row.number] = picture
+    return found
 
 
 def _is_like_a_setting(name: str) -> bool:
@@ -144,7 +161,7 @@ def _is_numbered(rows: list[Row], header: Row | None, columns: dict[str, int]) -
     """A header of our own makes a sheet plain, unless it is also that of a shuffled game."""
     is_shuffled = columns.get("text") == 2 and columns.get("notes") != 0
     is_all_ours = header is not None and len(columns) == sum(map(bool, header.cells))
-    if columns.keys() & {"who", "private", "many"} and columns.get("text") != 1:
+    if columns.keys() & {"who", "private", "many", "picture"} and columns.get("text") != 1:
         return False
     if is_all_ours and not is_shuffled:
         return False
