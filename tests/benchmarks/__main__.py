@@ -5,7 +5,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from tests.benchmarks import campaign, history, peers, scale, scripts, startup, tables
+from tests.benchmarks import campaign, history, peers, pictures, scale, scripts, startup, tables
 
 PARTS = {
     "peers": peers.results,
@@ -14,6 +14,7 @@ PARTS = {
     "scale": scale.results,
     "campaign": campaign.results,
     "history": history.results,
+    "pictures": pictures.results,
     "tables": tables.results,
 }
 

@@ -23,9 +23,7 @@ def upload(guest, data, **inputs):
 
 
 def sources(page):
-    return [
-        html.unescape(each) for each in re.findall(r'(?:src|href)="(\?open=picture[^"]*)', page)
-    ]
+    return [html.unescape(each) for each in re.findall(r'src="(\?open=picture[^"]*)', page)]
 
 
 def test_an_upload_is_served_to_every_link_until_it_is_struck(table):

@@ -23,6 +23,7 @@ from turntale._terminal.commands.answering import turn_to
 from turntale._terminal.dialog import Dialog
 from turntale._terminal.drawing.prompts import draw_moves
 from turntale._terminal.game import TerminalGame
+from turntale._terminal.paths import names_a_picture
 from turntale._terminal.typed import is_sentence, is_short_answer
 from turntale.sessions import Refused
 
@@ -82,6 +83,8 @@ def _command_after_prefill(terminal: TerminalGame, text: str) -> str | None:
 
 def _read(terminal: TerminalGame, question: Dialog, text: str) -> TypedLine:
     """Most lines with a colon are only prose, and here those are nobody's."""
+    if question.asked.widget == "picture" and names_a_picture(text):  # A path may begin with /.
+        return TypedLine(words=text)
     # A name or a trait that is being asked for may well begin with a character's name.
     is_asking = terminal.pending_dialog or question.asked.takes == "words"
     line, seats = read_line(text), terminal.status.seats

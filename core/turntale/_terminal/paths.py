@@ -19,6 +19,10 @@ def path_in(typed: str) -> str:
     return typed
 
 
+def names_a_picture(typed: str) -> bool:
+    return bool(_FILE_AND_WORDS.fullmatch(typed)) and not re.match(r"/\w+\s", typed)
+
+
 def picture_in(typed: str) -> tuple[bytes | None, str]:
     """Read `mill.jpg The mill at dusk` as a picture and its description."""
     found = _FILE_AND_WORDS.fullmatch(typed)

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar
 
 from turntale._basics.errors import Misuse
+from turntale._basics.matching import bounded, loose
 from turntale._game.chapters import Chapter
 from turntale._game.models import Model
-from turntale._game.prompts.base import Option, PromptInfo, TimelineRow
+from turntale._game.prompts.base import Option, PromptInfo, TextSink, TimelineRow
 from turntale._game.prompts.choices import Choice
 from turntale._game.views import Item, Items
 from turntale._game.words import text_id
@@ -114,6 +115,19 @@ class Place(Choice[str], kw_only=True):
             if after:
                 yield TimelineRow(depth, after.title)
                 yield from self._rows_in([*above, after], offer) if depth < max(self.depths) else ()
+
+    def _parse(self, raw: object, sink: TextSink) -> str:
+        """A place between two moments can also be named by either of them."""
+        ways: dict[str, list[str]] = {each.id: [] for each in self.options}
+        for *above, moment in _paths(self.timeline.moments, []) if isinstance(raw, str) else ():
+            siblings = above[-1].within if above else self.timeline.moments
+            following = next(iter(siblings[siblings.index(moment) + 1 :]), None)
+            ways.get(_gap(above, None, moment).id, []).append(f"Before {moment.title}")
+            ways.get(_gap(above, moment, following).id, []).append(f"After {moment.title}")
+        names = iter(sink.fill([name for each in ways.values() for name in each]))
+        spelt = {id_: [loose(next(names)) for _ in each] for id_, each in ways.items()}
+        found = [id_ for id_, each in spelt.items() if loose(bounded(str(raw))) in each]
+        return super()._parse(found[0] if len(found) == 1 else raw, sink)
 
     def _describe(self, info: PromptInfo) -> None:
         super()._describe(info)

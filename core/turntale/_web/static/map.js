@@ -15,10 +15,10 @@ export const drawWith = (begin) => (claim = begin);
 export const unitsPerPixel = (svg) => svg.viewBox.baseVal.width / svg.clientWidth;
 export const say = (part, text) => (part.closest(".map").querySelector(".caption").textContent = text);
 
-export function showZoom(root) {
-  for (const buttons of all(".map .zoom", root)) {
-    buttons.hidden = false;
-    buttons.parentElement.addEventListener("touchmove", keepFromBrowser, { passive: false });
+export function showTools(root) {
+  for (const map of all("div.map", root)) {
+    map.querySelector(".pens").hidden = false;
+    map.querySelector(".frame").addEventListener("touchmove", keepFromBrowser, { passive: false });
   }
 }
 
@@ -81,7 +81,7 @@ document.addEventListener("pointerup", lift);
 document.addEventListener("pointercancel", lift);
 
 document.addEventListener("click", ({ target }) => {
-  const svg = target.matches("[data-zoom]") && target.closest(".frame").querySelector("svg");
+  const svg = target.matches("[data-zoom]") && target.closest(".map").querySelector(".frame > svg");
   if (!svg) return;
   const { left, top, width } = svg.getBoundingClientRect();
   const middle = { x: left + width / 2, y: top + width / 2 };

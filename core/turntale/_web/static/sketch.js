@@ -2,7 +2,7 @@
 // one source of truth. So a sketch is kept, restored and sent as the rest of its draft is.
 
 import { all, make } from "./dom.js";
-import { drawWith, say, showZoom, unitsPerPixel } from "./map.js";
+import { drawWith, say, showTools, unitsPerPixel } from "./map.js";
 
 const STEP_PX = 3;
 const inputOf = (sketch) => sketch.querySelector("[name^='marks.']");
@@ -10,9 +10,8 @@ const marksOf = (sketch) => JSON.parse(inputOf(sketch).value || "[]");
 const penOf = (sketch) => sketch.querySelector("[data-pen][aria-pressed=true]").dataset.pen;
 
 export function showSketches(root) {
-  showZoom(root);
+  showTools(root);
   for (const sketch of all(".sketch", root)) {
-    sketch.querySelector(".pens").hidden = false;
     sketch.classList.toggle("drawing", Boolean(penOf(sketch)));
     show(sketch, marksOf(sketch));
   }
