@@ -290,3 +290,44 @@ def test_a_games_picture_is_served_only_to_whoever_was_shown_it(tmp_path):
 def test_the_check_finds_a_picture_that_the_game_lacks(tmp_path):
     with pytest.raises(AssertionError, match=r"'wolfe\.png' is no file"):
         check(with_art(tmp_path, "wolfe.png"))
+
+
+def test_a_secret_character_gets_no_portrait_that_would_name_them(session):
+    session.act("Ana", "secret_npc", "Mole")
+    with refused("invalid_value", "Everyone sees a portrait"):
+        session.make(requests.Portrait(as_="Ana", text="A face.", picture=picture(), of="Mole"))
+
+
+def test_a_picture_with_garbled_metadata_is_taken(session):
+    assert session.picture(shown(session, picture(format="PNG", exif=b"Exif\0\0garbled!")))
+
+
+def test_a_picture_that_a_story_keeps_from_a_reader_is_not_served_to_them(tmp_path):
+    async def confide(table):
+        table.set(table.state, "notes", [await table.ask("a", tt.Text("name", "?"), private=True)])
+
+    def story(state):
+        return [tt.Chapter("One", [tt.Picture("wolf.png", each) for each in state.notes])]
+
+    (tmp_path / "wolf.png").write_bytes(picture())
+    play = table_for(confide, story=story, pictures=tmp_path)
+    play.answer("Ana", "name", "Fenrir")
+    assert play.session.picture("wolf.png", "Ana")
+    with refused("unknown_picture"):
+        play.session.picture("wolf.png", "Bo")
+
+
+def test_a_ruling_takes_a_picture_as_an_action_does():
+    ruling = tt.Ruling("prove", "Prove it", tt.Photo("proof", "Proof"), lambda *_: None)
+    session = table_for(keepsakes, actions=[ruling]).session
+    session.make(
+        requests.Act(as_="Cy", action="prove", value="A die.", picture=picture(), reason="So.")
+    )
+    assert session.picture("w2.1")
+
+
+def test_a_games_own_file_can_still_be_called_pictures(tmp_path):
+    file = tt.File("pictures", "Words", tt.Document.text)
+    (tmp_path / "words.txt").write_text("Mill")
+    play = Playtest(tiny(keepsakes, files=[file]), files={"pictures": tmp_path / "words.txt"})
+    assert file.of(play.state) == "Mill"

@@ -10,6 +10,7 @@ import pytest
 
 from tests.cli.runner import Cli
 from tests.pictures import RIVER, opened, picture
+from tests.web.serving import links_of
 
 
 @pytest.fixture
@@ -91,6 +92,8 @@ def test_the_owner_gives_a_deck_its_pictures_in_a_zip(server, client, store):
         file.writestr("art/mill.jpg", picture())
     deck = b"text,picture\nWho lives here?,mill.jpg\n"
     files = {"game": ("deck.csv", deck), "pictures": ("art.zip", zipped.getvalue())}
-    form = {"once": "1", "player": "Ana", "name": "illustrated"}
+    form = {"once": "1", "player": ["Ana", "Bo"], "name": "illustrated"}
     client.post(f"{server.owner_link}/new?game=cards", data=form, files=files)
-    assert store.open("illustrated").picture("mill.jpg")
+    for link in links_of(store.open("illustrated"), server.base).values():
+        (address,) = sources(client.get(link).text)
+        assert opened(client.get(link + address).content).size == (64, 48)

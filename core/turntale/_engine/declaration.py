@@ -128,6 +128,8 @@ def _files(game: Game[Any]) -> Iterator[str]:
     if len(game.files) > limits.FILES:
         yield f"a game takes at most {limits.FILES} files"
     for file in game.files:
+        if file.key == "pictures" and any(each.pictures for each in game.files):
+            yield "a game whose files name pictures cannot have a file called 'pictures'"
         if not (callable(file.parse) and isinstance(file.default, Path | None)):
             yield f"the file {file.key!r} needs a function to parse it, and a Path as any default"
         if file.kept_in and file.kept_in not in getattr(game.state, "__struct_fields__", ()):

@@ -1,6 +1,7 @@
 """Making any picture that a player has into a small, upright one with no metadata."""
 
 import warnings
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +14,10 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
+_TURNS = {
+    2: "FLIP_LEFT_RIGHT", 3: "ROTATE_180", 4: "FLIP_TOP_BOTTOM", 5: "TRANSPOSE", 6: "ROTATE_270",
+    7: "TRANSVERSE", 8: "ROTATE_90",
+}  # fmt: skip
 _LONGEST_SIDE = 1600
 _MOST_BYTES = 700_000
 """In Base64, so many still fit in a request."""
@@ -20,6 +25,8 @@ _MOST_BYTES = 700_000
 
 def fitted(data: bytes, longest_side: int = _LONGEST_SIDE) -> bytes:
     """Return a PNG of a drawing, or a JPEG of a photograph. Of an animation, take the start."""
+    if not data:
+        raise Refused("No picture came with those words. Choose it again.", "bad_file")
     if len(data) > limits.PICTURE_BYTES:
         raise Refused(f"A picture is at most {limits.PICTURE_BYTES >> 20} MiB.", "too_long")
     image = _decoded(data, longest_side)
@@ -49,7 +56,7 @@ def media_type(data: bytes) -> str:
 
 
 def _decoded(data: bytes, longest_side: int) -> "Image":
-    from PIL import Image, ImageOps  # It is slow to import, and few commands need it.
+    from PIL import Image  # It is slow to import, and few commands need it.
 
     too_large = Refused(
         f"A picture has at most {limits.PICTURE_PIXELS // 10**6} megapixels.", "too_long"
@@ -64,7 +71,7 @@ def _decoded(data: bytes, longest_side: int) -> "Image":
             if image.mode in ("1", "P") or "transparency" in image.info:
                 image = image.convert("RGBA" if image.has_transparency_data else "RGB")
             image.thumbnail((longest_side, longest_side))
-            image = ImageOps.exif_transpose(image)
+            image = _upright(image)
     except Image.DecompressionBombError:
         raise too_large from None
     except Refused:
@@ -73,6 +80,16 @@ def _decoded(data: bytes, longest_side: int) -> "Image":
         raise Refused("That is not a whole PNG, JPEG, WebP or GIF picture.", "bad_file") from None
     image = image.convert("RGBA" if image.has_transparency_data else "RGB")
     image.info = {}
+    return image
+
+
+def _upright(image: "Image") -> "Image":
+    """The library's own way writes all the metadata again, and fails at any odd tag."""
+    from PIL import ExifTags, Image
+
+    image.load()
+    with suppress(Exception):
+        return image.transpose(Image.Transpose[_TURNS[image.getexif()[ExifTags.Base.Orientation]]])
     return image
 
 

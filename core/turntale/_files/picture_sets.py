@@ -18,7 +18,7 @@ PICTURES = "pictures"
 """The key under which they are given, as if they were one more of the game's files."""
 
 _Listing: TypeAlias = dict[str, Callable[[], bytes]]
-_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif")
+_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif")
 _LONGEST_SIDE = 1000
 _MOST_LISTED = 20_000
 
@@ -68,15 +68,27 @@ _fitted_once = lru_cache(limits.PICTURES)(_fitted)
 
 
 def _meant(name: str, listing: _Listing) -> str:
-    """A name may lack its folder or its suffix, as long as only one picture fits it."""
-    ways: list[Callable[[PurePosixPath], str]] = [str, lambda p: p.name, lambda p: p.stem]
-    for part in ways:
-        wanted = part(PurePosixPath(name))
-        if len(found := [key for key in listing if part(PurePosixPath(key)) == wanted]) > 1:
-            raise Refused(f"It could be {' or '.join(found[:3])}.")
+    """A name may lack its folder or its suffix, or have one that no file has. The nearest fits."""
+    folder, _, file = name.rpartition("/")
+    folder = folder.rpartition("/")[2]
+    is_known = folder and any(folder in key.split("/")[:-1] for key in listing)
+    for spelt in str, _without_suffix:
+        ending = "/" + spelt(f"{folder}/{file}" if is_known else file)
+        found = sorted((k for k in listing if f"/{spelt(k)}".endswith(ending)), key=_distance)
+        if found[1:] and _distance(found[0]) == _distance(found[1]):
+            raise Refused(f"It could be {found[0]} or {found[1]}.")
         if found:
             return found[0]
-    raise Refused("Put it beside the sheet, or in a folder or a ZIP there that is called pictures.")
+    raise Refused("It was not found. Give it in a ZIP or a folder that is called pictures.")
+
+
+def _without_suffix(name: str) -> str:
+    return name.rpartition(".")[0] if name.endswith(_SUFFIXES) else name
+
+
+def _distance(key: str) -> tuple[bool, int]:
+    """A ZIP that has been unpacked beside itself gives way to its folder."""
+    return ".zip/" in key, key.count("/")
 
 
 def listing_of(source: Document) -> _Listing:
@@ -87,9 +99,16 @@ def listing_of(source: Document) -> _Listing:
     except (BadZipFile, OSError, NotImplementedError, ValueError):
         message = f"{source.name} is neither a folder nor a ZIP that can be read."
         raise Refused(message, "bad_file", field=PICTURES) from None
-    # The names of a set's pictures are a sheet's cells, which may have no suffix.
-    names = (n for n in zipped.namelist()[:_MOST_LISTED] if not _is_clutter(n) and n[-1:] != "/")
-    return {picture_key(name): partial(_read, partial(zipped.open, name)) for name in names}
+    files = (each for each in zipped.infolist()[:_MOST_LISTED] if not each.is_dir())
+    named = ((_name_of(each), each) for each in files if not _is_clutter(each.filename))
+    return {picture_key(name): partial(_read, partial(zipped.open, each)) for name, each in named}
+
+
+def _name_of(file: ZipInfo) -> str:
+    """A Mac writes names in UTF-8, and does not say so."""
+    with suppress(UnicodeError):
+        return file.filename.encode("cp437").decode()
+    return file.filename
 
 
 def _beside(file: Path | None, wanted: Iterable[str]) -> _Listing:
@@ -99,12 +118,12 @@ def _beside(file: Path | None, wanted: Iterable[str]) -> _Listing:
     names = {PICTURES, picture_key(file.stem), *(each.partition("/")[0] for each in wanted)}
     neighbours = sorted(file.parent.iterdir())
     listing = _folder(neighbours, file.parent)
-    for each in (each for each in neighbours if picture_key(each.stem) in names):
-        if each.is_dir() or each.suffix.lower() == ".zip":
+    for each in neighbours:
+        if (key := picture_key(each.name)).removesuffix(".zip") in names:
             source = Document(each.name, b"")
             source.path = each
-            within = listing_of(source).items()
-            listing |= {f"{picture_key(each.stem)}/{name}": read for name, read in within}
+            with suppress(Refused):  # Nobody has said that it holds pictures.
+                listing |= {f"{key}/{name}": read for name, read in listing_of(source).items()}
     return listing
 
 

@@ -1,8 +1,8 @@
 """A map as SVG. It has no style sheet, so it looks the same in a page, an e-book and a file."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import product
 
 import msgspec
 
@@ -12,7 +12,8 @@ from turntale._game.views import Map
 
 _PAPER, _RULE = "#f8f2e2", "#8f826f"
 _SKETCHES_IN_A_LAYER = 100
-_LINE_HEIGHT, _MARGIN = 40, 200
+_LINE_HEIGHT, _CELL, _MARGIN = 36, 18, 200
+_LABEL_OFFSETS = 46, -22, 86, -62
 _decode_strokes = msgspec.json.Decoder(list[tuple[str, list[int]]]).decode
 
 
@@ -69,17 +70,27 @@ def linked(block: Map, address: Callable[[str], str], attributes: str = "") -> s
 
 
 def _pins(block: Map) -> Iterator[str]:
-    """Pins in one place, as typed ones often are, have their labels one below another."""
-    crowd = Counter[tuple[int, int]]()
+    """A label goes below its pin, or if another is there, above it or further below."""
+    taken: set[tuple[int, int]] = set()
     for sketch in (each for each in block.sketches if each.id):
         for pin in sketch.pins:
-            yield _pin(pin, sketch.id, crowd[pin.x, pin.y])
-            crowd[pin.x, pin.y] += 1
+            anchor = "start" if pin.x < _MARGIN else "end" if pin.x > SIDE - _MARGIN else "middle"
+            fitting = (each for each in _LABEL_OFFSETS if _LINE_HEIGHT < pin.y + each < SIDE - 30)
+            places = {each: _cells(pin, anchor, each) for each in fitting}
+            y = min(places, key=lambda each: len(places[each] & taken), default=0)
+            taken |= places.get(y, set())
+            yield _pin(pin, sketch.id, anchor, y)
 
 
-def _pin(pin: Pin, sketch: str, line: int) -> str:
-    anchor = "start" if pin.x < _MARGIN else "end" if pin.x > SIDE - _MARGIN else "middle"
-    y = -22 - line * _LINE_HEIGHT if pin.y > SIDE - 80 else 46 + line * _LINE_HEIGHT
+def _cells(pin: Pin, anchor: str, y: int) -> set[tuple[int, int]]:
+    """Estimate which cells of a fine grid a label covers."""
+    width = len(pin.label) * _CELL
+    left = pin.x - {"start": 0, "middle": width // 2, "end": width}[anchor]
+    rows = range((pin.y + y - _LINE_HEIGHT) // _CELL + 1, (pin.y + y) // _CELL + 1)
+    return set(product(range(left // _CELL, (left + width) // _CELL + 1), rows))
+
+
+def _pin(pin: Pin, sketch: str, anchor: str, y: int) -> str:
     label = f'<text y="{y}" text-anchor="{anchor}" {{}}>{{}}</text>'.format
     halo, text = f'stroke="{_PAPER}" stroke-width="7" stroke-linejoin="round"', escaped(pin.label)
     return (

@@ -8,7 +8,7 @@ from turntale._basics.pictures import Picture, pictures_in
 from turntale._engine.records import WORDS_ID
 from turntale._files.document import picture_key
 from turntale._game.models import Seat
-from turntale._game.words import handle
+from turntale._game.words import handle, words_in
 from turntale._history.state import SessionState
 from turntale._present import maps
 from turntale._present.log import LogReader
@@ -57,7 +57,9 @@ def _seen(state: SessionState, seat: Seat | None, owner: bool, at: int) -> Itera
         told = passages_of(LogReader(state.history, state.last.move, at - 1, seat, owner))
         yield from pictures_in([*takewhile(lambda each: each.move == at, told)])
     yield from pictures_in(status_of(state, state.gate(seat, owner)))
-    yield from pictures_in(chapters_of(state))
+    for picture in pictures_in(chapters_of(state)):
+        if all(map(state.gate(seat, owner).may_read, words_in(picture.description))):
+            yield picture
     if is_past:
         then = state.earlier(at)
         yield from pictures_in(status_of(then, then.gate(seat, owner)))

@@ -69,24 +69,26 @@ class NewSession(Struct, omit_defaults=True):
         self, registry: Registry, files: GivenFiles, pace: str | int | None
     ) -> dict[str, Document]:
         """Take in a pace and some files as they were given, and return the files, read."""
-        read = _documents(files)
-        if read and takes_pictures(
-            registry.rules(game := registry.game_id(self.game), []).book.game
-        ):
-            read = read_with_notes(registry, game, read)
+        game = registry.rules(registry.game_id(self.game), []).book.game if files else None
+        if game and takes_pictures(game):
+            read = read_with_notes(registry, game.id, files)
+        else:
+            read = _documents(files)
         self.files, self.pace = refs_of(read), 0 if pace is None else seconds_in(pace)
         return read
 
 
-def _documents(files: GivenFiles) -> dict[str, Document]:
+def _documents(files: GivenFiles, with_pictures: bool = False) -> dict[str, Document]:
     return {
-        key: each if isinstance(each, Document) else _document_at(os.fspath(each), key)
+        key: each
+        if isinstance(each, Document)
+        else _document_at(os.fspath(each), key, with_pictures)
         for key, each in files.items()
     }
 
 
-def _document_at(path: str, key: str) -> Document:
-    if loose(key) != PICTURES:
+def _document_at(path: str, key: str, with_pictures: bool) -> Document:
+    if not (with_pictures and loose(key) == PICTURES):
         return read_file(path, key)
     source = Document(path, b"")  # Only what is wanted of it will be read.
     source.path = expanded(path)
@@ -96,8 +98,9 @@ def _document_at(path: str, key: str) -> Document:
 def read_with_notes(registry: Registry, game: str, given: GivenFiles) -> dict[str, Document]:
     """Read the files that are given for a new session, or refuse one, as starting it would."""
     declared = registry.rules(game, []).book.game
-    read, files, pictures = _keyed(declared, _documents(given)), {}, dict[str, bytes]()
-    if source := read.get(PICTURES):
+    read = _keyed(declared, _documents(given, takes_pictures(declared)))
+    files, pictures = {}, dict[str, bytes]()
+    if source := read.get(PICTURES) if takes_pictures(declared) else None:
         listing_of(source)
     for file in (each for each in declared.files if each.key in read):
         files[file.key] = document = copy(read[file.key])

@@ -133,6 +133,9 @@ class Portrait(SeatRequest, kw_only=True):
         if self.of is None and len(own) > 1:
             raise Refused(f"Say whose portrait it is: {some(own)}.", "ambiguous", field="of")
         draft.move.voice = "".join(own) if self.of is None else voice_of(draft, self.of)
+        if draft.move.voices:  # The name is new to the table, and may be a secret.
+            message = "Everyone sees a portrait, so it is of a character whom they all know."
+            raise Refused(message, "invalid_value", field="of")
 
     @staticmethod
     def _sentence(seen: MoveAsSeen) -> str:

@@ -82,8 +82,10 @@ class Posted:
 
     def _drawn(self, name: str) -> dict[str, object]:
         """Return a description together with its picture or its marks, if it has any."""
-        if picture := self.picture(f"file.{name}"):
-            return {"text": self.text(name), "picture": picture}
+        picture, text = self.picture(f"file.{name}"), self.text(name)
+        # A reload keeps the words and drops the file. They go alone only if that is meant.
+        if picture or (self.text(f"alone.{name}") == "no" and not is_blank(text)):
+            return {"text": text, "picture": picture or b""}
         try:
             marks = _decode_marks(self.text(f"marks.{name}") or "[]")
         except (msgspec.DecodeError, RecursionError):
@@ -91,7 +93,7 @@ class Posted:
         pin: dict[str, object] = {key: self.text(f"{key}.{name}") for key in ("at", "label")}
         marks += [pin] * any(pin.values())
         strokes, pins = ([each for each in marks if key in each] for key in ("points", "at"))
-        return {"text": self.text(name), "strokes": strokes, "pins": pins} if marks else {}
+        return {"text": text, "strokes": strokes, "pins": pins} if marks else {}
 
     def prose_boxes(self) -> list[str]:
         """Name, once each, the inputs that the form lists in `written`."""

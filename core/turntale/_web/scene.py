@@ -193,3 +193,6 @@ def _waiting(status: Status, me: Seat | None, busy: bool) -> Iterator[Part]:
             (colour, each.player, *asked[each.id]) for colour, each in seats if each.id in asked
         ]
         yield part("waiting", awaited, busy)
+    theirs = (each.picture for each in _answerable(status) if not each.aside and each.seat != me)
+    if not busy and (picture := next(filter(None, theirs), None)):
+        yield part("their_picture", picture)

@@ -28,48 +28,57 @@ class Valley(tt.State):
     days: int = 2
     sketches: list[tt.Picture] = []
     finds: tt.Deck = tt.Deck()
-    flooded: list[str] = []
-
-    def dry_places(self) -> dict[str, str]:
-        """Give the labels of the pins that the water has yet to cover, by their ids."""
-        labels = (pin.label for sketch in self.sketches for pin in sketch.pins)
-        return {tt.text_id(each): each for each in labels if tt.text_id(each) not in self.flooded}
+    dry: dict[str, str] = {}
+    """The names of the places that have come out of the water, by their ids."""
 
 
 class Drawn(tt.Event[Valley], name="drawn"):
     sketch: tt.Picture
+    uncovers: bool = False
 
     def apply(self, valley: Valley) -> None:
         valley.sketches.append(self.sketch)
+        if self.uncovers:
+            valley.dry |= {tt.text_id(pin.label): pin.label for pin in self.sketch.pins}
 
 
-async def shore(table: tt.Table[Valley]) -> None:
-    table.tell("Forty years after the dam, the reservoir is drying. You have all come back to see.")
-    help = "Draw a stretch of the shore, and pin where you stand. Say who you were, and are."
+async def shore(table: tt.Table[Valley], seat: tt.Seat) -> None:
+    if not table.state.sketches:
+        table.tell("Forty years after the dam, the reservoir is drying. You have come back to see.")
+    help = "Draw your stretch of the shore, and pin where you stand. Say who you are, and were."
     arrival = tt.Sketch("arrive", "Where do you come down to the water?", help=help)
-    for sketch in (await table.together(table.state.seats, arrival)).values():
-        table.record(Drawn(sketch=sketch))
+    table.record(Drawn(sketch=await table.ask(seat, arrival)))
 
 
 async def day(table: tt.Table[Valley], seat: tt.Seat) -> None:
     valley = table.state
     table.tell(find := table.deal(valley.finds, FINDS))
     help = "Draw it, and pin its name. Say what you see now, and what you remember."
-    table.record(Drawn(sketch=await table.ask(seat, tt.Sketch("uncover", find, help=help))))
-    neighbour = valley.seats[valley.seats.index(seat) - 1]
-    await table.ask(neighbour, tt.Narration("doubt", table.draw(DOUBTS)))
+    sketch = await table.ask(seat, tt.Sketch("uncover", find, help=help))
+    table.record(Drawn(sketch=sketch, uncovers=True))
+    neighbour = table.draw([each for each in valley.seats if each != seat])
+    table.tell(doubt := table.draw(DOUBTS))
+    await table.ask(neighbour, tt.Narration("doubt", doubt))
 
 
 async def rain(table: tt.Table[Valley], seat: tt.Seat) -> None:
-    if not (places := table.state.dry_places()):
+    if not (places := dict(table.state.dry)):
         return
     options = [tt.Option(id_, label) for id_, label in places.items()]
-    choice = tt.Choice("last", "There is time to visit one place. Which?", options)
-    table.set(table.state, "flooded", [*table.state.flooded, id_ := await table.ask(seat, choice)])
-    table.tell(f"The water reaches {places[id_]}.")
+    choice = tt.Choice("last", "It rains. There is time to visit one place. Which?", options)
+    place = places.pop(await table.ask(seat, choice))
+    table.set(table.state, "dry", places)
+    table.tell(f"In the rain, the water creeps back to this place: {place}.")
     help = "Draw the water over it, in blue. Say what you take away, and what you leave."
-    farewell = tt.Sketch("farewell", f"How do you leave {places[id_]}?", help=help)
+    farewell = tt.Sketch("farewell", "How do you leave it?", help=help)
     table.record(Drawn(sketch=await table.ask(seat, farewell)))
+
+
+async def flood(table: tt.Table[Valley]) -> None:
+    if unvisited := ", ".join(table.state.dry.values()):
+        table.tell(f"These go under with nobody there to see: {unvisited}.")
+    table.tell("By morning there is only the lake.")
+    await table.sealed(table.state.seats, tt.Narration("home", "What do you tell them at home?"))
 
 
 def everyone(valley: Valley) -> list[tt.Seat]:
@@ -91,12 +100,13 @@ def turntale_game() -> tt.Game[Valley]:
         dice=False,
         options=[tt.Number("days", "How many days does the drought last?", 1, 3)],
         phases=[
-            tt.Phase(shore, title="The shore"),
+            tt.Phase(shore, each=everyone, title="The shore"),
             tt.Rounds(
                 [tt.Phase(day, each=everyone, title="The water falls")],
                 rounds=lambda valley: valley.days,
             ),
             tt.Phase(rain, each=everyone, title="The rain"),
+            tt.Phase(flood, title="Still water"),
         ],
         view=lambda valley, viewer: [tt.Map("The valley", valley.sketches)],
     )

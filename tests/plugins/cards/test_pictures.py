@@ -44,6 +44,8 @@ def store():
         ("pictures/CAFE\u0301.JPG", " café.jpg"),
         ("Deck/café.jpg", "café"),
         ("art/café.jpg", "art\\café.jpg"),
+        ("St. George.jfif", "St. George"),
+        ("v1.2/wolf.jpg", "v1.2/wolf.jpg"),
         ("deck.zip/café.jpg", "café.jpg"),
         ("Pictures.zip/art/café.png", "C:\\Users\\me\\café.png"),
     ],
@@ -85,18 +87,27 @@ def test_an_invitation_keeps_them_until_it_starts(tmp_path, store):
         ("http://127.0.0.1:9/mill.jpg", "is a web address, which is never fetched"),
         ("gone.jpg", "“gone.jpg” is left out"),
         ("../outside.jpg", "is left out"),
+        ("twin.1", "“twin.1” is left out"),
+        ("red/mill.jpg", "“red/mill.jpg” is left out"),
         ("text.png", "not a whole PNG"),
         ("twin", "It could be twin.jpg or twin.png"),
     ],
 )
 def test_the_designer_is_told_of_a_picture_that_is_left_out(tmp_path, name, note):
-    for where in "outside.jpg", "game/twin.jpg", "game/twin.png":
+    for where in "outside.jpg", "game/twin.jpg", "game/twin.png", "game/mill.jpg", "game/red/a.jpg":
         put(tmp_path, where)
     (tmp_path / "game/text.png").write_text("Not a picture.")
     cli, deck = Cli(tmp_path / "t.db"), sheet(tmp_path / "game", name)
     started = cli("new", "cards", "--player", "Ana", "--file", f"game={deck}")
     assert (started.status, note in started.err) == (0, True)
     assert note in cli("plugin", "check", deck).out
+
+
+def test_a_zip_that_is_unpacked_or_damaged_is_not_in_the_way(tmp_path, store):
+    for where in "pictures/café.jpg", "pictures.zip/pictures/café.jpg":
+        put(tmp_path, where)
+    (tmp_path / "deck.zip").write_text("Half a download")
+    assert store.new("cards", ["Ana"], files={"game": sheet(tmp_path)}).picture("café.jpg")
 
 
 def test_pictures_can_be_given_from_elsewhere(tmp_path, store):

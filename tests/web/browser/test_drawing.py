@@ -69,7 +69,7 @@ def test_a_sketch_is_drawn_by_touch_and_outlasts_anothers_move_and_a_reload(new_
     ana.page.get_by_label("The label of pin 1").fill("The lay-by")
     ana.check_accessible()
 
-    table.session.answer("Bo", RIVER)
+    table.session.say("Bo", "A heron lifts off the mud.")
     ana.catch_up(table.session.move)
     expect(draft).to_have_count(2)
     ana.page.reload()
@@ -98,6 +98,14 @@ def test_two_fingers_zoom_and_pan_and_a_tap_says_who_drew_a_mark(new_table, sit)
     eventually(lambda: fingers.view() == [0, 250, 500, 500])
     fingers.stroke((0.4, 0.43))
     ana.sees("Bo: The river bends here.", "dialog .caption")
+
+
+def test_the_sign_of_a_new_sketch_has_its_caption(new_table, sit):
+    table = new_table("freeform")
+    ana = sit(table.ana.link, PHONE)
+    ana.page.locator(".tabs").get_by_role("link", name="Sheets").tap()
+    table.session.act("Bo", "sketch", RIVER)
+    expect(ana.page.locator("#unread")).to_have_text("Bo: The river bends here.")
 
 
 def test_an_unsent_sketch_is_kept_when_its_question_closes(new_table, sit):
@@ -149,3 +157,16 @@ def test_a_place_in_a_timeline_is_one_tap(new_table, sit):
     cy.check_accessible()
     cy.button("Between Plenty and Ruin").tap()
     expect(cy.page.locator("#sheets li .why")).to_have_text(["Plenty", "Flood", "Ruin"])
+
+
+def test_a_description_goes_without_its_picture_only_if_that_is_meant(new_table, sit):
+    table = new_table("freeform")
+    ana = sit(table.ana.link + "?open=act&action=backdrop", PHONE)
+    ana.page.get_by_placeholder("Say what it shows").fill("An old chart.")
+    ana.button("Do it").tap()
+    ana.sees("No picture came with those words.", "body")
+    ana.page.goto(table.ana.link + "?open=act&action=backdrop")
+    ana.page.get_by_placeholder("Say what it shows").fill("An old chart.")
+    ana.page.get_by_label("I have no picture").check()
+    ana.button("Do it").tap()
+    ana.sees("An old chart.", "#feed")

@@ -10,7 +10,7 @@ from turntale._basics.errors import Misuse, Refused, brief, some
 from turntale._basics.matching import bounded, find, is_called
 from turntale._basics.splitting import at_colon
 from turntale._game.prompts.base import ALOUD, Option, Prompt, PromptInfo, TextSink, Widget
-from turntale._game.prompts.pictures import Photo
+from turntale._game.prompts.pictures import Photo, Sketch
 from turntale._game.prompts.text import Narration
 
 T = TypeVar("T")
@@ -71,16 +71,26 @@ class Form(Prompt[T]):
 
     def _as_mapping(self, raw: object) -> Mapping[str, object]:
         if isinstance(raw, Mapping):
-            return raw
+            return self._for_its_picture(raw)
         if isinstance(raw, str) and raw.lstrip().startswith("{"):
             try:
-                return dict(json.loads(raw))
+                return self._for_its_picture(dict(json.loads(raw)))
             except (ValueError, RecursionError) as error:
                 raise Refused(f"The form is not valid JSON: {error}.", "malformed") from None
         required = [field for field in self.fields if not field._optional] or self.fields
         if len(required) == 1 or self.split:
             return {required[0].key: raw}
         raise self._misfit(raw, f"the fields {some(field.key for field in self.fields)}")
+
+    def _for_its_picture(self, raw: Mapping[str, object]) -> Mapping[str, object]:
+        """Take what would answer a `Photo` or a `Sketch` by itself as the answer to that field."""
+        keys = [each.key for each in self.fields]
+        drawn = [each.key for each in self.fields if isinstance(each, Photo | Sketch)]
+        has_file = isinstance(raw.get("picture"), bytes)
+        if has_file and not drawn:
+            raise Refused(f"“{self.title}” takes no picture.", "invalid_value")
+        is_whole = raw and raw.keys() <= {"text", "picture", "strokes", "pins"}.difference(keys)
+        return {drawn[0]: raw} if drawn and (has_file or is_whole) else raw
 
     def _by_key(self, raw: Mapping[str, object]) -> dict[str, object]:
         given: dict[str, object] = {}

@@ -21,7 +21,7 @@ from turntale._basics.pictures import (
     Picture,
     Pin,
 )
-from turntale._basics.splitting import at_colon, first_word
+from turntale._basics.splitting import first_word
 from turntale._files.images import fitted
 from turntale._game.prompts.base import Prompt, PromptInfo, Takes, TextSink, Widget
 from turntale._game.prompts.text import Narration, Text
@@ -30,6 +30,10 @@ from turntale._game.words import Words, checked, picture_id
 A = TypeVar("A")
 _Coordinate = Annotated[float, Meta(ge=0, le=SIDE)]
 _LONGEST_LABEL = 60
+_SHORTEST_DESCRIPTION = 4
+"""In words. Fewer, with no mark, are likely to be a label that lacks its square."""
+_BEFORE_CAPTION = re.compile(r"(?<!\d)[:\uff1a]|[:\uff1a](?!\d)")
+_ANOTHER_PIN = re.compile(r"[;\n] ?[a-h][1-8] ")
 _LIKE_A_SQUARE = re.compile(r"[a-z]\d{1,2}")
 
 
@@ -119,15 +123,23 @@ class Sketch(_Illustrated, kw_only=True):
     def _parse(self, raw: object, sink: TextSink) -> Any:
         given = self._as(_SketchAnswer, raw) if _is_json(raw) else _typed(str(raw or ""))
         if not (given.strokes or given.pins):
-            message = f"“{self.title}” needs a stroke or a pin. To type one: {self._example()}."
+            if len(given.text.split()) >= _SHORTEST_DESCRIPTION:
+                return _stored(Picture("", self._described(given.text, sink)))
+            message = f"“{self.title}” needs a stroke, a sentence, or a pin such as c4 The mill."
             raise Refused(message, "invalid_value")
         places, strokes = [_place_of(each.at) for each in given.pins], _packed(given.strokes)
         labels = [
             checked(" ".join(each.label.split()), _LONGEST_LABEL, title="A pin")
             for each in given.pins
         ]
-        text = self._described(given.text.strip() or ", ".join(labels), sink)
-        kept = (sink.keep(each, _LONGEST_LABEL, None, False, False) for each in labels)
+        if len(labels) == 1 and given.text.strip() in ("", *labels):  # Typed once, it is one text.
+            kept = [
+                text := sink.keep(labels[0], _LONGEST_LABEL, None, not self.proposal, self.signed)
+            ]
+        else:
+            squares = ", ".join(Pin(x, y, "").square for x, y in places)
+            text = self._described(given.text.strip() or (squares and f"Pins on {squares}."), sink)
+            kept = [sink.keep(each, _LONGEST_LABEL, None, False, False) for each in labels]
         pins = tuple(Pin(x, y, label) for (x, y), label in zip(places, kept, strict=True))
         sink.attach(text, strokes, pins)
         return _stored(Picture(picture_id(text), text, pins, is_sketch=True))
@@ -173,9 +185,11 @@ def _stored(picture: Picture) -> Any:
 
 def _typed(line: str) -> _SketchAnswer:
     """Read `c4 The mill; e2 The ford: Both were here before us.`"""
-    placed, caption = at_colon(bounded(line)) or (line, "")
+    placed, caption, *_ = *_BEFORE_CAPTION.split(bounded(line), maxsplit=1), ""
+    if _ANOTHER_PIN.search(caption):
+        raise Refused("Give all the pins first, and then a colon and the caption.", "ambiguous")
     pins = []
-    for part in filter(None, map(str.strip, placed.split(";"))):
+    for part in filter(None, map(str.strip, re.split("[;\n]", placed))):
         square, label = first_word(part)
         if not _LIKE_A_SQUARE.fullmatch(square := normalised(square).lower().rstrip(",")):
             return _SketchAnswer(line)

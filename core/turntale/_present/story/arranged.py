@@ -62,10 +62,9 @@ def passages_in(
                     last = words.id if passage.kind == "prose" else last
                 elif passage.kind == "prose":
                     said[last].append(passage)
-    yield from said.pop("", ())
     for passage in _Arranger(gate, texts, log.timeline.head).passages(chapters, 0):
         yield from [passage] * (passage.kind != "notice")
-        for text in passage.texts:
+        for text in ("", *passage.texts):
             yield from said.pop(text, ())
     yield from (each for passages in said.values() for each in passages)
 

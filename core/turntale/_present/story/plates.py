@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from turntale._basics.pictures import Picture
 from turntale._basics.printable import escaped
-from turntale._engine.records import WORDS_ID
+from turntale._engine.records import WORDS_ID, move_of
 from turntale._files.images import media_type
 from turntale._game.views import Block, Map, Sheet
 from turntale._history.state import SessionState
@@ -76,9 +76,11 @@ class Plates:
 
 
 def _maps_in(view: Sequence[Block]) -> Iterator[Map]:
+    """Their sketches are in the order that they were drawn, as the story's passages are."""
     for block in view:
         if isinstance(block, Map):
-            yield replace(block, sketches=[each for each in block.sketches if each.id])
+            shown = (each for each in block.sketches if WORDS_ID.fullmatch(each.id))
+            yield replace(block, sketches=sorted(shown, key=lambda each: move_of(each.id)))
         elif isinstance(block, Sheet):
             yield from _maps_in(block.blocks)
 

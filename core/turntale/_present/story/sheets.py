@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from turntale._game.views import Block, Grid, Map, Section, Sheet, Value
+from turntale._game.views import Block, Grid, Item, Map, Section, Sheet, Value
 
 
 def final_sheets(blocks: Iterable[Block]) -> list[Section]:
@@ -18,7 +18,8 @@ def _outline(block: Block) -> Section:
             block.title, parts=[*map(_outline, block.blocks)], picture=block.picture or None
         )
     if isinstance(block, Map) and (sketches := [each for each in block.sketches if each.id]):
-        return Section(block.title, block._outline().values[:-1], picture=sketches[-1])
+        pins = [Item(pin.label, pin.square) for each in sketches for pin in each.pins]
+        return Section(block.title, items=pins, picture=sketches[-1])
     if isinstance(block, Grid):
         return Section(block.title, list(map(_in_a_line, block._outline().parts)))
     return block._outline()

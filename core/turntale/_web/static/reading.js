@@ -99,9 +99,9 @@ function showSign() {
   if (sign.hidden) return sign.replaceChildren();
   const [line, count] = [lines.at(-1), lines.length > 1 ? `${lines.length} new · ` : ""];
   const who = line.matches(".spoken") && line.parentElement.querySelector(".teller bdi").textContent;
-  const words = line.querySelector(":scope > :not(.teller)");
+  const words = line.querySelector(":scope > :is(p, div):not(.teller)");
   const how = line.querySelector(".secret") ? ", in secret" : "";
-  sign.textContent = count + (who ? `${who}${how}: ${words.firstChild.textContent}` : words.textContent);
+  sign.textContent = count + (who ? `${who}${how}: ${words.firstChild?.textContent ?? ""}` : words.textContent);
 }
 
 addEventListener("pagehide", keepBookmark);

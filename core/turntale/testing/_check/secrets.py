@@ -17,11 +17,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turntale._basics.errors import Refused, TurntaleError
+from turntale._basics.pictures import Picture
 from turntale._engine.codec import FACTS
 from turntale._engine.records import NOBODY, Move, StoredEvent
 from turntale._engine.rulebook import Rules
 from turntale._game.blame import guarded
 from turntale._game.changes import stored_change
+from turntale._game.chapters import Chapter
 from turntale._game.decks import CardsMoved
 from turntale._game.editables import with_ids
 from turntale._game.facts import Rolled
@@ -188,7 +190,7 @@ class _World(World):
             shown.setdefault(f"The sentence of the event {event.name!r}", []).append(event.text)
         shown["The title of a chapter or a scene"] = [each.text for each in self.headings]
         shown["A picture of the story"] = [each.picture for each in self.log(None)]
-        shown["The story"] = game.story and list(game.story(self.state))
+        shown["The story"] = game.story and _as_told(game.story(self.state))
         shown["The list of characters"] = [
             names(self, seat)
             for seat in self.state.seats
@@ -330,6 +332,12 @@ class _SameHandles:
 
     def fill(self, labels: Sequence[str]) -> list[str]:
         return list(labels)
+
+
+def _as_told(parts: Sequence[object]) -> list[object]:
+    """A sketch's pins reach only those who may read its caption, so the gate hides them too."""
+    told = (replace(each, pins=()) if isinstance(each, Picture) else each for each in parts)
+    return [(p.title, _as_told(p.parts)) if isinstance(p, Chapter) else p for p in told]
 
 
 def _fits(prompt: Prompt[Any], stored: object) -> bool:

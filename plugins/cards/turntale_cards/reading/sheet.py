@@ -121,6 +121,9 @@ def _pictures(file: Document, rows: list[Row], columns: dict[str, int]) -> dict[
         shows = line(cells.get("shows") or cells.get("title") or "") or "The card's picture"
         if (name := cells.get("picture")) and (picture := file.picture(name, shows)):
             found[row.number] = picture
+            if not (cells.get("shows") or cells.get("title") or cells.get("text")):
+                advice = "Say what it is under “picture shows”, for those who cannot see it."
+                file.notes.append(f"{row.at(columns['picture'])}: The card has no words. {advice}")
     return found
 
 
