@@ -298,7 +298,7 @@ def test_a_person_gets_the_cause_and_where_the_script_is(tmp_path):
         ("slices", "words", "with a slice"),
         ("peeks", "words", "with endswith"),
         ("grudge", "secret", "a number that is set on a private sheet"),
-        ("too_long", "prompt", "max_length=50,000"),
+        ("too_long", "prompt", "max_length=60,000"),
         ("set_in_a_prompt", "nondeterminism", "the prompt 'card'"),
         ("set_in_one_seats_action", "nondeterminism", "a's prompt of the action 'pick'"),
         ("set_in_a_view", "nondeterminism", "the view of"),

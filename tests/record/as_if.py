@@ -47,6 +47,13 @@ def as_if_only(moves, session, catalog, sets):
 
 def _request(entry, stored, sets, session):
     seat, value = entry.seat, entry.value
+    if isinstance(value, dict) and "description" in value:
+        pins = [{"label": p["label"], "at": [p["x"], p["y"]]} for p in value.get("pins", ())]
+        value = {"text": value["description"]} | ({"pins": pins} if pins else {})
+    if isinstance(value, dict) and "dice" in value and "move" in value:  # It is typed by its name.
+        value = dict(value)
+        id_ = value.pop("move")
+        value["dice"] += " " + (id_[1:] if id_[0] == "/" else session.text(id_).text)
     match entry.kind:
         case "answer":
             wanted, asked = (seat, entry.key, stored.action), session.status(seat).prompts

@@ -49,7 +49,7 @@ def test_a_session_follows_the_model(game, snapshots_every, seed, monkeypatch):
 def test_whoever_does_not_know_a_secret_is_told_the_same_whatever_it_is(secret, seed, monkeypatch):
     monkeypatch.setattr("turntale._engine.chance.faces", lambda seed, use, count, _: [1] * count)
     twins = Twins(secret, Random(f"{secret} {seed}"))
-    for step in range(250):
+    for step in range(350):
         twins.step()
         if step % 25 == 24:
             twins.compare()

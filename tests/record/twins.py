@@ -10,6 +10,7 @@ from collections import Counter
 import msgspec
 from msgspec.structs import replace
 
+from tests.pictures import picture
 from tests.record import manor
 from turntale.sessions import Catalog, Refused, Store, requests
 
@@ -161,6 +162,9 @@ class Twins:
                 (requests.Whispers(on=random.random() < 0.8), seat),
                 (requests.Bot(seat=other), seat),
                 (requests.Tick(early=True), None),
+                (requests.Adjourn(date="2027-01-31"), seat),
+                (requests.Portrait(text="A hood.", picture=picture()), seat),
+                (requests.Load(file="more.md", content=b"- A crow"), None),
             ]
         )
 

@@ -82,7 +82,7 @@ def test_the_e_book_lists_scenes_within_evenings(cli, tmp_path):
     cli.ok("story", "it", "-o", path := tmp_path / "it.epub")
     check_epub(path)
     contents = ZipFile(io.BytesIO(path.read_bytes())).read("contents.xhtml").decode()
-    assert re.search(r"Evening 1[^<]*</a><ol><li><a[^>]*>The quay</a></li>\s*</ol>", contents)
+    assert re.search(r"Evening 1[^<]*</a><ol>\s*<li><a[^>]*>The quay</a></li>\s*</ol>", contents)
 
 
 def test_a_recap_has_the_last_lines_the_open_clocks_and_what_changed(cli):

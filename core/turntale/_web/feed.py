@@ -56,6 +56,8 @@ def feed_after(
     revised = min((each.revises for each in passages if each.revises), default=status.move)
     if (unchanged := max(revised - 1, start)) < since:
         since, passages = unchanged, list(session.passages(link.seat, since=unchanged))
+    if since > start and any(each.ready_made for each in passages):  # A setup is all one part.
+        since, passages = start, list(session.passages(link.seat, since=start))
     kept = [each for each in had.items if start < each.move <= since]
     added = list(_drawn(passages, status, link.takes_part))
     rolls = [each for each in had.rolls if each.move <= since]

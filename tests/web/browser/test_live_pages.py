@@ -191,7 +191,7 @@ def rounds_of_verbs(random):
     return ["join", *(each for name in names for each in [name, "resume"][: 1 + (name == "pause")])]
 
 
-@pytest.mark.parametrize(("game", "seed"), [("freeform", 1), ("freeplayer", 2)])
+@pytest.mark.parametrize(("game", "seed"), [("freeform", 1), ("freeplayer", 5)])
 def test_after_random_moves_of_every_verb_each_open_page_equals_a_fresh_one(
     new_table, sit, server, game, seed
 ):

@@ -18,7 +18,8 @@ _MOST = 60
 class Parts(Prompt[list[T]]):
     """A text such as `Cool 2, Hard -1`. `split` cuts it into answers to the form `each`.
 
-    It can take the place of a released prompt that was the form's first field.
+    A program may send a list of those instead. It can take the place of a released prompt that was
+    the form's first field.
     """
 
     each: Form[T]
@@ -29,9 +30,9 @@ class Parts(Prompt[list[T]]):
     _takes: ClassVar[Takes] = "words"
 
     def _parse(self, raw: object, sink: TextSink) -> list[dict[str, Any]]:
-        if not isinstance(raw, str) and type(raw) is not int:
+        if not isinstance(raw, str | list) and type(raw) is not int:
             raise self._misfit(raw, "some text")
-        parts = list(self.split(bounded(str(raw))))
+        parts = raw if isinstance(raw, list) else list(self.split(bounded(str(raw))))
         if len(parts) > _MOST:
             raise Refused(f"“{self.title}” takes {_MOST} parts at most.", "too_long")
         return [self.each._read(part, sink) for part in parts or [{}]]
