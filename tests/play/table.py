@@ -90,6 +90,11 @@ class Terminal:
         """Wait for some texts, and then until the line editor is ready."""
         return self.see(*texts, "\x1b[?2004h")
 
+    def echoed(self, key):
+        """Wait until a key is on the screen. A digit within a control code does not count."""
+        self.child.expect(rf"(?<![\[?;\d]){re.escape(key)}")
+        self.raw += self.child.before + self.child.after
+
     def press(self, keys):
         self.child.send(keys)
 

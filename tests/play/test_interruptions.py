@@ -16,7 +16,7 @@ def begin(play, question, keys):
         play.type("By the roof.")
     play.ready(question)
     play.press(keys)
-    play.see(keys[-1])
+    play.echoed(keys[-1])
 
 
 def finish_plan(play):

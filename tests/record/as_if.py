@@ -47,7 +47,7 @@ def as_if_only(moves, session, catalog, sets):
 
 def _request(entry, stored, sets, session):
     seat, value = entry.seat, entry.value
-    if isinstance(value, dict) and "description" in value:
+    if isinstance(value, dict) and value.keys() >= {"id", "description"}:
         pins = [{"label": p["label"], "at": [p["x"], p["y"]]} for p in value.get("pins", ())]
         value = {"text": value["description"]} | ({"pins": pins} if pins else {})
     if isinstance(value, dict) and "dice" in value and "move" in value:  # It is typed by its name.

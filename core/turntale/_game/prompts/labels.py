@@ -28,8 +28,10 @@ def spelt(options: Iterable[Option[str]], value: object) -> str:
         return "yes" if value else "no"
     if value == ALOUD:
         return "said aloud"
-    if isinstance(value, dict) and not value.keys().isdisjoint(("description", "picture")):
-        return str(value.get("description") or value.get("text"))
+    if isinstance(value, dict) and value.keys() >= {"id", "description"}:  # It is a picture.
+        return str(value["description"])
+    if isinstance(value, dict) and isinstance(value.get("picture"), bytes):  # It is not yet sent.
+        return str(value["text"])
     if isinstance(value, dict):  # It is one of `Parts`.
         return " ".join(spelt((), each) for each in value.values() if each is not None)
     for option in options:
