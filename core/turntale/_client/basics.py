@@ -16,7 +16,7 @@ from turntale._basics.printable import bracketed, isolated, printable
 from turntale._basics.prose import Mark, html_of, inline_marks, lines_of, marks_of
 from turntale._basics.splitting import at_colon, first_word
 from turntale._basics.threads import lazy
-from turntale._engine.records import PROMPT_ID
+from turntale._engine.records import PROMPT_ID, move_of
 from turntale._files.images import fitted, media_type, read_picture
 from turntale._files.text import doubts_about
 from turntale._game.blame import CORE_FOLDER, call_game, game_calls
@@ -54,6 +54,7 @@ __all__ = [
     "loose",
     "marks_of",
     "media_type",
+    "move_of",
     "needing",
     "normalised",
     "only_watching",

@@ -12,6 +12,7 @@ from turntale._game.views import (
     Sheet,
     Token,
     Value,
+    leaves,
     linked_words,
     pieces_by_side,
 )
@@ -43,15 +44,6 @@ __all__ = [
 def outline_of(block: Block) -> Section:
     """Return what a front end draws for a block, unless it has a richer way of its own."""
     return block._outline()
-
-
-def leaves(blocks: Iterable[Block], sheet: str = "") -> Iterator[tuple[str, Block]]:
-    """Yield each block that is not a sheet, paired with the title of the sheet that it is on."""
-    for block in blocks:
-        if isinstance(block, Sheet):
-            yield from leaves(block.blocks, block.title)
-        else:
-            yield sheet, block
 
 
 def only_wanted(blocks: Iterable[Block], is_wanted: Callable[[Block], bool]) -> Iterator[Block]:

@@ -5,7 +5,7 @@ A front end may also have a richer way to draw some blocks, such as a track's bo
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from msgspec import UNSET, Struct, UnsetType
@@ -227,6 +227,15 @@ class OutlineBlock(_Block, tag="outline", kw_only=True):
 
 
 Block: TypeAlias = Fields | Items | Track | Grid | Web | Sheet | Map | OutlineBlock
+
+
+def leaves(blocks: Iterable[Block], sheet: str = "") -> Iterator[tuple[str, Block]]:
+    """Yield each block that is not a sheet, paired with the title of the sheet that it is on."""
+    for block in blocks:
+        if isinstance(block, Sheet):
+            yield from leaves(block.blocks, block.title)
+        else:
+            yield sheet, block
 
 
 def linked_words(web: Web) -> Iterator[tuple[str, list[str]]]:

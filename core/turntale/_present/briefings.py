@@ -11,7 +11,7 @@ from turntale._basics import limits
 from turntale._basics.errors import Refused
 from turntale._basics.matching import bounded, folded, is_called, search_for
 from turntale._game.models import Seat
-from turntale._game.views import Block, Section, Sheet, Track, Value
+from turntale._game.views import Block, Section, Sheet, Track, Value, leaves
 from turntale._history.log import Progress
 from turntale._history.state import SessionState
 from turntale._present.audit.diff import changes_since
@@ -74,12 +74,10 @@ def _people(status: Status) -> list[str]:
     return [name for seat in status.seats for name in (*seat.characters, *seat.voices)]
 
 
-def _open_clocks(blocks: Iterable[Block], people: list[str], sheet: str = "") -> Iterator[Value]:
+def _open_clocks(blocks: Iterable[Block], people: list[str]) -> Iterator[Value]:
     """A character's, such as their harm, is open only once it has begun to fill."""
-    for block in blocks:
-        if isinstance(block, Sheet):
-            yield from _open_clocks(block.blocks, people, block.title)
-        elif isinstance(block, Track) and not (block.tally or block.ring):
+    for sheet, block in leaves(blocks):
+        if isinstance(block, Track) and not (block.tally or block.ring):
             title = f"{block.title} ({sheet})" if sheet else block.title
             if (1 if sheet in people else 0) <= block.value < block.size:
                 yield Value(title, f"{block.value} of {block.size}")

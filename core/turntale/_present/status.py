@@ -36,7 +36,12 @@ from turntale._present.replies import (
     WordsInfo,
 )
 from turntale._present.story.edits import given_title
-from turntale._present.voices import drop_repeated_voices, minor_characters_of, voiced_so_far
+from turntale._present.voices import (
+    characters_of,
+    drop_repeated_voices,
+    minor_characters_of,
+    voiced_so_far,
+)
 
 T = TypeVar("T")
 
@@ -235,12 +240,6 @@ def _own_first(blocks: list[bytes], public: list[bytes], characters: list[str]) 
         return raw not in public or any(name and name in title for name in characters)
 
     return sorted(blocks, key=is_own, reverse=True)
-
-
-def characters_of(match: Match, seat: str) -> list[str]:
-    game = match.rules.book.game
-    characters = game.characters or (lambda state, seat: ())
-    return guarded(game.id, lambda: [str(name) for name in characters(match.state, seat)])
 
 
 def _seat_title(match: Match, seat: str) -> str:

@@ -1,4 +1,7 @@
-"""The minor characters that a table knows: the game's own, and any that have been voiced."""
+"""The characters that a table knows: the game's own, and any that have been voiced."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from turntale._engine.gate import STRUCK
 from turntale._engine.match import Match
@@ -14,10 +17,20 @@ def voiced_so_far(state: SessionState) -> Cast:
     return (state.history.move(at).voices if at else None) or {}
 
 
+def characters_of(match: Match, seat: Seat) -> list[str]:
+    return _names(match.rules.book.game.characters, match, seat)
+
+
 def minor_characters_of(match: Match, seat: Seat) -> list[str]:
-    game = match.rules.book.game
-    names = game.minor_characters or (lambda state, seat: ())
-    return guarded(game.id, lambda: [str(name) for name in names(match.state, seat)])
+    return _names(match.rules.book.game.minor_characters, match, seat)
+
+
+def _names(
+    named: Callable[[Any, Seat], Sequence[str]] | None, match: Match, seat: Seat
+) -> list[str]:
+    if named is None:
+        return []
+    return guarded(match.rules.book.game.id, lambda: [*map(str, named(match.state, seat))])
 
 
 def drop_repeated_voices(seats: list[SeatInfo]) -> None:

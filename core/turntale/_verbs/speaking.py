@@ -13,7 +13,7 @@ from turntale._files.images import fitted
 from turntale._game.asking import each_of
 from turntale._game.words import checked
 from turntale._present.sentences import MoveAsSeen, whispered_to
-from turntale._present.status import characters_of
+from turntale._present.voices import characters_of
 from turntale._verbs.base import PictureFile, SeatRequest, Usage, declare_kind, unless_none
 from turntale._verbs.draft import Draft
 from turntale._verbs.fields import argument, flag, option

@@ -8,8 +8,7 @@ from turntale._game.models import Seat
 from turntale._game.validation import checked_name
 from turntale._game.words import checked, player
 from turntale._history.state import SessionState
-from turntale._present.status import characters_of
-from turntale._present.voices import minor_characters_of, voiced_so_far
+from turntale._present.voices import characters_of, minor_characters_of, voiced_so_far
 from turntale._verbs.draft import Draft
 
 _MOST_REMEMBERED = 200

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
-from turntale._client.basics import media_type
+from turntale._client.basics import media_type, move_of
 from turntale._web import history, story
 from turntale._web.failures import fit_to_show, status_of
 from turntale._web.feed import WINDOW
@@ -95,7 +95,7 @@ class TableRequest:
             data = self.session.picture(id_, self.seat, owner=self._secrets, at=at)
             return Response(data, media_type=media_type(data))
         caption = self.session.text(id_, self.seat)
-        told = self.session.passages(self.seat, since=int(caption.id[1:].partition(".")[0]) - 1)
+        told = self.session.passages(self.seat, since=move_of(caption.id) - 1)
         authors = (each.author for each in islice(told, _LOG_PAGE) if caption.id in each.texts)
         return JSONResponse({"ok": True, "by": next(authors, None), "caption": caption.text})
 

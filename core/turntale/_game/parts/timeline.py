@@ -126,7 +126,8 @@ class Place(Choice[str], kw_only=True):
             ways.get(_gap(above, moment, following).id, []).append(f"After {moment.title}")
         names = iter(sink.fill([name for each in ways.values() for name in each]))
         spelt = {id_: [loose(next(names)) for _ in each] for id_, each in ways.items()}
-        found = [id_ for id_, each in spelt.items() if loose(bounded(str(raw))) in each]
+        typed = loose(bounded(str(raw)))
+        found = [id_ for id_, each in spelt.items() if typed in each]
         return super()._parse(found[0] if len(found) == 1 else raw, sink)
 
     def _describe(self, info: PromptInfo) -> None:

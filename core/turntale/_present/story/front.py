@@ -52,6 +52,11 @@ def _played(seat: SeatInfo) -> str:
     return f" ({names})" if 0 < len(seat.characters) <= _MOST_IN_THE_CAST else ""
 
 
+def needs_describing(picture: Picture, beside: str) -> bool:
+    """Say whether a picture that is not shown is to be put in words, given those `beside` it."""
+    return bool(picture.id) and not picture.is_sketch and picture.description not in beside
+
+
 def teller_of(passage: Passage) -> str:
     return f"{passage.voice} ({passage.author})" if passage.voice else passage.author or ""
 

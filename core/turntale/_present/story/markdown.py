@@ -11,7 +11,7 @@ from turntale._basics.prose import Mark, inline_marks, lines_of
 from turntale._game.views import Item, Section
 from turntale._present.replies import Passage, Status
 from turntale._present.story.contents import heading_level
-from turntale._present.story.front import TitlePage, amended, ending_of, teller_of
+from turntale._present.story.front import TitlePage, amended, ending_of, needs_describing, teller_of
 from turntale._present.story.sheets import final_sheets
 
 Address = Callable[[Picture], str]
@@ -51,11 +51,11 @@ def as_markdown(
 
 
 def _picture(picture: MaybePicture, address: Address, beside: str = "") -> str:
-    """One that has no file is described, unless the words `beside` it do that."""
-    if picture and (file := address(picture)):
+    if not picture:
+        return ""
+    if file := address(picture):
         return f"![{_inline(picture.description)}]({quote(file)})"
-    is_told = not picture or picture.is_sketch or not picture.id or picture.description in beside
-    return "" if is_told else f"*Picture: {_inline(str(picture))}*"
+    return f"*Picture: {_inline(picture.description)}*" if needs_describing(picture, beside) else ""
 
 
 def _heading(heading: Passage) -> str:

@@ -13,7 +13,7 @@ from turntale._basics.prose import html_of, inline_marks, marks_of
 from turntale._game.views import Item, Section
 from turntale._present.replies import Passage, Status
 from turntale._present.story.contents import heading_level
-from turntale._present.story.front import TitlePage, amended, teller_of
+from turntale._present.story.front import TitlePage, amended, needs_describing, teller_of
 from turntale._present.story.plates import Draw
 from turntale._present.story.sheets import final_sheets
 
@@ -81,13 +81,12 @@ def text_of(passages: Iterable[Passage], draw: Draw, margin: Margin | None = Non
 
 
 def _figure(picture: MaybePicture, move: int, draw: Draw, beside: str = "") -> str:
-    """A picture that cannot be shown is described, unless the words `beside` it do that."""
     if not picture:
         return ""
     if drawn := draw(picture, move):
         return f'<figure class="{"map" if picture.is_sketch else "picture"}">{drawn}</figure>'
-    is_told = picture.is_sketch or not picture.id or picture.description in beside
-    return "" if is_told else f'<p class="referee">{escaped(picture.description)}</p>'
+    described = f'<p class="referee">{escaped(picture.description)}</p>'
+    return described if needs_describing(picture, beside) else ""
 
 
 def _passage(passage: Passage, figure: str) -> str:

@@ -10,7 +10,7 @@ from turntale._basics.pictures import Picture
 from turntale._basics.printable import escaped
 from turntale._engine.records import WORDS_ID, move_of
 from turntale._files.images import media_type
-from turntale._game.views import Block, Map, Sheet
+from turntale._game.views import Block, Map, leaves
 from turntale._history.state import SessionState
 from turntale._present import maps
 from turntale._present.pictures import games_picture, is_sketch, players_pictures
@@ -77,12 +77,10 @@ class Plates:
 
 def _maps_in(view: Sequence[Block]) -> Iterator[Map]:
     """Their sketches are in the order that they were drawn, as the story's passages are."""
-    for block in view:
+    for _, block in leaves(view):
         if isinstance(block, Map):
             shown = (each for each in block.sketches if WORDS_ID.fullmatch(each.id))
             yield replace(block, sketches=sorted(shown, key=lambda each: move_of(each.id)))
-        elif isinstance(block, Sheet):
-            yield from _maps_in(block.blocks)
 
 
 def _stages_of(block: Map) -> Iterator[tuple[str, tuple[Map, int]]]:

@@ -30,8 +30,8 @@ from turntale._game.facts import Rolled
 from turntale._game.models import Audience, Seat
 from turntale._game.prompts.base import Prompt
 from turntale._game.words import Words, handle
-from turntale._present.status import characters_of, for_onlookers
-from turntale._present.voices import minor_characters_of
+from turntale._present.status import for_onlookers
+from turntale._present.voices import characters_of, minor_characters_of
 from turntale.testing._causes import quoted
 from turntale.testing._check.replies import AskBoth
 from turntale.testing._check.state import difference
