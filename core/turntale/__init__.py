@@ -34,6 +34,7 @@ from turntale._game.prompts.parts import Parts
 from turntale._game.prompts.pictures import Photo, Sketch
 from turntale._game.prompts.rolls import DiceText, RollForm, RollRequest
 from turntale._game.prompts.text import Narration, Text
+from turntale._game.roles import Channel, Rights
 from turntale._game.table import Table
 from turntale._game.views import (
     Block,
@@ -57,6 +58,7 @@ __all__ = [
     "About",
     "Action",
     "Block",
+    "Channel",
     "Chapter",
     "Choice",
     "Confirm",
@@ -95,6 +97,7 @@ __all__ = [
     "RandomTable",
     "Refused",
     "Reply",
+    "Rights",
     "RollForm",
     "RollRequest",
     "Rounds",

@@ -12,7 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "docs" / "examples"
-GAMES = ["annals", "campfire", "drowned_valley", "lighthouse", "night_ferry", "pilgrim"]
+GAMES = ["annals", "campfire", "drowned_valley", "lighthouse", "night_ferry", "pilgrim", "postern"]
 PLUGINS = [*GAMES, "chat_notice", "photo_finish"]
 
 

@@ -12,7 +12,7 @@ from turntale.testing import Playtest, check
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "name", ["annals", "drowned_valley", "lighthouse", "night_ferry", "pilgrim"]
+    "name", ["annals", "drowned_valley", "lighthouse", "night_ferry", "pilgrim", "postern"]
 )
 def test_an_example_passes_the_checks(name, recwarn):
     """The tutorial's test runs campfire's."""

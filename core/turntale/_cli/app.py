@@ -27,6 +27,7 @@ from turntale._client.verbs import verbs
 
 _STORE_HELP = "A SQLite file or a PostgreSQL address. Else `TURNTALE_DB`, else your data folder."
 
+_PLUGIN_HELP = "Load a game from a file or a folder that is not installed."
 HELP_FLAGS = ["-h", "--help"]
 
 app = typer.Typer(
@@ -47,6 +48,11 @@ def _global(*flags: str, help: str, metavar: str | None = None) -> Any:
     return Option(*flags, help=help, metavar=metavar, callback=remember)
 
 
+def _add_plugins(ctx: typer.Context, paths: list[str] | None) -> list[str] | None:
+    invocation(ctx).plugins += paths or ()
+    return paths
+
+
 def _print_version(wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
@@ -58,6 +64,10 @@ def _print_version(wanted: bool) -> None:
 @app.callback()
 def turntale(
     db: Annotated[str | None, _global("--db", metavar="PATH|URL", help=_STORE_HELP)] = None,
+    plugins: Annotated[
+        list[str] | None,
+        Option("--plugin", metavar="PATH", help=_PLUGIN_HELP, callback=_add_plugins, is_eager=True),
+    ] = None,
     verbose: Annotated[bool, _global("--verbose", "-v", help="Log diagnostics to stderr.")] = False,
     log_json: Annotated[bool, _global("--log-json", help="Log them there as JSON.")] = False,
     traceback: Annotated[

@@ -2,12 +2,13 @@
 
 import os
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import Any
 
 import typer
 
 from turntale._cli.output import print_note
-from turntale._client.basics import brief, lazy, stderr_logger
+from turntale._client.basics import brief, expanded, lazy, stderr_logger
 from turntale._client.http import is_link
 from turntale._client.linked import AnySession, LinkedSession
 from turntale.sessions import Catalog, Fault, Refused, Session, Store, TurntaleError
@@ -29,12 +30,40 @@ class Invocation(ExitStack):
     def __init__(self, catalog: Catalog | None = None) -> None:
         super().__init__()
         self._catalog = catalog
+        self.plugins: list[str] = []
+        """The paths of those that are not installed, as they were typed."""
         self.session: Session | None = None
         """The session that the command is about, once it is open."""
 
     @lazy
     def catalog(self) -> Catalog:
-        return self._catalog or Catalog()
+        if not self.plugins:
+            return self._catalog or Catalog()
+        catalog, names = Catalog(self.plugin_paths), [each.name for each in self.plugin_paths]
+        for failure in catalog.failures:
+            if failure.source in names:
+                raise Fault(f"{failure.source} failed to load: {failure.message}", "plugin_failed")
+        return catalog
+
+    @property
+    def plugin_paths(self) -> list[Path]:
+        return list(dict.fromkeys(expanded(each).resolve() for each in self.plugins))
+
+    def game_named(self, word: str) -> str:
+        """Return a GAME as it is, unless it is a Python file. Then load that, and name its game."""
+        if not names_python_file(word):
+            return word
+        self.plugins.append(word)
+        for game in self.catalog.games():
+            if game.source == expanded(word).resolve().name:
+                return game.id
+        raise Refused(
+            f"{word} is a plugin, but has no game. Give it with --plugin.", "unknown_game"
+        )
+
+    @property
+    def plugin_options(self) -> list[str]:
+        return [word for path in dict.fromkeys(self.plugins) for word in ("--plugin", path)]
 
     @lazy
     def store(self) -> Store:
@@ -48,9 +77,10 @@ class Invocation(ExitStack):
         return store
 
     @property
-    def db_to_show(self) -> str | None:
-        """The `--db` of a command to copy. An address may hold a password, so it is left out."""
-        return self.db and (self.db if self.store.path or self.store.in_memory else "URL")
+    def options_to_show(self) -> list[str]:
+        """Those of a command to copy. An address may hold a password, so it is left out."""
+        db = self.db and (self.db if self.store.path or self.store.in_memory else "URL")
+        return [*(["--db", db] if db else []), *self.plugin_options]
 
     @lazy
     def logger(self) -> Any:
@@ -69,6 +99,10 @@ class Invocation(ExitStack):
 
 def invocation(ctx: typer.Context) -> Invocation:
     return ctx.ensure_object(Invocation)
+
+
+def names_python_file(word: str) -> bool:
+    return word.lower().endswith(".py") and not is_link(word)
 
 
 def link_in(word: str) -> str | None:

@@ -5,6 +5,7 @@ import io
 import os
 import re
 import sys
+import traceback
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise, takewhile
@@ -15,10 +16,11 @@ import typer
 from turntale._cli.app import HELP_FLAGS, app
 from turntale._cli.failure import INTERRUPTED, PIPE_CLOSED, REFUSED, report
 from turntale._cli.invocation import Invocation
-from turntale._cli.output import program
+from turntale._cli.output import print_note, program
+from turntale._client.tracebacks import cause_of_problem
 from turntale.sessions import Catalog, Fault, Refused, TurntaleError
 
-_ALSO_AFTER_THE_COMMAND = ("db", "verbose", "log_json", "traceback")
+_ALSO_AFTER_THE_COMMAND = ("db", "plugins", "verbose", "log_json", "traceback")
 _DASHED_VALUE = re.compile(r"-(?:\d|-*\s|[^-o].*\s)")
 
 
@@ -31,6 +33,8 @@ def launch(args: Sequence[str] | None = None, *, catalog: Catalog | None = None)
             # Known before parsing, so that a line that cannot be parsed is answered in JSON too.
             run.json = "--json" in takewhile("--".__ne__, words)
             status = _reporting(run, words)
+            if run.traceback and run.session and (cause := cause_of_problem(run.session)):
+                print_note("".join(traceback.format_exception(cause)).rstrip())
             sys.stdout.flush()
             if run.logger:
                 run.logger.info("finished", status=status)

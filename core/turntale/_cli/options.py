@@ -15,6 +15,10 @@ def _note_json(ctx: typer.Context, json: bool) -> bool:
     return json
 
 
+def _load_game(ctx: typer.Context, word: str) -> str:
+    return word if ctx.resilient_parsing else invocation(ctx).game_named(word)
+
+
 SessionName = Annotated[
     str, Argument(metavar="SESSION", help="The session's name.", autocompletion=completion.sessions)
 ]
@@ -27,7 +31,13 @@ SessionOrLink = Annotated[
     ),
 ]
 GameName = Annotated[
-    str, Argument(metavar="GAME", help="A game's id or title.", autocompletion=completion.games)
+    str,
+    Argument(
+        metavar="GAME",
+        help="A game's id or title, or its `.py` file.",
+        autocompletion=completion.games,
+        callback=_load_game,
+    ),
 ]
 _AS = Option(
     "--as", metavar="SEAT", help="A seat, a player or a character.", autocompletion=completion.seats

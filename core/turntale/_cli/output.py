@@ -72,18 +72,17 @@ def program() -> str:
 
 
 def command_line(
-    db: str | None, command: str, session: str, *values: str, flags: Sequence[str] = ()
+    options: Sequence[str], command: str, session: str, *values: str, flags: Sequence[str] = ()
 ) -> str:
-    """Spell a command on a session of the same store, ready for a shell."""
-    store = ["--db", db] if db else []
+    """Spell a command on a session, ready for a shell. `options` name its store and plugins."""
     if session.startswith("-"):  # It would be taken for a flag.
-        return shlex.join([program(), *store, command, *flags, "--", session, *values])
-    return shlex.join([program(), *store, command, session, *values, *flags])
+        return shlex.join([program(), *options, command, *flags, "--", session, *values])
+    return shlex.join([program(), *options, command, session, *values, *flags])
 
 
-def commands_on(db: str | None, session: str) -> Callable[..., str]:
+def commands_on(options: Sequence[str], session: str) -> Callable[..., str]:
     """Return a `command_line` that needs only the command, and what follows the session."""
-    return lambda command, *values, **flags: command_line(db, command, session, *values, **flags)
+    return lambda command, *rest, **flags: command_line(options, command, session, *rest, **flags)
 
 
 def restart_line(spell: Callable[..., str], problem: str) -> str | None:

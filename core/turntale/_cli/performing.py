@@ -47,8 +47,8 @@ def commands_for(ctx: typer.Context, session: AnySession) -> Callable[..., str]:
     """Return a `command_line` for one session. A link is a secret, so no command shows it."""
     if isinstance(session, LinkedSession):
         is_anothers = link_in(LINK) not in (None, session.link)
-        return commands_on(None, "THIS_LINK" if is_anothers else LINK)
-    return commands_on(invocation(ctx).db_to_show, session.name)
+        return commands_on((), "THIS_LINK" if is_anothers else LINK)
+    return commands_on(invocation(ctx).options_to_show, session.name)
 
 
 def status_after(session: AnySession, move: int, seat: str | None, owner: bool) -> Status:

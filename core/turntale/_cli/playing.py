@@ -8,11 +8,18 @@ from functools import partial
 
 import typer
 
-from turntale._cli.invocation import LINK, link_in, store_of, table_of
+from turntale._cli.invocation import (
+    LINK,
+    invocation,
+    link_in,
+    names_python_file,
+    store_of,
+    table_of,
+)
 from turntale._cli.options import names_a_file
 from turntale._cli.output import print_text
 from turntale._cli.performing import commands_for
-from turntale._client.basics import unknown
+from turntale._client.basics import expanded, unknown
 from turntale._client.linked import AnySession, LinkedSession
 from turntale._terminal.bots import is_bot_name
 from turntale._terminal.drawing.page import Page, console
@@ -39,6 +46,9 @@ def start(
     found: AnySession | GameInfo | GameFile | None = None
     if target and (link_in(target) or target == LINK):
         found = table_of(ctx, target)
+    elif target and names_python_file(target) and (is_new or expanded(target).exists()):
+        game = invocation(ctx).game_named(target)
+        found = invocation(ctx).catalog.game(game)
     elif target:
         found = _find(store_of(ctx, create=True), target, new=is_new)
     if isinstance(found, GameFile):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice, takewhile
 
 from turntale._cli.output import print_text, restart_line
-from turntale._client.basics import isolated
+from turntale._client.basics import WAITING_UNSEEN, isolated
 from turntale._client.briefings import Briefing
 from turntale._client.linked import AnySession, LinkedSession
 from turntale._client.writing import invitation
@@ -16,7 +16,6 @@ from turntale._terminal.drawing.status import draw_consent, draw_status
 from turntale.sessions import LogEntry, PromptInfo, Session, Status
 
 _MARGIN = 5
-_FOLLOWING = ("presumed", "bot")
 
 
 class ReplyPrinter:
@@ -29,7 +28,7 @@ class ReplyPrinter:
     def move(self, move: int, seat: str | None = None, owner: bool = False) -> None:
         """Tell a move, the consent that it takes for granted, and the stand-in's next moves."""
         entries = self._session.log(seat, owner=owner, since=move - 1) if move else ()
-        self._tell(takewhile(lambda each: each.move == move or each.via in _FOLLOWING, entries))
+        self._tell(takewhile(lambda each: each.move == move or _follows(each), entries))
 
     def moves(self, moves: range) -> None:
         """Tell many moves, from one reading of the log."""
@@ -73,13 +72,21 @@ class ReplyPrinter:
             self._suggest("Play cannot go on as it is. Try:", command)
         elif status.paused:
             self._suggest("When everyone is ready:", self._command("resume"))
-        elif not awaited:
+        elif status.over:
             keeping = self._command("story", flags=["-o", "story.html"])
             self._suggest("To keep the story:", keeping)
         elif is_linked and not viewer:
             self._suggest(
                 _waiting_for(status), self._command("wait", flags=["--since", str(status.move)])
             )
+        elif not awaited and viewer:
+            self._suggest(
+                f"{WAITING_UNSEEN} To wait for your move:",
+                self._command("wait", flags=self._as(viewer)),
+            )
+        elif not awaited:
+            looking = self._command("show", flags=self._as("NAME"))
+            self._suggest(f"{WAITING_UNSEEN} Each player can see whether they are asked:", looking)
         elif invited := invitation(status.prompts, who := viewer or awaited[0].seat):
             narrating = self._command("say", "TEXT", flags=self._as(who))
             self._suggest(invited.meanwhile, narrating)
@@ -102,7 +109,7 @@ class ReplyPrinter:
             self._suggest("To put this away:", withdrawing)
         elif isinstance(self._session, LinkedSession) and request.seat == viewer:
             self._suggest("One other player has to agree, or the owner. To withdraw:", withdrawing)
-        elif viewer or isinstance(self._session, Session):
+        elif (viewer and not request.barred) or isinstance(self._session, Session):
             allowing = self._command("consent", request.id)
             self._suggest("To allow it (or add --answer decline):", allowing)
         print_text()
@@ -134,7 +141,12 @@ class ReplyPrinter:
         return self._command("answer", *values, flags=flags)
 
 
+def _follows(entry: LogEntry) -> bool:
+    """Say whether the table may have made a move by itself."""
+    return entry.via in ("presumed", "bot") or entry.kind == "unseen"
+
+
 def _waiting_for(status: Status) -> str:
-    seats = {prompt.seat for prompt in status.prompts if not prompt.aside}
+    seats = status.awaited
     names = [f"{isolated(seat.player)} ({seat.id})" for seat in status.seats if seat.id in seats]
-    return f"Waiting for {', '.join(names) or 'nobody'}."
+    return f"Waiting for {', '.join(names)}." if names else WAITING_UNSEEN

@@ -11,6 +11,7 @@ from turntale._basics.errors import brief, error_json, ids_to_type, only_watchin
 from turntale._basics.extras import needing
 from turntale._basics.limits import LONG_LIST
 from turntale._basics.matching import bounded, find, is_blank, loose, normalised, pairs, role_of
+from turntale._basics.names import made_up_names
 from turntale._basics.paths import expanded
 from turntale._basics.printable import bracketed, isolated, printable
 from turntale._basics.prose import Mark, html_of, inline_marks, lines_of, marks_of
@@ -19,16 +20,21 @@ from turntale._basics.threads import lazy
 from turntale._engine.records import PROMPT_ID, move_of
 from turntale._files.images import fitted, media_type, read_picture
 from turntale._files.text import doubts_about
-from turntale._game.blame import CORE_FOLDER, call_game, game_calls
+from turntale._game.blame import CORE_FOLDER, call_game, game_calls, what_it_said
+from turntale._game.roles import barred_in_words
 from turntale._game.validation import checked_player
+from turntale._plugins.local import plugin_files, plugins_at
+from turntale._present.replies import WAITING_UNSEEN
 
 __all__ = [
     "CHOSEN_SEED",
     "CORE_FOLDER",
     "LONG_LIST",
     "PROMPT_ID",
+    "WAITING_UNSEEN",
     "Mark",
     "at_colon",
+    "barred_in_words",
     "bounded",
     "bracketed",
     "brief",
@@ -52,6 +58,7 @@ __all__ = [
     "lines_of",
     "local_time",
     "loose",
+    "made_up_names",
     "marks_of",
     "media_type",
     "move_of",
@@ -59,6 +66,8 @@ __all__ = [
     "normalised",
     "only_watching",
     "pairs",
+    "plugin_files",
+    "plugins_at",
     "printable",
     "read_picture",
     "role_of",
@@ -66,4 +75,5 @@ __all__ = [
     "spelt_face",
     "stderr_logger",
     "unknown",
+    "what_it_said",
 ]  # fmt: skip

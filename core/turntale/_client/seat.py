@@ -29,7 +29,7 @@ def is_over(wait: Wait, session: Session, link: Link) -> bool:
     """Say whether a wait can end. A request for the seat's consent ends it too."""
     _check(wait, session, link)
     asked = session.consent_request(link.seat) if link.seat else None
-    is_asked = asked is not None and asked.open and asked.seat != link.seat
+    is_asked = asked is not None and asked.is_put_to(link.seat)
     return is_asked or replace(wait, as_=link.seat).is_over(session)
 
 

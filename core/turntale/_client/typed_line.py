@@ -108,6 +108,8 @@ def _seat_of_character(name: str, seats: Sequence[SeatInfo]) -> str | None:
 def request_in(line: TypedLine, seat: str | None, session: AnySession) -> Query | requests.Request:
     """Return what a line's command asks for, as made by `seat`."""
     name, commands = line.command or "", slash_commands()
+    if name in channels_of(session):
+        return requests.Say(as_=seat, text=line.words, channel=name)
     if name in commands:
         request = commands[name].read(line.words, seat, line.prompt)
         if isinstance(request, requests.Say) and line.voice:
@@ -116,14 +118,14 @@ def request_in(line: TypedLine, seat: str | None, session: AnySession) -> Query 
     if name in (actions := actions_of(session)):
         action = commands["act"]._replace(name=name, arguments="[VALUE]")
         return action.read(f"{name} {line.words}", seat, line.prompt)
-    known = [*actions, *commands]
+    known = [*actions, *channels_of(session), *commands]
     hint = f"Choose from: {', '.join(f'/{each}' for each in known)}. Begin with // to mean /."
     raise no_such_command(name, known, hint)
 
 
-def check_not_a_command(line: TypedLine, hint: str) -> None:
+def check_not_a_command(line: TypedLine, session: AnySession, hint: str) -> None:
     """Refuse to take a verb's command for prose. It could be a whisper, or an anonymous line."""
-    if line.command in slash_commands():
+    if line.command and line.command in {*slash_commands(), *channels_of(session)}:
         raise Refused(f"That looks like a command, so it was not sent. {hint}", "malformed")
 
 
@@ -132,7 +134,7 @@ def check_no_commands(lines: Sequence[str], session: AnySession) -> None:
     commands = [
         name for each in lines if is_command(each.strip()) if (name := read_line(each).command)
     ]
-    if found := commands and {*slash_commands(), *actions_of(session)}.intersection(commands):
+    if found := commands and commands_of(session).intersection(commands):
         message = f"/{min(found)} is a command, so nothing was sent."
         raise Refused(f"{message} Send it by itself, in the message box.", "malformed")
 
@@ -141,6 +143,16 @@ def actions_of(session: AnySession) -> list[str]:
     """List the ids of the game's actions, each of which is a command, as in `/roll 2d6`."""
     game = session.about()
     return [each.id for each in game.actions if not each.ruling] if game else []
+
+
+def channels_of(session: AnySession) -> dict[str, str]:
+    """Map the ids of the game's channels to their titles. Each is a command: `/wolves Hello`."""
+    game = session.about()
+    return game.channels if game else {}
+
+
+def commands_of(session: AnySession) -> set[str]:
+    return {*slash_commands(), *actions_of(session), *channels_of(session)}
 
 
 def no_such_command(name: str, known: Sequence[str], hint: str) -> Refused:

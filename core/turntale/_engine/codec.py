@@ -16,6 +16,13 @@ FACTS: dict[str, type[Event[Any]]] = {
 }
 
 
+_UPGRADE = "with an upgrade() that returns the newer event"
+
+
+class UnknownEvent(Misuse):
+    pass
+
+
 class Codec:
     """Knows every event of the game whose state is `state`."""
 
@@ -47,11 +54,23 @@ class Codec:
     def _decoder(self, name: str, version: int) -> Callable[[Raw | bytes], Event[Any]]:
         event = self.classes.get((name, version))
         if event is None:
-            raise Misuse(f"the game no longer has version {version} of the event {name!r}")
-        decode = msgspec.json.Decoder(event).decode
+            raise UnknownEvent(f"the game no longer has version {version} of the event {name!r}")
+        decode = _decoder_of(event)
         if event.upgrade is Event.upgrade:
             return decode
         return lambda data: _newest(decode(data))
+
+    def misfit(self, name: str, version: int, data: Raw, move: int) -> Misuse:
+        """Say why a stored event cannot be loaded, and how to mend that. No value is quoted."""
+        if (event := self.classes.get((name, version))) is None:
+            lack = f"the game no longer has version {version} of the event {name!r}"
+            return Misuse(f"{lack}, which move {move} stored. Bring its class back, {_UPGRADE}")
+        changes = " and ".join(_changed_fields(event, msgspec.json.decode(data)))
+        return Misuse(
+            f"the event {name!r} of move {move} no longer fits the class {event.__name__}: "
+            f"{changes or 'a part of it has changed'}. Give that class version={version + 1}, and "
+            f"keep the old fields in a class of version {version}, {_UPGRADE}"
+        )
 
     def dump_state(self, state: State) -> bytes:
         try:
@@ -61,6 +80,39 @@ class Codec:
 
     def load_state(self, data: bytes) -> State:
         return msgspec.json.decode(data, type=self._state)
+
+
+def _decoder_of(event: type[Event[Any]]) -> Callable[[Raw | bytes], Event[Any]]:
+    """A renamed field that has a default would otherwise be read as that, with no complaint."""
+    decode, fields = msgspec.json.Decoder(event).decode, msgspec.structs.fields(event)
+    if issubclass(event, Fact) or all(each.required for each in fields):
+        return decode
+    names, keys_in = (
+        {each.encode_name for each in fields},
+        msgspec.json.Decoder(dict[str, Raw]).decode,
+    )
+
+    def checked(data: Raw | bytes) -> Event[Any]:
+        if (stored := keys_in(data).keys()) != names and stored - names and names - stored:
+            raise msgspec.ValidationError("A field has gone, and another has come")
+        loaded: Event[Any] = decode(data)
+        return loaded
+
+    return checked
+
+
+def _changed_fields(event: type[Event[Any]], stored: dict[str, object]) -> Iterator[str]:
+    fields = {each.encode_name: each for each in msgspec.structs.fields(event)}
+    gone = [key for key in stored if key not in fields]
+    yield from (f"the stored field `{key}` is gone" for key in gone)
+    for key, field in fields.items():
+        if key not in stored and (field.required or gone):
+            yield f"`{key}` was not stored"
+        elif key in stored:
+            try:
+                msgspec.json.decode(encode(stored[key]), type=field.type)
+            except msgspec.ValidationError:
+                yield f"`{key}` was stored as another type"
 
 
 def _newest(event: Event[Any]) -> Event[Any]:

@@ -11,13 +11,14 @@ import msgspec
 
 from turntale._basics import limits
 from turntale._basics.errors import Misuse, Refused
-from turntale._game.actions import Action
+from turntale._game.actions import Action, Ruling
 from turntale._game.file import File
 from turntale._game.game import DropIn, Game, Setup
 from turntale._game.hooks import PROJECT, HouseRule
 from turntale._game.models import State
 from turntale._game.phases import Phase, Rounds
 from turntale._game.prompts.base import Prompt, Verbatim
+from turntale._game.roles import Channel
 
 _ID = re.compile(r"[a-z][a-z0-9_]*")
 
@@ -25,7 +26,7 @@ _ID = re.compile(r"[a-z][a-z0-9_]*")
 def check_declaration(game: Game[Any]) -> None:
     """Raise `Misuse`, listing all that is wrong with the game."""
     # The later checks take it for granted that each part is the right kind of thing.
-    for checks in ([_kinds], [_state, _recommended, _seats, _phases, _hooks, _files, _ids]):
+    for checks in ([_kinds], [_state, _recommended, _seats, _phases, _hooks, _files, _roles, _ids]):
         if problems := [problem for check in checks for problem in check(game)]:
             raise Misuse("; ".join(problems))
 
@@ -43,12 +44,26 @@ def _kinds(game: Game[Any]) -> Iterator[str]:
     for name in ("id", "title", "summary", "credit"):
         if not isinstance(getattr(game, name), str):
             yield f"{name} must be a string"
-    for name in ("view", "stand_in", "characters", "minor_characters", "seat_title", "story"):
+    for name in (
+        "view",
+        "stand_in",
+        "characters",
+        "minor_characters",
+        "seat_title",
+        "story",
+        "rights",
+    ):
         if not (getattr(game, name) is None or callable(getattr(game, name))):
             yield f"{name} must be a function"
     if not isinstance(game.drop_in, DropIn | None):
         yield "drop_in must be a DropIn, such as DropIn()"
-    lists = {"options": Prompt, "actions": Action, "setups": Setup, "files": File}
+    lists = {
+        "options": Prompt,
+        "actions": Action,
+        "setups": Setup,
+        "files": File,
+        "channels": Channel,
+    }
     for name, kind in lists.items():
         given = getattr(game, name)
         if not (isinstance(given, Sequence) and all(isinstance(each, kind) for each in given)):
@@ -138,11 +153,26 @@ def _files(game: Game[Any]) -> Iterator[str]:
             yield f"the suffixes of the file {file.key!r} must be a list, such as ['.csv']"
 
 
+def _roles(game: Game[Any]) -> Iterator[str]:
+    unseen = [action for action in game.actions if action.unseen]
+    if (unseen or game.channels) and not game.hidden_roles:
+        yield "a game with channels or unseen actions needs hidden_roles=True"
+    for action in unseen:
+        if isinstance(action, Ruling):
+            yield f"the ruling {action.id!r} needs another player's consent, so it cannot be unseen"
+    for channel in game.channels:
+        if not callable(channel.seats):
+            yield f"the seats of the channel {channel.id!r} must be a function of the state"
+        if any(action.id == channel.id for action in game.actions):
+            yield f"a channel and an action are both called {channel.id!r}"
+
+
 def _ids(game: Game[Any]) -> Iterator[str]:
     named = {
         "game": [game.id],
         "seat": list(game.seats),
         "action": [action.id for action in game.actions],
+        "channel": [channel.id for channel in game.channels],
         "option": [option.key for option in game.options],
         "file": [file.key for file in game.files],
         "setup": [setup.id for setup in game.setups],

@@ -32,6 +32,7 @@ from turntale._game.facts import GameEnded, Told, TurnStarted
 from turntale._game.models import Audience, Seat, State
 from turntale._game.paths import models_in
 from turntale._game.prompts.base import Prompt
+from turntale._game.roles import Channel, Rights
 from turntale._game.table import Table
 from turntale._game.views import Block
 from turntale._game.words import player
@@ -54,6 +55,7 @@ class Match(Recorder):
         self.questions: Questions = ()
         self.mismatch = ""
         """Why the current turn cannot be played, if it cannot. Only `restart` can go on."""
+        self.mismatch_cause: Exception | None = None
         self.halted = False
         """Whether the `mismatch` is that the script fails, not that it no longer replays."""
         self.began_afresh = False
@@ -91,6 +93,17 @@ class Match(Recorder):
         """Return the game's view. A seat that is not at the table sees an onlooker's."""
         view, seat = self.rules.book.game.view, viewer if viewer in self.state.seats else None
         return list(view(self.state, seat)) if view else []
+
+    def rights(self, seat: Seat) -> Rights:
+        given = self.rules.book.game.rights
+        rights = given(self.state, seat) if given and seat in self.state.seats else Rights()
+        if not isinstance(rights, Rights):
+            raise Misuse("`rights` must return Rights, such as Rights(narrate=False)")
+        return rights
+
+    def channels(self, seat: Seat) -> list[Channel[Any]]:
+        """List those that a seat is in."""
+        return [each for each in self.rules.book.game.channels if seat in each._members(self.state)]
 
     # Long turns
 
@@ -213,6 +226,7 @@ class Match(Recorder):
     def _act(self, action: Action[Any, Any], seat: Seat, prompt: Prompt[Any], stored: Any) -> None:
         is_private = action._is_private(self.state, seat, answer := prompt._load(stored))
         script = RunningScript(self._move, seat, may_ask=action.asks, private=is_private)
+        script.unseen = action.unseen
         self._perform(script, action.perform, answer)
         if script.coroutine and not action.asks:
             raise Misuse(f"the action {action.id!r} asked a question, but has no `asks=True`")
@@ -325,7 +339,7 @@ class Match(Recorder):
         whole_phase = bool(self.detour and self.detour.leave_phase)
         for script in self._actions:
             told = f"An action of {player(script.seat)}'s was half played, and is dropped."
-            self.record_as(Told(), None, told, True)
+            self.record_as(Told(), (script.seat,) if script.unseen else None, told, True)
             script.close()
         self._actions, self.stretches = [], []
         for _ in range(limits.TURNS_IN_A_MOVE):
@@ -371,7 +385,10 @@ class Match(Recorder):
             title = "" if self._halts(turn) else title(self.state, turn.seat or "")
         if not phase.title or (self._halts(turn) and not title):
             title = phase.name.replace("_", " ").capitalize()
-        self.title = title.replace("{turn}", str(turn.turn)) if isinstance(title, str) else title
+        if isinstance(title, str):
+            title = title.replace("{turn}", str(turn.turn))
+            title = title.replace("{round}", str(self._scheduler.round_of(turn)))
+        self.title = title
         self.record_as(turn, None, self.title, False)
 
     def _play(self, turn: TurnStarted) -> bool:

@@ -45,6 +45,7 @@ class Recorder:
         """In a replay, whether other rules stored them."""
         self._codec, game = rules.book.codec, rules.book.game
         self._may_leave = game.seats if game.drop_in else ()
+        self.has_hidden_roles = game.hidden_roles
         self._opening = opening
         self._running = RunningScript()
         self._chances: dict[str, int] = {}
@@ -55,6 +56,10 @@ class Recorder:
     @property
     def in_action(self) -> bool:
         return bool(self._running.action)
+
+    @property
+    def round(self) -> int:
+        return self.rules.book.scheduler.round_of(self.turn) if self.turn else 0
 
     def record(self, event: Event[Any], to: Audience) -> None:
         name, version, mechanic = self._checked_label(event, to)

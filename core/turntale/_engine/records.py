@@ -50,6 +50,9 @@ LARGEST_SERIAL = 2**31 - 1
 NOBODY, ANYONE = "", "*"
 """Values of `Move.secrets_of`: there has been no secret, or not only those of one seat."""
 
+UNSEEN = "unseen"
+"""What viewers are told is the kind of a move that they may not know of. It is never stored."""
+
 Cast: TypeAlias = dict[Seat, list[str]]
 """The names of each seat's characters. They hold handles."""
 
@@ -125,6 +128,7 @@ class Open(Struct, array_like=True, omit_defaults=True, gc=False):
     action: int = 0
     """The move that began the action that asks it, if the turn does not."""
     deadline: Deadline | None = None
+    unseen: bool = False
 
     @property
     def first_id(self) -> str:
@@ -232,6 +236,8 @@ class Move(Struct, omit_defaults=True):
     """For an answer, the move that began the action that asked for it, if the turn did not."""
     value: Any = UNSET
     secret: Secrecy = ""
+    seen_by: Audience = None
+    """If it is unseen, the only seats that learn what kind of move it is, and whose."""
     ruling: bool = False
     via: Literal["", "stand_in", "setup", "presumed", "bot", "fork"] = ""
     """`stand_in` if it was asked for one move, and `bot` if it moved because it has the seat."""
@@ -301,9 +307,17 @@ class Move(Struct, omit_defaults=True):
     def awaited(self) -> list[Seat]:
         return list(dict.fromkeys(each.seat for each in self.open if not each.aside))
 
-    def is_overdue(self, seat: Seat) -> bool:
-        """Say whether the table still waits for a seat that has had its reminder."""
+    @property
+    def openly_awaited(self) -> list[Seat]:
+        """Those whom everyone knows the table to be waiting for."""
+        return list(dict.fromkeys(p.seat for p in self.open if not (p.aside or p.unseen)))
+
+    def has_been_reminded(self, seat: Seat) -> bool:
+        """Say whether the table still waits, openly or not, for a seat that has had a reminder."""
         return self.reminders.get(seat) == 0
+
+    def is_overdue(self, seat: Seat) -> bool:
+        return self.has_been_reminded(seat) and seat in self.openly_awaited
 
     @property
     def may_be_restarted(self) -> bool:
@@ -316,9 +330,12 @@ class Move(Struct, omit_defaults=True):
     def secrets_after(self, before: str) -> str:
         """Say who has had secrets up to and including this move: `NOBODY`, one seat, or `ANYONE`.
 
-        The answer gives no secret away. Everyone knows who makes a private move, and everything
-        that led to the first private event was public. Later private events are not looked at.
+        The answer gives no secret away. Everyone knows who makes a private move that is not
+        unseen, and everything that led to the first private event was public. Later private events
+        are not looked at.
         """
+        if self.seen_by is not None and self.kind in SCRIPTED:
+            return ANYONE
         if self.secret == "private" and self.kind in SCRIPTED and self.seat:
             return self.seat if before in (NOBODY, self.seat) else ANYONE
         if before == NOBODY:

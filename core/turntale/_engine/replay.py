@@ -14,7 +14,7 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from turntale._basics.errors import Fault, Refused
-from turntale._engine.codec import FACTS, Codec
+from turntale._engine.codec import FACTS, Codec, UnknownEvent
 from turntale._engine.match import Match
 from turntale._engine.records import (
     KINDS,
@@ -59,6 +59,7 @@ class _BareEvent(Struct, gc=False):
 class _BareMove(Struct, gc=False):
     """Only the fields that a fold needs. It is quicker to decode than a whole `Move`."""
 
+    move: int
     kind: str
     events: list[_BareEvent] = []
 
@@ -134,9 +135,9 @@ def rebuild(
         _replay_turn(match, turn, moves, start, removed, stretches, before_move)
     except ReplayMismatch as mismatch:
         match, moves, start = guarded(game, at_turn_start)
-        events = [event for move in moves for event in move.events][start:]
+        events = [(move.move, event) for move in moves for event in move.events][start:]
         guarded(game, _apply, codec, match.state, events)
-        match.turn, match.mismatch = turn, str(mismatch)
+        match.turn, match.mismatch, match.mismatch_cause = turn, str(mismatch), mismatch
     match.title, match.snapshot = marker.text, here
     return match
 
@@ -170,7 +171,7 @@ def _fold_to_last_turn(
 ) -> tuple[list[bytes], int]:
     """Apply all events before the last turn. Return that turn's moves, and where it starts."""
     turn: list[bytes] = []
-    held: list[_BareEvent] = []
+    held: list[tuple[int, _BareEvent]] = []
     start = skip
     for body in bodies:
         move = _decode_bare(body)
@@ -182,7 +183,7 @@ def _fold_to_last_turn(
         for index in range(skip, len(events)):
             event = events[index]
             if event.name not in FACTS:
-                held.append(event)
+                held.append((move.move, event))
             elif event.name in _MARKERS:
                 _apply(codec, state, held)
                 turn, held, start = [], [], index
@@ -191,9 +192,16 @@ def _fold_to_last_turn(
     return turn, start
 
 
-def _apply(codec: Codec, state: State, events: Iterable[_BareEvent | StoredEvent]) -> None:
-    for event in events:
-        codec.load(event.name, event.version, event.data).apply(state)
+def _apply(
+    codec: Codec, state: State, events: Iterable[tuple[int, _BareEvent | StoredEvent]]
+) -> None:
+    """Each event comes with the number of its move."""
+    for move, stored in events:
+        try:
+            event = codec.load(stored.name, stored.version, stored.data)
+        except (msgspec.ValidationError, UnknownEvent):
+            raise codec.misfit(stored.name, stored.version, stored.data, move) from None
+        event.apply(state)
 
 
 def _replay_turn(
@@ -232,18 +240,21 @@ def replay(match: Match, move: Move) -> list[StoredEvent]:
     seat = move.seat or ""
     if match.mismatch and move.kind != "restart":
         raise ReplayMismatch(move.move, "its turn no longer replays")
-    if move.kind == "answer":
+    try:
+        if move.kind != "answer":
+            return _expect(match, move, remake, match, move)
         if question := question_answered(match, move):
             return _expect(match, move, match.answer, question, move.value)
         why = f"{seat} answered {move.key!r}, which the rules do not ask there"
         raise ReplayMismatch(move.move, why)
-    try:
-        return _expect(match, move, remake, match, move)
-    except ReplayMismatch:
-        if move.kind != "act" or not move.secret:
-            raise
-        # Any reason could give away which action it was.
-        raise ReplayMismatch(move.move, f"{seat} took a private action that has changed") from None
+    except ReplayMismatch as mismatch:
+        # Any reason could give away whose move it was, or which action.
+        if move.seen_by is not None:
+            raise ReplayMismatch(move.move, "what happened unseen has changed") from mismatch
+        if move.kind == "act" and move.secret:
+            why = f"{seat} took a private action that has changed"
+            raise ReplayMismatch(move.move, why) from mismatch
+        raise
 
 
 def remake(number: int, match: Match, move: Move) -> list[StoredEvent]:

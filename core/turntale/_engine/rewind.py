@@ -6,6 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from turntale._basics.errors import Refused, some
+from turntale._engine.prompt_ids import PromptIds
 from turntale._engine.records import PLAY, SCRIPTED, Jump, Move, Open, StoredEvent, use_of_chance
 from turntale._engine.timeline import MoveTimeline
 from turntale._game.facts import AnswersRevealed
@@ -150,16 +151,16 @@ def _first_sealed(reveal: StoredEvent, move: Move) -> int:
     return min(msgspec.json.decode(reveal.data, type=AnswersRevealed).moves, default=move.move)
 
 
-def reopened(move: int, now: Sequence[Open], then: Sequence[Open]) -> list[Open]:
+def reopened(ids: PromptIds, now: Sequence[Open], then: Sequence[Open]) -> list[Open]:
     """Give ids to the prompts of `then` as a jump opens them again.
 
     One that was open all along keeps the id that it has `now`.
     """
     kept = {(each.id_before_undo or each.id, each.seat, each.key): each for each in now}
     opened = []
-    for place, each in enumerate(then, 1):
+    for each in then:
         id_before_undo = each.id_before_undo or each.id
-        fresh = replace(each, id=f"{move}.{place}", id_before_undo=id_before_undo)
+        fresh = replace(each, id=ids.next(each.seat, each.unseen), id_before_undo=id_before_undo)
         opened.append(kept.get((id_before_undo, each.seat, each.key), fresh))
     return opened
 

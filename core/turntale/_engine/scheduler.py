@@ -29,6 +29,7 @@ class Scheduler:
             replace(group, phases=[_without_absent(each, may_leave) for each in group.phases])
             for group in groups
         ]
+        self._in_rounds = {p.name for e in entries if isinstance(e, Rounds) for p in e.phases}
         self.phases = [phase for group in self._groups for phase in group.phases]
         self._group_of = [n for n, group in enumerate(self._groups) for _ in group.phases]
         self._setup_groups = [
@@ -39,6 +40,11 @@ class Scheduler:
     def phase_of(self, turn: TurnStarted) -> Phase[Any]:
         """Find a turn's phase by name, or if the rules have dropped that name, by its place."""
         return self.phases[self._index.get(turn.phase, min(turn.at[0], len(self.phases) - 1))]
+
+    def round_of(self, turn: TurnStarted) -> int:
+        """Count from 1 the rounds of the turn's `Rounds`, or if it is in none, of its phase."""
+        _, of_group, of_phase, _ = turn.at
+        return 1 + (of_group if turn.phase in self._in_rounds else of_phase)
 
     def has(self, phase: str) -> bool:
         return phase in self._index

@@ -17,6 +17,8 @@ class RunningScript:
         self, action: int = 0, seat: Seat = "", *, may_ask: bool = True, private: bool = False
     ) -> None:
         self.action, self.seat, self.may_ask, self.private = action, seat, may_ask, private
+        self.unseen = False
+        """Whether it is that of an unseen action."""
         self.coroutine: Coroutine[Questions, Any, Any] | None = None
         """None once it has finished."""
         self.questions: Questions = ()
@@ -47,7 +49,9 @@ class RunningScript:
             raise Misuse("one seat was asked two prompts with the same key at once")
         for question in questions:
             question.action = self.action
-            if self.private and not question.secrecy:
+            if self.unseen:
+                question.hide()
+            elif self.private and not question.secrecy:
                 question.secrecy = "private"
             if question.limit and not question.limit.name:
                 question.limit.name = f"{move}.{self.action}"
@@ -72,9 +76,8 @@ class RunningScript:
                 continue
             prompt = question.source(state)
             if not question.aside and not prompt._answerable():
-                raise Refused(
-                    f"That would leave {player(question.seat)} with no legal answer to give."
-                )
+                who = "someone" if question.unseen else player(question.seat)
+                raise Refused(f"That would leave {who} with no legal answer to give.")
             if not _alike(prompt, question.prompt):
                 question.id_before_change = question.first_id
                 question.id = question.id_before_undo = ""

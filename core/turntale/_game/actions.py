@@ -31,7 +31,8 @@ class Action(Struct, Generic[S, T]):
     script, whose prompts and rolls are open beside the turn's. Otherwise it cannot ask anything.
     Without a `perform`, the answer has to be an event, and is recorded.
     `seats` limits who may act. Of a `private` action, other seats learn only that one was taken.
-    That can also be a function of the state, the seat and the answer.
+    That can also be a function of the state, the seat and the answer. Of an `unseen` one they do
+    not learn even that.
 
     The log names a chosen option by its label only if that can be no secret: if every seat is
     offered the same, or if you vouch for the prompt with `public_labels`.
@@ -49,12 +50,19 @@ class Action(Struct, Generic[S, T]):
     """Actions of one group are listed together, under that heading."""
     label: Callable[[S], str] | None = None
     """Its title in this session. If that is empty, `title` stands."""
+    unseen: bool = False
 
     def _title(self, state: S) -> str:
         return (self.label and str(self.label(state))) or self.title
 
     def _is_private(self, state: S, seat: Seat, answer: T) -> bool:
-        return self.private(state, seat, answer) if callable(self.private) else self.private
+        if callable(self.private) and not self.unseen:
+            return self.private(state, seat, answer)
+        return self._is_always_private
+
+    @property
+    def _is_always_private(self) -> bool:
+        return self.unseen or self.private is True
 
     def _allows(self, seat: Seat) -> bool:
         return self.seats is None or seat in self.seats

@@ -45,6 +45,8 @@ class Question(Struct, eq=False):
     """What made `prompt` from the state, to be called again whenever that has changed."""
     secrecy: Secrecy = ""
     aside: bool = False
+    unseen: bool = False
+    """It is private, and other seats do not even learn that it is asked."""
     put_to_all: bool = False
     """Every seat has this same sealed prompt, so its labels are no secret."""
     presumed: bool = False
@@ -67,6 +69,14 @@ class Question(Struct, eq=False):
     @property
     def first_id(self) -> str:
         return self.id_before_change or self.id_before_undo or self.id
+
+    def hide(self) -> None:
+        """Make it unseen. No yes is presumed, since everyone would be offered the objection."""
+        if self.secrecy == "sealed":
+            raise Misuse(
+                "sealed answers are shown to all, so they cannot be unseen. Use `together`"
+            )
+        self.secrecy, self.unseen, self.presumed = "private", True, False
 
     def reply(self) -> Reply[Any]:
         return Reply(self.seat, self.prompt.key, self.value)
@@ -202,6 +212,21 @@ async def cut_short(part: Coroutine[Any, Any, object], polls: list[Poll]) -> Que
                 return resumed
     except StopIteration:
         return None
+    finally:
+        part.close()
+
+
+async def unseen(part: Coroutine[Any, Any, T]) -> T:
+    """Run `part`, and hide each question that it asks."""
+    resumed: Resumption = None
+    try:
+        while True:
+            for question in (questions := part.send(resumed)):
+                question.hide()
+            resumed = await _suspend(questions)
+    except StopIteration as finished:
+        result: T = finished.value
+        return result
     finally:
         part.close()
 

@@ -1,5 +1,6 @@
 """Calling into a game's code, and turning its exception into a fault that is safe to show."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from threading import get_ident
@@ -12,6 +13,8 @@ T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 CORE_FOLDER = str(Path(__file__).parents[1])
+
+_STANDARD_LIBRARY = str(Path(os.__file__).parent)
 
 game_calls: dict[int, object] = {}
 """A mark of the call into a game that each thread is making, by which a server times the call."""
@@ -51,11 +54,29 @@ def guarded(game: str, call: Callable[[*Args], T], /, *args: *Args) -> T:
         raise Fault(f"The rules of {game} failed: {describe(error)}.", "rules_failed") from error
 
 
+def is_pythons_own(file: str) -> bool:
+    return file.startswith((_STANDARD_LIBRARY, "<frozen")) and "site-packages" not in file
+
+
+def root_cause(error: BaseException) -> BaseException:
+    return root_cause(error.__cause__) if error.__cause__ else error
+
+
+def what_it_said(error: BaseException | None) -> str:
+    """Return what `describe` left out of a failure, to add for someone who may see every secret."""
+    cause = error and root_cause(error)
+    if isinstance(cause, Misuse):
+        return "".join(f" {note}" for note in getattr(cause, "__notes__", ()))
+    is_games = cause and not type(cause).__module__.startswith("turntale.")
+    return f" It said: {cause}" if is_games and str(cause) else ""
+
+
 def describe(error: BaseException) -> str:
     """Say what was raised and where. Its own message may quote a secret, so that is left out."""
     what = str(error) if isinstance(error, Misuse) else type(error).__name__
     frames = [f for f in extract_tb(error.__traceback__) if not f.filename.startswith(CORE_FOLDER)]
     frames = [frame for frame in frames if Path(frame.filename).parent.name != "pluggy"]
+    frames = [frame for frame in frames if not is_pythons_own(frame.filename)] or frames
     if not frames:
         return what
     return f"{what}, in {frames[-1].name} ({Path(frames[-1].filename).name}:{frames[-1].lineno})"

@@ -14,6 +14,7 @@ from turntale._game.file import File
 from turntale._game.models import S, Seat
 from turntale._game.phases import Phase, Rounds
 from turntale._game.prompts.base import Prompt, Verbatim
+from turntale._game.roles import Channel, Rights
 from turntale._game.table import Table
 from turntale._game.views import Block
 
@@ -93,6 +94,11 @@ class Game(Struct, Generic[S], kw_only=True):
     drop_in: DropIn[S] | None = None
     open_ended: bool = False
     """It has no ending of its own, so tests play it only for a while."""
+    hidden_roles: bool = False
+    """Who has a secret is itself a secret. Unseen questions and actions, and channels, need it."""
+    channels: Sequence[Channel[S]] = ()
+    rights: Callable[[S, Seat], Rights] | None = None
+    """Whether a seat may narrate, talk, whisper and give consent just now."""
     actions: Sequence[Action[S, Any]] = ()
     hooks: Sequence[Callable[..., object]] = ()
     """The game's `@resolution` functions."""

@@ -31,7 +31,7 @@ class Phase(Repeating[S]):
 
     With `each`, a round is a turn for each of those seats, and the script is given the seat.
     `name` is stored, and defaults to the script's own; `title` heads the turn in the story, with
-    the turn's number in place of `{turn}`.
+    the turn's number in place of `{turn}`, and its round's in place of `{round}`.
     """
 
     script: Script[S]

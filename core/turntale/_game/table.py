@@ -42,6 +42,10 @@ class Referee(Attendance, Protocol):
 
     turn: TurnStarted | None
     is_replay: bool
+    has_hidden_roles: bool
+
+    @property
+    def round(self) -> int: ...
 
     @property
     def in_action(self) -> bool: ...
@@ -76,6 +80,11 @@ class Table(Generic[S]):
     def turn(self) -> int:
         """The turn's number within its phase or `Rounds`, from 1. A restarted turn keeps it."""
         return self._referee.turn.turn if self._referee.turn else 0
+
+    @property
+    def round(self) -> int:
+        """The round that the turn is in, from 1: that of its `Rounds`, or else of its phase."""
+        return self._referee.round
 
     # Asking
 
@@ -160,6 +169,16 @@ class Table(Generic[S]):
             part.close()
             raise Misuse("a time limit is from a second to a year")
         return await asking.timed(part, TimeLimit(seconds))
+
+    async def unseen(self, part: Coroutine[Any, Any, T]) -> T:
+        """Hide any way of asking, or any `part` of a script, from the seats that it does not ask.
+
+        They learn neither who is asked nor who has answered. What it records still needs `to`.
+        """
+        if not self._referee.has_hidden_roles:
+            part.close()
+            raise Misuse("`table.unseen` needs hidden_roles=True in the Game")
+        return await asking.unseen(part)
 
     def _asides(self, offers: Iterable[Offer[S, Any]]) -> list[Poll]:
         return [Poll(self._referee, seats, asked, aside=True) for seats, asked in offers]

@@ -91,11 +91,11 @@ def caught_up(address: Recipient | None, state: SessionState) -> Recipient | Non
     if seat not in state.settings.holders or address.holding != state.settings.tenure(seat):
         return None
     request = waiting(state.history)
-    asked = request.id if request and request.seat != seat else ""
+    asked = request.id if request and request.seat != seat and state.may_consent(seat) else ""
     is_present = seat in state.settings.people(last)
     is_true = {
         "turn": seat in last.awaited,
-        "overdue": last.is_overdue(seat),
+        "overdue": last.has_been_reminded(seat),
         "consent": bool(asked),
     }
     new = _begun(address, state) | ({"consent"} if asked != address.consent else set())

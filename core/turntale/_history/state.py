@@ -6,17 +6,21 @@ from functools import partial
 from itertools import islice
 
 import msgspec
+from msgspec.structs import replace
 
 from turntale._basics.errors import Fault, Refused
 from turntale._basics.threads import lazy
 from turntale._engine.gate import Gate
 from turntale._engine.match import Match
+from turntale._engine.prompt_ids import PromptIds
 from turntale._engine.records import ANYONE, NOBODY, Deadline, Move, Open, Snapshot
 from turntale._engine.replay import rebuild, unknown_kind
 from turntale._engine.rulebook import Rules
 from turntale._engine.stretches import packed, unpacked
 from turntale._engine.timeline import MoveTimeline
+from turntale._game.blame import guarded
 from turntale._game.models import Seat
+from turntale._game.roles import Rights
 from turntale._history.files import session_rules
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
@@ -71,6 +75,32 @@ class SessionState:
     @property
     def attendance(self) -> dict[Seat, bool]:
         return self.settings.attendance(self.last)
+
+    @property
+    def has_hidden_roles(self) -> bool:
+        """Without its game, it has to be taken that a session may have."""
+        return not isinstance(self.match, Match) or self.match.has_hidden_roles
+
+    @property
+    def failure(self) -> Exception | None:
+        """The error that keeps it from being played, if one does."""
+        if isinstance(self.match, Match):
+            return self.match.mismatch_cause if self.match.mismatch else None
+        return self.match
+
+    def rights(self, seat: Seat) -> Rights:
+        """Everyone may talk while the table is paused, and write anything once the game is over."""
+        if not isinstance(match := self.match, Match) or not match.rules.book.game.rights:
+            return Rights()
+        rights = guarded(match.rules.book.game.id, match.rights, seat)
+        if match.turn is None:
+            return replace(rights, narrate=True, talk=True, whisper=True)
+        return replace(rights, talk=True) if self.settings.paused else rights
+
+    def may_consent(self, seat: Seat) -> bool:
+        with suppress(Fault):  # A status reports it.
+            return self.rights(seat).consent
+        return False
 
     @lazy
     def match(self) -> Match | Fault:
@@ -128,22 +158,26 @@ class SessionState:
     def _adopt_ids(self, match: Match) -> None:
         """Give the replayed questions the ids that they were stored under."""
         stored = {(each.seat, each.key, each.action): each for each in self.last.open}
-        for place, question in enumerate(match.questions, len(stored) + 1):
+        ids = PromptIds(self.last.move, match.state.seats)
+        for each in self.last.open:
+            ids.next(each.seat, each.unseen and each.seat in match.state.seats)
+        for question in match.questions:
             known = stored.get((question.seat, question.prompt.key, question.action))
             if known:
                 question.id, question.id_before_undo = known.id, known.id_before_undo
                 question.id_before_change = known.id_before_change
             elif question.prompt._answerable():  # Changed rules ask something new.
-                question.id = f"{self.last.move}.{place}"
+                question.id = ids.next(question.seat, question.unseen)
 
 
 def open_prompts(match: Match, move: int, before: list[Open], now: int) -> list[Open]:
     """List the prompts that are open after `move`, giving ids and deadlines to the new ones."""
     opened: list[Open] = []
+    ids = PromptIds(move, match.state.seats)
     for question in match.questions:
-        if not question.id and (not question.aside or question.prompt._answerable()):
-            question.id = f"{move}.{len(opened) + 1}"
-        if question.id:
+        if question.id or not question.aside or question.prompt._answerable():
+            fresh_id = ids.next(question.seat, question.unseen)
+            question.id = question.id or fresh_id
             prompt = Open(
                 question.id,
                 question.seat,
@@ -152,6 +186,7 @@ def open_prompts(match: Match, move: int, before: list[Open], now: int) -> list[
                 question.id_before_undo,
                 question.id_before_change,
                 question.action,
+                unseen=question.unseen,
             )
             if limit := question.limit:
                 running = {each.deadline.name: each.deadline for each in before if each.deadline}

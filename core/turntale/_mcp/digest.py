@@ -4,9 +4,9 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from turntale import Block, Grid, Item, Sheet, Track
+from turntale import Block, Grid, Item, Rights, Sheet, Track
 from turntale._client.audit_text import change_in_words
-from turntale._client.basics import loose, unknown
+from turntale._client.basics import barred_in_words, loose, unknown
 from turntale._client.blocks import Section, Value, only_wanted, outline_of
 
 Json: TypeAlias = dict[str, Any]
@@ -31,7 +31,9 @@ def turn(status: Json) -> Json:
     consent, (news, earlier) = status["consent"], _news(status)
     if consent:
         is_yours = consent["seat"] == you
-        consent = _filled(consent, "id", "text", "details", "warning") | {"is_yours": is_yours}
+        consent = _filled(consent, "id", "text", "details", "warning", "barred") | {
+            "is_yours": is_yours
+        }
     whole = {
         "you": _filled(me, "player", "title", "characters"),
         "now": status["title"],
@@ -45,6 +47,8 @@ def turn(status: Json) -> Json:
         "changed_on_the_sheets": list(map(change_in_words, status.get("changes", [])[:_CHANGES])),
         "consent": consent,
         "waiting_for": list(dict.fromkeys(names[seat] for seat in awaited if seat != you)),
+        "channels": {each["id"]: each["title"] for each in status.get("channels", ())},
+        "barred": "rights" in status and barred_in_words(msgspec.convert(status["rights"], Rights)),
         "your_prompts": _prompts(status),
         "actions": [each["id"] for each in status["actions"] if not each["ruling"]],
     }
@@ -139,7 +143,9 @@ def _prompts(status: Json) -> list[Json]:
 
 
 def _prompt(prompt: Json) -> Json:
-    shown = _filled(prompt, "id", "title", "help", "meanwhile", "facts", "warning", "secret")
+    shown = _filled(
+        prompt, "id", "title", "help", "meanwhile", "facts", "warning", "secret", "unseen"
+    )
     shown |= _filled(prompt, "optional") | _non_empty(picture=_described(prompt))
     shown |= _non_empty(need_not_answer=prompt.get("aside"), seconds_given=prompt.get("time_limit"))
     return shown | {"schema": _schema(prompt, prompt["schema"])}
@@ -182,6 +188,7 @@ def _passage(passage: Json) -> object:
     """The referee's lines are bare strings."""
     marks = {"by": passage["author"], "as": passage["voice"], "whispered_to": passage["to"]}
     marks |= {"table_talk": passage["kind"] == "talk", "secret": passage["private"]}
+    marks["channel"] = passage.get("channel")
     shown = _filled(marks, *marks) | _non_empty(picture=_described(passage))
     return shown | {"text": passage["text"]} if shown else passage["text"]
 

@@ -104,9 +104,10 @@ class SeatTools:
         """Add to the story at any time, perhaps in the `voice` of a character of yours."""
         return self._move("say", text=text, voice=voice)
 
-    def talk(self, text: str, to: list[str] | None = None) -> object:
-        """Talk to the players outside the story, or whisper `to` some of them."""
-        return self._move("say", text=text, ooc=not to, to=to or [])
+    def talk(self, text: str, to: list[str] | None = None, channel: str | None = None) -> object:
+        """Talk to all the players outside the story; or whisper `to` some of them; or talk unseen
+        in one of your `channels`, by its id."""
+        return self._move("say", text=text, ooc=not to, to=to or [], channel=channel)
 
     def change_sheet(self, name: str, how: Literal["set", "add", "remove"], value: str) -> object:
         """Change a field, a track or a list that is `editable` in `sheets`, named by its label."""

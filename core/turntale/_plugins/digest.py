@@ -17,13 +17,21 @@ _NO_PART = re.compile(
 )
 
 
-def digest_of(modules: Iterable[ModuleType]) -> str:
-    """Cover the top-level package of each module. A lone module's data are the files it names."""
+_IMPORTED = re.compile(r"^\s*(?:from|import)\s+(\w+)", re.MULTILINE)
+
+
+def files_of(tops: Iterable[Path]) -> set[str]:
+    """List the files of top-level packages. Those of a lone module are the ones that it names."""
     paths: set[str] = set()
-    for file in {_top_file(module) for module in modules} - {""}:
-        path = Path(file)
+    for top in tops:
         with suppress(OSError):
-            paths.update(_within(path.parent) if path.stem == "__init__" else _named_by(path))
+            paths.update(_within(top.parent) if top.stem == "__init__" else _named_by(top, set()))
+    return paths
+
+
+def digest_of(modules: Iterable[ModuleType]) -> str:
+    """Cover the top-level package of each module."""
+    paths = files_of(map(Path, {_top_file(module) for module in modules} - {""}))
     digest = sha256()
     for name in sorted(paths, key=lambda each: each.replace(os.sep, "/")):
         with suppress(OSError), open(name, "rb") as data:  # noqa: PTH123 (Every command does this.)
@@ -47,9 +55,14 @@ def _within(folder: Path | str) -> Iterator[str]:
             yield entry.path
 
 
-def _named_by(module: Path) -> Iterator[str]:
+def _named_by(module: Path, seen: set[Path]) -> Iterator[str]:
     yield str(module)
-    quoted = set(re.findall(r"""["'/]([^"'/\n]+)(?=["'/])""", module.read_text("utf-8", "replace")))
+    seen.add(module)
+    source = module.read_text("utf-8", "replace")
+    for beside in (module.with_name(f"{name}.py") for name in _IMPORTED.findall(source)):
+        if beside not in seen and beside.is_file():
+            yield from _named_by(beside, seen)
+    quoted = set(re.findall(r"""["'/]([^"'/\n]+)(?=["'/])""", source))
     for entry in os.scandir(module.parent):
         if entry.name not in quoted or _NO_PART.search(entry.name):
             continue

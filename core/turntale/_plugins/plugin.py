@@ -13,6 +13,7 @@ from turntale._engine.rulebook import Rulebook
 from turntale._game.game import Game
 from turntale._game.hooks import PROJECT, HouseRule, Notice, PluginHooks
 from turntale._plugins.digest import digest_of
+from turntale._plugins.local import LocalPlugin
 
 _HOOKS = [name for name in vars(PluginHooks) if name.startswith(PROJECT)]
 
@@ -29,7 +30,7 @@ class Plugin:
         self._manager.add_hookspecs(PluginHooks)
         # What a plugin prints as it loads must not end up in a command's JSON.
         with printing_to_stderr():
-            self._code = given.load() if isinstance(given, EntryPoint) else given
+            self._code = given.load() if isinstance(given, EntryPoint | LocalPlugin) else given
             if isinstance(self._code, Game):
                 self.game = Rulebook(self._code)
             elif isinstance(self._code, HouseRule):
@@ -79,9 +80,11 @@ class Plugin:
 
 
 def identify(given: object) -> tuple[str, str]:
-    """Return a plugin's name, and that of the distribution that it comes from."""
+    """Return a plugin's name, and that of the distribution or the file that it comes from."""
     if isinstance(given, EntryPoint):
         return given.name, given.dist.name if given.dist else given.value
+    if isinstance(given, LocalPlugin):
+        return given.name, given.path.name
     name = getattr(given, "id", None) or getattr(given, "__name__", type(given).__name__)
     return str(name), "not installed"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 
 import pluggy
 from msgspec import Struct
@@ -12,6 +13,7 @@ from turntale._basics.threads import RecentValues
 from turntale._engine.rulebook import Rulebook, Rules
 from turntale._game.blame import describe
 from turntale._game.hooks import PROJECT, HouseRule
+from turntale._plugins.local import LocalPlugin, plugins_at
 from turntale._plugins.plugin import Plugin, identify
 
 
@@ -32,11 +34,17 @@ class Registry:
         self.house_rules: dict[str, tuple[HouseRule, Plugin]] = {}
         self.listeners: list[Plugin] = []
         self.parsed_files = RecentValues(32)
-        found = entry_points(group=PROJECT) if installed else ()
-        for entry in sorted(found, key=_precedence):
-            self._load(entry, replacing=False)
-        for plugin in extra:
-            self._load(plugin, replacing=True)
+        given = [each for one in extra for each in _plugins_in(one)]
+        # These are imported first, so that no installed module of the same name is taken for one.
+        extras = [self._loaded(each) for each in given]
+        pairs = zip(given, extras, strict=True)
+        broken = {each.name for each, done in pairs if isinstance(each, LocalPlugin) and not done}
+        self.local_failures = [each for each in self.failures if each.plugin in broken]
+        for entry in sorted(entry_points(group=PROJECT) if installed else (), key=_precedence):
+            if entry.name not in broken:  # An installed copy must not pass for the broken one.
+                self._add(self._loaded(entry, is_installed=True))
+        for plugin in extras:
+            self._add(plugin)
         self._drop_misfit_house_rules()
 
     def game_id(self, name: str) -> str:
@@ -70,15 +78,19 @@ class Registry:
 
     def _missing(self, what: str, id_: str) -> Fault:
         failed = [failure for failure in self.failures if failure.plugin == id_]
-        why = f"failed to load: {failed[0].message}" if failed else "is not installed."
+        why = "is not installed. If it is in a file or a folder, give that with --plugin PATH."
+        if failed:
+            why = f"failed to load: {failed[0].message}"
+        elif broken := self.local_failures:  # Nobody can tell which game that would have been.
+            why = f"may be in {broken[0].source}, which failed to load: {broken[0].message}"
         return Fault(f"The {what} {id_} {why}", "plugin_failed")
 
-    def _load(self, given: object, replacing: bool) -> None:
+    def _loaded(self, given: object, is_installed: bool = False) -> Plugin | None:
         try:
             plugin = Plugin(given)
-            if plugin.game and not replacing:
+            if plugin.game and is_installed:
                 _check_free("game", plugin.game.game.id, self.games)
-            if plugin.house_rule and not replacing:
+            if plugin.house_rule and is_installed:
                 _check_free("house rule", plugin.house_rule.id, self.house_rules)
             if book := plugin.game:  # Whatever would fail in describing the game, fails now.
                 book.option_defaults(list(book.game.seats))
@@ -88,6 +100,11 @@ class Registry:
             raise
         except BaseException as error:
             self.failures.append(PluginFailure(*identify(given), _explain(error)))
+            return None
+        return plugin
+
+    def _add(self, plugin: Plugin | None) -> None:
+        if plugin is None:
             return
         if plugin.game:
             self.games[plugin.game.game.id] = plugin.game, plugin
@@ -105,6 +122,10 @@ class Registry:
             except Exception as error:
                 del self.house_rules[rule.id]
                 self.failures.append(PluginFailure(plugin.name, plugin.source, _explain(error)))
+
+
+def _plugins_in(extra: object) -> Sequence[object]:
+    return plugins_at(extra) if isinstance(extra, Path) else [extra]
 
 
 def _precedence(entry: EntryPoint) -> tuple[bool, str, str]:

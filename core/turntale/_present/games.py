@@ -50,6 +50,8 @@ def game_info(registry: Registry, id_: str, files: Mapping[str, Any] = {}) -> Ga
             for f in game.files
         ],
         drop_in=bool(game.drop_in),
+        hidden_roles=game.hidden_roles,
+        channels={each.id: each.title for each in game.channels},
         actions=[
             ActionInfo(a.id, a.title, isinstance(a, Ruling), [s for s in seats if a._allows(s)])
             for a in game.actions

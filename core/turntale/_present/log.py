@@ -6,11 +6,12 @@ from typing import TypeVar
 
 import msgspec
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from turntale._basics.matching import loose
 from turntale._basics.threads import lazy
 from turntale._engine.gate import Gate
-from turntale._engine.records import PLAY, Move, encode, move_of
+from turntale._engine.records import PLAY, UNSEEN, Move, encode, move_of
 from turntale._game.models import Seat
 from turntale._history.log import History, no_such_text, text_id
 from turntale._history.settings import TableSettings
@@ -18,7 +19,7 @@ from turntale._history.state import SessionState
 from turntale._history.viewer import LogViewer
 from turntale._present.chance import Foreseen, crossed
 from turntale._present.replies import LogEntry, WordsInfo
-from turntale._present.sentences import MoveAsSeen, whispered_to
+from turntale._present.sentences import MoveAsSeen, channel_of, whispered_to
 from turntale._present.status import events_of, timestamp
 
 T = TypeVar("T")
@@ -69,6 +70,7 @@ class LogReader:
             for stored, move in zip(page, moves, strict=True):
                 self.settings.note(move)
                 entry = self._entry(move, stored.hash, before)
+                entry.live = move.kind not in PLAY or move.move in self.timeline
                 if foreseen.repeats(move, before, self.settings.seeded):
                     entry.foreseen = True
                 entry = _decode_entry(gate.fill(encode(entry)))
@@ -79,6 +81,8 @@ class LogReader:
     def _entry(self, move: Move, hash_: str, before: Move) -> LogEntry:
         gate = self.gate
         shown = gate.shows_answer(move)
+        if not gate.admits(move.seen_by, move.move):
+            move, shown = _as_others_see(move, shown), shown and move.kind == "amend"
         forced = crossed(move.jump, self.history, gate) if move.jump else []
         entry = LogEntry(
             session=self.history.name,
@@ -90,10 +94,11 @@ class LogReader:
             kind=move.kind,
             key=move.key or None,
             text=MoveAsSeen(move, self.settings, shown, forced).sentence(),
-            live=move.kind not in PLAY or move.move in self.timeline,
+            live=True,
             phase=before.phase or None,
             turn=before.turn or None,
             secret=move.secret or UNSET,
+            unseen=move.seen_by is not None or UNSET,
             ruling=move.ruling or UNSET,
             via="program" if move.program else move.via or UNSET,
             voice=move.voice or UNSET,
@@ -109,6 +114,7 @@ class LogReader:
                 del entry.value["pace"]
         elif shown:
             entry.to = whispered_to(move, self.settings) or UNSET
+            entry.channel = channel_of(move) or UNSET
             entry.value = move.value
         elif move.kind in ("act", "edit"):  # Which action, or which passage, is itself a secret.
             entry.key = None
@@ -117,6 +123,16 @@ class LogReader:
         elif move.jump:
             entry.redoes = move.jump.moves
         return entry
+
+
+def _as_others_see(unseen: Move, may_read_it: bool) -> Move:
+    """Keep only its events, which have audiences of their own.
+
+    Those who may read an amended text are told of the amendment, but not who made it.
+    """
+    if unseen.kind == "amend" and may_read_it:
+        return replace(unseen, seat=None, program=False)
+    return Move(unseen.move, UNSEEN, unseen.at, events=unseen.events, seen_by=())
 
 
 def sentences_of(entry: LogEntry) -> str:

@@ -22,7 +22,16 @@ from turntale._basics.pictures import Picture, Pin
 from turntale._basics.printable import END_OF_ISOLATE, isolated
 from turntale._basics.prose import has_marks
 from turntale._engine.gate import STRUCK
-from turntale._engine.records import SCRIPTED, WORDS_ID, Move, StoredEvent, TextRef, encode, move_of
+from turntale._engine.records import (
+    SCRIPTED,
+    UNSEEN,
+    WORDS_ID,
+    Move,
+    StoredEvent,
+    TextRef,
+    encode,
+    move_of,
+)
 from turntale._game.facts import Rolled
 from turntale._game.words import SAID_ALOUD, handle, words_in
 from turntale._history.log import Progress, reported
@@ -76,7 +85,7 @@ class _MovePassages:
         move, entry = self._move, self._entry
         topic: str = "ruling" if move.ruling and entry.key else move.kind
         text, texts = entry.text, [w.id for w in entry.words if not (w.struck or w.narration)]
-        if topic in ("new", "say", "talk", "set"):
+        if topic in ("new", "say", "talk", "set") or entry.kind == UNSEEN:
             return
         if topic == "bot" and move.value == "once" and move.key in self._log.settings.bots:
             return  # It was only told not to wait.
@@ -102,7 +111,7 @@ class _MovePassages:
             elif topic == "answer" and move.value is False:  # It may have sunk a proposal.
                 topic = "no"
         notice = self._passage(id=f"m{move.move}", kind="notice", text=text, topic=topic)
-        notice.seat, notice.texts = move.seat, texts if self._gate.shows_answer(move) else []
+        notice.seat, notice.texts = entry.seat, texts if self._gate.shows_answer(move) else []
         notice.private = move.secret == "private" and self._gate.shows_answer(move)
         notice.sealed = self._gate.is_sealed(move)
         for ref in move.words if topic == "portrait" else ():
@@ -121,6 +130,7 @@ class _MovePassages:
                 passage = self._by_itself(words.id)
                 passage.private = move.secret == "private"
                 passage.sealed, passage.to = self._gate.is_sealed(move), self._entry.to or []
+                passage.channel = self._entry.channel
                 yield passage
 
     def _revealed(self, reveal: StoredEvent, texts: list[str]) -> Iterator[Passage]:

@@ -14,7 +14,11 @@ from turntale._basics.prose import has_marks
 from turntale._engine.records import PLAY
 from turntale._game.models import Seat
 from turntale._game.prompts.base import PromptInfo
+from turntale._game.roles import Rights
 from turntale._game.views import Block
+
+WAITING_UNSEEN = "Play goes on unseen."
+"""What a viewer is told while the table waits for nobody that they know of."""
 
 
 class SeatInfo(Struct, omit_defaults=True):
@@ -66,6 +70,11 @@ class ActionInfo(Struct):
     seats: list[Seat]
     prompt: PromptInfo | UnsetType = UNSET
     group: str | UnsetType = UNSET
+
+
+class ChannelInfo(Struct):
+    id: str
+    title: str
 
 
 class Problem(Struct):
@@ -146,6 +155,15 @@ class Status(Struct, kw_only=True):
     """False once the table has turned them off."""
     adjourned: int | UnsetType = UNSET
     """The move that ended an evening, if the viewer has not played since, and so needs a recap."""
+    rights: Rights | UnsetType = UNSET
+    """The viewer's, if the game bars them from anything just now."""
+    channels: list[ChannelInfo] | UnsetType = UNSET
+    """Those that the viewer is in, if any."""
+
+    @property
+    def awaited(self) -> list[Seat]:
+        """The seats that the viewer knows the table to be waiting for."""
+        return list(dict.fromkeys(each.seat for each in self.prompts if not each.aside))
 
     @property
     def story_title(self) -> str:
@@ -185,6 +203,10 @@ class LogEntry(Struct, kw_only=True):
     voice: str | UnsetType = UNSET
     to: list[str] | UnsetType = UNSET
     """The names of those whom it was whispered to."""
+    channel: str | UnsetType = UNSET
+    """The title of the channel that it was said in."""
+    unseen: bool | UnsetType = UNSET
+    """Others do not see whose move it is, or of what kind. For them, that is its `kind`."""
     foreseen: bool | UnsetType = UNSET
     """It repeats a roll or a draw that was seen before an undo or a restart."""
     undoes: list[int] | UnsetType = UNSET
@@ -231,6 +253,8 @@ class Passage(Struct, kw_only=True):
     """The character who speaks it."""
     to: list[str] = []
     """The names of those whom it was whispered to."""
+    channel: str | UnsetType = UNSET
+    """The title of the channel that it was said in."""
     seat: Seat | None = None
     """That of the author, of whoever rolled, or of whoever made the move in a notice."""
     texts: list[str] = []
@@ -278,11 +302,17 @@ class ConsentInfo(Struct, kw_only=True):
     """Once it is not open, the ruling that it asked for. That prompt starts from what was asked."""
     details: list[str] = []
     warning: str = ""
+    barred: bool | UnsetType = UNSET
+    """The game does not let the viewer answer it."""
 
     @property
     def open(self) -> bool:
         """Whether it can still be allowed."""
         return not (self.declined or self.lapsed)
+
+    def is_put_to(self, viewer: Seat | None) -> bool:
+        """Say whether the viewer whom it was described for can answer it."""
+        return self.open and self.seat != viewer and not self.barred
 
 
 class Summary(Struct, kw_only=True):
@@ -393,6 +423,8 @@ class GameInfo(Struct, kw_only=True):
     files: list[FileInfo] = []
     drop_in: bool = False
     """Players can join and leave while it is on."""
+    hidden_roles: bool = False
+    channels: dict[str, str] = {}
 
     @property
     def player_count(self) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from turntale._engine.records import Move
+from turntale._engine.records import UNSEEN, Move
 from turntale._game.prompts.base import Option
 from turntale._game.prompts.labels import Labels, spelt
 from turntale._game.words import player
@@ -54,15 +54,20 @@ class MoveAsSeen(Struct):
         return ": " + ("; ".join(fields) or "nothing")
 
 
-SENTENCES: dict[str, Callable[[MoveAsSeen], str]] = {}
+SENTENCES: dict[str, Callable[[MoveAsSeen], str]] = {UNSEEN: lambda seen: "An unseen move."}
 """By kind of move."""
 
 
 def whispered_to(move: Move, settings: TableSettings) -> list[str]:
     """Name those whom a move was whispered to, if it was."""
-    audience = move.words[0].to if move.kind == "talk" and move.words else None
+    audience = move.words[0].to if move.kind == "talk" and move.words and not move.key else None
     listeners = (audience or ())[1:]  # The first is whoever spoke.
     return [settings.player_before(each.partition("@")[0], move.move) for each in listeners]
+
+
+def channel_of(move: Move) -> str:
+    """Return the title of the channel that a move was said in, if it was."""
+    return move.title if move.kind == "talk" else ""
 
 
 def bare_labels(value: Any, settings: TableSettings) -> Labels:

@@ -12,9 +12,10 @@ from msgspec import UNSET, UnsetType
 from turntale._basics.errors import Fault, Misuse, some
 from turntale._engine.gate import Gate, Public
 from turntale._engine.match import Match
-from turntale._engine.records import PLAY, Cast, Move, StoredEvent, encode
+from turntale._engine.records import PLAY, Cast, Move, Open, StoredEvent, encode
 from turntale._game.actions import Ruling
-from turntale._game.blame import guarded
+from turntale._game.asking import Question
+from turntale._game.blame import guarded, what_it_said
 from turntale._game.editables import with_ids
 from turntale._game.facts import Rolled
 from turntale._game.prompts.base import PromptInfo
@@ -28,6 +29,7 @@ from turntale._present.evenings import just_adjourned
 from turntale._present.portraits import add_portraits, show_portraits
 from turntale._present.replies import (
     ActionInfo,
+    ChannelInfo,
     EventInfo,
     ForkedFrom,
     Problem,
@@ -82,7 +84,13 @@ def status_of(
         seats=seats_of(state),
         lines=_boundaries(state, "line"),
         veils=_boundaries(state, "veil"),
-        prompts=[PromptInfo(id=p.id, key=p.key, seat=p.seat, aside=p.aside) for p in last.open],
+        prompts=[
+            PromptInfo(
+                id=each.id, key=each.key, seat=each.seat, aside=each.aside, unseen=each.unseen
+            )
+            for each in last.open
+            if _knows_of(each, gate, last)
+        ],
         problem=problem_of(state, gate.owner),
         whispers=UNSET if settings.whispers else False,
         forked_from=forked_from(state),
@@ -115,13 +123,19 @@ def status_of(
     return status
 
 
+def _knows_of(prompt: Open | Question, gate: Gate, last: Move) -> bool:
+    return not prompt.unseen or gate.admits((prompt.seat,), last.move)
+
+
 def problem_of(state: SessionState, owner: bool = False) -> Problem | None:
-    """Say why the session cannot be played, if it cannot. Only the `owner` is quoted a file."""
+    """Say why the session cannot be played, if it cannot. Only the `owner` is quoted any words."""
+    said = what_it_said(state.failure) if owner else ""
     if isinstance(state.match, Fault):
         message = f"The session is read-only. {state.match.message}"
         if isinstance(state.match, UnreadableFile):
             message += f" {state.match.reason if owner else 'The command doctor says why.'}"
-        return Problem("read_only", message)
+            said = ""
+        return Problem("read_only", message + said)
     if state.match.halted:
         mend = "Skip the turn to go on, or restart it once the game has been mended."
         return Problem("turn_failed", f"This turn cannot begin. {state.match.mismatch} {mend}")
@@ -130,7 +144,7 @@ def problem_of(state: SessionState, owner: bool = False) -> Problem | None:
             f"This turn no longer replays under the installed rules: {state.match.mismatch}. "
             f"{_about_files(state)}Restart the turn, or skip it, to go on. What was recorded stays."
         )
-        return Problem("rules_changed", message)
+        return Problem("rules_changed", message + said)
     return None
 
 
@@ -207,6 +221,11 @@ def _add_game(status: Status, state: SessionState, gate: Gate, abridged: bool) -
                 seat.characters = once(characters_of, seat.id)
             seat.voices = [*once(minor_characters_of, seat.id), *voiced.get(seat.id, ())]
             seat.title = once(_seat_title, seat.id) or seat.title
+        if gate.seat and (game.rights or game.channels):
+            rights = state.rights(gate.seat)
+            status.rights = rights if rights._barred else UNSET
+            channels = guarded(game.id, match.channels, gate.seat)
+            status.channels = [ChannelInfo(each.id, each.title) for each in channels] or UNSET
         if gate.owner:
             raw = guarded(game.id, match.rules.book.codec.dump_state, match.state)
             status.state = msgspec.Raw(raw)
@@ -221,7 +240,8 @@ def _add_game(status: Status, state: SessionState, gate: Gate, abridged: bool) -
         if fresh := [raw for raw in blocks if raw not in known]:
             status.view = guarded(game.id, _decoded, fresh)
     except Fault as fault:
-        status.problem = status.problem or Problem("view_failed", fault.message)
+        said = what_it_said(fault) if gate.owner else ""
+        status.problem = status.problem or Problem("view_failed", fault.message + said)
         return []
     if match.rules.changed_files and match.last_rules != match.rules.version:
         status.problem = status.problem or Problem("file_changed", _about_files(state).strip())
@@ -276,10 +296,10 @@ def _objection(state: SessionState, seat: str | None) -> int | None:
 def _prompts(state: SessionState, match: Match, gate: Gate, abridged: bool) -> Iterator[PromptInfo]:
     deadlines = {each.id: each.deadline for each in state.last.open}
     for question in match.questions:
-        if not question.id:
+        if not (question.id and _knows_of(question, gate, state.last)):
             continue
         info = question.prompt._info()
-        info.secret = question.secrecy
+        info.secret, info.unseen = question.secrecy, question.unseen
         if gate.seat and gate.seat not in match.state.seats:
             info.meanwhile = ""  # Whoever has left is not invited to narrate.
         if question.secrecy and not gate.admits((question.seat,), state.last.move):
@@ -296,7 +316,10 @@ def _prompts(state: SessionState, match: Match, gate: Gate, abridged: bool) -> I
             question.id_before_change or question.id_before_undo,
             question.action,
         )
-        info.by_id = question.seat in state.last.late
+        if question.seat in state.last.late:  # It may have been late for an unseen question.
+            info.by_id = not match.has_hidden_roles or gate.admits(
+                (question.seat,), state.last.move
+            )
         if question.limit and (deadline := deadlines.get(question.id)):
             info.time_limit, info.due = deadline.seconds, deadline.due * bool(state.last.due)
         yield info
@@ -326,7 +349,8 @@ def _actions(
             offered.group = action.group or UNSET
             if not abridged:
                 info = offered.prompt = prompt._info()
-                info.seat, info.secret = gate.seat, "private" if action.private is True else ""
+                info.seat, info.unseen = gate.seat, action.unseen
+                info.secret = "private" if action._is_always_private else ""
                 prefills.give_back(info, refused.get(action.id))
                 prefills.name_prefills(info)
             yield offered

@@ -34,7 +34,7 @@ def summary_of(history: History, registry: Registry) -> Summary:
         summary.title = story_title(state)
         summary.at, summary.over, summary.paused = timestamp(last), not last.phase, settings.paused
         summary.phase, summary.turn = last.phase or None, last.turn or None
-        summary.awaited, summary.forked_from = last.awaited, forked_from(state)
+        summary.awaited, summary.forked_from = last.openly_awaited, forked_from(state)
         cast = history.move(last.cast_at).cast if last.cast_at else None
         if not _has_same_rules(state):
             summary.problem = problem_of(state)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from turntale import Option
+from turntale._client.basics import WAITING_UNSEEN
 from turntale._client.writing import invitation
 from turntale._terminal import saving
 from turntale._terminal.dialog import Dialog, menu
@@ -26,14 +27,19 @@ def keyboard_handoff(terminal: TerminalGame, question: Dialog) -> Dialog | None:
         return _pause(title, lambda _: private_screen.close(), private_screen.holder)
     if not terminal.shared:
         return None
-    # Whoever has to answer looks last, so that the keyboard need not go round twice.
-    in_order = sorted(terminal.here, key=lambda seat: seat == question.seat)
-    seat = terminal.peeking or private_screen.owed(in_order, terminal.status.move) or wanted_by
-    if seat is None:
+    if (seat := terminal.peeking or _next_to_look(terminal, question) or wanted_by) is None:
         return None
     name = terminal.name(seat)
     title = f"Pass the keyboard to {name}. Everyone else, look away."
     return _pause(title, lambda _: _look(terminal, seat), seat, f"{name}, press Enter when ready.")
+
+
+def _next_to_look(terminal: TerminalGame, question: Dialog) -> str | None:
+    if terminal.has_hidden_roles:
+        return terminal.round.next_seat(terminal.status, terminal.here)
+    # Whoever has to answer looks last, so that the keyboard need not go round twice.
+    in_order = sorted(terminal.here, key=lambda seat: seat == question.seat)
+    return terminal.private_screen.owed(in_order, terminal.status.move)
 
 
 def next_question(terminal: TerminalGame) -> Dialog:
@@ -85,8 +91,9 @@ def _who_is_next(terminal: TerminalGame) -> Dialog:
         for place, offer in enumerate(questions.offers, 1)
         if questions.awaited or offer.aside
     ]
-    awaited = dict.fromkeys(terminal.name(each.seat) for each in status.prompts if not each.aside)
-    title, hint = f"Waiting for {', '.join(awaited)}.", "Their moves will show here."
+    title, hint = WAITING_UNSEEN, "What comes of it will show here."
+    if awaited := ", ".join(map(terminal.name, status.awaited)):
+        title, hint = f"Waiting for {awaited}.", "Their moves will show here."
     invited = [each for seat in terminal.here if (each := invitation(status.prompts, seat))]
     is_open_scene = bool(invited) and len(invited) == len(terminal.here)
     if is_open_scene:
@@ -131,6 +138,7 @@ def _go_on(terminal: TerminalGame, place: object) -> None:
 
 def _look(terminal: TerminalGame, seat: str) -> None:
     terminal.private_screen.open(seat, from_the_start=terminal.peeking == seat)
+    terminal.round.note_look(seat)
     terminal.peeking = None
 
 

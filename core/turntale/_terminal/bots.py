@@ -37,7 +37,10 @@ class Bots:
         self.stored = stored
 
     def awaited(self, status: Status) -> list[str]:
-        return [each.seat for each in status.prompts if not each.aside and each.seat in self.seats]
+        """While play goes on unseen, any of them may be."""
+        if not (status.awaited or status.over):
+            return sorted(self.seats)
+        return [seat for seat in status.awaited if seat in self.seats]
 
     def are_due(self) -> bool:
         """Where the stand-in would give people a moment to cut in, it waits here for Enter."""

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
+from msgspec.structs import replace
+
 from turntale import Option
 from turntale._client.basics import find, isolated, only_watching
 from turntale._client.linked import AnySession, LinkedSession
@@ -14,7 +16,8 @@ from turntale._terminal.bots import Bots, is_bot_name
 from turntale._terminal.dialog import Dialog, menu
 from turntale._terminal.drawing.page import ACCENT, QUIET, WARNING, Page, glimpse
 from turntale._terminal.drawing.passages import ROUTINE, draw_passage
-from turntale._terminal.drawing.status import draw_consent, named
+from turntale._terminal.drawing.status import draw_consent, draw_role, named
+from turntale._terminal.going_round import KeyboardRound
 from turntale._terminal.keyboard import Keyboard
 from turntale._terminal.open_questions import OpenQuestions
 from turntale._terminal.private_screen import PrivateScreen
@@ -25,7 +28,9 @@ from turntale.sessions import (
     Passage,
     PromptInfo,
     Refused,
+    Status,
     TurntaleError,
+    requests,
 )
 
 RECAP_MOVES = 6
@@ -73,8 +78,10 @@ class TerminalGame:
         self.bots.follow(self.status)
         self.told = max(self.status.move - RECAP_MOVES, 0)
         """The last move that everyone here has been told."""
-        self.questions = OpenQuestions(session, self.note_made)
+        self.questions = OpenQuestions(session, self.send_answer)
         self.private_screen = PrivateScreen(page, session, self.told)
+        self.round = KeyboardRound(session, self.private_screen)
+        self.has_hidden_roles = bool((game := session.about()) and game.hidden_roles)
         self.view_changes = ViewChanges(page)
         self.pending_dialog: Dialog | None = None
         """A question of play's own, or an action's, that comes before the table's."""
@@ -90,6 +97,8 @@ class TerminalGame:
         """How many lines had been written when the question was last in sight."""
         self.consent_request: ConsentInfo | None = None
         """The request for consent that was last told."""
+        self._role: object = None
+        """The channels and the rights that the one player here was last told of."""
         self._made_here: set[int] = set()
         self._ticked: str | None = None
         self._tick_failure = ""
@@ -171,6 +180,14 @@ class TerminalGame:
     def note_made(self, move: int) -> None:
         self._made_here.add(move)
 
+    def send_answer(self, answer: requests.Answer, prompt: PromptInfo) -> None:
+        if prompt.unseen and self.round.is_on:
+            self.round.answers.append(answer)
+        elif answer.auto:
+            self.session.make(answer)
+        else:
+            self.note_made(self.session.make(answer))
+
     @property
     def due(self) -> int:
         """When the nearest time limit runs out, if one is running."""
@@ -194,7 +211,15 @@ class TerminalGame:
 
     def catch_up(self) -> None:
         """Tell every move that this screen has not seen, and follow the table."""
-        holder, asked = self.private_screen.holder, self.status.prompts
+        holder, before = self.private_screen.holder, self.status
+        if self.round.is_on and not holder:
+            if (
+                self.round.to_look
+            ):  # What one player has just done is told only once all have looked.
+                self.status = self.session.status(at=before.move)
+                self._follow_questions(self.status)
+                return
+            self.round.finish()
         self._tick()
         if self._tick_failure:
             self.page.warn(self._tick_failure)
@@ -208,13 +233,18 @@ class TerminalGame:
             self.bots.follow(status)
             passages = defaultdict(list)
             # A card that is shown as a question here need not be shown as a line as well.
-            titles = {each.title for each in (*asked, *status.prompts) if each.seat in self.here}
+            titles = {
+                each.title for each in (*before.prompts, *status.prompts) if each.seat in self.here
+            }
             for passage in self.session.passages(self.viewer, since=since):
                 if passage.kind != "referee" or passage.text not in titles:
                     passages[passage.move].append(passage)
             for entry in self.session.log(self.viewer, since=since):
                 self._tell(entry, passages[entry.move])
             self._tell_consent_request()
+            if self.alone and (status.channels, status.rights) != self._role:
+                self._role = status.channels, status.rights
+                draw_role(self.page, status, "/")
             if status.objection and since < status.move:
                 self.page.line(("To object, type /object.", QUIET), indent=2)
         if holder:
@@ -222,10 +252,20 @@ class TerminalGame:
         else:
             self.told = status.move
             self.view_changes.draw_tracks(status.view)
-        public = self.session.status(at=status.move) if holder else status
-        for question in self.questions.update(public, self.here, self.bots.seats):
-            self.page.line((f"No longer asked: {question.prompt.title}", WARNING))
-            self.draw_unsent(question)
+        if holder:
+            public, answered = (
+                self.session.status(at=status.move),
+                {a.prompt for a in self.round.answers},
+            )
+            unseen = [each for each in status.prompts if each.unseen and each.id not in answered]
+            status = replace(public, prompts=[*public.prompts, *unseen])
+        self._follow_questions(status)
+
+    def _follow_questions(self, status: Status) -> None:
+        for question in self.questions.update(status, self.here, self.bots.seats):
+            if not question.prompt.unseen or question.seat == self.viewer:
+                self.page.line((f"No longer asked: {question.prompt.title}", WARNING))
+                self.draw_unsent(question)
 
     def _tell_consent_request(self) -> None:
         """Those who play by a link have to ask before they undo, restart or rule."""
@@ -235,7 +275,7 @@ class TerminalGame:
             self.page.line(("That request is no longer waiting.", QUIET))
         elif request and request != before and (request.open or before):
             draw_consent(self.page, request)
-            if request.open and self.here:
+            if request.open and self.here and not request.barred:
                 own = "One other player has to agree, or the owner. You can /withdraw it."
                 hint = own if self.here == [request.seat] else "Type /allow or /decline."
                 self.page.line((hint, ACCENT), indent=2)
@@ -265,6 +305,7 @@ class TerminalGame:
             "act",
             "restart",
             "timeout",
+            "unseen",
         ):
             self.bots.held = bool(moves)
         if entry.kind == "strike":
@@ -279,6 +320,7 @@ class TerminalGame:
             if entry.kind in ("say", "talk") and not passages:
                 where = "in the story" if entry.kind == "say" else "outside the story"
                 where = f"whispered to {' and '.join(entry.to)}" if entry.to else where
+                where = f"in “{entry.channel}”" if entry.channel else where
                 bullet = (self.page.sign("• "), QUIET)
                 whose = isolated(entry.voice or entry.player or "")
                 self.page.line((f"{whose}'s words are {where}.", QUIET), lead=bullet)

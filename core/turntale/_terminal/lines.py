@@ -8,8 +8,8 @@ from turntale._client.basics import loose
 from turntale._client.prompts import whole
 from turntale._client.typed_line import (
     TypedLine,
-    actions_of,
     check_not_a_command,
+    commands_of,
     is_answer,
     is_command,
     minor_character,
@@ -75,7 +75,7 @@ def _command_after_prefill(terminal: TerminalGame, text: str) -> str | None:
     for found in _SLASHED.finditer(text) if prompt.editing else ():
         before = text[: found.start()]
         is_apart = prompt.recalled.startswith(before) or not before[-1].isalnum()
-        is_known = commands.exists(found[1]) or found[1] in actions_of(terminal.session)
+        is_known = commands.exists(found[1]) or found[1] in commands_of(terminal.session)
         if is_apart and is_known and found[0] not in prompt.recalled:
             return text[found.start() :]
     return None
@@ -94,7 +94,8 @@ def _read(terminal: TerminalGame, question: Dialog, text: str) -> TypedLine:
     if line.is_minor and line.seat not in terminal.here:
         line.seat = terminal.alone
     if line.prompt or (line.name and not (line.seat or line.is_minor)):
-        check_not_a_command(line, "Only a player's or a character's name can go before one.")
+        hint = "Only a player's or a character's name can go before one."
+        check_not_a_command(line, terminal.session, hint)
     elif not (line.voice and is_asking and line.command is None):
         return line
     return TypedLine(words=text)

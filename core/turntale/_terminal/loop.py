@@ -24,6 +24,7 @@ def play(terminal: TerminalGame) -> None:
         pass
     finally:
         terminal.private_screen.close()
+        terminal.round.finish()
         _show_unsent(terminal)
 
 

@@ -14,14 +14,16 @@ from turntale.sessions import PromptInfo, Status, requests
 class OpenQuestions:
     """Holds a `Dialog` for each prompt that is open to the people here.
 
-    `made` is told the number of each move that they make.
+    `send` is given each answer, with its prompt.
     """
 
-    def __init__(self, session: AnySession, made: Callable[[int], None]) -> None:
+    def __init__(
+        self, session: AnySession, send: Callable[[requests.Answer, PromptInfo], None]
+    ) -> None:
         self.offers: list[PromptInfo] = []
         """What can be taken up here, as everyone may see it. What bots are awaited for is last."""
         self.chosen: Dialog | None = None
-        self._session, self._made = session, made
+        self._session, self._send = session, send
         self._unsent: dict[str, Dialog] = {}
         """Those that closed half answered, by their first ids, in case an undo opens them again."""
         self._questions: dict[tuple[str, str, int], Dialog] = {}
@@ -53,7 +55,7 @@ class OpenQuestions:
             if prompt := own.get(offer.id):
                 send = partial(self._answer, prompt)
                 question = self._carried(before, prompt) or Dialog(prompt, send, prompt.seat)
-                question.private = len(here) > 1 and _is_secret(prompt, offer)
+                question.private = len(here) > 1 and (prompt.unseen or _is_secret(prompt, offer))
                 question.seen = question.seen if question.begun else None
                 self._questions[_place(offer)] = question
         if self.chosen not in self.all:
@@ -73,7 +75,8 @@ class OpenQuestions:
     def current(self) -> Dialog | None:
         """Return the question to put now, or None if the table must first say who goes next."""
         # Whoever has begun an action means to see it through.
-        awaited = [each for each in self.awaited if each.prompt.action] or self.awaited
+        # An unseen question is here only while its seat is looking.
+        awaited = [e for e in self.awaited if e.prompt.action or e.prompt.unseen] or self.awaited
         # Sealed answers and votes are wanted from everyone, so their order is no one's concern.
         # Nor is it who presses a button that they all have.
         in_any_order = all(each.secret or each.prompt.takes == "yes_or_no" for each in awaited)
@@ -100,7 +103,7 @@ class OpenQuestions:
     def _answer(self, prompt: PromptInfo, value: object) -> None:
         seen = self._questions[_place(prompt)].seen
         answer = requests.Answer(as_=prompt.seat, value=value, prompt=prompt.id, expect=seen)
-        self._made(self._session.make(answer))
+        self._send(answer, prompt)
 
 
 def is_one_button(prompts: Collection[PromptInfo]) -> bool:

@@ -6,9 +6,9 @@ from turntale import Block
 from turntale._client.blocks import texts_in
 from turntale._client.linked import AnySession
 from turntale._terminal.drawing.blocks import draw_view
-from turntale._terminal.drawing.page import QUIET, WARNING, Page
+from turntale._terminal.drawing.page import ACCENT, QUIET, WARNING, Page
 from turntale._terminal.drawing.passages import draw_passage
-from turntale._terminal.drawing.status import named
+from turntale._terminal.drawing.status import draw_role, named
 from turntale.sessions import Passage
 
 
@@ -68,6 +68,9 @@ class PrivateScreen:
         for passage in news:
             draw_passage(self._page, status, passage)
         draw_view(self._page, blocks)
+        draw_role(self._page, status, "/")
+        if unseen := [each.title for each in status.actions if each.prompt and each.prompt.unseen]:
+            self._page.line((f"/actions, which nobody else will see: {', '.join(unseen)}", ACCENT))
         if message := self._held_messages.pop(seat, ""):
             self._page.line((message, WARNING))
 
@@ -96,7 +99,7 @@ class PrivateScreen:
                 for each in self._session.passages(seat, since=since)
                 if (each.id, each.text) not in public
                 and each.kind != "notice"
-                and (each.seat != seat if each.to else each.id not in each.texts)
+                and (each.seat != seat if each.to or each.channel else each.id not in each.texts)
             ]
 
     def _switch_screen(self, *, other: bool) -> None:

@@ -76,13 +76,15 @@ def follow(writer: MoveWriter, move: int) -> int:
 
 
 def tick(writer: MoveWriter) -> list[int]:
-    """Make the timeouts, the stand-in's moves and the reminder that are due, and return them."""
+    """Make the timeouts, the stand-in's moves and the reminders that are due, and return them."""
     writer.state()
     if made := writer.time_out():
         _presume(writer, made[0])
     made += _bot_moves(writer)
-    if any(0 < due <= writer.context.clock() for due in writer.newest().last.reminders.values()):
-        with suppress(Refused):  # Another process was quicker.
+    with suppress(Refused):  # Another process was quicker.
+        while any(
+            0 < at <= writer.context.clock() for at in writer.newest().last.reminders.values()
+        ):
             made.append(writer.make("remind", timeouts.remind))
     return made
 

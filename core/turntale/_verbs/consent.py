@@ -32,7 +32,7 @@ from turntale._present.undo_warning import undo_warning
 from turntale._store.storage import Conflict
 from turntale._verbs.automatic import carry_out, follow
 from turntale._verbs.base import VERBS, Request, SeatRequest
-from turntale._verbs.draft import Draft
+from turntale._verbs.draft import Draft, check_right
 from turntale._verbs.fields import argument, option
 from turntale._verbs.rewinding import Undo, newest_play_and_redo
 from turntale._verbs.writer import MoveWriter, checked_request, request_reused
@@ -73,6 +73,8 @@ def submit(
     except msgspec.ValidationError as error:
         raise Refused(f"The request has a wrong value. {error}.", "malformed") from None
     if isinstance(request, Consent):
+        if seat and request.answer != "withdraw":
+            check_right(state, seat, "consent")
         return _settle(writer, request, seat)
     if isinstance(request, SeatRequest):
         request = _made_by(seat, request, writer, state)
@@ -235,7 +237,8 @@ def _needs_nobody(rehearsal: Draft, asked: ConsentRequest) -> bool:
     only = state.history.move(move.jump.moves[0])
     # A redo of a ruling, a restart or a removal would be making it again, unasked.
     overrules = move.kind == "redo" and (only.ruling or only.kind in ("restart", "undo_only"))
-    return only.seat == move.seat and only.via != "setup" and not overrules
+    is_known_as_own = only.seat == move.seat and only.seen_by is None
+    return is_known_as_own and only.via != "setup" and not overrules
 
 
 def _describe(asked: ConsentRequest, rehearsal: Draft) -> None:

@@ -35,4 +35,6 @@ def consent_info(state: SessionState, seat: Seat | None) -> ConsentInfo | None:
     if mine or not request.private:
         info.details += gate.let_out(labelled_lines(request.labels), list[str])
     info.warning = request.warning
+    if seat and not (mine or state.may_consent(seat)):
+        info.barred = True
     return info

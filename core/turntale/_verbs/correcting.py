@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from turntale._basics.errors import Refused
 from turntale._basics.splitting import first_phrase
 from turntale._engine.match import Match
-from turntale._engine.records import Standing, move_of
+from turntale._engine.records import Move, Standing, move_of
 from turntale._game.models import Seat
 from turntale._game.words import author, checked, handle
 from turntale._history.state import SessionState
@@ -16,6 +16,7 @@ from turntale._verbs.carrying_strikes import request_lapsing, strike_everywhere
 from turntale._verbs.cast import check_names
 from turntale._verbs.draft import Draft
 from turntale._verbs.fields import argument, flag
+from turntale._verbs.speaking import channel_named
 from turntale._verbs.staleness import Seen, stale
 from turntale._verbs.texts import draft_strike, id_to_amend, readable
 from turntale._verbs.writer import MoveWriter
@@ -50,7 +51,9 @@ class Amend(SeatRequest, kw_only=True):
         if self.expect is not None and newest.amends and move_of(newest.id) > self.expect:
             amender, reading = author(handle(newest.id)), handle(original.id)
             raise stale(f"{amender} has amended that meanwhile, to “{reading}”.")
-        (written,) = (w for w in history.move(move_of(original.id)).words if w.id == original.id)
+        first = history.move(move_of(original.id))
+        _guard_roles(draft, seat, first, is_public=state.gate(None).may_read(original.id))
+        (written,) = (each for each in first.words if each.id == original.id)
         move.key, draft.audience = original.id, original.to
         move.value = draft.keep(checked(self.text, written.max_length, written.max_words))
         if isinstance(state.match, Match):
@@ -60,6 +63,25 @@ class Amend(SeatRequest, kw_only=True):
     @staticmethod
     def _sentence(seen: MoveAsSeen) -> str:
         return f"{seen.who} amends a text of move {move_of(seen.move.key)}{seen.given}"
+
+
+def _guard_roles(draft: Draft, seat: Seat, first: Move, is_public: bool) -> None:
+    """An amendment must be no way round a seat's rights, nor show who can read a secret.
+
+    `first` is the move that wrote the text.
+    """
+    if first.seen_by is not None:
+        if first.seat != seat:
+            raise Refused("Only its writer can amend what was written unseen.", "not_allowed")
+        draft.move.seen_by = first.seen_by
+    elif not is_public and draft.state.has_hidden_roles and first.seat != seat:
+        draft.move.seen_by = (seat,)
+    if first.kind == "talk" and first.key:
+        channel_named(draft, first.key)
+    elif first.kind == "talk":
+        draft.check_right("whisper" if first.secret else "talk")
+    elif first.kind not in ("line", "veil"):
+        draft.check_right("narrate")
 
 
 class Strike(Request, kw_only=True):

@@ -22,11 +22,20 @@ from turntale._engine.records import (
 )
 from turntale._engine.rules_shape import checksum
 from turntale._game.models import Audience, Seat
+from turntale._game.roles import Right
 from turntale._game.words import SAID_ALOUD, Words, handle, player
 from turntale._history.state import SessionState, open_prompts
 from turntale._present.status import cast_of, problem_of
 from turntale._verbs.cast import check_names
 from turntale._verbs.schedule import schedule
+
+
+def check_right(state: SessionState, seat: Seat, right: Right) -> None:
+    """Refuse what the game does not let a seat do just now."""
+    if not getattr(rights := state.rights(seat), right):
+        what = "answer a request" if right == "consent" else right
+        message = f"The game does not let {player(seat)} {what} just now. {rights.why}"
+        raise Refused(state.gate(seat).let_out(message.strip(), str), "not_allowed")
 
 
 class Draft:
@@ -94,6 +103,10 @@ class Draft:
         self.move.secret, self.audience = "private", (seat,)
         for text, ref in zip(self.texts, self.move.words, strict=True):
             text.to = ref.to = self.audience
+
+    def check_right(self, right: Right) -> None:
+        if self.move.seat:
+            check_right(self.state, self.move.seat, right)
 
     def fill(self, labels: Sequence[str]) -> list[str]:
         if not any(OPEN in label for label in labels):
@@ -177,7 +190,7 @@ class Draft:
         move, nonce = self.move, os.urandom(chain.SALT_BYTES).hex()
         schedule(move, self.state)
         for ref in move.words:
-            ref.signed &= move.secret == "private"
+            ref.signed &= move.secret == "private" and move.seen_by is None
         # A move that names nobody must not give away that the table's one program made it.
         move.program = move.program and move.seat is not None and not move.via
         if request:

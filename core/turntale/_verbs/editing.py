@@ -106,6 +106,7 @@ def _edit(
 ) -> None:
     move = draft.move
     seat = move.seat = draft.state.settings.seat(who)
+    draft.check_right("narrate")
     then = state_seen(draft, expect)
     if way == "revert":
         edit = then and then.settings.edits.get(int(given))
@@ -127,6 +128,7 @@ def _edit(
             raise Refused(f"That was already hidden, at move {passage.edit}.", "invalid_value")
         if _holds_a_secret(draft.state, passage, way):
             move.secret, draft.audience = "private", (seat,)
+            move.seen_by = (seat,) if draft.state.has_hidden_roles else None
     if then and way not in ("after", "epilogue"):
         _check_as_seen(draft, then, move.key)
     if text is None:
@@ -160,7 +162,7 @@ def _reverting(draft: Draft, number: object) -> StoryEdit:
     if not earlier or not draft.state.gate(seat).shows_answer(earlier):
         message = f"Move {number} is no edit that you can revert. The log lists the edits."
         raise Refused(message, "unknown_move")
-    draft.move.secret = earlier.secret
+    draft.move.secret, draft.move.seen_by = earlier.secret, earlier.seen_by
     return StoryEdit("revert", move=earlier.move)
 
 

@@ -17,6 +17,7 @@ from turntale._game.prompts.form import Form
 from turntale._game.prompts.labels import labels_of
 from turntale._game.prompts.text import Narration
 from turntale._game.words import player
+from turntale._present.replies import WAITING_UNSEEN
 from turntale._verbs import staleness
 from turntale._verbs.draft import Draft
 from turntale._verbs.voices import voice_of
@@ -126,7 +127,7 @@ def ready_made(draft: Draft, seat: Seat, key: str, value: object) -> None:
 def give_answer(draft: Draft, match: Match, question: Question, value: object) -> None:
     move = draft.move
     move.seat, move.key, move.secret = question.seat, question.prompt.key, question.secrecy
-    move.action = question.action
+    move.action, move.seen_by = question.action, (question.seat,) if question.unseen else None
     move.late = move.late and {seat: key for seat, key in move.late.items() if seat != move.seat}
     draft.audience = (question.seat,) if question.secrecy else None
     move.value = guarded(match.rules.book.game.id, question.prompt._read, value, draft)
@@ -160,6 +161,7 @@ def take_action(
     move.value = guarded(game, prompt._read, value, draft)
     if guarded(game, lambda: action._is_private(match.state, seat, prompt._load(move.value))):
         draft.make_private(seat)
+    move.seen_by = (seat,) if action.unseen else None
     move.title = guarded(game, action._title, match.state)
     move.labels = labels_of(prompt, move.value)
     if not (move.secret or action.public_labels or _is_offered_to_all(match, action, move)):
@@ -217,9 +219,8 @@ def not_asked(match: Match, who: str) -> Refused:
 
 
 def _not_open(match: Match, seat: Seat, prompt: str) -> Refused:
-    theirs = [
-        each.seat for each in match.questions if each.id and prompt in (each.prompt.key, each.id)
-    ]
+    seen = (each for each in match.questions if each.id and not each.unseen)
+    theirs = [each.seat for each in seen if prompt in (each.prompt.key, each.id)]
     if theirs:
         names = some(map(player, theirs))
         return Refused(f"That question is for {names}, not for {player(seat)}.", "wrong_seat")
@@ -230,5 +231,5 @@ def _not_open(match: Match, seat: Seat, prompt: str) -> Refused:
 
 
 def _awaited(match: Match) -> str:
-    awaited = dict.fromkeys(player(each.seat) for each in match.questions if not each.aside)
-    return f"Waiting for: {some(awaited)}."
+    awaited = dict.fromkeys(player(q.seat) for q in match.questions if not (q.aside or q.unseen))
+    return f"Waiting for: {some(awaited)}." if awaited else WAITING_UNSEEN

@@ -11,6 +11,7 @@ from itertools import zip_longest
 from turntale._basics.errors import Fault, Refused
 from turntale._engine.deadlines import after_jump
 from turntale._engine.match import Match
+from turntale._engine.prompt_ids import PromptIds
 from turntale._engine.records import PLAY, SCRIPTED, Jump, Move, StoredEvent, move_of
 from turntale._engine.replay import ReplayMismatch, question_answered, replay
 from turntale._engine.rewind import at_stake, first_answers_revealed, reopened
@@ -182,7 +183,8 @@ def _stand_as(draft: Draft, changed: _Replay, as_is: Match) -> None:
         if (q.seat, q.action, q.prompt._info()) in asked
     }
     kept = [each for each in move.open if (each.seat, each.action, each.key) in same]
-    prompts = reopened(move.move, kept, open_prompts(match, move.move, move.open, draft.now))
+    ids = PromptIds(move.move, state.settings.players)
+    prompts = reopened(ids, kept, open_prompts(match, move.move, move.open, draft.now))
     move.open = after_jump(move.open, prompts, draft.now)
     move.phase, move.turn = (match.turn.phase, match.turn.turn) if match.turn else ("", 0)
     move.attendance, move.secrets_of = changed.attendance, state.secrets_of()

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from turntale._basics.errors import Refused
 from turntale._basics.matching import is_blank
 from turntale._engine.deadlines import after_jump
+from turntale._engine.prompt_ids import PromptIds
 from turntale._engine.records import Jump, Move, Standing
 from turntale._engine.rewind import (
     check_forced,
@@ -87,6 +88,7 @@ class Undo(_Rewind, kw_only=True):
         else:
             raise Refused("Give the move to go back to, or the only one to go.", "wrong_usage")
         if self.reason and not is_blank(self.reason):
+            draft.check_right("talk")
             draft.move.value = draft.keep(checked(self.reason, title="The reason"))
 
     def _draft(self, draft: Draft) -> None:
@@ -184,7 +186,8 @@ def _jump(draft: Draft, jump: Jump) -> None:
     move, target = draft.move, draft.state.history.move(jump.to)
     move.jump = jump
     move.phase, move.turn, move.restarted = target.phase, target.turn, target.may_be_restarted
-    move.open = after_jump(move.open, reopened(move.move, move.open, target.open), draft.now)
+    ids = PromptIds(move.move, draft.state.settings.players)
+    move.open = after_jump(move.open, reopened(ids, move.open, target.open), draft.now)
     move.attendance, move.late = target.attendance, target.late
     move.secrets_of, move.cast_at = target.secrets_of, target.cast_at
     move.voices_at = target.voices_at

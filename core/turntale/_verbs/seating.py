@@ -123,7 +123,7 @@ class Bot(_AboutASeat, kw_only=True):
         move.value = "once" if self.once else self.on
         if self.once:
             draft.match_in_play()
-            if seat not in move.awaited:
+            if seat not in move.openly_awaited:
                 raise Refused(f"The table is not waiting for {player(seat)}.", "wrong_seat")
         elif self.on == (seat in settings.bots):
             has = "already has" if self.on else "does not have"

@@ -88,6 +88,7 @@ class Set(SeatRequest, kw_only=True):
             ", ".join(e.name for e in entries),
             "" if to is None else "private",
         )
+        move.seen_by = to if match.has_hidden_roles else None
         changes, values, sentences = [], [], []
         for entry, (_, way, given) in zip(entries, wanted, strict=True):
             model, field = entry.edit.model, entry.edit.field

@@ -1,18 +1,21 @@
-"""Narration, talk and whispers."""
+"""Narration, talk, whispers and channels."""
 
 from typing import Annotated, Any, Self
 
 from msgspec.structs import replace
 
 from turntale._basics import limits
-from turntale._basics.errors import Refused, some
+from turntale._basics.errors import Refused, some, unknown
+from turntale._basics.matching import find
 from turntale._basics.printable import isolated
 from turntale._basics.splitting import at_colon
 from turntale._engine.records import Standing
 from turntale._files.images import fitted
 from turntale._game.asking import each_of
-from turntale._game.words import checked
-from turntale._present.sentences import MoveAsSeen, whispered_to
+from turntale._game.blame import guarded
+from turntale._game.roles import Channel
+from turntale._game.words import checked, player
+from turntale._present.sentences import MoveAsSeen, channel_of, whispered_to
 from turntale._present.voices import characters_of
 from turntale._verbs.base import PictureFile, SeatRequest, Usage, declare_kind, unless_none
 from turntale._verbs.draft import Draft
@@ -32,6 +35,7 @@ class Say(SeatRequest, kw_only=True):
         list[str] | str, option("SEAT", "Whisper to this player.", completes="seats")
     ] = []
     picture: PictureFile = None
+    channel: Annotated[str | None, option("ID", "Talk in a channel of the game's.")] = None
 
     _group = "Play"
     _needs_seat = True
@@ -55,15 +59,17 @@ class Say(SeatRequest, kw_only=True):
         )
 
     def _kind(self) -> str:
-        return "talk" if self.ooc or self.to else "say"
+        return "talk" if self.ooc or self.to or self.channel is not None else "say"
 
     def _arguments(self) -> tuple[object, ...]:
+        if self.channel is not None:
+            return self.as_, self.text, self.picture, self.channel
         if self.to or self.picture is not None:
             return self.as_, self.text, self.voice, each_of(self.to), *unless_none(self.picture)
         return self.as_, self.text, *unless_none(self.voice)
 
     def _in_character(self, name: str) -> Self:
-        return self if self.ooc or self.to else replace(self, voice=self.voice or name)
+        return self if self._kind() == "talk" else replace(self, voice=self.voice or name)
 
     def _draft(self, draft: Draft) -> None:
         draft.made_by(self.as_)
@@ -71,8 +77,13 @@ class Say(SeatRequest, kw_only=True):
             draft.check_not_paused()
             draft.seated(self._who)
             draft.match(mismatch_ok=True)
+            draft.check_right("narrate")
+        elif self.channel is not None:
+            self._address_channel(draft, self.channel)
         elif self.to:
             self._address_whisper(draft)
+        else:
+            draft.check_right("talk")
         draft.move.value = draft.keep(checked(self.text), narration=is_narration)
         if self.picture is not None:
             draft.attach(draft.move.value, fitted(self.picture))
@@ -87,6 +98,7 @@ class Say(SeatRequest, kw_only=True):
         settings, to = draft.state.settings, each_of(self.to)
         if not settings.whispers:
             raise Refused("This table has turned whispers off.", "not_available")
+        draft.check_right("whisper")
         if len(to) > limits.SEATS:
             raise Refused(f"A whisper is to {limits.SEATS} seats at most.", "too_long")
         seats = dict.fromkeys(seat_of(draft.state, each) for each in (self._who, *to))
@@ -94,12 +106,23 @@ class Say(SeatRequest, kw_only=True):
             raise Refused("A whisper is to someone else. Name them.", "invalid_value")
         draft.move.secret, draft.audience = "private", tuple(map(settings.tenure, seats))
 
+    def _address_channel(self, draft: Draft, name: str) -> None:
+        """As a whisper is, it is for the people who are in the channel now."""
+        if self.to:
+            raise Refused("Whisper to players, or talk in a channel, but not both.", "wrong_usage")
+        move, channel, match = draft.move, channel_named(draft, name), draft.match(mismatch_ok=True)
+        members = guarded(match.rules.book.game.id, channel._members, match.state)
+        move.key, move.title, move.secret = channel.id, channel.title, "private"
+        move.seen_by = draft.audience = tuple(map(draft.state.settings.tenure, members))
+
     @staticmethod
     def _sentence(seen: MoveAsSeen) -> str:
         move, who = seen.move, seen.who
         if move.kind == "say":
             does = " shows a picture" if move.words and move.words[0].picture else " narrates"
             return who + (f", as {move.voice}" if move.voice else does) + seen.given
+        if channel := channel_of(move):
+            return f"{who}, in “{channel}”{seen.given}"
         if not move.secret:
             return f"{who}, out of character{seen.given}"
         whom = " and ".join(map(isolated, whispered_to(move, seen.settings)))
@@ -107,6 +130,18 @@ class Say(SeatRequest, kw_only=True):
 
 
 declare_kind("talk", Standing.ASIDE, Say._sentence)
+
+
+def channel_named(draft: Draft, name: str) -> Channel[Any]:
+    """Find a channel that the move's seat is in."""
+    match, seat = draft.match(mismatch_ok=True), draft.move.seat or ""
+    game = match.rules.book.game
+    if (id_ := find(name, {each.id: [each.title] for each in game.channels})) is None:
+        raise unknown("channel", name, (each.id for each in game.channels))
+    for channel in guarded(game.id, match.channels, seat):
+        if channel.id == id_:
+            return channel
+    raise Refused(f"{player(seat)} is not in the channel {id_} just now.", "not_allowed")
 
 
 class Portrait(SeatRequest, kw_only=True):
@@ -126,6 +161,7 @@ class Portrait(SeatRequest, kw_only=True):
     def _draft(self, draft: Draft) -> None:
         draft.check_not_paused()
         own = characters_of(draft.match(mismatch_ok=True), draft.seated(self._who))
+        draft.check_right("narrate")
         if self.picture is None:
             raise Refused("A portrait needs a picture.", "invalid_value")
         draft.move.value = draft.keep(checked(self.text))

@@ -97,7 +97,8 @@ def id_now(draft: Draft, prompt: str) -> str:
     """Follow a prompt's id to the one that a change has given it. If it has closed, say how."""
     history, last, seat = draft.state.history, draft.state.last, draft.move.seat
     opened = min(move_of(prompt), last.move)
-    was = [each for each in history.move(opened).open if each.id == prompt]
+    known = (each for each in history.move(opened).open if each.seat == seat or not each.unseen)
+    was = [each for each in known if each.id == prompt]
     if not was:
         raise Refused("No such question has been asked.", "stale_prompt")
 

@@ -76,7 +76,8 @@ class StandIn:
             raise Refused("The stand-in has no move to make.", "not_available")
         if last.kind == "bot" and last.value == "once":
             match, questions = open_to(draft, last.key, None)
-            self._answer(draft, match, [q for q in questions if not q.aside], self._random(draft))
+            openly_asked = [each for each in questions if not (each.aside or each.unseen)]
+            self._answer(draft, match, openly_asked, self._random(draft))
         else:
             self._play(draft, last.awaited)
         draft.move.via = "bot"

@@ -11,16 +11,25 @@ def time_out(draft: Draft, early: bool = False) -> None:
     deadline = nearest(move.open)
     if deadline is None or not (early or deadline.due <= move.at):
         raise Refused(f"No time limit is {'running' if early else 'due'}.", "not_available")
-    waited_for = (each for each in move.open if each.deadline == deadline and not each.aside)
-    move.key, move.value = deadline.name, list(dict.fromkeys(each.seat for each in waited_for))
-    move.late = move.late | {each.seat: each.key for each in move.open if each.deadline == deadline}
+    closing = [each for each in move.open if each.deadline == deadline]
+    waited_for = (each.seat for each in closing if not (each.aside or each.unseen))
+    move.key, move.value = deadline.name, list(dict.fromkeys(waited_for))
+    move.late = move.late | {each.seat: each.key for each in closing}
+    if all(each.unseen for each in closing):
+        move.seen_by = tuple(dict.fromkeys(each.seat for each in closing))
     draft.played = True
     draft.record_result(match, match.time_out(move.move, deadline.name))
 
 
 def remind(draft: Draft) -> None:
-    """Note who has kept the table waiting for longer than its pace."""
-    reminders = draft.state.last.reminders
-    draft.move.value = [seat for seat, due in reminders.items() if 0 < due <= draft.move.at]
-    if not draft.move.value:
+    """Note who has kept the table waiting for longer than its pace.
+
+    Those who are awaited unseen get a move of their own, which no seat sees.
+    """
+    move, last = draft.move, draft.state.last
+    due = [seat for seat, at in last.reminders.items() if 0 < at <= move.at]
+    if not due:
         raise Refused("No reminder is due.", "not_available")
+    move.value = [seat for seat in due if seat in last.openly_awaited]
+    if not move.value:
+        move.value, move.seen_by = due, ()

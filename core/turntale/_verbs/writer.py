@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from turntale._basics.errors import Fault, Refused, brief
 from turntale._engine import chain
 from turntale._engine.match import Match, TurnFailed
-from turntale._engine.records import CARE, SCRIPTED, Detour, Move, Record, Snapshot
+from turntale._engine.records import CARE, SCRIPTED, UNSEEN, Detour, Move, Record, Snapshot
 from turntale._engine.stretches import packed
 from turntale._game.hooks import Notice
 from turntale._game.validation import checked_name
@@ -36,7 +36,7 @@ class StoreContext(Struct, frozen=True):
     snapshots_every: int | None
     clock: Callable[[], float]
     strict: bool = False
-    """A turn that fails before it asks anything fails the move too, as a game's tests want."""
+    """A turn that fails before it asks anything fails the move too, as a game's author wants."""
 
     def quiet_writer(self, history: History) -> "MoveWriter":
         """Return a writer for a log that is not ready to be played, so no listener is told."""
@@ -233,18 +233,19 @@ class MoveWriter:
         if self._quiet:
             return
         name, players, context = self.history.name, settings.players, self.context
+        kind, seat = (move.kind, move.seat) if move.seen_by is None else (UNSEEN, None)
         if logger := context.logger:
-            logger.info("move_stored", session=name, move=move.move, kind=move.kind, seat=move.seat)
+            logger.info("move_stored", session=name, move=move.move, kind=kind, seat=seat)
         context.follow_up.note_move()
         for plugin in context.registry.listeners:
             notice = Notice(
                 session=name,
                 game=settings.opening.game,
                 move=move.move,
-                kind=move.kind,
-                seat=move.seat,
+                kind=kind,
+                seat=seat,
                 over=not move.phase,
-                awaited={seat: players[seat] for seat in move.awaited},
+                awaited={each: players[each] for each in move.openly_awaited},
             )
             context.follow_up.tell(plugin, notice)
 

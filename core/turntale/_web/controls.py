@@ -19,7 +19,7 @@ from turntale._client.typed_line import (
     unescaped,
 )
 from turntale._client.verbs import info_of
-from turntale._web.forms import Posted, narrated_in, request_id
+from turntale._web.forms import Posted, narrated_in
 from turntale.sessions import Refused, Session, requests
 
 
@@ -51,7 +51,6 @@ def _answer(form: Posted, session: Session, seat: str | None) -> requests.Reques
     read = _without_commands(form, session)
     voice = _take_voice(read, session, seat)
     answer = requests.Answer(value=read.answer(), voice=voice, prompt=id_)
-    answer.request = request_id(seat, id_)
     answer.expect = form.number("after") or int(id_.partition(".")[0])
     return answer
 
@@ -66,7 +65,7 @@ def _without_commands(form: Posted, session: Session) -> Posted:
     read = form.copy()
     for name in form.prose_boxes():
         hint = "Commands go in the message box. To begin with a slash here, type two."
-        check_not_a_command(read_line(form.text(name)), hint)
+        check_not_a_command(read_line(form.text(name)), session, hint)
         check_no_commands(form.text(name).split("\n"), session)
         read.put(name, unescaped(form.text(name)))
     return read
@@ -117,7 +116,7 @@ def _own_line(text: str, session: Session, seat: str | None) -> TypedLine:
     seats = session.status(detail="outline").seats if seat and at_colon(text) else []
     line = read_line(text, seats, by=seat)
     if line.name and (line.prompt or not (line.seat and (line.words or line.command))):
-        check_not_a_command(line, "Type it with no name before it.")
+        check_not_a_command(line, session, "Type it with no name before it.")
         return TypedLine(words=text)
     return line
 
@@ -126,6 +125,11 @@ def _whisper(form: Posted, session: Session, seat: str | None) -> requests.Reque
     """With nobody ticked it is to its own seat, which is refused, and never said in public."""
     whom = form.all("to") or [seat or ""]
     return requests.Say(text=form.text("text"), to=whom, request=form.request_id(seat))
+
+
+def _channel(form: Posted, session: Session, seat: str | None) -> requests.Request:
+    text, channel = form.text("text"), form.text("channel")
+    return requests.Say(text=text, channel=channel, request=form.request_id(seat))
 
 
 def _picture(form: Posted, session: Session, seat: str | None) -> requests.Request:
@@ -155,6 +159,7 @@ CONTROLS: dict[str, Callable[[Posted, Session, str | None], requests.Request]] =
     "act": _act,
     "say": _message,
     "whisper": _whisper,
+    "channel": _channel,
     "edit": _edit,
     "picture": _picture,
 }

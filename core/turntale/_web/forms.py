@@ -43,8 +43,8 @@ class Posted:
     def text(self, name: str, default: str = "") -> str:
         return self._inputs.get(name, [default])[-1]
 
-    def put(self, name: str, text: str) -> None:
-        self._inputs[name] = [text]
+    def put(self, name: str, *texts: str) -> None:
+        self._inputs[name] = list(texts)
 
     def number(self, name: str) -> int | None:
         typed = normalised(bounded(self.text(name))).strip()

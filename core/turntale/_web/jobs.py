@@ -23,6 +23,8 @@ class WorkerSettings(NamedTuple):
     verbose: bool = False
     log_json: bool = False
     catalog: Callable[[], Catalog] = Catalog
+    watched: Callable[[], set[str]] | None = None
+    """With `--reload`, it lists the files whose change is to replace the workers."""
 
 
 class Call(NamedTuple):

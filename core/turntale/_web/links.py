@@ -24,6 +24,11 @@ def invitation_link(base: str, token: str) -> str:
     return f"{base}/join/{token}"
 
 
+def author_link(base: str, owners_token: str, token: str) -> str:
+    """Return the address of a seat's page that can switch to every other seat."""
+    return table_link(f"{base}/author/{owners_token}", token)
+
+
 def lan_address() -> str:
     """Return this machine's address on its network. Phones seldom know it by its name."""
     with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:

@@ -40,14 +40,19 @@ def input_for(field: VerbField) -> str:
     return _INPUTS.get(field.key, field.key)
 
 
-def requests_in(form: Posted, session: Session, seat: str | None) -> list[requests.Request]:
+def requests_in(form: Posted, session: Session, link: Link) -> list[requests.Request]:
     """Return what a form asks for. Only one that amends several texts has more than one request."""
-    if (do := form.text("do")) == "amend":
+    do, seat = form.text("do"), link.seat
+    if do == "amend":
         return amendments(form, session, seat)
     if do in CONTROLS:
         made: Any = CONTROLS[do](form, session, seat)
         if info_of(made).has("expect"):
             made.expect = made.expect or form.number("after")
+        if (
+            do == "answer"
+        ):  # Nobody else can work it out, and so test whether the seat has answered.
+            made.request = request_id(link.token, made.prompt)
         return [made]
     if (verb := verbs().get(do)) is None or verb.is_query:
         raise Refused(f"The table has no form {brief(do)}.", "malformed")
@@ -111,7 +116,7 @@ def receipt(session: Session, link: Link, form: Posted) -> dict[str, Any]:
     For a prompt that the seat answered, on whatever device, `texts` are what it wrote there, with
     None for one that has been struck.
     """
-    wanted = requests_in(form, session, link.seat)
+    wanted = requests_in(form, session, link)
     if form.text("do") == "amend":
         return {"arrived": not wanted}
     (request,) = wanted

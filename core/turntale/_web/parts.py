@@ -16,6 +16,8 @@ from turntale import Map
 from turntale._client.audit_text import bars_of, luck_in_words, rolls_in_words
 from turntale._client.basics import (
     LONG_LIST,
+    WAITING_UNSEEN,
+    barred_in_words,
     html_of,
     inline_marks,
     isolated,
@@ -101,6 +103,8 @@ _templates.globals.update(
     SAID_ALOUD=SAID_ALOUD,
     LONG_LIST=LONG_LIST,
     TAPS=TAPS,
+    WAITING_UNSEEN=WAITING_UNSEEN,
+    barred_in_words=barred_in_words,
 )
 _templates.filters["isolated"] = isolated
 

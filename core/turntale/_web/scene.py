@@ -6,7 +6,7 @@ from itertools import chain
 
 from msgspec import json
 
-from turntale import Block, Option, Seat
+from turntale import Block, Option, Rights, Seat
 from turntale._client.basics import CHOSEN_SEED
 from turntale._client.blocks import entries_of, leaves
 from turntale._client.briefings import Recap, briefing_in
@@ -14,7 +14,7 @@ from turntale._client.writing import invitation
 from turntale._web.drawing.board import board_for
 from turntale._web.feed import WINDOW, FeedState, feed_after
 from turntale._web.parts import TAPS, Part, part
-from turntale._web.worker import OpenTable
+from turntale._web.worker import OpenTable, Worker
 from turntale.sessions import Link, PromptInfo, Status
 
 
@@ -40,7 +40,7 @@ class Scene:
         theirs = (board_for(each, status.view) for each in status.prompts if not each.aside)
         watched = None if any(boards) else next(filter(None, theirs), None)
         consent = self._session.consent_request(link.seat)
-        is_asked = consent and consent.seat != link.seat and link.takes_part
+        is_asked = consent and consent.is_put_to(link.seat) and link.takes_part
         asking = consent and part("consent", consent, consent.seat == link.seat, is_asked)
         is_alone = len(status.prompts) == 1
         boundaries = status.lines, status.veils
@@ -51,10 +51,9 @@ class Scene:
         can_move = me is not None and not (me.away or status.over or status.paused)
         titles = status.story_title, me and me.player, self.feed.name_now(status.title, renamed)
         asked = [part("asked", *each, is_alone) for each in zip(mine, boards, ranks, strict=True)]
-        is_asked = "first" in ranks
-        waiting = _waiting(status, link.seat, is_asked)
+        waiting = _waiting(status, link.seat, has_move := "first" in ranks)
         # As little as can be comes between the newest line and the box for the next.
-        wanted = chain(asked, waiting) if is_asked else chain(waiting, asked)
+        wanted = chain(asked, waiting) if has_move else chain(waiting, asked)
         where = *titles, status.turn, status.turns, status.over, status.setup_step or None
         minor = [name for seat in status.seats for name in seat.voices]
         struck = self._session.struck(link.seat)
@@ -63,7 +62,7 @@ class Scene:
             "feed": [opening, *story],
             "now": [
                 *([part("scrub_owed")] if scrub_owed else []),
-                *_notices(status, link),
+                *_notices(status, link, table.worker),
                 *(
                     [part("away", me.player, status.move)]
                     if me and me.away and not status.over
@@ -75,6 +74,8 @@ class Scene:
                 *([] if invited else wanted),
                 *([part("sheet", watched)] if watched else []),
                 *([part("invited", invited.meanwhile)] if invited else []),
+                *(part("channel", each) for each in status.channels or ()),
+                *([part("barred", status.rights)] if status.rights else []),
             ],
             "later": [part("scene_facts", _scene_facts(status)), *asked] if invited else [],
             "voices": [part("voices", me.characters + minor)] if me else [],
@@ -131,9 +132,10 @@ class Scene:
             yield part("actions", actions)
         if self._link.takes_part:
             yield part("rewind", status.move, self._session.can_redo())
-            if self._link.seat and len(status.seats) > 1 and status.whispers is not False:
+            seat, may = self._link.seat, status.rights or Rights()
+            if seat and len(status.seats) > 1 and status.whispers is not False and may.whisper:
                 yield part("whisper")
-            if self._link.seat:
+            if seat and (may.narrate or may.talk):
                 yield part("show_picture")
             if in_play:
                 yield part("overrule")
@@ -157,9 +159,9 @@ def _scene_facts(status: Status) -> list[tuple[str, str]]:
     return next(each.facts for each in status.prompts if each.meanwhile)
 
 
-def _notices(status: Status, link: Link) -> Iterator[Part]:
+def _notices(status: Status, link: Link, worker: Worker) -> Iterator[Part]:
     if status.problem:
-        yield part("problem", status.problem.message)
+        yield part("problem", status.problem.message + worker.advice_on(status.problem.code))
     if status.paused:
         yield part("paused", link.takes_part)
     elif status.over:
@@ -193,6 +195,8 @@ def _waiting(status: Status, me: Seat | None, busy: bool) -> Iterator[Part]:
             (colour, each.player, *asked[each.id]) for colour, each in seats if each.id in asked
         ]
         yield part("waiting", awaited, busy)
+    elif not (status.awaited or status.over or status.paused or status.problem):
+        yield part("waiting_unseen")
     theirs = (each.picture for each in _answerable(status) if not each.aside and each.seat != me)
     if not busy and (picture := next(filter(None, theirs), None)):
         yield part("their_picture", picture)

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
-from turntale._client.basics import media_type, move_of
-from turntale._web import history, story
+from turntale._client.basics import media_type, move_of, what_it_said
+from turntale._web import author, history, story
 from turntale._web.failures import fit_to_show, status_of
 from turntale._web.feed import WINDOW
 from turntale._web.forms import Posted
-from turntale._web.links import table_link
+from turntale._web.links import author_link, table_link
 from turntale._web.moves import make_move, plain_verbs, receipt, requests_in
 from turntale._web.panels import panel
 from turntale._web.parts import page
@@ -33,10 +33,17 @@ class Visit(NamedTuple):
     query: Posted
     wants_page: bool
     scrub_owed: bool
+    author: str = ""
+    """The owner's token, which has been checked, if they are playing every seat."""
 
     @property
     def here(self) -> str:
-        return table_link(self.home or self.root, self.link.token)
+        return self.address(self.link.token)
+
+    def address(self, token: str) -> str:
+        if self.author:
+            return author_link(self.root, self.author, token)
+        return table_link(self.home or self.root, token)
 
     def accepted(self, form: Posted, move: int) -> Response:
         """Return the reply to a form that has been carried out."""
@@ -82,7 +89,17 @@ class TableRequest:
             recent = self.session.log(since=status.move - WINDOW)
             read = max((e.move for e in recent if e.seat == self.seat and not e.via), default=0)
         verbs = plain_verbs(self.link).values()
-        return self._page("table.html", status, scene=scene, read=read, verbs=verbs)
+        desk = self._visit.author and author.desk(self.session, self.link, self._visit.address)
+        return self._page("table.html", status, scene=scene, read=read, verbs=verbs, desk=desk)
+
+    def author(self) -> Response:
+        self._check_author()
+        desk = author.desk(self.session, self.link, self._visit.address)
+        return HTMLResponse(page("author.html", desk=desk, home=self._visit.home))
+
+    def _check_author(self) -> None:
+        if not self._visit.author:
+            raise Refused("Only the owner can play every seat.", "not_allowed")
 
     def panel(self) -> Response:
         shown = panel(self.session, self.link, self.query)
@@ -141,10 +158,16 @@ class TableRequest:
     def move(self, form: Posted) -> Response:
         worker, move = self._table.worker, None
         try:
-            worker.announce(self.session, wanted := requests_in(form, self.session, self.seat))
+            if form.text("do") == "author":
+                self._check_author()
+                return self._visit.accepted(form, author.carry_out(self.session, form))
+            worker.announce(self.session, wanted := requests_in(form, self.session, self.link))
             for request in wanted:
                 move = make_move(self.session, self.link, request)
         except TurntaleError as error:
+            if self._visit.author and error.code == "rules_failed":
+                error.message += what_it_said(error)
+            error.message += worker.advice_on(error.code)
             if not self._visit.wants_page or error.code in ("link_revoked", "unknown_session"):
                 raise
             return self._try_again(form, fit_to_show(error, worker.logger))

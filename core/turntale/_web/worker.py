@@ -39,6 +39,10 @@ _SESSIONS_KEPT = 1500
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _START_SECONDS = 60
 _LOOK_SECONDS = 0.1
+_GAME_AT_FAULT = (
+    "plugin_failed", "rules_failed", "read_only", "view_failed", "turn_failed", "rules_changed",
+)  # fmt: skip
+_RESTART = " If the game has since been mended, its host has to restart the server."
 
 
 class Worker:
@@ -47,7 +51,11 @@ class Worker:
     def __init__(self, settings: WorkerSettings, pipe: BinaryIO) -> None:
         self.logger = stderr_logger(json=settings.log_json)
         moves_logger = self.logger if settings.verbose or settings.log_json else None
-        self.store = Store(settings.db, catalog=settings.catalog(), logger=moves_logger)
+        self.reloads = settings.watched is not None
+        sys.dont_write_bytecode |= self.reloads  # That cache can miss two saves within one second.
+        self.store = Store(
+            settings.db, catalog=settings.catalog(), logger=moves_logger, _strict=self.reloads
+        )
         self._pipe = pipe
         self._open = lru_cache(_SESSIONS_KEPT)(self._open_table)
 
@@ -66,6 +74,10 @@ class Worker:
             if (session := self.store.open(name)).id == id_:
                 return OpenTable(self, session)
         raise Refused(f"The session {name} has been deleted.", "unknown_session")
+
+    def advice_on(self, code: str) -> str:
+        """Return what to add to a message, if the error is one that a change of code can mend."""
+        return _RESTART if code in _GAME_AT_FAULT and not self.reloads else ""
 
     def check_store(self) -> None:
         self.store.check_writable()

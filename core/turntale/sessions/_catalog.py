@@ -12,7 +12,7 @@ from turntale._verbs.creation import GivenFiles, read_with_notes
 
 
 class Catalog:
-    """The installed plugins, and any `extra` ones: modules, `Game`s or `HouseRule`s.
+    """The installed plugins, and any `extra` ones: modules, `Game`s, `HouseRule`s or `Path`s.
 
     An extra takes the place of an installed plugin with the same id. A plugin that cannot be
     loaded is listed in `failures`, and the rest go on working.

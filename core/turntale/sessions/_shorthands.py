@@ -49,11 +49,13 @@ class Shorthands:
         voice: str | None = None,
         to: Sequence[str] = (),
         picture: bytes | None = None,
+        channel: str | None = None,
         request: str | None = None,
     ) -> int:
-        """Narrate, perhaps in a `voice`; talk outside the story with `ooc`; or whisper `to`."""
+        """Narrate, perhaps in a `voice`; talk with `ooc` or in a `channel`; or whisper `to`."""
         say = requests.Say(as_=seat, text=text, ooc=ooc, voice=voice, request=request)
         say.to, say.picture = to if isinstance(to, str) else list(to), picture
+        say.channel = channel
         return self.make(say)
 
     # Going back

@@ -63,6 +63,7 @@ class Store:
         snapshots_every: int | None = 50,
         create: bool = True,
         clock: Callable[[], float] | None = None,
+        _strict: bool = False,
     ) -> None:
         self.catalog = catalog or Catalog()
         db = os.fspath(db or os.environ.get("TURNTALE_DB") or _default_file())
@@ -76,7 +77,7 @@ class Store:
         self._registry = registry = self.catalog._registry
         follow_up = FollowUp(self._storage, registry.listeners, logger)
         self._context = StoreContext(
-            self._storage, registry, follow_up, logger, snapshots_every, clock or time.time
+            self._storage, registry, follow_up, logger, snapshots_every, clock or time.time, _strict
         )
 
     def close(self) -> None:

@@ -8,8 +8,6 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from msgspec.structs import replace
-
 from turntale._basics.errors import Fault
 from turntale._basics.paths import expanded
 from turntale._game.game import Game
@@ -30,7 +28,6 @@ OPEN_ENDED_MOVES = 300
 TIMEOUT_CHANCE = 0.1
 
 _EPOCH = time.time()
-_NAMES = ["Ana", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus"]
 
 
 class Bench:
@@ -70,13 +67,7 @@ class Bench:
 
     def store(self, clock: Callable[[], float] = lambda: _EPOCH) -> Store:
         """Make a store whose time stands still, unless it is given a `clock`."""
-        store = Store(":memory:", catalog=self.catalog, clock=clock)
-        store._context = replace(store._context, strict=True)
-        return store
-
-
-def player_names(count: int) -> list[str]:
-    return [*_NAMES, *(f"Guest {n}" for n in range(len(_NAMES) + 1, count + 1))][:count]
+        return Store(":memory:", catalog=self.catalog, clock=clock, _strict=True)
 
 
 @cache

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from turntale._basics.errors import Fault
+from turntale._basics.names import made_up_names
 from turntale._game.game import Game
 from turntale._game.hooks import HouseRule
 from turntale._game.models import Seat
 from turntale._game.views import Block
 from turntale.sessions import PromptInfo, Session, requests
-from turntale.testing._bench import MOVES_AT_MOST, Bench, Files, player_names
+from turntale.testing._bench import MOVES_AT_MOST, Bench, Files
 
 
 class Playtest:
@@ -36,7 +37,7 @@ class Playtest:
         players = bench.info.min_players if players is None else players
         self.session: Session = bench.store(lambda: self._now).new(
             bench.info.id,
-            player_names(players) if isinstance(players, int) else players,
+            made_up_names(players) if isinstance(players, int) else players,
             options=options,
             house_rules=bench.house_rules,
             seed=seed,

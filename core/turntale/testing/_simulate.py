@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from turntale._basics.errors import Fault, Refused
+from turntale._basics.names import made_up_names
 from turntale._engine.codec import FACTS
 from turntale._engine.match import Match
 from turntale._engine.records import Move
@@ -25,7 +26,6 @@ from turntale.testing._bench import (
     Files,
     GameOrId,
     HouseRules,
-    player_names,
 )
 from turntale.testing._causes import Stuck, cause_of, watchdog
 
@@ -101,7 +101,7 @@ def play_out(
             try:
                 session = bench.store().new(
                     bench.info.id,
-                    player_names(size),
+                    made_up_names(size),
                     name=f"{bench.info.id}-{number}",
                     options=options,
                     house_rules=bench.house_rules,

@@ -1,7 +1,7 @@
 """`games` and `rules`: what can be played. They open no store."""
 
+import shlex
 from collections.abc import Mapping
-from shlex import quote
 from typing import TYPE_CHECKING
 
 import typer
@@ -42,7 +42,9 @@ def games(ctx: typer.Context, json: Json = False) -> None:
         page.line(failure.message, lead=f"{failure.plugin} ({failure.source}): ")
     page.gap()
     page.line(
-        f"For more on one: {quote(program())} rules GAME" if found else "No game is installed."
+        f"For more on one: {shlex.quote(program())} rules GAME"
+        if found
+        else "No game is installed."
     )
 
 
@@ -68,12 +70,14 @@ def rules(ctx: typer.Context, game: GameName, json: Json = False) -> None:
     _section(page, "Options (--option K=V)", _options(info))
     _section(page, "Actions", _actions(info, rulings=False))
     _section(page, "Rulings", _actions(info, rulings=True))
+    _section(page, "Channels (say --channel ID)", info.channels)
     _section(page, "Setups (--setup ID)", info.setups)
     _section(page, "House rules (--house-rule ID)", info.house_rules)
     page.gap()
     files = "".join(f" --file {each.key}=PATH" for each in info.files if each.needed)
     players = " --player NAME" * info.min_players
-    page.line(f"To start: {quote(program())} new {info.id}{players}{files}")
+    command = shlex.join([program(), *invocation(ctx).plugin_options, "new", info.id])
+    page.line(f"To start: {command}{players}{files}")
 
 
 def _page() -> "Page":

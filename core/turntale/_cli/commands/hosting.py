@@ -3,6 +3,7 @@
 import shlex
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
@@ -14,7 +15,7 @@ from turntale._cli import completion
 from turntale._cli.invocation import invocation, session_of, store_of
 from turntale._cli.options import Json, SessionName
 from turntale._cli.output import print_note, print_ok, print_text, program
-from turntale._client.basics import needing
+from turntale._client.basics import needing, plugin_files, plugins_at
 from turntale._web import links
 from turntale._web.limits import SCREENS, WORKERS, Limits
 from turntale.sessions import Catalog, Refused, Store
@@ -56,6 +57,9 @@ def serve(
             help="The most worker processes, not counting any that a slow game holds up.",
         ),
     ] = WORKERS,
+    reload: Annotated[
+        bool, Option("--reload", help="Take up changes to a plugin's files as they are saved.")
+    ] = False,
 ) -> None:
     """Host the sessions for browsers, and print the owner's link."""
     with needing("web", "The browser table"):
@@ -64,25 +68,33 @@ def serve(
     host = "0.0.0.0" if lan else host
     base = None if url is None else links.checked_base(url)
     run = invocation(ctx)
+    for path in run.plugin_paths:
+        plugins_at(path)  # It refuses a path that has none.
     run.catalog = Catalog(installed=False)  # Only the workers load games.
     if (store := store_of(ctx, create=True)).in_memory:  # Workers cannot share memory.
         folder = run.enter_context(TemporaryDirectory(prefix="turntale-"))
         store = run.enter_context(Store(Path(folder, "store.db"), catalog=run.catalog))
     db = str(store.path) if store.path else run.db
-    settings = WorkerSettings(db, patience, run.verbose, run.log_json)
+    catalog = partial(Catalog, paths := run.plugin_paths)
+    watched = partial(plugin_files, paths) if reload else None
+    settings = WorkerSettings(db, patience, run.verbose, run.log_json, catalog, watched)
     limits = Limits(streams=screens, workers=workers)
     server = Server(store, settings, host, port, url=base, limits=limits)
     print_note("Open the owner's link to start a session. Keep it to yourself: it opens them all.")
     print_text(server.owner_link)
     if not server.base.startswith("https:"):
-        given = ["--db", run.db_to_show] if run.db_to_show else []
-        again = shlex.join([program(), *given, "serve", "--lan", "--port", str(port)])
+        given = run.options_to_show
+        again = shlex.join(
+            [program(), *given, "serve", "--lan", "--port", str(port), *["--reload"] * reload]
+        )
         print_note(
             f"Only this machine can reach it. To let phones on your network in, run:\n  {again}"
             if links.is_loopback(host)
             else f"Phones on your network reach it at {server.base}\n"
             "Links travel unencrypted. Beyond a network that you trust, put it behind TLS."
         )
+    if reload:
+        print_note("Each open page follows your plugin's files as you save them.")
     print_note("Ctrl-C stops the server. Every move is already saved.")
     sys.stdout.flush()
     # uvicorn raises the signal again once it has stopped, which would leave the store open.

@@ -155,7 +155,7 @@ def _show(ctx: typer.Context, shown: Invitation, base: str, notes: Sequence[str]
         if about["link"] and sys.stdout.isatty() and stdout_is_utf8():
             _print_qr_code(about["link"])
         print_text(about["link"] or "Its link has been revoked.")
-        command = command_line(invocation(ctx).db_to_show, "invitation", "start", shown.id)
+        command = command_line(invocation(ctx).options_to_show, "invitation", "start", shown.id)
         print_note(f"{shown.title}. {_guests(shown)} To start:\n  {command}")
 
 

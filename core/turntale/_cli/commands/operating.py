@@ -107,7 +107,7 @@ def _findings(ctx: typer.Context, checkup: Checkup) -> Iterator[str]:
     for each in checkup.sessions:
         if each.problem:
             name = each.session
-            spell = commands_on(invocation(ctx).db_to_show, name)
+            spell = commands_on(invocation(ctx).options_to_show, name)
             yield f"{name}: {each.problem.message}"
             if each.last_good:
                 at = ["--at", str(each.last_good)]

@@ -20,7 +20,7 @@ def play(
         str | None,
         Argument(
             metavar="[SESSION|LINK|GAME|FILE]",
-            help="A session to resume, a seat's link, or a game or a spreadsheet to start.",
+            help="A session to resume, a seat's link, or a game to start: its id or its file.",
             autocompletion=_targets,
         ),
     ] = None,

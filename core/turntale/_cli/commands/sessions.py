@@ -150,7 +150,8 @@ def delete(ctx: typer.Context, session: SessionName, yes: Yes = False, json: Jso
 
 def _row(summary: Summary) -> tuple[str, ...]:
     awaited = ", ".join(seat.player for seat in summary.seats if seat.id in summary.awaited)
-    now = "over" if summary.over else "paused" if summary.paused else f"waiting for {awaited}"
+    waiting = f"waiting for {awaited}" if awaited else "going on unseen"
+    now = "over" if summary.over else "paused" if summary.paused else waiting
     if summary.problem:
         now = f"{summary.problem.code.replace('_', ' ').removeprefix('store ')}: run doctor"
     when = local_time(summary.at, "%Y-%m-%d %H:%M %Z")

@@ -49,7 +49,9 @@ class PlainReader:
         if line.command is None:
             value = _value(line.words, head, self._cursor)
             if status and line.voice and not line.prompt and isinstance(value, str):
-                return _speech_or_answer(line, value, status), False
+                # Only its own seat knows of an unseen question, whose answer must not be narrated.
+                own = status if line.is_minor else self._session.status(line.seat, detail="outline")
+                return _speech_or_answer(line, value, own), False
             return requests.Answer(as_=who, prompt=line.prompt, value=value), False
         command = slash_commands().get(line.command)
         takes_words = not command or command.holds_words(line.words)

@@ -84,6 +84,8 @@ class PromptInfo(Struct, kw_only=True, omit_defaults=True):
     """The seat may answer, but the table is not waiting for it."""
     secret: str = ""
     """`sealed` or `private` when others do not see the answer."""
+    unseen: bool = False
+    """It is private, and others do not even know that it is asked."""
     optional: bool = False
     min: int | None = None
     max: int | None = None

@@ -53,7 +53,8 @@ def _as_written(log: LogReader, move: Move, entry: LogEntry) -> Iterator[Passage
         if not (words.struck or words.text == SAID_ALOUD or handle(words.id) == move.voice):
             passage = Passage(id=words.id, move=move.move, kind="prose", text=words.text)
             passage.pieces = pieces_of(words.text)
-            passage.author, passage.seat = log.settings.author(move), move.seat
+            if entry.seat == move.seat:  # Otherwise the viewer does not know whose move it was.
+                passage.author, passage.seat = log.settings.author(move), move.seat
             passage.voice, passage.texts = entry.voice or None, [words.id]
             passage.private = bool(move.secret)
             yield passage

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from turntale._client.basics import find
 from turntale._client.blocks import entries_of
 from turntale._client.slash import slash_commands
-from turntale._client.typed_line import TypedLine, actions_of, no_such_command
+from turntale._client.typed_line import TypedLine, actions_of, channels_of, no_such_command
 from turntale._terminal import saving
 from turntale._terminal.commands import (
     answering,
@@ -55,7 +55,8 @@ def _help(terminal: TerminalGame, _: str) -> None:
     for title, rows in _listing().items():
         page.heading(title)
         draw_fields(page, [(f"/{usage}", help) for usage, help in rows], 2)
-    statuses = (terminal.session.status(seat, detail="outline") for seat in terminal.here)
+    seats = [terminal.viewer] if terminal.has_hidden_roles else terminal.here
+    statuses = (terminal.session.status(seat, detail="outline") for seat in seats)
     titles = {action.id: action.title for status in statuses for action in status.actions}
     if rows := [
         (command_for(id_), titles[id_]) for id_ in actions_of(terminal.session) if id_ in titles
@@ -168,12 +169,14 @@ def run(terminal: TerminalGame, line: TypedLine, *, has_changed: bool = False) -
     """
     name = _OTHER_NAMES.get(line.command or "?", line.command or "")
     commands, actions = _commands(), actions_of(terminal.session)
-    if name not in commands and terminal.seat_named(who := f"{name} {line.words}"):
+    if name in (channels := channels_of(terminal.session)):
+        speaking.talk_in_channel(terminal, line, channels[name])
+    elif name not in commands and terminal.seat_named(who := f"{name} {line.words}"):
         answering.turn_to(terminal, who)
     elif name not in commands and name in actions:
         speaking.act_at_once(terminal, line)
     elif (found := find(name, dict.fromkeys(commands, ()), partly=True)) is None:
-        raise no_such_command(name, [*commands, *actions], "/help lists them.")
+        raise no_such_command(name, [*commands, *actions, *channels], "/help lists them.")
     elif isinstance(command := commands[found], Control):
         command.run(terminal, replace(line, command=found))
     elif line.seat:

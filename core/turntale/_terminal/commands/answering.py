@@ -63,9 +63,8 @@ def auto(terminal: TerminalGame, _: str) -> None:
     if question not in terminal.questions.all:
         raise Refused("The stand-in answers only the game's own questions.", "invalid_value")
     seat, id_ = question.prompt.seat, question.prompt.id
-    terminal.session.make(
-        requests.Answer(as_=seat, auto=True, prompt=id_, expect=terminal.seen.move)
-    )
+    answer = requests.Answer(as_=seat, auto=True, prompt=id_, expect=terminal.seen.move)
+    terminal.send_answer(answer, question.prompt)
     question.skipped_unsent, question.sent = question.begun, True
 
 

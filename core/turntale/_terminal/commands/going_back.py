@@ -103,7 +103,9 @@ def settle(answer: Literal["allow", "decline", "withdraw"], terminal: TerminalGa
     """Answer the request for consent that is on the screen."""
     if not (request := terminal.consent_request) or not request.open:
         raise Refused("Nobody is asking for consent just now.", "stale_request")
-    seat = next((each for each in terminal.here if each != request.seat), request.seat or "")
+    others = [each for each in terminal.here if each != request.seat]
+    asked = (s for s in others if (own := terminal.session.consent_request(s)) and not own.barred)
+    seat = next(asked, next(iter(others), request.seat or ""))
     if answer == "withdraw" and (seat := request.seat or "") not in terminal.here:
         raise Refused("Only whoever asked can withdraw it. You can /decline it.", "wrong_seat")
     terminal.session.submit(requests.Consent(id=request.id, answer=answer), seat)

@@ -70,6 +70,22 @@ def whisper(terminal: TerminalGame, line: TypedLine) -> None:
     terminal.with_seat(line.seat, "Who is whispering?", speak)
 
 
+def talk_in_channel(terminal: TerminalGame, line: TypedLine, title: str) -> None:
+    if terminal.shared and not terminal.private_screen.holder:
+        message = "Everyone can see this screen. Type /secrets, and say it on your own."
+        raise Refused(message, "wrong_seat")
+    terminal.with_seat(
+        None,
+        "Who is speaking?",
+        lambda seat: _send(terminal, read(terminal, line, seat), f"What do you say in “{title}”?"),
+    )
+
+
+def _could_show_a_role(terminal: TerminalGame, seat: str) -> bool:
+    """Say whether others are looking, in a game where what is open to a seat may be its secret."""
+    return terminal.has_hidden_roles and terminal.viewer != seat
+
+
 def _send(terminal: TerminalGame, request: requests.Say | requests.Portrait, title: str) -> None:
     """If it has no text, ask for that under `title`."""
 
@@ -99,9 +115,13 @@ def act_at_once(terminal: TerminalGame, line: TypedLine) -> None:
     asked = terminal.viewer or next_question(terminal).seat
     able = [each for each in terminal.here if id_ in _open_to(terminal, each)]
     # An action that is only for the others, such as a question to the speaker, asks whose it is.
-    seat = line.seat or (asked if asked in able or not able else None)
+    seat = line.seat or (asked if asked in able or not able or terminal.has_hidden_roles else None)
 
     def go_on(seat: str) -> None:
+        offered = _open_to(terminal, seat).get(id_)
+        if _could_show_a_role(terminal, seat) and (not offered or _prompt_of(offered).unseen):
+            terminal.peeking = seat
+            return
         action = _action(terminal, seat, id_)
         if terminal.pending_dialog and not terminal.pending_dialog.begun:
             terminal.pending_dialog = None
@@ -111,6 +131,9 @@ def act_at_once(terminal: TerminalGame, line: TypedLine) -> None:
 
 
 def _offer(terminal: TerminalGame, name: str, ruling: bool, seen: int, seat: str) -> None:
+    if _could_show_a_role(terminal, seat) and not ruling:
+        terminal.peeking = seat
+        return
     open_ = _open_to(terminal, seat)
     listed = {id_: action for id_, action in open_.items() if action.ruling == ruling}
     # What is on offer to a seat can itself give its secrets away.

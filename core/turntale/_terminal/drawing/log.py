@@ -49,6 +49,7 @@ def _marks(entry: LogEntry) -> list[str]:
         "program": entry.via == "program",
         "setup": entry.via == "setup",
         "sealed": entry.secret == "sealed",
-        "private": entry.secret == "private",
+        "private": entry.secret == "private" and not entry.unseen,
+        "unseen": entry.unseen is True,
     }
     return [mark for mark, applies in marks.items() if applies]

@@ -32,6 +32,8 @@ def draw_passage(page: Page, status: Status, passage: Passage) -> None:
         colon = (" (out of character): ", QUIET) if passage.kind == "talk" else ": "
         if passage.to:
             colon = (f" (whispers to {' and '.join(map(isolated, passage.to))}): ", QUIET)
+        if passage.channel:
+            colon = (f" (in {passage.channel}): ", QUIET)
         author, text = (
             isolated(passage.author),
             in_lines(page, passage.pieces or []) or [isolated(passage.text)],

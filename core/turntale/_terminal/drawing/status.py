@@ -2,11 +2,11 @@
 
 import msgspec
 
-from turntale._client.basics import CHOSEN_SEED, isolated
+from turntale._client.basics import CHOSEN_SEED, barred_in_words, isolated
 from turntale._client.blocks import entries_of
 from turntale._terminal.drawing.blocks import draw_view
 from turntale._terminal.drawing.log import draw_events
-from turntale._terminal.drawing.page import QUIET, STRONG, WARNING, Page, Span, seat_style
+from turntale._terminal.drawing.page import ACCENT, QUIET, STRONG, WARNING, Page, Span, seat_style
 from turntale._terminal.drawing.prompts import draw_details, draw_form
 from turntale.sessions import ConsentInfo, PromptInfo, Status
 
@@ -23,6 +23,7 @@ def draw_status(page: Page, status: Status, *, view: bool = True) -> None:
     for alike in _alike(status.prompts):
         page.gap()
         _draw_prompt(page, status, alike)
+    draw_role(page, status, "say --channel ")
     if view and (status.actions or any(entries_of(status.view))):
         page.gap()
         _draw_actions(page, status)
@@ -32,6 +33,14 @@ def draw_status(page: Page, status: Status, *, view: bool = True) -> None:
         page.line(status.problem.message, lead=("Problem: ", WARNING))
     if status.paused:
         page.line(("The table is paused.", WARNING))
+
+
+def draw_role(page: Page, status: Status, before_id: str) -> None:
+    """Say which channels the viewer is in, how each is named in a command, and what is barred."""
+    for channel in status.channels or ():
+        page.line((f"You can talk unseen in “{channel.title}”: {before_id}{channel.id}", ACCENT))
+    if status.rights:
+        page.line((barred_in_words(status.rights), WARNING))
 
 
 def draw_consent(page: Page, request: ConsentInfo) -> None:
@@ -52,7 +61,7 @@ def standing(status: Status) -> str:
 
 def turn_count(title: str, turn: int | None, turns: int | None) -> str:
     """Say "turn 4 of 9", unless that adds nothing to the turn's title."""
-    if turns == 1 or not turn or (not turns and title.endswith(f" {turn}")):
+    if turns == 1 or not turn or (not turns and title.rpartition(" ")[2].isdecimal()):
         return ""
     return f"turn {turn} of {turns}" if turns else f"turn {turn}"
 
@@ -114,7 +123,7 @@ def _draw_prompt(page: Page, status: Status, alike: list[PromptInfo]) -> None:
         lead=page.sign("› "),
     )
     ids = ", ".join(each.id for each in alike)
-    facts = [f"{prompt.key} ({ids})", prompt.hint, prompt.secret]
+    facts = [f"{prompt.key} ({ids})", prompt.hint, "unseen" if prompt.unseen else prompt.secret]
     facts.append("optional" * prompt.optional)
     page.line((page.sign(" · ").join(filter(None, facts)), QUIET), indent=2)
     draw_details(page, prompt, 2, ids=True)

@@ -32,5 +32,5 @@ def answer(
     query: Posted,
     form: Posted | Upload | None,
 ) -> Response:
-    owner = OwnerRequest(worker.store, token, root, base, query)
+    owner = OwnerRequest(worker, token, root, base, query)
     return page(owner) if form is None else page(owner, parsed(form))

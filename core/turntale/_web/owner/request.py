@@ -9,15 +9,17 @@ from turntale._web.failures import status_of
 from turntale._web.forms import Posted
 from turntale._web.links import is_loopback, owner_link
 from turntale._web.parts import page
-from turntale.sessions import Refused, Session, Store
+from turntale._web.worker import Worker
+from turntale.sessions import Refused, Session
 
 
 class OwnerRequest:
     """One request through the owner's link. Nothing here shows a secret of any game."""
 
-    def __init__(self, store: Store, token: str, root: str, base: str, query: Posted) -> None:
-        store.check_owner_token(token)
-        self.store, self.root, self.base, self.query = store, root, base, query
+    def __init__(self, worker: Worker, token: str, root: str, base: str, query: Posted) -> None:
+        worker.store.check_owner_token(token)
+        self.store, self.root, self.base, self.query = worker.store, root, base, query
+        self.token, self.reloads = token, worker.reloads
         self.here = owner_link(root, token)
 
     def session(self, form: Posted | None = None) -> Session:
@@ -41,5 +43,6 @@ class OwnerRequest:
     def page(self, template: str, error: Refused | None = None, **values: Any) -> Response:
         code = status_of(error) if error else 200
         values["is_local"] = is_loopback(urlsplit(self.base).hostname or "")
+        values["reloads"] = self.reloads
         html = page(template, root=self.root, here=self.here, error=error, **values)
         return HTMLResponse(html, code)

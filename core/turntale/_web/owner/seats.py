@@ -3,7 +3,7 @@
 from starlette.responses import RedirectResponse, Response
 
 from turntale._web.forms import Posted
-from turntale._web.links import table_link
+from turntale._web.links import author_link, table_link
 from turntale._web.owner.request import OwnerRequest
 from turntale.sessions import Refused, requests
 
@@ -26,6 +26,7 @@ def show(owner: OwnerRequest, error: Refused | None = None) -> Response:
         gathered="gathered" in owner.query,
         links=[(each, table_link(owner.base, each.token)) for each in links],
         watch=table_link(owner.here, owners.token),
+        every_seat=author_link(owner.root, owner.token, links[0].token),
         renewed=owner.query.text("renewed"),
     )
 

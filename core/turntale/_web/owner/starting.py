@@ -7,7 +7,7 @@ from typing import Any
 from starlette.responses import RedirectResponse, Response
 
 from turntale import Document
-from turntale._client.basics import is_blank, role_of, some
+from turntale._client.basics import is_blank, made_up_names, role_of, some
 from turntale._web.forms import Posted, as_posted, request_id
 from turntale._web.links import table_link
 from turntale._web.owner.first_page import index
@@ -20,7 +20,10 @@ _PICTURES = "pictures"
 
 def new(owner: OwnerRequest, given: Posted | None = None, error: Refused | None = None) -> Response:
     game = owner.store.catalog.game(owner.query.text("game"))
-    given = given or _defaults(game)
+    if given is None:
+        given = _defaults(game)
+        if owner.reloads:  # An author starts many sessions, and plays every seat.
+            given.put("player", *made_up_names(game.min_players))
     for file in given.files.values():
         with suppress(Refused):
             opened = owner.store.catalog.game_in(file).game

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 from typing import Any, cast
 from urllib.parse import urlsplit
 
@@ -17,6 +18,7 @@ from turntale._web.limits import Limits, Rates, Streams
 from turntale._web.links import is_loopback
 from turntale._web.parts import page
 from turntale._web.server.pool import Pool
+from turntale._web.server.reloading import follow_saves
 from turntale._web.server.rooms import Rooms
 from turntale.sessions import Refused, Store, TurntaleError
 
@@ -45,13 +47,16 @@ class Host:
         self.lan_base: str | None = None
         """Where other machines reach it, if it listens for them."""
         self.is_stopping = False
-        self._rates = Rates(limits)
+        self._rates, self._watched = Rates(limits), workers.watched
 
     @asynccontextmanager
     async def serving(self) -> AsyncIterator[None]:
         """Keep the workers, the timers and the scrubs going."""
         rooms = self.rooms
-        timers = rooms.follow_news, rooms.sweep, rooms.keep_time, rooms.nudge
+        timers: list[Callable[[], Awaitable[None]]]
+        timers = [rooms.follow_news, rooms.sweep, rooms.keep_time, rooms.nudge]
+        if self._watched:
+            timers.append(partial(follow_saves, self._watched, self.pool, rooms))
         workers = asyncio.create_task(self.pool.keep_running())
         tasks = [asyncio.create_task(self._repeat(each)) for each in timers]
         try:

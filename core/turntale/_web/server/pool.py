@@ -57,6 +57,15 @@ class Pool:
         for worker in self._workers:
             worker.retire()
 
+    def replace_workers(self) -> None:
+        """Start afresh, as if no table had made trouble. A job that is cut short is tried again."""
+        if self._is_stopped:
+            return
+        for worker in self._workers:
+            worker.retire()
+        self._died_at, self._no_start_before = {}, {False: 0.0, True: 0.0}
+        self._start(apart=False)
+
     async def keep_running(self) -> None:
         """Look after the workers until they have stopped."""
         self._start(apart=False)
@@ -166,7 +175,8 @@ class Pool:
             if not (worker.started_at or self._able(apart)):
                 self._fail(list(self._ready_jobs(apart)), death)
             return
-        self._died_at[job.table] = now
+        if not worker.was_retired:
+            self._died_at[job.table] = now
         if not death.was_interrupted:
             behind = [e for e in self._waiting if (e.table, e.lane) == (job.table, job.lane)]
             self._fail(behind, death)

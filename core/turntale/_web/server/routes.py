@@ -13,7 +13,7 @@ from turntale._client.writing import mentions
 from turntale._web import history, invitations, owner, table
 from turntale._web.forms import Posted
 from turntale._web.jobs import Call
-from turntale._web.links import home_of
+from turntale._web.links import home_of, owner_link
 from turntale._web.server.bodies import is_upload, read_form, read_upload
 from turntale._web.server.host import host_of, wants_page
 from turntale._web.server.live import Stream
@@ -37,8 +37,11 @@ async def _enter(request: Request, cost: float = 1) -> tuple[Room, Visit]:
     host, path = host_of(request), request.path_params
     with host.attending(request, cost):
         room, link = await host.rooms.enter(path["token"])
-    home = home_of(host.root, path)
-    return room, Visit(link, host.root, home, _query(request), wants_page(request), room.scrub_owed)
+        if author := path.get("author", ""):
+            await to_thread(host.store.check_owner_token, author)
+    home = owner_link(host.root, author) if author else home_of(host.root, path)
+    asked = _query(request), wants_page(request)
+    return room, Visit(link, host.root, home, *asked, room.scrub_owed, author)
 
 
 async def _table_page(request: Request) -> Response:
@@ -50,6 +53,7 @@ async def _table_page(request: Request) -> Response:
     is_scan = name in ("story", *history.SCANS)
     room, visit = await _enter(request, SCAN_COST if is_scan else 1)
     pages = {"": TableRequest.table, "log": TableRequest.log, "story": TableRequest.story}
+    pages["author"] = TableRequest.author
     page = TableRequest.history if name in history.PAGES else pages.get(name, TableRequest.panel)
     return await room.read(table.read, visit, page, lane="long reads" if is_scan else "reads")
 
@@ -154,4 +158,5 @@ routes = [
     Route("/join/{token}", _invitation, methods=["GET", "POST"]),
     # Under the owner's link, a table's pages can lead back to it, though its own link cannot.
     *_table_routes("/owner/{home}"),
+    *_table_routes("/author/{author}"),
 ]

@@ -42,7 +42,12 @@ export function follow(apply, shut) {
     if (document.hidden) return poll();
     hangUp();
     stream = new EventSource(`${page.here}/live?have=${edition}`);
-    stream.onerror = () => (failures++, poll());
+    stream.onerror = () => {
+      failures++;
+      // The server may have taken up mended rules.
+      document.querySelector(".refusal[data-code=rules_failed]")?.remove();
+      poll();
+    };
     stream.addEventListener("heartbeat", () => later(SILENCE_MS));
     stream.onmessage = ({ data }) => {
       failures = 0;

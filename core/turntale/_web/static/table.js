@@ -32,6 +32,7 @@ function apply(update) {
   dropOutdatedRefusals();
   askForReceipts();
   pointToNotices();
+  document.dispatchEvent(new Event("updated"));
   // A question with only one answer is not put to the player.
   if (!document.hidden) now.querySelector("[data-forced]:not([aria-busy]) button.primary")?.click();
 }

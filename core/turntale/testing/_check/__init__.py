@@ -2,16 +2,18 @@
 
 Games are played under watch (`trial`, `state`), some of them by unruly players. Those that end well
 are then interrupted at each kind of prompt, and played again: to see what they read (`reading`),
-with a secret changed (`secrets`, `replies`), and in fresh processes (`fresh`).
+with a secret changed (`secrets`, `replies`), and in fresh processes (`fresh`). Sessions that an
+earlier version saved are played on (`saved`).
 """
 
 import os
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 from random import Random
 
 import msgspec
@@ -28,6 +30,7 @@ from turntale.testing._check.fresh import IN_CHILD, Run, replay_afresh
 from turntale.testing._check.interruptions import RESTART, SKIP, Interruption
 from turntale.testing._check.reading import misreadings
 from turntale.testing._check.replies import differing_reply
+from turntale.testing._check.saved import check_saved
 from turntale.testing._check.script import Start, accepted, enough_starts, showing, starts
 from turntale.testing._check.secrets import Secret, leak_of, secrets_in
 from turntale.testing._check.trial import Trial
@@ -56,16 +59,19 @@ def check(
     seed: int = 0,
     house_rules: HouseRules = (),
     files: Files | None = None,
+    against: "Iterable[str | os.PathLike[str]]" = (),
 ) -> None:
     """Run the conformance checks, and raise an `AssertionError` that lists what they find.
 
     By default it plays enough games to cover every size of table, setup and option, and more if
-    they are short.
+    they are short. The sessions that were exported to the files `against` have to play on.
     """
     __tracebackhide__ = True
     if IN_CHILD in os.environ:  # The fresh process is importing the script that called this.
         return
-    report = examine(Bench(game, house_rules, files=files), games, seed, lambda done, total: None)
+    bench = Bench(game, house_rules, files=files)
+    archives = [against] if isinstance(against, str | os.PathLike) else against
+    report = examine(bench, games, seed, lambda done, total: None, list(map(Path, archives)))
     report.save_scripts()
     report.notes = []  # They are for whoever wrote the files.
     if report.findings:
@@ -75,7 +81,11 @@ def check(
 
 
 def examine(
-    bench: Bench, games: int | None, seed: int, progress: Callable[[int, int], None]
+    bench: Bench,
+    games: int | None,
+    seed: int,
+    progress: Callable[[int, int], None],
+    against: Sequence[Path] = (),
 ) -> Report:
     orderly = enough_starts(bench)
     least = games or orderly + 4
@@ -88,7 +98,11 @@ def examine(
                 break
             exam.play(start, _UNRULY if index >= orderly and index % 2 else 0)
             progress(index + 1, most)
-    return exam.report()
+    report = exam.report()
+    with watchdog() as pat:
+        for archive in against:
+            check_saved(bench, archive, report, pat)
+    return report
 
 
 class _Exam:

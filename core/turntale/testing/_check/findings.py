@@ -2,7 +2,7 @@
 
 import shlex
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from secrets import token_hex
 from typing import Literal, TypeAlias
@@ -15,6 +15,7 @@ from turntale.testing._check.script import Script, Start
 Kind: TypeAlias = Literal[
     "mutation", "nondeterminism", "snapshot", "no_answer", "endless",
     "action", "restart", "secret", "view", "sentence", "words", "prompt", "option", "fault",
+    "saved",
 ]  # fmt: skip
 
 
@@ -29,14 +30,18 @@ class Flaw(Exception):
 
 
 class Finding(Struct):
-    """`commands` start the session and give it `script`, whose last line shows the flaw."""
+    """`commands` start the session and give it `script`, whose last line shows the flaw.
+
+    A flaw in a saved session has that `archive` instead of a `start`.
+    """
 
     check: Kind
     cause: str
     seed: int
-    start: Start
+    start: Start | None
     script: Script
     commands: list[str] = []
+    archive: str = ""
 
 
 class Report(Struct, kw_only=True):
@@ -47,6 +52,8 @@ class Report(Struct, kw_only=True):
     """How many pairs of an action, a restart or a skip and a kind of prompt were tried."""
     secrets: int
     """How many secrets were changed, to see who could tell."""
+    saved: int = 0
+    """How many saved sessions were opened, and played on."""
     findings: list[Finding]
     unchecked: list[str]
     advice: list[str] = []
@@ -61,14 +68,17 @@ class Report(Struct, kw_only=True):
         yield from self.notes
         for finding in self.findings:
             yield f"{finding.check}: {finding.cause}"
-            yield f"  To see it (seed {finding.seed}):"
+            yield "  To see it:" if finding.archive else f"  To see it (seed {finding.seed}):"
             yield from (f"    {command}" for command in finding.commands)
             yield ""
         yield from (f"Advice: {note}" for note in self.advice)
         yield from (f"Not checked: {note}" for note in self.unchecked)
 
-    def save_scripts(self, folder: Path | None = None) -> None:
-        """Write each finding's script to `folder`, or a temporary one, and give it its commands."""
+    def save_scripts(self, folder: Path | None = None, options: Sequence[str] = ()) -> None:
+        """Write each finding's script to `folder`, or a temporary one, and give it its commands.
+
+        `options` are those that load the game.
+        """
         if not self.findings:
             return
         folder = folder or Path(tempfile.mkdtemp(prefix="turntale-check-"))
@@ -77,8 +87,13 @@ class Report(Struct, kw_only=True):
             file = folder / f"{number}-{finding.check}.jsonl"
             file.write_bytes(msgspec.json.Encoder().encode_lines(finding.script))
             # A store of its own, so that following the commands leaves no session in the author's.
-            program = ["turntale", "--db", str(folder / f"{token_hex(3)}.db")]
+            program = ["turntale", "--db", str(folder / f"{token_hex(3)}.db"), *options]
+            begin = (
+                ["new", *finding.start.arguments()]
+                if finding.start
+                else ["import", finding.archive]
+            )
             finding.commands = [
-                shlex.join([*program, "new", *finding.start.arguments(), "--name", "check"]),
+                shlex.join([*program, *begin, "--name", "check"]),
                 shlex.join([*program, "run", "check", str(file)]),
             ]

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from importlib.metadata import EntryPoint
+from pathlib import Path
 from tempfile import TemporaryFile
 from types import FunctionType, ModuleType
 from typing import Any
@@ -24,6 +25,7 @@ from turntale._game.blame import guarded
 from turntale._game.editables import with_ids
 from turntale._game.game import Game
 from turntale._game.hooks import HouseRule
+from turntale._plugins.local import LocalPlugin
 from turntale.sessions import Catalog
 from turntale.testing._bench import Bench
 from turntale.testing._causes import cause_of, quoted
@@ -43,7 +45,7 @@ Trace = list[dict[str, str]]
 
 
 class Address(Struct):
-    """Where a plugin that is not installed can be found: a module, or a name in one."""
+    """Where a plugin that is not installed can be found: a module, a name in one, or a path."""
 
     module: str
     file: str
@@ -166,6 +168,8 @@ def serve() -> None:
 
 
 def _load(address: Address) -> object:
+    if not address.module:
+        return Path(address.file)
     name = address.module.replace("__main__", "__checked__")
     try:
         module = importlib.import_module(name)
@@ -183,6 +187,9 @@ def _addresses(bench: Bench) -> Iterator[Address]:
     plugins += [bench.registry.house_rules[id_][1] for id_ in bench.house_rules]
     for given in (plugin._entry for plugin in plugins):
         if isinstance(given, EntryPoint):
+            continue
+        if isinstance(given, LocalPlugin):
+            yield Address("", str(given.path))
             continue
         for module, name in _homes(given):
             if file := vars(module).get("__file__"):

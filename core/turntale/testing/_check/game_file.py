@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from turntale._basics.names import made_up_names
 from turntale.sessions import Catalog, Refused
-from turntale.testing._bench import Bench, player_names
+from turntale.testing._bench import Bench
 from turntale.testing._check import examine
 from turntale.testing._check.findings import Report
 
@@ -32,7 +33,7 @@ def _ways_to_start(bench: Bench) -> list[dict[str, str]]:
     """The options stay as they are by default, unless the file leaves one to be chosen."""
     game = bench.info
     try:
-        session = bench.store().new(game.id, player_names(game.min_players), files=bench.files)
+        session = bench.store().new(game.id, made_up_names(game.min_players), files=bench.files)
     except Refused as refusal:
         if not (asked := game.option_to_settle(refusal)):
             raise

@@ -6,7 +6,6 @@ with calls into C watched and with handles that report being looked into.
 
 import gc
 import sys
-import sysconfig
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -19,7 +18,7 @@ from turntale._basics import limits
 from turntale._basics.errors import TurntaleError
 from turntale._engine.records import Move
 from turntale._engine.rulebook import Rules
-from turntale._game.blame import CORE_FOLDER, guarded
+from turntale._game.blame import CORE_FOLDER, guarded, is_pythons_own
 from turntale._game.models import Event
 from turntale._game.prompts.base import Prompt
 from turntale._game.prompts.text import Text
@@ -36,7 +35,6 @@ _OUTSIDE = {
     **dict.fromkeys(("io.open", "_io.open", "posix.open", "nt.open"), _FILE),
 }
 _HARMLESS_CALLERS = ("importlib", "logging", "structlog", "warnings", "linecache")
-_STANDARD_LIBRARY = sysconfig.get_paths()["stdlib"]
 _LOOKS_INSIDE = (
     "__len__", "__getitem__", "__iter__", "__contains__", "startswith", "endswith", "count", "find",
     "index", "split", "splitlines", "partition", "replace", "lower", "upper", "title", "capitalize",
@@ -151,7 +149,7 @@ def _in_game(frame: FrameType | None) -> str:
         file = frame.f_code.co_filename
         if file.startswith(CORE_FOLDER):
             break
-        if not file.startswith((_STANDARD_LIBRARY, "<frozen")) or "site-packages" in file:
+        if not is_pythons_own(file):
             return f"in {frame.f_code.co_name} ({Path(file).name}:{frame.f_lineno})"
         frame = frame.f_back
     return ""

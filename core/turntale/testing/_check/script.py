@@ -9,11 +9,12 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from turntale._basics.names import made_up_names
 from turntale._game.prompts.base import Prompt
 from turntale._game.prompts.choices import Choice, Confirm, YesNo, _menu
 from turntale._game.prompts.numbers import Number
 from turntale.sessions import Fault, Refused, Session, requests
-from turntale.testing._bench import Bench, player_names
+from turntale.testing._bench import Bench
 
 Played: TypeAlias = (
     requests.Answer
@@ -78,7 +79,7 @@ def starts(bench: Bench, seed: int) -> Iterator[Start]:
         plain = index < len(fixed)
         options = {} if plain else {key: next(deck) for key, deck in decks.items()}
         manual = not plain and (index - len(fixed)) % 3 == 0
-        players = player_names(size)
+        players = made_up_names(size)
         start = Start(
             bench.info.id, players, seed + index, options, bench.house_rules, setup, manual
         )

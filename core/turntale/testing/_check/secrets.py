@@ -9,6 +9,7 @@ catches a number or a card's label as well as its id, and lets the size of a han
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
@@ -29,11 +30,14 @@ from turntale._game.editables import with_ids
 from turntale._game.facts import Rolled
 from turntale._game.models import Audience, Seat
 from turntale._game.prompts.base import Prompt
+from turntale._game.views import OutlineBlock
 from turntale._game.words import Words, handle
+from turntale._present.audit.outlines import changes_between, nodes_of
 from turntale._present.status import for_onlookers
 from turntale._present.voices import characters_of, minor_characters_of
 from turntale.testing._causes import quoted
 from turntale.testing._check.replies import AskBoth
+from turntale.testing._check.roles import MENDS, roles_shown_to
 from turntale.testing._check.state import difference
 from turntale.testing._check.world import World
 
@@ -87,9 +91,10 @@ def leak_of(
         if shown and (shown.secret, shown.seat) != ("private", move.seat):
             break
         try:
+            recast = guarded(rules.book.game.id, twin.recast, move, real)
             real.make(move)
             try:
-                twin.make(move)
+                twin.make(recast)
             except Refused as refusal:
                 return leak or comparison.refused(move, refusal)
             if move.move >= secret.move:
@@ -139,6 +144,19 @@ class _World(World):
         before = self.moves[-1].secrets_of if self.moves else None
         made.secrets_of = made.secrets_after(before or NOBODY)
         self.moves.append(made)
+
+    def recast(self, move: Move, real: "_World") -> Move:
+        """If another seat has the role here, give it the unseen move that is about to be made."""
+        if move.seen_by is None or move.seat is None or self._can_make(move, move.seat):
+            return move
+        able = [seat for seat in self.state.seats if self._can_make(move, seat)]
+        seat = min(able, key=partial(real._can_make, move), default=move.seat)
+        return replace(move, seat=seat, seen_by=(seat,))
+
+    def _can_make(self, move: Move, seat: Seat) -> bool:
+        if move.kind == "act":
+            return self.offer(self.rules.book.actions[move.key], seat) is not None
+        return any((each.seat, each.prompt.key) == (seat, move.key) for each in self.questions)
 
     def _answer_to(self, prompt: Prompt[Any], move: Move) -> object:
         """Give the stored answer, unless it is the secret, or is secret and no longer fits."""
@@ -206,7 +224,7 @@ class _World(World):
             prompt = self.offer(action, viewer or "")
             shown[f"The prompt of the action {action.id!r}"] = prompt and prompt._info()
             shown[f"The title of the action {action.id!r}"] = prompt and action._title(self.state)
-        return shown
+        return shown | (roles_shown_to(self, viewer) if game.hidden_roles else {})
 
 
 class _Comparison:
@@ -226,7 +244,9 @@ class _Comparison:
         parted = _course(real) != _course(twin) or real.turn is None
         self.ended = parted or None in newly_told
         public = None in newly_told and not parted
-        if public and (leak := self._in_data_alone(move) or self._dealt_openly(move)):
+        if public and (
+            leak := self._whose_turn(move) or self._in_data_alone(move) or self._dealt_openly(move)
+        ):
             return leak
         self.told.update(newly_told)
         if self.ended:
@@ -260,6 +280,7 @@ class _Comparison:
         real, twin = self._real, self._twin
         return (
             (viewer == move.seat and real.value != twin.value)
+            or (viewer == move.seat) != (viewer == twin.moves[-1].seat)
             or _data(real.log(viewer)) != _data(twin.log(viewer))
             or real.addressed_to(viewer) != twin.addressed_to(viewer)
         )
@@ -267,13 +288,28 @@ class _Comparison:
     def _shown(self, move: Move, viewer: Viewer) -> Leak:
         real, twin = self._real.shown_to(viewer), self._twin.shown_to(viewer)
         where = next(label for label in real if real[label] != twin[label])
-        _, shown, _ = difference(real[where], twin[where], "")
+        ours, theirs = _values_that_differ(real[where], twin[where])
         cause = (
-            f"{where} shows {viewer or 'everyone'} {quoted(shown)}, which depends on "
-            f"{self._secret.name}. No event that they can see has carried that. Hide it, or if "
-            "they are meant to know, put it in the fields of an event that they can see."
+            f"{where} shows {viewer or 'everyone'} {ours}, which depends on {self._secret.name}: "
+            f"with that changed, it shows {theirs}. No event that they can see has carried that. "
+            f"{MENDS.get(where, 'Hide it')}, or if they are meant to know, put it in the fields of "
+            "an event that they can see."
         )
         return Leak(move.move, viewer, cause, where)
+
+    def _whose_turn(self, move: Move) -> Leak | None:
+        """Spot a phase whose `each` gives the seats that have a hidden role."""
+        ours, theirs = self._real.turn, self._twin.turn
+        if not (self._real.has_hidden_roles and self._kept and ours and theirs):
+            return None
+        is_same_phase = ours.phase == theirs.phase and self._telling().name == "turn_started"
+        if not is_same_phase or ours.seat == theirs.seat:
+            return None
+        cause = (
+            f"Everyone sees that it is the turn of {ours.seat} in the phase {ours.phase!r}, which "
+            f"depends on {self._secret.name}. Give the phase no `each`, and use `table.unseen`."
+        )
+        return Leak(move.move, None, cause, ours.phase)
 
     def _in_data_alone(self, move: Move) -> Leak | None:
         """Spot a public event whose fields hold a secret that the table takes care not to show."""
@@ -334,6 +370,19 @@ class _SameHandles:
         return list(labels)
 
 
+def _values_that_differ(ours: Any, theirs: Any) -> tuple[str, str]:
+    """Word the first difference. In a view, that names the block and the entry that it is in."""
+    if isinstance(ours, list) and all(isinstance(each, OutlineBlock) for each in (*ours, *theirs)):
+        one, other = (nodes_of(block._outline() for block in view) for view in (ours, theirs))
+        if changes := list(changes_between(one, other)):
+            first = next((each for each in changes if each.before), changes[0])
+            values = (quoted(each) if each else "nothing" for each in (first.before, first.after))
+            return f"{next(values)} in the block {quoted(': '.join(first.path))}", next(values)
+    _, *parts = difference(ours, theirs, "")
+    words = ("nothing" if each in (None, "", []) else quoted(each) for each in parts)
+    return next(words), next(words)
+
+
 def _as_told(parts: Sequence[object]) -> list[object]:
     """A sketch's pins reach only those who may read its caption, so the gate hides them too."""
     told = (replace(each, pins=()) if isinstance(each, Picture) else each for each in parts)
@@ -363,5 +412,6 @@ def _private(world: _World) -> object:
 
 
 def _course(world: _World) -> object:
-    asked = [(question.seat, question.prompt.key) for question in world.questions]
+    """With hidden roles, who is asked is no part of it, since that could give one away."""
+    asked = [(q.seat, q.prompt.key) for q in world.questions if not world.has_hidden_roles]
     return asked, [event.name for event in world.log(None)]

@@ -336,6 +336,9 @@ class Trial:
             if status and (problem := status.problem):
                 for action in self._game.actions if viewer else ():
                     guarded(game, match.offer, action, viewer or "")
+                if viewer:
+                    guarded(game, match.rights, viewer)
+                    guarded(game, match.channels, viewer)
                 raise Fault(problem.message, problem.code)
         except TurntaleError as error:
             raise self._unseen(viewer, error) from error

@@ -1,4 +1,4 @@
-"""Writing the package of a new game, from the templates beside this file."""
+"""Writing a new game, from the templates beside this file."""
 
 import keyword
 import re
@@ -8,9 +8,12 @@ from importlib.metadata import packages_distributions
 from importlib.resources import files
 from pathlib import Path
 from string import Template
+from tempfile import TemporaryDirectory
 
 from turntale._basics.errors import Refused, brief
+from turntale._basics.names import made_up_names
 from turntale.sessions import Catalog
+from turntale.testing._bench import Bench
 
 _LONGEST_ID = 40
 _FILES = {
@@ -22,23 +25,51 @@ _FILES = {
 }
 
 
+_SAVED, _MOVES_SAVED = "tests/saved/0.1.0.jsonl", 5
+
+
+def write_file(path: Path, catalog: Catalog) -> None:
+    """Write a game as one new file, whose name is the game's id."""
+    _check_id(path.stem, catalog)
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(_filled(_template("game.tmpl"), path.stem))
+    except FileExistsError:
+        raise Refused(f"{path} is already there. Choose another name.", "name_taken") from None
+    except OSError as error:
+        raise Refused(f"Cannot write {path}: {error.strerror}.", "bad_file") from None
+
+
 def write_plugin(folder: Path, catalog: Catalog) -> list[str]:
     """Fill a new or empty folder, whose name is the game's id. Return the files' paths in it."""
     id_ = folder.name
     _check_id(id_, catalog)
-    names = {"id": id_, "title": id_.replace("_", " ").title(), "slug": id_.replace("_", "-")}
-    texts = {
-        Template(path).substitute(names): Template(_template(source)).substitute(names)
-        for path, source in _FILES.items()
-    }
+    texts = {_filled(path, id_): _filled(_template(name), id_) for path, name in _FILES.items()}
     try:
         if (existed := folder.exists()) and (not folder.is_dir() or any(folder.iterdir())):
             message = f"{folder} is already there, and is not an empty folder. Choose another name."
             raise Refused(message, "name_taken")
+        texts[_SAVED] = _saved_session(id_, catalog)
         _write(folder, texts, keep_folder=existed)
     except OSError as error:
         raise Refused(f"Cannot write {folder}: {error.strerror}.", "bad_file") from None
     return list(texts)
+
+
+def _saved_session(id_: str, catalog: Catalog) -> str:
+    """Export a half-played session of the new game, for its tests to open."""
+    with TemporaryDirectory() as scratch:
+        write_file(path := Path(scratch, f"{id_}.py"), catalog)
+        bench = Bench(id_, catalog=Catalog([path], installed=False))
+    session = bench.store().new(id_, made_up_names(2), name="saved", seed=0)
+    for _ in range(_MOVES_SAVED):
+        session.play_on()
+    return "".join(session.export())
+
+
+def _filled(template: str, id_: str) -> str:
+    title, slug = id_.replace("_", " ").title(), id_.replace("_", "-")
+    return Template(template).substitute(id=id_, title=title, slug=slug)
 
 
 def _template(name: str) -> str:
@@ -68,5 +99,5 @@ def _check_id(id_: str, catalog: Catalog) -> None:
         raise Refused(f"There is already a game {id_}. Choose another name.", "name_taken")
     modules = {"turntale", "tests", *sys.stdlib_module_names, *packages_distributions()}
     if keyword.iskeyword(id_) or id_ in modules:
-        message = f"{id_} already means something to Python, so a package cannot have that name."
+        message = f"{id_} already means something to Python, so a game cannot have that name."
         raise Refused(f"{message} Try {id_}_game.", "name_taken")

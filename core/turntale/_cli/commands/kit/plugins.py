@@ -2,7 +2,7 @@
 
 import os
 import shlex
-import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from turntale._cli.failure import conclude
-from turntale._cli.invocation import invocation
+from turntale._cli.invocation import invocation, names_python_file
 from turntale._cli.options import Files, GameName, HouseRules, Json, names_a_file
 from turntale._cli.output import print_ok, print_text, program
 from turntale._cli.progress import progress
@@ -27,31 +27,41 @@ plugin = typer.Typer(help="Write a new game's package, or check a game.")
 @plugin.command()
 def new(
     ctx: typer.Context,
-    name: Annotated[str, Argument(metavar="NAME", help="A package's id, or FILE.xlsx or .csv.")],
+    name: Annotated[
+        str, Argument(metavar="NAME", help="FILE.py, a package's id, or FILE.xlsx or .csv.")
+    ],
     game: Annotated[
         str | None,
         Option("--game", metavar="GAME", help="The game that is to play the spreadsheet."),
     ] = None,
     json: Json = False,
 ) -> None:
-    """Write a small working game, with its tests, into the folder NAME; or as a spreadsheet."""
-    from turntale.testing._scaffold import write_plugin
+    """Write a small working game: as one file, as a package with tests, or as a spreadsheet."""
+    from turntale.testing._scaffold import write_file, write_plugin
 
-    if names_a_file(name):
+    if names_a_file(name) and not names_python_file(name):
         _new_spreadsheet(ctx, name, game, json)
         return
     if game:
         raise Refused("--game is for a spreadsheet. End the name in .xlsx or .csv.", "wrong_usage")
-    folder = Path(name)
-    files = write_plugin(folder, invocation(ctx).catalog)
+    path, catalog = expanded(name), invocation(ctx).catalog
+    if names_python_file(name):
+        write_file(path, catalog)
+        reply = {"game": path.stem, "folder": str(path.parent), "files": [path.name]}
+        wrote, next_ = name, [["play", name], ["serve", "--reload", "--plugin", name]]
+    else:
+        files = write_plugin(path, catalog)
+        reply = {"game": path.name, "folder": str(path), "files": files}
+        wrote = f"{', '.join(files)} in {name}"
+        next_ = [[*each, path.name, "--plugin", name] for each in (["play"], ["plugin", "check"])]
+    _tell(reply, f"Wrote {wrote}. Next:", next_, json)
+
+
+def _tell(reply: Mapping[str, object], news: str, commands: list[list[str]], json: bool) -> None:
     if json:
-        print_ok({"game": folder.name, "folder": str(folder), "files": files})
-        return
-    print_text(f"Wrote {', '.join(files)} in {folder}. Next:\n")
-    python = shlex.quote(sys.executable)  # The plugin has to go where Turntale is installed.
-    print_text(f"  cd {shlex.quote(str(folder))}\n  {python} -m pip install -e '.[dev]'")
-    turntale = Path(program()).absolute() if program() != "turntale" else program()
-    print_text(f"  {python} -m pytest\n  {shlex.quote(str(turntale))} play {folder.name}")
+        print_ok(dict(reply))
+    else:
+        print_text("\n".join([news, "", *(f"  {shlex.join([program(), *c])}" for c in commands)]))
 
 
 def _new_spreadsheet(ctx: typer.Context, name: str, game: str | None, json: bool) -> None:
@@ -59,12 +69,9 @@ def _new_spreadsheet(ctx: typer.Context, name: str, game: str | None, json: bool
 
     path = expanded(name)
     game = write_spreadsheet(path, invocation(ctx).catalog, game)
-    if json:
-        print_ok({"game": game, "folder": str(path.parent), "files": [path.name]})
-        return
-    print_text(f"Wrote {name}. Open it in a spreadsheet program: it explains itself. Then:\n")
-    for command in (["plugin", "check"], ["play"]):
-        print_text(f"  {shlex.join([program(), *command, name])}")
+    reply = {"game": game, "folder": str(path.parent), "files": [path.name]}
+    news = f"Wrote {name}. Open it in a spreadsheet program: it explains itself. Then:"
+    _tell(reply, news, [["plugin", "check", name], ["play", name]], json)
 
 
 @plugin.command()
@@ -82,6 +89,11 @@ def check(
         Path | None,
         Option(metavar="FOLDER", help="Where findings' scripts go. Else a temporary folder."),
     ] = None,
+    against: Annotated[
+        list[Path] | None,
+        Option(metavar="ARCHIVE…", help="Exported sessions that have to open and play on."),
+    ] = None,
+    more_archives: Annotated[list[Path] | None, Argument(hidden=True)] = None,
     json: Json = False,
 ) -> None:
     """Play seeded games in search of the mistakes that would break a session or leak a secret.
@@ -91,15 +103,20 @@ def check(
     from turntale.testing._check import examine
     from turntale.testing._check.game_file import examine_file
 
-    catalog = invocation(ctx).catalog
+    if more_archives and not against:
+        raise Refused("Give one game. Saved sessions go after --against.", "wrong_usage")
+    catalog, archives = invocation(ctx).catalog, [*(against or ()), *(more_archives or ())]
     with progress(f"Checking {game}") as advance:
         if names_a_file(game) and not os.path.isdir(game):  # noqa: PTH112 (It never raises.)
+            if archives:
+                message = "A session keeps its own copy of a spreadsheet, so leave out --against."
+                raise Refused(message, "wrong_usage")
             report = examine_file(catalog, game, games, seed, advance)
         else:
             bench = _bench(catalog, game, house_rule or [], pairs("--file", file))
-            report = examine(bench, games, seed, advance)
+            report = examine(bench, games, seed, advance, list(map(expanded, archives)))
     try:
-        report.save_scripts(scripts)
+        report.save_scripts(scripts, invocation(ctx).plugin_options)
     except OSError as error:
         raise Refused(f"Cannot write {error.filename}: {error.strerror}.", "bad_file") from None
     failure = " ".join(finding.cause for finding in report.findings)
@@ -114,8 +131,7 @@ def _bench(catalog: Catalog, game: str, house_rules: list[str], files: dict[str,
     except Refused as refusal:
         if refusal.code != "unknown_game" or not Path(game[:200], "pyproject.toml").is_file():
             raise
-        install = shlex.join(["pip", "install", "-e", f"./{game}" if game.isidentifier() else game])
-        message = f"{game} is a folder. Install it with `{install}`, then give its game's id."
+        message = f"{game} is a folder. Give its game's id, and --plugin {shlex.quote(game)}."
         raise Refused(message, "unknown_game") from None
 
 
@@ -126,5 +142,6 @@ def _verdict(report: "Report") -> str:
         return f"{report.title} {verdict}. It was played through {report.games} times."
     return (
         f"{report.game} {verdict}. Games: {report.games:,}; moves: {report.moves:,}; "
-        f"kinds of interruption: {report.interruptions:,}; secrets changed: {report.secrets:,}."
+        f"kinds of interruption: {report.interruptions:,}; secrets changed: {report.secrets:,}"
+        + (f"; saved sessions: {report.saved:,}." if report.saved else ".")
     )

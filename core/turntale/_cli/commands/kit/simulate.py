@@ -66,6 +66,7 @@ def simulate(
     again += [f"--house-rule={rule}" for rule in bench.house_rules]
     again += [f"--setup={setup}"] if setup else []
     again += [f"--file={each}" for each in file or ()]
+    again += invocation(ctx).plugin_options
     seeds = some(str(failure.seed) for failure in result.failures)
     failure = seeds and f"The games with these seeds failed: {seeds}."
     conclude(result, [*_summary(result), *_failures(result, again)], failure, json)
