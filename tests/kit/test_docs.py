@@ -86,8 +86,9 @@ def test_the_examples_and_the_guides_pass_mypy_strict(tmp_path):
 @each_page(lambda page: blocks(page, "sh"))
 def test_a_pages_commands_run(page, tmp_path):
     """`pip` alone is a stand-in, which leaves the environment that runs the tests as it is."""
-    shutil.copytree(examples.EXAMPLES, tmp_path / "docs/examples")
-    shutil.copytree(CAMPFIRE, tmp_path / "campfire")
+    if page != TUTORIAL:  # There, pytest would find the examples' tests too.
+        shutil.copytree(examples.EXAMPLES, tmp_path / "docs/examples")
+    shutil.copytree(CAMPFIRE, tmp_path, dirs_exist_ok=True)
     python, installer = map(shlex.quote, (sys.executable, str(Path(__file__).with_name("pip.py"))))
     pip = f'pip() {{ PYTHONPATH="$(PYTHONPATH="$ROOT" {python} -P {installer} "$@")"; }}'
     env = examples.on_path() | {

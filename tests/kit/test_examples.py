@@ -6,7 +6,7 @@ import pytest
 
 from tests.cli.runner import Cli
 from tests.kit import examples
-from turntale.sessions import Catalog
+from turntale.sessions import Catalog, Refused
 from turntale.testing import Playtest, check
 
 
@@ -150,3 +150,34 @@ def test_the_chat_is_told_whose_turn_it_is(tmp_path, chat):
     result = cli("new", "campfire", "--player=Ana", "--player=Bo", "--name=fails")
     assert result.status == 0
     assert "HTTPError" in result.err
+
+
+def postern():
+    play = Playtest(examples.game("postern"), players=4)
+    play.auto(until="harm")
+    return play
+
+
+def test_the_posterns_traitor_leaves_a_sign_that_bears_no_name():
+    play = postern()
+    (traitor,) = play.state.sworn
+    assert play.session.status(play.state.warden).prompts == []
+    play.answer(traitor, "harm", {"store": "well", "sign": "A dead gull in the bucket."})
+    play.answer(play.state.warden, "door", traitor)
+    (sign,) = (each for each in play.session.passages() if "gull" in each.text)
+    assert (sign.author, sign.seat) == (None, None)
+    assert "slips out" in "".join(play.session.story(play.state.warden))
+    assert "slips out" not in "".join(play.session.story())
+
+
+def test_the_postern_holds_once_its_traitor_is_in_the_cellar():
+    play = postern()
+    play.auto(until="vote")
+    (traitor,) = play.state.sworn
+    for seat in play.state.seats:
+        play.answer(seat, "vote", traitor)
+    play.answer(traitor, "plea", "You will thank me.")
+    with pytest.raises(Refused, match="Nobody upstairs"):
+        play.session.say(traitor, "Let me out!", ooc=True)
+    play.auto()
+    assert "The town holds." in "".join(play.session.story())

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -57,6 +58,24 @@ def test_a_folder_with_work_in_it_is_left_alone(cli, tmp_path):
     assert [file.read_text() for file in (tmp_path / "mine").iterdir()] == ["Mine."]
 
 
-def test_checking_a_folder_says_to_install_it(cli, tmp_path):
+def test_checking_a_folder_says_how_to_load_it(cli, tmp_path):
     cli.ok("plugin", "new", tmp_path / "mine")
-    assert "pip install -e" in cli.error("plugin", "check", tmp_path / "mine")["message"]
+    assert "--plugin" in cli.error("plugin", "check", tmp_path / "mine")["message"]
+
+
+def test_no_package_would_have_pip_look_for_turntale(cli, tmp_path):
+    cli.ok("plugin", "new", tmp_path / "mine")
+    for file in tmp_path / "mine/pyproject.toml", *examples.EXAMPLES.glob("*/pyproject.toml"):
+        project = tomllib.loads(file.read_text())["project"]
+        assert "turntale" not in str(
+            [project.get("dependencies"), project.get("optional-dependencies")]
+        )
+
+
+@pytest.mark.slow
+def test_a_new_plugins_tests_find_a_renamed_field(cli, tmp_path):
+    cli.ok("plugin", "new", folder := tmp_path / "mine")
+    rules = folder / "src/mine/__init__.py"
+    rules.write_text(rules.read_text().replace('name="hero_named"', 'name="hero_called"'))
+    with pytest.raises(AssertionError, match=r"saved: In 0\.1\.0\.jsonl"):
+        tool(folder, "pytest")

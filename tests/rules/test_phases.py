@@ -1,5 +1,6 @@
 from tests.rules.tiny import note, table_for
-from turntale import Confirm, Phase, Rounds
+from turntale import Confirm, Game, Phase, Rounds, State
+from turntale.testing import Playtest
 
 GO = Confirm("go", "Go")
 
@@ -62,3 +63,23 @@ def test_a_restart_keeps_what_was_recorded_and_a_skip_goes_on():
     assert (play.state.notes, play.session.status().turn) == (["a", "a"], 1)
     play.session.restart(skip=True)
     assert (play.state.notes, play.session.status().turn) == (["a", "a", "b"], 2)
+
+
+def test_a_title_and_a_script_have_the_round():
+    async def night(table):
+        table.tell(f"night {table.round}")
+
+    async def day(table, seat):
+        table.tell(f"{seat} {table.round}")
+
+    phases = [
+        Rounds(
+            [Phase(night, title="Night {round}"), Phase(day, ["a"], title="Day {round}")],
+            rounds=2,
+        ),
+        Phase(day, ["a", "b"], "coda", "Coda {round}.{turn}", rounds=2),
+    ]
+    game = Game(id="g", title="G", state=State, seats={"a": "A", "b": "B"}, phases=phases)
+    told = [each.text.rstrip(".") for each in Playtest(game).session.passages() if each.move == 1]
+    assert told[:8] == ["Night 1", "night 1", "Day 1", "a 1", "Night 2", "night 2", "Day 2", "a 2"]
+    assert told[8:16:2] == ["Coda 1.1", "Coda 1.2", "Coda 2.3", "Coda 2.4"]

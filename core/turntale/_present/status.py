@@ -299,7 +299,8 @@ def _prompts(state: SessionState, match: Match, gate: Gate, abridged: bool) -> I
         if not (question.id and _knows_of(question, gate, state.last)):
             continue
         info = question.prompt._info()
-        info.secret, info.unseen = question.secrecy, question.unseen
+        info.secret = question.secrecy
+        _mark_unseen(info, question.unseen)
         if gate.seat and gate.seat not in match.state.seats:
             info.meanwhile = ""  # Whoever has left is not invited to narrate.
         if question.secrecy and not gate.admits((question.seat,), state.last.move):
@@ -323,6 +324,13 @@ def _prompts(state: SessionState, match: Match, gate: Gate, abridged: bool) -> I
         if question.limit and (deadline := deadlines.get(question.id)):
             info.time_limit, info.due = deadline.seconds, deadline.due * bool(state.last.due)
         yield info
+
+
+def _mark_unseen(info: PromptInfo, is_unseen: bool) -> None:
+    """Nobody is invited to say an unseen passage aloud."""
+    info.unseen = is_unseen
+    for each in (info, *info.fields) if is_unseen else ():
+        each.written_only = each.takes == "narration"
 
 
 def for_onlookers(info: PromptInfo) -> PromptInfo:
@@ -349,8 +357,8 @@ def _actions(
             offered.group = action.group or UNSET
             if not abridged:
                 info = offered.prompt = prompt._info()
-                info.seat, info.unseen = gate.seat, action.unseen
-                info.secret = "private" if action._is_always_private else ""
+                info.seat, info.secret = gate.seat, "private" if action._is_always_private else ""
+                _mark_unseen(info, action.unseen)
                 prefills.give_back(info, refused.get(action.id))
                 prefills.name_prefills(info)
             yield offered

@@ -25,6 +25,8 @@ class WorkerSettings(NamedTuple):
     catalog: Callable[[], Catalog] = Catalog
     watched: Callable[[], set[str]] | None = None
     """With `--reload`, it lists the files whose change is to replace the workers."""
+    reloads: int = 0
+    """How often that has happened."""
 
 
 class Call(NamedTuple):

@@ -22,10 +22,12 @@ OnScreen = NewType("OnScreen", bytes)
 View: TypeAlias = tuple[Link, OnScreen]
 """Screens with the same view are drawn once."""
 
+_Moment: TypeAlias = tuple[str, bool, int]
+"""The session's stamp, whether a scrub was owed, and how often the plugins had been reloaded."""
+
 
 class _Account(Struct, array_like=True):
-    drawn_at: tuple[str, bool]
-    """The session's stamp, and whether a scrub was owed."""
+    drawn_at: _Moment
     hash: str
     keys: dict[str, list[str]]
     feed: FeedState
@@ -65,7 +67,7 @@ def draw_afresh(table: OpenTable, link: Link, edition: str, scrub_owed: bool) ->
         table.session.check_link(link.token)
         scene = Scene(table, link, scrub_owed)
         had = scene.keys if scene.edition == edition else {}
-        return _drawn(scene, had, (table.session.stamp, scrub_owed), {})
+        return _drawn(scene, had, (table.session.stamp, scrub_owed, table.worker.reloads), {})
 
 
 def do_and_draw(
@@ -97,12 +99,12 @@ def _draw_screens(table: OpenTable, views: Iterable[View], scrub_owed: bool) -> 
         return _drawn(scene, had.keys, now, rendered)
 
     with session.hold():
-        now = session.stamp, scrub_owed
+        now = session.stamp, scrub_owed, table.worker.reloads
         return Drawing(session.stamp, session.move, {view: draw(*view) for view in views})
 
 
 def _drawn(
-    scene: Scene, had: dict[str, list[str]], now: tuple[str, bool], rendered: dict[str, str]
+    scene: Scene, had: dict[str, list[str]], now: _Moment, rendered: dict[str, str]
 ) -> Drawn:
     """`rendered` has the parts that other screens were sent, so that each is rendered once."""
     changed = {name: keys for name, keys in scene.keys.items() if keys != had.get(name)}

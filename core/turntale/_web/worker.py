@@ -51,10 +51,12 @@ class Worker:
     def __init__(self, settings: WorkerSettings, pipe: BinaryIO) -> None:
         self.logger = stderr_logger(json=settings.log_json)
         moves_logger = self.logger if settings.verbose or settings.log_json else None
-        self.reloads = settings.watched is not None
-        sys.dont_write_bytecode |= self.reloads  # That cache can miss two saves within one second.
+        self.may_reload, self.reloads = settings.watched is not None, settings.reloads
+        sys.dont_write_bytecode |= (
+            self.may_reload
+        )  # That cache can miss two saves within one second.
         self.store = Store(
-            settings.db, catalog=settings.catalog(), logger=moves_logger, _strict=self.reloads
+            settings.db, catalog=settings.catalog(), logger=moves_logger, _strict=self.may_reload
         )
         self._pipe = pipe
         self._open = lru_cache(_SESSIONS_KEPT)(self._open_table)
@@ -77,7 +79,7 @@ class Worker:
 
     def advice_on(self, code: str) -> str:
         """Return what to add to a message, if the error is one that a change of code can mend."""
-        return _RESTART if code in _GAME_AT_FAULT and not self.reloads else ""
+        return _RESTART if code in _GAME_AT_FAULT and not self.may_reload else ""
 
     def check_store(self) -> None:
         self.store.check_writable()

@@ -19,7 +19,7 @@ class OwnerRequest:
     def __init__(self, worker: Worker, token: str, root: str, base: str, query: Posted) -> None:
         worker.store.check_owner_token(token)
         self.store, self.root, self.base, self.query = worker.store, root, base, query
-        self.token, self.reloads = token, worker.reloads
+        self.token, self.may_reload = token, worker.may_reload
         self.here = owner_link(root, token)
 
     def session(self, form: Posted | None = None) -> Session:
@@ -43,6 +43,6 @@ class OwnerRequest:
     def page(self, template: str, error: Refused | None = None, **values: Any) -> Response:
         code = status_of(error) if error else 200
         values["is_local"] = is_loopback(urlsplit(self.base).hostname or "")
-        values["reloads"] = self.reloads
+        values["may_reload"] = self.may_reload
         html = page(template, root=self.root, here=self.here, error=error, **values)
         return HTMLResponse(html, code)

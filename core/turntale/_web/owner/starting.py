@@ -22,7 +22,7 @@ def new(owner: OwnerRequest, given: Posted | None = None, error: Refused | None 
     game = owner.store.catalog.game(owner.query.text("game"))
     if given is None:
         given = _defaults(game)
-        if owner.reloads:  # An author starts many sessions, and plays every seat.
+        if owner.may_reload:  # An author starts many sessions, and plays every seat.
             given.put("player", *made_up_names(game.min_players))
     for file in given.files.values():
         with suppress(Refused):

@@ -63,6 +63,7 @@ class Pool:
             return
         for worker in self._workers:
             worker.retire()
+        self._settings = self._settings._replace(reloads=self._settings.reloads + 1)
         self._died_at, self._no_start_before = {}, {False: 0.0, True: 0.0}
         self._start(apart=False)
 

@@ -27,4 +27,4 @@ async def follow_saves(watched: Callable[[], set[str]], pool: Pool, rooms: Rooms
             seen = now
             pool.replace_workers()
             for room in rooms.all():
-                room.end_screens()
+                room.redraw()

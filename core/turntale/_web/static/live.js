@@ -42,12 +42,7 @@ export function follow(apply, shut) {
     if (document.hidden) return poll();
     hangUp();
     stream = new EventSource(`${page.here}/live?have=${edition}`);
-    stream.onerror = () => {
-      failures++;
-      // The server may have taken up mended rules.
-      document.querySelector(".refusal[data-code=rules_failed]")?.remove();
-      poll();
-    };
+    stream.onerror = () => (failures++, poll());
     stream.addEventListener("heartbeat", () => later(SILENCE_MS));
     stream.onmessage = ({ data }) => {
       failures = 0;

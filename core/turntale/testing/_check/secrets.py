@@ -30,7 +30,6 @@ from turntale._game.editables import with_ids
 from turntale._game.facts import Rolled
 from turntale._game.models import Audience, Seat
 from turntale._game.prompts.base import Prompt
-from turntale._game.views import OutlineBlock
 from turntale._game.words import Words, handle
 from turntale._present.audit.outlines import changes_between, nodes_of
 from turntale._present.status import for_onlookers
@@ -43,6 +42,7 @@ from turntale.testing._check.world import World
 
 Viewer: TypeAlias = Seat | None
 
+_VIEW = "The view"
 _CARDS_MOVED = CardsMoved._declared["name"]
 
 
@@ -147,10 +147,11 @@ class _World(World):
 
     def recast(self, move: Move, real: "_World") -> Move:
         """If another seat has the role here, give it the unseen move that is about to be made."""
-        if move.seen_by is None or move.seat is None or self._can_make(move, move.seat):
+        is_unseen = move.seen_by is not None and move.kind in ("answer", "act")
+        if not is_unseen or self._can_make(move, move.seat or ""):
             return move
         able = [seat for seat in self.state.seats if self._can_make(move, seat)]
-        seat = min(able, key=partial(real._can_make, move), default=move.seat)
+        seat = min(able, key=partial(real._can_make, move), default=move.seat or "")
         return replace(move, seat=seat, seen_by=(seat,))
 
     def _can_make(self, move: Move, seat: Seat) -> bool:
@@ -203,7 +204,7 @@ class _World(World):
 
     def shown_to(self, viewer: Viewer) -> dict[str, Any]:
         game = self.rules.book.game
-        shown: dict[str, Any] = {"The view": with_ids(self.view(viewer))}
+        shown: dict[str, Any] = {_VIEW: with_ids(self.view(viewer))}
         for event in self.log(None):
             shown.setdefault(f"The sentence of the event {event.name!r}", []).append(event.text)
         shown["The title of a chapter or a scene"] = [each.text for each in self.headings]
@@ -288,7 +289,7 @@ class _Comparison:
     def _shown(self, move: Move, viewer: Viewer) -> Leak:
         real, twin = self._real.shown_to(viewer), self._twin.shown_to(viewer)
         where = next(label for label in real if real[label] != twin[label])
-        ours, theirs = _values_that_differ(real[where], twin[where])
+        ours, theirs = _values_that_differ(real[where], twin[where], where == _VIEW)
         cause = (
             f"{where} shows {viewer or 'everyone'} {ours}, which depends on {self._secret.name}: "
             f"with that changed, it shows {theirs}. No event that they can see has carried that. "
@@ -370,9 +371,9 @@ class _SameHandles:
         return list(labels)
 
 
-def _values_that_differ(ours: Any, theirs: Any) -> tuple[str, str]:
+def _values_that_differ(ours: Any, theirs: Any, is_view: bool) -> tuple[str, str]:
     """Word the first difference. In a view, that names the block and the entry that it is in."""
-    if isinstance(ours, list) and all(isinstance(each, OutlineBlock) for each in (*ours, *theirs)):
+    if is_view:
         one, other = (nodes_of(block._outline() for block in view) for view in (ours, theirs))
         if changes := list(changes_between(one, other)):
             first = next((each for each in changes if each.before), changes[0])

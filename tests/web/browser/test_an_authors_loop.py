@@ -1,0 +1,90 @@
+"""An author saves a file, and watches one page."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.kit.examples import EXAMPLES
+from tests.web.serving import serving
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def game(tmp_path):
+    (file := tmp_path / "mine.py").write_text((EXAMPLES / "postern/postern.py").read_text())
+    return file
+
+
+def save(file, old, new):
+    text = file.read_text()
+    assert old in text
+    file.write_text(text.replace(old, new))
+    return text[: text.index(old)].count("\n") + 1
+
+
+def every_seat(server, sit):
+    author = sit(server.owner_link)
+    author.follow("The Postern")
+    author.button("Start, and get the links").click()
+    author.follow("Play every seat from one page")
+    return author
+
+
+def test_each_save_shows_on_the_open_page_and_so_does_each_mistake(tmp_path, game, sit):
+    with serving(tmp_path / "t.db", "--reload", "--plugin", str(game)) as server:
+        author = every_seat(server, sit)
+        author.page.get_by_label("Who are you").last.fill("The chandler.")
+        save(game, "Who are you, and", "Who goes there, and")
+        author.sees("Who goes there, and")
+
+        line = save(game, "async def vote(", "async def vote((")
+        author.sees(f"(mine.py, line {line})", "#now")
+        save(game, "async def vote((", "async def vote(")
+        expect(author.page.locator(".problem")).to_have_count(0)
+        expect(author.page.locator(".prompt textarea")).to_have_value("The chandler.")
+
+        line = save(game, "crossed_out=id_ in town.ruined", "crossed_out=id_ in town.runed")
+        author.sees(f"(mine.py:{line})", "#now")
+        author.sees("has no attribute 'runed'", "#author")
+        save(game, "town.runed", "town.ruined")
+        expect(author.page.locator(".problem")).to_have_count(0)
+
+        line = save(game, 'table.tell("Night falls.")', 'table.tel("Night falls.")')
+        save(game, "Who goes there, and", "Who are you, and")
+        author.sees("Who are you, and")
+        author.page.get_by_label("How far").select_option("day")
+        author.button("Let stand-ins play").click()
+        author.sees(f"(mine.py:{line}). It said: 'Table' object has no attribute 'tel'", "#author")
+        save(game, "table.tel(", "table.tell(")
+        expect(author.page.locator(".refusal")).to_have_count(0)
+        author.button("Let stand-ins play").click()
+        author.sees("Day 1", ".titles")
+
+
+def test_the_page_turns_to_whoever_is_asked_even_unseen(tmp_path, game, sit):
+    with serving(tmp_path / "t.db", "--reload", "--plugin", str(game)) as server:
+        author = every_seat(server, sit)
+        author.check_accessible()
+        author.page.get_by_label("Who are you").last.fill("The chandler.")
+        author.page.locator(".prompt button.primary").click()
+        expect(author.page.locator("#author [aria-current]")).to_contain_text("Bo")
+        author.page.get_by_label("How far").select_option("night")
+        author.button("Let stand-ins play").click()
+        author.sees("Earn your silver", "#now")
+        author.follow("An onlooker")
+        author.sees("Play goes on unseen.", "#now")
+
+
+def test_only_the_owner_has_every_seat(tmp_path, game, sit, client):
+    with serving(tmp_path / "t.db", "--reload", "--plugin", str(game)) as server:
+        link = every_seat(server, sit).page.url
+        seat = f"{server.base}/table/{link.rpartition('/')[2]}"
+        assert client.get(seat, params={"open": "author"}).status_code == 403
+        assert client.post(seat, data={"do": "author", "how": "undo"}).status_code == 403
+        assert client.get(seat.replace("/table/", "/author/guess/table/")).status_code == 404
+
+
+def test_without_reload_a_stale_error_says_to_restart(tmp_path, game, sit):
+    save(game, "async def vote(", "async def vote((")
+    with serving(tmp_path / "t.db", "--plugin", str(game)) as server:
+        sit(server.owner_link).sees("Once it is mended, restart the server.", "main")
