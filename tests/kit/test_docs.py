@@ -117,15 +117,26 @@ def listed():
     return {"Table": "", **dict(entries)}
 
 
+def signature_shown(name):
+    return ast.parse(f"def f{listed()[name]}: ...").body[0].args
+
+
+def parameters_shown(name):
+    return {each.arg for each in ast.walk(signature_shown(name)) if isinstance(each, ast.arg)}
+
+
 def test_the_reference_lists_every_public_name_and_no_other():
     assert set(listed()) == {*dict(public()), "Table.state", "Playtest.session"}
 
 
 @pytest.mark.parametrize("name", [name for name in dict(public()) if listed().get(name)])
 def test_the_reference_gives_the_true_parameters(name):
-    shown = ast.parse(f"def f{listed()[name]}: ...").body[0].args
-    real = inspect.signature(dict(public())[name]).parameters.values()
+    thing = dict(public())[name]
+    real = inspect.signature(thing).parameters.values()
     real = [each for each in real if each.name != "self" and not each.name.startswith("_")]
     positional = [each.name for each in real if each.kind < each.VAR_POSITIONAL]
-    assert [each.arg for each in shown.args] == positional
-    assert {a.arg for a in ast.walk(shown) if isinstance(a, ast.arg)} == {p.name for p in real}
+    assert [each.arg for each in signature_shown(name).args] == positional
+    names = parameters_shown(name)
+    if turntale.Prompt in getattr(thing, "__mro__", ())[1:]:
+        names.update(parameters_shown("Prompt"))  # The reference gives these once, for all prompts.
+    assert names == {each.name for each in real}
