@@ -30,6 +30,8 @@ def turntale_game() -> Game[Story]:
         title="FreePlayer",
         summary=SUMMARY,
         credit="FreePlayer is by Matt Haines.",
+        length="One to two hours",
+        mood="Quick-witted and contested",
         state=Story,
         seats=SEATS,
         min_players=2,

@@ -27,6 +27,8 @@ def turntale_game() -> Game[War]:
         "wins: move towards the scenes that you want to see. When enough has been lost, one "
         "Leader's vision of the future comes true, and the other tells how the two meet.",
         credit="After My Enemy / My Friend, whose rulebook names no author.",
+        length="Three hours or more",
+        mood="Tragic, on the scale of a war",
         state=War,
         seats={"leader1": "First Leader", "leader2": "Second Leader", "troops": "Troops"},
         phases=[

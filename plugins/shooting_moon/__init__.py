@@ -103,6 +103,8 @@ def turntale_game() -> Game[Romance]:
         title="Shooting the Moon",
         summary=_SUMMARY,
         credit="By Emily Care Boss (Black & Green Games), playtest draft 2, June 2006",
+        length="Two to three hours",
+        mood="Romantic rivalry",
         state=Romance,
         seats={SUITOR1: "Suitor 1", SUITOR2: "Suitor 2", BELOVED: "The Beloved"},
         min_players=2,

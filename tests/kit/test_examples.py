@@ -161,13 +161,13 @@ def postern():
 def test_the_posterns_traitor_leaves_a_sign_that_bears_no_name():
     play = postern()
     (traitor,) = play.state.sworn
-    assert play.session.status(play.state.warden).prompts == []
+    assert [each.key for each in play.session.status(play.state.warden).prompts] == ["door"]
     play.answer(traitor, "harm", {"store": "well", "sign": "A dead gull in the bucket."})
     play.answer(play.state.warden, "door", traitor)
     (sign,) = (each for each in play.session.passages() if "gull" in each.text)
     assert (sign.author, sign.seat) == (None, None)
-    assert "slips out" in "".join(play.session.story(play.state.warden))
-    assert "slips out" not in "".join(play.session.story())
+    assert "counts silver" in "".join(play.session.story(play.state.warden))
+    assert "counts silver" not in "".join(play.session.story())
 
 
 def test_the_postern_holds_once_its_traitor_is_in_the_cellar():

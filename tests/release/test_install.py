@@ -105,7 +105,9 @@ def advice(turntale, folder, *command):
 def test_each_missing_extra_says_how_to_get_it(turntale, extra, command, tmp_path):
     python, *rest = advice(turntale, tmp_path, *command)
     assert Path(python).parent == turntale.parent
-    assert rest == ["-m", "pip", "install", f"turntale[{extra}]"]
+    assert rest[:3] == ["-m", "pip", "install"]
+    assert rest[3:]
+    assert not any("turntale" in each for each in rest)
 
 
 @pytest.fixture
@@ -158,6 +160,44 @@ def test_it_scaffolds_a_plugin_that_installs_and_passes_its_checks(turntale, out
     run(program(outside, "pip"), "install", tmp_path / name)
     report = run(turntale, "plugin", "check", name, "--json", cwd=tmp_path)
     assert json.loads(report)["ok"]
+
+
+@pytest.mark.parametrize(
+    ("installer", "source"),
+    [("uv tool install", ".[web]"), ("pipx install", f"turntale[web] @ git+{ROOT.as_uri()}")],
+    ids=["uv", "pipx"],
+)
+def test_one_command_installs_it_and_its_advice_works_there(installer, source, tmp_path):
+    homes = "UV_TOOL_DIR", "PIPX_HOME", "PIPX_MAN_DIR"
+    env = os.environ | {name: str(tmp_path / name) for name in homes}
+    env |= dict.fromkeys(("UV_TOOL_BIN_DIR", "PIPX_BIN_DIR"), str(tmp_path / "bin"))
+    env |= dict.fromkeys(("UV_CONSTRAINT", "PIP_CONSTRAINT"), str(ROOT / "constraints.txt"))
+    env["PATH"] = os.pathsep.join(
+        [env["PIPX_BIN_DIR"], str(Path(sys.executable).parent), env["PATH"]]
+    )
+    env |= {"TURNTALE_DB": str(tmp_path / "t.db"), "UV_PYTHON": sys._base_executable}
+    run(*installer.split(), source, cwd=ROOT, env=env)
+
+    def follow(*command):
+        return run(*command, cwd=tmp_path, env=env)
+
+    follow("turntale", "new", "cards", "--name", "t", *PLAYERS)
+    notify = "turntale", "notify", "t", "--as=Ana", "json://127.0.0.1:9"
+    refused = subprocess.run(notify, env=env, capture_output=True, text=True)
+    follow(*shlex.split(refused.stderr.partition("To get it: ")[2]))
+    follow(*notify)
+    advice = follow("turntale", "plugin", "new", "dragon_road").partition("its tests:")[2]
+    for line in advice.strip().splitlines():
+        follow(*shlex.split(line))
+    adding = shlex.split(advice.strip().splitlines()[0])[:-1]
+    follow(*adding, str(tmp_path / "dragon_road"))
+    assert "dragon_road" in follow("turntale", "games")
+    command = [tmp_path / "bin/turntale", "serve", "--port", "0"]
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert "Dragon Road" in fetch(server.stdout.readline().strip())
+        finally:
+            server.terminate()
 
 
 def test_it_puts_nothing_else_in_site_packages(outside):

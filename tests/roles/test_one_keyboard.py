@@ -7,6 +7,7 @@ import pytest
 from tests.play.table import Table
 from tests.roles import hamlet
 from tests.roles.hamlet import NAMES, seed_for
+from turntale.sessions import requests
 
 HAMLET = ("--plugin", "hamlet.py")
 
@@ -49,7 +50,7 @@ def test_the_open_screen_is_the_same_whoever_has_the_roles(table):
 
 
 @pytest.mark.slow
-def test_a_channel_is_used_on_a_private_screen_and_then_all_look_again(table):
+def test_a_channel_is_used_on_a_private_screen_while_the_keyboard_goes_round(table):
     session = table.store.new("hamlet", NAMES, name="job", seed=seed_for("ana", "bo", "cy"))
     for seat, value in ("ana", "eli"), ("bo", "eli"), ("cy", "Fog."):
         session.answer(seat, value)
@@ -66,14 +67,14 @@ def test_a_channel_is_used_on_a_private_screen_and_then_all_look_again(table):
     list(go_round())
     play.type("/pack")
     play.see("Everyone can see this screen.", "> ")
-    play.type("/secrets Ana")
-    play.see("Pass the keyboard to Ana", "> ")
-    play.type()
-    play.see("You can talk unseen in “The pack”: /pack", "Press Enter", "> ")
-    play.type("/pack The miller next.")
-    play.see("Press Enter", "> ")
-    play.type()
-    assert [name for name, screen in go_round() if "The miller next." in screen] == ["Bo"]
+    play.type("/secrets")
+    for name, screen in go_round():
+        if name == "Ana":
+            assert "You can talk unseen in “The pack”: /pack" in screen
+            play.type("/pack The miller next.")
+            play.see("Press Enter", "> ")
+        elif name == "Bo":
+            assert "The miller next." in screen
     assert "miller" not in play.in_the_open
 
 
@@ -94,3 +95,17 @@ def test_a_player_alone_is_asked_at_once_and_another_is_told_to_wait(table):
         ("talk", "Eli?"),
         ("answer", "eli"),
     ]
+
+
+@pytest.mark.slow
+def test_an_unseen_answer_that_comes_too_late_is_not_offered_to_the_story(table):
+    session = table.store.new("hamlet", NAMES, name="job", seed=seed_for("ana", "bo", "cy"))
+    play = table.terminal("job", "--plain", "--as", "Cy", *HAMLET)
+    play.see("What do you dream?", "> ")
+    play.press("Of a key")
+    play.see("Of a key")
+    session.make(requests.Tick(early=True))
+    play.see("Go to bed", "> ")
+    play.type()
+    assert "Add it to the story" not in play.see("was not sent")
+    assert [move.kind for move in table.moves()] == ["timeout"]

@@ -43,6 +43,12 @@ def test_words_for_a_channel_are_never_said_elsewhere(session, seat, how, code):
     assert (refusal.value.code, session.move) == (code, 1)
 
 
+@pytest.mark.parametrize("how", [{}, {"ooc": True}, {"to": ["cy"]}])
+def test_a_channels_command_is_not_taken_for_prose(session, how):
+    with pytest.raises(Refused, match="looks meant for “The pack”"):
+        session.say("ana", "/Pack The miller?", **how)
+
+
 def test_only_its_writer_amends_a_line_of_a_channel_and_any_listener_can_strike_it(session):
     session.say("ana", "The miller?", channel="pack")
     with pytest.raises(Refused, match="Only its writer"):

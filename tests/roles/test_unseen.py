@@ -11,6 +11,8 @@ import turntale as tt
 from tests.cli.runner import Cli
 from tests.roles import hamlet
 from tests.roles.hamlet import NAMES, seed_for
+from turntale._history.addresses import Recipient
+from turntale._notify.messages import message_for
 from turntale.sessions import Catalog, Fault, Refused, Store, requests
 from turntale.testing import Playtest
 
@@ -49,6 +51,7 @@ class World:
         ids = ["eat", "where", "1.1", "1.5001", "1.5101", "1.5201", "1.5301"]
         probes += [requests.Answer(prompt=id_, value="1", expect=1) for id_ in ids]
         probes += [requests.Answer(prompt=id_, value="1") for id_ in ids]
+        probes.append(requests.Amend(words="w8.1", text="Mine", expect=8))
         for probe in probes:
             with pytest.raises(Refused) as refusal:
                 session.submit(probe, "eli")
@@ -71,12 +74,13 @@ def a_night(world):
     yield session.make(requests.Edit(as_=wolf, hide="You are a wolf"))
     yield session.answer(world.seer, "Wet footprints.")
     yield session.answer(wolf, "eli")
-    yield session.submit(requests.Undo(request="back"), "eli")
-    yield session.submit(requests.Consent(id="back"), "ana")
-    yield session.submit(requests.Redo(request="on"), "ana")
-    yield session.submit(requests.Consent(id="on"), "bo")
+    yield session.submit(requests.Undo(request="back"), wolf)
+    yield session.submit(requests.Consent(id="back"), "eli")
+    yield session.submit(requests.Redo(request="on"), wolf)
+    yield session.submit(requests.Consent(id="on"), "eli")
     yield session.answer(world.other_wolf, "eli")
     yield session.amend(world.seer, "w8.1", "Dry footprints.")
+    yield session.make(requests.Handover(seat="bo", player="Zed"))
     yield session.undo(to=1, force=True)
 
 
@@ -126,6 +130,24 @@ def test_others_see_only_what_the_game_says(day):
     ] * 3
     assert [e.kind for e in day.log("ana", since=1)] == ["answer", "unseen", "unseen"]
     assert [e.seat for e in day.log(owner=True, since=1)] == ["ana", "bo", "cy"]
+
+
+def test_nobody_learns_who_amends_an_unsigned_text(session):
+    session.auto("cy")
+    session.answer("ana", "eli")
+    session.answer("bo", "eli")
+    session.amend("cy", "w2.1", "Dry footprints.")
+    for seat in "dee", "cy":
+        (dream,) = (each for each in session.passages(seat) if each.text == "Dry footprints.")
+        assert (dream.author, dream.amended_by) == (None, [])
+    with pytest.raises(Refused, match="Only its writer"):
+        session.make(requests.Amend(as_="dee", words="w2.1", text="Mine", expect=4))
+
+
+def test_a_notification_does_not_name_whoever_is_awaited_unseen(session):
+    state = session._writer.state()
+    address = Recipient(session=1, seat="ana", holding="ana@0", url="", sending=["turn"])
+    assert message_for(address, state)[1] == "Play goes on unseen. Look whether you are asked."
 
 
 def test_a_seat_that_is_asked_unseen_is_woken_and_reminded(tmp_path):

@@ -170,3 +170,22 @@ def test_news_that_came_during_a_cancelled_wait_is_still_delivered(tmp_path):
 
     with Store(tmp_path / "store.db") as store:
         asyncio.run(cancel(store.new("freeform", ["Ana", "Bo"], name="camp")))
+
+
+@pytest.mark.parametrize("by_link", [False, True])
+def test_the_printed_configuration_starts_it_from_anywhere(db, store, server, by_link, tmp_path):
+    session = store.new("freeform", NAMES)
+    session.act("Ana", "counter", "Faith")
+    where = [links_of(session, server.base)["Bo"]] if by_link else [session.name, "--as", "Bo"]
+    (entry,) = json.loads(Cli(db)("mcp", *where, "--config").out)["mcpServers"].values()
+    assert "/table/" not in str(entry["args"])
+
+    async def play():
+        async with Client(StdioServerParameters(**entry, cwd=tmp_path)) as client:
+            await Assistant(client)("change_sheet", name="Faith", how="set", value=3)
+            return (await client.list_tools()).tools
+
+    for tool in asyncio.run(play()):
+        for schema in tool.input_schema["properties"].values():
+            assert all("type" in each for each in schema.get("anyOf", [schema])), tool.name
+    assert list(session.log())[-1].value == 3

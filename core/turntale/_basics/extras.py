@@ -1,25 +1,14 @@
-"""Saying how to get an extra that is not installed."""
+"""Saying how to add to the environment that Turntale is installed in, however it was."""
 
-import shlex
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
 
 from turntale._basics.errors import Fault
-
-_PACKAGES = {
-    "web": (
-        "httptools",
-        "jinja2",
-        "markupsafe",
-        "python_multipart",
-        "segno",
-        "starlette",
-        "uvicorn",
-    ),
-    "notify": ("apprise",),
-    "mcp": ("mcp", "httpx2"),
-}
+from turntale._basics.shell import shell_line
 
 
 @contextmanager
@@ -28,12 +17,31 @@ def needing(extra: str, what: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        if (error.name or "").partition(".")[0] not in _PACKAGES[extra]:
+        names = (re.split(r"[^\w-]", each)[0].replace("-", "_") for each in _requirements(extra))
+        if (error.name or "").partition(".")[0] not in names:
             raise
         raise missing_extra(extra, what) from None
 
 
 def missing_extra(extra: str, what: str) -> Fault:
-    """pip finds Turntale installed, however it was, and fetches only what the extra adds."""
-    install = f"{shlex.quote(sys.executable)} -m pip install 'turntale[{extra}]'"
+    """It names the extra's own packages. An installer could take `turntale` from a stranger."""
+    install = install_line(_requirements(extra))
     return Fault(f"{what} needs the {extra} extra. To get it: {install}", "missing_extra")
+
+
+def install_line(packages: Iterable[str]) -> str:
+    if (home := Path(sys.prefix)).joinpath("pipx_metadata.json").exists():
+        return shell_line(["pipx", "inject", home.name, *packages])
+    if find_spec("pip"):
+        return shell_line([sys.executable, "-m", "pip", "install", *packages])
+    return shell_line(["uv", "pip", "install", "--python", sys.executable, *packages])
+
+
+def _requirements(extra: str) -> list[str]:
+    """List those that the extra has on every platform."""
+    from importlib.metadata import requires
+
+    listed = (each.partition(";") for each in requires("turntale") or ())
+    return [
+        name.strip() for name, _, when in listed if re.fullmatch(rf" *extra == .{extra}.", when)
+    ]

@@ -16,7 +16,7 @@ import typer
 from turntale._cli.app import HELP_FLAGS, app
 from turntale._cli.failure import INTERRUPTED, PIPE_CLOSED, REFUSED, report
 from turntale._cli.invocation import Invocation
-from turntale._cli.output import print_note, program
+from turntale._cli.output import print_note, turntale_line
 from turntale._client.tracebacks import cause_of_problem
 from turntale.sessions import Catalog, Fault, Refused, TurntaleError
 
@@ -125,7 +125,7 @@ def _wrong_usage(error: typer.TyperException) -> Refused:
     stop = "" if message.endswith((".", "?")) else "."
     if "extra argument" in message:
         stop += " Put quotes around a value that has spaces."
-    command = program() + (ctx.command_path.removeprefix("turntale") if ctx else "")
+    command = turntale_line(*(ctx.command_path.split()[1:] if ctx else ()))
     return Refused(f"{message}{stop} See '{command} --help'.", "wrong_usage")
 
 

@@ -3,7 +3,6 @@
 import codecs
 import json
 import re
-import shlex
 import shutil
 import sys
 from collections.abc import Callable, Sequence
@@ -12,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from turntale._client.basics import printable
+from turntale._client.basics import printable, shell_line
 
 # JSON must escape only the codes below U+0020. These others can steer a terminal or split a line.
 _ACTIVE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
@@ -62,13 +61,17 @@ def print_note(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
-def program() -> str:
-    """Return what runs this program from the user's shell, where it may not be on the PATH."""
-    started = Path(sys.argv[0])
-    on_path = shutil.which("turntale")
-    if started.stem != "turntale" or (on_path and Path(on_path).resolve() == started.resolve()):
-        return "turntale"
-    return str(started if started.parent != Path() else started.absolute())
+def turntale_line(*words: str) -> str:
+    """Spell a command that runs this program from the user's shell, whatever its PATH."""
+    started, on_path = Path(sys.argv[0]), shutil.which("turntale")
+    if started.parts[-2:] == ("turntale", "__main__.py"):
+        return shell_line([sys.executable, "-m", "turntale", *words])
+    is_on_path = on_path and Path(on_path).resolve().with_suffix(
+        ""
+    ) == started.resolve().with_suffix("")
+    if started.stem != "turntale" or is_on_path:
+        return shell_line(["turntale", *words])
+    return shell_line([str(started if started.parent != Path() else started.absolute()), *words])
 
 
 def command_line(
@@ -76,8 +79,8 @@ def command_line(
 ) -> str:
     """Spell a command on a session, ready for a shell. `options` name its store and plugins."""
     if session.startswith("-"):  # It would be taken for a flag.
-        return shlex.join([program(), *options, command, *flags, "--", session, *values])
-    return shlex.join([program(), *options, command, session, *values, *flags])
+        return turntale_line(*options, command, *flags, "--", session, *values)
+    return turntale_line(*options, command, session, *values, *flags)
 
 
 def commands_on(options: Sequence[str], session: str) -> Callable[..., str]:

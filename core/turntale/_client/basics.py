@@ -8,13 +8,14 @@ from turntale._basics.diagnostics import stderr_logger
 from turntale._basics.dice import CHOSEN_SEED, spelt_face
 from turntale._basics.durations import clock_face, local_time
 from turntale._basics.errors import brief, error_json, ids_to_type, only_watching, some, unknown
-from turntale._basics.extras import needing
+from turntale._basics.extras import install_line, needing
 from turntale._basics.limits import LONG_LIST
 from turntale._basics.matching import bounded, find, is_blank, loose, normalised, pairs, role_of
 from turntale._basics.names import made_up_names
 from turntale._basics.paths import expanded
 from turntale._basics.printable import bracketed, isolated, printable
 from turntale._basics.prose import Mark, html_of, inline_marks, lines_of, marks_of
+from turntale._basics.shell import shell_line
 from turntale._basics.splitting import at_colon, first_word
 from turntale._basics.threads import lazy
 from turntale._engine.records import PROMPT_ID, move_of
@@ -51,6 +52,7 @@ __all__ = [
     "html_of",
     "ids_to_type",
     "inline_marks",
+    "install_line",
     "is_blank",
     "isolated",
     "lazy",
@@ -71,6 +73,7 @@ __all__ = [
     "printable",
     "read_picture",
     "role_of",
+    "shell_line",
     "some",
     "spelt_face",
     "stderr_logger",

@@ -41,7 +41,7 @@ def check_house_rule(rule: HouseRule) -> None:
 
 
 def _kinds(game: Game[Any]) -> Iterator[str]:
-    for name in ("id", "title", "summary", "credit"):
+    for name in ("id", "title", "summary", "credit", "length", "mood"):
         if not isinstance(getattr(game, name), str):
             yield f"{name} must be a string"
     for name in (

@@ -94,11 +94,13 @@ class Heading(Struct, omit_defaults=True, gc=False):
 class StoryEdit(Struct, omit_defaults=True):
     """The value of an edit. Its move's key is the id of the passage that it is about."""
 
-    how: Literal["reword", "hide", "insert", "revert"]
+    how: Literal["reword", "hide", "insert", "revert", "language"]
     text: str = ""
     """The handle of the new words."""
     move: int = 0
     """The edit that it reverts."""
+    language: str = ""
+    """A tag such as `pt-BR`."""
 
 
 TITLE, END = "title", "end"

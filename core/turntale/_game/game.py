@@ -61,6 +61,12 @@ class Game(Struct, Generic[S], kw_only=True):
     summary: str = ""
     """What the game is and how it plays, in a few sentences, for those who have not read it."""
     credit: str = ""
+    length: str = ""
+    """How long it takes, in a few words: "About an hour"."""
+    mood: str = ""
+    """How it feels, in a few words: "Wistful and quiet"."""
+    for_newcomers: bool = False
+    """It is offered first to someone who has yet to play."""
     state: type[S]
     seats: Mapping[Seat, str]
     """Each seat's id and title, in the order that players fill them."""

@@ -38,6 +38,8 @@ class ConsentRequest(Struct, kw_only=True):
     title: str = ""
     labels: Labels = []
     private: bool = False
+    unseen: bool = False
+    """Others are not told who asks."""
     moves: list[int] = []
     warning: str = ""
     declined: bool = False

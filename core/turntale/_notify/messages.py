@@ -16,6 +16,7 @@ _SAID = {
     "overdue": "The table is still waiting for you, {}.",
     "consent": "Another player asks for your consent, {}.",
 }
+_UNSEEN = "Play goes on unseen. Look whether you are asked."
 # Chat programs make mentions and links out of these, so each gives way to one that looks like it.
 _INERT = str.maketrans("@<>[]", "\uff20\uff1c\uff1e\uff3b\uff3d")
 _LONGEST_URL = 4000
@@ -27,7 +28,10 @@ def message_for(address: Recipient, state: SessionState) -> tuple[str, str]:
     owed = [
         each for each in address.sending if not (each == "turn" and "overdue" in address.sending)
     ]
-    body = " ".join(_SAID[each].format(state.settings.players[address.seat]) for each in owed)
+    # A whole group may read one address, so nobody is named who is awaited unseen.
+    is_unseen = address.seat in {*state.last.awaited} - {*state.last.openly_awaited}
+    said = (_UNSEEN if is_unseen and each != "consent" else _SAID[each] for each in owed)
+    body = " ".join(each.format(state.settings.players[address.seat]) for each in said)
     return story_title(state).translate(_INERT), body.translate(_INERT)
 
 

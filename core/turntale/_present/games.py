@@ -22,6 +22,7 @@ def game_info(registry: Registry, id_: str, files: Mapping[str, Any] = {}) -> Ga
     game, seats = book.game, list(book.game.seats)
     defaults = book.option_defaults(seats)
     about = about_game(game, files)
+    is_itself = about.title == game.title  # Otherwise it is a file's game, of unknown length.
     return GameInfo(
         id=game.id,
         title=about.title,
@@ -50,6 +51,9 @@ def game_info(registry: Registry, id_: str, files: Mapping[str, Any] = {}) -> Ga
             for f in game.files
         ],
         drop_in=bool(game.drop_in),
+        length=game.length * is_itself,
+        mood=game.mood * is_itself,
+        for_newcomers=game.for_newcomers,
         hidden_roles=game.hidden_roles,
         channels={each.id: each.title for each in game.channels},
         actions=[

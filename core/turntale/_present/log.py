@@ -82,7 +82,10 @@ class LogReader:
         gate = self.gate
         shown = gate.shows_answer(move)
         if not gate.admits(move.seen_by, move.move):
-            move, shown = _as_others_see(move, shown), shown and move.kind == "amend"
+            move, shown = (
+                _as_others_see(move, shown),
+                shown and bool(move.jump or move.kind == "amend"),
+            )
         forced = crossed(move.jump, self.history, gate) if move.jump else []
         entry = LogEntry(
             session=self.history.name,
@@ -128,9 +131,9 @@ class LogReader:
 def _as_others_see(unseen: Move, may_read_it: bool) -> Move:
     """Keep only its events, which have audiences of their own.
 
-    Those who may read an amended text are told of the amendment, but not who made it.
+    All are told of an undo, and those who may read a text of its amendment, but not who made it.
     """
-    if unseen.kind == "amend" and may_read_it:
+    if unseen.jump or (unseen.kind == "amend" and may_read_it):
         return replace(unseen, seat=None, program=False)
     return Move(unseen.move, UNSEEN, unseen.at, events=unseen.events, seen_by=())
 

@@ -283,12 +283,16 @@ class _MovePassages:
             author = self._log.settings.author(written)
             is_signed = written.secret != "private" or self._gate.shows_answer(written)
             is_signed = is_signed or any(ref.signed for ref in self._refs(id_))
+            if written.seen_by is not None and self._revealed_at(id_):
+                is_signed = (
+                    False  # Even to its writer, who would think that all could see the name.
+                )
             if author and is_signed and passage.kind != "referee":
                 passage.author = author.capitalize() if written.is_stand_ins else author
                 passage.seat = written.seat
             for amendment in reading.amendments if reading else ():
                 later = self._stored(move_of(amendment))
-                amender = self._log.last_settings.author(later)
+                amender = later.seen_by is None and self._log.last_settings.author(later)
                 if amender and amender not in (author, *passage.amended_by):
                     passage.amended_by.append(amender)
         return passage

@@ -291,7 +291,10 @@ def pieces_of(text: str) -> list[str] | UnsetType:
 
 
 class ConsentInfo(Struct, kw_only=True):
-    """A move that waits for consent, as one viewer may see it. `seat` asked for it."""
+    """A move that waits for consent, as one viewer may see it. `seat` asked for it.
+
+    That is empty if the request is about unseen moves, and is another player's.
+    """
 
     id: str
     seat: Seat | None
@@ -425,6 +428,13 @@ class GameInfo(Struct, kw_only=True):
     """Players can join and leave while it is on."""
     hidden_roles: bool = False
     channels: dict[str, str] = {}
+    length: str = ""
+    mood: str = ""
+    for_newcomers: bool = False
+
+    @property
+    def at_a_glance(self) -> str:
+        return " ".join(f"{each.rstrip('.')}." for each in (self.length, self.mood) if each)
 
     @property
     def player_count(self) -> str:

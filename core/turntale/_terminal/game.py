@@ -171,6 +171,16 @@ class TerminalGame:
         else:
             self.ask(self.who(title), then)
 
+    def pass_round(self) -> None:
+        """Let everyone look at their own screen. If one alone did, what came next would be theirs."""
+        self.pending_dialog = None
+        self.round.begin(self.here)
+
+    @property
+    def is_watched(self) -> bool:
+        """Whether several players can see the screen, in a game of hidden roles."""
+        return self.has_hidden_roles and self.shared and not self.private_screen.holder
+
     def who(self, title: str, help: str = "") -> PromptInfo:
         """Return a choice among the people here."""
         return menu(title, (Option(seat, self.name(seat)) for seat in self.here), help)

@@ -7,6 +7,7 @@ from turntale._terminal.private_screen import PrivateScreen
 from turntale.sessions import Refused, Status, requests
 
 _SETTLED_MEANWHILE = ("stale_prompt", "wrong_seat", "game_over")
+_NOT_USED = "Your last answer was not used: the question had been settled by then."
 
 
 class KeyboardRound:
@@ -27,8 +28,12 @@ class KeyboardRound:
     def next_seat(self, status: Status, here: Sequence[str]) -> str | None:
         """Return whoever looks next, beginning a round if one is due. `status` is an onlooker's."""
         if not self.is_on and self._is_due(status, here):
-            self.is_on, self.to_look = True, list(here)
+            self.begin(here)
         return next(iter(self.to_look), None)
+
+    def begin(self, here: Sequence[str]) -> None:
+        if not self.is_on:
+            self.is_on, self.to_look = True, list(here)
 
     def _is_due(self, status: Status, here: Sequence[str]) -> bool:
         has_news = self._screen.owed(here, status.move) is not None
@@ -51,5 +56,7 @@ class KeyboardRound:
             try:
                 self._session.make(answer)
             except Refused as refusal:
-                if refusal.code not in _SETTLED_MEANWHILE:
+                if refusal.code in _SETTLED_MEANWHILE:
+                    self._screen.leave_note(str(answer.as_), _NOT_USED)
+                else:
                     self._screen.hold_message(str(answer.as_), refusal.message)

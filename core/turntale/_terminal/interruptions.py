@@ -39,6 +39,8 @@ def set_aside(
     if is_waiting and begun.field.is_written:  # As when play is paused.
         begun.question.values[begun.field.key] = words
         raise Refused(f"Your words are kept for “{begun.field.title}”.", "stale_prompt")
+    if begun.question.prompt.unseen:  # Any other use of the words would show who was asked.
+        raise Refused("That question has closed, so your answer was not sent.", "stale_prompt")
     seat = seat or begun.question.seat or terminal.alone
     is_prose = begun.field.is_written or " " in words
     if not (is_prose and seat in terminal.here):
@@ -55,4 +57,5 @@ def set_aside(
 
     is_secret = begun.question.secret or question.secret
     title = f"What shall become of {'the hidden line' if is_secret else f'“{glimpse(words)}”'}?"
+    closed += " In the story or out of it, everyone would read it as yours." * is_secret
     terminal.ask(menu(title, [*ways, Option("drop", "Drop it")], closed), use, seat)

@@ -221,7 +221,7 @@ def _at_one_keyboard(game: GameInfo) -> dict[str, object]:
 
 def _pitch(game: GameInfo) -> str:
     opening, stop, _ = game.summary.partition(". ")
-    return f"{game.player_count}. {opening}{stop}".strip()
+    return f"{game.player_count}. {game.length and f'{game.length}. '}{opening}{stop}".strip()
 
 
 def _gist(session: Summary, titles: dict[str, str]) -> str:

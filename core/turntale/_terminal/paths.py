@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import sys
 from contextlib import suppress
 
 from turntale._client.basics import expanded, read_picture
@@ -13,6 +14,8 @@ _FILE_AND_WORDS = re.compile(
 
 def path_in(typed: str) -> str:
     """A terminal quotes or escapes the path of a file that is dropped on it."""
+    if sys.platform == "win32":  # There, a backslash parts folders.
+        return typed.strip("\"'")
     with suppress(ValueError, OSError):
         if not expanded(typed).exists() and len(parts := shlex.split(typed)) == 1:
             return parts[0]

@@ -21,6 +21,7 @@ class PrivateScreen:
         self._start = since
         self._heard: dict[str, int] = {}
         self._held_messages: dict[str, str] = {}
+        self._notes: dict[str, str] = {}
 
     def start_at(self, move: int) -> None:
         """Take it that no seat has been told anything after `move`."""
@@ -29,6 +30,10 @@ class PrivateScreen:
     def hold_message(self, seat: str, message: str) -> None:
         """Hold a message until the seat next looks."""
         self._held_messages[seat] = message
+
+    def leave_note(self, seat: str, note: str) -> None:
+        """The same, for one that is not worth passing the keyboard for."""
+        self._notes[seat] = note
 
     def owed(self, seats: Iterable[str], head: int) -> str | None:
         """Return one of `seats` that has private news, up to move `head`."""
@@ -71,7 +76,7 @@ class PrivateScreen:
         draw_role(self._page, status, "/")
         if unseen := [each.title for each in status.actions if each.prompt and each.prompt.unseen]:
             self._page.line((f"/actions, which nobody else will see: {', '.join(unseen)}", ACCENT))
-        if message := self._held_messages.pop(seat, ""):
+        for message in filter(None, (self._notes.pop(seat, ""), self._held_messages.pop(seat, ""))):
             self._page.line((message, WARNING))
 
     def draw_secrets(self, seat: str) -> None:

@@ -246,7 +246,7 @@ def _describe(asked: ConsentRequest, rehearsal: Draft) -> None:
     if move.jump:
         timeline = rehearsal.state.timeline()  # An undo also passes over what is already removed.
         asked.moves = [each for each in move.jump.moves if move.kind == "redo" or each in timeline]
-    asked.title, asked.private = move.title, bool(move.secret)
+    asked.title, asked.private, asked.unseen = move.title, bool(move.secret), bool(move.seen_by)
     # The rehearsal's own texts are not stored, so no gate could fill them in.
     own = {text.id[1:]: text.text or "" for text in rehearsal.texts}
     if move.ruling or own:

@@ -19,8 +19,9 @@ def consent_info(state: SessionState, seat: Seat | None) -> ConsentInfo | None:
     mine, gate = request.seat == seat, state.gate(seat)
     wanted = gate.let_out(asked_for(request)._wanted(request, mine), str)
     who = "You ask" if mine else f"{isolated(state.settings.players[request.seat or ''])} asks"
+    who, whose = ("Someone asks", "") if request.unseen and not mine else (who, request.seat)
     text = f"{who} to {wanted}."
-    info = ConsentInfo(id=request.id, seat=request.seat, declined=request.declined, text=text)
+    info = ConsentInfo(id=request.id, seat=whose, declined=request.declined, text=text)
     if not request.is_open:
         fate = "was declined" if request.declined else "has lapsed, since play has moved on"
         fate = (

@@ -47,12 +47,14 @@ class Amend(SeatRequest, kw_only=True):
         original = readable(state, seat, id_to_amend(state, seat, self.words, self.text))
         if original.text is None:
             raise Refused("That text was struck, and cannot be amended.", "struck")
+        first = history.move(move_of(original.id))
+        _guard_roles(draft, seat, first, is_public=state.gate(None).may_read(original.id))
         newest = max(history.texts([original.id]), key=lambda version: move_of(version.id))
         if self.expect is not None and newest.amends and move_of(newest.id) > self.expect:
             amender, reading = author(handle(newest.id)), handle(original.id)
+            if history.move(move_of(newest.id)).seen_by is not None:
+                amender = "Someone"
             raise stale(f"{amender} has amended that meanwhile, to “{reading}”.")
-        first = history.move(move_of(original.id))
-        _guard_roles(draft, seat, first, is_public=state.gate(None).may_read(original.id))
         (written,) = (each for each in first.words if each.id == original.id)
         move.key, draft.audience = original.id, original.to
         move.value = draft.keep(checked(self.text, written.max_length, written.max_words))

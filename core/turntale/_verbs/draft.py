@@ -7,7 +7,9 @@ from math import ceil
 from turntale._basics import limits
 from turntale._basics.errors import Refused
 from turntale._basics.marks import OPEN
+from turntale._basics.matching import loose
 from turntale._basics.pictures import Pin
+from turntale._basics.splitting import first_word
 from turntale._engine import chain
 from turntale._engine.match import Match
 from turntale._engine.records import (
@@ -186,8 +188,18 @@ class Draft:
         spoken = [each.id for each in texts if (each.text, each.to) == (SAID_ALOUD, None)]
         return spoken[0] if len(spoken) == 1 else None
 
+    def _check_not_for_a_channel(self) -> None:
+        """Where a text is taken as it is, `/wolves Hello` must still not reach everyone."""
+        for text in (each.text for each in self.texts if each.text and each.text[0] == "/"):
+            match, word = self.state.match, loose(first_word(text[1:])[0][: limits.NAME])
+            for channel in match.rules.book.game.channels if isinstance(match, Match) else ():
+                if word == loose(channel.id) and self.move.key != channel.id:
+                    message = f"That looks meant for “{channel.title}”, so it was not sent."
+                    raise Refused(f"{message} Say it with the channel {channel.id}.", "malformed")
+
     def seal(self, request: str | None, content: object) -> Record:
         move, nonce = self.move, os.urandom(chain.SALT_BYTES).hex()
+        self._check_not_for_a_channel()
         schedule(move, self.state)
         for ref in move.words:
             ref.signed &= move.secret == "private" and move.seen_by is None

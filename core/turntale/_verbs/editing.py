@@ -22,7 +22,7 @@ from turntale._verbs.draft import Draft
 from turntale._verbs.fields import option
 from turntale._verbs.staleness import Seen, stale, state_seen
 
-_WAYS = ("title", "chapter", "reword", "hide", "after", "epilogue", "revert")
+_WAYS = ("title", "chapter", "reword", "hide", "after", "epilogue", "revert", "language")
 _DETAILS: tuple[Detail, ...] = ("story", "mechanics")
 _NEED_TEXT = ("chapter", "reword", "after")
 
@@ -44,6 +44,9 @@ class Edit(SeatRequest, kw_only=True):
     revert: Annotated[int | None, option("MOVE", "Reverse that edit.")] = None
     text: Annotated[str | None, option("TEXT", "The new words.", prose=True)] = None
     expect: Seen = None
+    language: Annotated[str | None, option("TAG", "Say what it is written in: `fr`, `pt-BR`.")] = (
+        None
+    )
 
     _group = "Keep"
     _needs_seat = True
@@ -57,12 +60,16 @@ class Edit(SeatRequest, kw_only=True):
         way, (passage, text) = loose(way), first_phrase(rest)
         if way in ("title", "epilogue", "hide"):
             return {way: rest if way == "epilogue" or text else passage}
+        if way == "language":
+            return {way: rest}
         if way in _NEED_TEXT:
             return {way: passage, "text": text}
         if way == "revert" and NUMBER.fullmatch(rest):
             return {way: int(rest)}
-        ways = 'title TEXT, epilogue TEXT, hide WORDS, revert MOVE, or "WORDS" TEXT after one of'
-        raise Refused(f"/edit takes {ways} chapter, reword and after.", "malformed")
+        ways = "title TEXT, epilogue TEXT, hide WORDS, revert MOVE, language TAG,"
+        raise Refused(
+            f'/edit takes {ways} or "WORDS" TEXT after chapter, reword or after.', "malformed"
+        )
 
     def _change(self) -> tuple[str, str | int, str | None]:
         """Return the one way in which it edits, what that was given, and the new text."""
@@ -91,6 +98,8 @@ class Edit(SeatRequest, kw_only=True):
             return f"{who} edits their own copy of the story."
         if edit.how == "revert":
             return f"{who} reverts the edit of move {edit.move}."
+        if edit.how == "language":
+            return f"{who} gives the story's language as {edit.language}."
         if edit.how == "hide":
             return f"{who} hides {passage} from the story."
         if edit.how == "reword":
@@ -113,6 +122,9 @@ def _edit(
         if then and edit and draft.state.gate(seat).shows_answer(edit):
             _check_as_seen(draft, then, edit.key)
         move.value = msgspec.to_builtins(_reverting(draft, given))
+        return
+    if way == "language":
+        move.key, move.value = way, {"how": way, way: _language_tag(str(given))}
         return
     if way in ("title", "epilogue"):
         move.key, text, is_heading = TITLE if way == "title" else END, str(given), way == "title"
@@ -138,6 +150,15 @@ def _edit(
         words = draft.keep(checked(" ".join(text.split()) if is_heading else text, most), most)
         change = StoryEdit("insert" if way in ("after", "epilogue") else "reword", words)
     move.value = msgspec.to_builtins(change)
+
+
+def _language_tag(typed: str) -> str:
+    tag = loose(bounded(typed, limits.NAME)).replace(" ", "-")
+    if not (found := re.fullmatch(r"([a-z]{2,3})(-[a-z]{4})?(-[a-z]{2}|-[0-9]{3})?", tag)):
+        message = f"{brief(typed)} is not a language's tag. Write one such as fr, de or pt-BR."
+        raise Refused(message, "invalid_value")
+    language, script, region = found.groups("")
+    return language + script.title() + region.upper()
 
 
 def _check_as_seen(draft: Draft, then: SessionState, passage: str) -> None:

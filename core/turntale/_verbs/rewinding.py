@@ -84,7 +84,7 @@ class Undo(_Rewind, kw_only=True):
             _jump(draft, plan_undo(play, self.to, ahead, state.history.move, state.settings.seeded))
         elif self.to is None:
             removal = plan_removal(timeline, self.only, state.history.move, state.settings.seeded)
-            draft.move.jump = removal
+            _set_jump(draft, removal)
         else:
             raise Refused("Give the move to go back to, or the only one to go.", "wrong_usage")
         if self.reason and not is_blank(self.reason):
@@ -181,10 +181,18 @@ def _undos(history: History, ahead: int | None) -> Iterator[Move]:
         ahead = move.jump.ahead if move.jump else None
 
 
+def _set_jump(draft: Draft, jump: Jump) -> None:
+    """Whoever takes back an unseen move is not named, since it is most likely their own."""
+    move, moves = draft.move, map(draft.state.history.move, jump.moves)
+    move.jump = jump
+    if move.seat and draft.state.has_hidden_roles and any(m.seen_by is not None for m in moves):
+        move.seen_by = (move.seat,)
+
+
 def _jump(draft: Draft, jump: Jump) -> None:
     """Have play stand as it did after the move that is jumped to."""
     move, target = draft.move, draft.state.history.move(jump.to)
-    move.jump = jump
+    _set_jump(draft, jump)
     move.phase, move.turn, move.restarted = target.phase, target.turn, target.may_be_restarted
     ids = PromptIds(move.move, draft.state.settings.players)
     move.open = after_jump(move.open, reopened(ids, move.open, target.open), draft.now)

@@ -146,6 +146,7 @@ def _edit(form: Posted, session: Session, seat: str | None) -> requests.Request:
     text, passage = form.text("text"), form.text("passage")
     ways: dict[str, dict[str, Any]] = {
         "title": {"title": text},
+        "language": {"language": text},
         "reword": {"reword": passage, "text": text},
         "after": {"after": passage, "text": text},
         "hide": {"hide": passage},

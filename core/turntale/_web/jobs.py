@@ -27,6 +27,8 @@ class WorkerSettings(NamedTuple):
     """With `--reload`, it lists the files whose change is to replace the workers."""
     reloads: int = 0
     """How often that has happened."""
+    port: int = 0
+    """The one that the server listens on."""
 
 
 class Call(NamedTuple):

@@ -95,7 +95,7 @@ class Scene:
         """What is wanted of the viewer, if anything is."""
         self.status = status
         self.keys = {name: [each.key for each in parts] for name, parts in self.regions.items()}
-        self.edition = blake2b(json.encode(self.keys), digest_size=9).hexdigest()
+        self.edition = blake2b(json.encode([status.move, self.keys]), digest_size=9).hexdigest()
         """A digest of all that it shows."""
 
     def _sheets(self, blocks: list[Block], can_move: bool) -> list[Part]:

@@ -48,6 +48,8 @@ class Drawn(NamedTuple):
 
     update: bytes
     on_screen: OnScreen
+    is_news: bool = True
+    """Whether any region has changed."""
 
 
 class Drawing(NamedTuple):
@@ -114,4 +116,4 @@ def _drawn(
             parts[each.key] = rendered[each.key] = rendered.get(each.key) or each.html
     update = _Update(scene.status.move, scene.edition, scene.call, changed, parts)
     account = _Account(now, scene.status.hash, scene.keys, scene.feed)
-    return Drawn(json.encode(update), OnScreen(msgpack.encode(account)))
+    return Drawn(json.encode(update), OnScreen(msgpack.encode(account)), bool(changed))

@@ -58,7 +58,7 @@ class Worker:
         self.store = Store(
             settings.db, catalog=settings.catalog(), logger=moves_logger, _strict=self.may_reload
         )
-        self._pipe = pipe
+        self.port, self._pipe = settings.port, pipe
         self._open = lru_cache(_SESSIONS_KEPT)(self._open_table)
 
     def result_of(self, call: Call) -> Result:
@@ -159,13 +159,18 @@ def _messages(pipe: BinaryIO) -> Iterator[Any]:
         yield pickle.loads(pipe.read(*LENGTH.unpack(pipe.read(LENGTH.size))))
 
 
+def _parent() -> int:
+    """Windows never tells a process that its parent has gone. There, the closed pipe ends it."""
+    return 0 if sys.platform == "win32" else os.getppid()
+
+
 def _watch_over(worker: Worker, patience: float, pipe: BinaryIO) -> None:
     """Keep putting off a timer that ends this process, but not while one call into a game lasts.
 
     The timer needs no interpreter, so it also ends C code that keeps this thread from running.
     """
-    server, main_thread, seen = os.getppid(), threading.main_thread().ident, None
-    while os.getppid() == server:
+    server, main_thread, seen = _parent(), threading.main_thread().ident, None
+    while _parent() == server:
         call = game_calls.get(main_thread or 0)
         if call is None or call is not seen:
             faulthandler.dump_traceback_later(patience + _LOOK_SECONDS, file=pipe, exit=True)

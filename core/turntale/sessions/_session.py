@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import takewhile
 from typing import Literal, get_args
+from unicodedata import normalize
 from zlib import crc32
 
 from turntale._basics.errors import Fault, Refused, brief, only_watching, unknown
@@ -482,9 +483,14 @@ class Session(Shorthands):
         return LogReader(self._history, head, min(max(since, 0), head), viewer, owner)
 
 
+def find_session(storage: Storage, name: str) -> Listed | None:
+    """Letter case does not count, nor whether accents are composed. Old names may be either way."""
+    spellings = dict.fromkeys([name, normalize("NFC", name), normalize("NFD", name)])
+    return next(filter(None, map(storage.find, spellings)), None)
+
+
 def listed_as(storage: Storage, name: str) -> Listed:
-    """Find the session of that name, in any letter case."""
-    if (listed := storage.find(checked_name(name, "session's name"))) is None:
+    if (listed := find_session(storage, checked_name(name, "session's name"))) is None:
         recent = storage.listing(_NAMES_TO_SUGGEST_FROM, 0)
         raise unknown("session", name, (each.name for each in recent))
     return listed

@@ -9,6 +9,7 @@ from hashlib import sha256
 from itertools import count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
+from unicodedata import normalize
 
 from turntale._basics.errors import Fault, Refused, brief
 from turntale._basics.matching import bounded, is_blank, loose
@@ -23,6 +24,7 @@ from turntale._present.replies import Checkup, Nudge, Summary
 from turntale._present.summary import keywords_of, summary_of
 from turntale._store import address, archive
 from turntale._store.changes import changes
+from turntale._store.key_value import KeyValueStore
 from turntale._store.storage import MOST_SESSIONS, Conflict, Listed
 from turntale._verbs.boundaries import carry_boundaries
 from turntale._verbs.carrying_strikes import carry_strikes, carry_to_relatives
@@ -33,7 +35,7 @@ from turntale._verbs.invitations import Invitations
 from turntale._verbs.writer import MoveWriter, StoreContext, checked_request
 from turntale.sessions._catalog import Catalog
 from turntale.sessions._invitation import Invitation
-from turntale.sessions._session import Session, listed_as, stamp
+from turntale.sessions._session import Session, find_session, listed_as, stamp
 
 if TYPE_CHECKING:
     from turntale._notify.courier import Courier
@@ -141,7 +143,7 @@ class Store:
         wanted = NewSession(game, [], options or {}, house_rules, seed, manual_dice, setup)
         given = wanted.add(self._context.registry, files or {}, pace)
         request = checked_name(os.urandom(16).hex() if request is None else request, "request id")
-        rival = None if name is None else self._storage.find(name := _session_name(name))
+        rival = None if name is None else find_session(self._storage, name := _session_name(name))
         if rival and not self._storage.requested(rival.id, request):
             raise _name_taken(rival.name)
         gathering = gathering_for(self._context, wanted, given, name, request)
@@ -178,6 +180,13 @@ class Store:
         """End the owner's links, to the store and to each table, and return the new token."""
         SharedLink(self._storage).replace()
         return self.owner_token()
+
+    def address(self) -> str | None:
+        """Return where the last server on this store was to be reached, if there has been one."""
+        return KeyValueStore(self._storage, "server", str).get("address")
+
+    def note_address(self, address: str) -> None:
+        KeyValueStore(self._storage, "server", str).change("address", lambda _: address)
 
     def sessions(self, *, limit: int = 50, offset: int = 0, search: str = "") -> list[Summary]:
         """List a page of sessions, newest first. This needs no game to be installed.
@@ -407,7 +416,8 @@ class Store:
         return session
 
     def _create(self, name: str, records: Iterable[Record]) -> Session:
-        name = _session_name(name)
+        if find_session(self._storage, name := _session_name(name)):
+            raise _name_taken(name)
         try:
             return self._session(self._storage.create(name, records))
         except Conflict:
@@ -462,7 +472,7 @@ class Store:
 def _session_name(name: str) -> str:
     if is_blank(name := checked_name(name, "session's name")):
         raise Refused("The session's name would show as nothing. Type one.", "invalid_value")
-    return name
+    return normalize("NFC", name)
 
 
 def _name_taken(name: str) -> Refused:

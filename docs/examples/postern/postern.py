@@ -4,7 +4,12 @@ from collections import Counter
 
 import turntale as tt
 
-STORES = {"well": "The well", "granary": "The granary", "armoury": "The armoury"}
+STORES = {
+    "well": "The well",
+    "granary": "The granary",
+    "armoury": "The armoury",
+    "mill": "The mill",
+}
 QUESTIONS = [
     "Someone you love is outside the walls. Who, and why there?",
     "You were seen where you had no business. What do you say you were doing?",
@@ -24,7 +29,7 @@ QUESTIONS = [
 class Town(tt.State):
     sworn: list[tt.Seat] = []
     """Those who have taken the besiegers' silver."""
-    warden: tt.Seat | None = None
+    warden: tt.Seat = ""
     ruined: list[str] = []
     cellar: list[tt.Seat] = []
     is_quiet: bool = False
@@ -72,10 +77,10 @@ class Appointed(tt.Event[Town], name="appointed"):
 
 class Watched(tt.Event[Town], name="watched"):
     seat: tt.Seat
-    went_out: bool
+    is_bought: bool
 
     def tell(self, town: Town) -> str:
-        return f"{tt.player(self.seat)} {'slips out' if self.went_out else 'sleeps soundly'}."
+        return f"{tt.player(self.seat)} {'counts silver' if self.is_bought else 'sleeps soundly'}."
 
 
 class Ruined(tt.Event[Town], name="ruined"):
@@ -95,16 +100,18 @@ class LockedUp(tt.Event[Town], name="locked_up"):
         town.cellar.append(self.seat)
 
     def tell(self, town: Town) -> str:
-        return f"The council locks {tt.player(self.seat)} in the cellar."
+        return f"The cellar door shuts on {tt.player(self.seat)}."
 
 
 class Unmasked(tt.Event[Town], name="unmasked"):
     sworn: list[tt.Seat]
+    warden: tt.Seat
 
     def tell(self, town: Town) -> str:
-        if town.has_fallen:
-            return f"On the last night, {names(self.sworn)} unbarred the postern. The town falls."
-        return f"The town holds. The besiegers leave behind a receipt, signed {names(self.sworn)}."
+        fate = (
+            "The postern is unbarred, and the town falls." if town.has_fallen else "The town holds."
+        )
+        return f"{fate} The warden was {tt.player(self.warden)}. The silver went to {names(self.sworn)}."
 
 
 def names(seats: list[tt.Seat]) -> str:
@@ -129,29 +136,38 @@ async def council(table: tt.Table[Town]) -> None:
 async def night(table: tt.Table[Town]) -> None:
     town = table.state
     table.tell("Night falls.")
-    standing = [tt.Option(id_, name) for id_, name in STORES.items() if id_ not in town.ruined]
-    sign = tt.Narration("sign", "What is found there at dawn?", help="All will read it, unsigned.")
-    harm = tt.Form("harm", "Earn your silver", Harm, [tt.Choice("store", "Where?", standing), sign])
-    done = await table.unseen(table.first((town.at_large, harm))) if town.at_large else None
+    asked: dict[tt.Seat, tt.Prompt[Harm | str]] = {}
+    if town.at_large:  # Two traitors take turns.
+        standing = [tt.Option(id_, name) for id_, name in STORES.items() if id_ not in town.ruined]
+        sign = tt.Narration("sign", "What trace do you leave?", help="All will read it, unsigned.")
+        harm = tt.Form(
+            "harm", "Earn your silver", Harm, [sign, tt.Choice("store", "Where?", standing)]
+        )
+        asked[town.at_large[table.round % len(town.at_large)]] = harm
     if town.warden in town.free:
         doors = people([seat for seat in town.free if seat != town.warden])
-        door = await table.unseen(table.ask(town.warden, tt.Choice("door", "Whose door?", doors)))
-        table.record(Watched(seat=door, went_out=door in town.sworn), to=town.warden)
-    if done:
-        table.record(Ruined(store=done.value.store))
-        table.reveal(done.value.sign)
-    else:
+        asked[town.warden] = tt.Choice("door", "Whose door do you watch?", doors)
+    answers = await table.unseen(table.together(list(asked), asked))
+    for seat, answer in answers.items():
+        if isinstance(answer, Harm):
+            table.record(Ruined(store=answer.store))
+            table.reveal(answer.sign)
+        else:
+            table.record(Watched(seat=answer, is_bought=answer in town.sworn), to=seat)
+    if not town.at_large:
         table.set(town, "is_quiet", True)
         table.tell("At dawn, nothing is amiss.")
 
 
 async def day(table: tt.Table[Town], seat: tt.Seat) -> None:
-    town = table.state
-    if not town.questions.left(QUESTIONS):
-        table.reshuffle(town.questions)
-    table.tell(f"For {tt.player(seat)}: {(question := table.deal(town.questions, QUESTIONS))}")
+    question = "What reaches you, down in the cellar?"
+    if seat in table.state.free:
+        question = table.deal(table.state.questions, QUESTIONS)
+        table.discard(table.state.questions, question)
+    if not table.state.questions.left(QUESTIONS):
+        table.reshuffle(table.state.questions)
+    table.tell(f"For {tt.player(seat)}: {question}")
     await table.ask(seat, tt.Narration("scene", question, help="You need not tell the truth."))
-    table.discard(town.questions, question)
 
 
 async def vote(table: tt.Table[Town]) -> None:
@@ -162,15 +178,17 @@ async def vote(table: tt.Table[Town]) -> None:
     if list(votes.values()).count(count) > 1:
         table.tell("The council cannot agree.")
         return
+    table.tell(f"By {count} votes of {len(free)}, the council turns on {tt.player(seat)}.")
     await table.ask(seat, tt.Narration("plea", "What do you say as they take you down?"))
     table.record(LockedUp(seat=seat))
 
 
 async def reckoning(table: tt.Table[Town]) -> None:
     town = table.state
-    table.record(Unmasked(sworn=town.sworn))
+    table.record(Unmasked(sworn=town.sworn, warden=town.warden))
     await table.together(town.sworn, tt.Narration("why", "Why did you do it?"))
     loyal = [seat for seat in town.seats if seat not in town.sworn]
+    table.open_scene("A year later")
     await table.together(loyal, tt.Narration("after", "Where are you, a year later?"))
 
 
@@ -217,9 +235,11 @@ def turntale_game() -> tt.Game[Town]:
         summary=(
             "You are the council of a besieged town, and one of you has been bought: two, if you "
             "are six or more. Each night a traitor ruins a store, and the warden watches a door. "
-            "Each day you all answer a question, and can lock one of you up. If the third store "
-            "goes, the town falls. It takes about an hour."
+            "Each day you all answer a question, and can lock one of you up. If the fourth store "
+            "goes, the town falls."
         ),
+        length="About an hour",
+        mood="Hungry and suspicious",
         state=Town,
         seats={f"councillor{n}": f"Councillor {n}" for n in range(1, 8)},
         min_players=4,
@@ -230,7 +250,7 @@ def turntale_game() -> tt.Game[Town]:
             tt.Rounds(
                 [
                     tt.Phase(night, title="Night {round}"),
-                    tt.Phase(day, each=lambda town: town.free, title="Day {round}"),
+                    tt.Phase(day, each=lambda town: town.seats, title="Day {round}"),
                     tt.Phase(vote, title="Day {round}"),
                 ],
                 until=lambda town: town.is_quiet or town.has_fallen,

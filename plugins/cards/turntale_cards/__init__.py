@@ -25,6 +25,9 @@ def turntale_game() -> Game[Spread]:
         summary="Take turns to draw a card and answer it, from any spreadsheet of prompts, or from "
         "High Water, which comes with it. You can always pass a card on, or set it aside with no "
         "reason given. Anyone can ask a follow-up question.",
+        length="Under an hour",
+        mood="Gentle and wistful",
+        for_newcomers=True,
         state=Spread,
         seats=SEATS,
         min_players=1,

@@ -64,6 +64,8 @@ def turntale_game() -> Game[Campaign]:
         "characters' voices and in scenes. Roll dice, deal cards, ask an oracle or put a sealed "
         "question whenever your game calls for it, and keep its clocks, lists and character sheets "
         "here. Nothing is enforced but the record.",
+        length="An evening, or a campaign",
+        mood="Whatever you bring to it",
         state=Campaign,
         seats={f"player{n}": f"Player {n}" for n in range(1, 9)},
         min_players=1,

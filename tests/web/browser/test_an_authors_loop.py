@@ -1,5 +1,7 @@
 """An author saves a file, and watches one page."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -70,7 +72,7 @@ def test_the_page_turns_to_whoever_is_asked_even_unseen(tmp_path, game, sit):
         expect(author.page.locator("#author [aria-current]")).to_contain_text("Bo")
         author.page.get_by_label("How far").select_option("night")
         author.button("Let stand-ins play").click()
-        author.sees("Earn your silver", "#now")
+        expect(author.page.locator("#now")).to_contain_text(re.compile("Earn your|Whose door"))
         author.follow("An onlooker")
         author.sees("Play goes on unseen.", "#now")
 

@@ -38,7 +38,7 @@ def test_wolves_talk_and_eat_and_the_dead_fall_silent(store, server, sit):
     expect(eli.page.locator(".composer")).to_be_hidden()
     expect(bo.page.get_by_label("The pack")).to_have_value("Half a thought")
     bo.button("Undo").click()
-    eli.sees("Bo asks to take back a move.")
+    eli.sees("Someone asks to take back a move.")
     expect(ana.button("Allow it")).to_be_visible()
     expect(eli.button("Allow it")).to_have_count(0)
 

@@ -1,6 +1,5 @@
 """`games` and `rules`: what can be played. They open no store."""
 
-import shlex
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -9,7 +8,7 @@ from msgspec import convert
 
 from turntale._cli.invocation import invocation, link_in
 from turntale._cli.options import GameName, Json
-from turntale._cli.output import print_ok, program
+from turntale._cli.output import print_ok, turntale_line
 from turntale._client.linked import LinkedSession
 from turntale._client.queries import ShowRules
 from turntale.sessions import GameInfo
@@ -33,6 +32,8 @@ def games(ctx: typer.Context, json: Json = False) -> None:
     page = _page()
     for game in found:
         page.heading(game.id, f"{game.title}, {game.player_count}")
+        if game.at_a_glance:
+            page.line(game.at_a_glance)
         page.line(game.summary)
         for id_, title in game.house_rules.items():
             page.line(title, lead=f"House rule {id_}: ")
@@ -42,9 +43,7 @@ def games(ctx: typer.Context, json: Json = False) -> None:
         page.line(failure.message, lead=f"{failure.plugin} ({failure.source}): ")
     page.gap()
     page.line(
-        f"For more on one: {shlex.quote(program())} rules GAME"
-        if found
-        else "No game is installed."
+        f"For more on one: {turntale_line('rules', 'GAME')}" if found else "No game is installed."
     )
 
 
@@ -59,7 +58,7 @@ def rules(ctx: typer.Context, game: GameName, json: Json = False) -> None:
         return
     page = _page()
     page.heading(info.title, info.player_count)
-    for paragraph in filter(None, (info.summary, info.credit)):
+    for paragraph in filter(None, (info.at_a_glance, info.summary, info.credit)):
         page.line(paragraph)
     _section(page, "Seats, in the order that players fill them", info.seats)
     page.heading("Phases")
@@ -76,7 +75,7 @@ def rules(ctx: typer.Context, game: GameName, json: Json = False) -> None:
     page.gap()
     files = "".join(f" --file {each.key}=PATH" for each in info.files if each.needed)
     players = " --player NAME" * info.min_players
-    command = shlex.join([program(), *invocation(ctx).plugin_options, "new", info.id])
+    command = turntale_line(*invocation(ctx).plugin_options, "new", info.id)
     page.line(f"To start: {command}{players}{files}")
 
 

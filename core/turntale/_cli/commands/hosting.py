@@ -1,8 +1,10 @@
 """Playing in browsers."""
 
-import shlex
+import os
 import signal
 import sys
+import threading
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,15 +16,22 @@ from typer import Argument, Option
 from turntale._cli import completion
 from turntale._cli.invocation import invocation, session_of, store_of
 from turntale._cli.options import Json, SessionName
-from turntale._cli.output import print_note, print_ok, print_text, program
+from turntale._cli.output import print_note, print_ok, print_text, turntale_line
 from turntale._client.basics import needing, plugin_files, plugins_at
 from turntale._web import links
 from turntale._web.limits import SCREENS, WORKERS, Limits
-from turntale.sessions import Catalog, Refused, Store
+from turntale.sessions import Catalog, Fault, Refused, Store
 
-LOCAL = links.base_of(links.HOST, links.PORT)
+Base = Annotated[
+    str | None,
+    Option(metavar="BASE", help="Where players reach the server. Else the last server's address."),
+]
 
-Base = Annotated[str, Option(metavar="BASE", help="The address at which players reach the server.")]
+
+def base_for(ctx: typer.Context, url: str | None) -> str:
+    """Return what the links that a command prints begin with."""
+    known = url if url is not None else store_of(ctx).address()
+    return links.base_of(links.HOST, links.PORT) if known is None else links.checked_base(known)
 
 
 def serve(
@@ -60,8 +69,13 @@ def serve(
     reload: Annotated[
         bool, Option("--reload", help="Take up changes to a plugin's files as they are saved.")
     ] = False,
+    browser: Annotated[
+        bool, Option("--open/--no-open", help="At a terminal, open the owner's page in a browser.")
+    ] = True,
 ) -> None:
-    """Host the sessions for browsers, and print the owner's link."""
+    """Host the sessions for browsers, and open the owner's page."""
+    import webbrowser
+
     with needing("web", "The browser table"):
         from turntale._web.jobs import WorkerSettings
         from turntale._web.server.listening import Server
@@ -80,31 +94,40 @@ def serve(
     settings = WorkerSettings(db, patience, run.verbose, run.log_json, catalog, watched)
     limits = Limits(streams=screens, workers=workers)
     server = Server(store, settings, host, port, url=base, limits=limits)
-    print_note("Open the owner's link to start a session. Keep it to yourself: it opens them all.")
+    with suppress(Fault):  # A store that cannot be written can still be read.
+        store.note_address(server.base)
+    print_note("This is the owner's link. Keep it to yourself: it opens every session.")
     print_text(server.owner_link)
-    if not server.base.startswith("https:"):
-        given = run.options_to_show
-        again = shlex.join(
-            [program(), *given, "serve", "--lan", "--port", str(port), *["--reload"] * reload]
-        )
-        print_note(
-            f"Only this machine can reach it. To let phones on your network in, run:\n  {again}"
-            if links.is_loopback(host)
-            else f"Phones on your network reach it at {server.base}\n"
-            "Links travel unencrypted. Beyond a network that you trust, put it behind TLS."
-        )
+    if links.is_loopback(host) and not base:
+        lan_words = "serve", "--lan", "--port", str(port), *["--reload"] * reload
+        again = turntale_line(*run.options_to_show, *lan_words)
+        print_note(f"Only this machine can reach it. For phones on your network, run:\n  {again}")
+        print_note("For friends further away, the owner's page has the steps.")
+    elif not server.base.startswith("https:"):
+        print_note(f"Phones on your network reach it at {server.base}")
+        print_note("Links travel unencrypted. Beyond a network that you trust, put it behind TLS.")
     if reload:
         print_note("Each open page follows your plugin's files as you save them.")
-    print_note("Ctrl-C stops the server. Every move is already saved.")
+    print_note("Keep this window open while you play. Closing it, or Ctrl-C, stops the server.")
+    print_note("Every move is saved as it is made.")
+    if browser and sys.stdout.isatty() and _has_a_desktop():
+        threading.Thread(target=webbrowser.open, args=[server.opening_link()], daemon=True).start()
     sys.stdout.flush()
     # uvicorn raises the signal again once it has stopped, which would leave the store open.
     signal.signal(signal.SIGTERM, server.handle_exit)
     server.serve_until_stopped()
 
 
-def invite(ctx: typer.Context, session: SessionName, url: Base = LOCAL, json: Json = False) -> None:
+def _has_a_desktop() -> bool:
+    """With none, a browser for the terminal might be started, and would hold the server up."""
+    return sys.platform in ("win32", "darwin") or bool(
+        {"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ}
+    )
+
+
+def invite(ctx: typer.Context, session: SessionName, url: Base = None, json: Json = False) -> None:
     """Print a link for each seat, and one for spectators."""
-    base, table = links.checked_base(url), session_of(ctx, session)
+    table, base = session_of(ctx, session), base_for(ctx, url)
     *seats, spectators = table.links()
     if json:
         listed = [
@@ -129,13 +152,13 @@ def revoke(
         str | None,
         Argument(metavar="SESSION", help="For spectators.", autocompletion=completion.sessions),
     ] = None,
-    url: Base = LOCAL,
+    url: Base = None,
     json: Json = False,
 ) -> None:
     """Replace the owner's link, or a session's link for spectators. For a seat's, see handover."""
-    base = links.checked_base(url)
     if (whose == "spectators") != (session is not None):
         raise Refused("Write 'revoke owner', or 'revoke spectators SESSION'.", "wrong_usage")
+    base = base_for(ctx, url)
     if session is None:
         link = links.owner_link(base, store_of(ctx).replace_owner_token())
     else:

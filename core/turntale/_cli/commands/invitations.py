@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from turntale._cli.commands.hosting import LOCAL, Base
+from turntale._cli.commands.hosting import Base, base_for
 from turntale._cli.invocation import invocation, store_of
 from turntale._cli.options import (
     Dice,
@@ -48,13 +48,13 @@ def new(
     file: Files = None,
     pace: Pace = None,
     request: RequestId = None,
-    url: Base = LOCAL,
+    url: Base = None,
     lan: Lan = False,
     json: Json = False,
 ) -> None:
     """Make an invitation, and print its link and its QR code. Guests need `serve` running."""
-    base = _base(url, lan)
     files, notes = read_files(ctx, game, file)
+    base = _base(ctx, url, lan)
     made = store_of(ctx, create=True).new_invitation(
         game,
         name=name,
@@ -71,9 +71,9 @@ def new(
 
 
 @invitation.command("list")
-def list_(ctx: typer.Context, url: Base = LOCAL, lan: Lan = False, json: Json = False) -> None:
+def list_(ctx: typer.Context, url: Base = None, lan: Lan = False, json: Json = False) -> None:
     """List the invitations that have yet to start."""
-    base, found = _base(url, lan), store_of(ctx).invitations()
+    base, found = _base(ctx, url, lan), store_of(ctx).invitations()
     if json:
         print_ok({"invitations": [_as_json(each, base) for each in found]})
     else:
@@ -83,10 +83,10 @@ def list_(ctx: typer.Context, url: Base = LOCAL, lan: Lan = False, json: Json = 
 
 @invitation.command()
 def show(
-    ctx: typer.Context, id_: Id, url: Base = LOCAL, lan: Lan = False, json: Json = False
+    ctx: typer.Context, id_: Id, url: Base = None, lan: Lan = False, json: Json = False
 ) -> None:
     """Show an invitation again, with who has come."""
-    _show(ctx, store_of(ctx).invitation(id_), _base(url, lan))
+    _show(ctx, store_of(ctx).invitation(id_), _base(ctx, url, lan))
 
 
 @invitation.command()
@@ -101,12 +101,12 @@ def revoke(
     ctx: typer.Context,
     id_: Id,
     renew: Annotated[bool, Option("--renew", help="Make a new link.")] = False,
-    url: Base = LOCAL,
+    url: Base = None,
     lan: Lan = False,
     json: Json = False,
 ) -> None:
     """End its link. Those who have come keep their seats."""
-    base, found = _base(url, lan), store_of(ctx).invitation(id_)
+    base, found = _base(ctx, url, lan), store_of(ctx).invitation(id_)
     found.revoke(renew=renew)
     _show(ctx, found, base)
 
@@ -130,8 +130,8 @@ def cancel(ctx: typer.Context, id_: Id, json: Json = False) -> None:
     print_ok({"id": found.id}) if json else print_text(f"Called off the invitation {found.id}.")
 
 
-def _base(url: str, lan: bool) -> str:
-    return links.base_of(links.lan_address(), links.PORT) if lan else links.checked_base(url)
+def _base(ctx: typer.Context, url: str | None, lan: bool) -> str:
+    return links.base_of(links.lan_address(), links.PORT) if lan else base_for(ctx, url)
 
 
 def _as_json(shown: Invitation, base: str) -> dict[str, Any]:

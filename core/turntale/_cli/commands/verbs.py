@@ -14,7 +14,7 @@ from typer import Argument, Option
 from turntale._cli import completion
 from turntale._cli.invocation import invocation, link_in, table_of
 from turntale._cli.options import All, Json, RequestId, SessionOrLink
-from turntale._cli.output import print_json, print_note, print_ok, print_text, program
+from turntale._cli.output import print_json, print_note, print_ok, print_text, turntale_line
 from turntale._cli.performing import confirm, present, printer_for, status_after, status_json
 from turntale._cli.progress import progress
 from turntale._client.audit import Log
@@ -40,7 +40,7 @@ def command_for(verb: VerbInfo) -> Callable[..., None]:
         }
         if verb.needs_seat and "as_" not in fields and not link_in(session):
             raise Refused(
-                f"Missing option '--as'. See '{program()} {verb.name} --help'.", "wrong_usage"
+                f"Missing option '--as'. See '{turntale_line(verb.name)} --help'.", "wrong_usage"
             )
         table, request = table_of(ctx, session), verb.build(None, **fields)
         if isinstance(request, requests.Request):

@@ -11,7 +11,7 @@ from turntale._present.replies import Passage
 from turntale._present.status import status_of, timestamp
 from turntale._present.story import html
 from turntale._present.story.contents import Detail, story_of
-from turntale._present.story.edits import given_title
+from turntale._present.story.edits import given_title, language_of
 from turntale._present.story.front import title_page
 from turntale._present.story.markdown import as_markdown
 from turntale._present.story.plates import Plates
@@ -31,6 +31,7 @@ class Book:
         self._status = status_of(state, state.gate(seat, owner), abridged=True)
         self._front = title_page(self._status, seat, owner)
         _, self._front.edit = given_title(state, state.gate(None))
+        self._front.language = language_of(state)
         self._modified = timestamp(state.last)
         self._plates = Plates(state, self._status.view)
         self._story = partial(story_of, state, seat, owner, detail, progress=progress)
@@ -38,6 +39,10 @@ class Book:
     @property
     def title(self) -> str:
         return self._front.title
+
+    @property
+    def language(self) -> str:
+        return self._front.language
 
     def passages(self, *, hidden: bool = False) -> Iterator[Passage]:
         """Stream the story as edited. With `hidden`, what edits have hidden is there too."""

@@ -81,6 +81,11 @@ def given_title(state: SessionState, gate: Gate) -> tuple[str, int | None]:
     return "", None
 
 
+def language_of(state: SessionState) -> str:
+    given = (move.edit.language for move in reversed(state.settings.edits.values()))
+    return next(filter(None, given), "en")
+
+
 def renamed_chapters(state: SessionState, gate: Gate) -> list[tuple[int, str, str]]:
     """List the move, the title and the new name of each renamed chapter, oldest first."""
     if not state.settings.edits:

@@ -26,7 +26,7 @@ _PACKAGE = """\
 <metadata xmlns:dc="http://purl.org/dc/elements/1.1/">
 <dc:identifier id="id">{id}</dc:identifier>
 <dc:title>{title}</dc:title>
-<dc:language>en</dc:language>
+<dc:language>{language}</dc:language>
 {authors}<meta property="dcterms:modified">{modified}</meta>
 </metadata>
 <manifest>
@@ -39,7 +39,7 @@ _PACKAGE = """\
 _PAGE = """\
 <?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE html>
-<html lang="en" xmlns="http://www.w3.org/1999/xhtml" xmlns:epub="http://www.idpf.org/2007/ops">
+<html lang="{lang}" xmlns="http://www.w3.org/1999/xhtml" xmlns:epub="http://www.idpf.org/2007/ops">
 <head><title>{title}</title><link rel="stylesheet" href="text.css"/></head>
 <body>
 {body}</body>
@@ -65,7 +65,7 @@ def as_epub(
             for each in within:
                 address = f"{file}#{markup.anchor(each)}"
                 entries.append(markup.ContentsEntry(each.text, address, each.depth or 0))
-            add(file, _PAGE.format(title=escaped(title), body=body))
+            add(file, _PAGE.format(title=escaped(title), lang=escaped(front.language), body=body))
 
         add("mimetype", "application/epub+zip", ZIP_STORED)
         add("META-INF/container.xml", _CONTAINER)
@@ -116,6 +116,7 @@ def _package(
     return _PACKAGE.format(
         id=uuid5(NAMESPACE_OID, status.hash + front.warning).urn,
         title=escaped(front.title),
+        language=escaped(front.language),
         authors="".join(f"<dc:creator>{escaped(name)}</dc:creator>\n" for name in authors),
         modified=modified,
         items="".join(

@@ -20,6 +20,7 @@ class TitlePage(Struct):
     """The move that gave the title."""
     portraits: list[Picture] = []
     """Those that are on no sheet."""
+    language: str = "en"
 
 
 def title_page(status: Status, seat: str | None, owner: bool) -> TitlePage:

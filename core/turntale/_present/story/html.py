@@ -14,7 +14,7 @@ from turntale._present.story.plates import Draw
 
 _TOP = """\
 <!doctype html>
-<html lang="en">
+<html lang="{language}">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -32,7 +32,8 @@ _IN_MEMORY = 1 << 20
 def as_html(
     front: TitlePage, passages: Iterable[Passage], status: Status, draw: Draw
 ) -> Iterator[str]:
-    yield _TOP.format(title=escaped(front.title), style=page_style(), policy=POLICY)
+    title, language = escaped(front.title), escaped(front.language)
+    yield _TOP.format(title=title, language=language, style=page_style(), policy=POLICY)
     yield from body(front, passages, status, draw)
     yield "</body>\n</html>\n"
 

@@ -21,6 +21,7 @@ _WAYS = {
     "hide": "Hide a line of the referee's",
     "after": "Insert a paragraph",
     "revert": "Reverse an edit",
+    "language": "Give its language, such as fr or pt-BR",
 }
 _KIND_OF_PASSAGE = {"chapter": "heading", "reword": "referee", "hide": "referee"}
 
@@ -49,7 +50,7 @@ def _ask(terminal: TerminalGame, seat: str, how: str) -> None:
         else:
             _ask_text(terminal, seat, how, id_)
 
-    if how in ("title", "epilogue"):
+    if how in ("title", "epilogue", "language"):
         _ask_text(terminal, seat, how)
         return
     offered = _edits(terminal) if how == "revert" else _passages(terminal, how)

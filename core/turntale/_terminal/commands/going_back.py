@@ -104,7 +104,7 @@ def settle(answer: Literal["allow", "decline", "withdraw"], terminal: TerminalGa
     if not (request := terminal.consent_request) or not request.open:
         raise Refused("Nobody is asking for consent just now.", "stale_request")
     others = [each for each in terminal.here if each != request.seat]
-    asked = (s for s in others if (own := terminal.session.consent_request(s)) and not own.barred)
+    asked = (s for s in others if (own := terminal.session.consent_request(s)) and own.is_put_to(s))
     seat = next(asked, next(iter(others), request.seat or ""))
     if answer == "withdraw" and (seat := request.seat or "") not in terminal.here:
         raise Refused("Only whoever asked can withdraw it. You can /decline it.", "wrong_seat")

@@ -48,7 +48,10 @@ def secrets(terminal: TerminalGame, who: str) -> None:
         else:
             terminal.peeking = seat
 
-    terminal.with_seat(terminal.session.seat(who) if who else None, "Whose secrets?", peek)
+    if terminal.is_watched:
+        terminal.pass_round()
+    else:
+        terminal.with_seat(terminal.session.seat(who) if who else None, "Whose secrets?", peek)
 
 
 def rules(terminal: TerminalGame, _: str) -> None:

@@ -16,6 +16,7 @@ from turntale._terminal.paths import picture_in
 from turntale._terminal.sending import ask_and_send, discreetly, send
 from turntale.sessions import ActionInfo, PromptInfo, Refused, requests
 
+_ON_YOUR_OWN = "Everyone can see this screen. Type /secrets, and try that on your own."
 _LISTING_OPTIONS = ("invalid_value", "ambiguous")
 
 
@@ -71,19 +72,13 @@ def whisper(terminal: TerminalGame, line: TypedLine) -> None:
 
 
 def talk_in_channel(terminal: TerminalGame, line: TypedLine, title: str) -> None:
-    if terminal.shared and not terminal.private_screen.holder:
-        message = "Everyone can see this screen. Type /secrets, and say it on your own."
-        raise Refused(message, "wrong_seat")
+    if terminal.is_watched:
+        raise Refused(_ON_YOUR_OWN, "wrong_seat")
     terminal.with_seat(
         None,
         "Who is speaking?",
         lambda seat: _send(terminal, read(terminal, line, seat), f"What do you say in “{title}”?"),
     )
-
-
-def _could_show_a_role(terminal: TerminalGame, seat: str) -> bool:
-    """Say whether others are looking, in a game where what is open to a seat may be its secret."""
-    return terminal.has_hidden_roles and terminal.viewer != seat
 
 
 def _send(terminal: TerminalGame, request: requests.Say | requests.Portrait, title: str) -> None:
@@ -101,6 +96,9 @@ def _send(terminal: TerminalGame, request: requests.Say | requests.Portrait, tit
 def act(terminal: TerminalGame, line: TypedLine) -> None:
     """Its words may name a player, an action, or as `Ana: describe`, both."""
     seat, ruling = terminal.seat_named(line.words), line.command == "rulings"
+    if terminal.is_watched and not ruling:
+        terminal.pass_round()
+        return
     line = replace(line, seat=seat, words="") if seat else addressed(terminal, line)
     title = "Who makes the ruling?" if ruling else "Who takes an action?"
     terminal.with_seat(
@@ -119,9 +117,8 @@ def act_at_once(terminal: TerminalGame, line: TypedLine) -> None:
 
     def go_on(seat: str) -> None:
         offered = _open_to(terminal, seat).get(id_)
-        if _could_show_a_role(terminal, seat) and (not offered or _prompt_of(offered).unseen):
-            terminal.peeking = seat
-            return
+        if terminal.is_watched and (not offered or _prompt_of(offered).unseen):
+            raise Refused(_ON_YOUR_OWN, "wrong_seat")
         action = _action(terminal, seat, id_)
         if terminal.pending_dialog and not terminal.pending_dialog.begun:
             terminal.pending_dialog = None
@@ -131,9 +128,6 @@ def act_at_once(terminal: TerminalGame, line: TypedLine) -> None:
 
 
 def _offer(terminal: TerminalGame, name: str, ruling: bool, seen: int, seat: str) -> None:
-    if _could_show_a_role(terminal, seat) and not ruling:
-        terminal.peeking = seat
-        return
     open_ = _open_to(terminal, seat)
     listed = {id_: action for id_, action in open_.items() if action.ruling == ruling}
     # What is on offer to a seat can itself give its secrets away.

@@ -18,6 +18,13 @@ def index(owner: OwnerRequest, error: Refused | None = None) -> Response:
         "owner.html",
         error,
         games=(games := {game.id: game for game in owner.store.catalog.games()}),
+        going=next(
+            (each for each in sessions[:1] if not (each.over or each.problem or offset or search)),
+            None,
+        ),
+        first=next(
+            (each for each in games.values() if each.for_newcomers and not owner.may_reload), None
+        ),
         suffixes=[s for game in games.values() for file in game.files for s in file.suffixes],
         scrub_owed=owner.store.scrub_owed(),
         failures=owner.store.catalog.failures,

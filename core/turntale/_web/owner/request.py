@@ -20,6 +20,7 @@ class OwnerRequest:
         worker.store.check_owner_token(token)
         self.store, self.root, self.base, self.query = worker.store, root, base, query
         self.token, self.may_reload = token, worker.may_reload
+        self._port = worker.port
         self.here = owner_link(root, token)
 
     def session(self, form: Posted | None = None) -> Session:
@@ -43,6 +44,6 @@ class OwnerRequest:
     def page(self, template: str, error: Refused | None = None, **values: Any) -> Response:
         code = status_of(error) if error else 200
         values["is_local"] = is_loopback(urlsplit(self.base).hostname or "")
-        values["may_reload"] = self.may_reload
+        values |= {"may_reload": self.may_reload, "port": self._port}
         html = page(template, root=self.root, here=self.here, error=error, **values)
         return HTMLResponse(html, code)

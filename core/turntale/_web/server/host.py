@@ -46,6 +46,10 @@ class Host:
         self.streams = Streams(limits)
         self.lan_base: str | None = None
         """Where other machines reach it, if it listens for them."""
+        self.public_base: str | None = None
+        """The address of a tunnel, once the owner has given one."""
+        self.opening_key: str | None = None
+        """It leads to the owner's page, once."""
         self.is_stopping = False
         self._rates, self._watched = Rates(limits), workers.watched
 
@@ -79,7 +83,12 @@ class Host:
     def base_for(self, request: Request) -> str:
         """Return the address to hand out. The owner may have come by one that no phone can use."""
         is_local = is_loopback(request.url.hostname or "")
-        return self.url or (is_local and self.lan_base) or str(request.base_url).rstrip("/")
+        return (
+            self.public_base
+            or self.url
+            or (is_local and self.lan_base)
+            or str(request.base_url).rstrip("/")
+        )
 
     @contextmanager
     def attending(self, request: Request, cost: float = 1, token: str = "") -> Iterator[None]:

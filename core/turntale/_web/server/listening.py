@@ -1,6 +1,7 @@
 """Running the application under uvicorn."""
 
 import asyncio
+import secrets
 import socket
 from contextlib import suppress
 
@@ -57,11 +58,10 @@ class Server(uvicorn.Server):
         url: str | None = None,
         limits: Limits | None = None,
     ) -> None:
-        self.host = Host(
-            store, workers, limits or Limits(), url, stderr_logger(json=workers.log_json)
-        )
         self._socket = _listen(address, port)
         self.port: int = self._socket.getsockname()[1]
+        workers, logger = workers._replace(port=self.port), stderr_logger(json=workers.log_json)
+        self.host = Host(store, workers, limits or Limits(), url, logger)
         everywhere = address in ("0.0.0.0", "::")
         self.base = url or base_of(lan_address() if everywhere else address, self.port)
         self.host.lan_base = self.base if everywhere else None
@@ -81,6 +81,11 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=2 * _STOPPING_SECONDS,
         )
         super().__init__(config)
+
+    def opening_link(self) -> str:
+        """Return a link for starting a browser, whose command line other users can read."""
+        self.host.opening_key = secrets.token_urlsafe(18)
+        return f"{self.base}/open/{self.host.opening_key}"
 
     def serve_until_stopped(self) -> None:
         with self._socket:

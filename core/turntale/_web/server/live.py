@@ -1,4 +1,4 @@
-"""The stream of server-sent events that keeps one screen up to date."""
+"""Keeping one screen up to date: by server-sent events, or where those are held back, by polls."""
 
 import asyncio
 
@@ -15,8 +15,8 @@ _UNSENT_BYTES = 1 << 19
 _HEADERS = [(b"content-type", b"text/event-stream"), (b"x-accel-buffering", b"no")]
 
 
-class Stream(Response):
-    """When anything goes wrong, or its screen falls far behind, it simply ends.
+class Screen(Response):
+    """When anything goes wrong, or it falls far behind, its reply simply ends.
 
     The page then asks again, and is told why or carries on.
     """
@@ -24,20 +24,19 @@ class Stream(Response):
     def __init__(self, room: Room, link: Link, first: Drawn, streams: Streams) -> None:
         super().__init__()
         self.link, self.has = link, first.on_screen
-        self._room, self._streams = room, streams
+        self._room, self._streams, self._first = room, streams, first.update
         self._news = asyncio.Event()
-        self._unsent = b""
+        self._unsent: list[bytes] = []
         self._ended = False
-        self.show(first)
 
     def show(self, drawn: Drawn | None) -> None:
-        if drawn is None or len(self._unsent) > _UNSENT_BYTES:
-            self._ended, self._unsent = True, b""
+        if drawn is None or sum(map(len, self._unsent)) > _UNSENT_BYTES:
+            self._ended, self._unsent = True, []
         elif not self._ended:
             self.has = drawn.on_screen
             if not drawn.update:
                 return
-            self._unsent += b"data: %b\n\n" % drawn.update
+            self._unsent.append(drawn.update)
         self._news.set()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -46,23 +45,43 @@ class Stream(Response):
             try:
                 self._room.screens.add(self)
                 self._room.redraw()  # A move may have come since the first update.
-                await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
-                await self._follow(send)
-                await send({"type": "http.response.body"})
+                await self._reply(scope, receive, send)
             finally:
                 hang_up.cancel()
                 self._room.screens.discard(self)
 
-    async def _follow(self, send: Send) -> None:
-        while not self._ended:
-            self._news.clear()
-            events, self._unsent = self._unsent or _HEARTBEAT, b""
-            await send({"type": "http.response.body", "body": events, "more_body": True})
-            timer = asyncio.get_running_loop().call_later(_HEARTBEAT_SECONDS, self._news.set)
-            await self._news.wait()
-            timer.cancel()
+    async def _reply(self, scope: Scope, receive: Receive, send: Send) -> None:
+        raise NotImplementedError
+
+    async def _await_news(self) -> None:
+        """It gives up before a proxy would take the connection for idle."""
+        timer = asyncio.get_running_loop().call_later(_HEARTBEAT_SECONDS, self._news.set)
+        await self._news.wait()
+        timer.cancel()
 
     async def _await_hang_up(self, receive: Receive) -> None:
         while (await receive())["type"] != "http.disconnect":
             pass
         self.show(None)
+
+
+class Stream(Screen):
+    async def _reply(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
+        self._unsent.insert(0, self._first)
+        while not self._ended:
+            self._news.clear()
+            events, self._unsent = b"".join(b"data: %b\n\n" % each for each in self._unsent), []
+            body = events or _HEARTBEAT
+            await send({"type": "http.response.body", "body": body, "more_body": True})
+            await self._await_news()
+        await send({"type": "http.response.body"})
+
+
+class LongPoll(Screen):
+    """It replies with the next update, or if there is none, with one that changes nothing."""
+
+    async def _reply(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._await_news()
+        update = next(iter(self._unsent), self._first)
+        await Response(update, media_type="application/json")(scope, receive, send)

@@ -16,7 +16,7 @@ from turntale._web.worker import OpenTable, Worker
 from turntale.sessions import Fault, Link, Session, Store, requests
 
 if TYPE_CHECKING:
-    from turntale._web.server.live import Stream
+    from turntale._web.server.live import Screen
 
 T = TypeVar("T")
 
@@ -26,7 +26,7 @@ class Room:
 
     def __init__(self, session: Session, store: Store, pool: Pool) -> None:
         self.session = session
-        self.screens: set[Stream] = set()
+        self.screens: set[Screen] = set()
         self.waiters: set[asyncio.Event] = set()
         """Each is set after the screens are drawn."""
         self.links: dict[str, Link] = {}
@@ -109,7 +109,7 @@ class _Change(Job):
 
     def __init__(self, room: Room, work: Call | None) -> None:
         self._room, self._work = room, work
-        self._views: dict[Stream, View] = {}
+        self._views: dict[Screen, View] = {}
         super().__init__(room.session.name, "changes", room.call(do_and_draw), writes=bool(work))
 
     @property

@@ -2,10 +2,11 @@
 
 from asyncio import to_thread
 from collections.abc import Callable
+from secrets import compare_digest
 from typing import Any
 
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from turntale._client.basics import limits, normalised, only_watching
@@ -13,16 +14,17 @@ from turntale._client.writing import mentions
 from turntale._web import history, invitations, owner, table
 from turntale._web.forms import Posted
 from turntale._web.jobs import Call
-from turntale._web.links import home_of, owner_link
+from turntale._web.links import checked_base, home_of, owner_link
 from turntale._web.server.bodies import is_upload, read_form, read_upload
 from turntale._web.server.host import host_of, wants_page
-from turntale._web.server.live import Stream
+from turntale._web.server.live import LongPoll, Stream
 from turntale._web.server.outcome import StoredUnanswered
 from turntale._web.server.process import Job
 from turntale._web.server.room import Room
 from turntale._web.table import TableRequest, Visit
 from turntale._web.updates import draw_afresh
 from turntale._web.uploads import Upload
+from turntale.sessions import Refused
 
 SCAN_COST = 10
 _PICTURE_COST = 0.1
@@ -102,11 +104,13 @@ def _start_of(text: str, length: int) -> str:
 
 
 async def _update(request: Request) -> Response:
-    """At `/live` it begins a stream. At `/scene` it is sent once, as a hidden tab wants it."""
+    """At `/live` it begins a stream. At `/scene` it is sent once; with `wait`, once it is news."""
     room, visit = await _enter(request)
     first = await room.read(draw_afresh, visit.link, visit.query.text("have"), room.scrub_owed)
     if request.scope["path"].endswith("/live"):
         return Stream(room, visit.link, first, host_of(request).streams)
+    if "wait" in visit.query and not first.is_news:
+        return LongPoll(room, visit.link, first, host_of(request).streams)
     return Response(first.update, media_type="application/json")
 
 
@@ -133,6 +137,12 @@ def _owner_route(method: str, path: str, page: Callable[..., Response]) -> Route
         form: Posted | Upload | None = None
         if method == "POST":
             form = await (read_upload if is_upload(request) else read_form)(request, host.limits)
+        if isinstance(form, Posted) and "public_address" in form:
+            host.public_base = checked_base(_with_scheme(form.text("public_address")))
+            await to_thread(host.store.note_address, host.public_base)
+            return RedirectResponse(
+                f"{owner_link(host.root, token)}{path}?{request.url.query}", 303
+            )
         args = page, token, host.root, host.base_for(request), _query(request), form
         call = Call(owner.answer, args)
         # The query names the game or the session, so one that hangs holds up no other.
@@ -140,6 +150,21 @@ def _owner_route(method: str, path: str, page: Callable[..., Response]) -> Route
         return await host.pool.add(Job("the owner's pages", lane, call, writes=form is not None))
 
     return Route("/owner/{token}" + path, respond, methods=[method])
+
+
+def _with_scheme(address: str) -> str:
+    return address if "://" in address else f"https://{address.strip()}"
+
+
+async def _open(request: Request) -> Response:
+    host, given = host_of(request), request.path_params["key"]
+    with host.attending(request):
+        if not (host.opening_key and compare_digest(given.encode(), host.opening_key.encode())):
+            raise Refused(
+                "That has been used. Open the link that the server printed.", "unknown_link"
+            )
+    host.opening_key = None
+    return RedirectResponse(owner_link(host.root, await to_thread(host.store.owner_token)), 303)
 
 
 async def _invitation(request: Request) -> Any:
@@ -155,6 +180,7 @@ async def _invitation(request: Request) -> Any:
 routes = [
     *_table_routes(""),
     *(_owner_route(*each) for each in owner.PAGES),
+    Route("/open/{key}", _open),
     Route("/join/{token}", _invitation, methods=["GET", "POST"]),
     # Under the owner's link, a table's pages can lead back to it, though its own link cannot.
     *_table_routes("/owner/{home}"),

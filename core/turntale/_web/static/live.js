@@ -1,10 +1,15 @@
-// Keeping up with the table. A visible tab holds a stream. A hidden one asks now and then instead,
-// since a browser allows only six connections to a server across all its tabs.
+// Keeping up with the table. A visible window holds a stream. If a proxy or a tunnel holds that
+// back, it polls instead, and the server keeps each poll until there is news. A hidden tab, and a
+// window that has no connection to spare, only ask now and then.
 
 import { ask } from "./network.js";
+import { isCrowded, whenCrowded } from "./windows.js";
 
 const HIDDEN_POLL_MS = 20_000;
-const SILENCE_MS = 40_000; // The server sends a heartbeat every 15 seconds.
+const CROWDED_POLL_MS = 1000;
+const FIRST_EVENT_MS = 2000; // A stream begins with an update, even if nothing has changed.
+const SILENCE_MS = 25_000; // The server sends a heartbeat, or ends a poll, every 15 seconds.
+const LEAST_REST_MS = 100;
 const LONGEST_RETRY_MS = 5_000;
 const FOR_GOOD = [404, 410];
 
@@ -16,7 +21,9 @@ const report = (text) => (document.getElementById("connection").textContent = te
  * Returns a function that makes sure of having the newest.
  */
 export function follow(apply, shut) {
-  let stream, timer;
+  let stream, waiting, timer;
+  let isHeldBack = false;
+  let isHearing = false;
   let failures = 0;
   let attempt = 0;
   let edition = page.edition ?? "";
@@ -24,6 +31,12 @@ export function follow(apply, shut) {
   function take(update) {
     edition = update.edition;
     apply(update);
+  }
+
+  function hear(update) {
+    failures = 0;
+    report("");
+    take(update);
   }
 
   function later(delay, action = connect) {
@@ -34,23 +47,39 @@ export function follow(apply, shut) {
   function hangUp() {
     clearTimeout(timer);
     stream?.close();
-    stream = null;
+    waiting?.abort();
+    isHearing = false;
     return ++attempt;
   }
 
   function connect() {
-    if (document.hidden) return poll();
+    if (document.hidden || isCrowded()) return poll();
+    if (isHeldBack) return longPoll();
     hangUp();
     stream = new EventSource(`${page.here}/live?have=${edition}`);
-    stream.onerror = () => (failures++, poll());
+    stream.onerror = fail;
     stream.addEventListener("heartbeat", () => later(SILENCE_MS));
     stream.onmessage = ({ data }) => {
-      failures = 0;
-      report("");
+      isHearing = true;
       later(SILENCE_MS);
-      take(JSON.parse(data));
+      hear(JSON.parse(data));
     };
-    later(SILENCE_MS);
+    later(FIRST_EVENT_MS, () => ((isHeldBack = true), connect()));
+  }
+
+  async function longPoll() {
+    const mine = hangUp();
+    [waiting, isHearing] = [new AbortController(), true];
+    const reply = await ask(`${page.here}/scene?have=${edition}&wait`, undefined, SILENCE_MS, waiting);
+    if (mine !== attempt) return;
+    if (!reply?.regions) return fail();
+    later(LEAST_REST_MS);
+    hear(reply);
+  }
+
+  function fail() {
+    failures++;
+    poll();
   }
 
   // A stream cannot say why it failed. This can, and it keeps the page current meanwhile.
@@ -59,9 +88,11 @@ export function follow(apply, shut) {
     const reply = await askForScene();
     if (mine !== attempt) return;
     if (reply.update) take(reply.update);
-    report(reply.trouble ?? (failures > 2 ? "Too many screens are live, so this one lags a little." : ""));
+    if (reply.update && failures > 1) isHeldBack = true; // The server is there, and streams fail.
+    report(reply.trouble ?? (failures > 3 ? "Too many screens are live, so this one lags a little." : ""));
     if (reply.final) return shut();
-    later(document.hidden ? HIDDEN_POLL_MS : Math.min(250 * 2 ** failures, LONGEST_RETRY_MS));
+    const retryMs = Math.min(250 * 2 ** failures, LONGEST_RETRY_MS);
+    later(document.hidden ? HIDDEN_POLL_MS : isCrowded() ? CROWDED_POLL_MS : retryMs);
   }
 
   async function askForScene() {
@@ -76,6 +107,7 @@ export function follow(apply, shut) {
   addEventListener("online", connect);
   addEventListener("pagehide", hangUp);
   addEventListener("pageshow", ({ persisted }) => persisted && connect());
+  whenCrowded(connect);
   connect();
-  return () => stream?.readyState === EventSource.OPEN || poll();
+  return () => isHearing || poll();
 }

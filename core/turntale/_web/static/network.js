@@ -3,8 +3,7 @@
 const PATIENCE_MS = 10_000;
 
 /** Resolve to a reply's status, and its JSON or its `page`; or to nothing if there is no whole one. */
-export async function ask(address, body, patienceMs = PATIENCE_MS) {
-  const controller = new AbortController();
+export async function ask(address, body, patienceMs = PATIENCE_MS, controller = new AbortController()) {
   const timer = setTimeout(() => controller.abort(), patienceMs);
   try {
     const response = await fetch(address, { method: body === undefined ? "GET" : "POST", body, signal: controller.signal });

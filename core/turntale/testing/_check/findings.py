@@ -1,6 +1,5 @@
 """What the checks report, and how to see it for yourself."""
 
-import shlex
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Literal, TypeAlias
 import msgspec
 from msgspec import Struct
 
+from turntale._basics.shell import shell_line
 from turntale.testing._check.script import Script, Start
 
 Kind: TypeAlias = Literal[
@@ -94,6 +94,6 @@ class Report(Struct, kw_only=True):
                 else ["import", finding.archive]
             )
             finding.commands = [
-                shlex.join([*program, *begin, "--name", "check"]),
-                shlex.join([*program, "run", "check", str(file)]),
+                shell_line([*program, *begin, "--name", "check"]),
+                shell_line([*program, "run", "check", str(file)]),
             ]

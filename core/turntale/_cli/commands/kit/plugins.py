@@ -1,7 +1,7 @@
 """`turntale plugin new` and `turntale plugin check`."""
 
 import os
-import shlex
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,9 +12,9 @@ from typer import Argument, Option
 from turntale._cli.failure import conclude
 from turntale._cli.invocation import invocation, names_python_file
 from turntale._cli.options import Files, GameName, HouseRules, Json, names_a_file
-from turntale._cli.output import print_ok, print_text, program
+from turntale._cli.output import print_ok, print_text, turntale_line
 from turntale._cli.progress import progress
-from turntale._client.basics import expanded, pairs
+from turntale._client.basics import expanded, install_line, pairs, shell_line
 from turntale.sessions import Catalog, Refused
 
 if TYPE_CHECKING:
@@ -55,13 +55,16 @@ def new(
         wrote = f"{', '.join(files)} in {name}"
         next_ = [[*each, path.name, "--plugin", name] for each in (["play"], ["plugin", "check"])]
     _tell(reply, f"Wrote {wrote}. Next:", next_, json)
+    if not (json or names_python_file(name)):
+        testing = install_line(["pytest"]), shell_line([sys.executable, "-m", "pytest", name])
+        print_text("\n  ".join(["\nTo run its tests:\n", *testing]))
 
 
 def _tell(reply: Mapping[str, object], news: str, commands: list[list[str]], json: bool) -> None:
     if json:
         print_ok(dict(reply))
     else:
-        print_text("\n".join([news, "", *(f"  {shlex.join([program(), *c])}" for c in commands)]))
+        print_text("\n".join([news, "", *(f"  {turntale_line(*c)}" for c in commands)]))
 
 
 def _new_spreadsheet(ctx: typer.Context, name: str, game: str | None, json: bool) -> None:
@@ -131,7 +134,7 @@ def _bench(catalog: Catalog, game: str, house_rules: list[str], files: dict[str,
     except Refused as refusal:
         if refusal.code != "unknown_game" or not Path(game[:200], "pyproject.toml").is_file():
             raise
-        message = f"{game} is a folder. Give its game's id, and --plugin {shlex.quote(game)}."
+        message = f"{game} is a folder. Give its game's id, and --plugin {shell_line([game])}."
         raise Refused(message, "unknown_game") from None
 
 

@@ -1,6 +1,5 @@
 """`turntale simulate`."""
 
-import shlex
 import textwrap
 from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
@@ -15,7 +14,7 @@ from typer import Option
 from turntale._cli.failure import conclude
 from turntale._cli.invocation import invocation
 from turntale._cli.options import Files, GameName, GameOptions, HouseRules, Json, Setup
-from turntale._cli.output import harmless_json
+from turntale._cli.output import harmless_json, turntale_line
 from turntale._cli.progress import progress
 from turntale._client.basics import limits, pairs, some
 from turntale._client.output_files import written
@@ -110,8 +109,8 @@ def _wrapped(label: str, text: str) -> str:
 
 def _failures(result: "Simulation", flags: list[str]) -> Iterator[str]:
     for failure in result.failures[:_LISTED_AT_MOST]:
-        again = ["turntale", "simulate", result.game, "--games=1", f"--seed={failure.seed}"]
+        again = ["simulate", result.game, "--games=1", f"--seed={failure.seed}"]
         yield f"\nSeed {failure.seed} failed at move {failure.move:,}. {failure.message}"
-        yield "  " + shlex.join([*again, f"--players={failure.players}", *flags])
+        yield "  " + turntale_line(*again, f"--players={failure.players}", *flags)
     if rest := result.failures[_LISTED_AT_MOST:]:
         yield f"\nThese seeds failed too: {some(str(failure.seed) for failure in rest)}."
