@@ -186,6 +186,22 @@ def test_an_upgrade_passes_the_check_against_several_archives(cli, saved):
 
 
 @pytest.mark.slow
+def test_the_check_names_the_events_that_no_saved_session_has(cli, saved):
+    assert against(cli, "old.jsonl").json["advice"] == []
+    cli.ok("new", "my game.py", "--player", "Ana", "--player", "Bo", "--name", "bare")
+    cli("export", "bare", "-o", "bare.jsonl")
+    assert "No saved session has named." in against(cli, "bare.jsonl").json["advice"][0]
+
+
+def test_a_folder_that_is_given_as_a_game_is_said_to_be_one(cli):
+    cli.ok("plugin", "new", "heist")
+    assert (
+        "--plugin heist"
+        in cli("new", "heist", "--player", "Ana", "--json").json["error"]["message"]
+    )
+
+
+@pytest.mark.slow
 def test_what_is_no_archive_of_the_game_is_refused(cli):
     cli.ok("new", "freeform", "--player", "Ana", "--name", "other")
     cli("export", "other", "-o", "other.jsonl")

@@ -17,6 +17,7 @@ from zlib import crc32
 from turntale._basics.errors import Misuse, Refused
 from turntale._game.hooks import PROJECT
 from turntale._plugins.digest import files_of
+from turntale._plugins.missing_await import check_awaits
 
 
 class LocalPlugin(NamedTuple):
@@ -29,6 +30,7 @@ class LocalPlugin(NamedTuple):
     """How it is imported. A lone file has none, and is run under a name of its own."""
 
     def load(self) -> object:
+        check_awaits(self.file)
         folder = self.file.parents[self.entry is not None and self.file.stem == "__init__"]
         with _importing_from(folder):
             if self.entry is None:

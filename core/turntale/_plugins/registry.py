@@ -7,8 +7,9 @@ from pathlib import Path
 import pluggy
 from msgspec import Struct
 
-from turntale._basics.errors import Fault, Misuse, unknown
+from turntale._basics.errors import Fault, Misuse, Refused, some, unknown
 from turntale._basics.matching import find
+from turntale._basics.shell import shell_line
 from turntale._basics.threads import RecentValues
 from turntale._engine.rulebook import Rulebook, Rules
 from turntale._game.blame import describe
@@ -40,6 +41,7 @@ class Registry:
         pairs = zip(given, extras, strict=True)
         broken = {each.name for each, done in pairs if isinstance(each, LocalPlugin) and not done}
         self.local_failures = [each for each in self.failures if each.plugin in broken]
+        self._given_games = [each.game.game.id for each in extras if each and each.game]
         for entry in sorted(entry_points(group=PROJECT) if installed else (), key=_precedence):
             if entry.name not in broken:  # An installed copy must not pass for the broken one.
                 self._add(self._loaded(entry, is_installed=True))
@@ -62,6 +64,9 @@ class Registry:
             if find(name, {failure.plugin: ()}):
                 plugin = f"{failure.plugin} ({failure.source})"
                 raise Fault(f"The plugin {plugin} failed: {failure.message}", "plugin_failed")
+        if Path(name[:200], "pyproject.toml").is_file():
+            message = f"{name} is a folder. Give its game's id, and --plugin {shell_line([name])}."
+            raise Refused(message, "bad_file")
         raise unknown(what, name, names)
 
     def rules(self, game: str, house_rules: Sequence[str]) -> Rules:
@@ -83,6 +88,8 @@ class Registry:
             why = f"failed to load: {failed[0].message}"
         elif broken := self.local_failures:  # Nobody can tell which game that would have been.
             why = f"may be in {broken[0].source}, which failed to load: {broken[0].message}"
+        elif self._given_games:
+            why += f" If its id is now {some(self._given_games)}, start a new session."
         return Fault(f"The {what} {id_} {why}", "plugin_failed")
 
     def _loaded(self, given: object, is_installed: bool = False) -> Plugin | None:

@@ -172,7 +172,7 @@ class TerminalGame:
             self.ask(self.who(title), then)
 
     def pass_round(self) -> None:
-        """Let everyone look at their own screen. If one alone did, what came next would be theirs."""
+        """Let everyone look at their own screen, since one who looked alone would stand out."""
         self.pending_dialog = None
         self.round.begin(self.here)
 

@@ -16,7 +16,11 @@ def desk(session: Session, link: Link, address: Callable[[str], str]) -> dict[st
     seats = [(each, address(each.token), each.seat in status.awaited) for each in session.links()]
     phases = {each: f"to {each}" for each in (game.phases if game else ())}
     goals = {_ONE_MOVE: "one move"} | phases | {_THE_END: "to the end"}
-    return {"seats": seats, "goals": goals, "status": status, "current": link.token}
+    said = status.problem.message if status.problem else ""
+    if said and (shown := session.status(link.seat, detail="outline").problem):
+        said = said.removeprefix(shown.message)  # The page has that much already.
+    bar = {"seats": seats, "goals": goals, "said": said, "is_loaded": game is not None}
+    return bar | {"status": status, "current": link.token}
 
 
 def carry_out(session: Session, form: Posted) -> int:
@@ -32,13 +36,15 @@ def carry_out(session: Session, form: Posted) -> int:
 
 def _play_on(session: Session, goal: str) -> int:
     """Stop as a turn of the phase `goal` begins. If the table is in one now, that is the next."""
+    start = session.move
     for _ in range(_MOST_MOVES):
         reply = session.reply(move := session.play_on())
         begun = (each.data["phase"] for each in reply.events if each.name == "turn_started")
         if goal == _ONE_MOVE or goal in begun or (reply.over and goal == _THE_END):
             return move
         if reply.over:
-            raise Refused("The game ended before that phase came.", "game_over")
+            session.make(requests.Undo(to=start, force=True))
+            raise Refused("That phase did not come again, so play is where it was.", "game_over")
     raise Refused(
         f"The stand-ins have made {_MOST_MOVES:,} moves, and stop there.", "not_available"
     )

@@ -17,7 +17,7 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any, BinaryIO, TypeVar
 
-from turntale._client.basics import game_calls, lazy, stderr_logger
+from turntale._client.basics import call_game, game_calls, lazy, stderr_logger
 from turntale._web.failures import fit_to_show
 from turntale._web.forms import request_id
 from turntale._web.jobs import (
@@ -52,11 +52,13 @@ class Worker:
         self.logger = stderr_logger(json=settings.log_json)
         moves_logger = self.logger if settings.verbose or settings.log_json else None
         self.may_reload, self.reloads = settings.watched is not None, settings.reloads
-        sys.dont_write_bytecode |= (
-            self.may_reload
-        )  # That cache can miss two saves within one second.
+        sys.dont_write_bytecode |= self.may_reload  # That cache can miss two saves in a second.
+        if self.may_reload:
+            faulthandler.dump_traceback_later(settings.patience, file=pipe, exit=True)
+        catalog = call_game(settings.catalog)
+        faulthandler.dump_traceback_later(_START_SECONDS, file=pipe, exit=True)
         self.store = Store(
-            settings.db, catalog=settings.catalog(), logger=moves_logger, _strict=self.may_reload
+            settings.db, catalog=catalog, logger=moves_logger, _strict=self.may_reload
         )
         self.port, self._pipe = settings.port, pipe
         self._open = lru_cache(_SESSIONS_KEPT)(self._open_table)

@@ -111,7 +111,8 @@ class Unmasked(tt.Event[Town], name="unmasked"):
         fate = (
             "The postern is unbarred, and the town falls." if town.has_fallen else "The town holds."
         )
-        return f"{fate} The warden was {tt.player(self.warden)}. The silver went to {names(self.sworn)}."
+        warden, sworn = tt.player(self.warden), names(self.sworn)
+        return f"{fate} The warden was {warden}. The silver went to {sworn}."
 
 
 def names(seats: list[tt.Seat]) -> str:

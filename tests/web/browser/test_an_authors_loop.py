@@ -63,6 +63,25 @@ def test_each_save_shows_on_the_open_page_and_so_does_each_mistake(tmp_path, gam
         author.sees("Day 1", ".titles")
 
 
+def test_slips_that_raise_nothing_are_shown_too(tmp_path, game, sit):
+    with serving(tmp_path / "t.db", "--reload", "--patience=2", "--plugin", str(game)) as server:
+        author = every_seat(server, sit)
+        source = game.read_text()
+        line = save(game, 'table.tell("Night falls.")', 'seen = table.roll("player1")')
+        author.sees(f"table.roll needs `await` before it, in night (mine.py:{line})", "#now")
+        author.button("Restart the turn").click()
+        expect(author.page.locator(".refusal")).to_have_count(1)
+
+        game.write_text(source.replace('id="postern"', 'id="gate"'))
+        author.sees("If its id is now gate, start a new session.", "#now")
+        expect(author.page.locator(".refusal")).to_have_count(0)
+
+        game.write_text(f"while True: pass\n{source}")
+        author.sees("(mine.py:1), did not finish in 2 seconds", "body")
+        game.write_text(source)
+        author.sees("Who are you, and", "#now")
+
+
 def test_the_page_turns_to_whoever_is_asked_even_unseen(tmp_path, game, sit):
     with serving(tmp_path / "t.db", "--reload", "--plugin", str(game)) as server:
         author = every_seat(server, sit)
@@ -73,6 +92,9 @@ def test_the_page_turns_to_whoever_is_asked_even_unseen(tmp_path, game, sit):
         author.page.get_by_label("How far").select_option("night")
         author.button("Let stand-ins play").click()
         expect(author.page.locator("#now")).to_contain_text(re.compile("Earn your|Whose door"))
+        author.page.get_by_label("How far").select_option(index=1)
+        author.button("Let stand-ins play").click()
+        author.sees("That phase did not come again", "#author")
         author.follow("An onlooker")
         author.sees("Play goes on unseen.", "#now")
 

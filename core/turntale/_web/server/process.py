@@ -198,7 +198,8 @@ class WorkerProcess:
                 self._process.kill()
 
     def _death(self, stack: str) -> WorkerDied:
-        if not self.started_at:
+        death = death_from(stack, self._passed_limit, self._settings.patience)
+        if death.was_interrupted and not self.started_at:
             message = "The server cannot start a worker. Its owner's log may say why."
             return WorkerDied(message, "interrupted")
-        return death_from(stack, self._passed_limit, self._settings.patience)
+        return death

@@ -49,7 +49,7 @@ function redraw(update) {
   for (const part of added) enliven(part);
   showCountdowns();
   if ([...added, ...removed].some((part) => part.querySelector("form[data-draft], data, .paused"))) reviewDrafts();
-  if (added.some((part) => part.querySelector(".reloads"))) document.querySelector(".refusal[data-code=rules_failed]")?.remove();
+  if (added.some((part) => part.querySelector(".reloads"))) document.querySelector(".refusal")?.remove();
   if (!focused.isConnected) refocus(focused);
   const kept = writing && document.activeElement.matches("textarea, input") ? document.activeElement : anchor;
   keepInView(() => {

@@ -100,8 +100,7 @@ def examine(
             progress(index + 1, most)
     report = exam.report()
     with watchdog() as pat:
-        for archive in against:
-            check_saved(bench, archive, report, pat)
+        check_saved(bench, against, report, pat)
     return report
 
 

@@ -15,10 +15,9 @@ from turntale._cli.options import Files, GameName, HouseRules, Json, names_a_fil
 from turntale._cli.output import print_ok, print_text, turntale_line
 from turntale._cli.progress import progress
 from turntale._client.basics import expanded, install_line, pairs, shell_line
-from turntale.sessions import Catalog, Refused
+from turntale.sessions import Refused
 
 if TYPE_CHECKING:
-    from turntale.testing._bench import Bench
     from turntale.testing._check.findings import Report
 
 plugin = typer.Typer(help="Write a new game's package, or check a game.")
@@ -103,6 +102,7 @@ def check(
 
     GAME can be a spreadsheet. It is read first, and what is wrong or ignored in it is listed.
     """
+    from turntale.testing._bench import Bench
     from turntale.testing._check import examine
     from turntale.testing._check.game_file import examine_file
 
@@ -116,7 +116,7 @@ def check(
                 raise Refused(message, "wrong_usage")
             report = examine_file(catalog, game, games, seed, advance)
         else:
-            bench = _bench(catalog, game, house_rule or [], pairs("--file", file))
+            bench = Bench(game, house_rule or [], catalog, pairs("--file", file))
             report = examine(bench, games, seed, advance, list(map(expanded, archives)))
     try:
         report.save_scripts(scripts, invocation(ctx).plugin_options)
@@ -124,18 +124,6 @@ def check(
         raise Refused(f"Cannot write {error.filename}: {error.strerror}.", "bad_file") from None
     failure = " ".join(finding.cause for finding in report.findings)
     conclude(report, [*report.lines(), _verdict(report)], failure, json)
-
-
-def _bench(catalog: Catalog, game: str, house_rules: list[str], files: dict[str, str]) -> "Bench":
-    from turntale.testing._bench import Bench
-
-    try:
-        return Bench(game, house_rules, catalog, files)
-    except Refused as refusal:
-        if refusal.code != "unknown_game" or not Path(game[:200], "pyproject.toml").is_file():
-            raise
-        message = f"{game} is a folder. Give its game's id, and --plugin {shell_line([game])}."
-        raise Refused(message, "unknown_game") from None
 
 
 def _verdict(report: "Report") -> str:
