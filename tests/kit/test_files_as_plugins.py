@@ -188,7 +188,7 @@ def test_an_upgrade_passes_the_check_against_several_archives(cli, saved):
 @pytest.mark.slow
 def test_the_check_names_the_events_that_no_saved_session_has(cli, saved):
     assert against(cli, "old.jsonl").json["advice"] == []
-    cli.ok("new", "my game.py", "--player", "Ana", "--player", "Bo", "--name", "bare")
+    cli.ok("new", "my game.py", "--player", "Ana", "--name", "bare")
     cli("export", "bare", "-o", "bare.jsonl")
     assert "No saved session has named." in against(cli, "bare.jsonl").json["advice"][0]
 
