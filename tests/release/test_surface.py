@@ -22,6 +22,14 @@ from tests.release.surface import (
 UPGRADE_STEPS = {
     "call turntale.sessions.requests.Redo: force=False": "Give `force` to a redo",
     "command turntale redo: --force=off": "Give `force` to a redo",
+    **{
+        f"command turntale {each}: --url='http://127.0.0.1:8417'": "Expect printed links"
+        for each in (
+            "invite",
+            "revoke",
+            *(f"invitation {verb}" for verb in ("new", "list", "show", "revoke")),
+        )
+    },
     "json OptionInfo: recommended=any": "Read an option's `recommended`",
     "options mymf: framing_opens=False": "Script a new game of My Enemy / My Friend",
     "options shooting_moon: agreement='friendly'": "Script a new game of Shooting the Moon",

@@ -179,5 +179,5 @@ def test_a_turns_box_takes_a_voice_unless_the_answer_is_secret(session, guest_at
 
 
 def test_the_manuals_table_of_requests_is_that_of_the_verbs():
-    assert reference.HEAD in reference.page()
-    assert reference.PAGE.read_text("utf-8") == reference.page()
+    for page, text in reference.pages():
+        assert page.read_text("utf-8") == text

@@ -163,7 +163,7 @@ def test_the_terminal_draws_the_links_qr_code(tmp_path):
 def test_an_owner_on_loopback_hands_out_the_address_that_phones_can_use(store, client, invitation):
     with running(store) as server:
         page = f"{server.owner_link}/invitation?id={invitation.id}"
-        assert "this machine only" in client.get(page).text
+        assert "this computer only" in client.get(page).text
         server.host.lan_base = "http://192.168.1.7:8417"
         assert f"http://192.168.1.7:8417/join/{invitation.token}" in client.get(page).text
 

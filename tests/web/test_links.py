@@ -1,3 +1,4 @@
+import re
 import signal
 import socket
 import sys
@@ -125,7 +126,8 @@ def test_without_the_extra_serve_says_how_to_install_it_and_invite_works(cli, ta
     monkeypatch.delitem(sys.modules, "turntale._web.server.listening")
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     result = cli("serve")
-    assert (result.status, "pip install 'turntale[web]'" in result.err) == (3, True)
+    assert result.status == 3
+    assert re.search("needs the web extra. To get it: .*pip install .*uvicorn", result.err)
     assert len(cli.ok("invite", table.session.name)["seats"]) == 3
 
 

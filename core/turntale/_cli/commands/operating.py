@@ -48,7 +48,8 @@ def backup(
     if json:
         print_ok({"file": name})
     else:
-        print_text(f"Wrote the whole store, with its secrets, to {name}. Only you can read it.")
+        who = "Whoever can open its folder" if sys.platform == "win32" else "Only you"
+        print_text(f"Wrote the whole store, with its secrets, to {name}. {who} can read it.")
 
 
 def restore(
