@@ -37,7 +37,7 @@ def draw_inferred(page: Page, question: Dialog, keys: Container[str]) -> None:
     for field in () if question.sealed else question.fields:
         if field.key in keys:
             chosen = spelt(field.options, question.values[field.key])
-            page.line((f"{field.title} ", QUIET), chosen, lead=(page.sign("• "), QUIET))
+            page.line((f"{field.title} ", QUIET), chosen, lead=page.bullet)
 
 
 def completions(question: Dialog) -> list[str]:

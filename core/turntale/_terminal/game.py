@@ -187,8 +187,12 @@ class TerminalGame:
 
     # Keeping up
 
-    def note_made(self, move: int) -> None:
-        self._made_here.add(move)
+    def make(self, request: requests.Request) -> None:
+        """Make a move whose words were typed here, and so need not be shown again."""
+        self._made_here.add(self.session.make(request))
+
+    def say(self, seat: str, text: str, *, voice: str | None = None, ooc: bool = False) -> None:
+        self.make(requests.Say(as_=seat, text=text, voice=voice, ooc=ooc))
 
     def send_answer(self, answer: requests.Answer, prompt: PromptInfo) -> None:
         if prompt.unseen and self.round.is_on:
@@ -196,7 +200,7 @@ class TerminalGame:
         elif answer.auto:
             self.session.make(answer)
         else:
-            self.note_made(self.session.make(answer))
+            self.make(answer)
 
     @property
     def due(self) -> int:
@@ -223,9 +227,7 @@ class TerminalGame:
         """Tell every move that this screen has not seen, and follow the table."""
         holder, before = self.private_screen.holder, self.status
         if self.round.is_on and not holder:
-            if (
-                self.round.to_look
-            ):  # What one player has just done is told only once all have looked.
+            if self.round.to_look:  # What one player has done is told only once all have looked.
                 self.status = self.session.status(at=before.move)
                 self._follow_questions(self.status)
                 return
@@ -259,16 +261,13 @@ class TerminalGame:
                 self.page.line(("To object, type /object.", QUIET), indent=2)
         if holder:
             self.private_screen.note_heard(holder, status.move)
+            public = self.session.status(at=status.move)
+            answered = {each.prompt for each in self.round.answers}
+            unseen = [each for each in status.prompts if each.unseen and each.id not in answered]
+            status = replace(public, prompts=[*public.prompts, *unseen])
         else:
             self.told = status.move
             self.view_changes.draw_tracks(status.view)
-        if holder:
-            public, answered = (
-                self.session.status(at=status.move),
-                {a.prompt for a in self.round.answers},
-            )
-            unseen = [each for each in status.prompts if each.unseen and each.id not in answered]
-            status = replace(public, prompts=[*public.prompts, *unseen])
         self._follow_questions(status)
 
     def _follow_questions(self, status: Status) -> None:
@@ -310,13 +309,8 @@ class TerminalGame:
                 self.page.line((f"{field.title} ", QUIET), spelt(field.options, value), indent=2)
 
     def _tell(self, entry: LogEntry, passages: list[Passage]) -> None:
-        if (moves := entry.undoes or entry.redoes) or entry.kind in (
-            "answer",
-            "act",
-            "restart",
-            "timeout",
-            "unseen",
-        ):
+        moves = entry.undoes or entry.redoes
+        if moves or entry.kind in ("answer", "act", "restart", "timeout", "unseen"):
             self.bots.held = bool(moves)
         if entry.kind == "strike":
             self.keyboard.forget()
@@ -331,9 +325,8 @@ class TerminalGame:
                 where = "in the story" if entry.kind == "say" else "outside the story"
                 where = f"whispered to {' and '.join(entry.to)}" if entry.to else where
                 where = f"in “{entry.channel}”" if entry.channel else where
-                bullet = (self.page.sign("• "), QUIET)
                 whose = isolated(entry.voice or entry.player or "")
-                self.page.line((f"{whose}'s words are {where}.", QUIET), lead=bullet)
+                self.page.line((f"{whose}'s words are {where}.", QUIET), lead=self.page.bullet)
         for passage in passages:
             if passage.private or not passage.ready_made:  # The sheets show a setup.
                 draw_passage(self.page, self.status, passage)

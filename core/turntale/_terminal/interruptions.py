@@ -53,7 +53,7 @@ def set_aside(
         if way == "answer":
             question.enter(words)
         elif way != "drop":
-            terminal.note_made(terminal.session.say(seat or "", words, ooc=way == "ooc"))
+            terminal.say(seat or "", words, ooc=way == "ooc")
 
     is_secret = begun.question.secret or question.secret
     title = f"What shall become of {'the hidden line' if is_secret else f'“{glimpse(words)}”'}?"

@@ -1,6 +1,7 @@
 """What a typed line is: a command, a player's or a character's words, or an answer."""
 
 import re
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -111,7 +112,7 @@ def use_early_prose(terminal: TerminalGame, question: Dialog) -> None:
     elif is_theirs and question.prompt.takes == "words":
         question.values[question.prompt.key] = prose
     else:
-        terminal.note_made(terminal.session.say(seat, prose))
+        terminal.say(seat, prose)
 
 
 def _command(terminal: TerminalGame, line: TypedLine, has_changed: bool) -> None:
@@ -135,7 +136,7 @@ def _speak_in_character(
     elif current.secret:
         raise Refused(_MIGHT_BE_SECRET, "wrong_seat")
     else:
-        terminal.note_made(terminal.session.say(seat, line.words, voice=line.voice))
+        terminal.say(seat, line.words, voice=line.voice)
 
 
 def _is_prose_at_a_button(terminal: TerminalGame, question: Dialog, words: str) -> bool:
@@ -146,9 +147,7 @@ def _is_prose_at_a_button(terminal: TerminalGame, question: Dialog, words: str) 
 def _narrate(
     terminal: TerminalGame, seat: str | None, words: str, voice: str | None = None
 ) -> None:
-    def say(seat: str) -> None:
-        terminal.note_made(terminal.session.say(seat, words, voice=voice))
-
+    say = partial(terminal.say, text=words, voice=voice)
     terminal.with_seat(seat, "Whose words are those?", say)
 
 
@@ -171,7 +170,7 @@ def _speak(terminal: TerminalGame, current: Dialog, seat: str, words: str) -> No
     if current.secret:
         raise Refused(_MIGHT_BE_SECRET, "wrong_seat")
     if words:
-        terminal.note_made(terminal.session.say(seat, words))
+        terminal.say(seat, words)
     else:
         turn_to(terminal, seat)
 
@@ -182,7 +181,7 @@ def _ask_whose(terminal: TerminalGame, who_is_next: Dialog, words: str) -> None:
     def speak(seat: str) -> None:
         terminal.pending_dialog = None
         if voiced := minor_character(words):
-            terminal.note_made(terminal.session.say(seat, voiced[2], voice=voiced[1]))
+            terminal.say(seat, voiced[2], voice=voiced[1])
         else:
             _speak(terminal, who_is_next, seat, words)
 

@@ -35,7 +35,7 @@ def send(terminal: TerminalGame, request: Any) -> None:
             send(terminal, replace(request, expect=move))
 
     try:
-        terminal.note_made(terminal.session.make(request))
+        terminal.make(request)
     except Refused as refusal:
         if refusal.code == STALE:
             move = terminal.session.move
@@ -60,7 +60,7 @@ def ask_and_send(
 
     def answered(value: object) -> None:
         try:
-            terminal.note_made(terminal.session.make(replace(request_for(value), expect=seen)))
+            terminal.make(replace(request_for(value), expect=seen))
         except Refused as refusal:
             if refusal.code == STALE:
                 with suppress(Refused):  # What it was about has gone, so the old question stays.

@@ -33,7 +33,7 @@ def welcome(terminal: TerminalGame) -> None:
     page.gap()
     hint = "Every move is saved. Try /sheet, /undo and /quit, or /help for more."
     page.line((hint, ACCENT))
-    if terminal.here and (offered := _commands_open_to(terminal, terminal.here[0])):
+    if terminal.here and (offered := _commands_open_to_all(terminal)):
         page.line(("This game also has: " + " ".join(offered), ACCENT))
     page.gap()
     if terminal.session.status(terminal.alone, detail="outline").adjourned:
@@ -44,11 +44,11 @@ def welcome(terminal: TerminalGame) -> None:
         page.heading("The last moves")
 
 
-def _commands_open_to(terminal: TerminalGame, seat: str) -> list[str]:
+def _commands_open_to_all(terminal: TerminalGame) -> list[str]:
     """At a shared keyboard, list only the actions that every seat has."""
-    statuses = (terminal.session.status(each, detail="outline") for each in (seat, *terminal.here))
-    own, *all_ = ([action.id for action in status.actions] for status in statuses)
-    return [command_for(id_) for id_ in own if all(id_ in each for each in all_)]
+    statuses = (terminal.session.status(each, detail="outline") for each in terminal.here)
+    first, *others = ([action.id for action in status.actions] for status in statuses)
+    return [command_for(id_) for id_ in first if all(id_ in each for each in others)]
 
 
 def show(terminal: TerminalGame, question: Dialog, *, scrolled: bool) -> None:
@@ -57,10 +57,8 @@ def show(terminal: TerminalGame, question: Dialog, *, scrolled: bool) -> None:
     holder, others = terminal.private_screen.holder, _other_offers(terminal, question)
     watched = boards_in(terminal.status.view) if question.prompt.key == WHO_IS_NEXT else []
     whole = question.seat, question.prompt, holder, others, watched
-    before, terminal.shown = (
-        terminal.shown,
-        (whole, question.asked, question.prose, question.asks_all),
-    )
+    before = terminal.shown
+    terminal.shown = whole, question.asked, question.prose, question.asks_all
     same_question = isinstance(before, tuple) and before[0] == whole
     is_open_scene = question.prompt.key == WHO_IS_NEXT and bool(question.prompt.meanwhile)
     if before == terminal.shown and is_open_scene:

@@ -162,7 +162,7 @@ def command_for(action: str) -> str:
     return f"/act {action}" if exists(action) else f"/{action}"
 
 
-def run(terminal: TerminalGame, line: TypedLine, *, has_changed: bool = False) -> None:
+def run(terminal: TerminalGame, line: TypedLine, *, has_changed: bool) -> None:
     """Carry out a command. A unique prefix names one too.
 
     `has_changed` says that the line was begun at another question.

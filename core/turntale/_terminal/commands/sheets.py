@@ -49,10 +49,8 @@ def _ask_value(
 ) -> None:
     block = entry.block
     if isinstance(block, Items):
-        now, how = (
-            "; ".join(each.text for each in block.items),
-            "Type an entry, or -ENTRY to remove.",
-        )
+        now = "; ".join(each.text for each in block.items)
+        how = "Type an entry, or -ENTRY to remove."
     elif isinstance(block, Track):
         now, how = str(block.value + block.ring), "Type a number, or +1 or -1 to change it by that."
     else:

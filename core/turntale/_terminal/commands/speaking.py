@@ -47,11 +47,11 @@ def show_picture(terminal: TerminalGame, line: TypedLine) -> None:
         raise Refused(f"Give a file, like this:  /{line.command} mill.jpg A mill", "malformed")
 
     def show(seat: str) -> None:
-        verb = requests.Portrait if line.command == "portrait" else requests.Say
-        request = verb(as_=seat, text=text, picture=picture)
-        if line.voice:
-            is_portrait = isinstance(request, requests.Portrait)
-            request = replace(request, **{"of" if is_portrait else "voice": line.voice})
+        request: requests.Say | requests.Portrait
+        if line.command == "portrait":
+            request = requests.Portrait(as_=seat, text=text, picture=picture, of=line.voice)
+        else:
+            request = requests.Say(as_=seat, text=text, picture=picture, voice=line.voice)
         _send(terminal, request, "What does it show?")
 
     terminal.with_seat(line.seat or next_question(terminal).seat, "Whose is it?", show)
@@ -85,7 +85,7 @@ def _send(terminal: TerminalGame, request: requests.Say | requests.Portrait, tit
     """If it has no text, ask for that under `title`."""
 
     def tell(text: str) -> None:
-        terminal.note_made(terminal.session.make(replace(request, text=text)))
+        terminal.make(replace(request, text=text))
 
     if request.text:
         tell(request.text)

@@ -59,7 +59,7 @@ def _draw_title(page: Page, title: str, indent: int) -> int:
 
 
 def draw_fields(
-    page: Page, values: Sequence[tuple[str, str]], indent: int = 0, written: Container[str] = ()
+    page: Page, values: Sequence[tuple[str, str]], indent: int, written: Container[str] = ()
 ) -> None:
     """Draw labels and values in two columns. Those `written` by players have their emphasis."""
     width = max((cell_len(label) for label, _ in values), default=0)
@@ -71,7 +71,7 @@ def draw_fields(
             page.line(*value, lead=(set_cell_size(label, width + 2), QUIET), indent=indent)
 
 
-def draw_track(page: Page, track: Track, indent: int = 0, title_width: int = 0) -> None:
+def draw_track(page: Page, track: Track, indent: int, title_width: int) -> None:
     count = f"step {track.value + 1}" if track.ring else str(track.value)
     title = track.title + " " * (title_width - cell_len(track.title))
     picture = (
@@ -83,7 +83,7 @@ def draw_track(page: Page, track: Track, indent: int = 0, title_width: int = 0) 
         (f"{track.title}: " if page.plain else f"{title}  ", STRONG),
         *picture,
         count if track.tally or track.value < 0 else f"{count} of {track.size}",
-        (page.sign(" · ") + track.note if track.note else "", QUIET),
+        page.note(track.note),
         indent=indent,
     )
     if track.marks:
@@ -129,6 +129,7 @@ def _draw_items(page: Page, items: Iterable[Item], indent: int, written: bool = 
 
 
 def _draw_web(page: Page, web: Web, indent: int) -> None:
-    link, bullet = ", linked to " if page.plain else " → ", (page.sign("• "), QUIET)
+    link = ", linked to " if page.plain else " → "
     for word, ends in linked_words(web):
-        page.line(word, (link if ends else "", QUIET), ", ".join(ends), lead=bullet, indent=indent)
+        linked = (link if ends else "", QUIET)
+        page.line(word, linked, ", ".join(ends), lead=page.bullet, indent=indent)

@@ -18,7 +18,7 @@ _NARROWEST_KEY = 28
 _SIDE_STYLES = ("bold cyan", "bold red", "bold green", "bold yellow")
 
 
-def draw_board(page: Page, grid: Grid, indent: int = 0) -> None:
+def draw_board(page: Page, grid: Grid, indent: int) -> None:
     """Draw the squares with their key beside them; or if that cannot be done, use words."""
     breadth = _CELL * (grid.columns + 1)
     in_words = page.plain or indent + breadth > page.width

@@ -33,7 +33,7 @@ def draw_events(page: Page, events: Iterable[EventInfo], indent: int = 0) -> Non
     for event in events:
         if event.text:
             only = "" if event.to is None else f" (only for {', '.join(event.to) or 'the owner'})"
-            page.line(event.text, (only, SECRET), lead=(page.sign("• "), QUIET), indent=indent)
+            page.line(event.text, (only, SECRET), lead=page.bullet, indent=indent)
 
 
 def _marks(entry: LogEntry) -> list[str]:

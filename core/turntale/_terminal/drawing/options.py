@@ -30,7 +30,7 @@ def draw_each(
         page.line(
             option.label,
             (f" [{option.id}]" if named else "", QUIET),
-            (page.sign(" · ") + about if about else "", QUIET),
+            page.note(about),
             lead=(f"{place + 1:>{len(str(len(options)))}}. ", ACCENT),
             indent=indent,
         )

@@ -59,6 +59,7 @@ class Page:
         self._wraps, self._unicode = console.is_terminal, console.encoding.startswith("utf")
         self.plain = plain or not self._unicode
         self.has_styles = self._wraps and not self.plain and console.color_system is not None
+        self.bullet: Span = (self.sign("• "), QUIET)
         self.written = 0
         """How many lines have been written."""
         self._at_gap = True
@@ -97,7 +98,7 @@ class Page:
 
     def heading(self, title: str, note: str = "") -> None:
         self.gap()
-        parts: list[Span] = [(title, STRONG), (self.sign(" · ") + note if note else "", QUIET)]
+        parts: list[Span] = [(title, STRONG), self.note(note)]
         if self.plain:
             self.line(*parts, lead="== ")
         else:
@@ -116,6 +117,10 @@ class Page:
     def sign(self, symbols: str) -> str:
         """Return punctuation as it is, or on a plain page, as ASCII."""
         return symbols.translate(_IN_ASCII) if self.plain else symbols
+
+    def note(self, text: str) -> Span:
+        """Return a quiet remark to end a line with. It is empty if `text` is."""
+        return (self.sign(" · ") + text if text else "", QUIET)
 
     def _wrap(self, margin: Text, body: Text, hang: Text) -> None:
         room = max(self.width - hang.cell_len, _NARROWEST_TEXT)

@@ -23,10 +23,7 @@ def draw_passage(page: Page, status: Status, passage: Passage) -> None:
         return
     amenders = " and ".join(map(isolated, passage.amended_by))
     amended = amenders and f" (amended by {amenders})"
-    marks = (
-        (amended, QUIET),
-        (" (secret)" * passage.private, SECRET),
-    )
+    marks = (amended, QUIET), (" (secret)" * passage.private, SECRET)
     name, style = named(status, passage.seat or "")
     if passage.author:
         colon = (" (out of character): ", QUIET) if passage.kind == "talk" else ": "
@@ -34,14 +31,12 @@ def draw_passage(page: Page, status: Status, passage: Passage) -> None:
             colon = (f" (whispers to {' and '.join(map(isolated, passage.to))}): ", QUIET)
         if passage.channel:
             colon = (f" (in {passage.channel}): ", QUIET)
-        author, text = (
-            isolated(passage.author),
-            in_lines(page, passage.pieces or []) or [isolated(passage.text)],
-        )
+        author = isolated(passage.author)
+        text = in_lines(page, passage.pieces or []) or [isolated(passage.text)]
         voice = f" as {isolated(passage.voice)}" if passage.voice else ""
         page.line((author + voice, style), colon, *text, *marks, lead=page.sign("› "))
     elif passage.text or not passage.picture:
-        page.line(*_spans(page, passage, name), *marks, lead=(page.sign("• "), QUIET))
+        page.line(*_spans(page, passage, name), *marks, lead=page.bullet)
     draw_picture(page, passage.picture, 2, passage.text)
 
 

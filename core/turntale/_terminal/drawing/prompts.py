@@ -59,8 +59,7 @@ def draw_form(page: Page, prompt: PromptInfo, indent: int) -> None:
 def draw_moves(page: Page, moves: Sequence[Step], indent: int) -> None:
     """Give a line to each starting square's moves, and another to those that share a note."""
     for (start, note), ends in _grouped(moves).items():
-        noted = (page.sign(" · ") + note if note else "", QUIET)
-        page.line(" ".join(ends), noted, lead=_from(page, start), indent=indent)
+        page.line(" ".join(ends), page.note(note), lead=_from(page, start), indent=indent)
 
 
 def _draw_many_moves(page: Page, moves: Sequence[Step], indent: int) -> None:
@@ -68,7 +67,7 @@ def _draw_many_moves(page: Page, moves: Sequence[Step], indent: int) -> None:
     draw_moves(page, [step for step in moves if not step.note], indent)
     for note in dict.fromkeys(step.note for step in moves if step.note):
         alike = ", ".join(f"{step.start}-{step.end}" for step in moves if step.note == note)
-        page.line((f"{note}: ", QUIET), alike, lead=(page.sign("• "), QUIET), indent=indent)
+        page.line((f"{note}: ", QUIET), alike, lead=page.bullet, indent=indent)
 
 
 def _grouped(moves: Sequence[Step]) -> dict[tuple[str, str], list[str]]:
