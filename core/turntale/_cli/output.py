@@ -55,6 +55,14 @@ def print_text(text: str = "") -> None:
     print(printable(text))
 
 
+def print_result(result: Any, text: str, json: bool) -> None:
+    """Print `result` for a program that asked for `json`, or else `text` for a person."""
+    if json:
+        print_ok(result)
+    else:
+        print_text(text)
+
+
 def print_note(text: str) -> None:
     """Print to stderr, after all that has gone to stdout."""
     sys.stdout.flush()
@@ -66,26 +74,22 @@ def turntale_line(*words: str) -> str:
     started, on_path = Path(sys.argv[0]), shutil.which("turntale")
     if started.parts[-2:] == ("turntale", "__main__.py"):
         return shell_line([sys.executable, "-m", "turntale", *words])
-    is_on_path = on_path and Path(on_path).resolve().with_suffix(
-        ""
-    ) == started.resolve().with_suffix("")
+    found = on_path and Path(on_path).resolve().with_suffix("")
+    is_on_path = found and found == started.resolve().with_suffix("")
     if started.stem != "turntale" or is_on_path:
         return shell_line(["turntale", *words])
     return shell_line([str(started if started.parent != Path() else started.absolute()), *words])
 
 
-def command_line(
-    options: Sequence[str], command: str, session: str, *values: str, flags: Sequence[str] = ()
-) -> str:
-    """Spell a command on a session, ready for a shell. `options` name its store and plugins."""
-    if session.startswith("-"):  # It would be taken for a flag.
-        return turntale_line(*options, command, *flags, "--", session, *values)
-    return turntale_line(*options, command, session, *values, *flags)
-
-
 def commands_on(options: Sequence[str], session: str) -> Callable[..., str]:
-    """Return a `command_line` that needs only the command, and what follows the session."""
-    return lambda command, *rest, **flags: command_line(options, command, session, *rest, **flags)
+    """Return a `command_line` for a session. `options` name its store and plugins."""
+
+    def command_line(command: str, *values: str, flags: Sequence[str] = ()) -> str:
+        if session.startswith("-"):  # It would be taken for a flag.
+            return turntale_line(*options, command, *flags, "--", session, *values)
+        return turntale_line(*options, command, session, *values, *flags)
+
+    return command_line
 
 
 def restart_line(spell: Callable[..., str], problem: str) -> str | None:

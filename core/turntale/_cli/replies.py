@@ -13,7 +13,7 @@ from turntale._terminal.drawing.log import draw_entry, draw_events
 from turntale._terminal.drawing.page import ACCENT, STRONG, Page, console
 from turntale._terminal.drawing.passages import draw_passage
 from turntale._terminal.drawing.status import draw_consent, draw_status
-from turntale.sessions import LogEntry, PromptInfo, Session, Status
+from turntale.sessions import LogEntry, PromptInfo, Status
 
 _MARGIN = 5
 
@@ -23,6 +23,7 @@ class ReplyPrinter:
 
     def __init__(self, session: AnySession, command_line: Callable[..., str]) -> None:
         self._session, self._command = session, command_line
+        self._is_linked = isinstance(session, LinkedSession)
         self._page = Page(console())
 
     def move(self, move: int, seat: str | None = None, owner: bool = False) -> None:
@@ -39,9 +40,8 @@ class ReplyPrinter:
             self._page.line(entry.text, lead=(f"{entry.move:<{_MARGIN - 1}} ", ACCENT))
             draw_events(self._page, entry.events, _MARGIN)
 
-    def log(self, entries: Iterable[LogEntry]) -> None:
-        for entry in entries:
-            draw_entry(self._page, entry)
+    def entry(self, entry: LogEntry) -> None:
+        draw_entry(self._page, entry)
 
     def briefing(self, briefing: Briefing, seat: str | None) -> None:
         draw_briefing(self._page, self._session.status(seat, detail="brief"), briefing)
@@ -63,7 +63,6 @@ class ReplyPrinter:
         """End with who is awaited, and a command that would move the game on."""
         awaited = [prompt for prompt in status.prompts if not prompt.aside]
         session = self._session
-        is_linked = isinstance(session, LinkedSession)
         viewer = session.you if isinstance(session, LinkedSession) else seat and session.seat(seat)
         self._ask_consent(viewer)
         if status.problem and status.problem.stops_play:
@@ -75,7 +74,7 @@ class ReplyPrinter:
         elif status.over:
             keeping = self._command("story", flags=["-o", "story.html"])
             self._suggest("To keep the story:", keeping)
-        elif is_linked and not viewer:
+        elif self._is_linked and not viewer:
             self._suggest(
                 _waiting_for(status), self._command("wait", flags=["--since", str(status.move)])
             )
@@ -92,7 +91,7 @@ class ReplyPrinter:
             self._suggest(invited.meanwhile, narrating)
             for own in [each for each in status.prompts if each.seat == who][:1]:
                 self._suggest(f"Or: {own.title}", self._answering(status, own))
-        elif is_linked and viewer not in [each.seat for each in awaited]:
+        elif self._is_linked and viewer not in [each.seat for each in awaited]:
             self._suggest(f"{_waiting_for(status)} To wait for your move:", self._command("wait"))
         else:
             prompt = next((each for each in awaited if each.seat == viewer), awaited[0])
@@ -101,21 +100,21 @@ class ReplyPrinter:
     def _ask_consent(self, viewer: str | None) -> None:
         """On the database, `consent` speaks for the owner, so there all are asked as one."""
         request = self._session.consent_request(viewer)
-        if request is None or not (request.open or isinstance(self._session, LinkedSession)):
+        if request is None or not (request.open or self._is_linked):
             return
         draw_consent(self._page, request)
         withdrawing = self._command("consent", request.id, flags=["--answer", "withdraw"])
         if not request.open:
             self._suggest("To put this away:", withdrawing)
-        elif isinstance(self._session, LinkedSession) and request.seat == viewer:
+        elif self._is_linked and request.seat == viewer:
             self._suggest("One other player has to agree, or the owner. To withdraw:", withdrawing)
-        elif (viewer and not request.barred) or isinstance(self._session, Session):
+        elif (viewer and not request.barred) or not self._is_linked:
             allowing = self._command("consent", request.id)
             self._suggest("To allow it (or add --answer decline):", allowing)
         print_text()
 
     def _as(self, seat: str) -> list[str]:
-        return [] if isinstance(self._session, LinkedSession) else ["--as", seat]
+        return [] if self._is_linked else ["--as", seat]
 
     def _suggest(self, why: str, command: str) -> None:
         self._page.line((why, STRONG))

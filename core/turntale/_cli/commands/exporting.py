@@ -8,9 +8,16 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from turntale._cli.invocation import invocation, session_of, store_of, table_of
+from turntale._cli.invocation import session_of, store_of, table_of
 from turntale._cli.options import All, At, Json, MaybeAs, NewName, SessionName, SessionOrLink
-from turntale._cli.output import harmless_json, json_text, print_ok, print_text, stdout_is_utf8
+from turntale._cli.output import (
+    harmless_json,
+    json_text,
+    print_ok,
+    print_result,
+    print_text,
+    stdout_is_utf8,
+)
 from turntale._cli.performing import present
 from turntale._cli.progress import counted, metered, progress
 from turntale._client.input import opened
@@ -55,9 +62,8 @@ def story(
 ) -> None:
     """Write the story, to read and keep. Without `--as`, a link or `--all`, it holds no secret."""
     table, detail = table_of(ctx, session), detail_of(mechanics, prose_only)
-    own, store = (
-        (table.you, None) if isinstance(table, LinkedSession) else (None, store_of(ctx).path)
-    )
+    own = table.you if isinstance(table, LinkedSession) else None
+    store = None if isinstance(table, LinkedSession) else store_of(ctx).path
     as_ = None if public else as_ or own
     chosen = format_ or (story_format(output) if output else "md")
     if ids and (format_ or output):
@@ -75,7 +81,7 @@ def story(
             _print_with_story({"ok": True, **about}, map(bytes.decode, story_bytes(book, chosen)))
         else:
             sys.stdout.buffer.writelines(story_bytes(book, chosen))
-    _announce(ctx, about, output, f"the story of {table.name}")
+    _announce(about, output, f"the story of {table.name}", json)
 
 
 def export(
@@ -91,7 +97,8 @@ def export(
         else:
             ascii_only = not stdout_is_utf8()
             sys.stdout.writelines(harmless_json(line, ascii_only) for line in lines)
-    _announce(ctx, {"session": table.name}, output, f"the session {table.name}, with its secrets,")
+    what = f"the session {table.name}, with its secrets,"
+    _announce({"session": table.name}, output, what, json)
 
 
 def import_(
@@ -130,11 +137,8 @@ def _print_with_story(reply: dict[str, object], pieces: Iterable[str]) -> None:
         sys.stdout.write("\n")
 
 
-def _announce(ctx: typer.Context, about: dict[str, str], output: Path | None, what: str) -> None:
+def _announce(about: dict[str, str], output: Path | None, what: str, json: bool) -> None:
     if output in _STDOUT:
         return
     name = str(output).encode(errors="backslashreplace").decode()
-    if invocation(ctx).json:
-        print_ok(about | {"file": name})
-    else:
-        print_text(f"Wrote {what} to {name}.")
+    print_result(about | {"file": name}, f"Wrote {what} to {name}.", json)

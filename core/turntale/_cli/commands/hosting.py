@@ -16,7 +16,7 @@ from typer import Argument, Option
 from turntale._cli import completion
 from turntale._cli.invocation import invocation, session_of, store_of
 from turntale._cli.options import Json, SessionName
-from turntale._cli.output import print_note, print_ok, print_text, turntale_line
+from turntale._cli.output import print_note, print_ok, print_result, print_text, turntale_line
 from turntale._client.basics import needing, plugin_files, plugins_at
 from turntale._web import links
 from turntale._web.limits import SCREENS, WORKERS, Limits
@@ -163,4 +163,4 @@ def revoke(
         link = links.owner_link(base, store_of(ctx).replace_owner_token())
     else:
         link = links.table_link(base, session_of(ctx, session).replace_spectators_link().token)
-    print_ok({"link": link}) if json else print_text(f"The old link is dead. The new one:\n{link}")
+    print_result({"link": link}, f"The old link is dead. The new one:\n{link}", json)

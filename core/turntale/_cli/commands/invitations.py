@@ -23,7 +23,14 @@ from turntale._cli.options import (
     Seed,
     Setup,
 )
-from turntale._cli.output import command_line, print_note, print_ok, print_text, stdout_is_utf8
+from turntale._cli.output import (
+    print_note,
+    print_ok,
+    print_result,
+    print_text,
+    stdout_is_utf8,
+    turntale_line,
+)
 from turntale._cli.performing import present, read_files
 from turntale._client.basics import needing, pairs
 from turntale._web import links
@@ -120,14 +127,14 @@ def remove(
 ) -> None:
     """Free a guest's seat, and end their link."""
     (found := store_of(ctx).invitation(id_)).remove(guest)
-    print_ok({"id": found.id, "seats": found.seats}) if json else print_text(_guests(found))
+    print_result({"id": found.id, "seats": found.seats}, _guests(found), json)
 
 
 @invitation.command()
 def cancel(ctx: typer.Context, id_: Id, json: Json = False) -> None:
     """Call it off, and end its guests' links."""
     (found := store_of(ctx).invitation(id_)).cancel()
-    print_ok({"id": found.id}) if json else print_text(f"Called off the invitation {found.id}.")
+    print_result({"id": found.id}, f"Called off the invitation {found.id}.", json)
 
 
 def _base(ctx: typer.Context, url: str | None, lan: bool) -> str:
@@ -155,7 +162,7 @@ def _show(ctx: typer.Context, shown: Invitation, base: str, notes: Sequence[str]
         if about["link"] and sys.stdout.isatty() and stdout_is_utf8():
             _print_qr_code(about["link"])
         print_text(about["link"] or "Its link has been revoked.")
-        command = command_line(invocation(ctx).options_to_show, "invitation", "start", shown.id)
+        command = turntale_line(*invocation(ctx).options_to_show, "invitation", "start", shown.id)
         print_note(f"{shown.title}. {_guests(shown)} To start:\n  {command}")
 
 

@@ -11,14 +11,7 @@ from typer import Argument
 from turntale._cli.failure import conclude
 from turntale._cli.invocation import invocation, store_of
 from turntale._cli.options import Json, Yes
-from turntale._cli.output import (
-    commands_on,
-    harmless_json,
-    print_note,
-    print_ok,
-    print_text,
-    restart_line,
-)
+from turntale._cli.output import commands_on, harmless_json, print_note, print_result, restart_line
 from turntale._cli.performing import confirm
 from turntale._cli.progress import metered, progress
 from turntale._client.basics import expanded
@@ -45,11 +38,9 @@ def backup(
         with written(expanded(file), store.path, private=True) as output:
             output.writelines(lines)
     name = file.encode(errors="backslashreplace").decode()
-    if json:
-        print_ok({"file": name})
-    else:
-        who = "Whoever can open its folder" if sys.platform == "win32" else "Only you"
-        print_text(f"Wrote the whole store, with its secrets, to {name}. {who} can read it.")
+    who = "Whoever can open its folder" if sys.platform == "win32" else "Only you"
+    news = f"Wrote the whole store, with its secrets, to {name}. {who} can read it."
+    print_result({"file": name}, news, json)
 
 
 def restore(
@@ -75,11 +66,8 @@ def restore(
                 raise
             message = "The database is too damaged to restore into, and was left as it is."
             raise Fault(f"{message} Give --db a new path or database.", fault.code) from fault
-    if json:
-        print_ok({"sessions": count, "notes": notes})
-    else:
-        for line in (f"Restored {count:,} session{'s' * (count != 1)}.", *notes):
-            print_text(line)
+    news = f"Restored {count:,} session{'s' * (count != 1)}."
+    print_result({"sessions": count, "notes": notes}, "\n".join([news, *notes]), json)
 
 
 def doctor(ctx: typer.Context, json: Json = False) -> None:

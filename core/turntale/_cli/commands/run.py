@@ -11,9 +11,8 @@ from typer import Argument, Option
 from turntale._cli.invocation import table_of
 from turntale._cli.options import Json, SessionOrLink
 from turntale._cli.output import print_note
-from turntale._cli.scripts import steps_of
+from turntale._cli.scripts import ScriptStep, steps_of
 from turntale._cli.scripts.runner import Runner
-from turntale._cli.scripts.step import ScriptStep
 from turntale._client.basics import doubts_about
 from turntale._client.input import STDIN, lines_of, opened
 from turntale._client.linked import AnySession

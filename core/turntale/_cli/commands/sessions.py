@@ -25,7 +25,7 @@ from turntale._cli.options import (
     Setup,
     Yes,
 )
-from turntale._cli.output import print_note, print_ok, print_text
+from turntale._cli.output import print_note, print_ok, print_result, print_text
 from turntale._cli.performing import confirm, present, read_files
 from turntale._cli.progress import progress
 from turntale._client.basics import local_time, pairs, some
@@ -142,10 +142,7 @@ def delete(ctx: typer.Context, session: SessionName, yes: Yes = False, json: Jso
     if store_of(ctx).scrub_owed():
         print_note("Another program is reading the store, so its files may still hold the words.")
         print_note("The next move, server or doctor that can will remove them.")
-    if json:
-        print_ok({"session": name})
-    else:
-        print_text(f"Deleted the session {name}.")
+    print_result({"session": name}, f"Deleted the session {name}.", json)
 
 
 def _row(summary: Summary) -> tuple[str, ...]:

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from inspect import Parameter, Signature
 from typing import Annotated, Any, Literal
 
@@ -25,7 +24,7 @@ from turntale._client.json_lines import check_nesting
 from turntale._client.linked import AnySession, LinkedSession, sees_only_its_own
 from turntale._client.queries import Show, Wait, reply_of
 from turntale._client.verbs import VerbField, VerbInfo
-from turntale.sessions import LogEntry, Refused, Session, requests
+from turntale.sessions import Refused, Session, requests
 
 _SHORT_FLAGS = {"yes": ["-y"]}
 _OnOrOff = Literal["on", "off"]
@@ -47,7 +46,7 @@ def command_for(verb: VerbInfo) -> Callable[..., None]:
             request.request = given["request"]
             _make(ctx, table, request, all_)
         elif isinstance(request, Log):
-            _list(table, request, all_, json)
+            _list(ctx, table, request, all_, json)
         elif isinstance(request, Show | Wait) and not json:
             _show(ctx, table, request, all_)
         else:
@@ -139,14 +138,9 @@ def _confirm_strike(session: AnySession, strike: requests.Strike) -> None:
     strike.yes = True
 
 
-def _list(session: AnySession, log: Log, all_: bool, json: bool) -> None:
+def _list(ctx: typer.Context, session: AnySession, log: Log, all_: bool, json: bool) -> None:
     """Print each move as it is read, so that a log of any length takes little memory."""
-    write: Callable[[LogEntry], None] = print_json
-    if not json:
-        from turntale._terminal.drawing.log import draw_entry
-        from turntale._terminal.drawing.page import Page, console
-
-        write = partial(draw_entry, Page(console()))
+    write = print_json if json else printer_for(ctx, session).entry
     is_empty = True
     with progress("Reading the log", printing=True) as advance:
         for entry in (entries := log.entries(session, all_, advance)):

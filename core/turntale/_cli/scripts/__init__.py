@@ -2,18 +2,29 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from turntale._cli.scripts.cursor import BadLine, Cursor
 from turntale._cli.scripts.plain import PlainReader
-from turntale._cli.scripts.step import ScriptStep
 from turntale._client.input import InputLine
 from turntale._client.json_lines import parse as parse_json
 from turntale._client.linked import AnySession
+from turntale._client.queries import Query
 from turntale._client.typed_line import looks_like_step
-from turntale.sessions import TurntaleError
+from turntale.sessions import TurntaleError, requests
 
 _REQUEST = re.compile(r'\s*(?:\[\s*)?\{\s*["}]')
 _LIKE_JSON = re.compile(r'\s*(?:\{|\[\s*[\[{"]|")')
+
+
+class ScriptStep(NamedTuple):
+    """A request, or why there is none, with the line that it is found at."""
+
+    line: int
+    json: bool
+    """It is part of JSON Lines, so its reply is too."""
+    request: Query | requests.Request | TurntaleError
+    all: bool = False
 
 
 def steps_of(

@@ -11,7 +11,7 @@ from turntale._cli.failure import FAULT, REFUSED, report
 from turntale._cli.invocation import invocation
 from turntale._cli.output import ok_line, print_note, print_ok, print_text
 from turntale._cli.performing import printer_for, status_after, status_json
-from turntale._cli.scripts.step import ScriptStep
+from turntale._cli.scripts import ScriptStep
 from turntale._client.audit import Log
 from turntale._client.linked import AnySession, LinkedSession, sees_only_its_own
 from turntale._client.queries import Query, Show, Wait, reply_of
@@ -142,7 +142,8 @@ class Runner:
         elif isinstance(request, Wait):
             printer.table(request.status(session, owner)[0], view=True)
         elif isinstance(request, Log):
-            printer.log(request.entries(session, owner))
+            for entry in request.entries(session, owner):
+                printer.entry(entry)
         else:
             print_text(info_of(request).text(reply_of(request, session, owner)))
 

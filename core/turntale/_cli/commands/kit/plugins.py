@@ -12,7 +12,7 @@ from typer import Argument, Option
 from turntale._cli.failure import conclude
 from turntale._cli.invocation import invocation, names_python_file
 from turntale._cli.options import Files, GameName, HouseRules, Json, names_a_file
-from turntale._cli.output import print_ok, print_text, turntale_line
+from turntale._cli.output import print_result, print_text, turntale_line
 from turntale._cli.progress import progress
 from turntale._client.basics import expanded, install_line, pairs, shell_line
 from turntale.sessions import Refused
@@ -60,10 +60,8 @@ def new(
 
 
 def _tell(reply: Mapping[str, object], news: str, commands: list[list[str]], json: bool) -> None:
-    if json:
-        print_ok(dict(reply))
-    else:
-        print_text("\n".join([news, "", *(f"  {turntale_line(*c)}" for c in commands)]))
+    lines = [news, "", *(f"  {turntale_line(*each)}" for each in commands)]
+    print_result(reply, "\n".join(lines), json)
 
 
 def _new_spreadsheet(ctx: typer.Context, name: str, game: str | None, json: bool) -> None:
