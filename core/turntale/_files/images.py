@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from turntale._basics import limits
 from turntale._basics.errors import Refused
-from turntale._basics.paths import expanded
+from turntale._basics.paths import read_up_to
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -42,12 +42,7 @@ def fitted(data: bytes, longest_side: int = _LONGEST_SIDE) -> bytes:
 
 def read_picture(path: str | Path) -> bytes:
     """Read a picture from this machine's disk, and fit it."""
-    try:
-        with expanded(path).open("rb") as file:
-            return fitted(file.read(limits.PICTURE_BYTES + 1))
-    except (OSError, ValueError) as error:
-        cause = error.strerror if isinstance(error, OSError) else "that is no path"
-        raise Refused(f"Cannot read {path}: {cause}.", "bad_file") from None
+    return fitted(read_up_to(path, limits.PICTURE_BYTES))
 
 
 def media_type(data: bytes) -> str:

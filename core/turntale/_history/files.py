@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from turntale._basics import limits
 from turntale._basics.errors import Fault, Refused
-from turntale._basics.paths import expanded
+from turntale._basics.paths import expanded, read_up_to
 from turntale._engine.records import FileRef, Move, Opening
 from turntale._engine.rulebook import Rules
 from turntale._files.digest import digest_of
@@ -95,12 +95,7 @@ def session_rules(
 
 
 def read_file(path: str | Path, key: str) -> Document:
-    """Read no more of a file than shows that it is too large."""
-    try:
-        with expanded(path).open("rb") as file:
-            document = Document(Path(path).name, file.read(limits.FILE_BYTES + 1))
-    except (OSError, ValueError) as error:
-        cause = error.strerror if isinstance(error, OSError) else "that is no path"
-        raise Refused(f"Cannot read {path}: {cause}.", "bad_file", field=key) from None
+    data = read_up_to(path, limits.FILE_BYTES, key)
+    document = Document(Path(path).name, data)
     document.path = expanded(path)
     return document
