@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from copy import copy
 from functools import partial
 from hashlib import sha256
-from typing import Any, TypeAlias
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,28 +13,19 @@ from turntale._basics import limits
 from turntale._basics.dice import CHOSEN_SEED
 from turntale._basics.durations import seconds_in
 from turntale._basics.errors import Fault, Refused, some, unknown
-from turntale._basics.matching import find, loose
-from turntale._basics.paths import expanded
+from turntale._basics.matching import find
 from turntale._engine.chain import file_digest
 from turntale._engine.deadlines import granted_afresh
 from turntale._engine.records import NOBODY, FileRef, Move, Opening, Record, Seed, Standing
 from turntale._engine.replay import opening_match
 from turntale._engine.rulebook import Rulebook, Rules
 from turntale._files.document import Document
-from turntale._files.picture_sets import (
-    PICTURES,
-    PictureSet,
-    check_size,
-    in_folder,
-    listing_of,
-    named_in,
-)
 from turntale._game.blame import guarded
 from turntale._game.game import Game, Setup
 from turntale._game.prompts.base import Verbatim
 from turntale._game.validation import checked_player
 from turntale._game.words import player
-from turntale._history.files import read_file, reading_of, session_rules
+from turntale._history.files import reading_of, session_rules
 from turntale._history.log import History
 from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
@@ -47,9 +37,8 @@ from turntale._store.storage import Listed
 from turntale._verbs import play
 from turntale._verbs.base import declare_kind
 from turntale._verbs.draft import Draft
+from turntale._verbs.given_files import GivenFiles, opening_files, read_given, refs_of
 from turntale._verbs.writer import MoveWriter, StoreContext
-
-GivenFiles: TypeAlias = "Mapping[str, str | os.PathLike[str] | Document]"
 
 
 class NewSession(Struct, omit_defaults=True):
@@ -69,54 +58,9 @@ class NewSession(Struct, omit_defaults=True):
         self, registry: Registry, files: GivenFiles, pace: str | int | None
     ) -> dict[str, Document]:
         """Take in a pace and some files as they were given, and return the files, read."""
-        game = registry.rules(registry.game_id(self.game), []).book.game if files else None
-        if game and takes_pictures(game):
-            read = read_with_notes(registry, game.id, files)
-        else:
-            read = _documents(files)
+        read = read_given(registry, self.game, files)
         self.files, self.pace = refs_of(read), 0 if pace is None else seconds_in(pace)
         return read
-
-
-def _documents(files: GivenFiles, with_pictures: bool = False) -> dict[str, Document]:
-    return {
-        key: each
-        if isinstance(each, Document)
-        else _document_at(os.fspath(each), key, with_pictures)
-        for key, each in files.items()
-    }
-
-
-def _document_at(path: str, key: str, with_pictures: bool) -> Document:
-    if not (with_pictures and loose(key) == PICTURES):
-        return read_file(path, key)
-    source = Document(path, b"")  # Only what is wanted of it will be read.
-    source.path = expanded(path)
-    return source
-
-
-def read_with_notes(registry: Registry, game: str, given: GivenFiles) -> dict[str, Document]:
-    """Read the files that are given for a new session, or refuse one, as starting it would."""
-    declared = registry.rules(game, []).book.game
-    read = _keyed(declared, _documents(given, takes_pictures(declared)))
-    files, pictures = {}, dict[str, bytes]()
-    if source := read.get(PICTURES) if takes_pictures(declared) else None:
-        listing_of(source)
-    for file in (each for each in declared.files if each.key in read):
-        files[file.key] = document = copy(read[file.key])
-        ref = refs_of(files)[file.key]
-        reading = reading_of(registry, game, file, ref, {ref.digest: document.data}.__getitem__)
-        document.notes = list(reading.notes)
-        pictures |= named_in(document, reading.pictures, source) if reading.pictures else {}
-    return files | ({PICTURES: PictureSet(pictures)} if pictures else {})
-
-
-def takes_pictures(game: Game[Any]) -> bool:
-    return any(file.pictures for file in game.files)
-
-
-def refs_of(files: Mapping[str, Document]) -> dict[str, FileRef]:
-    return {key: FileRef(_file_name(f.name), file_digest(f.data)) for key, f in files.items()}
 
 
 def opening_moves(
@@ -129,13 +73,7 @@ def opening_moves(
     book = registry.rules(game, house_rules).book
     setup = None if wanted.setup is None else _setup(book.game, wanted.setup)
     players = _seated(book.game, wanted.players)
-    files = _files(book.game, given)
-    pictures = in_folder(book.game.pictures) if book.game.pictures else {}
-    if takes_pictures(book.game):
-        files = read_with_notes(registry, game, files)
-        if isinstance(named := files.pop(PICTURES, None), PictureSet):
-            pictures |= named.fitted
-    check_size(pictures)
+    files, pictures = opening_files(registry, book.game, given)
     opening = Opening(
         game=game,
         title=book.game.title,
@@ -235,31 +173,6 @@ def _seated(game: Game[Any], names: Sequence[str]) -> dict[str, str]:
     for seat, name in zip(list(players), names, strict=True):
         players[seat] = checked_player(name, seat, {s: n or s for s, n in players.items()})
     return players
-
-
-def _keyed(game: Game[Any], given: Mapping[str, Document]) -> dict[str, Document]:
-    declared, files = [file.key for file in game.files] + [PICTURES] * takes_pictures(game), {}
-    for name, document in given.items():
-        if (key := find(name, dict.fromkeys(declared, ()))) is None:
-            raise unknown("file", name, declared)
-        files[key] = document
-    return files
-
-
-def _files(game: Game[Any], given: Mapping[str, Document]) -> dict[str, Document]:
-    """Return the files that a session begins with: those given, and else the plugin's own."""
-    files = _keyed(game, given)
-    for key, file in ((each.key, each) for each in game.files):
-        if key not in files and file.default:
-            files[key] = read_file(file.default, key)
-        elif key not in files and not file.optional:
-            message = f"{game.title} needs a file: {file.title}. Give it with --file {key}=PATH."
-            raise Refused(message, "bad_file", field=key)
-    return files
-
-
-def _file_name(name: str) -> str:
-    return "".join(each if each.isprintable() else "?" for each in name[-limits.NAME :])
 
 
 def _setup(game: Game[Any], name: str) -> Setup[Any]:

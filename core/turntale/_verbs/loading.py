@@ -11,9 +11,9 @@ from turntale._history.files import read_file, reading_of
 from turntale._history.state import SessionState
 from turntale._present.sentences import MoveAsSeen
 from turntale._verbs.base import Request
-from turntale._verbs.creation import refs_of
 from turntale._verbs.draft import Draft
 from turntale._verbs.fields import argument, flag
+from turntale._verbs.given_files import refs_of
 
 _MOST_FILES, _NOTES_SHOWN = 20, 20
 

@@ -8,7 +8,7 @@ from turntale._history.files import read_file
 from turntale._plugins.registry import PluginFailure, Registry
 from turntale._present.games import game_file, game_info
 from turntale._present.replies import GameFile, GameInfo
-from turntale._verbs.creation import GivenFiles, read_with_notes
+from turntale._verbs.given_files import GivenFiles, read_with_notes
 
 
 class Catalog:

@@ -14,7 +14,7 @@ from turntale._game.game import Game
 from turntale._game.hooks import HouseRule
 from turntale._history.files import read_file
 from turntale._plugins.plugin import identify
-from turntale._verbs.creation import read_with_notes
+from turntale._verbs.given_files import read_with_notes
 from turntale.sessions import Catalog, Store
 
 GameOrId: TypeAlias = str | Game[Any]

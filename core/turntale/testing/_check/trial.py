@@ -18,7 +18,7 @@ from turntale._game.blame import describe, guarded
 from turntale._game.models import Event, Seat
 from turntale._game.words import words_in
 from turntale._present.story.arranged import chapters_of
-from turntale._verbs.creation import takes_pictures
+from turntale._verbs.given_files import takes_pictures
 from turntale.sessions import Session, requests
 from turntale.testing._bench import MOVES_AT_MOST, TIMEOUT_CHANCE, Bench
 from turntale.testing._causes import Stuck, cause_of
