@@ -223,8 +223,11 @@ class History:
         return Fault(message, "store_damaged")
 
 
-def no_such_move(move: int, head: int) -> Refused:
-    return Refused(f"There is no move {move}. They run from 1 to {head}.", "unknown_move")
+def checked_move(move: int | None, head: int) -> int:
+    """Return a move that the log has, or for None, its newest, which is `head`."""
+    if move is not None and not 1 <= move <= head:
+        raise Refused(f"There is no move {move}. They run from 1 to {head}.", "unknown_move")
+    return move or head
 
 
 def no_such_text(words: str) -> Refused:

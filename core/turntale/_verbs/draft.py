@@ -47,11 +47,8 @@ class Draft:
         last = state.last
         self.state = state
         self.move = Move(last.move + 1, kind, int(now))
-        self.move.phase, self.move.turn, self.move.open = last.phase, last.turn, last.open
-        self.move.attendance, self.move.late = last.attendance, last.late
-        self.move.secrets_of, self.move.cast_at = last.secrets_of, last.cast_at
-        self.move.voices_at = last.voices_at
-        self.move.restarted = last.move > 0 and last.may_be_restarted
+        self.move.open = last.open
+        self.stand_as_after(last)
         self.now = state.settings.paused_at if state.settings.paused else ceil(now)
         """When a time limit that is granted by this move begins. A pause stops the time."""
         self.texts: list[StoredText] = []
@@ -62,6 +59,15 @@ class Draft:
         self.played = False
         """Whether the rules have been run, so that the match is discarded if this is not stored."""
         self._cast_before: Cast = {}
+
+    def stand_as_after(self, earlier: Move) -> None:
+        """Have play stand as it did after an earlier move, apart from its open prompts."""
+        move = self.move
+        move.phase, move.turn = earlier.phase, earlier.turn
+        move.attendance, move.late = earlier.attendance, earlier.late
+        move.secrets_of, move.cast_at = earlier.secrets_of, earlier.cast_at
+        move.voices_at = earlier.voices_at
+        move.restarted = earlier.move > 0 and earlier.may_be_restarted
 
     def made_by(self, who: str | None, expect: int | None = None) -> None:
         """Name the move's seat, if it has one. With `expect`, that has to be the newest move."""

@@ -21,7 +21,7 @@ from turntale._engine.rewind import (
 )
 from turntale._game.words import checked
 from turntale._history.consent import ConsentRequest
-from turntale._history.log import History, no_such_move
+from turntale._history.log import History, checked_move
 from turntale._history.state import SessionState
 from turntale._present.sentences import MoveAsSeen
 from turntale._verbs.base import SeatRequest, declare_kind, unless_none
@@ -161,10 +161,8 @@ class Restart(SeatRequest, kw_only=True):
 
 
 def _check(draft: Draft, request: Undo | Redo, named: int | None) -> None:
-    head = draft.state.last.move
     draft.made_by(request.as_, request.expect)
-    if named is not None and not 1 <= named <= head:
-        raise no_such_move(named, head)
+    checked_move(named, draft.state.last.move)
     draft.match(mismatch_ok=True)
 
 
@@ -193,12 +191,9 @@ def _jump(draft: Draft, jump: Jump) -> None:
     """Have play stand as it did after the move that is jumped to."""
     move, target = draft.move, draft.state.history.move(jump.to)
     _set_jump(draft, jump)
-    move.phase, move.turn, move.restarted = target.phase, target.turn, target.may_be_restarted
+    draft.stand_as_after(target)
     ids = PromptIds(move.move, draft.state.settings.players)
     move.open = after_jump(move.open, reopened(ids, move.open, target.open), draft.now)
-    move.attendance, move.late = target.attendance, target.late
-    move.secrets_of, move.cast_at = target.secrets_of, target.cast_at
-    move.voices_at = target.voices_at
 
 
 def _jumped(move: Move) -> str:
