@@ -12,8 +12,7 @@ from msgspec.structs import replace
 from turntale._basics import limits
 from turntale._basics.dice import CHOSEN_SEED
 from turntale._basics.durations import seconds_in
-from turntale._basics.errors import Fault, Refused, some, unknown
-from turntale._basics.matching import find
+from turntale._basics.errors import Fault, Refused, some
 from turntale._engine.chain import file_digest
 from turntale._engine.deadlines import granted_afresh
 from turntale._engine.records import NOBODY, FileRef, Move, Opening, Record, Seed, Standing
@@ -38,6 +37,7 @@ from turntale._verbs import play
 from turntale._verbs.base import declare_kind
 from turntale._verbs.draft import Draft
 from turntale._verbs.given_files import GivenFiles, opening_files, read_given, refs_of
+from turntale._verbs.lookup import find_or_refuse
 from turntale._verbs.writer import MoveWriter, StoreContext
 
 
@@ -177,10 +177,7 @@ def _seated(game: Game[Any], names: Sequence[str]) -> dict[str, str]:
 
 def _setup(game: Game[Any], name: str) -> Setup[Any]:
     setups = {setup.id: setup for setup in game.setups}
-    found = find(name, {setup.id: [setup.title] for setup in game.setups})
-    if found is None:
-        raise unknown("setup", name, setups)
-    return setups[found]
+    return setups[find_or_refuse("setup", name, {each.id: [each.title] for each in game.setups})]
 
 
 def _options(book: Rulebook, seats: list[str], given: Mapping[str, object]) -> dict[str, Any]:
@@ -191,9 +188,7 @@ def _options(book: Rulebook, seats: list[str], given: Mapping[str, object]) -> d
     prompts = {prompt.key: prompt for prompt in book.game.options}
     options = book.option_defaults(seats)
     for name, value in given.items():
-        key = find(name, dict.fromkeys(prompts, ()))
-        if key is None:
-            raise unknown("option", name, prompts)
+        key = find_or_refuse("option", name, dict.fromkeys(prompts, ()))
         try:
             options[key] = prompts[key]._read(value, Verbatim())
         except Refused as refusal:

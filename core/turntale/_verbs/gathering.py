@@ -7,7 +7,7 @@ from itertools import count
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turntale._basics.errors import Refused, brief, unknown
+from turntale._basics.errors import Refused, brief
 from turntale._basics.matching import find, loose, role_of
 from turntale._files.document import Document
 from turntale._game.models import Seat
@@ -15,6 +15,7 @@ from turntale._game.validation import checked_player
 from turntale._history.files import session_rules
 from turntale._present.games import about_game
 from turntale._verbs.creation import NewSession, opening_moves
+from turntale._verbs.lookup import find_or_refuse
 from turntale._verbs.writer import StoreContext
 
 
@@ -104,9 +105,7 @@ class Gathering(Struct, kw_only=True):
         guest.role, guest.seat = role, "" if is_next else seat
 
     def _named(self, wanted: str) -> Seat:
-        if seat := find(wanted, {seat: [title] for seat, title in self.seats.items()}):
-            return seat
-        raise unknown("seat", wanted, self.seats)
+        return find_or_refuse("seat", wanted, {seat: [title] for seat, title in self.seats.items()})
 
     def _checked(self, name: str, own: Guest | None = None) -> str:
         name = checked_player(name, "", {seat: seat for seat in self.seats})

@@ -6,8 +6,8 @@ from copy import copy
 from typing import Any, TypeAlias
 
 from turntale._basics import limits
-from turntale._basics.errors import Refused, unknown
-from turntale._basics.matching import find, loose
+from turntale._basics.errors import Refused
+from turntale._basics.matching import loose
 from turntale._basics.paths import expanded
 from turntale._engine.chain import file_digest
 from turntale._engine.records import FileRef
@@ -23,6 +23,7 @@ from turntale._files.picture_sets import (
 from turntale._game.game import Game
 from turntale._history.files import read_file, reading_of
 from turntale._plugins.registry import Registry
+from turntale._verbs.lookup import find_or_refuse
 
 GivenFiles: TypeAlias = "Mapping[str, str | os.PathLike[str] | Document]"
 
@@ -102,9 +103,6 @@ def _document_at(path: str, key: str, with_pictures: bool) -> Document:
 
 
 def _keyed(game: Game[Any], given: Mapping[str, Document]) -> dict[str, Document]:
-    declared, files = [file.key for file in game.files] + [PICTURES] * takes_pictures(game), {}
-    for name, document in given.items():
-        if (key := find(name, dict.fromkeys(declared, ()))) is None:
-            raise unknown("file", name, declared)
-        files[key] = document
-    return files
+    keys = [file.key for file in game.files] + [PICTURES] * takes_pictures(game)
+    declared = dict.fromkeys(keys, ())
+    return {find_or_refuse("file", name, declared): document for name, document in given.items()}

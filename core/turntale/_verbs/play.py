@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from turntale._basics.errors import PROMPT, Refused, TurntaleError, brief, some, unknown
+from turntale._basics.errors import PROMPT, Refused, TurntaleError, brief, some
 from turntale._basics.matching import find
 from turntale._engine.match import Match
 from turntale._engine.records import PROMPT_ID, Move, move_of
@@ -20,6 +20,7 @@ from turntale._game.words import player
 from turntale._present.replies import WAITING_UNSEEN
 from turntale._verbs import staleness
 from turntale._verbs.draft import Draft
+from turntale._verbs.lookup import find_or_refuse
 from turntale._verbs.voices import voice_of
 
 
@@ -98,9 +99,7 @@ def action_named(match: Match, name: str) -> Action[Any, Any]:
     if name in actions:
         return actions[name]
     titles = {id_: [a.title, guarded(game, a._title, match.state)] for id_, a in actions.items()}
-    if id_ := find(name, titles):
-        return actions[id_]
-    raise unknown("action", name, actions)
+    return actions[find_or_refuse("action", name, titles)]
 
 
 def presume(draft: Draft, prompt: str) -> None:

@@ -5,8 +5,7 @@ from typing import Annotated, Any, Self
 from msgspec.structs import replace
 
 from turntale._basics import limits
-from turntale._basics.errors import Refused, some, unknown
-from turntale._basics.matching import find
+from turntale._basics.errors import Refused, some
 from turntale._basics.printable import isolated
 from turntale._basics.splitting import at_colon
 from turntale._engine.records import Standing
@@ -20,6 +19,7 @@ from turntale._present.voices import characters_of
 from turntale._verbs.base import PictureFile, SeatRequest, Usage, declare_kind, unless_none
 from turntale._verbs.draft import Draft
 from turntale._verbs.fields import argument, flag, option
+from turntale._verbs.lookup import find_or_refuse
 from turntale._verbs.voices import seat_of, voice_of
 
 
@@ -136,8 +136,7 @@ def channel_named(draft: Draft, name: str) -> Channel[Any]:
     """Find a channel that the move's seat is in."""
     match, seat = draft.match(mismatch_ok=True), draft.move.seat or ""
     game = match.rules.book.game
-    if (id_ := find(name, {each.id: [each.title] for each in game.channels})) is None:
-        raise unknown("channel", name, (each.id for each in game.channels))
+    id_ = find_or_refuse("channel", name, {each.id: [each.title] for each in game.channels})
     for channel in guarded(game.id, match.channels, seat):
         if channel.id == id_:
             return channel
