@@ -6,10 +6,34 @@ from collections.abc import Iterator
 import msgspec
 
 from turntale._basics.threads import lazy
+from turntale._engine import chance
 from turntale._engine.gate import Gate
 from turntale._engine.records import Jump, Move, StoredEvent, use_of_chance
 from turntale._engine.rewind import crossings, lost_with
+from turntale._game.facts import Drew, Rolled
 from turntale._history.log import History
+from turntale._present.audit.answers import Derivation
+
+
+def derivation(event: StoredEvent, seed: bytes) -> Derivation | None:
+    """Work a draw, or a roll that was not manual, out afresh.
+
+    The seed would foretell the rest, so it is not shown.
+    """
+    if event.name == "drew":
+        drew = msgspec.json.decode(event.data, type=Drew)
+        use, size, stored = drew.chance, drew.size, drew.picks
+        values = chance.picks(seed, use, len(stored), size)
+    elif event.name == "rolled":
+        roll = msgspec.json.decode(event.data, type=Rolled)
+        if roll.manual:
+            return None
+        use, size, stored = roll.chance, roll.sides, roll.faces
+        values = chance.faces(seed, use, len(stored), size)
+    else:
+        return None
+    digests = [chance.randomness(seed, use, place).hex() for place in range(len(stored))]
+    return Derivation(event.name, use, size, digests, values, stored == values)
 
 
 def crossed(undo: Jump, history: History, gate: Gate) -> list[str]:

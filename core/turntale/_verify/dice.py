@@ -3,10 +3,10 @@
 import msgspec
 
 from turntale._basics.dice import CHOSEN_SEED
-from turntale._engine import chance
-from turntale._engine.records import Move
-from turntale._game.facts import Drew, Rolled
+from turntale._engine.records import Move, StoredEvent
+from turntale._game.facts import Rolled
 from turntale._history.settings import TableSettings
+from turntale._present.chance import derivation
 from turntale._present.replies import Check
 
 
@@ -22,28 +22,23 @@ class DiceAudit:
         for event in move.events:
             if event.name in ("rolled", "drew") and self.failure is None:
                 try:
-                    honest = self._is_honest(move, event.name, event.data)
+                    honest = self._is_honest(move, event)
                 except ZeroDivisionError:
                     honest = False
                 if not honest:
                     message = f"Chance in move {move.move} did not fall as the seed says."
                     self.failure = Check("failed", message, move.move)
 
-    def _is_honest(self, move: Move, name: str, data: msgspec.Raw) -> bool:
-        seed = self._settings.seed_at(move.move)
-        if name == "drew":
+    def _is_honest(self, move: Move, event: StoredEvent) -> bool:
+        if derived := derivation(event, self._settings.seed_at(move.move)):
             self._seeded += 1
-            drew = msgspec.json.decode(data, type=Drew)
-            return drew.picks == chance.picks(seed, drew.chance, len(drew.picks), drew.size)
-        rolled = msgspec.json.decode(data, type=Rolled)
-        if rolled.manual:
-            self._manual += not move.via
-            self._made_up += bool(move.via)
-            # Dice that explode are asked for in several moves, of which this is the last.
-            given = move.value if isinstance(move.value, list) else []
-            return self._settings.opening.manual_dice and rolled.faces[-len(given) :] == given
-        self._seeded += 1
-        return rolled.faces == chance.faces(seed, rolled.chance, len(rolled.faces), rolled.sides)
+            return derived.as_stored
+        self._manual += not move.via
+        self._made_up += bool(move.via)
+        faces = msgspec.json.decode(event.data, type=Rolled).faces
+        # Dice that explode are asked for in several moves, of which this is the last.
+        given = move.value if isinstance(move.value, list) else []
+        return self._settings.opening.manual_dice and faces[-len(given) :] == given
 
     def result(self) -> Check:
         message = f"Rolls and draws that follow from the seed: {self._seeded:,}."

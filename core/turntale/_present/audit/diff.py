@@ -6,15 +6,13 @@ from collections.abc import Iterator
 import msgspec
 
 from turntale._basics.errors import Fault, Refused
-from turntale._engine import chance
 from turntale._engine.gate import Gate
-from turntale._engine.records import Move, use_of_chance
-from turntale._game.facts import Drew, Rolled
 from turntale._game.models import Seat
 from turntale._history.log import History
 from turntale._history.state import SessionState
-from turntale._present.audit.answers import Derivation, DiffInfo
+from turntale._present.audit.answers import DiffInfo
 from turntale._present.audit.outlines import OutlineNode, changes_between, nodes_of, nodes_of_json
+from turntale._present.chance import derivation
 from turntale._present.log import LogReader
 from turntale._present.replies import Change, Status
 from turntale._present.status import status_of
@@ -32,7 +30,8 @@ def diff_of(
         head = now.history.head()
         (diff.entry,) = LogReader(now.history, head, diff.since, seat, owner).among([diff.move])
         if owner:
-            diff.chance = list(_derivations(now.last, now.settings.seed_at(diff.move)))
+            seed = now.settings.seed_at(diff.move)
+            diff.chance = [each for event in now.last.events if (each := derivation(event, seed))]
     return diff
 
 
@@ -108,23 +107,3 @@ def _why_no_sheets(status: Status) -> Refused | Fault | None:
 
 def _sheets(status: Status) -> list[OutlineNode]:
     return nodes_of(block._outline() for block in status.view)
-
-
-def _derivations(move: Move, seed: bytes) -> Iterator[Derivation]:
-    """Work each roll and draw out afresh. The seed would foretell the rest, so it is not shown."""
-    for event in move.events:
-        if event.name == "rolled":
-            roll = msgspec.json.decode(event.data, type=Rolled)
-            if roll.manual:
-                continue
-            count, size, stored = len(roll.faces), roll.sides, roll.faces
-            worked_out = chance.faces(seed, roll.chance, count, size)
-        elif event.name == "drew":
-            drew = msgspec.json.decode(event.data, type=Drew)
-            count, size, stored = len(drew.picks), drew.size, drew.picks
-            worked_out = chance.picks(seed, drew.chance, count, size)
-        else:
-            continue
-        use = use_of_chance(event)
-        digests = [chance.randomness(seed, use, place).hex() for place in range(count)]
-        yield Derivation(event.name, use, size, digests, worked_out, stored == worked_out)
