@@ -10,6 +10,8 @@ from typing import Any, TypeAlias
 
 from turntale._basics.errors import Fault
 from turntale._basics.paths import expanded
+from turntale._engine.codec import FACTS
+from turntale._game.changes import PREFIX
 from turntale._game.game import Game
 from turntale._game.hooks import HouseRule
 from turntale._history.files import read_file
@@ -61,6 +63,11 @@ class Bench:
                 file._parsed(document := read_file(path, file.key))
                 read = read_with_notes(self.registry, self.info.id, self.files)
                 yield from (*read[file.key].notes, *document.summary)
+
+    def own_events(self) -> list[str]:
+        """Name the events that the game declares, leaving out Turntale's."""
+        names = (name for name, _ in self.rules.book.codec.classes)
+        return [name for name in names if name not in FACTS and not name.startswith(PREFIX)]
 
     def is_long_enough(self, moves: int) -> bool:
         return self.rules.book.game.open_ended and moves >= OPEN_ENDED_MOVES

@@ -10,11 +10,9 @@ from msgspec import Struct
 
 from turntale._basics.errors import Fault, Refused
 from turntale._basics.names import made_up_names
-from turntale._engine.codec import FACTS
 from turntale._engine.match import Match
 from turntale._engine.records import Move
 from turntale._game.actions import Ruling
-from turntale._game.changes import PREFIX
 from turntale._game.prompts.base import Prompt
 from turntale._game.prompts.choices import Choice, Confirm, Several, YesNo, _menu
 from turntale._game.prompts.form import Form
@@ -125,8 +123,7 @@ class _Tally:
         self._bench, self._book = bench, (book := bench.rules.book)
         self._moves: list[int] = []
         self._turns: list[int] = []
-        own = (name for name, _ in book.codec.classes if not name.startswith(PREFIX))
-        self._events = Counter({name: 0 for name in own if name not in FACTS})
+        self._events = Counter(dict.fromkeys(bench.own_events(), 0))
         self._actions = Counter({a.id: 0 for a in book.game.actions if not isinstance(a, Ruling)})
         self._options: defaultdict[str, dict[str, int]] = defaultdict(dict)
 

@@ -6,12 +6,10 @@ from pathlib import Path
 from random import Random
 
 from turntale._basics.errors import Refused, TurntaleError, some
-from turntale._engine.codec import FACTS
 from turntale._engine.match import Match
 from turntale._engine.stand_in import propose_answer
 from turntale._files.text import encoding_of
 from turntale._game.blame import guarded
-from turntale._game.changes import PREFIX
 from turntale.sessions import Session, requests
 from turntale.testing._bench import OPEN_ENDED_MOVES, Bench
 from turntale.testing._causes import Stuck, cause_of
@@ -23,15 +21,13 @@ def check_saved(
     bench: Bench, archives: Sequence[Path], report: Report, pat: Callable[[], None]
 ) -> None:
     """Add to the report what is wrong with each session, and which events none of them has."""
-    held = set(FACTS)
+    held: set[str] = set()
     for archive in archives:
         session = _imported(bench, archive)
         records = session._history.records(session.move)
         held.update(event.name for each in records for event in each.move.events)
         _check(session, archive, report, pat)
-    events = bench.catalog._registry.games[bench.info.id][0].codec.classes
-    own = {name for name, _ in events if not name.startswith(PREFIX)}
-    if archives and (missing := sorted(own - held)):
+    if archives and (missing := sorted(set(bench.own_events()) - held)):
         report.advice.append(f"No saved session has {some(missing)}. Save one that does.")
 
 

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from turntale._basics.errors import Refused
 from turntale._engine.match import Match
 from turntale._engine.records import Move, StoredEvent
-from turntale._engine.replay import remake
+from turntale._engine.replay import question_answered, remake
 from turntale._engine.rulebook import Rules
 from turntale._game.blame import guarded
 from turntale._game.prompts.base import Prompt
@@ -30,8 +30,7 @@ class World(Match):
             prompt = _still(guarded(self._game, self.offer, action, seat))
             self.events = self.act(number, action, seat, prompt, self._answer_to(prompt, move))
         elif move.kind == "answer":
-            asked = {(each.seat, each.prompt.key, each.action): each for each in self.questions}
-            question = _still(asked.get((seat, move.key, move.action)))
+            question = _still(question_answered(self, move))
             self.events = self.answer(number, question, self._answer_to(question.prompt, move))
         else:
             self.events = remake(number, self, move)

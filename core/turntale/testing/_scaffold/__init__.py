@@ -4,6 +4,8 @@ import keyword
 import re
 import shutil
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import packages_distributions
 from importlib.resources import files
 from pathlib import Path
@@ -28,16 +30,22 @@ _FILES = {
 _SAVED, _MOVES_SAVED = "tests/saved/0.1.0.jsonl", 5
 
 
-def write_file(path: Path, catalog: Catalog) -> None:
-    """Write a game as one new file, whose name is the game's id."""
-    _check_id(path.stem, catalog)
+@contextmanager
+def creating(path: Path) -> Iterator[None]:
+    """Put this round the writing of a new file, to turn a failure into a refusal."""
     try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(_filled(_template("game.tmpl"), path.stem))
+        yield
     except FileExistsError:
         raise Refused(f"{path} is already there. Choose another name.", "name_taken") from None
     except OSError as error:
         raise Refused(f"Cannot write {path}: {error.strerror}.", "bad_file") from None
+
+
+def write_file(path: Path, catalog: Catalog) -> None:
+    """Write a game as one new file, whose name is the game's id."""
+    _check_id(path.stem, catalog)
+    with creating(path), path.open("x", encoding="utf-8") as file:
+        file.write(_filled(_template("game.tmpl"), path.stem))
 
 
 def write_plugin(folder: Path, catalog: Catalog) -> list[str]:

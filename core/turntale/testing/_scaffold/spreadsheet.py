@@ -8,6 +8,7 @@ from turntale._basics.errors import Refused
 from turntale._files.document import Document
 from turntale._present.games import taker_of
 from turntale.sessions import Catalog
+from turntale.testing._scaffold import creating
 
 _NARROWEST, _WIDEST = 12, 60
 
@@ -25,13 +26,8 @@ def write_spreadsheet(path: Path, catalog: Catalog, game: str | None) -> str:
         raise Refused(message, "invalid_value")
     filled = {row.number: row.cells for row in Document("", template.read_bytes()).rows()}
     rows = [filled.get(number, []) for number in range(1, max(filled) + 1)]
-    try:
-        with path.open("xb") as new:
-            new.write(write(rows))
-    except FileExistsError:
-        raise Refused(f"{path} is already there. Choose another name.", "name_taken") from None
-    except OSError as error:
-        raise Refused(f"Cannot write {path}: {error.strerror}.", "bad_file") from None
+    with creating(path), path.open("xb") as new:
+        new.write(write(rows))
     return game
 
 
