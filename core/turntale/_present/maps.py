@@ -58,7 +58,7 @@ def drawn(block: Map, layers: Iterable[str]) -> str:
     )
 
 
-def linked(block: Map, address: Callable[[str], str], attributes: str = "") -> str:
+def linked(block: Map, address: Callable[[str], str], attributes: str) -> str:
     """Draw a map for a live page, which fetches its pictures by the `address` of their ids."""
     ids = [each.id for each in block.sketches if each.id]
     starts = range(0, len(ids), _SKETCHES_IN_A_LAYER)

@@ -119,11 +119,8 @@ class RulesAudit:
 
     def _remake_without(self, rules: Rules, removal: Move, jump: Jump) -> None:
         """Check that the moves which a removal has kept still replay."""
-        history, number, timeline = (
-            self._history,
-            removal.move,
-            self._history.timeline(removal.move),
-        )
+        history, number = self._history, removal.move
+        timeline = history.timeline(number)
         try:
             plan = plan_removal(history.timeline(number - 1), removal.removes, history.move, 0)
             if (plan.to, plan.moves) != (jump.to, jump.moves):
