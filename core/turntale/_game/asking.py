@@ -15,7 +15,6 @@ from turntale._basics.errors import Misuse
 from turntale._game.models import Seat, State
 from turntale._game.prompts.base import Prompt
 
-T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 Secrecy: TypeAlias = Literal["", "sealed", "private"]
@@ -34,6 +33,11 @@ class TimeLimit(Struct, eq=False):
 
     seconds: int
     name: str = ""
+
+    def put_on(self, question: "Question") -> None:
+        if question.limit not in (None, self):
+            raise Misuse("one `within` cannot be inside another")
+        question.limit = self
 
 
 class Question(Struct, eq=False):
@@ -216,36 +220,25 @@ async def cut_short(part: Coroutine[Any, Any, object], polls: list[Poll]) -> Que
         part.close()
 
 
-async def unseen(part: Coroutine[Any, Any, T]) -> T:
-    """Run `part`, and hide each question that it asks."""
-    resumed: Resumption = None
-    try:
-        while True:
-            for question in (questions := part.send(resumed)):
-                question.hide()
-            resumed = await _suspend(questions)
-    except StopIteration as finished:
-        result: T = finished.value
-        return result
-    finally:
-        part.close()
+async def marked(
+    part: Coroutine[Any, Any, object],
+    mark: Callable[[Question], None],
+    until: TimeLimit | None = None,
+) -> Any:
+    """Run `part`, `mark` each question that it asks, and return its result.
 
-
-async def timed(part: Coroutine[Any, Any, T], limit: TimeLimit) -> T | None:
-    """Run `part` under a time limit. Once that has run out, it may finish, but ask nothing more."""
+    Once the limit `until` has run out, it may finish. If it asks again, the result is None.
+    """
     resumed: Resumption = None
     try:
         while True:
             questions = part.send(resumed)
-            if resumed is limit:
+            if until and resumed is until:
                 return None
             for question in questions:
-                if question.limit not in (None, limit):
-                    raise Misuse("one `within` cannot be inside another")
-                question.limit = limit
+                mark(question)
             resumed = await _suspend(questions)
     except StopIteration as finished:
-        result: T = finished.value
-        return result
+        return finished.value
     finally:
         part.close()

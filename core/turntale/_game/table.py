@@ -14,7 +14,7 @@ from turntale._basics.notation import HOW_TO_WRITE, read_throws
 from turntale._basics.pictures import Picture
 from turntale._files.random_table import RandomTable
 from turntale._game import asking, decks
-from turntale._game.asking import Attendance, Poll, Reply, TimeLimit, each_of
+from turntale._game.asking import Attendance, Poll, Question, Reply, TimeLimit, each_of
 from turntale._game.changes import FieldSet
 from turntale._game.decks import CardsMoved, Deck
 from turntale._game.facts import AnswersRevealed, Drew, Rolled, Told, TurnStarted, WordsRevealed
@@ -168,7 +168,9 @@ class Table(Generic[S]):
         if not 1 <= seconds <= limits.LONGEST_WAIT_SECONDS:
             part.close()
             raise Misuse("a time limit is from a second to a year")
-        return await asking.timed(part, TimeLimit(seconds))
+        time_limit = TimeLimit(seconds)
+        result: T | None = await asking.marked(part, time_limit.put_on, until=time_limit)
+        return result
 
     async def unseen(self, part: Coroutine[Any, Any, T]) -> T:
         """Hide any way of asking, or any `part` of a script, from the seats that it does not ask.
@@ -178,7 +180,8 @@ class Table(Generic[S]):
         if not self._referee.has_hidden_roles:
             part.close()
             raise Misuse("`table.unseen` needs hidden_roles=True in the Game")
-        return await asking.unseen(part)
+        result: T = await asking.marked(part, Question.hide)
+        return result
 
     def _asides(self, offers: Iterable[Offer[S, Any]]) -> list[Poll]:
         return [Poll(self._referee, seats, asked, aside=True) for seats, asked in offers]
