@@ -87,10 +87,8 @@ def _decoder_of(event: type[Event[Any]]) -> Callable[[Raw | bytes], Event[Any]]:
     decode, fields = msgspec.json.Decoder(event).decode, msgspec.structs.fields(event)
     if issubclass(event, Fact) or all(each.required for each in fields):
         return decode
-    names, keys_in = (
-        {each.encode_name for each in fields},
-        msgspec.json.Decoder(dict[str, Raw]).decode,
-    )
+    names = {each.encode_name for each in fields}
+    keys_in = msgspec.json.Decoder(dict[str, Raw]).decode
 
     def checked(data: Raw | bytes) -> Event[Any]:
         if (stored := keys_in(data).keys()) != names and stored - names and names - stored:

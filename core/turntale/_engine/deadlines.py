@@ -8,11 +8,8 @@ from turntale._engine.records import Deadline, Open
 
 
 def nearest(prompts: Iterable[Open]) -> Deadline | None:
-    first = None
-    for each in prompts:
-        if each.deadline and (first is None or each.deadline.due < first.due):
-            first = each.deadline
-    return first
+    deadlines = [each.deadline for each in prompts if each.deadline]
+    return min(deadlines, key=lambda each: each.due, default=None)
 
 
 def granted_afresh(prompts: Iterable[Open], now: int) -> list[Open]:

@@ -167,7 +167,7 @@ class Gate:
         originals = [text for text in found.values() if not text.amends]
         closed = {text.id for text in originals if not self.admits(text.to, move_of(text.id))}
         sealed = (str(move.move) for move in moves if move.secret == "sealed")
-        self._opened = self._opened_among({*closed, *map(_answer_of, closed), *sealed})
+        self._opened = self._opened_among(set(sealed).union(*map(_subjects, closed)))
         revealed = {id_ for id_ in closed if not self._opened.isdisjoint(_subjects(id_))}
         if redrafted := {text.amends for text in found.values() if text.amends in revealed}:
             found |= {t.id: t for t in self._viewer.texts(set(filter(None, redrafted)), True)}
@@ -268,10 +268,6 @@ def _around(found: re.Match[bytes]) -> tuple[str, str]:
     return before.decode(), data[end : data.find(b'"', end)].decode()
 
 
-def _answer_of(words: str) -> str:
-    return words[1:].partition(".")[0]
-
-
 def _subjects(words: str) -> tuple[str, str]:
     """A text is opened by its own reveal, or by that of the sealed answer that it is part of."""
-    return words, _answer_of(words)
+    return words, str(move_of(words))

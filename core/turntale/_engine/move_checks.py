@@ -25,8 +25,6 @@ from turntale._game.words import handle
 
 _YEAR_10000 = 253_402_300_800
 SEED = re.compile(r"[0-9a-f]{64}")
-_FACTS = {name: msgspec.json.Decoder(fact).decode for name, fact in FACTS.items()}
-_any_event = msgspec.json.Decoder(dict).decode
 
 
 def checked_move(body: bytes) -> Move:
@@ -35,7 +33,7 @@ def checked_move(body: bytes) -> Move:
     if flaw := next(_flaws(move), None):
         raise ValueError(flaw)
     for event in move.events:
-        _FACTS.get(event.name, _any_event)(event.data)
+        msgspec.json.decode(event.data, type=FACTS.get(event.name, dict))
     return move
 
 

@@ -1,6 +1,5 @@
 """Telling whether rules still rebuild the state that they once did."""
 
-from collections.abc import Iterator
 from typing import Any
 from zlib import crc32
 
@@ -23,15 +22,11 @@ def fields_of_models(state: type[State]) -> dict[str, list[str]]:
             if part.cls.__name__ in models:
                 continue
             models[part.cls.__name__] = list(part.cls.__struct_fields__)
-        waiting += _inner(part)
+        if isinstance(part, inspect.Type | inspect.Field):
+            waiting += msgspec.structs.astuple(part)
+        elif isinstance(part, tuple):
+            waiting += part
     return models
-
-
-def _inner(part: object) -> Iterator[object]:
-    if isinstance(part, inspect.Type | inspect.Field):
-        yield from msgspec.structs.astuple(part)
-    elif isinstance(part, tuple):
-        yield from part
 
 
 def checksum(state: object) -> str:

@@ -31,7 +31,7 @@ class Scheduler:
         ]
         self._in_rounds = {p.name for e in entries if isinstance(e, Rounds) for p in e.phases}
         self.phases = [phase for group in self._groups for phase in group.phases]
-        self._group_of = [n for n, group in enumerate(self._groups) for _ in group.phases]
+        self._group_of = {p.name: n for n, group in enumerate(self._groups) for p in group.phases}
         self._setup_groups = [
             n for n, g in enumerate(self._groups) if g.setup or all(p.setup for p in g.phases)
         ]
@@ -61,7 +61,7 @@ class Scheduler:
 
     def step_of_setup(self, turn: TurnStarted) -> tuple[int, int] | None:
         """If a turn is part of the setup, return which step it is in, from 1, and of how many."""
-        steps, group = self._setup_groups, self._group_of[self._index[self.phase_of(turn).name]]
+        steps, group = self._setup_groups, self._group_of[self.phase_of(turn).name]
         return (steps.index(group) + 1, len(steps)) if group in steps else None
 
     @property
@@ -81,7 +81,7 @@ class Scheduler:
     ) -> TurnStarted | None:
         """Return the turn that follows `last` or its `whole_phase`, or None if the game is over."""
         serial = last.serial + 1 if last else 1
-        start = self._group_of[self._index[self.phase_of(last).name]] if last else 0
+        start = self._group_of[self.phase_of(last).name] if last else 0
         if whole_phase:
             start, last = start + 1, None
         for group in self._groups[start:]:

@@ -42,7 +42,7 @@ class PlayingCards(Generic[S]):
 
     def __init__(self, deck: Callable[[S], Deck], cards: Callable[[S], Sequence[str]]) -> None:
         self._deck, self._cards = deck, cards
-        listed: list[Action[S, Any]] = [
+        self.actions: list[Action[S, Any]] = [
             Action("draw", "Draw", self._to_draw, self._draw),
             Action("deal", "Deal to everyone", self._to_deal, self._deal),
             Action("turn_up", "Turn one up", self._to_turn_up, self._turn_up),
@@ -50,9 +50,8 @@ class PlayingCards(Generic[S]):
             Action("give", "Give one away", self._to_give, self._give, private=True),
             Action("shuffle", "Shuffle", self._to_shuffle, self._shuffle),
         ]
-        for action in listed:
+        for action in self.actions:
             action.group = "Playing cards"
-        self.actions = listed
 
     def blocks(self, state: S, viewer: Seat | None) -> list[Block]:
         """Show the deck, once it is in use, and the viewer's hand."""

@@ -199,17 +199,13 @@ def _split(typed: str, names: Mapping[str, Sequence[str]]) -> object:
 def _as_options(key: str, given: Iterable[Id | Option[Id]]) -> list[Option[Id]]:
     options: dict[str, Option[Id]] = {}
     for each in given:
-        option = each if isinstance(each, Option) else Option(each, _label(each))
+        option = each if isinstance(each, Option) else Option(each, str(each).replace("_", " "))
         if not isinstance(option.id, str):
             raise Misuse(f"the ids of the options of {key!r} must be strings")
         if option.id in options:
             raise Misuse(f"two options of {key!r} have the same id")
         options[option.id] = option
     return list(options.values())
-
-
-def _label(id_: object) -> str:
-    return str(id_).replace("_", " ")
 
 
 def _menu(prompt: Choice[Id] | Several[Id]) -> list[Option[Id]]:

@@ -163,11 +163,8 @@ class _RollLine:
         for each in [move] if move else self._moves:
             if _ANY_STAT.search(self._moves[each]):
                 return self._dice_of(each, dice), "" if move else label, each
-        return (
-            self._throws(f"{_USUAL_DICE}+{dice}".replace("++", "+").replace("+-", "-")),
-            label,
-            None,
-        )
+        usual = f"{_USUAL_DICE}+{dice}".replace("++", "+").replace("+-", "-")
+        return self._throws(usual), label, None
 
     def check_label(self, label: str, throws: Throws) -> None:
         """Refuse a label that was surely meant to change the dice."""
