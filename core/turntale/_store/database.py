@@ -10,7 +10,7 @@ from importlib import import_module
 from queue import Empty, SimpleQueue
 from typing import Any, Self, TypeVar
 
-from sqlalchemy import Connection, Engine, Executable, Table, inspect
+from sqlalchemy import Connection, Executable, NullPool, Table, create_engine, inspect
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from turntale._basics.errors import Fault
@@ -32,6 +32,10 @@ def _semaphore(count: int) -> SimpleQueue[None]:
     return permits
 
 
+def driver_of(connection: Connection) -> Any:
+    return connection.connection.dbapi_connection
+
+
 class Database:
     """Shared by threads. A subclass supplies what differs between databases.
 
@@ -42,9 +46,16 @@ class Database:
     an eighth more CPU time.
     """
 
-    def __init__(self, engine: Engine, label: str) -> None:
+    def __init__(self, url: str, connect: Callable[[], Any], label: str) -> None:
+        """`url` only names the dialect. `connect` opens a connection of the driver's."""
         self.label = label
-        self._engine = engine
+        self._engine = create_engine(
+            url,
+            creator=connect,
+            poolclass=NullPool,
+            isolation_level="AUTOCOMMIT",
+            hide_parameters=True,
+        )
         self._idle: list[Connection] = []
         self._open_transaction: Connection | None = None
         self._reader_permits = _semaphore(_READERS)
@@ -281,7 +292,7 @@ class Database:
         """Make sure that no session's id that was just inserted will be given out again."""
 
     def announce(self, connection: Connection, session: int = 0, move: int = 0) -> None:
-        """Once this transaction commits, wake whoever is waiting in `pause` or `news`."""
+        """Once this transaction commits, wake whoever is waiting in `news`."""
 
     def scrub(self, seconds: float) -> None:
         """Clear destroyed texts from the files, if we can. Wait `seconds` for readers."""

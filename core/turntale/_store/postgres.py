@@ -10,11 +10,12 @@ from typing import Any
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
-from sqlalchemy import Connection, Engine, NullPool, create_engine
+from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError
 
 from turntale._basics.errors import Fault
-from turntale._store.database import READ_SECONDS, Database
+from turntale._basics.paths import expanded
+from turntale._store.database import READ_SECONDS, Database, driver_of
 from turntale._store.storage import NEWS_SECONDS, News
 from turntale._store.tables import StoredRow
 
@@ -72,20 +73,15 @@ class Postgres(Database):
             options["sslmode"] = "require"
         # A pooler such as PgBouncer may give each transaction another session, so prepare nothing.
         options |= {"client_encoding": "utf8", "prepare_threshold": None}
-        engine = create_engine(
-            "postgresql+psycopg://",
-            creator=lambda: _TimedConnection.connect(**options),
-            poolclass=NullPool,
-            isolation_level="AUTOCOMMIT",
-            hide_parameters=True,
-        )
         named = (f"{key}={given[key]}" for key in ("host", "port", "dbname") if key in given)
-        super().__init__(engine, f"PostgreSQL ({' '.join(named) or 'the default database'})")
+        label = f"PostgreSQL ({' '.join(named) or 'the default database'})"
+        super().__init__(
+            "postgresql+psycopg://", lambda: _TimedConnection.connect(**options), label
+        )
         self._listeners = threading.Semaphore(_LISTENERS)
 
     def _set_deadline(self, connection: Connection, seconds: float | None) -> None:
-        driver: Any = connection.connection.driver_connection
-        driver.seconds = seconds
+        driver_of(connection).seconds = seconds
 
     def _begin(self, connection: Connection) -> None:
         # Whatever the server's default: after waiting for a lock, see what its holder stored.
@@ -147,7 +143,7 @@ def _would_send_password_in_clear(given: dict[str, Any]) -> bool:
 
     hosts = (setting("hostaddr") or setting("host")).split(",")
     is_remote = not all(_THIS_MACHINE.fullmatch(host) for host in hosts)
-    passwords = os.path.expanduser(setting("passfile") or "~/.pgpass")  # noqa: PTH111
+    passwords = expanded(setting("passfile") or "~/.pgpass")
     has_password = bool(setting("password")) or os.access(passwords, os.R_OK)
     return is_remote and has_password and not (setting("sslmode") or setting("service"))
 
@@ -166,7 +162,7 @@ class _Listener:
                 self._connection = self._engine.connect()
                 self._connection.exec_driver_sql(f"LISTEN {_CHANNEL}")
                 return []
-            driver: Any = self._connection.connection.driver_connection
+            driver = driver_of(self._connection)
             return [each.payload for each in driver.notifies(timeout=seconds, stop_after=1)]
         except (DBAPIError, psycopg.Error):
             self.close()

@@ -202,11 +202,9 @@ class SqlStorage:
         rows = _rows(session, records)
         move = rows[MoveRow].pop(0) | {"previous": records[0].entry.move - 1, "after": after}
         with self._db.transaction() as connection:
-            try:
+            with _duplicate_as_conflict():
                 if not self._db.write(connection, queries.APPEND, [move]):
                     raise Conflict
-            except IntegrityError as error:
-                raise Conflict from error
             self._insert(connection, rows)
             self._keep_files(connection, records)
             for record in records:
@@ -456,7 +454,8 @@ def _record_batches(records: Iterable[Record]) -> Iterator[list[Record]]:
         if record.pictures or len(batch) == _BATCH:
             yield batch
             batch = []
-    yield from [batch] * bool(batch)
+    if batch:
+        yield batch
 
 
 def _batches(items: Iterable[T]) -> Iterator[list[T]]:

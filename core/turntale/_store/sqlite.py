@@ -10,13 +10,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sqlalchemy import Connection, NullPool, create_engine
+from sqlalchemy import Connection
 from sqlalchemy.dialects.sqlite import dialect as SQLiteDialect
 from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
 
 from turntale._basics.errors import Fault
 from turntale._store import queries
-from turntale._store.database import WRITE_SECONDS, Database
+from turntale._store.database import WRITE_SECONDS, Database, driver_of
 from turntale._store.file_lock import FileLock
 from turntale._store.storage import NEWS_SECONDS, News
 
@@ -38,14 +38,7 @@ class Sqlite(Database):
         _create_private(path)
         _unprotect_side_files(path)
         self._file_lock = FileLock(path, WRITE_SECONDS)
-        engine = create_engine(
-            "sqlite://",
-            creator=lambda: self._connect(),
-            poolclass=NullPool,
-            isolation_level="AUTOCOMMIT",
-            hide_parameters=True,
-        )
-        super().__init__(engine, str(path))
+        super().__init__("sqlite://", self._connect, str(path))
 
     def _migrate(self) -> None:
         """A read-only file of an older format is read through a migrated copy."""
@@ -53,7 +46,7 @@ class Sqlite(Database):
             return super()._migrate()
         copy = Path(self._copy.enter_context(TemporaryDirectory()), "store.db")
         with closing(sqlite3.connect(copy)) as target:
-            self.read(lambda connection: _driver(connection).backup(target))
+            self.read(lambda connection: driver_of(connection).backup(target))
         self._close_idle()
         self._path, self._file_lock = copy, FileLock(copy, WRITE_SECONDS)
         super()._migrate()
@@ -93,7 +86,7 @@ class Sqlite(Database):
 
     def _begin_snapshot(self, connection: Connection) -> None:
         # One garbled text must not keep all the rest from being backed up.
-        _driver(connection).text_factory = lambda data: data.decode(errors="replace")
+        driver_of(connection).text_factory = lambda data: data.decode(errors="replace")
         _run_directly(connection, "BEGIN")
 
     def write(self, connection: Connection, statement: Any, rows: list[dict[str, Any]]) -> int:
@@ -195,16 +188,12 @@ def _vacuum(connection: Connection) -> None:
     connection.exec_driver_sql("VACUUM")
 
 
-def _driver(connection: Connection) -> Any:
-    return connection.connection.dbapi_connection
-
-
 def _run_directly(connection: Connection, sql: str, values: Any = ()) -> Any:
     """Return a query's rows, or with a list of `values`, how many rows the statement changed.
 
     It is handed to the driver, since through SQLAlchemy it would cost several times as much.
     """
-    driver = _driver(connection)
+    driver = driver_of(connection)
     try:
         if isinstance(values, list):
             return driver.executemany(sql, values).rowcount
@@ -235,7 +224,7 @@ def _create_private(path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
             with suppress(FileExistsError):
-                os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+                path.touch(0o600, exist_ok=False)
     except FileExistsError as error:
         message = f"Cannot create {path}: {error.filename} is not a folder."
         raise Fault(message, "store_failed") from error
