@@ -61,7 +61,7 @@ def _unwrapped(rows: Sequence[Row]) -> Sequence[Row]:
 
 def with_ranges(rows: Sequence[Row], note: Note) -> Iterator[Block]:
     """Yield nothing for entries alone. Otherwise a table begins where the rolls start again."""
-    ranged = ranges_first(rows, note) or []
+    ranged = ranges_first(rows, note)
     # Queen and King show that the numbers before them are playing cards.
     if sum(bool(row[1]) and row[0].isalpha() for row in ranged[-2:]) == 2:
         return

@@ -1,6 +1,6 @@
 """Finding the pictures that a file names, in a folder or a ZIP."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from functools import lru_cache, partial
 from io import BytesIO
@@ -21,6 +21,7 @@ _Listing: TypeAlias = dict[str, Callable[[], bytes]]
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif")
 _LONGEST_SIDE = 1000
 _MOST_LISTED = 20_000
+_fitted_once = lru_cache(limits.PICTURES)(fitted)
 
 
 class PictureSet(Document):
@@ -41,7 +42,7 @@ def named_in(file: Document, wanted: Collection[str], given: Document | None) ->
     listing, found = listing_of(given) if given else _beside(file.path, wanted), {}
     for name in wanted:
         try:
-            found[name] = _fitted(listing[_meant(name, listing)]())
+            found[name] = fitted(listing[_meant(name, listing)](), _LONGEST_SIDE)
         except Refused as refusal:
             file.notes.append(f"The picture “{name}” is left out. {refusal.message}")
         check_size(found)
@@ -51,20 +52,13 @@ def named_in(file: Document, wanted: Collection[str], given: Document | None) ->
 def in_folder(folder: Path) -> dict[str, bytes]:
     """Return a plugin's own pictures. They are fitted once, for all its sessions."""
     listing = _folder(folder.rglob("*"), folder)
-    return {name: _fitted_once(read()) for name, read in listing.items()}
+    return {name: _fitted_once(read(), _LONGEST_SIDE) for name, read in listing.items()}
 
 
 def check_size(pictures: dict[str, bytes]) -> None:
     if len(pictures) > limits.PICTURES or sum(map(len, pictures.values())) > limits.PICTURES_BYTES:
         most = f"{limits.PICTURES:,} pictures, of {limits.PICTURES_BYTES >> 20} MiB in all"
         raise Refused(f"A game has at most {most} once they are scaled down.", "too_long")
-
-
-def _fitted(data: bytes) -> bytes:
-    return fitted(data, _LONGEST_SIDE)
-
-
-_fitted_once = lru_cache(limits.PICTURES)(_fitted)
 
 
 def _meant(name: str, listing: _Listing) -> str:
@@ -128,13 +122,12 @@ def _beside(file: Path | None, wanted: Iterable[str]) -> _Listing:
 
 
 def _folder(paths: Iterable[Path], folder: Path) -> _Listing:
-    def files() -> Iterator[tuple[str, Path]]:
-        for path in sorted(islice(paths, _MOST_LISTED)):
-            name = path.relative_to(folder).as_posix()
-            if path.suffix.lower() in _SUFFIXES and path.is_file() and not _is_clutter(name):
-                yield name, path
-
-    return {picture_key(name): partial(_read, partial(path.open, "rb")) for name, path in files()}
+    listing: _Listing = {}
+    for path in sorted(islice(paths, _MOST_LISTED)):
+        name = path.relative_to(folder).as_posix()
+        if path.suffix.lower() in _SUFFIXES and path.is_file() and not _is_clutter(name):
+            listing[picture_key(name)] = partial(_read, partial(path.open, "rb"))
+    return listing
 
 
 def _is_clutter(name: str) -> bool:

@@ -50,7 +50,7 @@ class RandomTable(Generic[T]):
         """Read a table of a file: entries alone, or each after its range. It may have a header."""
         if not rows:
             raise Refused("A table has no entries.", "bad_file")
-        ranged = ranges_first(rows) or []
+        ranged = ranges_first(rows)
         if 2 * sum(is_range(row[0]) for row in ranged) < len(ranged) or not ranged:
             return RandomTable(entry_in(row, range(len(row.cells))) for row in rows)
         first = next(place for place, row in enumerate(ranged) if is_range(row[0]))

@@ -79,14 +79,14 @@ def heads_rolls(cell: str) -> bool:
     return bool(_ROLL.fullmatch(rest) or (words and not rest))
 
 
-def ranges_first(rows: Sequence[Row], note: Note = lambda _: None) -> list[Row] | None:
-    """Return the rows with each one's range in its first cell, or None for entries alone."""
+def ranges_first(rows: Sequence[Row], note: Note = lambda _: None) -> list[Row]:
+    """Return the rows with each one's range in its first cell, or none for entries alone."""
     if width(rows) == 1:
         return _split(rows)
     return _weighted(rows, note) or _from_and_to(rows) or _moved(rows)
 
 
-def _moved(rows: Sequence[Row]) -> list[Row] | None:
+def _moved(rows: Sequence[Row]) -> list[Row]:
     """Numbers in a later column may well be something else, so it takes two signs to move them."""
     for n in range(width(rows)):
         spans = [row[n] for row in rows if is_range(row[n])]
@@ -96,15 +96,15 @@ def _moved(rows: Sequence[Row]) -> list[Row] | None:
         if spans and (not n or signs > 1) and 2 * len(spans) > len(rows) - is_headed:
             return [with_cells(row, [row[n], *row.cells[:n], *row.cells[n + 1 :]]) for row in rows]
     ranged = sum(is_range(row[0]) for row in rows if row[1])
-    return list(rows) if ranged > 1 or 2 * ranged >= len(rows) else None
+    return list(rows) if ranged > 1 or 2 * ranged >= len(rows) else []
 
 
-def _from_and_to(rows: Sequence[Row]) -> list[Row] | None:
+def _from_and_to(rows: Sequence[Row]) -> list[Row]:
     """Join the ends of ranges that have a column each."""
     ends = [(int(r[0]), int(r[1])) for r in rows if r[2] and _is_end(r[0]) and _is_end(r[1])]
     follow_on = 2 * len(ends) > len(rows) and _follow_on(ends) == len(ends) - 1
     if not follow_on or all(low == high for low, high in ends):
-        return None
+        return []
     spans = (f"{row[0]}-{row[1]}" if _is_end(row[1]) else row[0] for row in rows)
     return [with_cells(row, [span, *row.cells[2:]]) for row, span in zip(rows, spans, strict=True)]
 
@@ -117,30 +117,30 @@ def _follow_on(bounds: list[tuple[int, int]]) -> int:
     return sum(later[0] == earlier[1] + 1 for earlier, later in pairwise(bounds))
 
 
-def _split(rows: Sequence[Row]) -> list[Row] | None:
+def _split(rows: Sequence[Row]) -> list[Row]:
     """Split lines such as "1-2: A ford", if most have a range that follows on from the last."""
     lines = ((row.number, _LEADING.fullmatch(row[0])) for row in rows)
     found = {n: line for n, line in lines if line and is_range(line["span"])}
     bounds = [bounds_of(line["span"]) for line in found.values()]
     if 2 * len(found) < len(rows) or 2 * _follow_on(bounds) < max(len(bounds) - 1, 1):
-        return None
+        return []
     if bounds[0][0] == 1 and all(_COUNTED.match(line[0]) for line in found.values()):
-        return None
+        return []
     cells = {number: [line["span"], line["entry"]] for number, line in found.items()}
     return [with_cells(row, cells.get(row.number, row.cells)) for row in rows]
 
 
-def _weighted(rows: Sequence[Row], note: Note) -> list[Row] | None:
+def _weighted(rows: Sequence[Row], note: Note) -> list[Row]:
     """Turn a column of weights into ranges, unless the table has rolls too."""
     cells = ((top, n, cell) for top, row in enumerate(rows[:5]) for n, cell in enumerate(row.cells))
     headers = [(top, n) for top, n, cell in cells if _WEIGHT.fullmatch(loose(cell))]
     top, place = headers[-1] if headers else (0, 0)
     header, body = rows[top], rows[top + 1 :]
     if not headers or 2 * sum(is_number(row[place]) for row in body) <= len(body):
-        return None
+        return []
     others = [n for n in range(width(rows)) if n != place and loose(header[n]) not in ("#", "no.")]
     if any(heads_rolls(header[n]) or all(is_range(row[n]) for row in body) for n in others[:1]):
-        return None
+        return []
     weights: list[tuple[Row, Fraction]] = []
     for row in body:
         found = _NUMBER.fullmatch(cell := row[place])
