@@ -2,9 +2,10 @@
 
 import sys
 import threading
+from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 T = TypeVar("T")
 
@@ -55,17 +56,16 @@ class RecentValues:
 
     def __init__(self, size: int) -> None:
         self._size, self._lock = size, threading.Lock()
-        self._values: dict[object, Any] = {}
+        self._values: OrderedDict[object, object] = OrderedDict()
 
     def get(self, key: object, make: Callable[[], T]) -> T:
         with self._lock:
-            found: list[T] = [self._values.pop(key)] if key in self._values else []
-            self._values.update((key, each) for each in found)
-        if found:
-            return found[0]
+            if key in self._values:
+                self._values.move_to_end(key)
+                return cast("T", self._values[key])
         value = make()
         with self._lock:
             self._values[key] = value
             if len(self._values) > self._size:
-                del self._values[next(iter(self._values))]
+                self._values.popitem(last=False)
         return value
