@@ -185,7 +185,10 @@ def test_a_renamed_phase_is_found_by_its_place(edition, old):
     [
         ({"installed": False}, "The game parlour is not installed"),
         ({"changes": {'name="paid"': 'name="earned"'}}, "no longer has version 1 of .* 'paid'"),
-        ({"changes": {"    coins: int\n": "    coins: int\n    why: str\n"}}, "`why` was not stored"),
+        (
+            {"changes": {"    coins: int\n": "    coins: int\n    why: str\n"}},
+            "`why` was not stored",
+        ),
         ({"changes": {"state.coins.get(self.seat, 0)": "state.coins[self.seat]"}}, "KeyError"),
     ],
     ids=["uninstalled", "event dropped", "field added", "apply raises"],

@@ -14,8 +14,9 @@ import msgspec
 
 from tests.pictures import RIVER, picture
 from tests.release.surface import PIN, RELEASED_PINS
+from tests.roles import hamlet
 from turntale import Document
-from turntale.sessions import Store, requests
+from turntale.sessions import Catalog, Store, requests
 
 SAVED = Path(__file__).parents[1] / "saved"
 PLAYERS = ["Ana", "Bø", "Cy"]
@@ -108,6 +109,7 @@ def company(session):
     session.submit(requests.Say(text="The ice sings underfoot."), "Dee", program=True)
     session.make(requests.Leave(as_="Cy"))
     session.make(requests.Edit(as_="Ana", title="Thin Ice"))
+    session.make(requests.Edit(as_="Ana", language="en-GB"))
     session.make(requests.Edit(as_="Ana", after="turn back", text="Nobody believed her."))
     for number in range(12):  # Enough for a snapshot in mid-turn.
         session.say("Bø", f"Step {number}.")
@@ -137,10 +139,34 @@ def timed(session, clock):
     session.tick()
 
 
+def unseen(session, clock):
+    """A night of unseen moves, with a reminder and a timeout. The next is half played."""
+    wolf, other, seer = hamlet.roles_of(session)
+    session.say(wolf, "The miller?", channel="pack")
+    session.make(requests.Set(as_=wolf, name="Bones", add=1))
+    session.answer(seer, "A grey shape at the well.")
+    session.act(other, "prowl")
+    session.answer(other, "The mill", prompt="where")
+    session.answer(wolf, seer)
+    for seconds in 400, 300:
+        clock[0] += seconds
+        session.tick()
+    play_until(session, lambda status: status.phase == "night")
+    session.answer(wolf, other)
+    session.act(other, "prowl")
+
+
+def store_with_plugins(path, folder, **settings):
+    """Open a store, with any plugins that were saved in `folder` beside their sessions."""
+    return Store(path, catalog=Catalog(folder.glob("*.py")), **settings)
+
+
 def write(folder):
     folder.mkdir(parents=True)
+    shutil.copy(hamlet.__file__, folder)
     clock = [time.time() - 3 * 86_400]
-    with Store(folder / "store.db", snapshots_every=10, clock=lambda: clock[0]) as store:
+    settings = {"snapshots_every": 10, "clock": lambda: clock[0]}
+    with store_with_plugins(folder / "store.db", folder, **settings) as store:
 
         def new(id_, stage, **settings):
             return store.new(id_, PLAYERS, name=f"{id_}-{stage}", seed=1, **settings)
@@ -155,6 +181,7 @@ def write(folder):
         company(new("freeform", "company", files={"tables": ORACLES}))
         apart(new("cards", "apart", pace="1 day"), clock)
         timed(new("cards", "timed", files={"game": TIMED}, options={"layout": "timed"}), clock)
+        unseen(store.new("hamlet", hamlet.NAMES, name="hamlet-unseen", seed=1, pace=300), clock)
         restarted = new("mymf", "restarted", setup="salt_crown")
         restarted.line("Spiders")
         restarted.restart("Ana")

@@ -5,7 +5,7 @@ from importlib.metadata import version
 import pytest
 
 from tests.cli.runner import Cli
-from tests.release.save import SAVED, gist, play_until, write
+from tests.release.save import SAVED, gist, play_until, store_with_plugins, write
 from turntale._engine.records import KINDS
 from turntale._store import archive
 from turntale.sessions import Store
@@ -38,7 +38,7 @@ def test_the_sessions_that_a_release_saves_hold_every_kind_of_move(tmp_path):
     moves = [record.move for record in records]
     assert {move.kind for move in moves} == set(KINDS)
     assert {move.via for move in moves} >= {"bot", "presumed", "setup", "stand_in"}
-    for field in "voice", "program", "reminders", "due":
+    for field in "voice", "program", "reminders", "due", "seen_by", "files":
         assert any(getattr(move, field) for move in moves), field
 
 
@@ -50,7 +50,7 @@ def test_a_saved_session_opens_whole_verifies_and_plays_on(
 ):
     if source == "database":
         shutil.copyfile(folder / "store.db", tmp_path / "store.db")
-    with Store(tmp_path / "store.db") as store:
+    with store_with_plugins(tmp_path / "store.db", folder) as store:
         if source == "archive":
             with (folder / f"{name}.jsonl").open(encoding="utf-8") as lines:
                 store.import_archive(lines)
@@ -73,7 +73,7 @@ def test_a_saved_session_opens_whole_verifies_and_plays_on(
 def test_a_saved_store_keeps_what_is_no_part_of_an_archive(backup, source, tmp_path):
     if source == "database":
         shutil.copyfile(backup.with_name("store.db"), tmp_path / "store.db")
-    with Store(tmp_path / "store.db") as store:
+    with store_with_plugins(tmp_path / "store.db", backup.parent) as store:
         if source == "backup":
             store.restore(backup.read_text("utf-8").splitlines())
         found = {each.session: gist(store.open(each.session)) for each in store.sessions()}

@@ -124,7 +124,7 @@ def test_plain_play_hides_a_sealed_answer(windows):
         play.expect("sealed")
         play.expect(">")
         play.send("Quinces\r")
-        play.expect("answer.{1,8}is.{1,8}sealed")
+        play.expect("Their moves will show here")
     finally:
         play.close(force=True)
     assert b"Quin" not in seen.getvalue()

@@ -108,6 +108,11 @@ GAME = tt.Game(
 )
 
 
+@tt.hookimpl
+def turntale_game():
+    return GAME
+
+
 def catalog():
     return Catalog([GAME], installed=False)
 

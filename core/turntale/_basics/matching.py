@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from turntale._basics import limits
-from turntale._basics.errors import Refused, brief, some
+from turntale._basics.errors import Refused, brief, some, unknown
 
 _SEPARATORS = re.compile(r"[\s_-]+")
 # Normalising takes quadratic time in a run of combining marks, so it is done a piece at a time.
@@ -186,3 +186,10 @@ def _equals_in(pair: str) -> str:
 def role_of(title: str) -> str:
     """Seats whose titles differ only by a number, such as Player 1 and Player 2, are one role."""
     return title.rstrip("0123456789")
+
+
+def find_or_refuse(what: str, typed: str, names: Mapping[str, Sequence[str]]) -> str:
+    """Return the id that `typed` means. `names` gives each id's other names."""
+    if (id_ := find(typed, names)) is None:
+        raise unknown(what, typed, names)
+    return id_

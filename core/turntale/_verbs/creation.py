@@ -13,6 +13,7 @@ from turntale._basics import limits
 from turntale._basics.dice import CHOSEN_SEED
 from turntale._basics.durations import seconds_in
 from turntale._basics.errors import Fault, Refused, some
+from turntale._basics.matching import find_or_refuse
 from turntale._engine.chain import file_digest
 from turntale._engine.deadlines import granted_afresh
 from turntale._engine.records import NOBODY, FileRef, Move, Opening, Record, Seed, Standing
@@ -37,7 +38,6 @@ from turntale._verbs import play
 from turntale._verbs.base import declare_kind
 from turntale._verbs.draft import Draft
 from turntale._verbs.given_files import GivenFiles, opening_files, read_given, refs_of
-from turntale._verbs.lookup import find_or_refuse
 from turntale._verbs.writer import MoveWriter, StoreContext
 
 

@@ -8,14 +8,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turntale._basics.errors import Refused, brief
-from turntale._basics.matching import find, loose, role_of
+from turntale._basics.matching import find, find_or_refuse, loose, role_of
 from turntale._files.document import Document
 from turntale._game.models import Seat
 from turntale._game.validation import checked_player
 from turntale._history.files import session_rules
 from turntale._present.games import about_game
 from turntale._verbs.creation import NewSession, opening_moves
-from turntale._verbs.lookup import find_or_refuse
 from turntale._verbs.writer import StoreContext
 
 

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from turntale._basics import limits
 from turntale._basics.errors import Refused
-from turntale._basics.matching import loose
+from turntale._basics.matching import find_or_refuse, loose
 from turntale._basics.paths import expanded
 from turntale._engine.chain import file_digest
 from turntale._engine.records import FileRef
@@ -23,7 +23,6 @@ from turntale._files.picture_sets import (
 from turntale._game.game import Game
 from turntale._history.files import read_file, reading_of
 from turntale._plugins.registry import Registry
-from turntale._verbs.lookup import find_or_refuse
 
 GivenFiles: TypeAlias = "Mapping[str, str | os.PathLike[str] | Document]"
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from turntale._basics.errors import PROMPT, Refused, TurntaleError, brief, some
-from turntale._basics.matching import find
+from turntale._basics.matching import find, find_or_refuse
 from turntale._engine.match import Match
 from turntale._engine.records import PROMPT_ID, Move, move_of
 from turntale._game.actions import REASON, Action, Ruling
@@ -20,7 +20,6 @@ from turntale._game.words import player
 from turntale._present.replies import WAITING_UNSEEN
 from turntale._verbs import staleness
 from turntale._verbs.draft import Draft
-from turntale._verbs.lookup import find_or_refuse
 from turntale._verbs.voices import voice_of
 
 

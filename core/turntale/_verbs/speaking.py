@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from turntale._basics import limits
 from turntale._basics.errors import Refused, some
+from turntale._basics.matching import find_or_refuse
 from turntale._basics.printable import isolated
 from turntale._basics.splitting import at_colon
 from turntale._engine.records import Standing
@@ -19,7 +20,6 @@ from turntale._present.voices import characters_of
 from turntale._verbs.base import PictureFile, SeatRequest, Usage, declare_kind, unless_none
 from turntale._verbs.draft import Draft
 from turntale._verbs.fields import argument, flag, option
-from turntale._verbs.lookup import find_or_refuse
 from turntale._verbs.voices import seat_of, voice_of
 
 
