@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from msgspec import Struct
 
 from turntale._client.basics import limits
-from turntale.sessions import Refused
+from turntale.sessions import Link, Refused
 
 SCREENS = 10_000
 WORKERS = min(os.cpu_count() or 1, 8)
@@ -57,12 +57,12 @@ class Streams:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._open: Counter[Hashable] = Counter()
+        self._open: Counter[Link] = Counter()
         self._total = 0
 
     @contextmanager
-    def one_more(self, link: Hashable, shared: bool) -> Iterator[None]:
-        most = self._limits.spectators if shared else self._limits.streams_per_seat
+    def one_more(self, link: Link) -> Iterator[None]:
+        most = self._limits.streams_per_seat if link.takes_part else self._limits.spectators
         if self._open[link] >= most:
             message = f"This link is live on {most} screens, which is the limit. Close one."
             raise Refused(message, "too_many_streams")

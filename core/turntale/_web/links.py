@@ -1,9 +1,8 @@
 """The addresses that are handed out. These stay as they are; all others are the pages' own."""
 
 import socket
-from collections.abc import Mapping
 from contextlib import suppress
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 from turntale._client.basics import brief
 from turntale.sessions import Refused
@@ -56,8 +55,3 @@ def checked_base(url: str) -> str:
         message = f"{brief(url)} is not a server's address. Give one like https://tales.example."
         raise Refused(message, "invalid_value")
     return parts.geturl().rstrip("/")
-
-
-def home_of(base: str, path: Mapping[str, str]) -> str | None:
-    """Return the owner's link that a table's page was opened under, given its path's parameters."""
-    return owner_link(base, quote(path["home"], safe="")) if "home" in path else None

@@ -42,7 +42,7 @@ async def one_request(request: Request) -> Response:
             room, link = await host.rooms.enter(token)
         if link.role == "owner":
             raise Refused("Use a seat's token, or the spectators'.", "not_allowed")
-        asked, is_read = seat.read_request(await _text(request, host)), True
+        asked, is_read = seat.read_request(await _text(request)), True
         if isinstance(asked, Wait):
             await _wait(asked, room, link, request)
         if isinstance(asked, Query):
@@ -59,8 +59,8 @@ async def one_request(request: Request) -> Response:
         return _failure(host, error, is_read)
 
 
-async def _text(request: Request, host: Host) -> str:
-    body = await read_body(request, host.limits.request_bytes, host.limits.request_seconds)
+async def _text(request: Request) -> str:
+    body = await read_body(request)
     try:
         return body.decode("utf-8-sig")
     except UnicodeDecodeError:
@@ -71,7 +71,7 @@ async def _wait(wait: Wait, room: Room, link: Link, request: Request) -> None:
     """It holds no worker, and counts against the link's streams."""
     deadline, host = time.monotonic() + seat.seconds_of(wait), host_of(request)
     news = asyncio.Event()
-    with host.streams.one_more(link, shared=not link.takes_part):
+    with host.streams.one_more(link):
         room.waiters.add(news)
         try:
             while not await room.read(programs.is_wait_over, wait, link):

@@ -40,7 +40,7 @@ class Screen(Response):
         self._news.set()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with self._streams.one_more(self.link, shared=not self.link.takes_part):
+        with self._streams.one_more(self.link):
             hang_up = asyncio.create_task(self._await_hang_up(receive))
             try:
                 self._room.screens.add(self)

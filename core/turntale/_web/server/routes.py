@@ -4,6 +4,7 @@ from asyncio import to_thread
 from collections.abc import Callable
 from secrets import compare_digest
 from typing import Any
+from urllib.parse import quote
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
@@ -14,7 +15,7 @@ from turntale._client.writing import mentions
 from turntale._web import history, invitations, owner, table
 from turntale._web.forms import Posted
 from turntale._web.jobs import Call
-from turntale._web.links import checked_base, home_of, owner_link
+from turntale._web.links import checked_base, owner_link
 from turntale._web.server.bodies import is_upload, read_form, read_upload
 from turntale._web.server.host import host_of, wants_page
 from turntale._web.server.live import LongPoll, Stream
@@ -41,7 +42,8 @@ async def _enter(request: Request, cost: float = 1) -> tuple[Room, Visit]:
         room, link = await host.rooms.enter(path["token"])
         if author := path.get("author", ""):
             await to_thread(host.store.check_owner_token, author)
-    home = owner_link(host.root, author) if author else home_of(host.root, path)
+    owners_token = author or path.get("home")
+    home = owner_link(host.root, quote(owners_token, safe="")) if owners_token else None
     asked = _query(request), wants_page(request)
     return room, Visit(link, host.root, home, *asked, room.scrub_owed, author)
 
@@ -66,33 +68,32 @@ async def _move(request: Request) -> Response:
         _, visit = await _enter(request, SCAN_COST)
         if not visit.link.takes_part:
             raise only_watching()
-        form = await read_upload(request, host_of(request).limits, limits.PICTURE_BYTES)
+        form = await read_upload(request, limits.PICTURE_BYTES)
     else:
-        form = await read_form(request, host_of(request).limits)
+        form = await read_form(request)
     room, visit = await _enter(request)
     try:
         return await room.move(visit.link, table.move, visit, form)
     except StoredUnanswered as stored:
-        return visit.accepted(
-            form if isinstance(form, Posted) else Posted(), stored.move or stored.head
-        )
+        posted = form if isinstance(form, Posted) else Posted()
+        return visit.accepted(posted, stored.move or stored.head)
 
 
 async def _receipt(request: Request) -> Response:
-    form = await read_form(request, host_of(request).limits)
+    form = await read_form(request)
     room, visit = await _enter(request)
     return await room.read(table.read, visit, TableRequest.receipt, form)
 
 
 async def _bookmark(request: Request) -> Response:
-    form = await read_form(request, host_of(request).limits)
+    form = await read_form(request)
     room, visit = await _enter(request)
     return await room.read(table.keep_bookmark, visit, form, lane="bookmarks")
 
 
 async def _mentions(request: Request) -> Response:
     """Say which of some labels a draft mentions. Neither is kept."""
-    form = await read_form(request, host_of(request).limits)
+    form = await read_form(request)
     await _enter(request)
     labels = [_start_of(each, limits.NAME * 3) for each in form.all("label")[:_MOST_LABELS]]
     return JSONResponse(mentions(_start_of(form.text("text"), limits.TEXT), labels)._asdict())
@@ -136,7 +137,7 @@ def _owner_route(method: str, path: str, page: Callable[..., Response]) -> Route
             await to_thread(host.store.check_owner_token, token)
         form: Posted | Upload | None = None
         if method == "POST":
-            form = await (read_upload if is_upload(request) else read_form)(request, host.limits)
+            form = await (read_upload if is_upload(request) else read_form)(request)
         if isinstance(form, Posted) and "public_address" in form:
             host.public_base = checked_base(_with_scheme(form.text("public_address")))
             await to_thread(host.store.note_address, host.public_base)
@@ -170,7 +171,7 @@ async def _open(request: Request) -> Response:
 async def _invitation(request: Request) -> Any:
     host, token = host_of(request), request.path_params["token"]
     with host.attending(request):
-        form = await read_form(request, host.limits) if request.method == "POST" else None
+        form = await read_form(request) if request.method == "POST" else None
         invitation = await to_thread(host.store.invitation, token)
         own = request.cookies.get(invitations.OWN, "")
         call = Call(invitations.answer, (token, host.root, host.base_for(request), own, form))
