@@ -1,20 +1,19 @@
 """The verbs that ask about a session's history: `log`, `diff`, `blame`, `search` and `rolls`."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec.structs import asdict
 
 from turntale._basics.errors import some
 from turntale._basics.matching import loose
 from turntale._client import audit_text
+from turntale._client.audit_text import Json
 from turntale._client.linked import AnySession
 from turntale._client.queries import Query, Scan
 from turntale._history.log import Progress, reported
 from turntale._verbs.fields import argument, flag, option
 from turntale.sessions import EventInfo, LogEntry, Refused, Session
-
-_Reply = dict[str, Any]
 
 
 class Log(Scan, kw_only=True):
@@ -43,7 +42,7 @@ class Log(Scan, kw_only=True):
             entries = reported(entries, (self.until or session.move) - self.since, progress)
         return FilteredLog(self, self.seat and session.seat(self.seat), entries)
 
-    def reply(self, session: Session, owner: bool, progress: Progress | None = None) -> _Reply:
+    def reply(self, session: Session, owner: bool, progress: Progress | None = None) -> Json:
         return {"session": session.name, "log": list(self.entries(session, owner, progress))}
 
 
@@ -113,7 +112,7 @@ class Diff(Query, kw_only=True):
     _for_assistants = True
     text = staticmethod(audit_text.diff)
 
-    def reply(self, session: Session, owner: bool) -> _Reply:
+    def reply(self, session: Session, owner: bool) -> Json:
         ways = self.move, self.to if self.from_ is None else self.from_, self.with_
         if sum(each is not None for each in ways) > 1 or (
             self.from_ is None and self.to is not None
@@ -137,7 +136,7 @@ class Blame(Scan, kw_only=True):
     _for_assistants = True
     text = staticmethod(audit_text.blame)
 
-    def reply(self, session: Session, owner: bool, progress: Progress | None = None) -> _Reply:
+    def reply(self, session: Session, owner: bool, progress: Progress | None = None) -> Json:
         return asdict(session.blame(self.name, self.as_, owner=owner, progress=progress))
 
 
@@ -151,7 +150,7 @@ class Search(Scan, kw_only=True):
     _for_assistants = True
     text = staticmethod(audit_text.search)
 
-    def reply(self, session: Session, owner: bool, progress: Progress | None = None) -> _Reply:
+    def reply(self, session: Session, owner: bool, progress: Progress | None = None) -> Json:
         found = session.search(
             self.words, self.as_, owner=owner, undone=self.undone, progress=progress
         )
@@ -167,5 +166,5 @@ class Rolls(Scan, kw_only=True):
     _for_assistants = True
     text = staticmethod(audit_text.rolls)
 
-    def reply(self, session: Session, owner: bool, progress: Progress | None = None) -> _Reply:
+    def reply(self, session: Session, owner: bool, progress: Progress | None = None) -> Json:
         return asdict(session.rolls(self.as_, owner=owner, by=self.seat, progress=progress))

@@ -52,11 +52,9 @@ def reply_of(
         return asdict(status) | session.extras() | {"timed_out": timed_out}
     if isinstance(session, LinkedSession):
         return session.ask(query, owner)
-    return (
-        query.reply(session, owner, progress)
-        if isinstance(query, Scan)
-        else query.reply(session, owner)
-    )
+    if isinstance(query, Scan):
+        return query.reply(session, owner, progress)
+    return query.reply(session, owner)
 
 
 class Show(Query, kw_only=True):

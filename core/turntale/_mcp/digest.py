@@ -1,15 +1,11 @@
 """Cutting the API's replies down to what an assistant needs for its turn."""
 
-from typing import Any, TypeAlias
-
 import msgspec
 
 from turntale import Block, Grid, Item, Rights, Sheet, Track
-from turntale._client.audit_text import change_in_words
+from turntale._client.audit_text import Json, change_in_words
 from turntale._client.basics import barred_in_words, loose, unknown
 from turntale._client.blocks import Section, Value, only_wanted, outline_of
-
-Json: TypeAlias = dict[str, Any]
 
 _PROMPTS_BYTES = 2800
 """Past this, prompts are listed without their schemas, least urgent first."""
@@ -52,7 +48,7 @@ def turn(status: Json) -> Json:
         "your_prompts": _prompts(status),
         "actions": [each["id"] for each in status["actions"] if not each["ruling"]],
     }
-    return {"move": status["move"], "over": status["over"]} | _filled(whole, *whole)
+    return {"move": status["move"], "over": status["over"]} | _non_empty(**whole)
 
 
 def held_back_for_you(status: Json) -> str | None:
@@ -189,7 +185,7 @@ def _passage(passage: Json) -> object:
     marks = {"by": passage["author"], "as": passage["voice"], "whispered_to": passage["to"]}
     marks |= {"table_talk": passage["kind"] == "talk", "secret": passage["private"]}
     marks["channel"] = passage.get("channel")
-    shown = _filled(marks, *marks) | _non_empty(picture=_described(passage))
+    shown = _non_empty(**marks, picture=_described(passage))
     return shown | {"text": passage["text"]} if shown else passage["text"]
 
 

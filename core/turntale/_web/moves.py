@@ -49,9 +49,8 @@ def requests_in(form: Posted, session: Session, link: Link) -> list[requests.Req
         made: Any = CONTROLS[do](form, session, seat)
         if info_of(made).has("expect"):
             made.expect = made.expect or form.number("after")
-        if (
-            do == "answer"
-        ):  # Nobody else can work it out, and so test whether the seat has answered.
+        if do == "answer":
+            # Nobody else can work this id out, and so test whether the seat has answered.
             made.request = request_id(link.token, made.prompt)
         return [made]
     if (verb := verbs().get(do)) is None or verb.is_query:

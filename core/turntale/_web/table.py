@@ -175,16 +175,16 @@ class TableRequest:
 
     def _try_again(self, form: Posted, error: TurntaleError) -> Response:
         """Give a refused form back as it was filled in, or if it is gone, what was typed."""
-        query = self.query
-        if form.text("do") == "answer":
+        query, do = self.query, form.text("do")
+        if do == "answer":
             query = Posted([("open", "answer"), ("prompt", form.text("prompt"))])
-        elif form.text("do") in ("whisper", "set"):
-            query = Posted([("open", form.text("do")), ("entry", form.text("name"))])
-        elif form.text("do") == "picture":
+        elif do in ("whisper", "set"):
+            query = Posted([("open", do), ("entry", form.text("name"))])
+        elif do == "picture":
             query = Posted([("open", "show")])
-        elif form.text("do") == "undo" and form.text("only"):
+        elif do == "undo" and form.text("only"):
             query = Posted([("open", "only"), ("move", form.text("only"))])
-        elif form.text("do") == "amend":
+        elif do == "amend":
             query = Posted([("open", "words"), ("move", form.text("move"))])
         shown: dict[str, Any] = {"panel": "", "status": self.session.status(self.seat)}
         with suppress(Refused):

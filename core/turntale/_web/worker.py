@@ -7,7 +7,6 @@ import faulthandler
 import gc
 import os
 import pickle
-import secrets
 import signal
 import sys
 import threading
@@ -18,8 +17,8 @@ from functools import lru_cache, partial
 from typing import Any, BinaryIO, TypeVar
 
 from turntale._client.basics import call_game, game_calls, lazy, stderr_logger
+from turntale._client.http import new_request_id
 from turntale._web.failures import fit_to_show
-from turntale._web.forms import request_id
 from turntale._web.jobs import (
     LENGTH,
     MARK,
@@ -91,7 +90,7 @@ class Worker:
         is_repeat = any(each.request and session.requested(each.request) for each in wanted)
         for request in wanted:
             if request.request is None:
-                request.request = request_id(secrets.token_hex())
+                request.request = new_request_id()
         self.send(Submitting(wanted, is_repeat))
 
     def send(self, message: object) -> None:
