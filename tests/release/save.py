@@ -200,7 +200,8 @@ def write(folder):
 def copy_scripts(folder):
     folder.mkdir(parents=True)
     for script in (SAVED.parents[1] / "docs/examples").glob("*.txt"):
-        shutil.copy(script, folder)
+        if "turntale new" in script.read_text("utf-8"):  # It is a whole game.
+            shutil.copy(script, folder)
 
 
 if __name__ == "__main__":
