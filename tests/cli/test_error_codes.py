@@ -16,7 +16,7 @@ def codes_in(tree):
         match node:
             case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name), args=args):
                 texts = [each.value if isinstance(each, ast.Constant) else None for each in args]
-                if name in ("unknown", "_look_up") and texts[0]:
+                if name in ("unknown", "find_or_refuse", "_look_up") and texts[0]:
                     yield "unknown_" + texts[0].replace(" ", "_")
                 elif name in ERRORS and len(args) == 2:
                     yield texts[0 if name == "Problem" else 1]

@@ -1,6 +1,7 @@
 """Bad input names its cause, earns the right exit status, and changes nothing."""
 
 import json
+from importlib.metadata import version
 
 import pytest
 
@@ -138,7 +139,7 @@ def test_diagnostics_name_the_session_the_move_and_the_code_but_no_text(cli):
 
 
 def test_help_and_version_are_no_failures(cli):
-    assert cli("--version").out.startswith("turntale 1.")
+    assert cli("--version").out == f"turntale {version('turntale')}\n"
     assert (cli("answer", "-h").status, "--prompt" in cli("answer", "-h").out) == (0, True)
 
 

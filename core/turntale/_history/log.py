@@ -223,7 +223,7 @@ class History:
         return Fault(message, "store_damaged")
 
 
-def checked_move(move: int | None, head: int) -> int:
+def existing_move(move: int | None, head: int) -> int:
     """Return a move that the log has, or for None, its newest, which is `head`."""
     if move is not None and not 1 <= move <= head:
         raise Refused(f"There is no move {move}. They run from 1 to {head}.", "unknown_move")

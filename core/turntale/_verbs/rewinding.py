@@ -21,7 +21,7 @@ from turntale._engine.rewind import (
 )
 from turntale._game.words import checked
 from turntale._history.consent import ConsentRequest
-from turntale._history.log import History, checked_move
+from turntale._history.log import History, existing_move
 from turntale._history.state import SessionState
 from turntale._present.sentences import MoveAsSeen
 from turntale._verbs.base import SeatRequest, declare_kind, unless_none
@@ -162,7 +162,7 @@ class Restart(SeatRequest, kw_only=True):
 
 def _check(draft: Draft, request: Undo | Redo, named: int | None) -> None:
     draft.made_by(request.as_, request.expect)
-    checked_move(named, draft.state.last.move)
+    existing_move(named, draft.state.last.move)
     draft.match(mismatch_ok=True)
 
 

@@ -14,7 +14,7 @@ from turntale._engine.records import CARE, SCRIPTED, UNSEEN, Detour, Move, Recor
 from turntale._engine.stretches import packed
 from turntale._game.hooks import Notice
 from turntale._game.validation import checked_name
-from turntale._history.log import History, checked_move
+from turntale._history.log import History, existing_move
 from turntale._history.settings import TableSettings
 from turntale._history.state import SessionState
 from turntale._history.tombstones import store_tombstones
@@ -65,7 +65,7 @@ class MoveWriter:
         if at is not None and (held := self._newest()) and held.last.move == at:
             return held
         head = self.history.head()
-        if (move := checked_move(at, head)) != head:
+        if (move := existing_move(at, head)) != head:
             return self.load(move)
         self._held, self._restores = self._newest() or self.load(head), self.history.restores
         return self._held

@@ -17,7 +17,7 @@ from turntale._history.addresses import address_of, set_address
 from turntale._history.bookmarks import bookmark
 from turntale._history.cache import CachedLog
 from turntale._history.links import Link, Links, SharedLink
-from turntale._history.log import Progress, checked_move
+from turntale._history.log import Progress, existing_move
 from turntale._present.audit.answers import BlameInfo, DiffInfo, RollsInfo
 from turntale._present.audit.blame import blame_of
 from turntale._present.audit.diff import diff_of, diff_with
@@ -378,7 +378,9 @@ class Session(Shorthands):
         if detail not in get_args(Detail):
             raise Refused(f"`detail` is one of: {', '.join(get_args(Detail))}.", "invalid_value")
         viewer = self._viewer(seat)
-        return Book(self._writer.load(checked_move(at, self.move)), viewer, owner, detail, progress)
+        return Book(
+            self._writer.load(existing_move(at, self.move)), viewer, owner, detail, progress
+        )
 
     # Auditing
 
@@ -394,8 +396,8 @@ class Session(Shorthands):
 
         With `since`, it is all that changed after that move.
         """
-        viewer, last = self._viewer(seat), checked_move(until, self.move)
-        first = last - 1 if since is None else since and checked_move(since, self.move)
+        viewer, last = self._viewer(seat), existing_move(until, self.move)
+        first = last - 1 if since is None else since and existing_move(since, self.move)
         if first > last:
             raise Refused(f"Move {first} comes after move {last}.", "invalid_value")
         then = self._writer.state(first) if first else None
@@ -472,7 +474,7 @@ class Session(Shorthands):
     def _reader(
         self, seat: str | None, owner: bool, since: int, until: int | None = None
     ) -> LogReader:
-        viewer, head = self._viewer(seat), checked_move(until, self.move)
+        viewer, head = self._viewer(seat), existing_move(until, self.move)
         return LogReader(self._history, head, min(max(since, 0), head), viewer, owner)
 
 

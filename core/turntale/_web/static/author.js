@@ -12,6 +12,7 @@ const refresh = refresher(
     const fresh = page?.getElementById("author");
     if (!fresh) return;
     morph(desk, fresh);
+    if (document.querySelector(".refusal")) movedAt = Infinity; // Turning away would hide it.
     if (Number(fresh.dataset.at) <= movedAt) return;
     movedAt = Infinity;
     if (!desk.querySelector(".asked[aria-current]")) desk.querySelector(".asked")?.click();
