@@ -284,9 +284,7 @@ class _MovePassages:
             is_signed = written.secret != "private" or self._gate.shows_answer(written)
             is_signed = is_signed or any(ref.signed for ref in self._refs(id_))
             if written.seen_by is not None and self._revealed_at(id_):
-                is_signed = (
-                    False  # Even to its writer, who would think that all could see the name.
-                )
+                is_signed = False  # Else its writer would think that all could see the name.
             if author and is_signed and passage.kind != "referee":
                 passage.author = author.capitalize() if written.is_stand_ins else author
                 passage.seat = written.seat

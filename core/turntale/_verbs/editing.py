@@ -44,9 +44,7 @@ class Edit(SeatRequest, kw_only=True):
     revert: Annotated[int | None, option("MOVE", "Reverse that edit.")] = None
     text: Annotated[str | None, option("TEXT", "The new words.", prose=True)] = None
     expect: Seen = None
-    language: Annotated[str | None, option("TAG", "Say what it is written in: `fr`, `pt-BR`.")] = (
-        None
-    )
+    language: Annotated[str | None, option("TAG", "Give its language: `fr`, `pt-BR`.")] = None
 
     _group = "Keep"
     _needs_seat = True

@@ -69,6 +69,7 @@ class Stream(Screen):
     async def _reply(self, scope: Scope, receive: Receive, send: Send) -> None:
         await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
         self._unsent.insert(0, self._first)
+        self._first = b""  # It is a whole page, too much to keep for each of thousands of screens.
         while not self._ended:
             self._news.clear()
             events, self._unsent = b"".join(b"data: %b\n\n" % each for each in self._unsent), []
