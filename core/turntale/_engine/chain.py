@@ -49,7 +49,7 @@ class Broken(Exception):
 
 
 class ChainCheck:
-    """Checks records one after another, from the first. Each has passed `existing_move`."""
+    """Checks records one after another, from the first. Each has passed `checked_move`."""
 
     def __init__(self) -> None:
         self.move = 0

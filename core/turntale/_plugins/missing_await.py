@@ -12,7 +12,7 @@ _TO_AWAIT = {f"table.{name}" for name, each in vars(Table).items() if iscoroutin
 
 def check_awaits(file: Path) -> None:
     """Refuse a call whose result is dropped, or is given a name that nothing awaits or returns."""
-    nodes = list(ast.walk(ast.parse(file.read_bytes(), file)))
+    nodes = ast.walk(ast.parse(file.read_bytes(), file))
     for function in (each for each in nodes if isinstance(each, ast.AsyncFunctionDef)):
         inner = list(ast.walk(function))
         uses = (ast.walk(each) for each in inner if isinstance(each, ast.Await | ast.Return))

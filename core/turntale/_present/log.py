@@ -82,10 +82,8 @@ class LogReader:
         gate = self.gate
         shown = gate.shows_answer(move)
         if not gate.admits(move.seen_by, move.move):
-            move, shown = (
-                _as_others_see(move, shown),
-                shown and bool(move.jump or move.kind == "amend"),
-            )
+            move = _as_others_see(move, shown)
+            shown = shown and move.kind != UNSEEN
         forced = crossed(move.jump, self.history, gate) if move.jump else []
         entry = LogEntry(
             session=self.history.name,
