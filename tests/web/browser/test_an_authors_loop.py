@@ -27,9 +27,16 @@ def save(file, old, new):
 def every_seat(server, sit):
     author = sit(server.owner_link)
     author.follow("The Postern")
-    author.button("Start, and get the links").click()
-    author.follow("Play every seat from one page")
+    with author.page.expect_navigation():
+        author.button("Play every seat").click()
     return author
+
+
+def play_on(author, goal=None):
+    author.page.wait_for_load_state()  # The page may just have turned to another seat.
+    if goal:
+        author.page.get_by_label("How far").select_option(goal)
+    author.button("Let stand-ins play").click()
 
 
 def test_each_save_shows_on_the_open_page_and_so_does_each_mistake(tmp_path, game, sit):
@@ -54,13 +61,46 @@ def test_each_save_shows_on_the_open_page_and_so_does_each_mistake(tmp_path, gam
         line = save(game, 'table.tell("Night falls.")', 'table.tel("Night falls.")')
         save(game, "Who goes there, and", "Who are you, and")
         author.sees("Who are you, and")
-        author.page.get_by_label("How far").select_option("day")
-        author.button("Let stand-ins play").click()
+        play_on(author, "day")
         author.sees(f"(mine.py:{line}). It said: 'Table' object has no attribute 'tel'", "#author")
         save(game, "table.tel(", "table.tell(")
         expect(author.page.locator(".refusal")).to_have_count(0)
-        author.button("Let stand-ins play").click()
+        play_on(author)
         author.sees("Day 1", ".titles")
+
+
+def test_the_page_keeps_its_seat_until_the_stand_ins_have_finished(tmp_path, game, sit):
+    save(game, 'table.tell("Night falls.")', 'table.tel("Night falls.")')
+    with serving(tmp_path / "t.db", "--reload", "--plugin", str(game)) as server:
+        author, held = every_seat(server, sit), []
+        with author.page.expect_navigation():
+            author.follow("An onlooker")
+        author.page.route(author.page.url.partition("#")[0], lambda route: held.append(route))
+        play_on(author, "day")
+        while not held:
+            author.page.wait_for_timeout(20)
+        refusal = held[0].fetch()
+        expect(author.page.locator("#author .asked")).to_have_count(1)
+        held[0].fulfill(response=refusal)
+        author.sees("has no attribute 'tel'", "#author")
+        author.sees("An onlooker", "#author [aria-current]")
+
+
+def test_how_far_to_play_outlasts_a_mistake_a_seat_and_a_session(tmp_path, game, sit):
+    with serving(tmp_path / "t.db", "--reload", "--plugin", str(game)) as server:
+        author = every_seat(server, sit)
+        goal = author.page.get_by_label("How far")
+        goal.select_option("vote")
+        save(game, "async def vote(", "async def vote((")
+        expect(goal.locator("option")).to_have_count(2)
+        save(game, "async def vote((", "async def vote(")
+        expect(goal).to_have_value("vote")
+        author.follow("Cy")
+        author.sees("Cy", "#author [aria-current]")
+        expect(goal).to_have_value("vote")
+        author.follow("New session")
+        author.button("Play every seat").click()
+        expect(goal).to_have_value("vote")
 
 
 def test_slips_that_raise_nothing_are_shown_too(tmp_path, game, sit):
@@ -89,11 +129,9 @@ def test_the_page_turns_to_whoever_is_asked_even_unseen(tmp_path, game, sit):
         author.page.get_by_label("Who are you").last.fill("The chandler.")
         author.page.locator(".prompt button.primary").click()
         expect(author.page.locator("#author [aria-current]")).to_contain_text("Bo")
-        author.page.get_by_label("How far").select_option("night")
-        author.button("Let stand-ins play").click()
+        play_on(author, "night")
         expect(author.page.locator("#now")).to_contain_text(re.compile("Earn your|Whose door"))
-        author.page.get_by_label("How far").select_option(index=1)
-        author.button("Let stand-ins play").click()
+        play_on(author, "council")
         author.sees("That phase did not come again", "#author")
         author.follow("An onlooker")
         author.sees("Play goes on unseen.", "#now")

@@ -9,7 +9,7 @@ from starlette.responses import RedirectResponse, Response
 from turntale import Document
 from turntale._client.basics import is_blank, made_up_names, role_of, some
 from turntale._web.forms import Posted, as_posted, request_id
-from turntale._web.links import table_link
+from turntale._web.links import author_link, table_link
 from turntale._web.owner.first_page import index
 from turntale._web.owner.request import OwnerRequest
 from turntale._web.uploads import kept
@@ -22,8 +22,6 @@ def new(owner: OwnerRequest, given: Posted | None = None, error: Refused | None 
     game = owner.store.catalog.game(owner.query.text("game"))
     if given is None:
         given = _defaults(game)
-        if owner.may_reload:  # An author starts many sessions, and plays every seat.
-            given.put("player", *made_up_names(game.min_players))
     for file in given.files.values():
         with suppress(Refused):
             opened = owner.store.catalog.game_in(file).game
@@ -79,7 +77,7 @@ def _refused(game: GameInfo, form: Posted) -> dict[str, str]:
 
 
 def start(owner: OwnerRequest, form: Posted) -> Response:
-    """Start with the players named, or with one and the stand-in; or invite them first."""
+    """Start with the players named, one and the stand-in, or made-up ones; or invite them first."""
     game = owner.query.text("game")
     about = owner.store.catalog.game(game)
     settings: dict[str, Any] = {
@@ -107,6 +105,10 @@ def start(owner: OwnerRequest, form: Posted) -> Response:
             name, seat = _own_seat(about, form.all("player"))
             return _alone(owner, owner.store.new_invitation(game, **settings), name, seat, form)
         players = _players(about, form.all("player"))
+        if "every_seat" in form:
+            session = owner.store.new(game, players or made_up_names(about.min_players), **settings)
+            token = session.links()[0].token
+            return RedirectResponse(author_link(owner.root, owner.token, token), 303)
         return owner.to_links(owner.store.new(game, players, **settings).name)
     except Refused as refusal:
         return new(owner, form, refusal)

@@ -1,25 +1,37 @@
 // Keeps an author's row of seats up to date. After a move made here, it turns to whoever is asked.
 
 import { adopt, morph } from "./morph.js";
+import { ask } from "./network.js";
 import { refresher } from "./refreshing.js";
 
+const GOAL = "turntale.goal";
 const desk = adopt(document.getElementById("author"));
-let movedAt = Infinity;
+const address = `${document.body.dataset.here}?open=author`;
+const { goal } = desk.querySelector("form").elements;
+
+/** How far the stand-ins go outlasts a change of seat, and a save that leaves no phases to list. */
+function recallGoal() {
+  for (const option of goal.options) if (option.value === sessionStorage.getItem(GOAL)) option.selected = true;
+}
 
 const refresh = refresher(
-  () => `${document.body.dataset.here}?open=author`,
+  () => address,
   ({ page }) => {
     const fresh = page?.getElementById("author");
-    if (!fresh) return;
-    morph(desk, fresh);
-    if (document.querySelector(".refusal")) movedAt = Infinity; // Turning away would hide it.
-    if (Number(fresh.dataset.at) <= movedAt) return;
-    movedAt = Infinity;
-    if (!desk.querySelector(".asked[aria-current]")) desk.querySelector(".asked")?.click();
+    if (fresh) morph(desk, fresh);
+    recallGoal();
   },
 );
 
 document.addEventListener("updated", refresh);
-document.addEventListener("submit", ({ target }) => {
-  movedAt = target.matches(".prompt, #author *") ? Number(document.body.dataset.move) : Infinity;
+goal.addEventListener("change", () => sessionStorage.setItem(GOAL, goal.value));
+
+// Not before the reply: stand-ins make many moves, and turning away would hide a refusal of the last.
+document.addEventListener("accepted", async ({ detail: form }) => {
+  if (!form.matches(".prompt, #author *")) return;
+  const { page } = (await ask(address)) ?? {};
+  const next = page?.querySelector(".asked[aria-current]") ? null : page?.querySelector(".asked");
+  if (next) location.assign(next.getAttribute("href"));
 });
+
+recallGoal();

@@ -133,6 +133,7 @@ function arrived(send, texts) {
   send.form.setAttribute("aria-busy", Boolean(send.form.dataset.prompt));
   if (send.form.matches(".taps")) send.form.elements.once.value = newOnce();
   accepted(send.form);
+  document.dispatchEvent(new CustomEvent("accepted", { detail: send.form }));
 }
 
 function failed(send, error) {
