@@ -1,5 +1,6 @@
 """A game in one file, or in a folder, that nobody has installed; and its second version."""
 
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -152,6 +153,36 @@ def test_traceback_shows_why_a_session_does_not_open(cli, saved):
         "no attribute"
         in cli.ok("show", "inn", "--all", "--plugin", "my game.py")["problem"]["message"]
     )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("phases=phases", "phases=phases, view=lambda *_: None", "blocks, such as Fields, in <"),
+        ("phases=phases", "phases=phases, view=lambda *_: ['Inn']", "list of blocks"),
+        ("phases=phases", "phases=phases, view=lambda *_: [tt.Items(3, [])]", "wrong type"),
+        ("list[str] = []", "list[str]", "needs a default"),
+        ("name(table)", "name(table, seat)", "has no `each`"),
+        ('ask("one"', "ask(one", "cannot go on: at move 3, the rules of inn failed: NameError"),
+        ("@tt.hookimpl", "async def again(table):\n    name(table)\n@tt.hookimpl", "`await`"),
+    ],
+)
+def test_a_mistake_is_named_with_its_file_and_line(cli, saved, old, new, said):
+    Path("my game.py").write_text(GAME.replace(old, new))
+    reply = cli("show", "inn", "--as", "Ana", "--plugin", "my game.py", "--json").json
+    message = (reply.get("problem") or reply["error"])["message"]
+    assert said in message
+    assert re.search(r"\(my game.py:\d+\)", message)
+
+
+def test_a_forgotten_await_is_found_in_any_file_of_a_package(cli):
+    Path("inn").mkdir()
+    Path("inn/__init__.py").write_text(GAME)
+    Path("inn/scrap.py").write_text("def (")
+    assert cli.ok("new", "inn", "--plugin", "inn", "--player", "Ana", "--name", "one")["ok"]
+    Path("inn/night.py").write_text("async def night(table):\n    table.roll('one')")
+    message = cli.error("show", "one", "--plugin", "inn", status=3)["message"]
+    assert "table.roll needs `await` before it, in night (night.py:2)" in message
 
 
 def against(cli, *archives):

@@ -12,6 +12,7 @@ import msgspec
 from turntale._basics import limits
 from turntale._basics.errors import Misuse, Refused
 from turntale._game.actions import Action, Ruling
+from turntale._game.blame import defined_at
 from turntale._game.file import File
 from turntale._game.game import DropIn, Game, Setup
 from turntale._game.hooks import PROJECT, HouseRule
@@ -86,7 +87,7 @@ def _state(game: Game[Any]) -> Iterator[str]:
     fields = {field.name: field for field in msgspec.structs.fields(game.state)}
     for name, field in fields.items():
         if field.required and name != "seats":
-            yield f"the state's field {name!r} needs a default"
+            yield f"the state's field {name!r} needs a default{defined_at(game.state)}"
     for option in game.options:
         if option.key not in fields:
             yield f"the option {option.key!r} needs a field of that name in the state"
@@ -119,14 +120,15 @@ def _phases(game: Game[Any]) -> Iterator[str]:
     for phase in phases:
         yield from _strangers(f"`each` of phase {phase.name!r}", phase.each, game)
         if not inspect.iscoroutinefunction(phase.script):
-            yield f"the script of phase {phase.name!r} must be an async def"
+            yield f"phase {phase.name!r} needs an async def{defined_at(phase.script)}"
             continue
         wanted = ("table",) if phase.each is None else ("table", "seat")
         try:
             inspect.signature(phase.script).bind(*wanted)
         except TypeError:
-            how = "without" if phase.each is None else "with"
-            yield f"phase {phase.name!r} is {how} `each`, so its script takes ({', '.join(wanted)})"
+            has = "has no" if phase.each is None else "has"
+            takes = f"({', '.join(wanted)}){defined_at(phase.script)}"
+            yield f"phase {phase.name!r} {has} `each`, so its script must take {takes}"
 
 
 def _hooks(game: Game[Any]) -> Iterator[str]:

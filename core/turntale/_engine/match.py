@@ -8,7 +8,7 @@ No script outlives its turn. The next turn waits for half-played actions, and a 
 drops them. So a match can always be rebuilt from the start of its turn.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from inspect import iscoroutine
 from typing import Any
@@ -25,7 +25,7 @@ from turntale._engine.scripts import RunningScript
 from turntale._engine.stretches import Stretch
 from turntale._game.actions import Action
 from turntale._game.asking import Question, Questions, Resumption, SeatIsEmpty
-from turntale._game.blame import Runaway, guarded
+from turntale._game.blame import Runaway, defined_at, guarded
 from turntale._game.changes import FieldSet, Joined, Left
 from turntale._game.decks import CardsPutBack, Deck
 from turntale._game.facts import GameEnded, Told, TurnStarted
@@ -92,7 +92,11 @@ class Match(Recorder):
     def view(self, viewer: Seat | None) -> list[Block]:
         """Return the game's view. A seat that is not at the table sees an onlooker's."""
         view, seat = self.rules.book.game.view, viewer if viewer in self.state.seats else None
-        return list(view(self.state, seat)) if view else []
+        given = view(self.state, seat) if view else []
+        blocks = list(given) if isinstance(given, Iterable) else [None]
+        if not all(isinstance(each, Block) for each in blocks):
+            raise Misuse(f"the view must be a list of blocks, such as Fields{defined_at(view)}")
+        return blocks
 
     def rights(self, seat: Seat) -> Rights:
         given = self.rules.book.game.rights

@@ -1,11 +1,12 @@
 """Calling into a game's code, and turning its exception into a fault that is safe to show."""
 
+import inspect
 import os
 from collections.abc import Callable
 from pathlib import Path
 from threading import get_ident
 from traceback import extract_tb
-from typing import TypeVar, TypeVarTuple
+from typing import Any, TypeVar, TypeVarTuple
 
 from turntale._basics.errors import Fault, Misuse, TurntaleError
 
@@ -56,6 +57,15 @@ def guarded(game: str, call: Callable[[*Args], T], /, *args: *Args) -> T:
 
 def is_pythons_own(file: str) -> bool:
     return file.startswith((_STANDARD_LIBRARY, "<frozen")) and "site-packages" not in file
+
+
+def defined_at(code: Any) -> str:
+    """Say where a game's function or class is, as a phrase to follow what is wrong with it."""
+    try:
+        file, (_, line) = inspect.getfile(code), inspect.getsourcelines(code)
+    except (OSError, TypeError):  # It has no source, or is some other kind of callable.
+        return ""
+    return f", in {code.__name__} ({Path(file).name}:{line})"
 
 
 def root_cause(error: BaseException) -> BaseException:

@@ -30,7 +30,7 @@ class LocalPlugin(NamedTuple):
     """How it is imported. A lone file has none, and is run under a name of its own."""
 
     def load(self) -> object:
-        check_awaits(self.file)
+        check_awaits(files_of([self.file]))
         folder = self.file.parents[self.entry is not None and self.file.stem == "__init__"]
         with _importing_from(folder):
             if self.entry is None:

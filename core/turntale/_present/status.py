@@ -15,7 +15,7 @@ from turntale._engine.match import Match
 from turntale._engine.records import PLAY, Cast, Move, Open, StoredEvent, encode
 from turntale._game.actions import Ruling
 from turntale._game.asking import Question
-from turntale._game.blame import guarded, what_it_said
+from turntale._game.blame import defined_at, guarded, what_it_said
 from turntale._game.editables import with_ids
 from turntale._game.facts import Rolled
 from turntale._game.prompts.base import PromptInfo
@@ -139,13 +139,16 @@ def problem_of(state: SessionState, owner: bool = False) -> Problem | None:
     if state.match.halted:
         mend = "Skip the turn to go on, or restart it once the game has been mended."
         return Problem("turn_failed", f"This turn cannot begin. {state.match.mismatch} {mend}")
-    if state.match.mismatch:
-        message = (
-            f"This turn no longer replays under the installed rules: {state.match.mismatch}. "
-            f"{_about_files(state)}Restart the turn, or skip it, to go on. What was recorded stays."
-        )
-        return Problem("rules_changed", message + said)
-    return None
+    if not state.match.mismatch:
+        return None
+    what, way_on = "This turn no longer replays under the installed rules", "Restart the turn"
+    if isinstance(getattr(state.match.mismatch_cause, "__cause__", None), Fault):
+        what, way_on = "This turn cannot go on", "Mend the game, restart the turn"
+    message = (
+        f"{what}: {state.match.mismatch}. {_about_files(state)}"
+        f"{way_on}, or skip it, to go on. What was recorded stays."
+    )
+    return Problem("rules_changed", message + said)
 
 
 def _about_files(state: SessionState) -> str:
@@ -238,7 +241,7 @@ def _add_game(status: Status, state: SessionState, gate: Gate, abridged: bool) -
             blocks = _own_first(blocks, once(_view_as_json, None), names)
         known = gate.public.last_blocks | gate.public.blocks if gate.public else {}
         if fresh := [raw for raw in blocks if raw not in known]:
-            status.view = guarded(game.id, _decoded, fresh)
+            status.view = guarded(game.id, _decoded, fresh, game.view)
     except Fault as fault:
         said = what_it_said(fault) if gate.owner else ""
         status.problem = status.problem or Problem("view_failed", fault.message + said)
@@ -364,12 +367,14 @@ def _actions(
             yield offered
 
 
-def _decoded(blocks: list[bytes]) -> list[Block]:
+def _decoded(blocks: list[bytes], view: object) -> list[Block]:
     try:
         return _decode_view(b"[%b]" % b",".join(blocks))
     except msgspec.ValidationError as error:
         where = str(error).rpartition(" - at ")[2]
-        raise Misuse(f"the view holds a value of the wrong type at {where}") from error
+        raise Misuse(
+            f"the view holds a value of the wrong type at {where}{defined_at(view)}"
+        ) from error
 
 
 def _with_public(blocks: list[bytes], fresh: Iterator[Block], public: Public) -> list[Block]:
