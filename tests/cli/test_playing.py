@@ -10,7 +10,7 @@ from tests.cli.quarrel import QUARREL
 from tests.cli.records import last, played
 from tests.cli.runner import Cli
 from turntale import HouseRule, hookimpl
-from turntale.sessions import Catalog
+from turntale.sessions import Catalog, Store
 
 PLAYERS = "--player", "Ana", "--player", "Bo"
 
@@ -137,6 +137,23 @@ def test_the_suggested_commands_play_a_whole_game(cli, name):
         shown = cli(*command)
 
     assert json.loads(cli("show", "--json", "--", name).out)["over"]
+
+
+@pytest.mark.parametrize("game", ["shooting_moon", "freeplayer", "mymf", "cards", "freeform"])
+def test_the_command_that_is_suggested_works_at_each_prompt_of_a_bundled_game(tmp_path, game):
+    cli, tried = Cli(tmp_path / "t.db"), set()
+    with Store(cli.db) as store:
+        session = store.new(game, ["Ana", "Bo", "Cy"], name="camp", seed=1)
+        while not (status := session.status(owner=True)).over and status.move < 150:
+            if (keys := frozenset(each.key for each in status.prompts)) not in tried:
+                tried.add(keys)
+                line = cli("show", "camp").out.splitlines()[-1]
+                copy = f"copy{status.move}"
+                cli.ok("fork", "camp", copy)
+                result = cli(*(copy if each == "camp" else each for each in shlex.split(line)[1:]))
+                assert result.status == 0, (line, result)
+            session.play_on()
+    assert tried
 
 
 def test_a_paused_table_suggests_resuming(cli):

@@ -198,12 +198,12 @@ def test_trying_it_alone_takes_the_seat_beside_the_name_and_asks_for_one(store, 
 
 def test_an_invitation_shows_every_seat_and_tells_each_guest_theirs(store, server, client):
     link = invitation_link(server.base, store.new_invitation("shooting_moon").token)
-    assert re.search("Free Suitor 1 .*Free Suitor 2 .*Free .*Beloved", shown(client.get(link)))
+    assert re.search("Empty Suitor 1 .*Empty Suitor 2 .*Empty .*Beloved", shown(client.get(link)))
     come(client, link, "Ana")
     assert "Your seat is Suitor 2" in shown(come(client, link, "Bo", "suitor1"))
     assert re.search("Your seat (The )?Beloved Take", shown(client.get(link)))
     many = invitation_link(server.base, store.new_invitation("freeform").token)
-    assert re.search(r"Free Player \d+ to Player \d+", shown(client.get(many)))
+    assert re.search(r"Empty Player \d+ to Player \d+", shown(client.get(many)))
 
 
 def test_a_form_that_is_sent_again_corrects_its_guest(store, client, invitation, link):

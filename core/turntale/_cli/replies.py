@@ -124,13 +124,14 @@ class ReplyPrinter:
         if not prompt.widget:  # It is private, so its seat has to look first.
             return self._command("show", flags=self._as(prompt.seat))
         values, flags = [], []
-        if prompt.optional and not prompt.example:
+        if prompt.widget == "form":
+            required = [field for field in prompt.fields if not field.optional]
+            for field in required or prompt.fields[:1]:
+                flags += ["--field", f"{field.key}={field.example}"]
+        elif prompt.optional and not prompt.example:
             flags.append("--skip")
-        elif prompt.widget != "form":
+        else:
             values.append(prompt.example)
-        required = [field for field in prompt.fields if not field.optional]
-        for field in required or prompt.fields[:1]:
-            flags += ["--field", f"{field.key}={field.example}"]
         flags += self._as(prompt.seat)
         has_several = sum(each.seat == prompt.seat for each in status.prompts) > 1
         if prompt.by_id or prompt.time_limit or (has_several and prompt.action):

@@ -128,7 +128,11 @@ class Match(Recorder):
         return True
 
     def pass_over(self, stretch: Stretch) -> bool:
-        """Go from the start of a stretch to its end, unless a script holds what it changed."""
+        """Go from the start of a stretch to its end, unless a script holds what it changed.
+
+        Updating that in place would be wrong. Changing an entry of a list and replacing it can
+        leave equal states, though a script that holds the entry should see them differ.
+        """
         for script in self._actions:
             if script.action not in stretch.actions:
                 script.close()

@@ -73,7 +73,7 @@ def _meant(name: str, listing: _Listing) -> str:
             raise Refused(f"It could be {found[0]} or {found[1]}.")
         if found:
             return found[0]
-    raise Refused("It was not found. Give it in a ZIP or a folder that is called pictures.")
+    raise Refused("It was not found. Put it beside the sheet, or in a ZIP of the pictures.")
 
 
 def _without_suffix(name: str) -> str:

@@ -128,6 +128,7 @@ def test_every_mistake_is_named_at_once_by_row_and_column(tmp_path, cli):
         (SHUFFLED + option("cardsDrawnPerDeck", "some"), "Row 14, column C"),
         ([["The key", "Whose?"], ["The lock", "Why?"]], "Put the header “text” above"),
         ([["text"]], "It has no cards"),
+        ([["deck", "title", "text"], ["Who?"]], "below the header “text” .Row 1, column C"),
         ([["text", "privat"], ["Who?", "maybe"]], "Row 1, column B: “privat” is no header"),
         ([["text", "geheim"], ["Who?", "ja"]], "Did you mean private?"),
         ([["optoin", "gameTitle", "X"], *SHUFFLED], "Row 1, column A: “optoin” is not a deck"),
@@ -262,6 +263,7 @@ def test_a_shuffled_game_of_many_decks_needs_no_header(tmp_path):
     ("rows", "note"),
     [
         ([["Name your ship"], ["Who?"], ["Why?"]], "Row 1: “Name your ship” is played as a card"),
+        ([["deck", "text"], ["Who?"], ["Dusk", "Why?"]], "Row 2, column B is empty"),
         ([*SHUFFLED, [1, "", "<hr>"]], "Row 14: “1 <hr>” has no text for a card"),
         ([*SHUFFLED, [1, "", "Who?", "Why?"]], "Row 14, column D: “Why?” has no part"),
         (

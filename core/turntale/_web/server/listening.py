@@ -108,7 +108,8 @@ def _listen(address: str, port: int) -> socket.socket:
         listener = socket.create_server(where[:2], family=family, backlog=2048)
     except (OSError, UnicodeError) as error:
         cause = str(getattr(error, "strerror", error)).partition(" (")[0]
-        message = f"Cannot listen on {address}, port {port}: {cause}. Try another --port or --host."
+        advice = "If Turntale is running already, stop it first. Or try another --port or --host."
+        message = f"Cannot listen on {address}, port {port}: {cause}. {advice}"
         raise Refused(message, "cannot_listen") from None
     # asyncio turns Nagle's algorithm off only on sockets that say they are TCP.
     return socket.socket(family, kind, protocol, listener.detach())

@@ -64,7 +64,9 @@ def plan_of(sheet: Sheet, layout: Layout) -> Plan:
     plan = _PLANNERS[layout](sheet)
     if not plan.turns:
         sheet.problems.refuse_if_any()
-        raise Refused("It has no cards. Write a prompt in each row.", "bad_file")
+        column = sheet.columns.get("text")
+        under = "" if column is None else f", below the header “text” ({sheet.header.at(column)})"
+        raise Refused(f"It has no cards. Write a prompt in each row{under}.", "bad_file")
     return sheet.plans.setdefault(layout, plan)
 
 

@@ -52,7 +52,7 @@ def plan(sheet: Sheet) -> Plan:
             continue
         if card := _card(row, cells, Who.NOBODY if deck == "0" else Who.PLAYER, sheet):
             stack.cards.append(card)
-        elif any(cell for name, cell in cells.items() if name not in ("deck", "many", "notes")):
+        elif asks(named) or any(cells[name] for name in cells.keys() - {"deck", "many", "notes"}):
             notes.append(f"{row.at(columns['text'])} is empty, so the row is ignored.")
     if all(map(str.isdecimal, stacks)):
         stacks = dict(sorted(stacks.items(), key=lambda each: int(each[0])))
