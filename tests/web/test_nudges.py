@@ -1,6 +1,7 @@
 """Notices, sent by Apprise's real client to a listener on loopback."""
 
 import json
+import re
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -8,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from tests.cli.runner import Cli
+from tests.roles import hamlet
 from tests.web.serving import NAMES, Guest, eventually, links_of, running, serving
 from turntale.sessions import Store, requests
 
@@ -255,3 +257,17 @@ def test_a_notice_outlives_a_killed_server_and_two_more_do_not_double_it(tmp_pat
                 session.answer(seat, "And then?")
                 eventually(lambda count=count: len(listener.heard) >= count)
     assert [who for who, _ in listener.heard] == ["Bo", "Ana", "Bo", "Ana", "Bo"]
+
+
+@pytest.mark.parametrize("status", [200, 500])
+def test_tick_does_not_say_who_was_told_of_an_unseen_question(tmp_path, listener, status):
+    cli, listener.status = Cli(tmp_path / "t.db", hamlet.catalog()), status
+    with Store(cli.db, catalog=cli.catalog, clock=lambda: time.time() - 400) as store:
+        seed = hamlet.seed_for("ana", "bo", "cy")
+        session = store.new("hamlet", hamlet.NAMES, name="moor", seed=seed, pace=300)
+        for name in hamlet.NAMES:
+            session.notify(name, listener.url(name))
+    ticked = cli("tick", "-v")
+    assert ticked.out == "moor: an unseen move, at move 2.\n"
+    assert not re.search(r"\b(ana|bo|cy)\b", ticked.err)
+    assert listener.tries == 3

@@ -32,6 +32,7 @@ class _Delivery(threading.Thread):
         super().__init__(daemon=True)
         self.address = address
         self.nudge = Nudge(state.history.name, address.seat, sent=False)
+        self.is_secret = messages.is_secret(address, state)
         self._message = messages.message_for(address, state)
 
     def run(self) -> None:
@@ -125,16 +126,21 @@ class Courier:
         return address
 
     def _collect(self) -> list[Nudge]:
-        """Note each delivery that has ended, and renew the claims of the rest."""
+        """Note each delivery that has ended, and renew the claims of the rest.
+
+        Whoever reads what is returned or logged may be a player, so no secret one is named.
+        """
         ended = []
         for key, delivery in list(self._deliveries.items()):
             has_ended = not delivery.is_alive()
             settle = partial(self._settled, delivery, has_ended)
             address = self._addresses.change(key, settle, delivery.address.session)
             if has_ended:
-                ended.append(nudge := self._deliveries.pop(key).nudge)
+                nudge = self._deliveries.pop(key).nudge
+                ended += [] if delivery.is_secret else [nudge]
                 if not nudge.sent:
-                    where = {"session": nudge.session, "seat": nudge.seat}
+                    seat = None if delivery.is_secret else nudge.seat
+                    where = {"session": nudge.session, "seat": seat}
                     event = "address_given_up" if address and address.given_up else "nudge_failed"
                     warn(self._context.logger, event, **where)
         return ended

@@ -29,10 +29,19 @@ def message_for(address: Recipient, state: SessionState) -> tuple[str, str]:
         each for each in address.sending if not (each == "turn" and "overdue" in address.sending)
     ]
     # A whole group may read one address, so nobody is named who is awaited unseen.
-    is_unseen = address.seat in {*state.last.awaited} - {*state.last.openly_awaited}
+    is_unseen = _is_awaited_unseen(address, state)
     said = (_UNSEEN if is_unseen and each != "consent" else _SAID[each] for each in owed)
     body = " ".join(each.format(state.settings.players[address.seat]) for each in said)
     return story_title(state).translate(_INERT), body.translate(_INERT)
+
+
+def is_secret(address: Recipient, state: SessionState) -> bool:
+    """Say whether to know of the message would be to know who is asked unseen."""
+    return _is_awaited_unseen(address, state) and "consent" not in address.sending
+
+
+def _is_awaited_unseen(address: Recipient, state: SessionState) -> bool:
+    return address.seat in {*state.last.awaited} - {*state.last.openly_awaited}
 
 
 def checked_url(url: str) -> str:

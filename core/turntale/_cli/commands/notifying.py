@@ -16,7 +16,7 @@ from turntale._client.input import typed
 from turntale._client.verbs import verbs
 from turntale.sessions import Fault, Nudge, Refused, Session, requests
 
-_TICKED = {"timeout": "time is up", "remind": "a player is overdue"}
+_TICKED = {"timeout": "time is up", "remind": "a player is overdue", "unseen": "an unseen move"}
 
 
 def notify(
