@@ -177,7 +177,16 @@ def test_the_postern_holds_once_its_traitor_is_in_the_cellar():
     for seat in play.state.seats:
         play.answer(seat, "vote", traitor)
     play.answer(traitor, "plea", "You will thank me.")
-    with pytest.raises(Refused, match="Nobody upstairs"):
-        play.session.say(traitor, "Let me out!", ooc=True)
-    play.auto()
+    assert [each.key for each in play.prompts] == ["why"]
+    play.session.say(traitor, "Let me explain!", ooc=True)
     assert "The town holds." in "".join(play.session.story())
+
+
+def test_the_posterns_cellar_silences_whoever_is_in_it():
+    play = postern()
+    play.auto(until="vote")
+    for seat in play.state.seats:
+        play.answer(seat, "vote", play.state.warden)
+    play.answer(play.state.warden, "plea", "I watched for you.")
+    with pytest.raises(Refused, match="In the cellar"):
+        play.session.say(play.state.warden, "Let me out!", ooc=True)

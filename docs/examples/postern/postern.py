@@ -49,6 +49,10 @@ class Town(tt.State):
     def has_fallen(self) -> bool:
         return len(self.ruined) == len(STORES)
 
+    @property
+    def is_decided(self) -> bool:
+        return self.is_quiet or self.has_fallen
+
 
 class Harm(tt.Model):
     store: str
@@ -137,14 +141,15 @@ async def council(table: tt.Table[Town]) -> None:
 async def night(table: tt.Table[Town]) -> None:
     town = table.state
     table.tell("Night falls.")
-    asked: dict[tt.Seat, tt.Prompt[Harm | str]] = {}
-    if town.at_large:  # Two traitors take turns.
-        standing = [tt.Option(id_, name) for id_, name in STORES.items() if id_ not in town.ruined]
-        sign = tt.Narration("sign", "What trace do you leave?", help="All will read it, unsigned.")
-        harm = tt.Form(
-            "harm", "Earn your silver", Harm, [sign, tt.Choice("store", "Where?", standing)]
-        )
-        asked[town.at_large[table.round % len(town.at_large)]] = harm
+    if not town.at_large:
+        table.set(town, "is_quiet", True)
+        table.tell("At dawn, nothing is amiss.")
+        return
+    standing = [tt.Option(id_, name) for id_, name in STORES.items() if id_ not in town.ruined]
+    sign = tt.Narration("sign", "What trace do you leave?", help="All will read it, unsigned.")
+    harm = tt.Form("harm", "Earn your silver", Harm, [sign, tt.Choice("store", "Where?", standing)])
+    traitor = town.at_large[table.round % len(town.at_large)]  # Two take turns.
+    asked: dict[tt.Seat, tt.Prompt[Harm | str]] = {traitor: harm}
     if town.warden in town.free:
         doors = people([seat for seat in town.free if seat != town.warden])
         asked[town.warden] = tt.Choice("door", "Whose door do you watch?", doors)
@@ -155,9 +160,6 @@ async def night(table: tt.Table[Town]) -> None:
             table.reveal(answer.sign)
         else:
             table.record(Watched(seat=answer, is_bought=answer in town.sworn), to=seat)
-    if not town.at_large:
-        table.set(town, "is_quiet", True)
-        table.tell("At dawn, nothing is amiss.")
 
 
 async def day(table: tt.Table[Town], seat: tt.Seat) -> None:
@@ -187,6 +189,7 @@ async def vote(table: tt.Table[Town]) -> None:
 async def reckoning(table: tt.Table[Town]) -> None:
     town = table.state
     table.record(Unmasked(sworn=town.sworn, warden=town.warden))
+    table.tell("The council asks why.")
     await table.together(town.sworn, tt.Narration("why", "Why did you do it?"))
     loyal = [seat for seat in town.seats if seat not in town.sworn]
     table.open_scene("A year later")
@@ -205,8 +208,8 @@ def post(table: tt.Table[Town], seat: tt.Seat, words: tt.Words) -> None:
 
 
 def rights(town: Town, seat: tt.Seat) -> tt.Rights:
-    if seat in town.cellar:
-        why = "Nobody upstairs can hear you."
+    if seat in town.cellar and not town.is_decided:
+        why = "In the cellar, you are heard only when you are asked."
         return tt.Rights(narrate=False, talk=False, whisper=False, consent=False, why=why)
     return tt.Rights()
 
@@ -254,7 +257,7 @@ def turntale_game() -> tt.Game[Town]:
                     tt.Phase(day, each=lambda town: town.seats, title="Day {round}"),
                     tt.Phase(vote, title="Day {round}"),
                 ],
-                until=lambda town: town.is_quiet or town.has_fallen,
+                until=lambda town: town.is_decided,
             ),
             tt.Phase(reckoning, title="The reckoning"),
         ],
