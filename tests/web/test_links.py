@@ -119,7 +119,7 @@ def test_serve_says_when_its_port_is_taken(cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = cli("serve", "--port", taken.getsockname()[1])
     assert (result.status, result.out) == (1, "")
-    assert "Try another --port" in result.err
+    assert "try another --port" in result.err
 
 
 def test_without_the_extra_serve_says_how_to_install_it_and_invite_works(cli, table, monkeypatch):

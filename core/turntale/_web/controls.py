@@ -136,9 +136,11 @@ def _picture(form: Posted, session: Session, seat: str | None) -> requests.Reque
     text, picture, id_ = form.text("text"), form.picture("file"), form.request_id(seat)
     if picture is None:  # The request is then refused, and the description is never sent alone.
         picture = b""
-    if (use := form.text("use")).startswith("portrait"):
-        of = use.partition(" ")[2] or None
-        return requests.Portrait(text=text, picture=picture, of=of, request=id_)
+    use, _, which = form.text("use").partition(" ")
+    if use == "portrait":
+        return requests.Portrait(text=text, picture=picture, of=which or None, request=id_)
+    if use == "channel":
+        return requests.Say(text=text, picture=picture, channel=which, request=id_)
     return requests.Say(text=text, picture=picture, ooc=use == "talk", request=id_)
 
 

@@ -3,7 +3,8 @@
 from itertools import takewhile
 from typing import Any
 
-from turntale._client.basics import only_watching
+from turntale import Rights
+from turntale._client.basics import move_of, only_watching
 from turntale._client.blocks import entries_of
 from turntale._client.queries import Query
 from turntale._client.seat import ask
@@ -44,6 +45,8 @@ def panel(session: Session, link: Link, query: Posted) -> dict[str, Any]:
         return shown | _overdue(status, query.text("seat"))
     if name == "answer":
         return shown | _prompt(status, link.seat, query.text("prompt"))
+    if name == "show":
+        return shown | {"uses": _uses_of_a_picture(status, link.seat)}
     if name == "back":
         later = session.log(link.seat, since=query.number("move") or 0)
         shown["going"] = [each for each in later if each.undoable]
@@ -86,6 +89,18 @@ def _entry(status: Status, seat: str | None, id_: str) -> dict[str, Any]:
     raise Refused("That is no longer on the sheets, or is not yours to change.", "not_available")
 
 
+def _uses_of_a_picture(status: Status, seat: str | None) -> dict[str, str]:
+    """Title each way in which the seat may show one."""
+    if (me := next((each for each in status.seats if each.id == seat), None)) is None:
+        return {}
+    may, names = status.rights or Rights(), (me.characters or [""]) + me.voices
+    uses = {"story": "The story"} if may.narrate else {}
+    uses |= {"talk": "Only the players, outside the story"} if may.talk else {}
+    uses |= {f"channel {each.id}": f"Only for: {each.title}" for each in status.channels or ()}
+    portraits = {f"portrait {name}": f"A portrait of {name or me.player}" for name in names}
+    return uses | portraits if may.narrate else uses
+
+
 def _overdue(status: Status, id_: str) -> dict[str, Any]:
     for seat in status.seats:
         if seat.id == id_ and seat.overdue:
@@ -110,4 +125,7 @@ def _move(session: Session, seat: str | None, move: int) -> dict[str, Any]:
         if passage.move > move:
             break
         texts |= {id_: session.text(id_, seat) for id_ in passage.texts}
-    return {"entry": entry, "texts": ({each.id: each for each in entry.words} | texts).values()}
+    texts = {each.id: each for each in entry.words} | texts
+    written = {id_: next(session.log(seat, since=move_of(id_) - 1)) for id_ in texts}
+    amendable = [id_ for id_, e in written.items() if seat and e.seat and e.kind != "amend"]
+    return {"entry": entry, "texts": texts.values(), "amendable": amendable}

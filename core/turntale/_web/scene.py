@@ -136,7 +136,7 @@ class Scene:
             seat, may = self._link.seat, status.rights or Rights()
             if seat and len(status.seats) > 1 and status.whispers is not False and may.whisper:
                 yield part("whisper")
-            if seat and (may.narrate or may.talk):
+            if seat and (may.narrate or may.talk or status.channels):
                 yield part("show_picture")
             if in_play:
                 yield part("overrule")

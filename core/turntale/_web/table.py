@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
+from turntale import Rights
 from turntale._client.basics import media_type, move_of, what_it_said
 from turntale._web import author, history, story
 from turntale._web.failures import fit_to_show, status_of
@@ -143,12 +144,13 @@ class TableRequest:
         if "keep" in query:
             return story.kept(book, session.name, query.text("keep"))
         copy = [each for each in ("own", "secrets", "prose", "mechanics") if each in query]
-        is_editing = bool(self.seat) and "edit" in query
         # It is no later than the book, so that no form claims a move that its player did not see.
         status = self.session.status(self.seat, detail="outline")
+        may_edit = bool(self.seat) and (status.rights or Rights()).narrate
+        is_editing = may_edit and "edit" in query
         margin = story.editing("&".join(["?open=story", *copy]), query.text("edit"), status.move)
         struck = self.session.struck(self.seat) if is_editing else []
-        shown = self._values(status) | {"struck": struck}
+        shown = self._values(status) | {"struck": struck, "may_edit": may_edit}
         frame = page("story.html", **shown, book=book, copy=copy, editing=is_editing)
         return story.shown(book, frame, margin if is_editing else None, self._secrets)
 

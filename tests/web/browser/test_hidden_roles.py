@@ -1,4 +1,5 @@
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.roles import hamlet
@@ -50,3 +51,47 @@ def test_a_channels_command_is_never_sent_to_everyone(store, server, client):
     for text in "Bo: /pack The miller?", "Well.\n/pack The miller?":
         assert ana.refusal("say", text=text) == "malformed"
     assert [entry.kind for entry in session.log(since=1)] == ["unseen"]
+
+
+def test_the_page_stays_at_the_end_as_its_message_box_is_taken_away(store, server, sit):
+    session = moor(store, "ana", "bo", "cy")
+    for line in range(30):
+        session.say("dee", f"The bell tolls {line} times.")
+    eli = sit(links_of(session, server.base)["Eli"], PHONE)
+    eli.sees("The table is not waiting for you.")
+    eli.page.locator(".composer").scroll_into_view_if_needed()
+    for seat, answer in ("ana", "eli"), ("bo", "eli"), ("cy", "Wet footprints."):
+        session.answer(seat, answer)
+    eli.sees("You are dead.")
+    expect(eli.page.locator("#feed").get_by_text("Eli is dead.")).to_be_in_viewport()
+    eli.page.goto(f"{eli.link}?open=story&edit")
+    eli.sees("You are dead.", ".shelf")
+    expect(eli.page.locator(".pen")).to_have_count(0)
+
+
+def test_only_its_writer_is_offered_to_amend_what_anothers_move_revealed(store, server, sit):
+    session = moor(store, "ana", "bo", "cy")
+    for seat, answer in ("cy", "Wet footprints."), ("ana", "eli"), ("bo", "eli"):
+        session.answer(seat, answer)
+    links = links_of(session, server.base)
+    cy, bo = (sit(f"{links[name]}?open=words&move=4") for name in ("Cy", "Bo"))
+    bo.sees("Wet footprints.", "blockquote")
+    expect(bo.button("Amend")).to_have_count(0)
+    cy.page.get_by_label("Text 1").fill("Dry footprints.")
+    with cy.page.expect_navigation():
+        cy.button("Amend").click()
+    assert "Dry footprints." in "".join(session.story())
+
+
+def test_a_picture_can_go_to_a_channel(store, server, sit, tmp_path):
+    session = moor(store, "ana", "bo", "cy")
+    Image.new("RGB", (8, 8)).save(tmp_path / "mill.png")
+    links = links_of(session, server.base)
+    ana, bo = (sit(links[name], PHONE) for name in ("Ana", "Bo"))
+    ana.page.locator("#tools").get_by_role("link", name="Picture").click()
+    ana.page.locator("dialog [type=file]").set_input_files(tmp_path / "mill.png")
+    ana.page.get_by_label("What does it show?").fill("The miller's door")
+    ana.page.get_by_label("Only for: The pack").check()
+    ana.button("Show it").click()
+    bo.sees("The miller's door", "#feed")
+    assert [entry.kind for entry in session.log("eli", since=1)] == ["unseen"]

@@ -48,7 +48,8 @@ export function showLatest(firstNew) {
   if (board) return scrollBy(0, toBottom(board));
   const lines = all("#feed .passage:not(details *)");
   const newest = lines.findLast((line) => line.querySelector(".prose, .talk, .referee")) ?? lines.at(-1);
-  const end = form && !form.matches(".invitation") ? form : (story.querySelector(".composer") ?? now);
+  const composer = all(".composer").find((each) => each.offsetHeight); // A seat's rights can hide it.
+  const end = form && !form.matches(".invitation") ? form : (composer ?? now);
   const shift = Math.min(toBottom(end), toTop(newest ?? now), firstNew && !question ? toTop(firstNew) : Infinity);
   const typing = end.contains(document.activeElement) && document.activeElement.matches("textarea, input");
   scrollBy(0, Math.max(shift, question ? toBottom(question) : shift, typing ? toBottom(document.activeElement) : shift));
