@@ -163,6 +163,9 @@ def test_traceback_shows_why_a_session_does_not_open(cli, saved):
         ("phases=phases", "phases=phases, view=lambda *_: [tt.Items(3, [])]", "wrong type"),
         ("list[str] = []", "list[str]", "needs a default"),
         ("name(table)", "name(table, seat)", "has no `each`"),
+        ('ask("one"', 'ask("two"', "is not at the table, in name"),
+        ('Text("name", "Who comes?")', 'Choice("name", "Who?", [])', "no legal answer, in name"),
+        ('Text("name", "Who comes?")', 'Number("name", "Who?", 0, "9")', "TypeError, in name"),
         ('ask("one"', "ask(one", "cannot go on: at move 3, the rules of inn failed: NameError"),
         ("@tt.hookimpl", "async def again(table):\n    name(table)\n@tt.hookimpl", "`await`"),
     ],
@@ -173,6 +176,37 @@ def test_a_mistake_is_named_with_its_file_and_line(cli, saved, old, new, said):
     message = (reply.get("problem") or reply["error"])["message"]
     assert said in message
     assert re.search(r"\(my game.py:\d+\)", message)
+
+
+@pytest.mark.parametrize(
+    ("new", "said"),
+    [
+        ('rounds="3"', "`rounds` of phase 'name' must be a number"),
+        ("until=True", "`until` and `when` of phase 'name' must be functions"),
+        ("rounds=lambda story: story.heroes", "must give a number, in <lambda> (my game.py:"),
+        ("each=lambda story: [story]", "that are at the table, in <lambda> (my game.py:"),
+    ],
+)
+def test_a_mistake_in_a_phase_is_named(cli, new, said):
+    source = GAME.replace("name(table)", "name(table, seat)") if "each" in new else GAME
+    Path("my game.py").write_text(source.replace("rounds=3", new))
+    assert said in cli.error("new", "my game.py", "--player", "Ana", status=3)["message"]
+
+
+def test_an_upgrade_that_returns_nothing_is_named(cli, saved):
+    Path("my game.py").write_text(UPGRADED.replace("return Named(", "Named("))
+    message = cli.ok("show", "inn", "--plugin", "my game.py")["problem"]["message"]
+    assert "`upgrade` must return the newer event, in upgrade (my game.py:" in message
+
+
+@pytest.mark.slow
+def test_a_state_is_compared_though_a_field_of_it_is_renamed(cli, saved):
+    source = UPGRADED.replace("heroes", "guests")
+    Path("my game.py").write_text(source)
+    assert cli.ok("verify", "inn", "--plugin", "my game.py")["rules"]["result"] == "passed"
+    assert against(cli, "old.jsonl").status == 0
+    Path("my game.py").write_text(source.replace("append(self.who)", "insert(0, self.who)"))
+    assert "another state" in against(cli, "old.jsonl").json["findings"][0]["cause"]
 
 
 def test_a_forgotten_await_is_found_in_any_file_of_a_package(cli):

@@ -90,7 +90,7 @@ def test_turns_that_never_ask_are_stopped():
         pass
 
     play = table_for(ask, Phase(idle, until=lambda state: False))
-    with pytest.raises(Fault, match="1,000 turns"):
+    with pytest.raises(Fault, match=r"1,000 turns \(in the phase idle"):
         play.answer("a", "pick", 1)
     assert play.session.status().move == 1
 

@@ -8,6 +8,7 @@ from msgspec import Raw
 
 from turntale._basics.errors import Misuse
 from turntale._engine.records import encode
+from turntale._game.blame import defined_at
 from turntale._game.facts import Fact
 from turntale._game.models import Event, State
 
@@ -69,7 +70,8 @@ class Codec:
         return Misuse(
             f"the event {name!r} of move {move} no longer fits the class {event.__name__}: "
             f"{changes or 'a part of it has changed'}. Give that class version={version + 1}, and "
-            f"keep the old fields in a class of version {version}, {_UPGRADE}"
+            f"keep the old fields in a class of version {version}, {_UPGRADE}. If this session is "
+            "only a trial, start a new one"
         )
 
     def dump_state(self, state: State) -> bytes:
@@ -114,7 +116,9 @@ def _changed_fields(event: type[Event[Any]], stored: dict[str, object]) -> Itera
 
 
 def _newest(event: Event[Any]) -> Event[Any]:
-    newer = event.upgrade()
+    newer: object = event.upgrade()
+    if not isinstance(newer, Event):
+        raise Misuse(f"`upgrade` must return the newer event{defined_at(type(event).upgrade)}")
     return event if newer is event else _newest(newer)
 
 

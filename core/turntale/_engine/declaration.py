@@ -117,6 +117,12 @@ def _phases(game: Game[Any]) -> Iterator[str]:
         yield "phases must list at least one Phase, or Rounds of them"
         return
     yield from _repeated("phase", (phase.name for phase in phases))
+    for each in *phases, *(entry for entry in game.phases if isinstance(entry, Rounds)):
+        whose = f"phase {each.name!r}" if isinstance(each, Phase) else "a Rounds"
+        if not (callable(each.rounds) or isinstance(each.rounds, int | float | None)):
+            yield f"`rounds` of {whose} must be a number, or a function of the state"
+        if any(test and not callable(test) for test in (each.until, each.when)):
+            yield f"`until` and `when` of {whose} must be functions of the state"
     for phase in phases:
         yield from _strangers(f"`each` of phase {phase.name!r}", phase.each, game)
         if not inspect.iscoroutinefunction(phase.script):

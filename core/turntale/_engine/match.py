@@ -297,7 +297,14 @@ class Match(Recorder):
         if script.needed_absent_seat and not script.private:
             what = "An action" if script.action else "The turn"
             self.record_as(Told(), None, f"{what} ends here: it needs someone who has left.", True)
-        for question in script.questions:
+        try:
+            self._check_questions(script.questions, old)
+        except Exception as error:
+            script.add_its_lines(error)
+            raise
+
+    def _check_questions(self, questions: Questions, old: Questions) -> None:
+        for question in questions:
             key = question.prompt.key
             if question.seat not in self.state.seats:
                 self.check_seated(question.seat, f"{key!r} was put to")
@@ -370,7 +377,7 @@ class Match(Recorder):
             self._starting, skip, whole_phase = None, True, False
             if is_waiting:
                 return
-        raise Runaway(f"{limits.TURNS_IN_A_MOVE:,} turns")
+        raise Runaway(f"{limits.TURNS_IN_A_MOVE:,} turns (in the phase {turn and turn.phase})")
 
     def _put_cards_back(self, turn: TurnStarted) -> None:
         for path, deck in list(models_in(self.state, [])):

@@ -1,5 +1,6 @@
 """Telling whether rules still rebuild the state that they once did."""
 
+from collections.abc import Sequence
 from typing import Any
 from zlib import crc32
 
@@ -38,19 +39,26 @@ def checksum(state: object) -> str:
 
 
 def matches_checksum(state: State, stored: str, shape: RulesShape | None) -> bool:
-    """Compare the state with a stored checksum, ignoring fields that are not in `shape`."""
+    """Compare the state with a stored checksum, as if it had the fields that `shape` lists."""
     if checksum(state) == stored:
         return True
-    return shape is not None and checksum(_without_new_fields(state, shape)) == stored
+    return shape is not None and checksum(_in_shape(state, shape)) == stored
 
 
-def _without_new_fields(value: object, shape: RulesShape) -> object:
+def fields_now(then: Sequence[str], now: Sequence[str]) -> dict[str, str]:
+    """Map a model's old fields to today's. One that is gone is taken for a new one in its place."""
+    renamed = {old: new for old, new in zip(then, now, strict=False) if new not in then}
+    return renamed | {each: each for each in then if each in now}
+
+
+def _in_shape(value: object, shape: RulesShape) -> object:
     if isinstance(value, Struct):
-        fields = shape.models.get(type(value).__name__, value.__struct_fields__)
+        then = shape.models.get(type(value).__name__, value.__struct_fields__)
+        now = fields_now(then, value.__struct_fields__)
         keys = dict(zip(value.__struct_fields__, value.__struct_encode_fields__, strict=True))
-        return {keys.get(f, f): _without_new_fields(getattr(value, f, None), shape) for f in fields}
+        return {keys.get(f, f): _in_shape(getattr(value, now.get(f, f), None), shape) for f in then}
     if isinstance(value, dict):
-        return {key: _without_new_fields(each, shape) for key, each in value.items()}
+        return {key: _in_shape(each, shape) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return [_without_new_fields(each, shape) for each in value]
+        return [_in_shape(each, shape) for each in value]
     return value

@@ -5,12 +5,14 @@ event, so a session can be picked up at any turn.
 """
 
 from collections.abc import Callable, Container, Sequence
+from functools import wraps
 from itertools import takewhile
 from typing import Any
 
 from msgspec.structs import replace
 
 from turntale._basics.errors import Misuse
+from turntale._game.blame import defined_at
 from turntale._game.facts import TurnStarted
 from turntale._game.models import Seat, State
 from turntale._game.phases import Phase, Repeating, Rounds
@@ -123,6 +125,7 @@ def _without_absent(phase: Phase[Any], may_leave: Container[Seat]) -> Phase[Any]
         return phase
     each: Callable[[Any], Sequence[Seat]] = phase.each
 
+    @wraps(each)
     def present(state: State) -> list[Seat]:
         return [seat for seat in each(state) if seat in state.seats or seat not in may_leave]
 
@@ -158,8 +161,9 @@ def _seats(phase: Phase[Any], state: State) -> Sequence[Seat | None]:
     if not callable(phase.each):
         return [seat for seat in phase.each if seat in state.seats]
     seats = list(phase.each(state))
-    if not set(seats) <= set(state.seats):
-        raise Misuse(f"`each` of phase {phase.name!r} gave a seat that is not at the table")
+    if not all(seat in state.seats for seat in seats):
+        wanted = f"a list of seats that are at the table{defined_at(phase.each)}"
+        raise Misuse(f"`each` of phase {phase.name!r} must give {wanted}")
     return seats
 
 
@@ -167,7 +171,11 @@ def _rounds(repeating: Repeating[Any], state: State) -> int | None:
     rounds = repeating.rounds
     if rounds is None:
         return None if repeating.until else 1
-    return rounds(state) if callable(rounds) else rounds
+    if not callable(rounds):
+        return rounds
+    if not isinstance(count := rounds(state), int | float | None):
+        raise Misuse(f"`rounds` must give a number{defined_at(rounds)}")
+    return count
 
 
 def _has_round(repeating: Repeating[Any], round_: int, state: State) -> bool:

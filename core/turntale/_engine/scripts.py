@@ -1,6 +1,7 @@
 """A script while it runs: the turn's, or that of a half-played action."""
 
 from collections.abc import Coroutine
+from types import CoroutineType, TracebackType
 from typing import Any
 
 from turntale._basics.errors import Misuse, Refused
@@ -59,6 +60,16 @@ class RunningScript:
         if before and before != (resumed,):
             unanswered = [each for each in before if each.id and not each.move]
             _carry_ids(unanswered, questions, is_time_up=isinstance(resumed, TimeLimit))
+
+    def add_its_lines(self, error: Exception) -> None:
+        """Add the lines at which it waits to the traceback of an error in what it asks."""
+        frames, waiting = [], self.coroutine
+        while isinstance(waiting, CoroutineType):
+            frames.append(waiting.cr_frame)
+            waiting = waiting.cr_await
+        for frame in filter(None, reversed(frames)):
+            line = frame, frame.f_lasti, frame.f_lineno
+            error.__traceback__ = TracebackType(error.__traceback__, *line)
 
     def is_still_waiting_at(self, before: Questions) -> bool:
         """Say whether it is at the same `await` as before, though perhaps asking other seats."""

@@ -62,7 +62,7 @@ def is_pythons_own(file: str) -> bool:
 def defined_at(code: Any) -> str:
     """Say where a game's function or class is, as a phrase to follow what is wrong with it."""
     try:
-        file, (_, line) = inspect.getfile(code), inspect.getsourcelines(code)
+        file, (_, line) = inspect.getfile(inspect.unwrap(code)), inspect.getsourcelines(code)
     except (OSError, TypeError):  # It has no source, or is some other kind of callable.
         return ""
     return f", in {code.__name__} ({Path(file).name}:{line})"

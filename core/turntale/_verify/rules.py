@@ -212,7 +212,8 @@ class RulesAudit:
         if self._state_differs_at:
             message = (
                 f"The rules now rebuild another state than the table saw, from move "
-                f"{self._state_differs_at} on: an `apply` has changed, or a constant or a default."
+                f"{self._state_differs_at} on. An `apply`, an `upgrade`, a constant, a default or "
+                "the state's fields have changed."
             )
             return Check("not checked", message, self._state_differs_at, "state_changed")
         counts = f"Moves that replay exactly: {self._replayed:,}."

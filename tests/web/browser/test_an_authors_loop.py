@@ -84,6 +84,7 @@ def test_the_page_keeps_its_seat_until_the_stand_ins_have_finished(tmp_path, gam
         held[0].fulfill(response=refusal)
         author.sees("has no attribute 'tel'", "#author")
         author.sees("An onlooker", "#author [aria-current]")
+        expect(author.page.locator(".refusal")).to_be_in_viewport()
 
 
 def test_how_far_to_play_outlasts_a_mistake_a_seat_and_a_session(tmp_path, game, sit):

@@ -20,6 +20,7 @@ const refresh = refresher(
     const fresh = page?.getElementById("author");
     if (fresh) morph(desk, fresh);
     recallGoal();
+    desk.querySelector(".refusal")?.scrollIntoView({ block: "center" }); // New lines push it down.
   },
 );
 

@@ -7,6 +7,7 @@ from random import Random
 
 from turntale._basics.errors import Refused, TurntaleError, some
 from turntale._engine.match import Match
+from turntale._engine.rules_shape import fields_now
 from turntale._engine.stand_in import propose_answer
 from turntale._files.text import encoding_of
 from turntale._game.blame import guarded
@@ -67,16 +68,16 @@ def _problem(session: Session) -> str:
 
 
 def _changed_state(session: Session, archive: Path, report: Report) -> str:
-    """A state whose own fields are renamed cannot be compared with the old one."""
+    """A state that has lost fields cannot be compared with the old one."""
     if (rules := session.verify().rules).code != "state_changed":
         return ""
     now = session._writer.state().rules.book.shape.models
     shapes = (each.move.rules_shape for each in session._history.records(session.move))
     then = (model for shape in shapes if shape for model in shape.models.items())
-    if all(set(fields) <= set(now.get(name, ())) for name, fields in then):
+    if all(set(fields) <= set(fields_now(fields, now.get(name, ()))) for name, fields in then):
         return rules.message
     report.unchecked.append(
-        f"The state of {archive.name} has other fields now, so was not compared."
+        f"The state of {archive.name} has lost some fields, so was not compared."
     )
     return ""
 
