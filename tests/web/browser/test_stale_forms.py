@@ -141,8 +141,12 @@ def test_quick_taps_behind_a_slow_network_all_count(camp, sit):
     for seat in bo, cy:
         seat.follow("Sheets")
         seat.page.route(seat.link, lambda route: held.append(route))
+    (lower := bo.button("Lower Torches")).tap(trial=True)
+    place = lower.bounding_box()
     for _ in range(5):
-        bo.button("Lower Torches").tap()
+        lower.tap()
+        expect(bo.page.locator(".sending, .refusal").first).to_be_visible()
+        assert lower.bounding_box() == place
     cy.button("Lower Torches").tap()
     eventually(lambda: bo.page.evaluate("true") and len(held) == 6)
     for request in held:

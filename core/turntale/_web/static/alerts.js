@@ -7,9 +7,10 @@ const PASSING_MS = 10_000;
 const pointers = document.getElementById("out-of-sight");
 let reveal;
 
-/** Show a message that has no form left to stand beside. */
+/** Show a message that has no room beside its form. Several taps may all have the same one. */
 export function showPassing(message, ms = PASSING_MS) {
   const place = document.querySelector("dialog[open] .head") ?? document.getElementById("alerts");
+  for (const each of all(".passing", place)) if (each.textContent === message.textContent) each.remove();
   message.classList.add("passing");
   place.append(message);
   setTimeout(() => message.remove(), ms);
