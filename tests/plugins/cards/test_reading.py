@@ -263,7 +263,7 @@ def test_a_shuffled_game_of_many_decks_needs_no_header(tmp_path):
     ("rows", "note"),
     [
         ([["Name your ship"], ["Who?"], ["Why?"]], "Row 1: “Name your ship” is played as a card"),
-        ([["deck", "text"], ["Who?"], ["Dusk", "Why?"]], "Row 2, column B is empty"),
+        ([["deck", "text"], ["Who?"], ["Dusk", "Why?"]], "“Who?” is under the header “deck”"),
         ([*SHUFFLED, [1, "", "<hr>"]], "Row 14: “1 <hr>” has no text for a card"),
         ([*SHUFFLED, [1, "", "Who?", "Why?"]], "Row 14, column D: “Why?” has no part"),
         (

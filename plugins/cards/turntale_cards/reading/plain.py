@@ -52,8 +52,10 @@ def plan(sheet: Sheet) -> Plan:
             continue
         if card := _card(row, cells, Who.NOBODY if deck == "0" else Who.PLAYER, sheet):
             stack.cards.append(card)
-        elif asks(named) or any(cells[name] for name in cells.keys() - {"deck", "many", "notes"}):
+        elif any(cell for name, cell in cells.items() if name not in ("deck", "many", "notes")):
             notes.append(f"{row.at(columns['text'])} is empty, so the row is ignored.")
+    lost = (each.name for each in stacks.values() if asks(each.name) and not each.cards)
+    notes += [f"{quoted(name)} is under the header “deck”, so it is no card." for name in lost]
     if all(map(str.isdecimal, stacks)):
         stacks = dict(sorted(stacks.items(), key=lambda each: int(each[0])))
     made = of_stacks([s for s in stacks.values() if s.cards], sheet, last_deck_is_ending=True)
