@@ -95,3 +95,16 @@ def test_a_picture_can_go_to_a_channel(store, server, sit, tmp_path):
     ana.button("Show it").click()
     bo.sees("The miller's door", "#feed")
     assert [entry.kind for entry in session.log("eli", since=1)] == ["unseen"]
+
+
+def test_a_refused_picture_is_still_for_its_channel(store, server, sit, tmp_path):
+    (tmp_path / "mill.png").write_text("No picture")
+    link = links_of(moor(store, "ana", "bo", "cy"), server.base)["Ana"]
+    ana = sit(f"{link}?open=show", java_script_enabled=False)
+    ana.page.locator("[type=file]").set_input_files(tmp_path / "mill.png")
+    ana.page.get_by_label("What does it show?").fill("The miller's door")
+    ana.page.get_by_label("Only for: The pack").check()
+    with ana.page.expect_navigation():
+        ana.button("Show it").click()
+    expect(ana.page.locator(".refusal")).to_be_visible()
+    expect(ana.page.get_by_label("Only for: The pack")).to_be_checked()

@@ -189,7 +189,7 @@ export async function dropAnsweredElsewhere(id) {
 }
 
 function beside(form, message) {
-  const buttons = form?.isConnected && !form.matches(".pause, .taps, .steps, #tools *, [id^=strike]") && (all(".buttons", form).at(-1) ?? form.lastElementChild);
+  const buttons = form?.isConnected && !form.matches(".pause, .taps, .steps, .remark, #tools *, [id^=strike]") && (all(".buttons", form).at(-1) ?? form.lastElementChild);
   if (buttons?.matches?.(".buttons")) buttons.before(message);
   else if (buttons) form.append(message);
   else if (form?.closest("dialog[open]") && !form.matches(".pause")) document.getElementById("panel").append(message);
