@@ -18,7 +18,8 @@ from turntale._present.audit.answers import Derivation
 def derivation(event: StoredEvent, seed: bytes) -> Derivation | None:
     """Work a draw, or a roll that was not manual, out afresh.
 
-    The seed would foretell the rest, so it is not shown.
+    It has no `digests`, which only someone who is shown it needs. The seed would foretell the
+    rest, so that is never shown.
     """
     if event.name == "drew":
         drew = msgspec.json.decode(event.data, type=Drew)
@@ -32,8 +33,7 @@ def derivation(event: StoredEvent, seed: bytes) -> Derivation | None:
         values = chance.faces(seed, use, len(stored), size)
     else:
         return None
-    digests = [chance.randomness(seed, use, place).hex() for place in range(len(stored))]
-    return Derivation(event.name, use, size, digests, values, stored == values)
+    return Derivation(event.name, use, size, [], values, stored == values)
 
 
 def crossed(undo: Jump, history: History, gate: Gate) -> list[str]:

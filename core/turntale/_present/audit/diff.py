@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import msgspec
 
 from turntale._basics.errors import Fault, Refused
+from turntale._engine.chance import randomness
 from turntale._engine.gate import Gate
 from turntale._game.models import Seat
 from turntale._history.log import History
@@ -32,6 +33,9 @@ def diff_of(
         if owner:
             seed = now.settings.seed_at(diff.move)
             diff.chance = [each for event in now.last.events if (each := derivation(event, seed))]
+            for each in diff.chance:
+                places = range(len(each.values))
+                each.digests = [randomness(seed, each.chance, place).hex() for place in places]
     return diff
 
 
