@@ -3,6 +3,7 @@
 import { adopt, morph } from "./morph.js";
 import { ask } from "./network.js";
 import { refresher } from "./refreshing.js";
+import { whenAccepted } from "./sending.js";
 
 const GOAL = "turntale.goal";
 const desk = adopt(document.getElementById("author"));
@@ -28,7 +29,7 @@ document.addEventListener("updated", refresh);
 goal.addEventListener("change", () => sessionStorage.setItem(GOAL, goal.value));
 
 // Not before the reply: stand-ins make many moves, and turning away would hide a refusal of the last.
-document.addEventListener("accepted", async ({ detail: form }) => {
+whenAccepted(async (form) => {
   if (!form.matches(".prompt, #author *")) return;
   const { page } = (await ask(address)) ?? {};
   const next = page?.querySelector(".asked[aria-current]") ? null : page?.querySelector(".asked");

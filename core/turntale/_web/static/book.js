@@ -1,7 +1,7 @@
 // Editing on the story's page. Its forms keep drafts and are sent as the table's are.
 
 import { dropStruck, restoreDrafts, whenDraftsChange } from "./drafts.js";
-import { askForReceipts, isOnItsWay, takeOverForms } from "./sending.js";
+import { askForReceipts, isOnItsWay, takeOverForms, whenAccepted } from "./sending.js";
 import { showUnsent } from "./unsent.js";
 
 // An edit whose passage has gone is kept on a card. Any other draft belongs at the table.
@@ -14,7 +14,8 @@ function reviewDrafts() {
   showCards();
 }
 
-takeOverForms((form) => {
+takeOverForms();
+whenAccepted((form) => {
   const page = new URL(location);
   page.searchParams.set("edit", "");
   page.hash = `pen-${form.closest(".editor").dataset.passage}`;

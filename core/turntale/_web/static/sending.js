@@ -23,7 +23,8 @@ const SKIP_DROPS = "Skipping would drop what you have chosen. Send that, or tap 
 const page = document.body.dataset;
 const tickedAt = new WeakMap();
 const sends = new Set(); // Each has the `id` of its draft, its `body`, and its `form` if it has one.
-let accepted, receiptTimer, lastKey;
+const listeners = [];
+let receiptTimer, lastKey;
 
 const isBusy = (form) => form.getAttribute("aria-busy") === "true";
 const sendOf = (id) => [...sends].find((send) => id && send.id === id);
@@ -39,8 +40,9 @@ export function isOnItsWay(id) {
 }
 
 /** `then(form)` is called when the table has accepted one. */
-export function takeOverForms(then) {
-  accepted = then;
+export const whenAccepted = (then) => listeners.push(then);
+
+export function takeOverForms() {
   document.addEventListener("submit", (event) => {
     const form = event.target;
     if (form.method === "get") return;
@@ -132,8 +134,7 @@ function arrived(send, texts) {
   // An answered prompt stays busy until the update takes it away.
   send.form.setAttribute("aria-busy", Boolean(send.form.dataset.prompt));
   if (send.form.matches(".taps")) send.form.elements.once.value = newOnce();
-  accepted(send.form);
-  document.dispatchEvent(new CustomEvent("accepted", { detail: send.form }));
+  for (const then of listeners) then(send.form);
 }
 
 function failed(send, error) {

@@ -13,7 +13,7 @@ import { adopt, morph } from "./morph.js";
 import { closePanel, dialog, enliven, refreshPanel, whenPanelsChange } from "./panels.js";
 import { hasReadNothing, markWhatIsNew, noteReading, noteUpdate, unseenLines } from "./reading.js";
 import { holdStill, isAtTheEnd, isOnScreen, keepInView, showFrom, showLatest } from "./scrolling.js";
-import { askForReceipts, dropAnsweredElsewhere, dropOutdatedRefusals, isOnItsWay, takeOverForms } from "./sending.js";
+import { askForReceipts, dropAnsweredElsewhere, dropOutdatedRefusals, isOnItsWay, takeOverForms, whenAccepted } from "./sending.js";
 import { showSketches } from "./sketch.js";
 import { settle, settleAfter } from "./taps.js";
 import { placeOf, showUnsent } from "./unsent.js";
@@ -200,7 +200,8 @@ watchNotices((notice) => {
 });
 
 const catchUp = follow(apply, shut);
-takeOverForms((form) => {
+takeOverForms();
+whenAccepted((form) => {
   catchUp();
   hideChanges();
   if (form.matches(".steps")) return; // More taps may be on their way.
