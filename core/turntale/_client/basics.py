@@ -21,7 +21,7 @@ from turntale._basics.threads import lazy
 from turntale._engine.records import PROMPT_ID, move_of
 from turntale._files.images import fitted, media_type, read_picture
 from turntale._files.text import doubts_about
-from turntale._game.blame import CORE_FOLDER, call_game, game_calls, what_it_said
+from turntale._game.blame import CORE_FOLDER, call_game, game_calls, place_in_code, what_it_said
 from turntale._game.roles import barred_in_words
 from turntale._game.validation import checked_player
 from turntale._plugins.local import plugin_files, plugins_at
@@ -68,6 +68,7 @@ __all__ = [
     "normalised",
     "only_watching",
     "pairs",
+    "place_in_code",
     "plugin_files",
     "plugins_at",
     "printable",

@@ -59,13 +59,17 @@ def is_pythons_own(file: str) -> bool:
     return file.startswith((_STANDARD_LIBRARY, "<frozen")) and "site-packages" not in file
 
 
+def place_in_code(function: str, file: str | Path, line: int | str | None) -> str:
+    return f"{function} ({Path(file).name}:{line})"
+
+
 def defined_at(code: Any) -> str:
     """Say where a game's function or class is, as a phrase to follow what is wrong with it."""
     try:
         file, (_, line) = inspect.getfile(inspect.unwrap(code)), inspect.getsourcelines(code)
     except (OSError, TypeError):  # It has no source, or is some other kind of callable.
         return ""
-    return f", in {code.__name__} ({Path(file).name}:{line})"
+    return f", in {place_in_code(code.__name__, file, line)}"
 
 
 def root_cause(error: BaseException) -> BaseException:
@@ -89,4 +93,4 @@ def describe(error: BaseException) -> str:
     frames = [frame for frame in frames if not is_pythons_own(frame.filename)] or frames
     if not frames:
         return what
-    return f"{what}, in {frames[-1].name} ({Path(frames[-1].filename).name}:{frames[-1].lineno})"
+    return f"{what}, in {place_in_code(frames[-1].name, frames[-1].filename, frames[-1].lineno)}"

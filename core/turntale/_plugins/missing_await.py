@@ -7,6 +7,7 @@ from inspect import iscoroutinefunction
 from pathlib import Path
 
 from turntale._basics.errors import Misuse
+from turntale._game.blame import place_in_code
 from turntale._game.table import Table
 
 _OF_TABLE = {f"table.{name}" for name, each in vars(Table).items() if iscoroutinefunction(each)}
@@ -16,15 +17,15 @@ def check_awaits(files: Iterable[str]) -> None:
     """Look at the calls of the table's coroutines, and of those that the calling file defines."""
     for file in (Path(each) for each in sorted(files) if each.endswith(".py")):
         with suppress(SyntaxError):  # If the plugin needs that file, importing it will say so.
-            _check(ast.parse(file.read_bytes(), file), file.name)
+            _check(ast.parse(file.read_bytes(), file), file)
 
 
-def _check(module: ast.Module, file: str) -> None:
+def _check(module: ast.Module, file: Path) -> None:
     own = {each.name for each in module.body if isinstance(each, ast.AsyncFunctionDef)}
     for function in (each for each in ast.walk(module) if isinstance(each, ast.AsyncFunctionDef)):
         for call in _calls_not_awaited(function):
             if (name := ast.unparse(call.func)) in _OF_TABLE | own:
-                place = f"{function.name} ({file}:{call.lineno})"
+                place = place_in_code(function.name, file, call.lineno)
                 raise Misuse(f"{name} needs `await` before it, in {place}")
 
 

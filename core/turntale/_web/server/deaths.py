@@ -5,7 +5,7 @@ import re
 import sysconfig
 from pathlib import Path
 
-from turntale._client.basics import CORE_FOLDER, call_game
+from turntale._client.basics import CORE_FOLDER, call_game, place_in_code
 from turntale._web.failures import LoggedFault
 
 _FRAME = re.compile(r'File "(.+)", line (\d+) in (\S+)')
@@ -48,7 +48,7 @@ def _place_in_game(stacks: str) -> str:
     # The outermost is the game's. Those within it may be of libraries that it has called.
     folder = Path(foreign[-1][0]).parent
     file, line, name = next(frame for frame in foreign if Path(frame[0]).parent == folder)
-    return f"{name} ({Path(file).name}:{line})"
+    return place_in_code(name, file, line)
 
 
 def _is_ours_or_pythons(file: str) -> bool:

@@ -4,8 +4,9 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from types import CoroutineType
+
+from turntale._game.blame import place_in_code
 
 _NEVER_AWAITED = "coroutine .* was never awaited"
 
@@ -39,8 +40,8 @@ class Unawaited:
             if isinstance(call, CoroutineType) and call.cr_origin:
                 file, line, caller = call.cr_origin[0]
                 causes.append(
-                    f"{call.__qualname__} was called without `await`, in {caller} "
-                    f"({Path(file).name}:{line}), so it did nothing."
+                    f"{call.__qualname__} was called without `await`, in "
+                    f"{place_in_code(caller, file, line)}, so it did nothing."
                 )
             else:
                 others.append(warning)

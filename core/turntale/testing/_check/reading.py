@@ -8,7 +8,6 @@ import gc
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -18,7 +17,7 @@ from turntale._basics import limits
 from turntale._basics.errors import TurntaleError
 from turntale._engine.records import Move
 from turntale._engine.rulebook import Rules
-from turntale._game.blame import CORE_FOLDER, guarded, is_pythons_own
+from turntale._game.blame import CORE_FOLDER, guarded, is_pythons_own, place_in_code
 from turntale._game.models import Event
 from turntale._game.prompts.base import Prompt
 from turntale._game.prompts.text import Text
@@ -150,7 +149,7 @@ def _in_game(frame: FrameType | None) -> str:
         if file.startswith(CORE_FOLDER):
             break
         if not is_pythons_own(file):
-            return f"in {frame.f_code.co_name} ({Path(file).name}:{frame.f_lineno})"
+            return f"in {place_in_code(frame.f_code.co_name, file, frame.f_lineno)}"
         frame = frame.f_back
     return ""
 
