@@ -133,7 +133,8 @@ def test_a_turn_that_no_longer_replays_says_where_and_keeps_its_state(edition, o
     new = edition(changes).open("camp")
     assert (new.status().problem.code, new.status().prompts) == ("rules_changed", [])
     assert state(new) == state(old)
-    with refused("rules_changed", f"{why}.*[Rr]estart the turn"):
+    way_on = "Mend the game, restart the turn" if "Error" in why else "Restart the turn"
+    with refused("rules_changed", f"{why}.*{way_on}"):
         new.answer("Bo", "Mine.")
 
 

@@ -128,7 +128,7 @@ def test_every_mistake_is_named_at_once_by_row_and_column(tmp_path, cli):
         (SHUFFLED + option("cardsDrawnPerDeck", "some"), "Row 14, column C"),
         ([["The key", "Whose?"], ["The lock", "Why?"]], "Put the header “text” above"),
         ([["text"]], "It has no cards"),
-        ([["deck", "title", "text"], ["Who?"]], "below the header “text” .Row 1, column C"),
+        ([["deck", "title", "text"], ["Who?"]], r"below the header “text” \(Row 1, column C\)"),
         ([["text", "privat"], ["Who?", "maybe"]], "Row 1, column B: “privat” is no header"),
         ([["text", "geheim"], ["Who?", "ja"]], "Did you mean private?"),
         ([["optoin", "gameTitle", "X"], *SHUFFLED], "Row 1, column A: “optoin” is not a deck"),

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.kit.examples import EXAMPLES
-from tests.web.serving import serving
+from tests.web.serving import eventually, serving
 
 pytestmark = pytest.mark.slow
 
@@ -77,8 +77,7 @@ def test_the_page_keeps_its_seat_until_the_stand_ins_have_finished(tmp_path, gam
             author.follow("An onlooker")
         author.page.route(author.page.url.partition("#")[0], lambda route: held.append(route))
         play_on(author, "day")
-        while not held:
-            author.page.wait_for_timeout(20)
+        eventually(lambda: author.page.evaluate("true") and held)
         refusal = held[0].fetch()
         expect(author.page.locator("#author .asked")).to_have_count(1)
         held[0].fulfill(response=refusal)
@@ -140,7 +139,15 @@ def test_the_page_turns_to_whoever_is_asked_even_unseen(tmp_path, game, sit):
 
 def test_only_the_owner_has_every_seat(tmp_path, game, sit, client):
     with serving(tmp_path / "t.db", "--reload", "--plugin", str(game)) as server:
-        link = every_seat(server, sit).page.url
+        owner = sit(server.owner_link)
+        with owner.page.expect_navigation():
+            owner.follow("The Postern")
+        for name, box in zip("ABCD", owner.page.locator("[name=player]").all(), strict=False):
+            box.fill(name)
+        owner.button("Start, and get the links").click()
+        with owner.page.expect_navigation(url="**/author/**"):
+            owner.follow("Play every seat from one page")
+        link = owner.page.url
         seat = f"{server.base}/table/{link.rpartition('/')[2]}"
         assert client.get(seat, params={"open": "author"}).status_code == 403
         assert client.post(seat, data={"do": "author", "how": "undo"}).status_code == 403

@@ -1,7 +1,7 @@
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
+from tests.pictures import picture
 from tests.roles import hamlet
 from tests.web.browser.seat import PHONE
 from tests.web.serving import Guest, links_of
@@ -85,7 +85,7 @@ def test_only_its_writer_is_offered_to_amend_what_anothers_move_revealed(store, 
 
 def test_a_picture_can_go_to_a_channel(store, server, sit, tmp_path):
     session = moor(store, "ana", "bo", "cy")
-    Image.new("RGB", (8, 8)).save(tmp_path / "mill.png")
+    (tmp_path / "mill.png").write_bytes(picture(format="PNG"))
     links = links_of(session, server.base)
     ana, bo = (sit(links[name], PHONE) for name in ("Ana", "Bo"))
     ana.page.locator("#tools").get_by_role("link", name="Picture").click()
